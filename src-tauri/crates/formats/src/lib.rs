@@ -1,0 +1,19 @@
+//! Agent definitions as data: the model, a reader per format, diagnostics and authority.
+//!
+//! Nothing here touches a disk, a clock or the environment. Callers hand in text and get values back.
+
+pub mod authority;
+pub mod contract;
+pub mod definition;
+pub mod diagnostic;
+pub mod digest;
+pub mod format;
+pub mod frontmatter;
+pub mod keyword;
+pub mod name;
+pub mod native;
+pub mod schema;
+pub mod source;
+pub mod summary;
+pub mod tools;
+pub mod yaml;

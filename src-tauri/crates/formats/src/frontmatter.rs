@@ -1,0 +1,134 @@
+//! Finds the YAML header and the body of a Markdown definition.
+
+use std::ops::Range;
+
+use crate::diagnostic::Diagnostic;
+use crate::source::{self, Line, Position};
+
+crate::codes! {
+    /// The file does not begin with a `---` line, so it is not a definition.
+    MISSING_FRONTMATTER = Error "missing-frontmatter";
+    /// The frontmatter has no closing line that is exactly `---`.
+    UNCLOSED_FRONTMATTER = Error "unclosed-frontmatter";
+}
+
+const FENCE: &str = "---";
+
+/// Byte ranges of a file's two parts. The fences belong to neither.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Sections {
+    pub header: Range<usize>,
+    pub body: Range<usize>,
+}
+
+impl Sections {
+    /// The body as an agent gets it: trimmed, with LF line endings.
+    pub fn instructions(&self, text: &str) -> String {
+        source::normalize_newlines(text[self.body.clone()].trim()).into_owned()
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum FenceError {
+    Missing,
+    Unclosed { opened_at: usize },
+}
+
+impl FenceError {
+    pub fn diagnostic(self, text: &str) -> Diagnostic {
+        match self {
+            Self::Missing if text.contains('\0') => {
+                Diagnostic::new(&source::INVALID_ENCODING, "the file is not UTF-8 text: it holds NUL bytes")
+                    .with_hint("save it as UTF-8")
+            }
+            Self::Missing => Diagnostic::new(&MISSING_FRONTMATTER, "the file has no frontmatter")
+                .with_hint("begin it with `---`, `name:` and `description:` lines and another `---`"),
+            Self::Unclosed { opened_at } => {
+                Diagnostic::new(&UNCLOSED_FRONTMATTER, "the frontmatter never ends")
+                    .at(Position::of(text, opened_at))
+                    .with_hint("add a line that is exactly `---` before the instructions")
+            }
+        }
+    }
+}
+
+pub fn split(text: &str) -> Result<Sections, FenceError> {
+    let mut lines = source::lines(text).skip_while(|line| line.text.trim().is_empty());
+    let opening = lines.next().filter(is_fence).ok_or(FenceError::Missing)?;
+    let closing = closing_fence(lines).ok_or(FenceError::Unclosed { opened_at: opening.span.start })?;
+    Ok(Sections { header: opening.next..closing.span.start, body: closing.next..text.len() })
+}
+
+/// An indented `---` may be a stray space or a line of a long value. Mistaking the second for the
+/// first would cut off the restrictions below it, so it closes only when no key follows it.
+fn closing_fence<'a>(lines: impl Iterator<Item = Line<'a>>) -> Option<Line<'a>> {
+    let mut indented = None;
+    let mut prose_follows = false;
+    let mut key_follows = false;
+    for line in lines {
+        match (is_fence(&line), line.text.starts_with(char::is_whitespace)) {
+            (true, false) => return indented.filter(|_| prose_follows && !key_follows).or(Some(line)),
+            (true, true) => indented = indented.or(Some(line)),
+            (false, false) if indented.is_some() && !line.text.is_empty() => {
+                key_follows |= starts_with_key(line.text);
+                prose_follows = true;
+            }
+            (false, _) => {}
+        }
+    }
+    indented.filter(|_| !key_follows)
+}
+
+fn is_fence(line: &Line<'_>) -> bool {
+    line.text.trim() == FENCE
+}
+
+/// Keys begin in lower case in every format, which tells them from prose such as `Rules:`.
+fn starts_with_key(line: &str) -> bool {
+    line.split_once(':').is_some_and(|(key, _)| {
+        let key = key.trim_end().trim_matches(['"', '\'']);
+        key.starts_with(|first: char| first.is_ascii_lowercase()) && !key.contains(' ')
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parts(text: &str) -> (&str, String) {
+        let sections = split(text).unwrap();
+        (text[sections.header.clone()].trim(), sections.instructions(text))
+    }
+
+    #[test]
+    fn space_around_fences_changes_nothing() {
+        for text in [
+            "---\na: 1\n---\nBody",
+            "\n \n---  \r\na: 1\r\n---\t\r\n\r\nBody\r\n",
+            "  ---\na: 1\n ---\nBody\n",
+            "---\ra: 1\r---\rBody",
+        ] {
+            assert_eq!(parts(text), ("a: 1", "Body".into()), "{text:?}");
+        }
+    }
+
+    #[test]
+    fn rules_in_the_body_stay_in_the_body() {
+        assert_eq!(parts("---\na: 1\n---\nOne\n---\nTwo").1, "One\n---\nTwo");
+        assert_eq!(parts("---\na: 1\n ---\nRules: one\n---\nTwo").1, "Rules: one\n---\nTwo");
+    }
+
+    #[test]
+    fn dashes_inside_a_value_do_not_close() {
+        for header in ["a: |\n  x\n  ---\n  y\ntools: read", "a: |\n  x\n  ---", "a: x --- y\n----\n---z"] {
+            assert_eq!(parts(&format!("---\n{header}\n---\nBody")), (header, "Body".into()));
+        }
+    }
+
+    #[test]
+    fn missing_and_unclosed_differ() {
+        assert_eq!(split("# Notes\n---\n"), Err(FenceError::Missing));
+        assert_eq!(split("\n---\na: 1\n--- x\n"), Err(FenceError::Unclosed { opened_at: 1 }));
+        assert_eq!(split("---\na: |\n  ---\ntools: read\nBody"), Err(FenceError::Unclosed { opened_at: 0 }));
+    }
+}

@@ -1,0 +1,38 @@
+//! What a list shows of one definition, in any format, whether or not it is valid.
+
+use crate::diagnostic::Diagnostic;
+use crate::format::Format;
+use crate::tools::Access;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Summary {
+    pub format: Format,
+    /// The name that it declares, else the one its file gives it.
+    pub name: String,
+    /// False for a file that is no definition at all, which clashes with nothing and shadows nothing.
+    pub claims_name: bool,
+    pub description: String,
+    /// As the file spells them. `None` when it has no allowlist.
+    pub tools: Option<Vec<String>>,
+    pub access: Access,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Summary {
+    /// A file of which nothing but a name is known. It cannot run, so it has no access.
+    pub fn unreadable(format: Format, name: impl Into<String>, problem: Diagnostic) -> Self {
+        Self {
+            format,
+            name: name.into(),
+            claims_name: true,
+            description: String::new(),
+            tools: None,
+            access: Access::None,
+            diagnostics: vec![problem],
+        }
+    }
+
+    pub fn is_valid(&self) -> bool {
+        !self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+}

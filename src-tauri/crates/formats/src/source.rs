@@ -47,7 +47,7 @@ pub fn too_large(what: &str, limit: usize) -> Diagnostic {
 }
 
 /// A place in a file. Both numbers count from 1, the column in characters.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub struct Position {
     pub line: u32,
     pub column: u32,
@@ -61,6 +61,22 @@ impl Position {
         let ended = lines(text).take_while(|line| line.next <= offset && line.span.end < line.next);
         let (above, line_start) = ended.fold((0, 0), |(count, _), line| (count + 1, line.next));
         Self { line: above + 1, column: text[line_start..offset].chars().count() as u32 + 1 }
+    }
+
+    /// The inverse of [`of`](Self::of). A place past the end of its line, or of the text, is that end.
+    pub fn offset_in(self, text: &str) -> usize {
+        lines(text).nth(self.line.saturating_sub(1) as usize).map_or(text.len(), |line| {
+            let character = line.text.char_indices().nth(self.column.saturating_sub(1) as usize);
+            character.map_or(line.span.end, |(offset, _)| line.span.start + offset)
+        })
+    }
+
+    /// The place of `further`, which was counted as if the text began here.
+    pub fn then(self, further: Self) -> Self {
+        match further.line {
+            1 => Self { line: self.line, column: self.column + further.column - 1 },
+            line => Self { line: self.line + line - 1, column: further.column },
+        }
     }
 }
 

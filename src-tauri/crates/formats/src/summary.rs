@@ -2,6 +2,7 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::format::Format;
+use crate::semantics::Semantics;
 use crate::tools::Access;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -16,6 +17,8 @@ pub struct Summary {
     pub tools: Option<Vec<String>>,
     pub access: Access,
     pub diagnostics: Vec<Diagnostic>,
+    /// Empty for other tools' files, whose names are not those of our catalogs.
+    pub semantics: Semantics,
 }
 
 impl Summary {
@@ -29,6 +32,7 @@ impl Summary {
             tools: None,
             access: Access::None,
             diagnostics: vec![problem],
+            semantics: Semantics::default(),
         }
     }
 

@@ -11,6 +11,7 @@ use crate::definition::Definition;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::format::{Format, Scope};
 use crate::frontmatter::{self, Sections};
+use crate::semantics::Semantics;
 use crate::summary::Summary;
 use crate::tools::Access;
 use crate::yaml::{self, Node};
@@ -53,6 +54,7 @@ pub struct Reading {
     /// The frontmatter when it parsed, for checks that point at one of its values.
     pub header: Option<Node>,
     pub diagnostics: Vec<Diagnostic>,
+    pub semantics: Semantics,
 }
 
 impl Reading {
@@ -67,6 +69,7 @@ impl Reading {
             tools: self.definition.and_then(|definition| definition.tools),
             access,
             diagnostics: self.diagnostics,
+            semantics: self.semantics,
         }
     }
 }
@@ -104,6 +107,10 @@ pub fn read(dialect: Dialect, fallback_name: &str, text: &str) -> Reading {
         format,
         name: claimed_name(dialect, declared("name").or_else(|| salvage::value(text, "name")), fallback_name),
         description: declared("description").unwrap_or_default(),
+        semantics: definition
+            .as_ref()
+            .map(|found| Semantics::of_file(found, format, &header, text))
+            .unwrap_or_default(),
         definition,
         header: Some(header),
         diagnostics: report.finish(),
@@ -127,6 +134,7 @@ fn unparsed(dialect: Dialect, fallback_name: &str, text: &str, problem: Diagnost
         definition: None,
         header: None,
         diagnostics: vec![problem],
+        semantics: Semantics::default(),
     }
 }
 

@@ -1,0 +1,122 @@
+//! Writes findings as a SARIF 2.1.0 log, the form that code-scanning services read.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+/// One result of a log.
+#[derive(Debug, Clone)]
+pub struct Finding {
+    pub rule: String,
+    pub level: Level,
+    pub message: String,
+    /// Relative to the project where possible, since services match results to files by that path.
+    pub path: Option<String>,
+    pub line: Option<u32>,
+    pub column: Option<u32>,
+    /// From 0 to 10, by which GitHub ranks the results of a security rule.
+    pub security_severity: Option<f32>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Error,
+    Warning,
+    Note,
+}
+
+pub fn log(findings: impl IntoIterator<Item = Finding>) -> Value {
+    let findings: Vec<Finding> = findings.into_iter().collect();
+    let mut rules: BTreeMap<&str, Option<f32>> = BTreeMap::new();
+    for finding in &findings {
+        let highest = rules.entry(&finding.rule).or_default();
+        *highest = highest.iter().copied().chain(finding.security_severity).reduce(f32::max);
+    }
+    json!({
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{
+            "tool": { "driver": {
+                "name": "Rolecall",
+                "version": env!("CARGO_PKG_VERSION"),
+                "rules": rules.into_iter().map(rule).collect::<Vec<_>>(),
+            } },
+            "columnKind": "unicodeCodePoints",
+            "results": findings.iter().map(result).collect::<Vec<_>>(),
+        }],
+    })
+}
+
+fn rule((id, security_severity): (&str, Option<f32>)) -> Value {
+    match security_severity {
+        Some(score) => {
+            json!({ "id": id, "properties": { "tags": ["security"], "security-severity": format!("{score:.1}") } })
+        }
+        None => json!({ "id": id }),
+    }
+}
+
+fn result(finding: &Finding) -> Value {
+    let mut result =
+        json!({ "ruleId": finding.rule, "level": finding.level, "message": { "text": finding.message } });
+    if let Some(path) = &finding.path {
+        let mut location = json!({ "artifactLocation": { "uri": uri(path) } });
+        if let Some(line) = finding.line.filter(|&line| line > 0) {
+            location["region"] =
+                json!({ "startLine": line, "startColumn": finding.column.unwrap_or(1).max(1) });
+        }
+        result["locations"] = json!([{ "physicalLocation": location }]);
+    }
+    result
+}
+
+fn uri(path: &str) -> String {
+    if let Ok(absolute) = url::Url::from_file_path(path) {
+        return absolute.into();
+    }
+    // Form encoding writes a space as `+`, and has already escaped every real `+`.
+    let encode = |segment: &str| url::form_urlencoded::byte_serialize(segment.as_bytes()).collect::<String>();
+    path.split(std::path::is_separator).map(encode).collect::<Vec<_>>().join("/").replace('+', "%20")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn finding(path: Option<&str>, line: Option<u32>) -> Finding {
+        let path = path.map(str::to_owned);
+        Finding {
+            rule: "r".into(),
+            level: Level::Warning,
+            message: "m".into(),
+            path,
+            line,
+            column: None,
+            security_severity: None,
+        }
+    }
+
+    #[test]
+    fn a_path_becomes_a_uri_reference() {
+        let log = log([finding(Some("my agents/c++ é#1.md"), Some(3))]);
+        assert_eq!(
+            log["runs"][0]["results"][0]["locations"][0]["physicalLocation"],
+            json!({
+                "artifactLocation": { "uri": "my%20agents/c%2B%2B%20%C3%A9%231.md" },
+                "region": { "startLine": 3, "startColumn": 1 },
+            })
+        );
+    }
+
+    #[test]
+    fn a_rule_is_listed_once_and_a_place_is_optional() {
+        let run = &log([finding(None, None), finding(None, None)])["runs"][0];
+        assert_eq!(run["tool"]["driver"]["rules"], json!([{ "id": "r" }]));
+        assert_eq!(
+            run["results"][1],
+            json!({ "ruleId": "r", "level": "warning", "message": { "text": "m" } })
+        );
+    }
+}

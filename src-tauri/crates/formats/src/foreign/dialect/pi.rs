@@ -1,0 +1,37 @@
+//! The files of Pi's subagent extensions. Their tool names are Rolecall's own.
+
+use super::Meaning::*;
+use super::Power::*;
+use super::{Dialect, McpSpelling, ToolName, name};
+
+pub const DIALECT: Dialect = Dialect {
+    extension: ".md",
+    keys: &[
+        ("name", Name),
+        ("description", Description),
+        ("tools", Allowlist),
+        ("model", Model),
+        ("thinking", Effort),
+        ("inheritSkills", SkillSwitches),
+        ("skills", PreloadedSkills),
+    ],
+    tools: TOOLS,
+    ignores_case: false,
+    mcp: Some(McpSpelling { prefix: "mcp__", separator: "__" }),
+    providers: &[],
+    efforts: &["off", "minimal", "low", "medium", "high", "xhigh", "max"],
+    built_ins: &[],
+};
+
+const TOOLS: &[ToolName] = &[
+    name(&["read"]).grants(&[Read]),
+    name(&["grep"]).grants(&[Grep]),
+    name(&["find"]).grants(&[Find]),
+    name(&["ls"]).grants(&[Ls]),
+    name(&["write"]).grants(&[Write]),
+    name(&["edit"]).grants(&[Edit]),
+    name(&["bash"]).grants(&[Bash]),
+    name(&["powershell"]).grants(&[PowerShell]),
+    name(&["web_fetch"]).grants(&[WebFetch]),
+    name(&["web_search"]).grants(&[WebSearch]),
+];

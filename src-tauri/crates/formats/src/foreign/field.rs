@@ -1,0 +1,76 @@
+//! One key of another tool's definition, and what it means there.
+
+use std::ops::Range;
+
+use serde_json::Value;
+
+use super::dialect::{Dialect, Meaning};
+use crate::format::Tool;
+
+#[derive(Debug, Clone)]
+pub struct Field {
+    pub key: String,
+    pub value: Value,
+    /// From the key to the end of the value.
+    pub span: Range<usize>,
+    pub meaning: Meaning,
+    /// False for a restriction that its tool never sees, such as one under a misspelt key.
+    pub heeded: bool,
+}
+
+impl Field {
+    pub(super) fn new(tool: Tool, key: String, value: Value, span: Range<usize>) -> Self {
+        let known = Dialect::of(tool).meaning(&key);
+        let meant = known.or_else(|| meant_as_restriction(&key));
+        Self {
+            heeded: known.is_some() || meant.is_none(),
+            meaning: meant.unwrap_or(Meaning::Other),
+            key,
+            value,
+            span,
+        }
+    }
+
+    /// The value as trimmed text, unless it is blank or not text.
+    pub fn text(&self) -> Option<&str> {
+        self.value.as_str().map(str::trim).filter(|text| !text.is_empty())
+    }
+}
+
+/// Keys that restrict in some tool, in lower case and without punctuation.
+const RESTRICTION_KEYS: &[(&str, Meaning)] = &[
+    ("tools", Meaning::Allowlist),
+    ("allowedtools", Meaning::Allowlist),
+    ("allowtools", Meaning::Allowlist),
+    ("enabledtools", Meaning::Allowlist),
+    ("includetools", Meaning::Allowlist),
+    ("toolsallowed", Meaning::Allowlist),
+    ("disallowedtools", Meaning::DenyList),
+    ("disallowtools", Meaning::DenyList),
+    ("blockedtools", Meaning::DenyList),
+    ("deniedtools", Meaning::DenyList),
+    ("denytools", Meaning::DenyList),
+    ("disabledtools", Meaning::DenyList),
+    ("excludetools", Meaning::DenyList),
+    ("forbiddentools", Meaning::DenyList),
+    ("readonly", Meaning::ReadOnly),
+    ("permission", Meaning::Permission),
+    ("permissionmode", Meaning::PermissionMode),
+    ("approvalpolicy", Meaning::ApprovalPolicy),
+    ("sandbox", Meaning::Sandbox),
+    ("sandboxmode", Meaning::Sandbox),
+    ("hooks", Meaning::Hooks),
+];
+
+/// What a key that its tool does not know was probably meant to restrict: another tool's key, or one slip away.
+fn meant_as_restriction(key: &str) -> Option<Meaning> {
+    let plain: String =
+        key.chars().filter(char::is_ascii_alphabetic).map(|c| c.to_ascii_lowercase()).collect();
+    let is_meant = |known: &str| {
+        // The first letter tells `books` from `hooks`, and spares most keys the comparison.
+        known.len().abs_diff(plain.len()) <= 1
+            && known.get(..1) == plain.get(..1)
+            && strsim::osa_distance(known, &plain) <= 1
+    };
+    RESTRICTION_KEYS.iter().find(|(known, _)| is_meant(known)).map(|&(_, meaning)| meaning)
+}

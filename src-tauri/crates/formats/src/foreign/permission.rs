@@ -1,0 +1,165 @@
+//! OpenCode's `permission` rules: everything starts allowed, and the last rule that matches decides.
+
+use serde_json::{Map, Value};
+
+use super::dialect::{Dialect, ToolName};
+use super::limit::Limit;
+use super::names::wildcard;
+use crate::format::Tool;
+
+/// The rules for `read` that an export restates: OpenCode's own prompt for `.env` files, which `allow` would
+/// remove, and a bar on MCP resources, which share the key. They leave reading files as it is by default.
+pub const READ_SAFEGUARDS: [(&str, &str); 4] =
+    [("*.env", "ask"), ("*.env.*", "ask"), ("*.env.example", "allow"), ("mcp:*", "deny")];
+
+/// Keys that set the one `edit` permission under `tools`, and do nothing under `permission`.
+pub const EDIT_ALIASES: [&str; 4] = ["write", "patch", "multiedit", "apply_patch"];
+
+/// The limits that a `permission` value sets on top of the older `tools` switches, each with whether
+/// OpenCode enforces it. `None` when either has a shape that OpenCode would not read.
+pub fn limits(switches: Option<&Value>, permission: Option<&Value>) -> Option<Vec<(Limit, bool)>> {
+    let (merged, mut meant) = merge(switches, permission)?;
+    let rules = rules(&merged)?;
+    let dialect = Dialect::of(Tool::Opencode);
+    let (mut offered, mut hidden, mut asks) = (Vec::new(), Vec::new(), false);
+    for tool in dialect.tools {
+        let key = tool.spellings[0].to_owned();
+        let verdict = verdict(&rules, tool);
+        asks |= verdict == Verdict::Asks;
+        if verdict == Verdict::Conditional {
+            meant.push(key.clone());
+        }
+        if verdict == Verdict::Hidden { hidden.push(key) } else { offered.push(key) }
+    }
+
+    let mut limits = Vec::new();
+    if verdict_of_rest(&rules) == Action::Deny {
+        limits.push((Limit::Only(offered), true));
+    } else if !hidden.is_empty() {
+        limits.push((Limit::Except(hidden), true));
+    }
+    for rule in rules.iter().filter(|rule| rule.action != Action::Allow && rule.key != "*") {
+        match rule.key {
+            "external_directory" if rule.action == Action::Deny => asks = true,
+            "external_directory" | "doom_loop" | "question" | "todowrite" | "todoread" => {}
+            key if dialect.tools.iter().any(|tool| tool.spellings[0] == key) => {}
+            key if key.contains('_') && !EDIT_ALIASES.contains(&key) => limits.push((Limit::NoServers, true)),
+            key => meant.push(key.to_owned()),
+        }
+    }
+    if let Some(skills) = named_skills(&rules) {
+        meant.retain(|key| key != "skill");
+        limits.push((Limit::Skills(skills), true));
+    }
+    limits.extend((!meant.is_empty()).then_some((Limit::Guarded(meant), false)));
+    limits.extend(asks.then_some((Limit::Asks, true)));
+    Some(limits)
+}
+
+struct Rule<'a> {
+    key: &'a str,
+    pattern: &'a str,
+    action: Action,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Action {
+    Allow,
+    Ask,
+    Deny,
+}
+
+/// What the rules leave of one tool.
+#[derive(Clone, Copy, PartialEq)]
+enum Verdict {
+    Allowed,
+    Asks,
+    /// Usable for some commands or paths only.
+    Conditional,
+    Hidden,
+}
+
+/// One ordered map, as OpenCode builds it, and the switches that are off though a later one may undo them.
+fn merge(switches: Option<&Value>, permission: Option<&Value>) -> Option<(Map<String, Value>, Vec<String>)> {
+    let mut merged = Map::new();
+    let mut meant = Vec::new();
+    if let Some(switches) = switches {
+        for (name, switch) in switches.as_object()? {
+            let is_on = switch.as_bool()?;
+            let key = if EDIT_ALIASES.contains(&name.as_str()) { "edit" } else { name };
+            merged.insert(key.to_owned(), if is_on { "allow" } else { "deny" }.into());
+            meant.extend((!is_on && key == "edit").then(|| name.clone()));
+        }
+    }
+    match permission {
+        Some(Value::Object(map)) => merged.extend(map.clone()),
+        Some(action) => merged.extend([("*".to_owned(), action.clone())]),
+        None => {}
+    }
+    Some((merged, meant))
+}
+
+fn rules(merged: &Map<String, Value>) -> Option<Vec<Rule<'_>>> {
+    let action = |value: &Value| match value.as_str()? {
+        "allow" => Some(Action::Allow),
+        "ask" => Some(Action::Ask),
+        "deny" => Some(Action::Deny),
+        _ => None,
+    };
+    let mut rules = Vec::new();
+    for (key, value) in merged {
+        let Value::Object(patterns) = value else {
+            rules.push(Rule { key, pattern: "*", action: action(value)? });
+            continue;
+        };
+        for (pattern, value) in patterns {
+            if key != "read" || !READ_SAFEGUARDS.contains(&(pattern, value.as_str()?)) {
+                rules.push(Rule { key, pattern, action: action(value)? });
+            }
+        }
+    }
+    Some(rules)
+}
+
+fn verdict(rules: &[Rule], tool: &ToolName) -> Verdict {
+    let (base, exceptions) = split(rules, tool.spellings[0]);
+    let any = |action| base == Some(action) || exceptions.iter().any(|rule| rule.action == action);
+    // Allowing some commands is meant to withhold the others, though by default they are allowed too.
+    let lists_allowed = base.is_none() && any(Action::Allow);
+    if base == Some(Action::Deny) && exceptions.iter().all(|rule| rule.action == Action::Deny) {
+        Verdict::Hidden
+    } else if any(Action::Deny) || lists_allowed {
+        Verdict::Conditional
+    } else if !any(Action::Ask) {
+        Verdict::Allowed
+    } else if tool.grants.iter().all(|power| power.asks()) {
+        Verdict::Asks
+    } else {
+        Verdict::Conditional
+    }
+}
+
+/// What happens to a tool that no rule names.
+fn verdict_of_rest(rules: &[Rule]) -> Action {
+    rules
+        .iter()
+        .rfind(|rule| rule.key == "*" && rule.pattern == "*")
+        .map_or(Action::Allow, |rule| rule.action)
+}
+
+/// The last rule that covers the whole of a key, and the narrower rules after it.
+fn split<'r, 'a>(rules: &'r [Rule<'a>], key: &str) -> (Option<Action>, Vec<&'r Rule<'a>>) {
+    let mut matching: Vec<_> = rules.iter().filter(|rule| wildcard(rule.key, key)).collect();
+    match matching.iter().rposition(|rule| rule.pattern == "*") {
+        Some(last) => (Some(matching[last].action), matching.split_off(last + 1)),
+        None => (None, matching),
+    }
+}
+
+/// The skills allowed by name after all were denied.
+fn named_skills(rules: &[Rule]) -> Option<Vec<String>> {
+    let (base, exceptions) = split(rules, "skill");
+    let is_name = |rule: &&Rule| rule.action == Action::Allow && !rule.pattern.contains(['*', '?']);
+    (base == Some(Action::Deny) && !exceptions.is_empty() && exceptions.iter().all(is_name))
+        .then(|| exceptions.iter().map(|rule| rule.pattern.to_owned()).collect())
+}

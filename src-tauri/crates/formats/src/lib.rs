@@ -12,6 +12,7 @@ pub mod foreign;
 pub mod format;
 pub mod frontmatter;
 pub mod keyword;
+pub mod kind;
 pub mod name;
 pub mod native;
 pub mod repair;
@@ -21,5 +22,9 @@ pub mod semantics;
 pub mod source;
 pub mod summary;
 pub mod tools;
+<<<<<<< Updated upstream
 pub mod v1;
+=======
+pub mod workflow;
+>>>>>>> Stashed changes
 pub mod yaml;

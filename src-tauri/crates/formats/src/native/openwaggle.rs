@@ -104,7 +104,7 @@ fn pi_tools(fields: &mut Fields<'_, '_>) -> Option<Vec<String>> {
     (!tools.is_empty()).then_some(tools)
 }
 
-fn portable_name(fields: &mut Fields<'_, '_>) -> Option<String> {
+pub(crate) fn portable_name(fields: &mut Fields<'_, '_>) -> Option<String> {
     fields.text("name", usize::MAX)?;
     let node = fields.get("name")?;
     let name = node.as_str()?;

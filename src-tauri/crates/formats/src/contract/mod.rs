@@ -1,0 +1,91 @@
+//! What an agent's workflow step produces and consumes.
+
+pub mod read;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::definition::Definition;
+use crate::kind::{FINDING, PATCH, Schema};
+
+/// The `group-by` name that makes every artifact its own group.
+pub const BY_ID: &str = "id";
+
+pub const REPORT_FINDING: &str = "report_finding";
+pub const REPORT_PATCH: &str = "report_patch";
+pub const RECORD_ARTIFACT: &str = "record_artifact";
+pub const LIST_FINDINGS: &str = "list_findings";
+
+/// A kind that a step may record.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct Produces {
+    pub kind: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub schema: Option<Schema>,
+}
+
+/// A kind that a step reads, and how it is delivered.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct Consumes {
+    pub kind: String,
+    pub mode: Mode,
+    #[serde(rename = "group-by", skip_serializing_if = "Option::is_none")]
+    pub group_by: Option<Vec<String>>,
+}
+
+crate::keywords! {
+    #[ts(rename = "ConsumeMode")]
+    pub enum Mode {
+        /// Once, with everything, even when that is nothing.
+        All = "all",
+        /// Once for each group, and not at all when there is none.
+        Each = "each",
+    }
+}
+
+/// All that a workflow needs to know of an agent, with what its file only implies spelt out.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Contract {
+    pub produces: Vec<String>,
+    pub consumes: Vec<Consumes>,
+    pub mutates_worktree: bool,
+}
+
+impl Contract {
+    pub fn of(definition: &Definition) -> Self {
+        let mut produces: Vec<_> = definition.produces.iter().flatten().map(|it| it.kind.clone()).collect();
+        for kind in [FINDING, PATCH] {
+            let is_implied = definition.tools.iter().flatten().any(|tool| tool == recording_tool(kind));
+            if is_implied && !produces.iter().any(|declared| declared == kind) {
+                produces.push(kind.to_owned());
+            }
+        }
+        Self {
+            produces,
+            consumes: definition.consumes.clone().unwrap_or_default(),
+            mutates_worktree: definition.mutates_worktree.unwrap_or_default(),
+        }
+    }
+}
+
+impl Consumes {
+    /// The names that decide what one item is under `mode: each`.
+    pub fn grouping(&self) -> Vec<&str> {
+        match &self.group_by {
+            Some(names) => names.iter().map(String::as_str).collect(),
+            None if self.kind == FINDING => vec!["detection_id", "properties.filePath"],
+            None => vec![BY_ID],
+        }
+    }
+}
+
+/// The tool with which an agent records artifacts of `kind`.
+pub fn recording_tool(kind: &str) -> &'static str {
+    match kind {
+        FINDING => REPORT_FINDING,
+        PATCH => REPORT_PATCH,
+        _ => RECORD_ARTIFACT,
+    }
+}

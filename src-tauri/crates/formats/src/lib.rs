@@ -22,9 +22,6 @@ pub mod semantics;
 pub mod source;
 pub mod summary;
 pub mod tools;
-<<<<<<< Updated upstream
 pub mod v1;
-=======
 pub mod workflow;
->>>>>>> Stashed changes
 pub mod yaml;

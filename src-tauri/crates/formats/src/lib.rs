@@ -3,11 +3,13 @@
 //! Nothing here touches a disk, a clock or the environment. Callers hand in text and get values back.
 
 pub mod authority;
+pub mod completion;
 pub mod contract;
 pub mod definition;
 pub mod diagnostic;
 pub mod digest;
 pub mod edit;
+pub mod fix;
 pub mod foreign;
 pub mod format;
 pub mod frontmatter;
@@ -21,6 +23,7 @@ pub mod schema;
 pub mod semantics;
 pub mod source;
 pub mod summary;
+pub mod template;
 pub mod tools;
 pub mod v1;
 pub mod workflow;

@@ -5,6 +5,7 @@
 pub mod authority;
 pub mod completion;
 pub mod contract;
+pub mod convert;
 pub mod definition;
 pub mod diagnostic;
 pub mod digest;

@@ -53,7 +53,11 @@ fn of_tool(tool: &ToolName) -> Access {
 
 /// What a server's tool changes cannot be known. Any other name is ignored, or is one of the tool's helpers.
 fn of_unknown(agent: &Agent<'_>, name: &str) -> Access {
-    if agent.dialect().mcp_tool(name).is_some() { Access::of_tool("mcp") } else { Access::None }
+    match agent.tool {
+        Tool::Pi => Access::of_tool(name),
+        _ if agent.dialect().mcp_tool(name).is_some() => Access::of_tool("mcp"),
+        _ => Access::None,
+    }
 }
 
 /// Gemini CLI adds the tools of an agent's own servers, whatever its list says.

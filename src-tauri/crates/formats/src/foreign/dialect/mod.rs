@@ -13,6 +13,7 @@ mod pi;
 use strum::{IntoStaticStr, VariantArray};
 
 use crate::format::Tool;
+use crate::tools::MCP_PREFIX;
 
 /// One tool's vocabulary.
 pub struct Dialect {
@@ -152,7 +153,7 @@ impl Dialect {
     pub fn mcp_tool<'a>(&self, spelling: &'a str) -> Option<(&'a str, &'a str)> {
         let McpSpelling { prefix, separator } = self.mcp.as_ref()?;
         let rest = spelling.strip_prefix(prefix)?;
-        rest.split_once(separator).or((!prefix.is_empty()).then_some((rest, "*")))
+        rest.split_once(separator).or((*prefix == MCP_PREFIX).then_some((rest, "*")))
     }
 
     /// The name of an MCP tool, unless this tool would read it back as another.

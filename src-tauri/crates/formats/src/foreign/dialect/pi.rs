@@ -32,6 +32,4 @@ const TOOLS: &[ToolName] = &[
     name(&["edit"]).grants(&[Edit]),
     name(&["bash"]).grants(&[Bash]),
     name(&["powershell"]).grants(&[PowerShell]),
-    name(&["web_fetch"]).grants(&[WebFetch]),
-    name(&["web_search"]).grants(&[WebSearch]),
 ];

@@ -1,0 +1,106 @@
+//! Conversion between Rolecall's definitions and other tools' agents, which never adds authority unsaid.
+//!
+//! [`import`] narrows whatever it cannot say exactly. [`export`] does too, and where a target leaves it no
+//! way to, lists what the agent would gain. Both account for every field.
+
+pub mod export;
+mod gain;
+pub mod import;
+#[cfg(test)]
+mod tests;
+
+use std::borrow::Cow;
+
+pub use gain::gains;
+use serde::Serialize;
+use serde_json::Value;
+use ts_rs::TS;
+
+/// What became of one field.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub struct FieldFate {
+    /// A key of the source, or `$body`, `$filename`, `$default` or `agents.NAME`.
+    #[ts(type = "string")]
+    pub source_field: Cow<'static, str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target_field: Option<&'static str>,
+    pub disposition: Disposition,
+    #[ts(type = "string")]
+    pub detail: Cow<'static, str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub effect: Option<Effect>,
+    /// Only of fields that cannot hold a secret.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source_value: Option<Box<Value>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mapped_value: Option<Box<Value>>,
+}
+
+crate::keywords! {
+    pub enum Disposition {
+        Mapped = "mapped",
+        Defaulted = "defaulted",
+        Dropped = "dropped",
+        /// It blocks the conversion until the user decides.
+        Incompatible = "incompatible",
+        UserChoice = "user-choice",
+    }
+}
+
+crate::keywords! {
+    /// Why a field's fate deserves a look.
+    pub enum Effect {
+        /// The agent can do less than before.
+        Narrowed = "narrowed",
+        /// A limit is lost, such as a budget.
+        Loosened = "loosened",
+        /// Its wording or a default differs.
+        Altered = "altered",
+    }
+}
+
+type Text = Cow<'static, str>;
+
+impl FieldFate {
+    pub fn new(source_field: impl Into<Text>, disposition: Disposition, detail: impl Into<Text>) -> Self {
+        Self {
+            source_field: source_field.into(),
+            target_field: None,
+            disposition,
+            detail: detail.into(),
+            effect: None,
+            source_value: None,
+            mapped_value: None,
+        }
+    }
+
+    fn mapped(source_field: impl Into<Text>, target_field: &'static str, detail: impl Into<Text>) -> Self {
+        Self::new(source_field, Disposition::Mapped, detail).to(target_field)
+    }
+
+    fn kept(source_field: impl Into<Text>, target_field: &'static str) -> Self {
+        Self::mapped(source_field, target_field, "kept")
+    }
+
+    fn dropped(source_field: impl Into<Text>, detail: impl Into<Text>) -> Self {
+        Self::new(source_field, Disposition::Dropped, detail)
+    }
+
+    fn to(self, target_field: &'static str) -> Self {
+        Self { target_field: Some(target_field), ..self }
+    }
+
+    fn with(self, effect: impl Into<Option<Effect>>) -> Self {
+        Self { effect: effect.into(), ..self }
+    }
+
+    fn was(self, value: impl Into<Value>) -> Self {
+        Self { source_value: Some(Box::new(value.into())), ..self }
+    }
+
+    fn now(self, value: impl Into<Value>) -> Self {
+        Self { mapped_value: Some(Box::new(value.into())), ..self }
+    }
+}

@@ -1,1 +1,29 @@
+//! Agent definitions on this machine: finding, indexing and keeping them, on disk and in SQLite.
+//!
+//! A shell builds an [`Environment`], opens a [`Library`] and asks it for a [`Project`]. Each feature is a
+//! module that adds methods to those two. Nothing here prints, exits or starts an agent.
 
+pub mod built_in;
+mod database;
+pub mod discovery;
+pub mod disk;
+mod environment;
+mod error;
+pub mod explain;
+mod index;
+mod library;
+pub mod preview;
+pub mod project;
+pub mod resolve;
+pub mod rows;
+pub mod search;
+pub mod settings;
+pub mod switches;
+#[cfg(test)]
+mod testing;
+pub mod watch;
+
+pub use environment::Environment;
+pub use error::{Error, ErrorCode, Result};
+pub use library::{Library, now};
+pub use project::Project;

@@ -1,0 +1,68 @@
+//! Everything that is known about one name.
+
+use rolecall_formats::diagnostic::Diagnostic;
+use rolecall_formats::digest;
+use rolecall_formats::format::{Format, Scope};
+use rolecall_formats::tools::Access;
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::resolve::{self, Snapshot};
+use crate::rows::Row;
+use crate::{Project, Result};
+
+#[derive(Debug, Clone, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Explanation {
+    #[serde(flatten)]
+    pub snapshot: Snapshot,
+    pub format: Format,
+    pub access: Access,
+    /// Of the file's bytes. `--expected-digest` takes this one.
+    pub file_digest: String,
+    pub enabled: bool,
+    pub shadowed: Vec<Place>,
+    pub semantic_validation: Validation,
+}
+
+/// Where a file is.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Place {
+    pub scope: Scope,
+    pub source_path: String,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct Validation {
+    pub valid: bool,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Project {
+    pub fn explain(&self, reference: &str) -> Result<Explanation> {
+        let rows = self.rows()?;
+        let resolved = self.read_row(resolve::find(&rows, reference)?)?;
+        let diagnostics = resolved.row.diagnostics.clone();
+        Ok(Explanation {
+            format: resolved.row.format,
+            access: Access::of(resolved.snapshot.definition.tools.as_deref()),
+            file_digest: digest::of_bytes(&resolved.bytes),
+            enabled: resolved.row.enabled,
+            shadowed: shadowed_by(&rows, &resolved.row),
+            semantic_validation: Validation {
+                valid: !diagnostics.iter().any(Diagnostic::is_error),
+                diagnostics,
+            },
+            snapshot: resolved.snapshot,
+        })
+    }
+}
+
+/// The files that `winner` keeps from being used.
+pub(crate) fn shadowed_by(rows: &[Row], winner: &Row) -> Vec<Place> {
+    rows.iter()
+        .filter(|row| row.name == winner.name && row.shadowed_by.as_ref() == Some(&winner.source_path))
+        .map(|row| Place { scope: row.scope, source_path: row.source_path.clone() })
+        .collect()
+}

@@ -1,0 +1,79 @@
+//! Stores summaries, and loads them back.
+
+use rolecall_formats::diagnostic::Diagnostic;
+use rolecall_formats::format::Format;
+use rolecall_formats::summary::Summary;
+use rolecall_formats::tools::Access;
+use rusqlite::{Connection, Result};
+use serde_json::json;
+
+use super::Indexed;
+use crate::database::{Json, Parsed};
+
+/// A stored summary.
+#[derive(Debug)]
+pub(crate) struct Entry {
+    pub id: i64,
+    pub source_path: String,
+    pub name: String,
+    pub claims_name: bool,
+    pub description: String,
+    pub format: Format,
+    pub access: Access,
+    /// A JSON list, left unparsed because only a filter reads it.
+    pub tools: Option<String>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+pub(super) fn insert(
+    db: &Connection,
+    location_id: i64,
+    file_id: i64,
+    source_path: &str,
+    summary: &Summary,
+) -> Result<()> {
+    let diagnostics: Vec<_> =
+        summary.diagnostics.iter().map(|found| found.clone().in_file(source_path)).collect();
+    let sql = "INSERT INTO entry
+               (location_id, file_id, source_path, name, claims_name, description, format, access, tools, diagnostics,
+                semantics)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    db.prepare_cached(sql)?.execute((
+        location_id,
+        file_id,
+        source_path,
+        &summary.name,
+        summary.claims_name,
+        &summary.description,
+        summary.format.as_str(),
+        summary.access.as_str(),
+        summary.tools.as_ref().map(|tools| json!(tools)),
+        (!diagnostics.is_empty()).then(|| json!(diagnostics)),
+        json!(summary.semantics),
+    ))?;
+    Ok(())
+}
+
+/// A location's entries. Fails, rather than finds none, if the index was rebuilt since it was refreshed.
+pub(crate) fn load(db: &Connection, indexed: &Indexed) -> Result<Vec<Entry>> {
+    let sql = "SELECT id, source_path, name, claims_name, description, format, access, tools, diagnostics
+               FROM entry WHERE location_id = ?";
+    let mut select = db.prepare_cached(sql)?;
+    let entries = select.query_map([indexed.id], |row| {
+        Ok(Entry {
+            id: row.get(0)?,
+            source_path: row.get(1)?,
+            name: row.get(2)?,
+            claims_name: row.get(3)?,
+            description: row.get(4)?,
+            format: row.get::<_, Parsed<_>>(5)?.0,
+            access: row.get::<_, Parsed<_>>(6)?.0,
+            tools: row.get(7)?,
+            diagnostics: row.get::<_, Option<Json<_>>>(8)?.map_or_else(Vec::new, |stored| stored.0),
+        })
+    })?;
+    let entries = entries.collect::<Result<_>>()?;
+    let root = crate::disk::path_text(&indexed.location.root);
+    db.prepare_cached("SELECT 1 FROM location WHERE id = ? AND root = ?")?
+        .query_row((indexed.id, root), |_| Ok(entries))
+}

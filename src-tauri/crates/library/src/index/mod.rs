@@ -1,0 +1,11 @@
+//! Keeps index.db equal to the disk, reading only the files that changed.
+
+mod entries;
+mod refresh;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use entries::{Entry, load};
+pub(crate) use refresh::{Indexed, refresh};
+
+pub(crate) const SCHEMA: &str = include_str!("schema.sql");

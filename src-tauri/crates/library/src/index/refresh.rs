@@ -1,0 +1,143 @@
+//! Compares locations with the disk, and brings those that differ up to date.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use rayon::prelude::*;
+use rusqlite::{Connection, OptionalExtension, Result};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::entries;
+use crate::database::data_version;
+use crate::discovery::{self, Found, Location};
+use crate::disk::path_text;
+
+/// A location that holds something, as the index has it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Indexed {
+    pub location: Location,
+    pub id: i64,
+    pub revision: i64,
+}
+
+pub(crate) fn refresh(db: &mut Connection, locations: &[Location]) -> Result<Vec<Indexed>> {
+    let mut indexed = Vec::new();
+    for location in locations {
+        let seen_at = data_version(db)?;
+        let mut found = discovery::walk(location).found;
+        if found.is_empty() {
+            continue;
+        }
+        if let Some(current) = lookup(db, location, &found)? {
+            indexed.push(current);
+            continue;
+        }
+        // Losing the last commits of a cache to a power cut costs only reading those files again.
+        db.pragma_update(None, "synchronous", "NORMAL")?;
+        let transaction = db.transaction()?;
+        // Another process may have stored a later state of the disk, which ours must not undo.
+        if data_version(&transaction)? != seen_at {
+            found = discovery::walk(location).found;
+        }
+        indexed.push(update(&transaction, location, &found)?);
+        transaction.commit()?;
+    }
+    Ok(indexed)
+}
+
+fn lookup(db: &Connection, location: &Location, found: &[Found]) -> Result<Option<Indexed>> {
+    db.prepare_cached("SELECT id, revision FROM location WHERE root = ? AND reader = ? AND fingerprint = ?")?
+        .query_row((path_text(&location.root), reader(location), fingerprint(found)), |row| {
+            Ok(Indexed { location: location.clone(), id: row.get(0)?, revision: row.get(1)? })
+        })
+        .optional()
+}
+
+fn update(db: &Connection, location: &Location, found: &[Found]) -> Result<Indexed> {
+    /// Bounds how many summaries are held at once.
+    const BATCH: usize = 2048;
+
+    let id = register(db, location)?;
+    let mut stored = stored_files(db, id)?;
+    let is_changed = |file: &&Found| {
+        let is_same = stored
+            .get(path_bytes(file))
+            .is_some_and(|(_, stamp)| stamp.is_some() && *stamp == stamp_of(file));
+        !(is_same && stored.remove(path_bytes(file)).is_some())
+    };
+    let changed: Vec<&Found> = found.iter().filter(is_changed).collect();
+
+    for (file_id, _) in stored.values() {
+        db.prepare_cached("DELETE FROM file WHERE id = ?")?.execute([file_id])?;
+    }
+    for batch in changed.chunks(BATCH) {
+        let summaries: Vec<_> = batch.par_iter().map(|file| discovery::summarize(location, file)).collect();
+        for (file, summaries) in batch.iter().zip(summaries) {
+            let file_id = (db
+                .prepare_cached("INSERT INTO file (location_id, path, stamp) VALUES (?, ?, ?)")?)
+            .insert((id, path_bytes(file), stamp_of(file)))?;
+            let source_path = path_text(&location.source_path(&file.path));
+            summaries
+                .iter()
+                .try_for_each(|summary| entries::insert(db, id, file_id, &source_path, summary))?;
+        }
+    }
+    let sql = "UPDATE location SET fingerprint = ?, revision = iif(?, revision, random()) WHERE id = ? RETURNING revision";
+    let is_same = changed.is_empty() && stored.is_empty();
+    let revision = db.query_row(sql, (fingerprint(found), is_same, id), |row| row.get(0))?;
+    Ok(Indexed { location: location.clone(), id, revision })
+}
+
+fn register(db: &Connection, location: &Location) -> Result<i64> {
+    let key = (path_text(&location.root), reader(location));
+    let known =
+        db.query_row("SELECT id FROM location WHERE root = ? AND reader = ?", key.clone(), |row| row.get(0));
+    if let Some(id) = known.optional()? {
+        return Ok(id);
+    }
+    forget_deleted_locations(db)?;
+    db.prepare("INSERT INTO location (root, reader) VALUES (?, ?)")?.insert(key)
+}
+
+/// Done whenever a location is added, so that the index does not grow with every deleted checkout.
+fn forget_deleted_locations(db: &Connection) -> Result<()> {
+    let mut all = db.prepare("SELECT root FROM location")?;
+    for root in all.query_map([], |row| row.get(0))?.collect::<Result<Vec<String>>>()? {
+        let path = Path::new(&root);
+        let is_exact = path.is_absolute() && !root.contains(char::REPLACEMENT_CHARACTER);
+        if is_exact
+            && path.symlink_metadata().is_err_and(|cause| cause.kind() == std::io::ErrorKind::NotFound)
+        {
+            db.execute("DELETE FROM location WHERE root = ?", [&root])?;
+        }
+    }
+    Ok(())
+}
+
+/// Each stored path with its file's ID and stamp.
+type StoredFiles = HashMap<Vec<u8>, (i64, Option<i64>)>;
+
+fn stored_files(db: &Connection, location_id: i64) -> Result<StoredFiles> {
+    db.prepare("SELECT path, id, stamp FROM file WHERE location_id = ?")?
+        .query_map([location_id], |row| Ok((row.get(0)?, (row.get(1)?, row.get(2)?))))?
+        .collect()
+}
+
+/// A sum, so that the order in which the system lists files does not matter.
+fn fingerprint(found: &[Found]) -> Option<i64> {
+    found.iter().try_fold(0_i64, |sum, file| {
+        Some(sum.wrapping_add(xxh3_64_with_seed(path_bytes(file), file.stamp?).cast_signed()))
+    })
+}
+
+fn reader(location: &Location) -> String {
+    format!("{}{}", location.tool.map_or("", |_| "tool:"), location.assumed_format())
+}
+
+fn path_bytes(file: &Found) -> &[u8] {
+    file.path.as_os_str().as_encoded_bytes()
+}
+
+fn stamp_of(file: &Found) -> Option<i64> {
+    file.stamp.map(u64::cast_signed)
+}

@@ -1,0 +1,45 @@
+-- A folder or configuration file that holds definitions. Projects that share one share its rows.
+CREATE TABLE location (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    root TEXT NOT NULL,
+    -- Whose readers apply, since a variable can point two tools at one folder.
+    reader TEXT NOT NULL,
+    -- Over the path and stamp of every file. Null while one of them is too fresh to trust.
+    fingerprint INTEGER,
+    -- A new random number whenever an entry changes, so that it is new after a rebuild too.
+    revision INTEGER NOT NULL DEFAULT (random()),
+    UNIQUE (root, reader)
+) STRICT;
+
+CREATE TABLE file (
+    id INTEGER PRIMARY KEY,
+    location_id INTEGER NOT NULL REFERENCES location ON DELETE CASCADE,
+    -- Below the root, as the system's own bytes.
+    path BLOB NOT NULL,
+    stamp INTEGER
+) STRICT;
+
+-- Serves the comparison of one location with the disk.
+CREATE INDEX file_location ON file (location_id);
+
+-- A definition, or the reason why a file has none. Instructions are not kept.
+CREATE TABLE entry (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    file_id INTEGER NOT NULL REFERENCES file ON DELETE CASCADE,
+    location_id INTEGER NOT NULL,
+    source_path TEXT NOT NULL,
+    name TEXT NOT NULL,
+    claims_name INTEGER NOT NULL,
+    description TEXT NOT NULL,
+    format TEXT NOT NULL,
+    access TEXT NOT NULL,
+    -- JSON, and null for no allowlist and for no diagnostics.
+    tools TEXT,
+    diagnostics TEXT,
+    -- JSON: what it refers to and where, so that a repeated validation opens no file.
+    semantics TEXT NOT NULL
+) STRICT;
+
+-- These serve the cascade from a file, and the loading of a project's rows.
+CREATE INDEX entry_file ON entry (file_id);
+CREATE INDEX entry_location ON entry (location_id);

@@ -1,0 +1,77 @@
+//! A folder as Rolecall knows it: its root, and the repository whose settings it shares.
+
+mod registry;
+mod repository;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use registry::KnownProject;
+
+use crate::rows::RowCache;
+use crate::{Environment, Error, ErrorCode, Library, Result};
+
+/// One project's view of the library. Cheap to clone.
+#[derive(Clone)]
+pub struct Project {
+    library: Library,
+    root: PathBuf,
+    repository: PathBuf,
+    id: i64,
+    pub(crate) row_cache: Arc<RowCache>,
+}
+
+impl Library {
+    /// The project at exactly `folder`.
+    pub fn project(&self, folder: &Path) -> Result<Project> {
+        let root = real_folder(folder)?;
+        let repository = repository::main_checkout(&root).unwrap_or_else(|| root.clone());
+        let id = self.register(&repository)?;
+        Ok(Project { library: self.clone(), row_cache: self.row_cache(root.clone()), root, repository, id })
+    }
+
+    /// The nearest repository around `folder`, else `folder` itself. A repository at home, such as one
+    /// of dotfiles, does not swallow every folder below it.
+    pub fn project_around(&self, folder: &Path) -> Result<Project> {
+        let folder = real_folder(folder)?;
+        let mut below_home = folder.ancestors().take_while(|ancestor| *ancestor != self.environment().home);
+        self.project(below_home.find(|ancestor| ancestor.join(".git").exists()).unwrap_or(&folder))
+    }
+}
+
+impl Project {
+    pub fn library(&self) -> &Library {
+        &self.library
+    }
+
+    pub fn environment(&self) -> &Environment {
+        self.library.environment()
+    }
+
+    /// The folder whose files are read, with links resolved.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// The main checkout when the root is a git worktree, else the root.
+    pub fn repository(&self) -> &Path {
+        &self.repository
+    }
+
+    /// Its row in the `project` table.
+    pub(crate) fn id(&self) -> i64 {
+        self.id
+    }
+}
+
+fn real_folder(folder: &Path) -> Result<PathBuf> {
+    let real = dunce::canonicalize(folder).map_err(|cause| {
+        Error::io("open the project", folder, &cause)
+            .with_hint("check the path; if the project was moved, run `rolecall projects relink OLD NEW`")
+    })?;
+    if !real.is_dir() {
+        let message = format!("the project {} is not a folder", folder.display());
+        return Err(Error::new(ErrorCode::NotFound, message).with_hint("name the folder that holds it"));
+    }
+    Ok(real)
+}

@@ -1,0 +1,109 @@
+//! The projects that have been opened: listing them, and following one that moved.
+
+use std::path::Path;
+
+use rusqlite::{Connection, OptionalExtension};
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::disk::path_text;
+use crate::{Error, ErrorCode, Library, Project, Result, now};
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct KnownProject {
+    pub path: String,
+    /// False once it has been moved or deleted.
+    pub exists: bool,
+    #[ts(as = "f64")]
+    pub opened_at: i64,
+}
+
+impl Library {
+    /// Every project that has been opened, the most recent first.
+    pub fn projects(&self) -> Result<Vec<KnownProject>> {
+        self.store().read(|db| {
+            let mut all =
+                db.prepare("SELECT path, opened_at FROM project ORDER BY opened_at DESC, id DESC")?;
+            let known = all.query_map([], |row| {
+                let path: String = row.get(0)?;
+                Ok(KnownProject { exists: Path::new(&path).is_dir(), path, opened_at: row.get(1)? })
+            })?;
+            Ok(known.collect::<Result<_, _>>()?)
+        })
+    }
+
+    /// Gives the folder `new` the settings, switches, history and sessions recorded under `old`.
+    pub fn relink(&self, old: &Path, new: &Path) -> Result<KnownProject> {
+        self.environment().require_person("relink a project")?;
+        let old = self.recorded_path(old)?;
+        let new = self.project(new)?;
+        let known = KnownProject { path: path_text(new.repository()), exists: true, opened_at: now() };
+        self.store().write(|db| {
+            if old != known.path {
+                db.execute("DELETE FROM project WHERE id = ?", [new.id()]).map_err(|cause| {
+                    match cause.sqlite_error_code() {
+                        Some(rusqlite::ErrorCode::ConstraintViolation) => in_use(&known.path),
+                        _ => cause.into(),
+                    }
+                })?;
+            }
+            db.execute(
+                "UPDATE project SET path = ?, opened_at = ? WHERE path = ?",
+                (&known.path, known.opened_at, &old),
+            )?;
+            Ok(known)
+        })
+    }
+
+    pub(super) fn register(&self, repository: &Path) -> Result<i64> {
+        let path = path_text(repository);
+        match self.store().read(|db| id_of(db, &path))? {
+            Some(id) => Ok(id),
+            None => self.store().write(|db| {
+                let sql = "INSERT INTO project (path, opened_at) VALUES (?, ?)
+                           ON CONFLICT DO UPDATE SET opened_at = excluded.opened_at RETURNING id";
+                Ok(db.query_row(sql, (&path, now()), |row| row.get(0))?)
+            }),
+        }
+    }
+
+    /// `typed` as it was recorded, with links resolved as far as it still exists.
+    fn recorded_path(&self, typed: &Path) -> Result<String> {
+        let absolute = std::path::absolute(typed).map_err(|cause| Error::io("resolve", typed, &cause))?;
+        let resolved = absolute.ancestors().filter_map(|existing| {
+            let gone = absolute.strip_prefix(existing).ok()?;
+            Some(dunce::canonicalize(existing).ok()?.join(gone).components().collect::<std::path::PathBuf>())
+        });
+        for candidate in resolved.map(|path| path_text(&path)) {
+            if self.store().read(|db| id_of(db, &candidate))?.is_some() {
+                return Ok(candidate);
+            }
+        }
+        Err(Error::new(ErrorCode::NotFound, format!("no project is recorded at {}", typed.display()))
+            .with_hint("`rolecall projects list` shows the recorded paths"))
+    }
+}
+
+impl Project {
+    /// Puts this project first among the recent ones.
+    pub fn mark_opened(&self) -> Result<()> {
+        let sql = "UPDATE project SET opened_at = ? WHERE id = ?";
+        self.library().store().write(|db| Ok(db.execute(sql, (now(), self.id())).map(drop)?))
+    }
+}
+
+fn id_of(db: &Connection, path: &str) -> Result<Option<i64>> {
+    Ok(db
+        .prepare_cached("SELECT id FROM project WHERE path = ?")?
+        .query_row([path], |row| row.get(0))
+        .optional()?)
+}
+
+fn in_use(path: &str) -> Error {
+    Error::new(
+        ErrorCode::Conflict,
+        format!("{path} already has settings, switches, history or sessions of its own"),
+    )
+    .with_hint("relinking would lose them; relink that project to an empty folder first")
+}

@@ -1,0 +1,149 @@
+//! A project's rows: every file that was found, with who wins each name.
+
+mod labels;
+mod precedence;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use parking_lot::Mutex;
+use rolecall_formats::diagnostic::Diagnostic;
+use rolecall_formats::format::{Format, Scope, Tool};
+use rolecall_formats::tools::Access;
+use serde::{Serialize, Serializer};
+use ts_rs::TS;
+
+use self::labels::Labels;
+use crate::index::{self, Indexed};
+use crate::{Project, Result};
+
+rolecall_formats::codes! {
+    /// Two files in one location declare the same name. Both are invalid, and the name is unusable. Among
+    /// another tool's files it is a warning.
+    DUPLICATE_NAME = Error "duplicate-name";
+}
+
+/// One definition, or one file that failed to be one.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Row {
+    pub name: String,
+    pub description: String,
+    pub scope: Scope,
+    pub format: Format,
+    pub source_path: String,
+    /// Whether the file reads as a definition.
+    pub valid: bool,
+    /// All of them, errors first. Only the first is sent.
+    #[serde(rename = "diagnostic", serialize_with = "first", skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Diagnostic>", optional)]
+    pub diagnostics: Vec<Diagnostic>,
+    /// Whether this file holds its name in this project, even if it is invalid.
+    pub effective: bool,
+    pub enabled: bool,
+    pub access: Access,
+    pub folder: Option<String>,
+    /// The other tool in whose folder the file lies.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub tool: Option<Tool>,
+    /// The `sourcePath` of the file in an earlier scope that holds this name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub shadowed_by: Option<String>,
+    /// False for a file that is never loaded, and so competes for no name.
+    #[serde(skip)]
+    pub claims_name: bool,
+    /// Its entry in the index.
+    #[serde(skip)]
+    pub(crate) id: i64,
+    /// Its allowlist as a JSON list, spelt as in the file.
+    #[serde(skip)]
+    pub(crate) tools: Option<String>,
+}
+
+impl Row {
+    /// What commands call it: its name, or `TOOL:NAME` for another tool's file.
+    pub fn reference(&self) -> String {
+        self.tool.map_or_else(|| self.name.clone(), |tool| format!("{tool}:{}", self.name))
+    }
+}
+
+/// In order of name, and within a name by precedence. Shared, since a window asks at every keystroke.
+pub type Rows = Arc<[Row]>;
+
+impl Project {
+    /// Every row, as the disk is now.
+    pub fn rows(&self) -> Result<Rows> {
+        let labels = Labels::of(self)?;
+        let locations = self.locations();
+        self.library().cache().with(|db| {
+            let indexed = index::refresh(db, &locations)?;
+            if let Some(last) = &*self.row_cache.last.lock()
+                && (last.indexed == indexed && last.labels == labels)
+            {
+                return Ok(last.rows.clone());
+            }
+            let mut rows = Vec::new();
+            for place in &indexed {
+                rows.extend(index::load(db, place)?.into_iter().map(|entry| row(place, entry)));
+            }
+            precedence::resolve(&mut rows);
+            labels.apply(&mut rows);
+            let rows = Rows::from(rows);
+            *self.row_cache.last.lock() =
+                Some(Loaded { indexed, labels: labels.clone(), rows: rows.clone() });
+            Ok(rows)
+        })
+    }
+
+    /// [`rows`](Self::rows) for lists, which skips the disk while a watcher has seen nothing happen.
+    pub fn recent_rows(&self) -> Result<Rows> {
+        if self.row_cache.is_current.load(Ordering::Acquire) {
+            let labels = Labels::of(self)?;
+            if let Some(last) = self.row_cache.last.lock().as_ref().filter(|last| last.labels == labels) {
+                return Ok(last.rows.clone());
+            }
+        }
+        self.rows()
+    }
+}
+
+/// The rows last loaded for one project folder.
+#[derive(Default)]
+pub(crate) struct RowCache {
+    last: Mutex<Option<Loaded>>,
+    /// Set by a watcher after it refreshes, and cleared at its next event.
+    pub is_current: AtomicBool,
+}
+
+struct Loaded {
+    indexed: Vec<Indexed>,
+    labels: Labels,
+    rows: Rows,
+}
+
+fn row(place: &Indexed, entry: index::Entry) -> Row {
+    Row {
+        valid: entry.claims_name && !entry.diagnostics.iter().any(Diagnostic::is_error),
+        name: entry.name,
+        description: entry.description,
+        scope: place.location.scope,
+        format: entry.format,
+        source_path: entry.source_path,
+        diagnostics: entry.diagnostics,
+        effective: false,
+        enabled: true,
+        access: entry.access,
+        folder: None,
+        tool: place.location.tool,
+        shadowed_by: None,
+        claims_name: entry.claims_name,
+        id: entry.id,
+        tools: entry.tools,
+    }
+}
+
+fn first<S: Serializer>(diagnostics: &[Diagnostic], serializer: S) -> Result<S::Ok, S::Error> {
+    diagnostics.first().serialize(serializer)
+}

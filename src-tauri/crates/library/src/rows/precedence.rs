@@ -1,0 +1,91 @@
+//! Decides which file holds each name. An invalid winner still wins: nothing falls through.
+
+use std::cmp::Ordering;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use rolecall_formats::diagnostic::{Diagnostic, Severity};
+use rolecall_formats::{native, source};
+
+use super::{DUPLICATE_NAME, Row};
+use crate::disk;
+
+/// Sorts `rows`, and marks winners, shadowed files and clashes.
+pub(super) fn resolve(rows: &mut [Row]) {
+    let rank = |row: &Row| (row.tool, !row.claims_name, row.scope);
+    rows.sort_unstable_by(|a, b| {
+        collate(&a.name, &b.name)
+            .then_with(|| (rank(a), &a.source_path, a.id).cmp(&(rank(b), &b.source_path, b.id)))
+    });
+    for rivals in
+        rows.chunk_by_mut(|a, b| (&a.name, a.tool, a.claims_name) == (&b.name, b.tool, b.claims_name))
+    {
+        if rivals[0].claims_name {
+            settle(rivals);
+        }
+        for row in rivals {
+            row.diagnostics.sort_by_key(|diagnostic| diagnostic.severity);
+        }
+    }
+}
+
+/// `rivals` claim one name, within Rolecall's own locations or within one other tool's.
+fn settle(rivals: &mut [Row]) {
+    let Some((winner, others)) = rivals.split_first_mut() else { return };
+    winner.effective = winner.tool.is_none();
+    for row in others.iter_mut().filter(|row| row.scope != winner.scope) {
+        row.shadowed_by = Some(winner.source_path.clone());
+    }
+    rivals
+        .chunk_by_mut(|a, b| a.scope == b.scope)
+        .filter(|same_scope| same_scope.len() > 1)
+        .for_each(report_clash);
+}
+
+fn report_clash(rows: &mut [Row]) {
+    /// Keeps the message short when a whole folder was copied from one template.
+    const MOST_NAMED: usize = 5;
+
+    // A file that is reached twice through links does not clash with itself.
+    let mut seen = HashSet::new();
+    let distinct: Vec<&str> = rows
+        .iter()
+        .map(|row| row.source_path.as_str())
+        .filter(|path| seen.insert(dunce::canonicalize(path).unwrap_or_else(|_| PathBuf::from(path))))
+        .collect();
+    if distinct.len() < 2 {
+        return;
+    }
+    let mut files = distinct[..distinct.len().min(MOST_NAMED)].join(", ");
+    if distinct.len() > MOST_NAMED {
+        files += &format!(" and {} more", distinct.len() - MOST_NAMED);
+    }
+    let message = format!("the name `{}` is declared by {} files: {files}", rows[0].name, distinct.len());
+    for row in rows {
+        let severity = if row.tool.is_some() { Severity::Warning } else { Severity::Error };
+        let clash = Diagnostic::new(&DUPLICATE_NAME, &message).with_hint("rename or delete all but one");
+        row.diagnostics
+            .push(clash.with_severity(severity).at(name_line(&row.source_path)).in_file(&row.source_path));
+        row.valid &= severity == Severity::Warning;
+    }
+}
+
+/// Clashes are rare, so their files are opened again rather than every name's position stored.
+fn name_line(path: &str) -> source::Position {
+    /// A name is near the top.
+    const ENOUGH: usize = 4096;
+
+    let bytes = disk::read_limited(Path::new(path), ENOUGH).unwrap_or_default();
+    let text = source::decode(&bytes).text;
+    let declares_name = |line: &source::Line<'_>| native::salvage::value(line.text, "name").is_some();
+    source::Position::of(&text, source::lines(&text).find(declares_name).map_or(0, |line| line.span.start))
+}
+
+/// Dictionary order, as in OpenWaggle: case is ignored, and `_`, `-` and `.` come before digits.
+fn collate(a: &str, b: &str) -> Ordering {
+    let weight = |byte: u8| match byte {
+        b'_' => b'-' - 1,
+        other => other.to_ascii_lowercase(),
+    };
+    a.bytes().map(weight).cmp(b.bytes().map(weight)).then_with(|| a.cmp(b))
+}

@@ -1,0 +1,1 @@
+//! Ranked search over a project's rows.

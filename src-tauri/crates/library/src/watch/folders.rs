@@ -1,0 +1,103 @@
+//! Keeps a system watch on every folder where a change could alter a project's rows.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::Sender;
+
+use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use parking_lot::Mutex;
+
+use super::Signal;
+use crate::Project;
+use crate::discovery::{self, Layout};
+
+pub(super) struct Folders {
+    project: Project,
+    /// `None` when the system has no watcher to give.
+    watcher: Option<RecommendedWatcher>,
+    watched: HashSet<PathBuf>,
+    interest: Arc<Mutex<Interest>>,
+}
+
+impl Folders {
+    pub fn new(project: Project, signals: Sender<Signal>) -> Self {
+        let interest = Arc::new(Mutex::new(Interest::default()));
+        let (filter, root) = (interest.clone(), project.root().to_owned());
+        let on_event = move |event: notify::Result<Event>| {
+            let paths = match event {
+                Ok(event) if !event.need_rescan() => {
+                    event.paths.into_iter().filter(|path| filter.lock().covers(path)).collect()
+                }
+                // Events were lost, so anything may have changed.
+                _ => vec![root.clone()],
+            };
+            if !paths.is_empty() {
+                // An error means that the watch is over.
+                let _ = signals.send(Signal::Touched(paths));
+            }
+        };
+        let watcher =
+            RecommendedWatcher::new(on_event, Config::default().with_event_kinds(EventKindMask::CORE)).ok();
+        Self { project, watcher, watched: HashSet::new(), interest }
+    }
+
+    /// Moves the watches to the folders that exist now. Returns whether all of them are watched.
+    pub fn follow(&mut self, touched: &[PathBuf]) -> bool {
+        let (wanted, interest) = survey(&self.project);
+        *self.interest.lock() = interest;
+        let Some(watcher) = &mut self.watcher else { return false };
+
+        // A folder at or below a touched path may be a new one under the old name.
+        let touched: HashSet<&Path> = touched.iter().map(PathBuf::as_path).collect();
+        let is_stale =
+            |folder: &PathBuf| !wanted.contains(folder) || folder.ancestors().any(|up| touched.contains(up));
+        for folder in self.watched.extract_if(is_stale) {
+            // The system has already dropped the watch of a deleted folder.
+            let _ = watcher.unwatch(&folder);
+        }
+        wanted.into_iter().all(|folder| {
+            self.watched.contains(&folder)
+                || (watcher.watch(&folder, RecursiveMode::NonRecursive).is_ok()
+                    && self.watched.insert(folder))
+        })
+    }
+}
+
+/// The paths that matter, since a watched home or project folder also reports everything else in it.
+#[derive(Default)]
+struct Interest {
+    targets: HashSet<PathBuf>,
+    /// The folders above them, whose coming or going matters too.
+    ancestors: HashSet<PathBuf>,
+}
+
+impl Interest {
+    fn covers(&self, path: &Path) -> bool {
+        self.ancestors.contains(path) || path.ancestors().any(|up| self.targets.contains(up))
+    }
+}
+
+fn survey(project: &Project) -> (HashSet<PathBuf>, Interest) {
+    let mut folders = HashSet::new();
+    let mut targets = HashSet::new();
+    for location in project.locations().into_iter().filter(|location| location.layout != Layout::BuiltIn) {
+        let walk = discovery::walk(&location);
+        folders.extend(walk.folders);
+        targets.extend(
+            walk.links.iter().chain([&location.root]).filter_map(|path| dunce::canonicalize(path).ok()),
+        );
+        targets.insert(location.root);
+    }
+    let bases = [project.root(), &project.environment().home];
+    for target in &targets {
+        // A parent reports the target's arrival, and each folder up to the base the renaming of the next.
+        let mut existing = target.ancestors().skip(1).filter(|folder| folder.is_dir());
+        folders.extend(existing.next().map(Path::to_owned));
+        folders.extend(
+            existing.filter(|folder| bases.iter().any(|base| folder.starts_with(base))).map(Path::to_owned),
+        );
+    }
+    let ancestors = targets.iter().flat_map(|target| target.ancestors()).map(Path::to_owned).collect();
+    (folders, Interest { targets, ancestors })
+}

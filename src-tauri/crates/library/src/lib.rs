@@ -17,11 +17,13 @@ pub mod project;
 pub mod resolve;
 pub mod rows;
 pub mod search;
+pub mod sessions;
 pub mod settings;
 pub mod switches;
 #[cfg(test)]
 mod testing;
 pub mod watch;
+pub mod worktree;
 
 pub use environment::Environment;
 pub use error::{Error, ErrorCode, Result};

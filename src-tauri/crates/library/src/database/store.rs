@@ -11,9 +11,8 @@ use super::{connect, data_version, lock_for_setup, user_version};
 use crate::{Error, ErrorCode, Result, disk};
 
 /// Append only: a released database has already run the earlier ones.
-const MIGRATIONS: &[&str] = &[
-    include_str!("../../migrations/01-projects.sql"), //
-];
+const MIGRATIONS: &[&str] =
+    &[include_str!("../../migrations/01-projects.sql"), include_str!("../../migrations/02-sessions.sql")];
 
 pub(crate) struct Store(ReentrantMutex<Connection>);
 

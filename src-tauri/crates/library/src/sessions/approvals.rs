@@ -1,0 +1,73 @@
+//! Calls that wait for a person, who may answer from any process.
+
+use rusqlite::Row;
+use serde::Serialize;
+use serde_json::{Value, json};
+use ts_rs::TS;
+
+use super::{ActiveTurn, json, lineage, word};
+use crate::{Error, ErrorCode, Project, Result};
+
+#[derive(Clone, Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Approval {
+    #[ts(as = "f64")]
+    pub id: i64,
+    pub session_id: String,
+    pub tool: String,
+    #[ts(type = "unknown")]
+    pub input: Value,
+}
+
+rolecall_formats::keywords! {
+    pub enum Decision {
+        Approved = "approved",
+        Denied = "denied",
+    }
+}
+
+impl Project {
+    /// What a session and its descendants are waiting on, oldest first.
+    pub fn pending_approvals(&self, id: &str) -> Result<Vec<Approval>> {
+        let id = self.session(id)?.id;
+        let tree = self.library().store().read(|db| lineage::downwards(db, &id))?;
+        self.query(
+            "SELECT * FROM session_approval
+             WHERE decision IS NULL AND session_id IN (SELECT value FROM json_each(?1)) ORDER BY id",
+            [json!(tree)],
+            read_approval,
+        )
+    }
+
+    /// The first answer counts. No agent can give one.
+    pub fn decide(&self, approval: i64, decision: Decision) -> Result<()> {
+        self.environment().require_person("answer an approval")?;
+        let sql = "UPDATE session_approval SET decision = ?2 WHERE id = ?1 AND decision IS NULL";
+        match self.execute(sql, (approval, decision.as_str()))? {
+            0 => Err(Error::new(ErrorCode::Conflict, "that call is no longer waiting for an answer")),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl ActiveTurn {
+    pub fn request_approval(&self, tool: &str, input: &Value) -> Result<Approval> {
+        let sql = "INSERT INTO session_approval (session_id, tool, input) VALUES (?1, ?2, ?3) RETURNING *";
+        let params = (self.session_id(), tool, input.to_string());
+        self.project.library().store().write(|db| Ok(db.query_row(sql, params, read_approval)?))
+    }
+
+    pub fn decision(&self, approval: i64) -> Result<Option<Decision>> {
+        let sql = "SELECT decision FROM session_approval WHERE id = ?1";
+        Ok(self.project.query(sql, [approval], |row| word(row, "decision"))?.pop().flatten())
+    }
+}
+
+fn read_approval(row: &Row) -> rusqlite::Result<Approval> {
+    Ok(Approval {
+        id: row.get("id")?,
+        session_id: row.get("session_id")?,
+        tool: row.get("tool")?,
+        input: json(row, "input")?,
+    })
+}

@@ -1,0 +1,98 @@
+//! Takes a session's snapshot and grants its authority, once.
+
+use std::path::PathBuf;
+
+use rolecall_formats::authority::{Launch, Options};
+use rolecall_formats::definition::Capability;
+use rusqlite::{Connection, params};
+use serde_json::json;
+
+use super::transcript::append;
+use super::{Event, Session, lineage};
+use crate::resolve::Snapshot;
+use crate::{Error, ErrorCode, Project, Result, now};
+
+/// How far below its Queen a Worker may be, and how many Workers one Queen may have in all.
+const MAX_DEPTH: usize = 5;
+const MAX_DESCENDANTS: usize = 100;
+
+#[derive(Clone, Debug, Default)]
+pub struct NewSession {
+    pub definition: Option<Snapshot>,
+    pub parent: Option<String>,
+    pub options: Options,
+    /// An agent's options only narrow, and it needs `sessions:spawn`.
+    pub by_agent: bool,
+    /// A worktree that it and its Workers must stay in.
+    pub worktree: Option<PathBuf>,
+}
+
+impl Project {
+    /// Needs no runtime and no model. From inside a session, the new one is always that session's descendant.
+    pub fn create_session(&self, new: NewSession) -> Result<Session> {
+        let bound = self.environment().bound_session();
+        let bound = bound.as_ref();
+        let by_agent = new.by_agent || bound.is_some();
+        let parent = new.parent.as_ref().or(bound).map(|id| self.session(id)).transpose()?;
+        if let Some(parent) = &parent {
+            if parent.project_id != self.id() {
+                return Err(Error::new(
+                    ErrorCode::Forbidden,
+                    format!("session {} belongs to another project", parent.id),
+                ));
+            }
+            if by_agent {
+                lineage::require(parent, Capability::Spawn)?;
+            }
+        }
+        let grant = Launch {
+            options: &new.options,
+            definition: new.definition.as_ref().map(|snapshot| &snapshot.definition),
+            parent: parent.as_ref().map(|parent| &parent.grant),
+            settings: &self.settings()?.options,
+            by_person: !by_agent,
+            in_worktree: new.worktree.is_some(),
+        }
+        .grant();
+
+        let id = uuid::Uuid::new_v4().to_string();
+        let agent = new.definition.as_ref().map(|snapshot| snapshot.definition.name.clone());
+        self.library().store().write(|db| {
+            if let Some(parent) = &parent {
+                check_room(db, &parent.id)?;
+                append(db, &parent.id, &Event::Spawned { session_id: id.clone(), agent: agent.clone() })?;
+            }
+            db.execute(
+                "INSERT INTO session
+                     (id, project_id, parent_id, checkout, given_worktree, agent, definition, authority,
+                      created_at, updated_at)
+                 VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?9)",
+                params![
+                    id,
+                    self.id(),
+                    parent.as_ref().map(|parent| &parent.id),
+                    parent.as_ref().map_or(self.root(), |parent| &parent.checkout).to_string_lossy(),
+                    new.worktree.as_ref().map(|path| path.to_string_lossy()),
+                    agent,
+                    json!(new.definition),
+                    json!(grant),
+                    now(),
+                ],
+            )?;
+            Ok(())
+        })?;
+        self.session(&id)
+    }
+}
+
+fn check_room(db: &Connection, parent_id: &str) -> Result<()> {
+    let line = lineage::upwards(db, parent_id)?;
+    let queen = line.last().map_or(parent_id, String::as_str);
+    if line.len() > MAX_DEPTH {
+        Err(Error::new(ErrorCode::Limit, format!("Workers go at most {MAX_DEPTH} levels deep")))
+    } else if lineage::downwards(db, queen)?.len() > MAX_DESCENDANTS {
+        Err(Error::new(ErrorCode::Limit, format!("a session has at most {MAX_DESCENDANTS} descendants")))
+    } else {
+        Ok(())
+    }
+}

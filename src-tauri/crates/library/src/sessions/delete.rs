@@ -1,0 +1,39 @@
+//! Deletes a session with its Workers, and never the work that they did.
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::turn::busy;
+use super::{SessionStatus, lineage};
+use crate::worktree::Worktree;
+use crate::{Project, Result};
+
+#[derive(Clone, Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct DeletedSessions {
+    pub deleted: Vec<String>,
+    /// Worktrees that hold changes, or that git could not vouch for.
+    pub kept_worktrees: Vec<Worktree>,
+}
+
+impl Project {
+    pub fn delete_session(&self, id: &str) -> Result<DeletedSessions> {
+        self.environment().require_person("delete a session")?;
+        let id = self.find_session(id)?.id;
+        let deleted = self.library().store().read(|db| lineage::downwards(db, &id))?;
+        let sessions = deleted.iter().map(|id| self.find_session(id)).collect::<Result<Vec<_>>>()?;
+        if let Some(running) = sessions.iter().find(|session| session.status == SessionStatus::Running) {
+            return Err(busy(&running.id));
+        }
+        self.execute("DELETE FROM session WHERE id = ?1", [&id])?;
+
+        let mut kept_worktrees = Vec::new();
+        for session in sessions {
+            // Absent when it never ran.
+            std::fs::remove_dir_all(self.session_folder(&session.id)).ok();
+            kept_worktrees
+                .extend(session.worktree.filter(|tree| !tree.remove_if_unchanged().unwrap_or(false)));
+        }
+        Ok(DeletedSessions { deleted, kept_worktrees })
+    }
+}

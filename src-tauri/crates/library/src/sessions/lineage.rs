@@ -1,0 +1,94 @@
+//! Who may do what to whom. A session reaches only its descendants, none of which is stronger than it.
+
+use rolecall_formats::definition::Capability;
+use rusqlite::Connection;
+
+use super::transcript::append;
+use super::{Event, Session};
+use crate::{Error, ErrorCode, Project, Result};
+
+impl Project {
+    /// The session `target`, if `actor` holds `capability` and is above it.
+    pub fn reach(&self, actor: &Session, capability: Capability, target: &str) -> Result<Session> {
+        require(actor, capability)?;
+        let target = self.find_session(target)?;
+        if target.id == actor.id || !self.is_within(&target, &actor.id)? {
+            return Err(out_of_reach(&target));
+        }
+        Ok(target)
+    }
+
+    /// Leaves `text` in the parent's transcript. It never sets the parent going.
+    pub fn report_to_parent(&self, reporter: &Session, text: &str) -> Result<()> {
+        require(reporter, Capability::Report)?;
+        let parent = reporter.parent_id.as_ref();
+        let parent = parent
+            .ok_or_else(|| Error::new(ErrorCode::NotFound, "this session has no parent to report to"))?;
+        let report = Event::Report { from: reporter.id.clone(), text: text.to_owned() };
+        self.library().store().write(|db| append(db, parent, &report))
+    }
+
+    /// What a Worker has reported to its parent, oldest first.
+    pub fn reports_of(&self, worker: &Session) -> Result<Vec<String>> {
+        self.query(
+            "SELECT event ->> 'text' FROM session_event
+             WHERE session_id = ?1 AND event ->> 'type' = 'report' AND event ->> 'from' = ?2 ORDER BY number",
+            (&worker.parent_id, &worker.id),
+            |row| row.get(0),
+        )
+    }
+
+    /// The session `id`, for acting on. A process inside a session acts with that session's reach.
+    pub(super) fn session_for(&self, capability: Capability, id: &str) -> Result<Session> {
+        match &self.environment().bound_session() {
+            Some(bound) => self.reach(&self.find_session(bound)?, capability, id),
+            None => self.find_session(id),
+        }
+    }
+
+    /// A process inside a session sees that session and its descendants.
+    pub(super) fn check_in_sight(&self, session: &Session) -> Result<()> {
+        match &self.environment().bound_session() {
+            Some(bound) if !self.is_within(session, bound)? => Err(out_of_reach(session)),
+            _ => Ok(()),
+        }
+    }
+
+    fn is_within(&self, session: &Session, top: &str) -> Result<bool> {
+        Ok(self.library().store().read(|db| upwards(db, &session.id))?.iter().any(|id| id == top))
+    }
+}
+
+pub(super) fn require(session: &Session, capability: Capability) -> Result<()> {
+    if session.can(capability) {
+        return Ok(());
+    }
+    Err(Error::new(ErrorCode::Forbidden, format!("this session lacks the capability `{capability}`")))
+}
+
+/// `id`, then its ancestors up to its Queen.
+pub(super) fn upwards(db: &Connection, id: &str) -> Result<Vec<String>> {
+    let sql = "WITH RECURSIVE line (id) AS (
+                   SELECT ?1 UNION ALL SELECT parent_id FROM session JOIN line USING (id) WHERE parent_id NOT NULL)
+               SELECT id FROM line";
+    ids(db, sql, id)
+}
+
+/// `id`, then its descendants.
+pub(super) fn downwards(db: &Connection, id: &str) -> Result<Vec<String>> {
+    let sql = "WITH RECURSIVE tree (id) AS (
+                   SELECT ?1 UNION ALL SELECT session.id FROM session JOIN tree ON parent_id = tree.id)
+               SELECT id FROM tree";
+    ids(db, sql, id)
+}
+
+fn ids(db: &Connection, sql: &str, id: &str) -> Result<Vec<String>> {
+    Ok(db.prepare_cached(sql)?.query_map([id], |row| row.get(0))?.collect::<Result<_, _>>()?)
+}
+
+fn out_of_reach(target: &Session) -> Error {
+    Error::new(
+        ErrorCode::Forbidden,
+        format!("session {} is not one of this session's descendants", target.id),
+    )
+}

@@ -1,0 +1,240 @@
+//! Sessions: a snapshot of a definition, the authority granted with it, and the record of what it did.
+//!
+//! Nothing here starts a process. Whoever runs a session holds an [`ActiveTurn`], and everyone else reaches
+//! it through the database.
+
+mod approvals;
+mod create;
+mod delete;
+mod drift;
+mod lineage;
+mod list;
+mod lock;
+mod settle;
+#[cfg(test)]
+mod tests;
+mod transcript;
+mod turn;
+
+use std::path::PathBuf;
+
+use rolecall_formats::authority::Grant;
+use rolecall_formats::definition::Capability;
+use rolecall_formats::keyword::Keyword;
+use rusqlite::Row;
+use rusqlite::types::FromSqlError;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+pub use approvals::{Approval, Decision};
+pub use create::NewSession;
+pub use delete::DeletedSessions;
+pub use drift::Drift;
+pub use list::SessionSummary;
+pub use lock::FileLock;
+pub use transcript::{Ending, Event, Transcript, TranscriptEntry, Usage};
+pub use turn::ActiveTurn;
+
+use crate::database::Parsed;
+use crate::resolve::Snapshot;
+use crate::worktree::Worktree;
+use crate::{Error, ErrorCode, Project, Result};
+
+/// The fewest leading characters that can stand for an id.
+const SHORTEST_ID: usize = 4;
+
+#[derive(Clone, Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Session {
+    pub id: String,
+    pub parent_id: Option<String>,
+    pub status: SessionStatus,
+    pub definition: Option<Snapshot>,
+    #[serde(flatten)]
+    pub grant: Grant,
+    /// The agent's last words in its latest turn.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub output: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub stop_reason: Option<StopReason>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub error: Option<String>,
+    /// Over all its turns, without its Workers.
+    pub usage: Usage,
+    pub offered: Option<Offered>,
+    /// Where it last worked.
+    pub directory: Option<PathBuf>,
+    /// The worktree made for it, if one was.
+    pub worktree: Option<Worktree>,
+    /// Milliseconds since 1970.
+    #[ts(as = "f64")]
+    pub created_at: i64,
+    #[serde(skip)]
+    project_id: i64,
+    /// The checkout that it was created in, one of the several that a project may have.
+    #[serde(skip)]
+    checkout: PathBuf,
+    #[serde(skip)]
+    given_worktree: Option<PathBuf>,
+}
+
+rolecall_formats::keywords! {
+    pub enum SessionStatus {
+        Ready = "ready",
+        Running = "running",
+        Completed = "completed",
+        Error = "error",
+        Cancelled = "cancelled",
+        /// The process that ran it died.
+        Interrupted = "interrupted",
+    }
+}
+
+rolecall_formats::keywords! {
+    /// Why a session is in `error`.
+    pub enum StopReason {
+        MaxIterations = "max-iterations",
+        Timeout = "timeout",
+        ApprovalNeeded = "approval-needed",
+        ModelError = "model-error",
+        LaunchFailed = "launch-failed",
+        RuntimeFailed = "runtime-failed",
+    }
+}
+
+/// What a session's first launch offered the agent. No later launch offers more.
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Offered {
+    pub tools: Vec<String>,
+    pub skills: Vec<String>,
+    pub mcp_servers: Vec<String>,
+}
+
+impl Session {
+    pub fn short_id(&self) -> &str {
+        short_id(&self.id)
+    }
+
+    pub fn agent(&self) -> Option<&str> {
+        self.definition.as_ref().map(|snapshot| snapshot.definition.name.as_str())
+    }
+
+    pub fn can(&self, capability: Capability) -> bool {
+        self.grant.effective.session_capabilities.contains(&capability)
+    }
+}
+
+impl Project {
+    /// The session with this id, or the only one whose id begins with it. It may be another project's.
+    pub fn session(&self, id: &str) -> Result<Session> {
+        let session = self.find_session(id)?;
+        self.check_in_sight(&session)?;
+        Ok(session)
+    }
+
+    /// The project as the session sees it: from the checkout that it was created in, while that is there.
+    pub fn project_of(&self, session: &Session) -> Result<Project> {
+        let is_ours = session.project_id == self.id();
+        if is_ours && session.checkout == self.root() {
+            return Ok(self.clone());
+        }
+        match self.library().project(&session.checkout) {
+            Ok(project) if project.id() == session.project_id => Ok(project),
+            _ if is_ours => Ok(self.clone()),
+            _ => Err(Error::new(
+                ErrorCode::NotFound,
+                format!("its project is no longer at {}", session.checkout.display()),
+            )
+            .with_hint("see `rolecall projects relink`")),
+        }
+    }
+
+    /// Holds the session's lock and its runtime's files.
+    pub fn session_folder(&self, id: &str) -> PathBuf {
+        self.environment().data_dir.join("sessions").join(id)
+    }
+
+    /// Holds files that must not outlast a launch.
+    pub fn launch_folder(&self, id: &str) -> PathBuf {
+        self.session_folder(id).join("launch")
+    }
+
+    fn find_session(&self, id: &str) -> Result<Session> {
+        let mut found = if id.len() < SHORTEST_ID { Vec::new() } else { self.sessions_starting_with(id)? };
+        match found.pop() {
+            Some(session) if found.is_empty() => {
+                if session.status == SessionStatus::Running && self.notice_interruption(&session.id)? {
+                    return self.find_session(&session.id);
+                }
+                Ok(session)
+            }
+            Some(_) => Err(Error::new(ErrorCode::Usage, format!("several sessions' ids begin with `{id}`"))),
+            None => Err(Error::new(ErrorCode::NotFound, format!("there is no session `{id}`"))
+                .with_hint("`rolecall sessions list` shows this project's")),
+        }
+    }
+
+    fn sessions_starting_with(&self, prefix: &str) -> Result<Vec<Session>> {
+        // `~` sorts after every character of an id.
+        self.query("SELECT * FROM session WHERE id >= ?1 AND id < ?1 || '~' LIMIT 2", [prefix], read_session)
+    }
+
+    pub(crate) fn query<T>(
+        &self,
+        sql: &str,
+        params: impl rusqlite::Params,
+        read: impl FnMut(&Row) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>> {
+        self.library()
+            .store()
+            .read(|db| Ok(db.prepare_cached(sql)?.query_map(params, read)?.collect::<Result<_, _>>()?))
+    }
+
+    /// Returns how many rows changed.
+    pub(crate) fn execute(&self, sql: &str, params: impl rusqlite::Params) -> Result<usize> {
+        self.library().store().write(|db| Ok(db.execute(sql, params)?))
+    }
+}
+
+/// As much of an id as people are shown. Every command takes it in place of the whole.
+pub fn short_id(id: &str) -> &str {
+    id.split_once('-').map_or(id, |(first, _)| first)
+}
+
+fn read_session(row: &Row) -> rusqlite::Result<Session> {
+    let mut grant: Grant = json(row, "authority")?;
+    grant.effective.runtime = grant.effective.runtime.or(word(row, "runtime")?);
+    let path = |column| row.get::<_, Option<String>>(column).map(|path| path.map(PathBuf::from));
+    Ok(Session {
+        id: row.get("id")?,
+        parent_id: row.get("parent_id")?,
+        status: row.get::<_, Parsed<_>>("status")?.0,
+        definition: json(row, "definition")?,
+        grant,
+        output: row.get("output")?,
+        stop_reason: word(row, "stop_reason")?,
+        error: row.get("error")?,
+        usage: json::<Option<_>>(row, "usage")?.unwrap_or_default(),
+        offered: json(row, "offered")?,
+        directory: path("directory")?,
+        worktree: json(row, "worktree")?,
+        created_at: row.get("created_at")?,
+        project_id: row.get("project_id")?,
+        checkout: path("checkout")?.unwrap_or_default(),
+        given_worktree: path("given_worktree")?,
+    })
+}
+
+/// A column of JSON, in which NULL reads as `null`.
+fn json<T: serde::de::DeserializeOwned>(row: &Row, column: &str) -> rusqlite::Result<T> {
+    serde_json::from_value(row.get(column)?).map_err(|error| FromSqlError::other(error).into())
+}
+
+/// A column that holds a keyword, or NULL.
+fn word<T: Keyword>(row: &Row, column: &str) -> rusqlite::Result<Option<T>> {
+    Ok(row.get::<_, Option<Parsed<T>>>(column)?.map(|word| word.0))
+}

@@ -1,0 +1,141 @@
+//! A session's status as its turns begin and end, whichever process runs or cancels them.
+
+use std::path::PathBuf;
+
+use rolecall_formats::definition::Capability;
+use rusqlite::{Connection, OptionalExtension};
+use serde_json::json;
+
+use super::transcript::append;
+use super::{Ending, Event, FileLock, Session, SessionStatus, Usage, lineage};
+use crate::{Error, ErrorCode, Project, Result, now};
+
+/// Enough of the first prompt to tell sessions apart in a list.
+const TITLE_CHARACTERS: usize = 120;
+
+/// The sole right to run a session. Dropped unfinished, it leaves the session `interrupted`.
+pub struct ActiveTurn {
+    pub(super) project: Project,
+    id: String,
+    usage: Usage,
+    _lock: FileLock,
+}
+
+impl Project {
+    /// Marks the session `running` and records the prompt. `from` is the session that sent it, if one did.
+    /// A session in the middle of a turn refuses with [`ErrorCode::Conflict`].
+    pub fn begin_turn(&self, id: &str, text: &str, from: Option<&str>) -> Result<ActiveTurn> {
+        let is_first = self.session(id)?.status == SessionStatus::Ready;
+        let id = self.session_for(if is_first { Capability::Spawn } else { Capability::Message }, id)?.id;
+        let lock = FileLock::try_acquire(&self.lock_path(&id))?.ok_or_else(|| busy(&id))?;
+        let from = from.map(str::to_owned).or_else(|| self.environment().bound_session());
+        let title: String =
+            text.trim().lines().next().unwrap_or_default().chars().take(TITLE_CHARACTERS).collect();
+        self.library().store().write(|db| {
+            close(db, &id, &SessionStatus::Interrupted.into())?;
+            db.execute(
+                "UPDATE session SET status = 'running', title = coalesce(title, ?2), updated_at = ?3,
+                     output = NULL, stop_reason = NULL, error = NULL, cancel_requested = 0
+                 WHERE id = ?1",
+                (&id, title, now()),
+            )?;
+            append(db, &id, &Event::Prompt { text: text.to_owned(), from })
+        })?;
+        Ok(ActiveTurn { project: self.clone(), usage: self.find_session(&id)?.usage, id, _lock: lock })
+    }
+
+    /// Asks whoever runs the session or its descendants to stop, which they do within moments.
+    /// A session that never ran is cancelled at once, and one that has ended stays as it is.
+    pub fn cancel_session(&self, id: &str) -> Result<Session> {
+        let id = self.session_for(Capability::Interrupt, id)?.id;
+        self.library().store().write(|db| {
+            db.execute("UPDATE session SET status = 'cancelled' WHERE id = ?1 AND status = 'ready'", [&id])?;
+            request_cancel(db, &id)
+        })?;
+        self.find_session(&id)
+    }
+
+    /// Marks a `running` session `interrupted` if no process holds it. Returns whether none did.
+    pub(super) fn notice_interruption(&self, id: &str) -> Result<bool> {
+        let Some(_free) = FileLock::if_free(&self.lock_path(id))? else { return Ok(false) };
+        self.library().store().write(|db| close(db, id, &SessionStatus::Interrupted.into()))?;
+        // A launch's files may hold an MCP server's secrets, and its process had no chance to remove them.
+        std::fs::remove_dir_all(self.launch_folder(id)).ok();
+        Ok(true)
+    }
+
+    fn lock_path(&self, id: &str) -> PathBuf {
+        self.session_folder(id).join("lock")
+    }
+}
+
+impl ActiveTurn {
+    pub fn session_id(&self) -> &str {
+        &self.id
+    }
+
+    pub fn record(&mut self, event: &Event) -> Result<()> {
+        if let Event::Usage(more) = event {
+            self.usage += *more;
+        }
+        self.project.library().store().write(|db| {
+            match event {
+                Event::Text { text } => db.execute(
+                    "UPDATE session SET output = ?2, draft = NULL WHERE id = ?1",
+                    (&self.id, text),
+                )?,
+                Event::Usage(_) => {
+                    db.execute("UPDATE session SET usage = ?2 WHERE id = ?1", (&self.id, json!(self.usage)))?
+                }
+                _ => 0,
+            };
+            append(db, &self.id, event)
+        })
+    }
+
+    /// Stores the text that is still streaming.
+    pub fn save_draft(&self, text: &str) -> Result<()> {
+        self.project.execute("UPDATE session SET draft = ?2 WHERE id = ?1", (&self.id, text)).map(drop)
+    }
+
+    pub fn is_cancel_requested(&self) -> Result<bool> {
+        let sql = "SELECT 1 FROM session WHERE id = ?1 AND NOT cancel_requested";
+        Ok(self.project.query(sql, [&self.id], |_| Ok(()))?.is_empty())
+    }
+
+    /// Unless the turn completed, descendants that other processes run are asked to stop too.
+    pub fn finish(self, ending: &Ending) -> Result<Session> {
+        self.project.library().store().write(|db| {
+            close(db, &self.id, ending)?;
+            if ending.status == SessionStatus::Completed { Ok(()) } else { request_cancel(db, &self.id) }
+        })?;
+        self.project.find_session(&self.id)
+    }
+}
+
+pub(super) fn busy(id: &str) -> Error {
+    Error::new(ErrorCode::Conflict, format!("session {id} is running"))
+        .with_hint(format!("wait for it, or stop it with `rolecall sessions cancel {id}`"))
+}
+
+/// Ends the turn of a session, if it is `running`. Text that was still streaming is kept.
+fn close(db: &Connection, id: &str, ending: &Ending) -> Result<()> {
+    let sql = "SELECT draft FROM session WHERE id = ?1 AND status = 'running'";
+    let Some(draft) = db.query_row(sql, [id], |row| row.get(0)).optional()? else { return Ok(()) };
+    if let Some(text) = draft {
+        append(db, id, &Event::Text { text })?;
+    }
+    db.execute(
+        "UPDATE session SET status = ?2, stop_reason = ?3, error = ?4, updated_at = ?5, draft = NULL WHERE id = ?1",
+        (id, ending.status.as_str(), ending.stop_reason.map(|reason| reason.as_str()), &ending.error, now()),
+    )?;
+    db.execute("DELETE FROM session_approval WHERE session_id = ?1", [id])?;
+    append(db, id, &Event::Ended(ending.clone()))
+}
+
+fn request_cancel(db: &Connection, id: &str) -> Result<()> {
+    for id in lineage::downwards(db, id)? {
+        db.execute("UPDATE session SET cancel_requested = 1 WHERE id = ?1 AND status = 'running'", [id])?;
+    }
+    Ok(())
+}

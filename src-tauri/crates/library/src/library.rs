@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 
 use crate::database::{Cache, Store};
 use crate::rows::RowCache;
+use crate::search::Meaning;
 use crate::{Environment, Error, Result, disk};
 
 /// Both databases. Clones share them, across threads too.
@@ -18,6 +19,7 @@ struct Shared {
     environment: Environment,
     store: Store,
     cache: Cache,
+    meaning: Meaning,
     rows: Mutex<HashMap<PathBuf, Arc<RowCache>>>,
 }
 
@@ -27,7 +29,13 @@ impl Library {
         disk::create_private_folder(folder)
             .map_err(|cause| Error::io("create the data folder", folder, &cause))?;
         let (store, cache) = (Store::open(folder)?, Cache::new(folder));
-        Ok(Self(Arc::new(Shared { environment, store, cache, rows: Mutex::default() })))
+        Ok(Self(Arc::new(Shared {
+            environment,
+            store,
+            cache,
+            meaning: Meaning::default(),
+            rows: Mutex::default(),
+        })))
     }
 
     pub fn environment(&self) -> &Environment {
@@ -42,6 +50,10 @@ impl Library {
     /// index.db: what can be read from the disk again.
     pub(crate) fn cache(&self) -> &Cache {
         &self.0.cache
+    }
+
+    pub(crate) fn meaning(&self) -> &Meaning {
+        &self.0.meaning
     }
 
     pub(crate) fn row_cache(&self, project_root: PathBuf) -> Arc<RowCache> {

@@ -54,6 +54,11 @@ pub(super) fn insert(
     Ok(())
 }
 
+/// Every entry that is inserted from now on has a higher ID.
+pub(super) fn last_id(db: &Connection) -> Result<i64> {
+    db.query_row("SELECT coalesce(max(id), 0) FROM entry", [], |row| row.get(0))
+}
+
 /// A location's entries. Fails, rather than finds none, if the index was rebuilt since it was refreshed.
 pub(crate) fn load(db: &Connection, indexed: &Indexed) -> Result<Vec<Entry>> {
     let sql = "SELECT id, source_path, name, claims_name, description, format, access, tools, diagnostics

@@ -6,6 +6,6 @@ mod refresh;
 mod tests;
 
 pub(crate) use entries::{Entry, load};
-pub(crate) use refresh::{Indexed, refresh};
+pub(crate) use refresh::{Indexed, is_unchanged, refresh};
 
 pub(crate) const SCHEMA: &str = include_str!("schema.sql");

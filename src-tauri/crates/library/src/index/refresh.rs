@@ -5,12 +5,14 @@ use std::path::Path;
 
 use rayon::prelude::*;
 use rusqlite::{Connection, OptionalExtension, Result};
+use serde_json::json;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::entries;
 use crate::database::data_version;
 use crate::discovery::{self, Found, Location};
 use crate::disk::path_text;
+use crate::search::words;
 
 /// A location that holds something, as the index has it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -45,6 +47,12 @@ pub(crate) fn refresh(db: &mut Connection, locations: &[Location]) -> Result<Vec
     Ok(indexed)
 }
 
+/// Whether the index still holds exactly the entries that it did.
+pub(crate) fn is_unchanged(db: &Connection, indexed: &[Indexed]) -> Result<bool> {
+    let mut same = db.prepare_cached("SELECT 1 FROM location WHERE id = ? AND revision = ?")?;
+    indexed.iter().try_fold(true, |so_far, place| Ok(so_far && same.exists([place.id, place.revision])?))
+}
+
 fn lookup(db: &Connection, location: &Location, found: &[Found]) -> Result<Option<Indexed>> {
     db.prepare_cached("SELECT id, revision FROM location WHERE root = ? AND reader = ? AND fingerprint = ?")?
         .query_row((path_text(&location.root), reader(location), fingerprint(found)), |row| {
@@ -67,9 +75,10 @@ fn update(db: &Connection, location: &Location, found: &[Found]) -> Result<Index
     };
     let changed: Vec<&Found> = found.iter().filter(is_changed).collect();
 
-    for (file_id, _) in stored.values() {
-        db.prepare_cached("DELETE FROM file WHERE id = ?")?.execute([file_id])?;
-    }
+    // In one statement, because FTS5 writes to disk at the start of each that may delete from it.
+    let outdated: Vec<i64> = stored.values().map(|(file_id, _)| *file_id).collect();
+    db.execute("DELETE FROM file WHERE id IN (SELECT value FROM json_each(?))", [json!(outdated)])?;
+    let last_entry = entries::last_id(db)?;
     for batch in changed.chunks(BATCH) {
         let summaries: Vec<_> = batch.par_iter().map(|file| discovery::summarize(location, file)).collect();
         for (file, summaries) in batch.iter().zip(summaries) {
@@ -82,6 +91,7 @@ fn update(db: &Connection, location: &Location, found: &[Found]) -> Result<Index
                 .try_for_each(|summary| entries::insert(db, id, file_id, &source_path, summary))?;
         }
     }
+    words::index::add_entries_after(db, last_entry)?;
     let sql = "UPDATE location SET fingerprint = ?, revision = iif(?, revision, random()) WHERE id = ? RETURNING revision";
     let is_same = changed.is_empty() && stored.is_empty();
     let revision = db.query_row(sql, (fingerprint(found), is_same, id), |row| row.get(0))?;

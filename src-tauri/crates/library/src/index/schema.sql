@@ -43,3 +43,21 @@ CREATE TABLE entry (
 -- These serve the cascade from a file, and the loading of a project's rows.
 CREATE INDEX entry_file ON entry (file_id);
 CREATE INDEX entry_location ON entry (location_id);
+
+-- Each entry's terms, under its ID. They arrive already split and folded, with spaces between them.
+CREATE VIRTUAL TABLE word USING fts5 (
+    name, description, tokenize = 'ascii', content = '', contentless_delete = 1
+);
+CREATE VIRTUAL TABLE word_term USING fts5vocab (word, row);
+CREATE VIRTUAL TABLE word_occurrence USING fts5vocab (word, instance);
+
+CREATE TRIGGER entry_words AFTER DELETE ON entry BEGIN
+    DELETE FROM word WHERE rowid = old.id;
+END;
+
+-- The meaning of a name and description, by their digest. It outlives entries, so that a file which
+-- is moved, copied or restored is not embedded again.
+CREATE TABLE embedding (
+    digest INTEGER PRIMARY KEY,
+    vector BLOB NOT NULL
+) STRICT;

@@ -3,8 +3,8 @@
 mod labels;
 mod precedence;
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 use rolecall_formats::diagnostic::Diagnostic;
@@ -15,6 +15,7 @@ use ts_rs::TS;
 
 use self::labels::Labels;
 use crate::index::{self, Indexed};
+use crate::search::words::Collection;
 use crate::{Project, Result};
 
 rolecall_formats::codes! {
@@ -75,6 +76,15 @@ pub type Rows = Arc<[Row]>;
 impl Project {
     /// Every row, as the disk is now.
     pub fn rows(&self) -> Result<Rows> {
+        Ok(self.load()?.rows.clone())
+    }
+
+    /// [`rows`](Self::rows) for lists, which skips the disk while a watcher has seen nothing happen.
+    pub fn recent_rows(&self) -> Result<Rows> {
+        Ok(self.recent_load()?.rows.clone())
+    }
+
+    pub(crate) fn load(&self) -> Result<Arc<Loaded>> {
         let labels = Labels::of(self)?;
         let locations = self.locations();
         self.library().cache().with(|db| {
@@ -82,7 +92,7 @@ impl Project {
             if let Some(last) = &*self.row_cache.last.lock()
                 && (last.indexed == indexed && last.labels == labels)
             {
-                return Ok(last.rows.clone());
+                return Ok(last.clone());
             }
             let mut rows = Vec::new();
             for place in &indexed {
@@ -90,37 +100,44 @@ impl Project {
             }
             precedence::resolve(&mut rows);
             labels.apply(&mut rows);
-            let rows = Rows::from(rows);
-            *self.row_cache.last.lock() =
-                Some(Loaded { indexed, labels: labels.clone(), rows: rows.clone() });
-            Ok(rows)
+            let loaded =
+                Loaded { indexed, labels: labels.clone(), rows: rows.into(), collection: OnceLock::new() };
+            Ok(self.row_cache.last.lock().insert(Arc::new(loaded)).clone())
         })
     }
 
-    /// [`rows`](Self::rows) for lists, which skips the disk while a watcher has seen nothing happen.
-    pub fn recent_rows(&self) -> Result<Rows> {
+    pub(crate) fn recent_load(&self) -> Result<Arc<Loaded>> {
         if self.row_cache.is_current.load(Ordering::Acquire) {
             let labels = Labels::of(self)?;
             if let Some(last) = self.row_cache.last.lock().as_ref().filter(|last| last.labels == labels) {
-                return Ok(last.rows.clone());
+                return Ok(last.clone());
             }
         }
-        self.rows()
+        self.load()
     }
 }
 
 /// The rows last loaded for one project folder.
 #[derive(Default)]
 pub(crate) struct RowCache {
-    last: Mutex<Option<Loaded>>,
+    last: Mutex<Option<Arc<Loaded>>>,
     /// Set by a watcher after it refreshes, and cleared at its next event.
     pub is_current: AtomicBool,
 }
 
-struct Loaded {
-    indexed: Vec<Indexed>,
+/// Rows, with the state of the index that they were read from.
+pub(crate) struct Loaded {
+    pub indexed: Vec<Indexed>,
     labels: Labels,
-    rows: Rows,
+    pub rows: Rows,
+    collection: OnceLock<Collection>,
+}
+
+impl Loaded {
+    /// The rows prepared for ranking, at the first search of them.
+    pub fn collection(&self) -> &Collection {
+        self.collection.get_or_init(|| Collection::new(&self.rows))
+    }
 }
 
 fn row(place: &Indexed, entry: index::Entry) -> Row {

@@ -1,0 +1,108 @@
+//! Downloads the model, which is Rolecall's only use of the network, and removes it.
+
+use std::fs;
+use std::io::{self, Read, Write};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use rolecall_formats::digest;
+use tempfile::NamedTempFile;
+use ureq::Agent;
+use ureq::tls::{RootCerts, TlsConfig};
+
+use super::model::{FILES, ModelFile, NAME};
+use super::{ModelStatus, Progress};
+use crate::{Error, ErrorCode, Library, Result};
+
+const HUB: &str = "https://huggingface.co";
+/// Names a mirror, as it does for Hugging Face's own clients.
+const HUB_VARIABLE: &str = "HF_ENDPOINT";
+/// Who publishes the model as ONNX.
+const PUBLISHER: &str = "Xenova";
+
+/// Short, since the app is started only after this has failed on a machine that is offline.
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+/// For a download that has stalled. A slow one may take as long as it needs.
+const READ_TIMEOUT: Duration = Duration::from_secs(60);
+
+impl Library {
+    /// Fetches whichever file is missing or damaged. One gets its name only once its digest is right.
+    pub fn install_model(&self, on_progress: &dyn Fn(Progress)) -> Result<ModelStatus> {
+        let folder = self.model_folder();
+        let hub = self.environment().var(HUB_VARIABLE).map_or(HUB.into(), |hub| hub.to_string_lossy());
+        let needed: Vec<&ModelFile> = FILES.iter().filter(|file| !file.is_whole_in(&folder)).collect();
+        let mut progress = Progress { done: 0, total: needed.iter().map(|file| file.bytes).sum() };
+        fs::create_dir_all(&folder).map_err(|cause| Error::io("create", &folder, &cause))?;
+
+        let mut downloads = Vec::new();
+        for file in needed {
+            let url =
+                format!("{}/{PUBLISHER}/{NAME}/resolve/main/{}", hub.trim_end_matches('/'), file.remote_path);
+            let bytes = download(&url, file, &mut |received| {
+                progress.done += received;
+                on_progress(progress);
+            })?;
+            downloads.push((folder.join(file.name), bytes));
+        }
+        // Nothing is written until all has arrived, so an interrupted download leaves nothing behind.
+        for (path, bytes) in downloads {
+            save(&folder, &path, &bytes).map_err(|cause| Error::io("write", &path, &cause))?;
+        }
+        Ok(self.model_status())
+    }
+
+    /// Deletes the model's own files and nothing else, since its folder may be one that the user chose.
+    pub fn remove_model(&self) -> Result<ModelStatus> {
+        for path in FILES.map(|file| self.model_folder().join(file.name)) {
+            match fs::remove_file(&path) {
+                Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
+                    return Err(Error::io("delete", &path, &cause));
+                }
+                _ => {}
+            }
+        }
+        Ok(self.model_status())
+    }
+}
+
+fn download(url: &str, file: &ModelFile, on_received: &mut dyn FnMut(usize)) -> Result<Vec<u8>> {
+    /// Progress moves once for each.
+    const CHUNK: u64 = 256 * 1024;
+
+    let failed = |cause: &dyn std::fmt::Display| {
+        Error::new(ErrorCode::Network, format!("cannot download the search model's {}: {cause}", file.name))
+            .with_hint("check the connection and try again; searching by words works without the model")
+    };
+    let response = client().get(url).call().map_err(|cause| failed(&cause))?;
+    let mut body = response.into_body().into_reader().take(file.bytes as u64);
+    let mut bytes = Vec::with_capacity(file.bytes);
+    while let received @ 1.. =
+        body.by_ref().take(CHUNK).read_to_end(&mut bytes).map_err(|cause| failed(&cause))?
+    {
+        on_received(received);
+    }
+    if digest::of_bytes(&bytes) != file.sha256 {
+        return Err(failed(&"what arrived does not have the published SHA-256 digest"));
+    }
+    Ok(bytes)
+}
+
+/// Trusts the system's certificates, so that it works behind a company's proxy.
+fn client() -> Agent {
+    let tls = TlsConfig::builder()
+        .root_certs(RootCerts::PlatformVerifier)
+        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
+    let config = Agent::config_builder()
+        .tls_config(tls.build())
+        .timeout_resolve(Some(CONNECT_TIMEOUT))
+        .timeout_connect(Some(CONNECT_TIMEOUT))
+        .timeout_per_read(Some(READ_TIMEOUT));
+    config.build().into()
+}
+
+fn save(folder: &Path, path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut partial = NamedTempFile::new_in(folder)?;
+    partial.write_all(bytes)?;
+    partial.persist(path).map(drop).map_err(Into::into)
+}

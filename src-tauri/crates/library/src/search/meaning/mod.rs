@@ -1,0 +1,115 @@
+//! Search by meaning: the model's files, and the vectors that it makes of descriptions and queries.
+
+mod embed;
+mod encoder;
+mod install;
+mod model;
+mod vector;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use serde::Serialize;
+use ts_rs::TS;
+
+pub use self::encoder::Encoder;
+use self::model::LoadedModel;
+pub use self::model::{ModelState, ModelStatus};
+use self::vector::Vector;
+use super::language::{is_stop_word, long_form};
+use super::terms::terms;
+use crate::rows::Row;
+use crate::{Error, ErrorCode, Project, Result};
+
+/// A search starts no batch of embedding after this, so that it answers within a second.
+const PATIENCE: Duration = Duration::from_millis(600);
+
+/// Bytes of a download, or descriptions to embed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+pub struct Progress {
+    pub done: usize,
+    pub total: usize,
+}
+
+/// What a process keeps from one search to the next.
+#[derive(Default)]
+pub struct Meaning {
+    model: Mutex<Option<LoadedModel>>,
+    /// By the digest of their text, so none is ever out of date.
+    vectors: Mutex<HashMap<i64, Arc<Vector>>>,
+    /// Held for each batch, so that two threads never embed the same text.
+    batch: Mutex<()>,
+    /// How many calls of [`Project::embed`] are under way.
+    embedders: AtomicUsize,
+}
+
+impl Project {
+    /// How near each row is to `text`. Fails if too many of them have yet to be embedded.
+    pub(super) fn similarities(
+        &self,
+        encoder: &Encoder,
+        rows: &[Row],
+        text: &str,
+        started: Instant,
+    ) -> Result<Vec<f32>> {
+        let library = self.library();
+        let (query, vectors) = beside(
+            || encoder.encode_query(&wordings(text)),
+            || library.all_vectors(encoder, rows, started + PATIENCE),
+        );
+        let query = query.map_err(model_failure)?;
+        Ok(vectors?.iter().map(|vector| vector.similarity(&query)).collect())
+    }
+}
+
+/// Runs `first` on a thread of its own. Unlike `rayon::join`, this is safe for work that takes locks.
+pub(super) fn beside<A: Send, B>(first: impl FnOnce() -> A + Send, second: impl FnOnce() -> B) -> (A, B) {
+    thread::scope(|scope| {
+        let first = scope.spawn(first);
+        let second = second();
+        (first.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), second)
+    })
+}
+
+/// The query with its abbreviations spelt out, and for a sentence its telling words alone as well:
+/// descriptions are written in keywords, and the model is distracted by "how do I".
+fn wordings(text: &str) -> Vec<String> {
+    let mut sentence = String::new();
+    let mut keywords = Vec::new();
+    let (mut copied, mut has_stop_words) = (0, false);
+    for term in terms(text) {
+        sentence.push_str(&text[copied..term.span.end]);
+        copied = term.span.end;
+        if let Some(long) = long_form(&term.text) {
+            sentence.extend([" ", long]);
+        }
+        if is_stop_word(&term.text) {
+            has_stop_words = true;
+        } else {
+            keywords.push(&text[term.span]);
+        }
+    }
+    sentence.push_str(&text[copied..]);
+    let keywords = (has_stop_words && !keywords.is_empty()).then(|| keywords.join(" "));
+    [sentence].into_iter().chain(keywords).collect()
+}
+
+fn model_failure(cause: impl std::fmt::Display) -> Error {
+    Error::new(ErrorCode::Runtime, format!("the search model failed: {cause}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_query_is_worded_for_the_model() {
+        assert_eq!(wordings("K8s, C++"), ["K8s kubernetes, C++"]);
+        assert_eq!(wordings("review my PR?"), ["review my PR pull request?", "review PR"]);
+        assert_eq!(wordings("how to"), ["how to"]);
+    }
+}

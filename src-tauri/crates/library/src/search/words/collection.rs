@@ -1,0 +1,62 @@
+//! One project's rows, as word ranking sees them.
+
+use std::collections::HashMap;
+
+use super::index::{Field, Occurrence};
+use crate::rows::Row;
+use crate::search::terms::terms;
+
+/// A word in the name counts as this many in the description.
+pub const NAME_WEIGHT: f32 = 3.0;
+/// BM25's `b`: how far a long description dilutes its words. Low, as long ones are seldom padding.
+const LENGTH_EFFECT: f32 = 0.4;
+
+/// Rows are known by their position here.
+pub struct Collection {
+    positions: HashMap<i64, usize>,
+    names: Vec<String>,
+    description_weights: Vec<f32>,
+}
+
+impl Collection {
+    pub fn new(rows: &[Row]) -> Self {
+        let lengths: Vec<usize> = rows.iter().map(|row| row.description.len()).collect();
+        let mean_length = lengths.iter().sum::<usize>().max(1) as f32 / lengths.len() as f32;
+        let weight =
+            |&length: &usize| 1.0 / (1.0 - LENGTH_EFFECT + LENGTH_EFFECT * length as f32 / mean_length);
+        Self {
+            positions: rows.iter().enumerate().map(|(position, row)| (row.id, position)).collect(),
+            names: rows.iter().map(|row| spaced(&row.name)).collect(),
+            description_weights: lengths.iter().map(weight).collect(),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.names.len()
+    }
+
+    /// Each name's terms, with a space before and after every one.
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// The row of an occurrence and what it counts for there, unless it is in another project.
+    pub fn weigh(&self, occurrence: Occurrence) -> Option<(usize, f32)> {
+        let position = *self.positions.get(&occurrence.entry)?;
+        let weight = match occurrence.field {
+            Field::Name => NAME_WEIGHT,
+            Field::Description => self.description_weights[position],
+        };
+        Some((position, weight))
+    }
+}
+
+fn spaced(name: &str) -> String {
+    let mut spaced = String::with_capacity(name.len() + 2);
+    spaced.push(' ');
+    for term in terms(name) {
+        spaced.push_str(&term.text);
+        spaced.push(' ');
+    }
+    spaced
+}

@@ -90,9 +90,11 @@ fn download(url: &str, file: &ModelFile, on_received: &mut dyn FnMut(usize)) -> 
 
 /// Trusts the system's certificates, so that it works behind a company's proxy.
 fn client() -> Agent {
+    #[expect(deprecated, reason = "ring lacks post-quantum key exchange, which a public file does not need")]
+    let provider = rustls::crypto::ring::default_provider();
     let tls = TlsConfig::builder()
         .root_certs(RootCerts::PlatformVerifier)
-        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
+        .unversioned_rustls_crypto_provider(Arc::new(provider));
     let config = Agent::config_builder()
         .tls_config(tls.build())
         .timeout_resolve(Some(CONNECT_TIMEOUT))

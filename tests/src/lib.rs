@@ -1,1 +1,37 @@
+//! What the end-to-end tests and the benchmark share.
 
+mod sandbox;
+
+use std::path::{Path, PathBuf};
+
+pub use sandbox::{Run, Sandbox};
+
+/// The root of this checkout.
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// One of the workspace's binaries, from the profile that this code was built with.
+pub fn binary(name: &str) -> PathBuf {
+    let target = std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into());
+    let profile = if cfg!(debug_assertions) { "debug" } else { "release" };
+    let path =
+        repository().join(target).join(profile).join(name).with_extension(std::env::consts::EXE_EXTENSION);
+    assert!(path.exists(), "{} is not built: run `cargo build --workspace`", path.display());
+    path
+}
+
+/// The folder of real files and search labels, which is kept outside the repository.
+pub fn shared() -> Option<PathBuf> {
+    let folder = std::env::var_os("ROLECALL_SHARED_DIR").filter(|folder| !folder.is_empty());
+    if folder.is_none() {
+        eprintln!("skipped: ROLECALL_SHARED_DIR is not set");
+    }
+    folder.map(PathBuf::from)
+}
+
+/// A definition that reads in every Markdown format. `extra` is more lines of frontmatter.
+pub fn agent(name: &str, description: &str, extra: &str) -> String {
+    let extra: String = extra.lines().map(|line| format!("{line}\n")).collect();
+    format!("---\nname: {name}\ndescription: {description}\n{extra}---\n\nYou are {name}.\n")
+}

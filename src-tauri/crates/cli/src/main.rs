@@ -1,1 +1,22 @@
-fn main() {}
+//! The `rolecall` command. It parses arguments, calls the library once and renders the result.
+
+mod arguments;
+mod commands;
+mod context;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::commands::Cli;
+use crate::context::Context;
+
+fn main() -> ExitCode {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(refusal) => return output::refuse_arguments(&refusal),
+    };
+    let context = Context::new(cli.json, cli.project);
+    cli.command.run(&context).unwrap_or_else(|error| output::fail(&error, context.json))
+}

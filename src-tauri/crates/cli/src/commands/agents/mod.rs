@@ -1,0 +1,32 @@
+//! `rolecall agents`.
+
+mod explain;
+mod list;
+mod switch;
+
+use clap::Subcommand;
+
+use crate::context::{Context, Outcome};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// List the effective definitions, disabled and invalid ones too
+    List(list::Arguments),
+    /// Show what a name stands for, what it shadows, and whether its references resolve
+    Explain(explain::Arguments),
+    /// Let names be used for new sessions in this project
+    Enable(switch::Arguments),
+    /// Keep names from being used for new sessions in this project. No file changes
+    Disable(switch::Arguments),
+}
+
+impl Command {
+    pub fn run(self, context: &Context) -> Outcome {
+        match self {
+            Self::List(arguments) => arguments.run(context),
+            Self::Explain(arguments) => arguments.run(context),
+            Self::Enable(arguments) => arguments.run(context, true),
+            Self::Disable(arguments) => arguments.run(context, false),
+        }
+    }
+}

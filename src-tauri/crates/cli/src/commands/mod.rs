@@ -1,0 +1,52 @@
+//! The command tree. Each group's arguments, call and rendering share one file.
+
+mod agents;
+mod completions;
+mod projects;
+mod settings;
+
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand, ValueHint};
+
+use crate::context::{Context, Outcome};
+
+/// One library for your AI agent definitions: find, check, convert and run them
+#[derive(Parser)]
+#[command(name = "rolecall", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Print a JSON envelope: the result on stdout, or the error on stderr
+    #[arg(long, global = true, help_heading = "Global options")]
+    pub json: bool,
+    /// The project's folder [default: the nearest git repository, else the working directory]
+    #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Global options")]
+    pub project: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Find, check, edit and convert definitions
+    #[command(subcommand)]
+    Agents(agents::Command),
+    /// Read and change defaults and ceilings
+    #[command(subcommand)]
+    Settings(settings::Command),
+    /// List known projects, and follow one that moved
+    #[command(subcommand)]
+    Projects(projects::Command),
+    /// Print a shell's completion script
+    Completions(completions::Arguments),
+}
+
+impl Command {
+    pub fn run(self, context: &Context) -> Outcome {
+        match self {
+            Self::Agents(command) => command.run(context),
+            Self::Settings(command) => command.run(context),
+            Self::Projects(command) => command.run(context),
+            Self::Completions(arguments) => arguments.run(context),
+        }
+    }
+}

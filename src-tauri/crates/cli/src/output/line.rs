@@ -1,0 +1,71 @@
+//! One line of styled text that cannot move the cursor or talk to the terminal.
+
+use std::fmt;
+
+use anstyle::Style;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use super::style;
+
+#[derive(Debug, Clone, Default)]
+pub struct Line(Vec<(Style, String)>);
+
+impl Line {
+    pub fn styled(style: Style, text: impl AsRef<str>) -> Self {
+        Self::default().then(style, text)
+    }
+
+    /// Appends `text`, with line breaks as spaces.
+    pub fn then(mut self, style: Style, text: impl AsRef<str>) -> Self {
+        self.0.push((
+            style,
+            text.as_ref().chars().map(|it| if it.is_ascii_whitespace() { ' ' } else { inert(it) }).collect(),
+        ));
+        self
+    }
+
+    pub fn width(&self) -> usize {
+        self.0.iter().map(|(_, text)| text.width()).sum()
+    }
+
+    /// Cut to `columns`, ending in an ellipsis if anything was lost.
+    pub fn fit(self, columns: usize) -> Self {
+        if self.width() <= columns {
+            return self;
+        }
+        let mut used = 1;
+        let mut fits = |character: &char| {
+            used += character.width().unwrap_or(0);
+            used <= columns
+        };
+        let kept =
+            self.0.into_iter().map(|(style, text)| (style, text.chars().take_while(&mut fits).collect()));
+        Self(kept.collect()).then(style::MUTED, "…")
+    }
+}
+
+impl<T: AsRef<str>> From<T> for Line {
+    fn from(text: T) -> Self {
+        Self::styled(style::PLAIN, text)
+    }
+}
+
+impl fmt::Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|(style, text)| write!(f, "{style}{text}{style:#}"))
+    }
+}
+
+/// `text` with its line breaks and tabs, and nothing else that a terminal would act on.
+pub fn inert_text(text: &str) -> String {
+    text.replace("\r\n", "\n")
+        .chars()
+        .map(|it| if matches!(it, '\n' | '\t') { it } else { inert(it) })
+        .collect()
+}
+
+/// Controls, and the marks that reorder the text around them, become U+FFFD.
+fn inert(character: char) -> char {
+    let reorders = matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    if character.is_control() || reorders { char::REPLACEMENT_CHARACTER } else { character }
+}

@@ -1,0 +1,3 @@
+//! Drives the built `rolecall` in a throwaway home.
+
+mod envelope;

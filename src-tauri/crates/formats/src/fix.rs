@@ -4,9 +4,10 @@ use std::collections::HashSet;
 
 use crate::diagnostic::Diagnostic;
 use crate::edit::{self, Edit};
-use crate::format::Format;
+use crate::foreign::RECOVERED_YAML;
+use crate::format::{Format, Tool};
 use crate::semantics::{Resource, UNDECLARED_MUTATION};
-use crate::source::Position;
+use crate::source::{Position, TOO_LARGE};
 use crate::yaml::{self, Entry, Node};
 use crate::{frontmatter, repair};
 
@@ -18,6 +19,23 @@ pub struct Fix {
     /// The first and last line of what it mends.
     pub lines: (u32, u32),
     pub edits: Vec<Edit>,
+}
+
+impl Fix {
+    /// Whether it may be the cure for a problem on `line`. YAML often notices a slip a line late.
+    pub fn is_near(&self, line: u32) -> bool {
+        (self.lines.0..=self.lines.1 + 1).contains(&line)
+    }
+}
+
+/// Whether a certain fix could cure `problem`, in a native file or in one of `tool`'s.
+pub fn may_mend(problem: &Diagnostic, tool: Option<Tool>) -> bool {
+    match tool {
+        // Cursor's header is not YAML: quotes would become part of the value.
+        Some(Tool::Cursor) => false,
+        Some(_) => problem.code == RECOVERED_YAML.id,
+        None => problem.is_error() && problem.code != TOO_LARGE.id,
+    }
 }
 
 /// `text` with every certain fix made, and those fixes. `native` is its format when Rolecall runs it.

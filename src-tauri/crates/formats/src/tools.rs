@@ -1,5 +1,8 @@
 //! Rolecall's own tool names, and how much a list of them lets an agent do.
 
+use crate::authority::Runtime;
+use crate::contract::{LIST_FINDINGS, RECORD_ARTIFACT, REPORT_FINDING, REPORT_PATCH};
+
 crate::keywords! {
     /// The widest thing that an agent's tools let it do, ordered from the narrowest.
     pub enum Access {
@@ -29,6 +32,20 @@ impl Access {
             "mcp" | "mcp_run" => Self::Edits,
             name if name.starts_with(MCP_PREFIX) => Self::Edits,
             _ => Self::ReadOnly,
+        }
+    }
+}
+
+impl Runtime {
+    /// Whether a session on it can be given `tool`, by its canonical name.
+    pub fn offers(self, tool: &str) -> bool {
+        match tool {
+            "read" | "grep" | "find" | "ls" | "edit" | "write" | "bash" => true,
+            "powershell" => self == Self::Pi && cfg!(windows),
+            "web_fetch" | "web_search" => self == Self::ClaudeCode,
+            "sessions" | "spawn_agent" | "mcp" | "mcp_run" => true,
+            REPORT_FINDING | REPORT_PATCH | RECORD_ARTIFACT | LIST_FINDINGS => true,
+            other => other.starts_with(MCP_PREFIX),
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Everything that is known about one name.
 
 use rolecall_formats::diagnostic::Diagnostic;
-use rolecall_formats::digest;
 use rolecall_formats::format::{Format, Scope};
 use rolecall_formats::tools::Access;
+use rolecall_formats::{digest, source};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -43,7 +43,9 @@ impl Project {
     pub fn explain(&self, reference: &str) -> Result<Explanation> {
         let rows = self.rows()?;
         let resolved = self.read_row(resolve::find(&rows, reference)?)?;
-        let diagnostics = resolved.row.diagnostics.clone();
+        let meaning = self.checker()?.check_meaning(&resolved.reading, &source::decode(&resolved.bytes).text);
+        let meaning = meaning.into_iter().map(|found| found.in_file(&resolved.row.source_path));
+        let diagnostics: Vec<Diagnostic> = resolved.row.diagnostics.iter().cloned().chain(meaning).collect();
         Ok(Explanation {
             format: resolved.row.format,
             access: Access::of(resolved.snapshot.definition.tools.as_deref()),

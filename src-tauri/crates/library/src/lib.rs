@@ -3,13 +3,18 @@
 //! A shell builds an [`Environment`], opens a [`Library`] and asks it for a [`Project`]. Each feature is a
 //! module that adds methods to those two. Nothing here prints, exits or starts an agent.
 
+pub mod authoring;
 pub mod built_in;
+pub mod catalog;
 mod database;
 pub mod discovery;
 pub mod disk;
+pub mod editor;
 mod environment;
 mod error;
 pub mod explain;
+pub mod folders;
+pub mod history;
 mod index;
 mod library;
 pub mod preview;
@@ -22,8 +27,10 @@ pub mod settings;
 pub mod switches;
 #[cfg(test)]
 mod testing;
+pub mod validate;
 pub mod watch;
 pub mod worktree;
+pub mod write;
 
 pub use environment::Environment;
 pub use error::{Error, ErrorCode, Result};

@@ -11,8 +11,11 @@ use super::{connect, data_version, lock_for_setup, user_version};
 use crate::{Error, ErrorCode, Result, disk};
 
 /// Append only: a released database has already run the earlier ones.
-const MIGRATIONS: &[&str] =
-    &[include_str!("../../migrations/01-projects.sql"), include_str!("../../migrations/02-sessions.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("../../migrations/01-projects.sql"),
+    include_str!("../../migrations/02-sessions.sql"),
+    include_str!("../../migrations/03-history.sql"),
+];
 
 pub(crate) struct Store(ReentrantMutex<Connection>);
 

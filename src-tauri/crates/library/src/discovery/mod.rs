@@ -8,7 +8,7 @@ mod walk;
 pub(crate) use location::Layout;
 pub use location::Location;
 pub use read::fallback_name;
-pub(crate) use read::summarize;
+pub(crate) use read::{summarize, summarize_foreign};
 pub(crate) use walk::{Found, walk};
 
 rolecall_formats::codes! {

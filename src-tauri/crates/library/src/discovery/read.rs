@@ -40,7 +40,7 @@ pub(crate) fn summarize(location: &Location, found: &Found) -> Vec<Summary> {
         }
         (Ok(bytes), Role::Misnamed) => misnamed(location, &path, &bytes).into_iter().collect(),
         (Ok(bytes), _) => match location.tool {
-            Some(tool) => foreign(
+            Some(tool) => summarize_foreign(
                 tool,
                 if found.path.as_os_str().is_empty() {
                     path.file_name().map_or(&path, Path::new)
@@ -76,7 +76,7 @@ fn load(location: &Location, path: &Path, size: u64) -> Result<Vec<u8>, Box<Diag
     disk::read_sized(path, size, limit).map_err(|cause| unreadable(path, &cause).into())
 }
 
-fn foreign(tool: Tool, relative: &Path, bytes: &[u8]) -> Vec<Summary> {
+pub(crate) fn summarize_foreign(tool: Tool, relative: &Path, bytes: &[u8]) -> Vec<Summary> {
     let decoded = source::decode(bytes);
     let too_large =
         (bytes.len() > source::MAX_FILE_BYTES).then(|| source::too_large("the file", source::MAX_FILE_BYTES));

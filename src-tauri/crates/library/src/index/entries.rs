@@ -2,9 +2,10 @@
 
 use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::format::Format;
+use rolecall_formats::semantics::Semantics;
 use rolecall_formats::summary::Summary;
 use rolecall_formats::tools::Access;
-use rusqlite::{Connection, Result};
+use rusqlite::{Connection, OptionalExtension, Result};
 use serde_json::json;
 
 use super::Indexed;
@@ -81,4 +82,12 @@ pub(crate) fn load(db: &Connection, indexed: &Indexed) -> Result<Vec<Entry>> {
     let root = crate::disk::path_text(&indexed.location.root);
     db.prepare_cached("SELECT 1 FROM location WHERE id = ? AND root = ?")?
         .query_row((indexed.id, root), |_| Ok(entries))
+}
+
+/// The references of one entry, or `None` if another process has replaced it since it was loaded.
+pub(crate) fn semantics(db: &Connection, id: i64, source_path: &str) -> Result<Option<Semantics>> {
+    let stored = |row: &rusqlite::Row<'_>| Ok(row.get::<_, Json<_>>(0)?.0);
+    db.prepare_cached("SELECT semantics FROM entry WHERE id = ? AND source_path = ?")?
+        .query_row((id, source_path), stored)
+        .optional()
 }

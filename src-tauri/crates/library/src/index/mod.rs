@@ -5,7 +5,7 @@ mod refresh;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use entries::{Entry, load};
+pub(crate) use entries::{Entry, load, semantics};
 pub(crate) use refresh::{Indexed, is_unchanged, refresh};
 
 pub(crate) const SCHEMA: &str = include_str!("schema.sql");

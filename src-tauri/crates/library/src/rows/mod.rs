@@ -10,10 +10,12 @@ use parking_lot::Mutex;
 use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::format::{Format, Scope, Tool};
 use rolecall_formats::tools::Access;
+use rusqlite::Connection;
 use serde::{Serialize, Serializer};
 use ts_rs::TS;
 
 use self::labels::Labels;
+use crate::discovery::Location;
 use crate::index::{self, Indexed};
 use crate::search::words::Collection;
 use crate::{Project, Result};
@@ -94,11 +96,7 @@ impl Project {
             {
                 return Ok(last.clone());
             }
-            let mut rows = Vec::new();
-            for place in &indexed {
-                rows.extend(index::load(db, place)?.into_iter().map(|entry| row(place, entry)));
-            }
-            precedence::resolve(&mut rows);
+            let mut rows = read_rows(db, &indexed)?;
             labels.apply(&mut rows);
             let loaded =
                 Loaded { indexed, labels: labels.clone(), rows: rows.into(), collection: OnceLock::new() };
@@ -114,6 +112,19 @@ impl Project {
             }
         }
         self.load()
+    }
+
+    /// The rows of a folder that is not one of the project's locations, as if it were the only one.
+    pub(crate) fn rows_in(&self, location: &Location) -> Result<Vec<Row>> {
+        self.library().cache().with(|db| {
+            let indexed = index::refresh(db, std::slice::from_ref(location))?;
+            read_rows(db, &indexed)
+        })
+    }
+
+    /// Makes the next list look at the disk, without waiting for the watcher to notice a write.
+    pub(crate) fn forget_recent_rows(&self) {
+        self.row_cache.is_current.store(false, Ordering::Release);
     }
 }
 
@@ -138,6 +149,15 @@ impl Loaded {
     pub fn collection(&self) -> &Collection {
         self.collection.get_or_init(|| Collection::new(&self.rows))
     }
+}
+
+fn read_rows(db: &Connection, indexed: &[Indexed]) -> rusqlite::Result<Vec<Row>> {
+    let mut rows = Vec::new();
+    for place in indexed {
+        rows.extend(index::load(db, place)?.into_iter().map(|entry| row(place, entry)));
+    }
+    precedence::resolve(&mut rows);
+    Ok(rows)
 }
 
 fn row(place: &Indexed, entry: index::Entry) -> Row {

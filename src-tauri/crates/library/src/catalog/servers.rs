@@ -1,0 +1,51 @@
+//! MCP servers, from the user's and the project's configuration files.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use rolecall_formats::digest;
+use serde_json::Value;
+
+use super::{Loaded, read_json};
+use crate::Project;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct McpServer {
+    pub name: String,
+    /// OpenWaggle's stable identifier, once it has seen the server.
+    pub instance_id: Option<String>,
+    pub source_path: PathBuf,
+    /// Such a server is started only in a trusted project.
+    pub from_project: bool,
+    /// As written. It may hold secrets.
+    pub config: Value,
+}
+
+pub(super) fn load(project: &Project) -> Loaded<McpServer> {
+    let home = project.environment().home.join(".openwaggle");
+    let users = home.join("mcp.json");
+    let (mut servers, mut failures) = (BTreeMap::new(), Vec::new());
+    let state = read_json(&home.join("mcp").join("state.json"), &mut failures);
+    // A later file replaces an earlier one's server of the same name.
+    for path in
+        [users.clone(), project.root().join(".mcp.json"), project.root().join(".openwaggle").join("mcp.json")]
+    {
+        let file = read_json(&path, &mut failures);
+        let listed = file.get("mcpServers").or_else(|| file.get("servers"));
+        if listed.is_some_and(|listed| !listed.is_object()) {
+            failures.push(format!("{}: its servers are not an object of names", path.display()));
+        }
+        for (name, config) in listed.and_then(Value::as_object).into_iter().flatten() {
+            let key = digest::of_bytes(format!("{}\0{name}", path.display()));
+            let server = McpServer {
+                name: name.clone(),
+                instance_id: state["servers"][key]["instanceId"].as_str().map(Into::into),
+                source_path: path.clone(),
+                from_project: path != users,
+                config: config.clone(),
+            };
+            servers.insert(name.clone(), server);
+        }
+    }
+    Loaded::new(servers, failures)
+}

@@ -1,0 +1,98 @@
+//! Every check of one definition, in one place for validation, `explain`, the editor and writes.
+
+use std::path::Path;
+
+use rolecall_formats::diagnostic::Diagnostic;
+use rolecall_formats::format::Format;
+use rolecall_formats::native::{self, Reading};
+use rolecall_formats::source;
+
+use super::{Checked, Input, Reader};
+use crate::catalog::Catalog;
+use crate::rows::Row;
+use crate::{Project, Result, discovery, index, resolve};
+
+pub(crate) struct Checker {
+    project: Project,
+    pub catalog: Catalog,
+}
+
+impl Project {
+    pub(crate) fn checker(&self) -> Result<Checker> {
+        Ok(Checker { project: self.clone(), catalog: self.catalog()? })
+    }
+}
+
+impl Checker {
+    pub fn portable(self, portable: bool) -> Self {
+        Self { catalog: self.catalog.portable(portable), ..self }
+    }
+
+    /// What reading `text` found, then what only the project can tell.
+    pub fn check(&self, reading: &Reading, text: &str) -> Vec<Diagnostic> {
+        [reading.diagnostics.clone(), self.check_meaning(reading, text)].concat()
+    }
+
+    pub fn check_meaning(&self, reading: &Reading, _text: &str) -> Vec<Diagnostic> {
+        self.catalog.check(&reading.semantics)
+    }
+
+    /// Each definition in `input`. `relative` is its path below its tool's agents folder.
+    pub fn check_input(&self, input: &Input, reader: Reader, relative: &Path) -> Vec<Checked> {
+        let checked = |name, format, tool, diagnostics: Vec<Diagnostic>| Checked {
+            source_path: input.label.clone(),
+            name,
+            format,
+            tool,
+            diagnostics: diagnostics.into_iter().map(|found| found.in_file(&input.label)).collect(),
+        };
+        match reader {
+            Reader::Native(dialect) => {
+                let fallback_name = discovery::fallback_name(Path::new(&input.label));
+                let reading = native::read_bytes(dialect, &fallback_name, &input.bytes);
+                let diagnostics = self.check(&reading, &source::decode(&input.bytes).text);
+                vec![checked(reading.name, reading.format, None, diagnostics)]
+            }
+            Reader::Foreign(tool) => discovery::summarize_foreign(tool, relative, &input.bytes)
+                .into_iter()
+                .map(|summary| checked(summary.name, summary.format, Some(tool), summary.diagnostics))
+                .collect(),
+        }
+    }
+
+    /// Checks listed files from the index, so that an unchanged one is not opened.
+    pub fn check_rows(&self, rows: &[&Row]) -> Result<Vec<Checked>> {
+        // An Amplify file's contract is not in the index.
+        let is_indexed = |row: &Row| row.tool.is_none() && row.format != Format::Amplify;
+        let stored = self.project.library().cache().with(|db| {
+            let db = db.transaction_with_behavior(rusqlite::TransactionBehavior::Deferred)?;
+            let load = |row: &&Row| {
+                if is_indexed(row) { index::semantics(&db, row.id, &row.source_path) } else { Ok(None) }
+            };
+            rows.iter().map(load).collect::<rusqlite::Result<Vec<_>>>()
+        })?;
+        let check = |(row, semantics): (&&Row, Option<_>)| {
+            let meaning = match semantics {
+                _ if row.tool.is_some() || !row.claims_name => Vec::new(),
+                Some(semantics) => self.catalog.check(&semantics),
+                None => self.reread(row),
+            };
+            let meaning = meaning.into_iter().map(|found| found.in_file(&row.source_path));
+            Checked {
+                source_path: row.source_path.clone(),
+                name: row.name.clone(),
+                format: row.format,
+                tool: row.tool,
+                diagnostics: row.diagnostics.iter().cloned().chain(meaning).collect(),
+            }
+        };
+        Ok(rows.iter().zip(stored).map(check).collect())
+    }
+
+    /// Why a file cannot be read is already among its row's diagnostics.
+    fn reread(&self, row: &Row) -> Vec<Diagnostic> {
+        let bytes = resolve::read_source(&row.source_path).unwrap_or_default();
+        let reading = native::read_bytes(native::Dialect::of(row.scope), &row.name, &bytes);
+        self.check_meaning(&reading, &source::decode(&bytes).text)
+    }
+}

@@ -1,0 +1,74 @@
+//! The state of a project at a glance: its problems file by file, and what its descriptions cost.
+
+use rolecall_formats::diagnostic::Diagnostic;
+use rolecall_formats::format::Scope;
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::Checked;
+use crate::authoring::Mended;
+use crate::rows::Row;
+use crate::{Project, Result};
+
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct FileProblems {
+    pub path: String,
+    pub diagnostics: Vec<Diagnostic>,
+    /// Whether [`Project::fix`] would change it.
+    pub fixable: bool,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, TS)]
+pub struct ProblemCounts {
+    pub errors: usize,
+    pub warnings: usize,
+}
+
+/// What an agent reads when it lists the others.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+pub struct DescriptionCost {
+    pub agents: usize,
+    pub tokens: usize,
+}
+
+impl Project {
+    /// Each file with a problem, the user's own too, and those with errors first.
+    pub fn problems(&self) -> Result<Vec<FileProblems>> {
+        let mut troubled = self.troubled(&self.recent_rows()?)?;
+        troubled.sort_by(|a, b| a.source_path.cmp(&b.source_path));
+        let describe = |same_file: &[Checked]| FileProblems {
+            path: same_file[0].source_path.clone(),
+            diagnostics: same_file.iter().flat_map(|it| it.diagnostics.clone()).collect(),
+            fixable: Mended::of(&same_file[0]).is_some(),
+        };
+        let mut files: Vec<_> =
+            troubled.chunk_by(|a, b| a.source_path == b.source_path).map(describe).collect();
+        files.sort_by_key(|file| !file.diagnostics.iter().any(Diagnostic::is_error));
+        Ok(files)
+    }
+
+    pub fn problem_counts(&self) -> Result<ProblemCounts> {
+        let troubled = self.troubled(&self.recent_rows()?)?;
+        let all = || troubled.iter().flat_map(|file| &file.diagnostics);
+        let errors = all().filter(|found| found.is_error()).count();
+        Ok(ProblemCounts { errors, warnings: all().count() - errors })
+    }
+
+    /// An estimate, since every model cuts text differently.
+    pub fn description_cost(&self) -> Result<DescriptionCost> {
+        /// The usual rule of thumb for English. Counting bytes makes other scripts cost more, as they do.
+        const BYTES_PER_TOKEN: usize = 4;
+
+        let rows = self.recent_rows()?;
+        let listed = || rows.iter().filter(|row| row.effective && row.enabled);
+        let bytes: usize = listed().map(|row| row.name.len() + row.description.len()).sum();
+        Ok(DescriptionCost { agents: listed().count(), tokens: bytes.div_ceil(BYTES_PER_TOKEN) })
+    }
+
+    pub(crate) fn troubled(&self, rows: &[Row]) -> Result<Vec<Checked>> {
+        let files: Vec<_> = rows.iter().filter(|row| row.scope != Scope::BuiltIn).collect();
+        let mut checked = self.checker()?.check_rows(&files)?;
+        checked.retain(|file| !file.diagnostics.is_empty());
+        Ok(checked)
+    }
+}

@@ -1,0 +1,139 @@
+//! From the paths that a person names to the definitions that they mean.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use rolecall_formats::format::{Scope, Tool};
+use rolecall_formats::native::Dialect;
+
+use super::{Checked, Checker, Input, Reader, Targets};
+use crate::rows::Row;
+use crate::{Error, Project, Result};
+
+impl Project {
+    pub(crate) fn check_files(&self, targets: &Targets) -> Result<Vec<Checked>> {
+        let checker = self.checker()?.portable(targets.portable);
+        let from = targets.from.map(Reader::of_format);
+        let mut checked = Vec::new();
+        if let Some(input) = &targets.input {
+            let reader = from.unwrap_or_else(|| Reader::of_content(&input.bytes));
+            checked.extend(checker.check_input(input, reader, Path::new("stdin")));
+        } else if targets.paths.is_empty() {
+            return self.check_below(&checker, self.root(), from);
+        }
+        let paths: Vec<PathBuf> =
+            targets.paths.iter().map(|path| self.as_listed(path)).collect::<Result<_>>()?;
+        let (folders, files): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| path.is_dir());
+        checked.extend(self.check_named_files(&checker, &files, from)?);
+        for folder in folders {
+            checked.extend(self.check_folder(&checker, &folder, targets)?);
+        }
+        Ok(checked)
+    }
+
+    /// The listed files below `folder`. The user's own count only when that is where they are asked for.
+    fn check_below(&self, checker: &Checker, folder: &Path, only: Option<Reader>) -> Result<Vec<Checked>> {
+        let rows = self.rows()?;
+        let is_meant = |row: &&Row| {
+            let is_below = (folder == self.root() && row.scope.is_in_project())
+                || Path::new(&row.source_path).starts_with(folder);
+            is_below && only.is_none_or(|reader| reader == reader_of(row))
+        };
+        let mut meant: Vec<&Row> = rows.iter().filter(is_meant).collect();
+        meant.sort_by(|a, b| a.source_path.cmp(&b.source_path));
+        checker.check_rows(&meant)
+    }
+
+    /// A listed file is checked as it is listed, so that a clash with its neighbours shows.
+    fn check_named_files(
+        &self,
+        checker: &Checker,
+        files: &[PathBuf],
+        from: Option<Reader>,
+    ) -> Result<Vec<Checked>> {
+        let any_listed = files.iter().any(|path| self.location_of(path).is_some());
+        let rows = if any_listed { self.rows()? } else { Default::default() };
+        let mut listed: HashMap<&Path, Vec<&Row>> = HashMap::new();
+        for row in rows.iter().filter(|row| from.is_none_or(|reader| reader == reader_of(row))) {
+            listed.entry(Path::new(&row.source_path)).or_default().push(row);
+        }
+        let mut checked = Vec::new();
+        for path in files {
+            if let Some(rows) = listed.get(path.as_path()) {
+                checked.extend(checker.check_rows(rows)?);
+                continue;
+            }
+            let input = Input::read(path)?;
+            let reader = from
+                .or_else(|| self.reader_for_path(path))
+                .unwrap_or_else(|| Reader::of_content(&input.bytes));
+            checked.extend(checker.check_input(&input, reader, path.file_name().map_or(path, Path::new)));
+        }
+        Ok(checked)
+    }
+
+    fn check_folder(&self, checker: &Checker, folder: &Path, targets: &Targets) -> Result<Vec<Checked>> {
+        let from = targets.from.map(Reader::of_format);
+        if folder.join("AGENT.md").exists() {
+            return self.check_named_files(checker, &[folder.join("AGENT.md")], from);
+        }
+        let locations = self.locations();
+        let holds_a_location =
+            locations.iter().any(|it| it.root != folder && it.root.starts_with(folder) && it.root.exists());
+        let is_in_one = locations
+            .iter()
+            .any(|it| folder.starts_with(&it.root) && from.is_none_or(|from| from == Reader::of(it)));
+        if holds_a_location || is_in_one || folder == self.root() {
+            return self.check_below(checker, folder, from);
+        }
+        // Amplify's plain `agents` is too common a name to mark a project.
+        let mut marks = locations
+            .iter()
+            .filter(|it| it.scope != Scope::AmplifyProject)
+            .filter_map(|it| it.root.strip_prefix(self.root()).ok());
+        if from.is_none() && (folder.join(".git").exists() || marks.any(|mark| folder.join(mark).is_dir())) {
+            return self
+                .library()
+                .project(folder)?
+                .check_files(&Targets { portable: targets.portable, ..Targets::default() });
+        }
+        let reader =
+            from.or_else(|| self.reader_for_path(folder)).unwrap_or_else(|| reader_for_entries(folder));
+        let rows = self.rows_in(&reader.location(folder))?;
+        checker.check_rows(&rows.iter().collect::<Vec<_>>())
+    }
+
+    /// `typed` as rows spell it: absolute, and through the project's own links rather than past them.
+    fn as_listed(&self, typed: &Path) -> Result<PathBuf> {
+        let failed = |cause| Error::io("read", typed, &cause);
+        typed.symlink_metadata().map_err(failed)?;
+        let absolute: PathBuf = std::path::absolute(typed).map_err(failed)?.components().collect();
+        let is_plain = !absolute.iter().any(|part| part == "..");
+        if is_plain && (absolute.starts_with(self.root()) || self.location_of(&absolute).is_some()) {
+            return Ok(absolute);
+        }
+        match absolute.parent().zip(absolute.file_name()).filter(|_| !absolute.is_dir()) {
+            Some((folder, name)) => Ok(dunce::canonicalize(folder).map_err(failed)?.join(name)),
+            None => dunce::canonicalize(&absolute).map_err(failed),
+        }
+    }
+}
+
+fn reader_of(row: &Row) -> Reader {
+    row.tool.map_or(Reader::Native(Dialect::of(row.scope)), Reader::Foreign)
+}
+
+/// For a folder whose path tells nothing.
+fn reader_for_entries(folder: &Path) -> Reader {
+    let paths: Vec<PathBuf> =
+        fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    let has = |extension| paths.iter().any(|path| path.extension().is_some_and(|found| found == extension));
+    if paths.iter().any(|path| path.join("AGENT.md").exists()) {
+        Reader::Native(Dialect::Amplify)
+    } else if has("toml") && !has("md") {
+        Reader::Foreign(Tool::Codex)
+    } else {
+        Reader::Native(Dialect::Openwaggle)
+    }
+}

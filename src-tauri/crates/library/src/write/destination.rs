@@ -1,0 +1,135 @@
+//! Where a write really lands once links are followed, and whether it may.
+
+use std::collections::HashMap;
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Component, Path, PathBuf};
+
+use parking_lot::Mutex;
+use tempfile::TempPath;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::{Error, ErrorCode, Project, Result, disk};
+
+const STAGED_SUFFIX: &str = ".tmp";
+
+pub(super) struct Destinations<'a> {
+    project: &'a Project,
+    trusted: bool,
+    /// Begins the name of each staged file. It stands for the write lock that is held, so a file that
+    /// already has it was left by a process that was killed.
+    prefix: String,
+    /// Each folder that has been made and cleared of such files, with its real path.
+    prepared: Mutex<HashMap<PathBuf, PathBuf>>,
+}
+
+impl<'a> Destinations<'a> {
+    pub fn new(project: &'a Project) -> Result<Self> {
+        let lock_id = xxh3_64(project.environment().data_dir.as_os_str().as_encoded_bytes());
+        let (trusted, prefix) = (project.settings()?.trusted, format!(".rolecall-{lock_id:016x}-"));
+        Ok(Self { project, trusted, prefix, prepared: Mutex::default() })
+    }
+
+    /// `path` in its real folder. Deleting this removes a link, and not what it leads to.
+    pub fn entry(&self, path: &Path) -> Result<PathBuf> {
+        let is_plain = path.is_absolute() && !path.components().any(|part| part == Component::ParentDir);
+        let (folder, name) = path.parent().zip(path.file_name()).filter(|_| is_plain).ok_or_else(|| {
+            Error::new(ErrorCode::Forbidden, format!("{} leads out of its folder", path.display()))
+        })?;
+        Ok(self.prepare(folder)?.join(name))
+    }
+
+    /// The file that writing to `path` changes. A link stays a link.
+    pub fn file(&self, path: &Path) -> Result<PathBuf> {
+        let entry = self.entry(path)?;
+        if !entry.is_symlink() {
+            return Ok(entry);
+        }
+        let real = dunce::canonicalize(&entry).map_err(|cause| Error::io("follow the link", path, &cause))?;
+        self.guard(path, &real)?;
+        self.entry(&real)
+    }
+
+    /// Writes `content` beside `target`, with the permissions that `target` has or should get.
+    pub fn stage(&self, target: &Path, content: &[u8]) -> io::Result<TempPath> {
+        let kept = fs::metadata(target).ok().map(|existing| existing.permissions());
+        if kept.as_ref().is_some_and(fs::Permissions::readonly) {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is marked read-only"));
+        }
+        let mut builder = tempfile::Builder::new();
+        builder.prefix(&self.prefix).suffix(STAGED_SUFFIX);
+        // A project's files are for sharing, so the umask decides. The user's own stay private.
+        #[cfg(unix)]
+        if kept.is_none() && self.project.holds(target) {
+            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        }
+        let mut file = builder.tempfile_in(target.parent().unwrap_or(target))?;
+        file.as_file_mut().write_all(content)?;
+        kept.map_or(Ok(()), |permissions| file.as_file().set_permissions(permissions))?;
+        Ok(file.into_temp_path())
+    }
+
+    fn prepare(&self, folder: &Path) -> Result<PathBuf> {
+        let mut prepared = self.prepared.lock();
+        if let Some(real) = prepared.get(folder) {
+            return Ok(real.clone());
+        }
+        let real = real_path(folder);
+        self.guard(folder, &real)?;
+        if !prepared.contains_key(&real) {
+            let made = if self.project.holds(&real) {
+                fs::create_dir_all(&real)
+            } else {
+                disk::create_private_folder(&real)
+            };
+            made.map_err(|cause| Error::io("create the folder", folder, &cause))?;
+            self.remove_leftovers(&real);
+        }
+        prepared.extend([folder, &real].map(|known| (known.to_owned(), real.clone())));
+        Ok(real)
+    }
+
+    /// A cloned repository chooses its own links. `.git` counts as outside, since git runs what is in it.
+    fn guard(&self, written: &Path, real: &Path) -> Result<()> {
+        let is_git = |part: Component| part.as_os_str().eq_ignore_ascii_case(".git");
+        let stays =
+            real.strip_prefix(self.project.root()).is_ok_and(|inside| !inside.components().any(is_git));
+        if stays || self.trusted || !self.project.holds(written) {
+            return Ok(());
+        }
+        let message =
+            format!("{} is a link to {}, outside the project's own files", written.display(), real.display());
+        Err(Error::new(ErrorCode::Forbidden, message)
+            .with_hint("if you trust this project, run `rolecall settings set trusted true`"))
+    }
+
+    fn remove_leftovers(&self, folder: &Path) {
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+            let name = entry.file_name();
+            if name
+                .to_str()
+                .is_some_and(|name| name.starts_with(&self.prefix) && name.ends_with(STAGED_SUFFIX))
+            {
+                // One that will not go does no harm: discovery never loads it.
+                let _ = fs::remove_file(entry.path());
+            }
+        }
+    }
+}
+
+impl Project {
+    /// Whether `path` is one of the project's files, rather than the user's own or anyone else's.
+    pub(crate) fn holds(&self, path: &Path) -> bool {
+        let home = &self.environment().home;
+        path.starts_with(self.root()) && !(home.starts_with(self.root()) && path.starts_with(home))
+    }
+}
+
+/// `path` with links resolved as far as it exists.
+fn real_path(path: &Path) -> PathBuf {
+    let resolve = |existing: &Path| {
+        let missing = path.strip_prefix(existing).ok()?;
+        Some(dunce::canonicalize(existing).ok()?.components().chain(missing.components()).collect())
+    };
+    path.ancestors().find_map(resolve).unwrap_or_else(|| path.to_owned())
+}

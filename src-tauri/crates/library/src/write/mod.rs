@@ -1,0 +1,183 @@
+//! The one way in which a user's file is written or deleted.
+//!
+//! New content is staged beside its file, synced and renamed into place, so a kill leaves the old file or
+//! the new one. What it replaces is in history before then, and a file that changed since it was read stays.
+
+mod destination;
+mod durable;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use rolecall_formats::digest;
+use rusqlite::Connection;
+use tempfile::TempPath;
+
+use self::destination::Destinations;
+pub(crate) use self::durable::replace_own_file;
+pub use crate::history::Reason;
+use crate::{Error, ErrorCode, Project, Result, disk};
+
+/// Holds the write lock of every Rolecall process until it is dropped, so never open two at once.
+pub struct Writer<'a> {
+    project: &'a Project,
+    reason: Reason,
+    destinations: Destinations<'a>,
+    _lock: File,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Change<'a> {
+    /// The name under which history keeps what is replaced. `None` for a file of Rolecall's own making.
+    pub name: Option<&'a str>,
+    pub path: &'a Path,
+    /// The digest of the file as it was read, or `None` if there must be no file.
+    pub expected: Option<&'a str>,
+    /// `None` deletes the file.
+    pub content: Option<&'a [u8]>,
+}
+
+/// A change that is ready to commit. Dropping it leaves no trace but new folders.
+#[derive(Debug)]
+pub struct Staged {
+    name: Option<String>,
+    path: PathBuf,
+    /// `path` with its links followed.
+    target: PathBuf,
+    expected: Option<String>,
+    step: Step,
+}
+
+#[derive(Debug)]
+enum Step {
+    Put(TempPath),
+    Delete,
+    /// The file already holds the content.
+    Keep,
+}
+
+impl Project {
+    pub fn writer(&self, reason: Reason) -> Result<Writer<'_>> {
+        let path = self.environment().data_dir.join("write.lock");
+        let lock = disk::open_private_file(&path).and_then(|file| file.lock().map(|()| file));
+        let lock = lock.map_err(|cause| Error::io("lock", &path, &cause))?;
+        Ok(Writer { project: self, reason, destinations: Destinations::new(self)?, _lock: lock })
+    }
+}
+
+impl Writer<'_> {
+    pub fn apply(&self, change: Change<'_>) -> Result<()> {
+        self.commit(vec![self.stage(change)?])?.into_iter().collect()
+    }
+
+    /// Writes the content out at once, so that a batch need not be held in memory. Threads may share this.
+    pub fn stage(&self, Change { name, path, expected, content }: Change<'_>) -> Result<Staged> {
+        let (target, step) = match content {
+            None => (self.destinations.entry(path)?, Step::Delete),
+            Some(content) if expected.is_some_and(|old| old == digest::of_bytes(content)) => {
+                (path.into(), Step::Keep)
+            }
+            Some(content) => {
+                let target = self.destinations.file(path)?;
+                let staged = self.destinations.stage(&target, content);
+                (target, Step::Put(staged.map_err(|cause| Error::io("write", path, &cause))?))
+            }
+        };
+        Ok(Staged {
+            name: name.map(Into::into),
+            path: path.into(),
+            target,
+            expected: expected.map(Into::into),
+            step,
+        })
+    }
+
+    /// Makes the changes in order, syncing once for all. One that fails stops no other.
+    pub fn commit(&self, batch: Vec<Staged>) -> Result<Vec<Result<()>>> {
+        let files: Vec<&Path> = batch.iter().filter_map(Staged::temporary_file).collect();
+        durable::sync_files(&files)?;
+        let save_all = |db: &Connection| batch.iter().map(|staged| self.save_replaced(db, staged)).collect();
+        let checks: Vec<Result<()>> = self.project.library().store().write(save_all)?;
+        let folders: BTreeSet<PathBuf> =
+            batch.iter().filter_map(|it| it.target.parent()).map(Into::into).collect();
+        let outcomes =
+            batch.into_iter().zip(checks).map(|(staged, check)| check.and_then(|()| staged.finish()));
+        let outcomes = outcomes.collect();
+        folders.iter().for_each(|folder| durable::sync_names(folder));
+        self.project.forget_recent_rows();
+        Ok(outcomes)
+    }
+
+    /// The outer error is the database's and stops the batch. The inner one is this file's.
+    fn save_replaced(&self, db: &Connection, staged: &Staged) -> Result<Result<()>> {
+        let replaced = staged.check();
+        if let (Ok(Some(bytes)), Some(name), Step::Put(_) | Step::Delete) =
+            (&replaced, &staged.name, &staged.step)
+        {
+            self.project.record_version(db, name, &staged.path, self.reason, bytes)?;
+        }
+        Ok(replaced.map(drop))
+    }
+}
+
+impl Staged {
+    fn temporary_file(&self) -> Option<&Path> {
+        match &self.step {
+            Step::Put(file) => Some(file),
+            _ => None,
+        }
+    }
+
+    /// The file's bytes, provided that they are the expected ones.
+    fn check(&self) -> Result<Option<Vec<u8>>> {
+        let current = read_existing(&self.target)?;
+        let what = match (&current, &self.expected) {
+            (None, None) => return Ok(None),
+            (Some(bytes), Some(expected)) if digest::of_bytes(bytes) == *expected => return Ok(current),
+            (Some(_), Some(_)) => "has changed since it was read",
+            (None, Some(_)) => "has been deleted since it was read",
+            (Some(_), None) => "already exists",
+        };
+        Err(conflict(&self.path, what))
+    }
+
+    fn finish(self) -> Result<()> {
+        // An editor takes no lock, and may have saved while history was being synced.
+        let is_new = self.expected.is_none() || self.check()?.is_none();
+        let (action, done) = match self.step {
+            Step::Put(file) if is_new => ("write", file.persist_noclobber(&self.target).map_err(Into::into)),
+            Step::Put(file) => ("write", file.persist(&self.target).map_err(Into::into)),
+            Step::Delete if !is_new => ("delete", fs::remove_file(&self.target)),
+            Step::Delete | Step::Keep => return Ok(()),
+        };
+        done.map_err(|cause: io::Error| match cause.kind() {
+            io::ErrorKind::AlreadyExists => conflict(&self.path, "already exists"),
+            _ => Error::io(action, &self.path, &cause),
+        })
+    }
+}
+
+/// The whole of a file that is about to be replaced, or `None` when there is none.
+pub fn read_existing(path: &Path) -> Result<Option<Vec<u8>>> {
+    /// Far past any definition. History would have to hold all of a larger file.
+    const MOST_BYTES: usize = 16 * 1024 * 1024;
+
+    match disk::read_limited(path, MOST_BYTES) {
+        Ok(bytes) if bytes.len() > MOST_BYTES => {
+            let message = format!("{} is over 16 MiB, too large to keep in history", path.display());
+            Err(Error::new(ErrorCode::Limit, message).with_hint("move or delete it yourself"))
+        }
+        Ok(bytes) => Ok(Some(bytes)),
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(cause) => Err(Error::io("read", path, &cause)),
+    }
+}
+
+fn conflict(path: &Path, what: &str) -> Error {
+    Error::new(ErrorCode::Conflict, format!("{} {what}", path.display()))
+        .with_hint("it was left as it is: look at it, then try again")
+}

@@ -1,0 +1,70 @@
+//! The library view: rows, their preview and their switches.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use rolecall_library::Result;
+
+use rolecall_library::folders::Moved;
+use rolecall_library::preview::Preview;
+use rolecall_library::rows::Row;
+use rolecall_library::search::{SearchRequest, SearchResults, Similar};
+use rolecall_library::switches::Switched;
+
+use crate::app::App;
+use crate::overview::Overview;
+
+commands!(
+    fn overview(app: &App, project: PathBuf) -> Result<Overview> {
+        Ok(Overview::of(&app.project(&project)?.recent_rows()?))
+    }
+
+    fn list_agents(
+        app: &App,
+        project: PathBuf,
+        filter: String,
+        words: String,
+        offset: usize,
+        limit: usize,
+    ) -> Result<SearchResults> {
+        let query = format!("{filter} {words}");
+        app.project(&project)?.search(&SearchRequest {
+            query,
+            all: true,
+            offset,
+            limit: Some(limit),
+            ..SearchRequest::default()
+        })
+    }
+
+    /// Of `agents`, each a source path and a name, those that are still there.
+    fn find_agents(app: &App, project: PathBuf, agents: HashSet<(String, String)>) -> Result<Vec<Row>> {
+        let rows = app.project(&project)?.recent_rows()?;
+        Ok(rows
+            .iter()
+            .filter(|row| agents.contains(&(row.source_path.clone(), row.name.clone())))
+            .cloned()
+            .collect())
+    }
+
+    fn preview(app: &App, project: PathBuf, source_path: String, name: Option<String>) -> Result<Preview> {
+        app.project(&project)?.preview(&source_path, &name.unwrap_or_default())
+    }
+
+    fn similar_agents(
+        app: &App,
+        project: PathBuf,
+        source_path: String,
+        name: String,
+    ) -> Result<Vec<Similar>> {
+        app.project(&project)?.similar(&source_path, &name)
+    }
+
+    fn move_agents(app: &App, project: PathBuf, names: Vec<String>, folder: String) -> Result<Moved> {
+        app.project(&project)?.move_to_folder(&names, &folder)
+    }
+
+    fn set_enabled(app: &App, project: PathBuf, names: Vec<String>, enabled: bool) -> Result<Switched> {
+        app.project(&project)?.set_enabled(&names, enabled)
+    }
+);

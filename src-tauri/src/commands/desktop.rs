@@ -1,0 +1,31 @@
+//! The desktop's own services, which the webview cannot reach by itself.
+
+use std::path::PathBuf;
+
+use rolecall_library::{Error, ErrorCode, Result};
+use tauri::Url;
+use tauri_plugin_dialog::DialogExt;
+
+use crate::app::App;
+
+commands!(
+    fn pick_folder(app: &App, title: String) -> Result<Option<PathBuf>> {
+        let picked = app.handle.dialog().file().set_title(title).blocking_pick_folder();
+        Ok(picked.and_then(|folder| folder.into_path().ok()))
+    }
+
+    fn pick_file(app: &App, title: String) -> Result<Option<PathBuf>> {
+        let picked = app.handle.dialog().file().set_title(title).blocking_pick_file();
+        Ok(picked.and_then(|file| file.into_path().ok()))
+    }
+
+    /// Links come from untrusted text, so only the web's and mail's are followed.
+    fn open_link(_app: &App, url: String) -> Result<()> {
+        let refused = |why: String| Error::new(ErrorCode::Io, format!("cannot open {url}: {why}"));
+        let link = Url::parse(&url).map_err(|error| refused(error.to_string()))?;
+        if !matches!(link.scheme(), "http" | "https" | "mailto") {
+            return Err(refused("only web and mail links are followed".into()));
+        }
+        tauri_plugin_opener::open_url(link, None::<&str>).map_err(|error| refused(error.to_string()))
+    }
+);

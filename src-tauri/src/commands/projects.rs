@@ -1,0 +1,52 @@
+//! Which project is open, and its settings.
+
+use std::path::PathBuf;
+
+use rolecall_library::project::KnownProject;
+use rolecall_library::settings::{Setting, SettingKey, SettingLevel};
+use rolecall_library::{Error, Result};
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::app::App;
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+struct Start {
+    project: PathBuf,
+    home: PathBuf,
+    /// Why the folder named on the command line is not the project.
+    refused_folder: Option<Error>,
+}
+
+commands!(
+    fn start(app: &App) -> Result<Start> {
+        Ok(Start {
+            project: app.open_project()?.root().into(),
+            home: app.library.environment().home.clone(),
+            refused_folder: app.refused_folder.lock().take(),
+        })
+    }
+
+    fn open_project(app: &App, path: PathBuf) -> Result<PathBuf> {
+        Ok(app.open(&path)?.root().into())
+    }
+
+    fn projects(app: &App) -> Result<Vec<KnownProject>> {
+        app.library.projects()
+    }
+
+    fn settings(app: &App, project: PathBuf, level: SettingLevel) -> Result<Vec<Setting>> {
+        app.project(&project)?.list_settings(level)
+    }
+
+    fn set_setting(
+        app: &App,
+        project: PathBuf,
+        level: SettingLevel,
+        key: SettingKey,
+        typed: Option<String>,
+    ) -> Result<Setting> {
+        app.project(&project)?.set_setting(key, typed.as_deref(), level)
+    }
+);

@@ -1,0 +1,85 @@
+//! A project's rows counted by state, source and folder, each group with the search filter that lists it.
+
+use std::collections::BTreeMap;
+
+use rolecall_formats::format::{Scope, Tool};
+use rolecall_formats::keyword::Keyword;
+use rolecall_library::rows::Row;
+use serde::Serialize;
+use ts_rs::TS;
+
+#[derive(Serialize, TS)]
+pub(crate) struct Overview {
+    states: Vec<Group>,
+    /// Rolecall's own locations.
+    sources: Vec<Group>,
+    /// The other tools that have files here.
+    tools: Vec<Group>,
+    /// Each titled with its whole path, after its parent, and counting its subfolders' rows too.
+    folders: Vec<Group>,
+}
+
+#[derive(Serialize, TS)]
+#[ts(rename = "RowGroup")]
+struct Group {
+    title: String,
+    filter: String,
+    count: usize,
+}
+
+impl Overview {
+    pub fn of(rows: &[Row]) -> Self {
+        Self { states: states(rows), sources: sources(rows), tools: tools(rows), folders: folders(rows) }
+    }
+}
+
+fn states(rows: &[Row]) -> Vec<Group> {
+    let mut states = vec![
+        group(rows, "All agents", "", |_| true),
+        group(rows, "Effective", "is:effective", |row| row.effective),
+        group(rows, "Disabled", "is:disabled", |row| !row.enabled),
+        group(rows, "Shadowed", "is:shadowed", |row| row.shadowed_by.is_some()),
+        group(rows, "Invalid", "is:invalid", |row| !row.valid),
+    ];
+    states.retain(|state| state.count > 0);
+    states
+}
+
+fn sources(rows: &[Row]) -> Vec<Group> {
+    const SOURCES: [(&str, &[Scope]); 3] = [
+        ("Project", &[Scope::Project, Scope::PortableProject, Scope::AmplifyProject]),
+        ("User", &[Scope::User, Scope::AmplifyUser]),
+        ("Built-in", &[Scope::BuiltIn]),
+    ];
+    let source = |(title, scopes): (&str, &[Scope])| {
+        let filter =
+            scopes.iter().fold("from:rolecall".to_owned(), |filter, scope| format!("{filter} scope:{scope}"));
+        group(rows, title, &filter, |row| row.tool.is_none() && scopes.contains(&row.scope))
+    };
+    SOURCES.map(source).into()
+}
+
+fn tools(rows: &[Row]) -> Vec<Group> {
+    let of = |&tool: &Tool| group(rows, tool.title(), &format!("from:{tool}"), |row| row.tool == Some(tool));
+    Tool::ALL.iter().map(of).filter(|tool| tool.count > 0).collect()
+}
+
+fn folders(rows: &[Row]) -> Vec<Group> {
+    // Keyed by name after name, so that `A/B` follows `A` and not `A-Z`.
+    let mut counts: BTreeMap<Vec<&str>, usize> = BTreeMap::new();
+    for folder in rows.iter().filter_map(|row| row.folder.as_deref()) {
+        let names: Vec<&str> = folder.split('/').collect();
+        for depth in 1..=names.len() {
+            *counts.entry(names[..depth].to_vec()).or_default() += 1;
+        }
+    }
+    let folder = |(names, count): (Vec<&str>, usize)| {
+        let title = names.join("/");
+        Group { filter: format!("folder:\"{title}\""), title, count }
+    };
+    counts.into_iter().map(folder).collect()
+}
+
+fn group(rows: &[Row], title: &str, filter: &str, holds: impl Fn(&Row) -> bool) -> Group {
+    Group { title: title.into(), filter: filter.into(), count: rows.iter().filter(|row| holds(row)).count() }
+}

@@ -1,0 +1,58 @@
+/** The one way to the backend: typed commands, and queries that follow its change event. */
+
+import { QueryClient, type UseQueryOptions, useMutation, useQuery } from "@tanstack/react-query";
+import { invoke } from "@tauri-apps/api/core";
+import { listen } from "@tauri-apps/api/event";
+import type { Commands, Events } from "./bindings";
+
+export type CommandName = keyof Commands;
+export type Request<Name extends CommandName> = Commands[Name]["request"];
+export type Response<Name extends CommandName> = Commands[Name]["response"];
+
+export const queryClient = new QueryClient({
+  defaultOptions: {
+    // The backend is local and announces its changes, so nothing is retried or goes stale by itself.
+    queries: { retry: false, staleTime: Number.POSITIVE_INFINITY, gcTime: 30_000, networkMode: "always" },
+    mutations: { networkMode: "always" },
+  },
+});
+
+/** Runs a backend command. It rejects with the library's error, which `ErrorNotice` and `toastError` show. */
+export function call<Name extends CommandName>(name: Name, request: Request<Name>) {
+  return invoke<Response<Name>>("call", { name, request });
+}
+
+/** Runs a command that changes something, then refreshes what is on screen. */
+export async function act<Name extends CommandName>(name: Name, request: Request<Name>) {
+  try {
+    return await call(name, request);
+  } finally {
+    await refresh();
+  }
+}
+
+export function callOptions<Name extends CommandName>(name: Name, request: Request<Name>) {
+  return { queryKey: [name, request], queryFn: () => call(name, request) };
+}
+
+/** A reading command's answer, kept current as the disk and the databases change. */
+export function useCall<Name extends CommandName>(
+  name: Name,
+  request: Request<Name>,
+  options?: Omit<UseQueryOptions<Response<Name>>, "queryKey" | "queryFn">,
+) {
+  return useQuery<Response<Name>>({ ...callOptions(name, request), ...options });
+}
+
+/** `act` with pending and error state, for a form that shows its own failure. */
+export function useAction<Name extends CommandName>(name: Name) {
+  return useMutation({ mutationFn: (request: Request<Name>) => act(name, request) });
+}
+
+export function onEvent<Name extends keyof Events>(name: Name, handle: (payload: Events[Name]) => void) {
+  return listen<Events[Name]>(name, (event) => handle(event.payload));
+}
+
+export function refresh() {
+  return queryClient.invalidateQueries();
+}

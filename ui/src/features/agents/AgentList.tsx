@@ -1,0 +1,122 @@
+/** The rows: virtualised, paged, and selectable by mouse or keyboard. */
+
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { type KeyboardEvent, type Ref, useImperativeHandle, useLayoutEffect, useRef } from "react";
+import type { Row, SearchResults } from "../../bindings";
+import { ContextMenu, matchesShortcut } from "../../kit";
+import { actionsFor } from "../../shell/commands";
+import { isAgent, useSelection } from "../../shell/selection";
+import { SelectionMenuItems } from "./ActionItems";
+import { AgentRow, ROW_HEIGHT } from "./AgentRow";
+import { setEnabled } from "./changes";
+import { type Listing, useHits } from "./useHits";
+import { rowKey, usePicking } from "./usePicking";
+
+export interface ListHandle {
+  focus: () => void;
+  onKeyDown: (event: KeyboardEvent) => void;
+}
+
+interface AgentListProps {
+  ref: Ref<ListHandle>;
+  listing: Listing;
+  results: SearchResults;
+  /** Whether `results` still belong to the listing before this one. */
+  isStale: boolean;
+}
+
+export function AgentList({ ref, listing, results: { hits, total }, isStale }: AgentListProps) {
+  const grid = useRef<HTMLDivElement>(null);
+  const virtualizer = useVirtualizer({
+    count: total,
+    getScrollElement: () => grid.current,
+    estimateSize: () => ROW_HEIGHT,
+    initialRect: { width: 0, height: innerHeight },
+    overscan: 2,
+  });
+  const positions = virtualizer.getVirtualIndexes();
+  const hitAt = useHits(listing, hits, positions);
+  const picking = usePicking(listing, isStale ? undefined : hits);
+  const current = useSelection((state) => state.current);
+  const currentPosition = positions.find((position) => isAgent(hitAt(position)?.row, current));
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each new listing starts at its top.
+  useLayoutEffect(() => void (virtualizer.scrollOffset && virtualizer.scrollToOffset(0)), [listing]);
+
+  function onKeyDown(event: KeyboardEvent) {
+    const { rows } = useSelection.getState();
+    const from = currentPosition ?? picking.position();
+    const to = destination(event.key, from, Math.floor(innerHeight / ROW_HEIGHT) - 3, total);
+    if (to !== undefined) {
+      virtualizer.scrollToIndex(to);
+      picking.pick(to, hitAt(to)?.row, event.shiftKey ? "range" : "one");
+    } else if (matchesShortcut(event, "Mod+A")) picking.pickAll(total);
+    else if (matchesShortcut(event, "Space")) toggle(rows);
+    else if (matchesShortcut(event, "Enter"))
+      actionsFor(rows)
+        .find((action) => action.primary)
+        ?.run();
+    else if (matchesShortcut(event, "Escape")) useSelection.setState({ rows: [] });
+    else return;
+    event.preventDefault();
+  }
+  useImperativeHandle(ref, () => ({ onKeyDown, focus: () => grid.current?.focus() }));
+
+  const list = (
+    // biome-ignore lint/a11y/useSemanticElements: a table's rows cannot be placed one by one.
+    <div
+      ref={grid}
+      role="grid"
+      className="pane-body agent-list"
+      aria-label="Agents"
+      aria-multiselectable
+      aria-rowcount={total}
+      aria-activedescendant={currentPosition === undefined ? undefined : `agent-${currentPosition}`}
+      tabIndex={0}
+      onKeyDown={onKeyDown}
+    >
+      <div style={{ height: virtualizer.getTotalSize() }}>
+        {positions.map((position) => {
+          const hit = hitAt(position);
+          if (!hit) return null;
+          const isSelected = picking.picked.has(rowKey(hit.row)) || position === currentPosition;
+          return (
+            <AgentRow
+              key={position}
+              hit={hit}
+              position={position}
+              isSelected={isSelected}
+              pick={picking.pick}
+            />
+          );
+        })}
+      </div>
+    </div>
+  );
+  return (
+    <ContextMenu trigger={list}>
+      <SelectionMenuItems />
+    </ContextMenu>
+  );
+}
+
+/** Where a navigation key leads from the row at `from`, which is -1 when no row is chosen. */
+function destination(key: string, from: number, page: number, total: number) {
+  const steps: Record<string, number> = {
+    ArrowDown: 1,
+    ArrowUp: -1,
+    PageDown: page,
+    PageUp: -page,
+    End: total,
+    Home: -total,
+  };
+  const step = steps[key];
+  return step === undefined ? undefined : Math.max(0, Math.min(total - 1, from + step));
+}
+
+function toggle(rows: Row[]) {
+  const switchable = rows.filter((row) => row.effective);
+  const enable = switchable.every((row) => !row.enabled);
+  const changed = switchable.filter((row) => row.enabled !== enable);
+  if (changed.length > 0) setEnabled(changed, enable);
+}

@@ -1,0 +1,127 @@
+// biome-ignore-all lint/a11y/useSemanticElements: a table's rows cannot be placed one by one.
+// biome-ignore-all lint/a11y/useFocusableInteractive: the list keeps the focus and names its active row.
+// biome-ignore-all lint/a11y/useKeyWithClickEvents: the list handles the keys.
+
+import { CircleAlert, Folder, Layers2, Sparkles, TriangleAlert } from "lucide-react";
+import { type DragEvent, type MouseEvent, memo } from "react";
+import type { Hit, Part, Row } from "../../bindings";
+import { AccessBadge, Badge, Switch, visible } from "../../kit";
+import { contributions, sourceLabel } from "../../shell";
+import { Slot } from "../../shell/Slot";
+import { setEnabled } from "./changes";
+import { DRAGGED_ROWS } from "./FolderTree";
+import type { PickMode } from "./usePicking";
+
+export const ROW_HEIGHT = 74;
+
+interface AgentRowProps {
+  hit: Hit;
+  position: number;
+  isSelected: boolean;
+  pick: (position: number, row: Row, mode: PickMode) => void;
+}
+
+export const AgentRow = memo(function AgentRow({ hit, position, isSelected, pick }: AgentRowProps) {
+  const { row } = hit;
+  const onClick = (event: MouseEvent) =>
+    pick(position, row, event.shiftKey ? "range" : event.ctrlKey || event.metaKey ? "toggle" : "one");
+  const includeInSelection = () => isSelected || pick(position, row, "one");
+  const onDragStart = (event: DragEvent) => {
+    includeInSelection();
+    event.dataTransfer.setData(DRAGGED_ROWS, row.name);
+    event.dataTransfer.effectAllowed = "move";
+  };
+  return (
+    <div
+      id={`agent-${position}`}
+      role="row"
+      className="agent-row"
+      style={{ top: position * ROW_HEIGHT, height: ROW_HEIGHT }}
+      aria-rowindex={position + 1}
+      aria-selected={isSelected}
+      data-name={row.name}
+      data-inactive={!row.enabled || row.shadowedBy ? "" : undefined}
+      draggable
+      onClick={onClick}
+      onContextMenu={includeInSelection}
+      onDragStart={onDragStart}
+    >
+      <div role="gridcell" className="grow">
+        <div className="agent-name truncate">
+          <Highlighted parts={hit.name} />
+        </div>
+        <div className="agent-description truncate">
+          {row.description ? (
+            <Highlighted parts={hit.description} />
+          ) : (
+            (row.diagnostic?.message ?? "No description")
+          )}
+        </div>
+        <div className="agent-marks row">
+          <StateBadges row={row} />
+          {hit.related && (
+            <Badge tone="accent" icon={Sparkles} title="Found by meaning: it shares no word with your search">
+              Related
+            </Badge>
+          )}
+          <Slot of={contributions("rowBadges")} props={{ row }} />
+          <span className="truncate">{sourceLabel(row)}</span>
+          {row.folder && (
+            <span className="agent-folder row">
+              <Folder />
+              <span className="truncate">{visible(row.folder)}</span>
+            </span>
+          )}
+        </div>
+      </div>
+      {row.effective && (
+        <div role="gridcell">
+          <AgentSwitch row={row} tabIndex={-1} />
+        </div>
+      )}
+    </div>
+  );
+});
+
+export function AgentSwitch({ row, tabIndex }: { row: Row; tabIndex?: number }) {
+  return (
+    <Switch
+      label={`Enable ${row.name}`}
+      checked={row.enabled}
+      onChange={(enabled) => setEnabled([row], enabled)}
+      tabIndex={tabIndex}
+    />
+  );
+}
+
+export function StateBadges({ row }: { row: Row }) {
+  const problem = row.diagnostic?.message;
+  return (
+    <>
+      {row.valid ? (
+        <AccessBadge access={row.access} />
+      ) : (
+        <Badge tone="danger" icon={CircleAlert} title={problem}>
+          Invalid
+        </Badge>
+      )}
+      {row.valid && problem && (
+        <Badge tone="warning" icon={TriangleAlert} title={problem}>
+          Warning
+        </Badge>
+      )}
+      {row.shadowedBy && (
+        <Badge icon={Layers2} title="Another file of this name comes first">
+          Shadowed
+        </Badge>
+      )}
+    </>
+  );
+}
+
+function Highlighted({ parts }: { parts: Part[] }) {
+  return parts.map(({ text, matched }, index) =>
+    // biome-ignore lint/suspicious/noArrayIndexKey: the parts of one text never move.
+    matched ? <mark key={index}>{visible(text)}</mark> : visible(text),
+  );
+}

@@ -1,0 +1,65 @@
+/** The right pane: the preview, the actions for several rows, or what a feature has put there. */
+
+import { Layers, MousePointerClick } from "lucide-react";
+import { lazy, useEffect, useState } from "react";
+import { useCall } from "../../api";
+import type { Row } from "../../bindings";
+import { Button, EmptyState, Pane, plural } from "../../kit";
+import { useProject } from "../../shell";
+import { Boundary } from "../../shell/Boundary";
+import { actionsFor } from "../../shell/commands";
+import { type AgentRef, useSelection } from "../../shell/selection";
+import { SEARCH_BOX } from "./browsing";
+
+const Preview = lazy(() => import("./Preview"));
+
+/** Longer than the gap between two keys of a word, so that typing never waits for a preview. */
+const TYPING_PAUSE_MS = 180;
+
+export function DetailPane() {
+  const { current, rows, detail } = useSelection();
+  const agent = useSettled(current);
+  if (detail) return <Boundary key="detail">{detail}</Boundary>;
+  return (
+    <Pane label="Preview">
+      {rows.length > 1 ? (
+        <Several rows={rows} />
+      ) : current ? (
+        <Boundary>{agent && <Preview agent={agent} />}</Boundary>
+      ) : (
+        <EmptyState icon={MousePointerClick} title="No agent selected">
+          Choose one from the list to read it.
+        </EmptyState>
+      )}
+    </Pane>
+  );
+}
+
+function Several({ rows }: { rows: Row[] }) {
+  const agents = rows.map(({ sourcePath, name }): [string, string] => [sourcePath, name]);
+  const fresh = useCall("find_agents", { project: useProject(), agents }).data;
+  useEffect(() => void (fresh && useSelection.setState({ rows: fresh })), [fresh]);
+  const actions = actionsFor(rows).map(({ title, icon, run }) => (
+    <Button key={title} icon={icon} onClick={run}>
+      {title}
+    </Button>
+  ));
+  return (
+    <EmptyState
+      icon={Layers}
+      tone="accent"
+      title={`${plural(rows.length, "agent")} selected`}
+      actions={actions}
+    />
+  );
+}
+
+function useSettled(agent: AgentRef | null) {
+  const [settled, setSettled] = useState<AgentRef | null>(null);
+  useEffect(() => {
+    const isTyping = document.activeElement?.id === SEARCH_BOX;
+    const timer = setTimeout(() => setSettled(agent), isTyping ? TYPING_PAUSE_MS : 0);
+    return () => clearTimeout(timer);
+  }, [agent]);
+  return settled;
+}

@@ -1,0 +1,52 @@
+/** A definition's file: its settings highlighted and its instructions rendered, or all of it as it is. */
+
+import type { ReactNode } from "react";
+import type { Preview } from "../../bindings";
+import { Markdown, type Option, visible } from "../../kit";
+
+type FileView = "rendered" | "source";
+
+export const FILE_VIEWS: [Option<FileView>, Option<FileView>] = [
+  { value: "rendered", label: "Rendered" },
+  { value: "source", label: "Source" },
+];
+
+/** Parsing more Markdown than this would freeze the window for a noticeable time. */
+const LONGEST_RENDERED = 64 * 1024;
+
+/** A line's indent, then a key as YAML, TOML or JSON writes one, or a comment. */
+const KEY_OR_COMMENT = /^([ \t]*(?:- )?)(?:("?[\w$.*-]+"?)(?=:(?:\s|$)| =)|(#.*|---$))/;
+
+export function FileText({ preview: { header, body }, view }: { preview: Preview; view: FileView }) {
+  if (view === "source" || body.length > LONGEST_RENDERED) {
+    return (
+      <pre className="code">
+        {highlight(header)}
+        {body && `\n\n${visible(body)}`}
+      </pre>
+    );
+  }
+  return (
+    <div className="stack file-text">
+      <pre className="code">{highlight(header)}</pre>
+      <Markdown text={body} />
+    </div>
+  );
+}
+
+function highlight(settings: string) {
+  return visible(settings)
+    .split(/^/m)
+    .map((line, index): ReactNode => {
+      const [matched, indent, key, comment] = KEY_OR_COMMENT.exec(line.trimEnd()) ?? [];
+      if (!matched) return line;
+      return (
+        // biome-ignore lint/suspicious/noArrayIndexKey: the lines of one text never move.
+        <span key={index}>
+          {indent}
+          <span className={key ? "syntax-key" : "muted"}>{key ?? comment}</span>
+          {line.slice(matched.length)}
+        </span>
+      );
+    });
+}

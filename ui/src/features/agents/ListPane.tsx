@@ -1,0 +1,159 @@
+/** The middle pane: the search box and what it finds. */
+
+import { Library, Plus, Search, SearchX, X } from "lucide-react";
+import { type KeyboardEvent, memo, useMemo, useRef } from "react";
+import type { SearchResults } from "../../bindings";
+import {
+  Await,
+  Button,
+  EmptyState,
+  IconButton,
+  Input,
+  Menu,
+  MenuItem,
+  Pane,
+  PaneHeader,
+  plural,
+  Quoted,
+  Shortcut,
+  visible,
+} from "../../kit";
+import { contributions, useProject } from "../../shell";
+import { Slot } from "../../shell/Slot";
+import { AgentList, type ListHandle } from "./AgentList";
+import { focusSearch, SEARCH_BOX, useBrowsing } from "./browsing";
+import { useFirstPage } from "./useHits";
+
+const FILTER_HELP =
+  "Narrow with access:read-only, tool:bash, format:codex, scope:user, folder:NAME or is:invalid";
+
+export function ListPane() {
+  const project = useProject();
+  const { filter, words } = useBrowsing();
+  const listing = useMemo(() => ({ project, filter, words }), [project, filter, words]);
+  const firstPage = useFirstPage(listing);
+  const list = useRef<ListHandle>(null);
+
+  return (
+    <Pane label="Agents">
+      <PaneHeader>
+        <SearchBox words={words} list={list} />
+        <AddMenu />
+      </PaneHeader>
+      <Banners />
+      <Await query={firstPage}>
+        {(results) => (
+          <>
+            <Summary results={results} isSearch={words.trim() !== ""} />
+            {results.total === 0 ? (
+              <Nothing words={words} filter={filter} />
+            ) : (
+              <AgentList
+                ref={list}
+                listing={listing}
+                results={results}
+                isStale={firstPage.isPlaceholderData}
+              />
+            )}
+          </>
+        )}
+      </Await>
+    </Pane>
+  );
+}
+
+function SearchBox({ words, list }: { words: string; list: { current: ListHandle | null } }) {
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (event.nativeEvent.isComposing) return;
+    if (event.key === "Escape") useBrowsing.setState({ words: "" });
+    else if (event.key === "Enter") list.current?.focus();
+    else if (event.key === "ArrowDown" || event.key === "ArrowUp") list.current?.onKeyDown(event);
+  };
+  const clear = () => {
+    useBrowsing.setState({ words: "" });
+    focusSearch();
+  };
+  return (
+    <div className="search-box grow">
+      <Search />
+      <Input
+        id={SEARCH_BOX}
+        type="search"
+        aria-label="Search agents"
+        placeholder="Describe the agent you need"
+        title={FILTER_HELP}
+        autoFocus
+        value={words}
+        onChange={(event) => useBrowsing.setState({ words: event.target.value })}
+        onKeyDown={onKeyDown}
+      />
+      {words ? (
+        <IconButton small icon={X} label="Clear search" tabIndex={-1} onClick={clear} />
+      ) : (
+        <Shortcut keys="Mod+F" />
+      )}
+    </div>
+  );
+}
+
+function waysToAdd() {
+  return contributions("commands").filter((command) => command.addsAgents);
+}
+
+const AddMenu = memo(function AddMenu() {
+  return (
+    <Menu trigger={<Button icon={Plus}>Add</Button>}>
+      {waysToAdd().map(({ title, icon, shortcut, run }) => (
+        <MenuItem key={title} icon={icon} shortcut={shortcut} onClick={run}>
+          {title}
+        </MenuItem>
+      ))}
+    </Menu>
+  );
+});
+
+const Banners = memo(function Banners() {
+  return (
+    <div className="banners stack">
+      <Slot of={contributions("banners")} props={{}} />
+    </div>
+  );
+});
+
+function Summary({
+  results: { total, corrected, notice },
+  isSearch,
+}: {
+  results: SearchResults;
+  isSearch: boolean;
+}) {
+  return (
+    <p className="list-summary muted small" role="status">
+      {isSearch ? plural(total, "match", "matches") : plural(total, "agent")}
+      {corrected && ` for “${visible(corrected)}”`}
+      {notice && (
+        <span title={notice}>
+          {" · "}
+          <Quoted text={notice} />
+        </span>
+      )}
+    </p>
+  );
+}
+
+function Nothing({ words, filter }: { words: string; filter: string }) {
+  if (!words.trim()) {
+    const actions = waysToAdd().map(({ title, icon, run }) => (
+      <Button key={title} icon={icon} onClick={run}>
+        {title}
+      </Button>
+    ));
+    return <EmptyState icon={Library} title="No agents here yet" actions={actions} />;
+  }
+  const widen = <Button onClick={() => useBrowsing.setState({ filter: "" })}>Search all agents</Button>;
+  return (
+    <EmptyState icon={SearchX} title="No agent matches" actions={filter && widen}>
+      Try other words for the job that you need done.
+    </EmptyState>
+  );
+}

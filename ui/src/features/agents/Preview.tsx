@@ -1,0 +1,170 @@
+/** One agent: what can be done with it, what is wrong with it, what it competes with, and its file. */
+
+import { keepPreviousData } from "@tanstack/react-query";
+import { Ellipsis, FileX, Layers2 } from "lucide-react";
+import { useEffect, useState } from "react";
+import { useCall } from "../../api";
+import type { Preview as Previewed, Row } from "../../bindings";
+import {
+  Await,
+  Button,
+  Diagnostics,
+  describeError,
+  EmptyState,
+  IconButton,
+  Menu,
+  Notice,
+  PaneBody,
+  PaneHeader,
+  Section,
+  Segmented,
+  visible,
+} from "../../kit";
+import { contributions, scopeLabel, showAgent, sourceLabel, useProject, useShortPath } from "../../shell";
+import { actionsFor } from "../../shell/commands";
+import { Slot } from "../../shell/Slot";
+import { type AgentRef, useSelection } from "../../shell/selection";
+import { ActionItems } from "./ActionItems";
+import { AgentSwitch, StateBadges } from "./AgentRow";
+import { FILE_VIEWS, FileText } from "./FileText";
+import { AgentLinks, SimilarAgents } from "./relatives";
+
+export default function Preview({ agent }: { agent: AgentRef }) {
+  const query = useCall(
+    "preview",
+    { project: useProject(), ...agent },
+    { placeholderData: keepPreviousData },
+  );
+  const isCurrent = useSelection((state) => state.current === agent) && !query.isPlaceholderData;
+  const row = query.isSuccess ? query.data.row : undefined;
+  // Menus and shortcuts act on the row as it is now, and on nothing once its file is gone.
+  useEffect(() => void (isCurrent && useSelection.setState({ rows: row ? [row] : [] })), [isCurrent, row]);
+  if (describeError(query.error).code === "not-found") return <Gone />;
+  return <Await query={query}>{(preview) => <Agent preview={preview} />}</Await>;
+}
+
+function Gone() {
+  return (
+    <EmptyState icon={FileX} title="This agent is no longer here">
+      Its file was moved or deleted.
+    </EmptyState>
+  );
+}
+
+function Agent({ preview }: { preview: Previewed }) {
+  const { row, shadowed } = preview;
+  const [view, setView] = useState(FILE_VIEWS[0].value);
+  const shortPath = useShortPath();
+  return (
+    <>
+      <Header row={row} />
+      <PaneBody padded key={row.sourcePath} className="preview">
+        <div className="stack">
+          {row.description && <p className="preview-description">{visible(row.description)}</p>}
+          <div className="row wrap muted small">
+            <StateBadges row={row} />
+            {sourceLabel(row)}
+            {row.scope !== "built-in" && (
+              <span className="mono preview-path" title={row.sourcePath}>
+                {visible(shortPath(row.sourcePath))}
+              </span>
+            )}
+          </div>
+        </div>
+        <Standing preview={preview} />
+        <Slot of={contributions("previewSections")} props={{ row }} />
+        {shadowed.length > 0 && (
+          <Section title="Shadows">
+            <AgentLinks
+              links={shadowed.map(({ sourcePath, scope }) => ({
+                sourcePath,
+                title: shortPath(sourcePath),
+                source: scopeLabel(scope),
+              }))}
+            />
+          </Section>
+        )}
+        <SimilarAgents row={row} except={[row.shadowedBy, ...shadowed.map((place) => place.sourcePath)]} />
+        {preview.header && (
+          <Section
+            title="File"
+            actions={<Segmented label="Show the file" options={FILE_VIEWS} value={view} onChange={setView} />}
+          >
+            <FileText preview={preview} view={view} />
+          </Section>
+        )}
+      </PaneBody>
+    </>
+  );
+}
+
+function Header({ row }: { row: Row }) {
+  const actions = actionsFor([row]);
+  const others = actions.filter((action) => !action.primary);
+  return (
+    <PaneHeader>
+      <div className="preview-title row grow">
+        <h2 className="preview-name truncate">{visible(row.name)}</h2>
+        {row.effective && <AgentSwitch row={row} />}
+      </div>
+      {actions
+        .filter((action) => action.primary)
+        .map(({ title, icon, run }) => (
+          <Button
+            key={title}
+            className="preview-action"
+            icon={icon}
+            aria-label={title}
+            title={title}
+            onClick={run}
+          >
+            <span>{title}</span>
+          </Button>
+        ))}
+      <Menu trigger={<IconButton icon={Ellipsis} label="More actions" />}>
+        <ActionItems actions={others} />
+      </Menu>
+    </PaneHeader>
+  );
+}
+
+/** Why the agent cannot be used as it stands, if it cannot. */
+function Standing({ preview: { row, diagnostics, shadowed } }: { preview: Previewed }) {
+  const shortPath = useShortPath();
+  const { shadowedBy } = row;
+  const blocksName = !row.valid && shadowed.length > 0;
+  return (
+    <>
+      {shadowedBy && (
+        <Notice
+          icon={Layers2}
+          title="Another file of this name comes first"
+          actions={
+            <Button small onClick={() => showAgent({ sourcePath: shadowedBy, name: row.name })}>
+              Show it
+            </Button>
+          }
+        >
+          <code>{visible(shortPath(shadowedBy))}</code> wins, so this one is not used.
+        </Notice>
+      )}
+      {diagnostics.length > 0 && (
+        <Section title={row.valid ? "Problems" : "Why it is invalid"}>
+          <div className="card preview-problems stack">
+            <Diagnostics diagnostics={diagnostics} />
+            {blocksName && (
+              <p className="muted">
+                It still holds its name, so the files that it shadows are not used either.
+              </p>
+            )}
+          </div>
+        </Section>
+      )}
+      {row.effective && !row.enabled && (
+        <Notice>
+          Disabled in this project. New sessions cannot use it; those that exist keep their copy.
+        </Notice>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,21 @@
+/** What the list is narrowed to: the side pane's filter, and the words in the search box. */
+
+import { flushSync } from "react-dom";
+import { create } from "zustand";
+import { persist } from "zustand/middleware";
+import { navigate } from "../../shell";
+
+export const SEARCH_BOX = "agent-search";
+
+export const useBrowsing = create<{ filter: string; words: string }>()(
+  persist(() => ({ filter: "", words: "" }), { name: "browsing", partialize: ({ filter }) => ({ filter }) }),
+);
+
+export function focusSearch() {
+  flushSync(() => navigate("agents"));
+  const box = document.getElementById(SEARCH_BOX);
+  if (box instanceof HTMLInputElement) {
+    box.focus();
+    box.select();
+  }
+}

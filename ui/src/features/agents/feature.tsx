@@ -1,0 +1,51 @@
+/** The library: every agent on the machine, to search, preview, switch and file. */
+
+import { Copy, FolderInput, Search, ToggleLeft, ToggleRight, UsersRound } from "lucide-react";
+import { lazy } from "react";
+import { openDialog, toast } from "../../kit";
+import type { Feature } from "../../shell";
+import { AgentsView } from "./AgentsView";
+import { focusSearch } from "./browsing";
+import { setEnabled } from "./changes";
+
+const MoveDialog = lazy(() => import("./MoveDialog"));
+
+export const feature: Feature = {
+  // Not lazy: the window opens on it.
+  views: [{ id: "agents", title: "Agents", icon: UsersRound, order: 10, component: AgentsView }],
+  commands: [{ title: "Search agents", icon: Search, shortcut: "Mod+F", run: focusSearch }],
+  agentActions: [
+    {
+      title: "Enable",
+      icon: ToggleRight,
+      order: 60,
+      multiple: true,
+      applies: (row) => row.effective && !row.enabled,
+      run: (rows) => setEnabled(rows, true),
+    },
+    {
+      title: "Disable",
+      icon: ToggleLeft,
+      order: 61,
+      multiple: true,
+      applies: (row) => row.effective && row.enabled,
+      run: (rows) => setEnabled(rows, false),
+    },
+    {
+      title: "Move to folder…",
+      icon: FolderInput,
+      order: 62,
+      shortcut: "Mod+M",
+      multiple: true,
+      applies: () => true,
+      run: (rows) => openDialog(<MoveDialog rows={rows} />),
+    },
+    {
+      title: "Copy path",
+      icon: Copy,
+      order: 70,
+      applies: (row) => row.scope !== "built-in",
+      run: ([row]) => navigator.clipboard.writeText(row.sourcePath).then(() => toast("Copied the path")),
+    },
+  ],
+};

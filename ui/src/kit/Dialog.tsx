@@ -1,0 +1,85 @@
+import { Dialog as Base } from "@base-ui/react/dialog";
+import { useMutation } from "@tanstack/react-query";
+import { X } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button, IconButton } from "./Button";
+import { closeDialog } from "./dialogs";
+import { ErrorNotice } from "./Notice";
+
+interface DialogProps {
+  title: string;
+  description?: ReactNode;
+  /** `large` fills the window, and keeps its height as its content changes. */
+  size?: "small" | "medium" | "large";
+  /** Buttons, the main one last. One with `type="submit"` runs `onSubmit`, as Enter does. */
+  footer?: ReactNode;
+  onSubmit?: () => void;
+  onClose?: () => void;
+  children?: ReactNode;
+}
+
+/** A modal dialog, open for as long as it is rendered: see `openDialog`. */
+export function Dialog({
+  title,
+  description,
+  size,
+  footer,
+  onSubmit,
+  onClose = closeDialog,
+  children,
+}: DialogProps) {
+  return (
+    <Base.Root open onOpenChange={() => onClose()} disablePointerDismissal>
+      <Base.Portal>
+        <Base.Backdrop className="backdrop" />
+        <Base.Popup className="dialog" data-size={size}>
+          <form
+            onSubmit={(event) => {
+              event.preventDefault();
+              onSubmit?.();
+            }}
+          >
+            <div className="dialog-header">
+              <Base.Title>{title}</Base.Title>
+              {description && <Base.Description className="muted">{description}</Base.Description>}
+            </div>
+            <div className="dialog-body stack">{children}</div>
+            {footer && <div className="dialog-footer row">{footer}</div>}
+          </form>
+          <IconButton className="dialog-close" icon={X} label="Close" onClick={() => onClose()} />
+        </Base.Popup>
+      </Base.Portal>
+    </Base.Root>
+  );
+}
+
+interface ConfirmProps {
+  title: string;
+  /** The confirming button's text: a verb. */
+  action: string;
+  danger?: boolean;
+  onConfirm: () => Promise<unknown>;
+  children: ReactNode;
+}
+
+/** Asks before something that cannot be undone, and stays open to show a failure. */
+export function ConfirmDialog({ title, action, danger, onConfirm, children }: ConfirmProps) {
+  const confirm = useMutation({ mutationFn: onConfirm, onSuccess: closeDialog });
+  return (
+    <Dialog
+      title={title}
+      onSubmit={() => confirm.mutate()}
+      footer={
+        <>
+          <Button onClick={closeDialog}>Cancel</Button>
+          <Button type="submit" variant={danger ? "danger" : "primary"} busy={confirm.isPending}>
+            {action}
+          </Button>
+        </>
+      }
+    >
+      <div>{children}</div>
+      <ErrorNotice error={confirm.error} />
+    </Dialog>
+  );
+}

@@ -1,0 +1,20 @@
+/** The parts that every view is made of. Their styles are in `../styles`. */
+
+export { AccessBadge, Badge, type Tone } from "./Badge";
+export { Button, IconButton } from "./Button";
+export { Combobox } from "./Combobox";
+export { Diagnostics, Quoted } from "./Diagnostics";
+export { ConfirmDialog, Dialog } from "./Dialog";
+export { Diff, Patch } from "./Diff";
+export { closeDialog, openDialog } from "./dialogs";
+export { describeError } from "./errors";
+export { Checkbox, Field, Input, type Option, Segmented, Select, Switch, Textarea } from "./fields";
+export { Markdown } from "./Markdown";
+export { ContextMenu, Menu, MenuItem, MenuSeparator } from "./Menu";
+export { ErrorNotice, Notice } from "./Notice";
+export { ListItem, Pane, PaneBody, PaneHeader, Panes, Section } from "./Panes";
+export { matchesShortcut, Shortcut } from "./Shortcut";
+export { Spinner } from "./Spinner";
+export { Await, EmptyState, ErrorState, Loading } from "./states";
+export { grouped, plural, timeAgo, visible } from "./text";
+export { toast, toastError } from "./toasts";

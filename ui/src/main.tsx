@@ -1,0 +1,31 @@
+/** Starts the window: finds the features, asks the backend where to open, and follows its changes. */
+
+import "./styles/index.css";
+import { CSPProvider } from "@base-ui/react/csp-provider";
+import { QueryClientProvider } from "@tanstack/react-query";
+import { createRoot } from "react-dom/client";
+import { onEvent, queryClient, refresh } from "./api";
+import { toastError } from "./kit";
+import { styleNonce } from "./nonce";
+import { type Feature, register } from "./shell";
+import { App } from "./shell/App";
+import { launch } from "./shell/project";
+
+register(
+  Object.values(import.meta.glob<Feature>("./features/*/feature.tsx", { eager: true, import: "feature" })),
+);
+
+window.addEventListener("unhandledrejection", (event) => toastError(event.reason));
+onEvent("changed", refresh);
+launch();
+
+const root = document.getElementById("root");
+if (root) {
+  createRoot(root).render(
+    <QueryClientProvider client={queryClient}>
+      <CSPProvider nonce={styleNonce}>
+        <App />
+      </CSPProvider>
+    </QueryClientProvider>,
+  );
+}

@@ -1,0 +1,86 @@
+/** The window's frame: header, the current view, status bar, and whatever floats above them. */
+
+import "./shell.css";
+import "./theme";
+import { Command as CommandIcon } from "lucide-react";
+import { lazy, Suspense, useEffect } from "react";
+import { Button, ErrorState, Loading, openDialog, Shortcut } from "../kit";
+import { useOpenDialog } from "../kit/dialogs";
+import { Toasts } from "../kit/toasts";
+import { Boundary } from "./Boundary";
+import { runShortcut } from "./commands";
+import { contributions } from "./features";
+import { navigate, useNavigation } from "./navigation";
+import { ProjectPicker } from "./ProjectPicker";
+import { browse, fromHome, useProjects } from "./project";
+import { Slot } from "./Slot";
+
+const Palette = lazy(() => import("./Palette"));
+
+const openPalette = {
+  title: "Commands",
+  icon: CommandIcon,
+  shortcut: "Mod+K",
+  run: () => openDialog(<Palette />),
+};
+
+export function App() {
+  const { browsed, home, failure } = useProjects();
+  const current = useNavigation((state) => state.view);
+  const view = contributions("views").find(({ id }) => id === current);
+
+  useEffect(() => {
+    const onKeyDown = (event: KeyboardEvent) => runShortcut(event, [openPalette]);
+    window.addEventListener("keydown", onKeyDown);
+    return () => window.removeEventListener("keydown", onKeyDown);
+  }, []);
+
+  if (failure) return <ErrorState error={failure} onRetry={() => location.reload()} />;
+  if (!browsed) return <Loading />;
+  return (
+    <div className="app">
+      <header className="app-header row">
+        <h1 className="visually-hidden">Rolecall</h1>
+        <ProjectPicker label="Project" value={browsed} onChange={browse} />
+        <Tabs current={current} />
+        <Button variant="ghost" onClick={openPalette.run} aria-label={openPalette.title}>
+          {openPalette.title}
+          <Shortcut keys={openPalette.shortcut} />
+        </Button>
+      </header>
+      <main>
+        <Boundary key={`${current} ${browsed}`}>{view && <view.component />}</Boundary>
+      </main>
+      <footer className="status-bar row">
+        <span className="grow truncate">{fromHome(browsed, home)}</span>
+        <Slot of={contributions("statusItems")} props={{}} />
+      </footer>
+      <OpenDialog />
+      <Toasts />
+    </div>
+  );
+}
+
+function Tabs({ current }: { current: string }) {
+  return (
+    <nav className="tabs row grow" aria-label="Views">
+      {contributions("views").map(({ id, title, icon: Icon, badge }) => (
+        <button
+          key={id}
+          type="button"
+          className="tab row"
+          aria-current={id === current ? "page" : undefined}
+          onClick={() => navigate(id)}
+        >
+          <Icon />
+          <span>{title}</span>
+          {badge && <Slot of={[badge]} props={{}} />}
+        </button>
+      ))}
+    </nav>
+  );
+}
+
+function OpenDialog() {
+  return <Suspense>{useOpenDialog((state) => state.dialog)}</Suspense>;
+}

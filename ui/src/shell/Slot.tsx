@@ -1,0 +1,11 @@
+import { type ComponentType, Suspense } from "react";
+
+/** Renders each of the components that the features offer for one place. */
+export function Slot<Props extends object>({ of, props }: { of: ComponentType<Props>[]; props: Props }) {
+  return of.map((Component, index) => (
+    // biome-ignore lint/suspicious/noArrayIndexKey: the features are fixed at start.
+    <Suspense key={index}>
+      <Component {...props} />
+    </Suspense>
+  ));
+}

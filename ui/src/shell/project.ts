@@ -1,0 +1,77 @@
+/** The project being browsed, and the one that the app was opened on. */
+
+import { create } from "zustand";
+import { act, call, onEvent } from "../api";
+import { toastError } from "../kit";
+import { clearSelection } from "./selection";
+
+interface Projects {
+  /** Empty until the backend has answered; no view is rendered before that. */
+  browsed: string;
+  active: string;
+  home: string;
+  failure?: unknown;
+}
+
+export const useProjects = create<Projects>(() => ({ browsed: "", active: "", home: "" }));
+
+/** The root of the project in the header's picker. */
+export function useProject() {
+  return useProjects((state) => state.browsed);
+}
+
+/** `useProject` for code outside a component. */
+export function currentProject() {
+  return useProjects.getState().browsed;
+}
+
+/** The project that the app was opened on, where new sessions start. Browsing leaves it alone. */
+export function useActiveProject() {
+  return useProjects((state) => state.active);
+}
+
+export async function browse(path: string) {
+  const browsed = await act("open_project", { path });
+  if (browsed !== currentProject()) clearSelection();
+  useProjects.setState({ browsed });
+  return browsed;
+}
+
+export async function browseAnotherFolder() {
+  const path = await call("pick_folder", { title: "Open a project" });
+  if (path) await browse(path);
+}
+
+export async function launch() {
+  onEvent("open", async (path) => useProjects.setState({ active: await browse(path) }));
+  try {
+    const { project, home, refusedFolder } = await call("start", {});
+    useProjects.setState({ browsed: project, active: project, home });
+    if (refusedFolder) toastError(refusedFolder);
+  } catch (failure) {
+    useProjects.setState({ failure });
+  }
+}
+
+/** Shortens paths for display: relative inside the project, and from `~` elsewhere under home. */
+export function useShortPath() {
+  const { browsed, home } = useProjects();
+  return (path: string) => {
+    const inProject = browsed === home ? undefined : below(browsed, path);
+    return inProject?.slice(1) || fromHome(path, home);
+  };
+}
+
+export function fromHome(path: string, home: string) {
+  const rest = below(home, path);
+  return rest === undefined ? path : `~${rest}`;
+}
+
+export function fileName(path: string) {
+  return path.split(/[\\/]/).findLast(Boolean) ?? path;
+}
+
+function below(folder: string, path: string) {
+  const rest = path.slice(folder.length);
+  return path.startsWith(folder) && /^([\\/]|$)/.test(rest) ? rest : undefined;
+}

@@ -1,0 +1,63 @@
+/** The agent in the library's preview, which is remembered between launches. */
+
+import type { ReactElement } from "react";
+import { create } from "zustand";
+import { persist } from "zustand/middleware";
+import type { Row } from "../bindings";
+import { navigate } from "./navigation";
+
+/** A file, and which of its definitions when it holds several. */
+export interface AgentRef {
+  sourcePath: string;
+  name?: string;
+}
+
+interface Selection {
+  current: AgentRef | null;
+  /** The rows that actions apply to: the previewed one, or several. */
+  rows: Row[];
+  /** What stands in the preview's place. */
+  detail: ReactElement | null;
+}
+
+export const useSelection = create<Selection>()(
+  persist((): Selection => ({ current: null, rows: [], detail: null }), {
+    name: "selection",
+    partialize: ({ current }) => ({ current }),
+  }),
+);
+
+/** Previews `row`, and makes `rows` what actions apply to. */
+export function select(row: Row, rows = [row]) {
+  const { current } = useSelection.getState();
+  const { sourcePath, name } = row;
+  useSelection.setState({
+    current: isAgent(row, current) ? current : { sourcePath, name },
+    rows,
+    detail: null,
+  });
+}
+
+export function isAgent(row: Row | undefined, agent: AgentRef | null) {
+  return !!row && row.sourcePath === agent?.sourcePath && row.name === (agent.name ?? row.name);
+}
+
+/** Goes to the library and previews an agent. */
+export function showAgent({ sourcePath, name }: AgentRef) {
+  useSelection.setState({ current: { sourcePath, name }, rows: [], detail: null });
+  navigate("agents");
+}
+
+/** Shows a `Pane`, such as the editor, in place of the preview until it is closed or another row is chosen. */
+export function openDetail(detail: ReactElement) {
+  useSelection.setState({ detail });
+  navigate("agents");
+}
+
+export function closeDetail() {
+  useSelection.setState({ detail: null });
+}
+
+export function clearSelection() {
+  useSelection.setState({ current: null, rows: [], detail: null });
+}

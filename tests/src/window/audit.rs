@@ -1,0 +1,77 @@
+//! How a view looks: screenshots, accessibility and fit.
+
+use std::fs;
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use super::Window;
+use crate::{binary, repository};
+
+const USUAL_SIZE: (u32, u32) = (1280, 800);
+/// `minWidth` and `minHeight` of `tauri.conf.json`.
+const MINIMUM_SIZE: (u32, u32) = (900, 560);
+const THEMES: [&str; 2] = ["dark", "light"];
+
+const SERIOUS_VIOLATIONS: &str = r#"
+    const { violations } = await axe.run({ preload: false, resultTypes: ["violations"] });
+    return violations
+      .filter(({ impact }) => impact === "serious" || impact === "critical")
+      .flatMap(({ id, nodes }) => nodes.slice(0, 3).map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+"#;
+
+const SIDEWAYS_OVERFLOW: &str = r#"
+    return [...document.querySelectorAll(".app-header, .status-bar, .pane-header, .pane-body, .dialog-body")]
+      .filter((e) => e.scrollWidth > e.clientWidth + 1)
+      .map((e) => `too wide for its ${e.className}: ${e.innerText.slice(0, 80)}`);
+"#;
+
+impl Window {
+    /// Checks what is on screen: axe-core finds nothing serious in either theme, and no pane overflows at
+    /// either size. Leaves `NAME-{light,dark}[-small].png` in `target/screenshots`.
+    pub fn audit(&self, name: &str) {
+        self.load_axe();
+        let mut faults = Vec::new();
+        for (size, suffix) in [(MINIMUM_SIZE, "-small"), (USUAL_SIZE, "")] {
+            self.resize(size);
+            faults.extend(self.faults(SIDEWAYS_OVERFLOW));
+            for theme in THEMES {
+                self.eval(&format!("document.documentElement.dataset.theme = {theme:?}"));
+                self.screenshot(&format!("{name}-{theme}{suffix}"));
+                if size == USUAL_SIZE {
+                    faults.extend(self.faults(SERIOUS_VIOLATIONS).map(|fault| format!("{theme}: {fault}")));
+                }
+            }
+        }
+        assert!(faults.is_empty(), "{name}:\n{}", faults.join("\n"));
+    }
+
+    /// Saves the page as `target/screenshots/NAME.png`.
+    pub fn screenshot(&self, name: &str) -> PathBuf {
+        let folder =
+            binary("rolecall-desktop").ancestors().nth(2).expect("target/PROFILE").join("screenshots");
+        let path = folder.join(name.replace(':', "-")).with_extension("png");
+        let picture = self.finish(self.client.screenshot()).expect("a screenshot");
+        fs::create_dir_all(folder).and_then(|()| fs::write(&path, picture)).expect("target is writable");
+        path
+    }
+
+    fn resize(&self, (width, height): (u32, u32)) {
+        // WebDriver's own resize can wait for ever when there is no window manager.
+        self.desktop.xdotool(&format!("search --onlyvisible --name ^Rolecall$ windowsize {width} {height}"));
+        self.wait_until("the new size", || self.eval("return innerWidth") == width);
+        self.eval("for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame)");
+    }
+
+    fn load_axe(&self) {
+        if self.eval("return 'axe' in window") == false {
+            let path = repository().join("tests/tools/node_modules/axe-core/axe.min.js");
+            self.eval(&fs::read_to_string(path).expect("axe-core is installed: run `npm ci` in tests/tools"));
+        }
+    }
+
+    fn faults(&self, script: &str) -> impl Iterator<Item = String> + use<> {
+        let Value::Array(faults) = self.eval(script) else { panic!("a list of faults") };
+        faults.into_iter().map(|fault| fault.to_string())
+    }
+}

@@ -1,0 +1,87 @@
+//! A desktop of a test's own: an X server, and the programs that run on it.
+
+use std::ffi::OsStr;
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
+use process_wrap::std::{ChildWrapper, CommandWrap, ProcessGroup};
+
+use crate::Sandbox;
+
+const SIGTERM: i32 = 15;
+
+pub struct Desktop {
+    display: String,
+    bus: String,
+    _servers: Vec<Process>,
+}
+
+impl Desktop {
+    /// An X server with no session bus, so that no window is mistaken for another's second instance.
+    pub fn start() -> Self {
+        let mut xvfb = Command::new("Xvfb");
+        xvfb.args(["-displayfd", "1", "-screen", "0", "1440x900x24", "-nolisten", "tcp", "-noreset"]);
+        let (server, number) = Process::announcing(xvfb);
+        Self { display: format!(":{number}"), bus: "disabled:".into(), _servers: vec![server] }
+    }
+
+    /// Adds a session bus, over which a second instance of the app finds the first.
+    pub fn with_bus(mut self, sandbox: &Sandbox) -> Self {
+        let mut daemon = self.command(sandbox, "dbus-daemon");
+        daemon.args(["--session", "--nofork", "--print-address"]);
+        let (server, address) = Process::announcing(daemon);
+        self.bus = address;
+        self._servers.push(server);
+        self
+    }
+
+    /// Acts on the X server itself: the real pointer, and the window's frame.
+    pub(super) fn xdotool(&self, steps: &str) {
+        let status = Command::new("xdotool").env("DISPLAY", &self.display).args(steps.split(' ')).status();
+        assert!(status.expect("xdotool is installed").success(), "xdotool {steps}");
+    }
+
+    /// `program`, to be run on this desktop with the sandbox's environment and nothing else.
+    pub fn command(&self, sandbox: &Sandbox, program: impl AsRef<OsStr>) -> Command {
+        let mut command = sandbox.program(program);
+        command.env("DISPLAY", &self.display).env("DBUS_SESSION_BUS_ADDRESS", &self.bus);
+        // Xvfb has no GPU, and nobody listens on an accessibility bus.
+        command.env("WEBKIT_DISABLE_DMABUF_RENDERER", "1").env("NO_AT_BRIDGE", "1");
+        command
+    }
+}
+
+/// A program that is ended, with all that it started, when this is dropped.
+pub struct Process(Box<dyn ChildWrapper>);
+
+impl Process {
+    pub fn spawn(command: Command) -> Self {
+        let program = command.get_program().to_owned();
+        let child = CommandWrap::from(command).wrap(ProcessGroup::leader()).spawn();
+        Self(child.unwrap_or_else(|error| panic!("cannot start {}: {error}", program.display())))
+    }
+
+    /// The program's id, which is also that of its process group.
+    pub fn id(&self) -> u32 {
+        self.0.id()
+    }
+
+    /// Starts a server that prints where it listens once it is ready.
+    fn announcing(mut command: Command) -> (Self, String) {
+        command.stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut server = Self::spawn(command);
+        let mut line = String::new();
+        let output = server.0.stdout().as_mut().expect("stdout is piped");
+        BufReader::new(output).read_line(&mut line).expect("the server's output is text");
+        assert!(!line.is_empty(), "a server ended before it was ready");
+        (server, line.trim().to_owned())
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // Either fails only when the program has already ended.
+        let _ = self.0.signal(SIGTERM);
+        let _ = self.0.wait();
+    }
+}

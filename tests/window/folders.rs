@@ -1,0 +1,41 @@
+//! Filing agents in folders.
+
+use rolecall_tests::Sandbox;
+use rolecall_tests::window::Window;
+
+use crate::{NAMES, listed};
+
+#[test]
+fn files_several_agents_in_a_nested_folder() {
+    let sandbox = Sandbox::new();
+    let window = Window::open(&sandbox);
+    window.select_agent("code-reviewer");
+    window.press("Shift+Down");
+    window.click("Move to folder…");
+    window.fill("Folder", "Code review/Security");
+    window.audit("move");
+    window.press("Enter");
+
+    window.wait_for_texts(".folder .grow", &["Code review", "Security"]);
+    assert_eq!(window.texts(".folder .count"), ["2", "2"]);
+    assert_eq!(listed(&sandbox, "dependency-auditor")["folder"], "Code review/Security");
+    window.click("Code review");
+    window.wait_for_texts(NAMES, &["code-reviewer", "dependency-auditor"]);
+    window.click("Collapse Code review");
+    window.wait_for_texts(".folder .grow", &["Code review"]);
+}
+
+#[test]
+fn a_row_can_be_dragged_onto_a_folder_and_the_move_undone() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&["agents", "move", "code-reviewer", "--folder", "Review"]);
+    let window = Window::open(&sandbox);
+
+    window.drag(".agent-row[data-name=patch-generator]", ".folder");
+    window.wait_for_texts(".folder .count", &["2"]);
+    assert_eq!(listed(&sandbox, "patch-generator")["folder"], "Review");
+
+    window.click("Undo");
+    window.wait_for_texts(".folder .count", &["1"]);
+    assert!(listed(&sandbox, "patch-generator")["folder"].is_null());
+}

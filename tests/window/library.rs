@@ -1,0 +1,167 @@
+//! The library view: finding, reading and switching agents.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::net::TcpListener;
+
+use rolecall_tests::Sandbox;
+use rolecall_tests::window::Window;
+
+use crate::{NAMES, agent, listed};
+
+fn three_agents() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write(".openwaggle/agents/tuner.md", &agent("query-tuner", "Speeds up slow database queries"));
+    sandbox.write(".openwaggle/agents/notes.md", &agent("release-notes", "Drafts a changelog from commits"));
+    sandbox.write(".claude/agents/poet.md", &agent("poet", "Writes limericks"));
+    sandbox
+}
+
+#[test]
+fn searches_previews_switches_and_follows_the_disk() {
+    let sandbox = three_agents();
+    let window = Window::open(&sandbox);
+    window.wait_for_texts(".list-summary", &["9 agents"]);
+
+    window.fill("Search agents", "slow database");
+    window.wait_for_texts(NAMES, &["query-tuner"]);
+    window.wait_for_texts(".agent-description mark", &["slow", "database"]);
+    window.wait_for_texts(".preview .syntax-key", &["name", "description", "tools"]);
+    window.wait_for_texts(".markdown h3", &["Task"]);
+
+    window.click("Enable query-tuner");
+    window.wait_for_text("Disabled in this project");
+    assert_eq!(listed(&sandbox, "query-tuner")["enabled"], false);
+
+    sandbox.write(".openwaggle/agents/tuner.md", &agent("query-tuner", "Indexes a slow database"));
+    window.wait_for_texts(".agent-description, .preview-description", &["Indexes a slow database"; 2]);
+
+    sandbox.ok(&["agents", "enable", "query-tuner"]);
+    window.wait_for(".agent-row [role=switch][aria-checked=true]");
+
+    fs::remove_file(sandbox.project().join(".openwaggle/agents/tuner.md")).unwrap();
+    window.wait_for_text("This agent is no longer here");
+    window.wait_for_text("No agent matches");
+    window.audit("library-nothing");
+}
+
+#[test]
+fn the_main_job_needs_no_mouse() {
+    let sandbox = three_agents();
+    let window = Window::open(&sandbox);
+    window.wait_for(".agent-row");
+
+    window.type_text("changelog");
+    window.wait_for_texts(".preview-name", &["release-notes"]);
+    window.press("Enter");
+    window.press("Space");
+    window.wait_until("the switch", || listed(&sandbox, "release-notes")["enabled"] == false);
+
+    window.press("Ctrl+f");
+    window.press("Escape");
+    window.wait_for_texts(".list-summary", &["9 agents"]);
+    window.press("Up");
+    window.wait_for_texts(".preview-name", &["query-tuner"]);
+
+    window.press("Ctrl+m");
+    window.wait_for(".dialog input:focus");
+    window.type_text("Data\n");
+    window.wait_until("the move", || listed(&sandbox, "query-tuner")["folder"] == "Data");
+}
+
+#[test]
+fn explains_shadowed_and_invalid_files() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        ".openwaggle/agents/a.md",
+        "---\nname: auditor\ndescription: Audits\ncolour: red\n---\nAudit.\n",
+    );
+    sandbox.write("~/.openwaggle/agents/a.md", &agent("auditor", "Audits, from home"));
+    let window = Window::open(&sandbox);
+
+    window.click("Shadowed");
+    window.wait_for_texts(".preview-description", &["Audits, from home"]);
+    window.wait_for_text(".openwaggle/agents/a.md wins");
+    assert!(window.texts(".agent-row [role=switch]").is_empty());
+
+    window.click("Show it");
+    window.wait_for_text("Why it is invalid");
+    assert!(window.text(".diagnostic").contains("Line 4, column 1"));
+    assert!(window.text(".agent-links").contains("~/.openwaggle/agents/a.md"));
+    window.click("All agents");
+    window.audit("library-invalid");
+}
+
+#[test]
+fn a_hostile_definition_is_inert() {
+    let server = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}", server.local_addr().unwrap());
+    let body = format!(
+        "<script>window.ran = true</script>\n\n<img src=\"{url}/a\" onerror=\"window.ran = true\">\n\n\
+         ![tracker]({url}/b) [run](javascript:window.ran=true) [site]({url}/c)\n\n\u{1b}[2Jcleared \u{202e}desrever"
+    );
+    let sandbox = Sandbox::new();
+    let header = "name: aaa\ndescription: \"<b onmouseover=alert(1)>bold</b> \\e[31mred\"";
+    sandbox.write(".claude/agents/aaa.md", &format!("---\n{header}\n---\n{body}\n"));
+    let window = Window::open(&sandbox);
+
+    window.wait_for_text("<script>window.ran = true</script>");
+    window.wait_for_text("‹U+001B›[2Jcleared ‹U+202E›desrever");
+    assert!(window.text(".agent-description").starts_with("<b onmouseover=alert(1)>bold</b>"));
+    assert_eq!(window.texts("main :is(script, img, a, b, iframe)"), [""; 0]);
+    assert_eq!(window.texts(".markdown button"), ["site"]);
+
+    // Were the page to ask all the same, its policy and its capability refuse.
+    let refused = window.eval(&format!(
+        "const refused = (attempt) => attempt.then(() => false, () => true);
+         const call = (name, request) => __TAURI_INTERNALS__.invoke('call', {{ name, request }});
+         return Promise.all([
+           fetch('{url}/d'),
+           Object.assign(new Image(), {{ src: '{url}/e' }}).decode(),
+           __TAURI_INTERNALS__.invoke('plugin:window|set_title', {{ label: 'main', value: 'Renamed' }}),
+           call('open_link', {{ url: 'file:///no-such-file' }}),
+         ].map(refused));"
+    ));
+    assert_eq!(refused, serde_json::json!([true, true, true, true]));
+    assert_eq!(window.eval("return 'ran' in window"), false);
+    server.set_nonblocking(true).unwrap();
+    assert_eq!(server.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
+}
+
+#[test]
+fn pages_through_a_long_list_and_switches_all_of_it() {
+    let sandbox = Sandbox::new();
+    for number in 0..300 {
+        sandbox.write(&format!(".agents/agents/{number}.md"), &agent(&format!("zeta-{number:03}"), "Counts"));
+    }
+    let window = Window::open(&sandbox);
+    window.select_agent("code-reviewer");
+    assert!(window.texts(NAMES).len() < 20);
+
+    window.press("End");
+    window.wait_for_texts(".preview-name", &["zeta-299"]);
+    window.press("Shift+Up");
+    window.wait_for_text("2 agents selected");
+    window.press("Ctrl+a");
+    window.wait_for_text("306 agents selected");
+    window.click("Disable");
+    window.wait_for_text("Disabled 306 agents");
+    assert_eq!(listed(&sandbox, "zeta-150")["enabled"], false);
+    window.audit("library-several");
+
+    window.click("Undo");
+    window.wait_until("the undo", || listed(&sandbox, "zeta-150")["enabled"] == true);
+}
+
+#[test]
+fn points_out_a_copy_in_another_tool() {
+    let sandbox = three_agents();
+    sandbox.write(".cursor/agents/bard.md", &agent("poet", "Writes limericks"));
+    let window = Window::open(&sandbox);
+
+    window.click("Claude Code");
+    window.wait_for_texts(NAMES, &["poet"]);
+    window.wait_for_text("Similar agents");
+    window.click_on(".agent-links button");
+    window.wait_for_texts(".preview-path", &[".cursor/agents/bard.md"]);
+}

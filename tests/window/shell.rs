@@ -1,0 +1,95 @@
+//! What surrounds the views: projects, the palette, panes, and launching.
+
+use std::fs;
+
+use rolecall_tests::window::{Desktop, Window};
+use rolecall_tests::{Sandbox, binary};
+
+use crate::{agent, listed};
+
+const SIDE_PANE_WIDTH: &str = "return Math.round(document.querySelector('.pane').offsetWidth)";
+
+#[test]
+fn the_palette_runs_commands_and_finds_agents() {
+    let sandbox = Sandbox::new();
+    let window = Window::open(&sandbox);
+    let run = |words: &str, first: &str| {
+        window.press("Ctrl+k");
+        window.wait_for(".palette input:focus");
+        window.type_text(words);
+        window.wait_for_texts(".palette [data-highlighted] .palette-title", &[first]);
+        window.press("Enter");
+        window.wait_for_none(".palette");
+    };
+
+    run("go settings", "Go to Settings");
+    window.wait_for_text("Trust this project");
+    run("summarizer", "run-summarizer");
+    window.wait_for_texts(".preview-name", &["run-summarizer"]);
+    run("disable", "Disable");
+    window.wait_until("the switch", || listed(&sandbox, "run-summarizer")["enabled"] == false);
+    run("dark", "Use the dark theme");
+    window.wait_for(":root[data-theme=dark]");
+
+    window.press("Ctrl+k");
+    window.wait_for(".palette");
+    window.audit("palette");
+}
+
+#[test]
+fn remembers_the_selection_and_the_panes() {
+    let sandbox = Sandbox::new();
+    let window = Window::open(&sandbox);
+    window.select_agent("patch-generator");
+    let before = window.eval(SIDE_PANE_WIDTH);
+    window.eval("document.querySelector('.splitter').focus()");
+    window.press("Right");
+    window.wait_until("a wider pane", || window.eval(SIDE_PANE_WIDTH) != before);
+    let widened = window.eval(SIDE_PANE_WIDTH);
+
+    window.reload();
+    window.wait_for_texts(".preview-name", &["patch-generator"]);
+    assert_eq!(window.eval(SIDE_PANE_WIDTH), widened);
+}
+
+#[test]
+fn a_second_launch_opens_its_folder_in_the_first_window() {
+    let sandbox = Sandbox::new();
+    sandbox.write("~/other/.agents/agents/a.md", &agent("abacus", "Counts"));
+    let window = Window::open_on(Desktop::start().with_bus(&sandbox), &sandbox, Some(sandbox.project()));
+    window.wait_for(".agent-row");
+
+    let mut second = window.desktop().command(&sandbox, binary("rolecall-desktop"));
+    assert!(second.current_dir(sandbox.home()).arg("other").status().unwrap().success());
+    window.wait_for_texts(".preview-name", &["abacus"]);
+
+    window.click("Project");
+    window.wait_for_text("~/other");
+    window.audit("projects");
+    window.click_on("[role=menuitem]:nth-child(2)");
+    window.wait_for_texts(".preview-name", &["code-reviewer"]);
+}
+
+#[test]
+fn a_missing_folder_is_reported_and_the_last_project_opens() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".agents/agents/a.md", &agent("abacus", "Counts"));
+    listed(&sandbox, "abacus");
+
+    let window = Window::open_on(Desktop::start(), &sandbox, Some(&sandbox.home().join("gone")));
+    window.wait_for_text("cannot open the project");
+    window.wait_for_texts(".preview-name", &["abacus"]);
+}
+
+#[test]
+fn a_damaged_database_is_explained_and_left_alone() {
+    let sandbox = Sandbox::new();
+    listed(&sandbox, "code-reviewer");
+    let (database, damage) = (sandbox.data().join("rolecall.db"), "Not a database. ".repeat(100));
+    fs::write(&database, &damage).unwrap();
+
+    let window = Window::open(&sandbox);
+    window.wait_for_text("is damaged");
+    window.audit("cannot-start");
+    assert_eq!(fs::read_to_string(database).unwrap(), damage);
+}

@@ -6,6 +6,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::rows::Row;
+use crate::search::Query;
 use crate::{Error, ErrorCode, Project, Result, resolve};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
@@ -15,16 +16,12 @@ pub struct Switched {
 }
 
 impl Project {
-    /// Switches all of `names`, or none if one of them is unknown.
-    pub fn set_enabled(&self, names: &[String], enabled: bool) -> Result<Switched> {
+    /// Switches each name among `targets`, and whatever its filters match together. An unknown name
+    /// switches nothing.
+    pub fn set_enabled(&self, targets: &[String], enabled: bool) -> Result<Switched> {
         self.environment().require_person("change a switch")?;
         let rows = self.rows()?;
-        let effective: HashSet<&str> =
-            rows.iter().filter(|row| row.effective).map(|row| &*row.name).collect();
-        if let Some(name) = names.iter().find(|name| !effective.contains(name.as_str())) {
-            return Err(no_switch(&rows, name));
-        }
-        let names: BTreeSet<&String> = names.iter().collect();
+        let names = select(&rows, targets)?;
         self.library().store().write(|db| {
             let mut switch = db.prepare(match enabled {
                 true => "DELETE FROM disabled_name WHERE project_id = ? AND name = ?",
@@ -32,8 +29,27 @@ impl Project {
             })?;
             Ok(names.iter().try_for_each(|name| switch.execute((self.id(), name)).map(drop))?)
         })?;
-        Ok(Switched { enabled, names: names.into_iter().cloned().collect() })
+        Ok(Switched { enabled, names: names.into_iter().map(Into::into).collect() })
     }
+}
+
+fn select<'a>(rows: &'a [Row], targets: &[String]) -> Result<BTreeSet<&'a str>> {
+    let effective = || rows.iter().filter(|row| row.effective);
+    let known: HashSet<&str> = effective().map(|row| row.name.as_str()).collect();
+    let mut names = BTreeSet::new();
+    let mut filters = Vec::new();
+    for target in targets {
+        match known.get(target.as_str()) {
+            Some(name) => names.extend([*name]),
+            None if Query::of_filters(&[target]).is_ok() => filters.push(target),
+            None => return Err(no_switch(rows, target)),
+        }
+    }
+    if !filters.is_empty() {
+        let query = Query::of_filters(&filters)?;
+        names.extend(effective().filter(|row| query.admits(row)).map(|row| row.name.as_str()));
+    }
+    Ok(names)
 }
 
 fn no_switch(rows: &[Row], name: &str) -> Error {

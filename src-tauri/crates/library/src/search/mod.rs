@@ -23,6 +23,7 @@ use ts_rs::TS;
 pub use self::highlight::Part;
 pub(crate) use self::meaning::Meaning;
 pub use self::meaning::{ModelState, ModelStatus, Progress};
+pub use self::query::Query;
 use self::ranking::Ranking;
 pub use self::similar::Similar;
 use crate::rows::Row;

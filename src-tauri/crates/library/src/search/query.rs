@@ -7,6 +7,7 @@ use rolecall_formats::keyword::Keyword;
 use rolecall_formats::tools::{self, Access};
 
 use crate::rows::Row;
+use crate::{Error, ErrorCode, Result};
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Query {
@@ -54,6 +55,23 @@ impl Query {
         }
         query.text.truncate(query.text.trim_end().len());
         query
+    }
+
+    /// For commands that select rather than rank, where a stray word must not widen the selection.
+    pub fn of_filters(arguments: &[impl AsRef<str>]) -> Result<Self> {
+        let mut filters = Vec::new();
+        for argument in arguments.iter().map(AsRef::as_ref) {
+            // The shell has taken the quotes off `folder:"My Team"`.
+            let requoted = argument.split_once(':').map(|(key, value)| format!("{key}:\"{value}\""));
+            let mut readings =
+                [Self::parse(argument), Self::parse(&requoted.unwrap_or_default())].into_iter();
+            let query = readings.find(|query| query.text.is_empty() && !query.filters.is_empty()).ok_or_else(|| {
+                Error::new(ErrorCode::Usage, format!("`{argument}` is not a filter"))
+                    .with_hint("use format:, scope:, tool:, access:, folder:, from: or is:; `agents search` takes words")
+            })?;
+            filters.extend(query.filters);
+        }
+        Ok(Self { text: String::new(), filters })
     }
 
     /// Filters with the same key are alternatives, and those with different keys must all hold.

@@ -1,12 +1,16 @@
 //! `rolecall agents list`.
 
 use clap::Args;
+use rolecall_library::search::Query;
 
 use crate::context::{Context, Outcome};
 use crate::output::rows;
 
 #[derive(Args)]
 pub struct Arguments {
+    /// Only the rows that match, such as access:shell or is:invalid
+    #[arg(value_name = "FILTER")]
+    filters: Vec<String>,
     /// Add shadowed files, files that are not loaded, and other tools' files
     #[arg(long)]
     all: bool,
@@ -14,11 +18,13 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, context: &Context) -> Outcome {
+        let query = Query::of_filters(&self.filters)?;
         let every = context.project()?.rows()?;
-        let shown: Vec<_> = every.iter().filter(|row| self.all || row.effective).collect();
+        let matching = every.iter().filter(|row| query.admits(row));
+        let (shown, hidden): (Vec<_>, Vec<_>) = matching.partition(|row| self.all || row.effective);
         context.answer(&shown, |page| {
             rows::table(page, shown.iter().copied());
-            if let more @ 1.. = every.len() - shown.len() {
+            if let more @ 1.. = hidden.len() {
                 page.blank();
                 page.note(format!(
                     "{more} more (other tools', shadowed or not loaded): add --all to see them."

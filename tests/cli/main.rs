@@ -3,6 +3,8 @@
 mod discovery;
 mod envelope;
 mod faults;
+mod meaning;
 mod real_files;
+mod search;
 mod settings;
 mod variations;

@@ -1,5 +1,6 @@
 //! What the end-to-end tests and the benchmark share.
 
+pub mod relevance;
 mod sandbox;
 
 use std::path::{Path, PathBuf};
@@ -23,15 +24,24 @@ pub fn binary(name: &str) -> PathBuf {
 
 /// The folder of real files and search labels, which is kept outside the repository.
 pub fn shared() -> Option<PathBuf> {
-    let folder = std::env::var_os("ROLECALL_SHARED_DIR").filter(|folder| !folder.is_empty());
-    if folder.is_none() {
-        eprintln!("skipped: ROLECALL_SHARED_DIR is not set");
-    }
-    folder.map(PathBuf::from)
+    folder_named_by("ROLECALL_SHARED_DIR")
+}
+
+/// The folder in which `rolecall model install` has put the search model.
+pub fn search_model() -> Option<PathBuf> {
+    folder_named_by("ROLECALL_MODEL_DIR")
 }
 
 /// A definition that reads in every Markdown format. `extra` is more lines of frontmatter.
 pub fn agent(name: &str, description: &str, extra: &str) -> String {
     let extra: String = extra.lines().map(|line| format!("{line}\n")).collect();
     format!("---\nname: {name}\ndescription: {description}\n{extra}---\n\nYou are {name}.\n")
+}
+
+fn folder_named_by(variable: &str) -> Option<PathBuf> {
+    let folder = std::env::var_os(variable).and_then(|folder| std::path::absolute(folder).ok());
+    if folder.is_none() {
+        eprintln!("skipped: {variable} is not set");
+    }
+    folder
 }

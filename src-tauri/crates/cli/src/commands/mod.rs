@@ -2,6 +2,8 @@
 
 mod agents;
 mod completions;
+mod index;
+mod model;
 mod projects;
 mod settings;
 
@@ -36,6 +38,11 @@ pub enum Command {
     /// List known projects, and follow one that moved
     #[command(subcommand)]
     Projects(projects::Command),
+    /// Bring the index up to date, and embed every description that search by meaning lacks
+    Index,
+    /// Install or remove the model that searches by meaning
+    #[command(subcommand)]
+    Model(model::Command),
     /// Print a shell's completion script
     Completions(completions::Arguments),
 }
@@ -46,6 +53,8 @@ impl Command {
             Self::Agents(command) => command.run(context),
             Self::Settings(command) => command.run(context),
             Self::Projects(command) => command.run(context),
+            Self::Index => index::run(context),
+            Self::Model(command) => command.run(context),
             Self::Completions(arguments) => arguments.run(context),
         }
     }

@@ -4,6 +4,7 @@ mod diagnostics;
 mod envelope;
 mod line;
 mod page;
+pub mod progress;
 pub mod rows;
 pub mod style;
 

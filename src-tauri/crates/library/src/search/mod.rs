@@ -68,6 +68,9 @@ pub struct SearchResults {
     pub corrected: Option<String>,
     /// Why the answer is by words alone although the model is installed.
     pub notice: Option<String>,
+    /// It would have ranked by meaning too, had the model been installed.
+    #[serde(skip)]
+    pub lacks_model: bool,
 }
 
 #[derive(Debug, Clone, Serialize, TS)]

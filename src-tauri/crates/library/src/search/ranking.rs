@@ -37,6 +37,7 @@ pub struct Ranking<'a> {
     /// Each row's similarity of meaning to the query.
     similarities: Option<Vec<f32>>,
     notice: Option<String>,
+    lacks_model: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -56,10 +57,20 @@ impl<'a> Ranking<'a> {
             let loaded = project.recent_load()?;
             let words = by_substring(&loaded.rows, text);
             let in_files = (request.body && !text.is_empty()).then(|| Needles::new([text]));
-            return Ok(Self { request, query, loaded, words, in_files, similarities: None, notice: None });
+            return Ok(Self {
+                request,
+                query,
+                loaded,
+                words,
+                in_files,
+                similarities: None,
+                notice: None,
+                lacks_model: false,
+            });
         }
 
         let (loaded, encoder) = load(project, request.mode);
+        let lacks_model = request.mode == SearchMode::Hybrid && matches!(encoder, Ok(None));
         let mut notice = encoder.as_ref().err().map(ToString::to_string);
         let encoder = encoder.ok().flatten();
         let (loaded, words) = by_words(project, loaded?, text, encoder.as_deref())?;
@@ -70,7 +81,7 @@ impl<'a> Ranking<'a> {
         });
         let notice = notice.map(|reason| format!("answered by words alone: {reason}"));
         let in_files = request.body.then(|| Needles::new(pieces(text)));
-        Ok(Self { request, query, loaded, words, in_files, similarities, notice })
+        Ok(Self { request, query, loaded, words, in_files, similarities, notice, lacks_model })
     }
 
     /// The requested page of the rows that `is_wanted` and the query's filters admit.
@@ -105,6 +116,7 @@ impl<'a> Ranking<'a> {
             total: matches.len(),
             corrected: self.words.corrected.clone(),
             notice: self.notice.clone(),
+            lacks_model: self.lacks_model,
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod explain;
 mod list;
+mod search;
 mod switch;
 
 use clap::Subcommand;
@@ -12,6 +13,8 @@ use crate::context::{Context, Outcome};
 pub enum Command {
     /// List the effective definitions, disabled and invalid ones too
     List(list::Arguments),
+    /// Find agents by name, by keywords or by what you need done
+    Search(search::Arguments),
     /// Show what a name stands for, what it shadows, and whether its references resolve
     Explain(explain::Arguments),
     /// Let names be used for new sessions in this project
@@ -24,6 +27,7 @@ impl Command {
     pub fn run(self, context: &Context) -> Outcome {
         match self {
             Self::List(arguments) => arguments.run(context),
+            Self::Search(arguments) => arguments.run(context),
             Self::Explain(arguments) => arguments.run(context),
             Self::Enable(arguments) => arguments.run(context, true),
             Self::Disable(arguments) => arguments.run(context, false),

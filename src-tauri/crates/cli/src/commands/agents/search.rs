@@ -1,0 +1,110 @@
+//! `rolecall agents search`.
+
+use std::num::NonZeroUsize;
+
+use anstyle::Style;
+use clap::Args;
+use rolecall_library::rows::Row;
+use rolecall_library::search::{Hit, Part, SearchMode, SearchRequest, SearchResults};
+use serde::Serialize;
+
+use crate::arguments::keyword;
+use crate::context::{Context, Outcome};
+use crate::output::{Line, Page, rows, style};
+
+const DEFAULT_LIMIT: usize = 20;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// Words, a name or a need, and filters: format:, scope:, from:, tool:, access:, folder:, is:invalid, is:disabled
+    #[arg(required = true)]
+    words: Vec<String>,
+    /// Add shadowed files, files that are not loaded, and other tools' files
+    #[arg(long)]
+    all: bool,
+    /// The most rows to show [default: 20, and no limit for a substring]
+    #[arg(long, value_name = "N")]
+    limit: Option<NonZeroUsize>,
+    /// Rank by words and meaning, rank by words alone, or match the text as one piece
+    #[arg(long, value_parser = keyword::<SearchMode>(), default_value_t)]
+    mode: SearchMode,
+    /// Also look in the instructions, which reads every file
+    #[arg(long)]
+    body: bool,
+}
+
+#[derive(Serialize)]
+struct Found<'a> {
+    #[serde(flatten)]
+    row: &'a Row,
+    related: bool,
+}
+
+impl Arguments {
+    pub fn run(self, context: &Context) -> Outcome {
+        let default_limit = (self.mode != SearchMode::Substring).then_some(DEFAULT_LIMIT);
+        let request = SearchRequest {
+            query: self.words.join(" "),
+            all: self.all,
+            mode: self.mode,
+            body: self.body,
+            limit: self.limit.map(NonZeroUsize::get).or(default_limit),
+            ..SearchRequest::default()
+        };
+        let project = context.project()?;
+        let (results, others) = if context.json || self.all {
+            (project.search(&request)?, None)
+        } else {
+            let [results, others] = project.search_with_other_tools(&request)?;
+            (results, Some(others).filter(|others| others.total > 0))
+        };
+        if let Some(notice) = &results.notice {
+            let mut page = Page::default();
+            page.block_after(Line::styled(style::WARNING, "note: "), notice);
+            page.print_to_stderr();
+        }
+        let found: Vec<_> =
+            results.hits.iter().map(|hit| Found { row: &hit.row, related: hit.related }).collect();
+        context.answer(&found, |page| render(page, &results, others.as_ref()))
+    }
+}
+
+fn render(page: &mut Page, results: &SearchResults, others: Option<&SearchResults>) {
+    if let Some(corrected) = &results.corrected {
+        page.note(format!("Showing results for: {corrected}"));
+    }
+    match (results.total, others) {
+        (0, None) => page.line("No agent matches."),
+        (0, Some(_)) => page.line("No effective agent matches."),
+        _ => table(page, results),
+    }
+    if let Some(others) = others {
+        page.blank();
+        page.line(Line::styled(style::STRONG, "In other tools' folders"));
+        table(page, others);
+    }
+    if results.lacks_model {
+        page.blank();
+        page.note("Searched by words alone: `rolecall model install` adds search by meaning.");
+    }
+}
+
+fn table(page: &mut Page, results: &SearchResults) {
+    page.table(rows::HEADINGS, results.hits.iter().map(cells));
+    if let more @ 1.. = results.total - results.hits.len() {
+        page.note(format!("{more} more: raise --limit to see them."));
+    }
+}
+
+fn cells(hit: &Hit) -> [Line; 5] {
+    let owner = hit.row.tool.map(|tool| format!("{tool}:")).unwrap_or_default();
+    let name = marked(Line::styled(style::STRONG, owner), &hit.name, style::STRONG);
+    let lead = Line::styled(style::MUTED, if hit.related { "(related) " } else { "" });
+    rows::cells(&hit.row, name, marked(lead, &hit.description, style::PLAIN))
+}
+
+fn marked(lead: Line, parts: &[Part], unmatched: Style) -> Line {
+    parts
+        .iter()
+        .fold(lead, |line, part| line.then(if part.matched { style::HINT } else { unmatched }, &part.text))
+}

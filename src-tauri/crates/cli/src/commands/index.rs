@@ -1,0 +1,46 @@
+//! `rolecall index`.
+
+use std::ops::ControlFlow;
+
+use rolecall_library::search::ModelState;
+use serde::Serialize;
+
+use super::model;
+use crate::context::{Context, Outcome};
+use crate::output::progress::Bar;
+
+#[derive(Serialize)]
+struct Indexed {
+    definitions: usize,
+    invalid: usize,
+    /// By this run: a text is never embedded twice.
+    embedded: usize,
+    model: ModelState,
+}
+
+pub fn run(context: &Context) -> Outcome {
+    let project = context.project()?;
+    let rows = project.rows()?;
+    let model = project.library().model_status().state;
+    let mut embedded = 0;
+    if model == ModelState::Installed {
+        let bar = Bar::of_items("Embedding");
+        embedded = project.embed(&|progress| {
+            bar.show(progress.done, progress.total);
+            ControlFlow::Continue(())
+        })?;
+    }
+    let invalid = rows.iter().filter(|row| !row.valid).count();
+    context.answer(&Indexed { definitions: rows.len(), invalid, embedded, model }, |page| {
+        page.line(format!("Indexed {} definitions.", rows.len()));
+        if invalid > 0 {
+            page.note(format!("{invalid} invalid: `rolecall agents search --all is:invalid` shows why."));
+        }
+        match model {
+            ModelState::Installed => {
+                page.line(format!("Search by meaning is ready ({embedded} newly embedded)."))
+            }
+            ModelState::Missing | ModelState::Damaged => page.note(model::advice(model)),
+        }
+    })
+}

@@ -1,0 +1,52 @@
+//! `rolecall model`.
+
+use clap::Subcommand;
+use rolecall_library::search::ModelState;
+
+use crate::context::{Context, Outcome};
+use crate::output::progress::Bar;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Download the model (24 MB) and check its digest, or repair a damaged one
+    Install,
+    /// Delete the model. Search then goes by words alone
+    Remove,
+    /// Say whether the model is installed and whole, and where
+    Status,
+}
+
+impl Command {
+    pub fn run(self, context: &Context) -> Outcome {
+        let library = context.library()?;
+        let status = match self {
+            Self::Install => {
+                let bar = Bar::of_bytes("Downloading");
+                library.install_model(&|progress| bar.show(progress.done, progress.total))?
+            }
+            Self::Remove => library.remove_model()?,
+            Self::Status => library.model_status(),
+        };
+        context.answer(&status, |page| {
+            page.fields([
+                ("model", status.name.as_str().into()),
+                ("state", status.state.as_str().into()),
+                ("folder", status.path.as_str().into()),
+            ]);
+            page.blank();
+            page.note(advice(status.state));
+        })
+    }
+}
+
+pub fn advice(state: ModelState) -> &'static str {
+    match state {
+        ModelState::Installed => {
+            "Search also ranks by meaning. `rolecall index` prepares a large project for that at once."
+        }
+        ModelState::Missing => "Search goes by words alone: `rolecall model install` adds search by meaning.",
+        ModelState::Damaged => {
+            "The search model is damaged, so search goes by words alone: `rolecall model install` repairs it."
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! `model`, and search by meaning. Downloads come from a stand-in for the hub on this machine.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rolecall_tests::relevance::{self, LabelledQuery, Score};
+use rolecall_tests::{Sandbox, agent, search_model, shared};
+use serde_json::json;
+use tiny_http::{Response, Server};
+
+use crate::search::names;
+
+const WEIGHTS: &str = "model_quantized.onnx";
+const NEED: &[&str] = &["agents", "search", "my website is unusable for blind people"];
+
+/// Serves the files of a folder under whatever path ends in their name.
+struct Hub(Arc<Server>);
+
+impl Hub {
+    fn serve(folder: PathBuf, sandbox: &mut Sandbox) -> Self {
+        let server = Arc::new(Server::http("127.0.0.1:0").unwrap());
+        sandbox.set_var("HF_ENDPOINT", format!("http://{}", server.server_addr()));
+        let hub = Self(server.clone());
+        std::thread::spawn(move || {
+            for request in server.incoming_requests() {
+                let response = match fs::read(folder.join(Path::new(request.url()).file_name().unwrap())) {
+                    Ok(bytes) => Response::from_data(bytes),
+                    Err(_) => Response::from_data([]).with_status_code(404),
+                };
+                request.respond(response).unwrap();
+            }
+        });
+        hub
+    }
+}
+
+impl Drop for Hub {
+    fn drop(&mut self) {
+        self.0.unblock();
+    }
+}
+
+fn project() -> (Sandbox, PathBuf) {
+    let mut sandbox = Sandbox::new();
+    sandbox.write(".openwaggle/agents/a.md", agent("accessibility", "Checks pages with screen readers", ""));
+    sandbox.write(".openwaggle/agents/b.md", agent("tuner", "Speeds up slow SQL queries", ""));
+    let model = sandbox.path("~/model");
+    sandbox.set_var("ROLECALL_MODEL_DIR", &model);
+    (sandbox, model)
+}
+
+#[test]
+fn a_failed_or_wrong_download_installs_nothing() {
+    let (mut sandbox, model) = project();
+    let _hub = Hub::serve(sandbox.path("~/hub"), &mut sandbox);
+    let message = || sandbox.error(&["model", "install"])["message"].to_string();
+    assert!(message().contains("404"));
+    sandbox.write("~/hub/tokenizer.json", "<html>Sign in to this network</html>");
+    assert!(message().contains("SHA-256"));
+    assert_eq!(fs::read_dir(model).unwrap().count(), 0);
+}
+
+#[test]
+fn half_a_model_falls_back_to_words_and_says_so() {
+    let (sandbox, _) = project();
+    sandbox.write(&format!("~/model/{WEIGHTS}"), "cut short");
+    let notes = sandbox.write("~/model/notes.txt", "mine");
+
+    let run = sandbox.json(&["agents", "search", "sql"]);
+    assert_eq!(names(&run.result(0)), ["tuner"]);
+    assert!(run.stderr.contains("words alone") && run.stderr.contains("rolecall model install"), "{run:#?}");
+    // These would complain too if they tried to load it.
+    for arguments in [&["agents", "search", "sql", "--mode", "words"][..], &["agents", "list"]] {
+        assert_eq!(sandbox.json(arguments).stderr, "");
+    }
+    assert_eq!(sandbox.ok(&["index"])["model"], "damaged");
+    assert_eq!(sandbox.ok(&["model", "remove"])["state"], "missing");
+    assert!(notes.exists());
+}
+
+#[test]
+fn the_model_installs_finds_by_meaning_and_is_repaired() {
+    let Some(published) = search_model() else { return };
+    let (mut sandbox, model) = project();
+    let _hub = Hub::serve(published, &mut sandbox);
+    assert!(!names(&sandbox.ok(NEED)).contains(&"accessibility"));
+    assert_eq!(sandbox.ok(&["model", "install"])["state"], "installed");
+    let first = sandbox.ok(NEED)[0].clone();
+    assert_eq!((&first["name"], &first["related"]), (&json!("accessibility"), &json!(true)));
+
+    let mut weights = fs::read(model.join(WEIGHTS)).unwrap();
+    weights[5_000_000] ^= 1;
+    fs::write(model.join(WEIGHTS), weights).unwrap();
+    assert!(sandbox.json(NEED).stderr.contains("damaged"));
+    assert_eq!(sandbox.ok(&["model", "install"])["state"], "installed");
+    assert_eq!(sandbox.ok(NEED)[0], first);
+}
+
+#[test]
+fn a_text_is_embedded_once_whichever_file_or_project_holds_it() {
+    let Some(model) = search_model() else { return };
+    let (mut sandbox, _) = project();
+    sandbox.set_var("ROLECALL_MODEL_DIR", model);
+    let copy = sandbox.read(".openwaggle/agents/b.md");
+    sandbox.write(".claude/agents/copy.md", &copy);
+    let indexed = sandbox.ok(&["index"]);
+    assert_eq!(indexed["embedded"], indexed["definitions"].as_u64().unwrap() - 1);
+
+    sandbox.write(".openwaggle/agents/b.md", format!("{copy}More instructions.\n"));
+    assert_eq!(sandbox.ok(&["index"])["embedded"], 0);
+    sandbox.write("other/.openwaggle/agents/b.md", &copy);
+    sandbox.write("other/.openwaggle/agents/c.md", agent("new", "Something else", ""));
+    assert_eq!(sandbox.ok(&["index", "--project", "other"])["embedded"], 1);
+}
+
+#[test]
+fn meaning_ranks_the_labelled_queries_well_and_never_passes_nonsense_off_as_a_match() {
+    let (Some(shared), Some(model)) = (shared(), search_model()) else { return };
+    let sandbox = relevance::collection(&shared, Some(&model));
+    let queries: Vec<LabelledQuery> = relevance::read_lines(&shared.join("search/queries-dev.jsonl"));
+    let score = Score::mean(queries.iter().map(|query| query.score(&sandbox, "hybrid")));
+    assert!(score.ndcg >= 0.80 && score.top_five >= 0.92, "{score:?}");
+
+    for nonsense in
+        ["asdfghjkl", "qwrtz plmk", "zzzz", "banana bread", "purple elephant dancing", "knit a scarf"]
+    {
+        let rows = sandbox.ok(&["agents", "search", nonsense]);
+        assert!(rows.as_array().unwrap().iter().all(|row| row["related"] == true), "{nonsense}: {rows:#}");
+    }
+}

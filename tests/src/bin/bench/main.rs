@@ -1,0 +1,102 @@
+//! Times Rolecall beside its peers and baselines, and prints the tables of `docs/performance.md`.
+//!
+//! `scripts/bench` builds and runs it. Each area is a module with a `run` function, listed in [`AREAS`].
+
+mod generate;
+mod measure;
+mod relevance;
+mod report;
+mod scale;
+mod search;
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::process::{Command, ExitCode};
+use std::rc::Rc;
+use std::time::Instant;
+
+use clap::Parser;
+use clap::builder::PossibleValuesParser;
+use rolecall_tests::Sandbox;
+
+use self::generate::Agent;
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+type Area = (&'static str, fn(&Bench) -> Result<()>);
+
+const AREAS: &[Area] = &[
+    ("words", search::words),
+    ("meaning", search::meaning),
+    ("relevance", relevance::run),
+    ("scale", scale::run),
+];
+
+/// Where a generated library keeps its definitions.
+const AGENTS_FOLDER: &str = ".openwaggle/agents";
+
+/// Time Rolecall beside its peers and baselines
+#[derive(Parser)]
+struct Bench {
+    /// The areas to run [default: all]
+    #[arg(value_parser = PossibleValuesParser::new(AREAS.iter().map(|(name, _)| name)))]
+    areas: Vec<String>,
+    /// Numbers of definitions, in place of each area's own
+    #[arg(long = "size", value_name = "N", value_delimiter = ',')]
+    sizes: Vec<usize>,
+    #[arg(skip)]
+    libraries: RefCell<HashMap<usize, Rc<Sandbox>>>,
+}
+
+impl Bench {
+    /// The sizes that were asked for, else `usual`.
+    fn sizes(&self, usual: &[usize]) -> Vec<usize> {
+        if self.sizes.is_empty() { usual.to_vec() } else { self.sizes.clone() }
+    }
+
+    /// A project of `size` generated definitions. Areas share it, so each leaves its files as they were.
+    fn library(&self, size: usize) -> Result<Rc<Sandbox>> {
+        if let Some(sandbox) = self.libraries.borrow().get(&size) {
+            return Ok(sandbox.clone());
+        }
+        let sandbox = Rc::new(Sandbox::new());
+        generate::write(&sandbox.path(AGENTS_FOLDER), size, Agent::markdown)?;
+        // Otherwise the system writes them out in the middle of a measurement.
+        Command::new("sync").arg("--file-system").arg(sandbox.root()).status()?;
+        self.libraries.borrow_mut().insert(size, sandbox.clone());
+        Ok(sandbox)
+    }
+}
+
+fn main() -> ExitCode {
+    let bench = Bench::parse();
+    if cfg!(debug_assertions) {
+        eprintln!("warning: this is a debug build, so its times mean nothing");
+    }
+    let mut code = ExitCode::SUCCESS;
+    for (name, run) in
+        AREAS.iter().filter(|(name, _)| bench.areas.is_empty() || bench.areas.iter().any(|area| area == name))
+    {
+        let start = Instant::now();
+        match run(&bench) {
+            Ok(()) => eprintln!("{name}: done in {:.0?}", start.elapsed()),
+            Err(cause) => {
+                eprintln!("{name}: failed: {cause}");
+                code = ExitCode::FAILURE;
+            }
+        }
+    }
+    code
+}
+
+/// The baseline for search: ripgrep reading every definition of a library for one word.
+fn ripgrep(library: &Sandbox) -> Result<Command> {
+    let mut command = library.program(find_program("rg")?);
+    command.args(["-uu", "-il", "postgres", AGENTS_FOLDER]);
+    Ok(command)
+}
+
+/// A program on this process's `PATH`, which a sandbox does not have.
+fn find_program(name: &str) -> Result<PathBuf> {
+    which::which(name).map_err(|_| format!("the benchmark needs `{name}`, which is not installed").into())
+}

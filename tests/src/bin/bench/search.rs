@@ -1,0 +1,106 @@
+//! Searching and indexing through the CLI, beside ripgrep.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use rolecall_tests::{Sandbox, search_model};
+
+use crate::measure::{Contender, Timing, once, side_by_side};
+use crate::report::{self, Table};
+use crate::{Bench, Result, ripgrep};
+
+const COLUMNS: [&str; 7] = ["Definitions", "Command", "Time", "`rg`", "Ratio", "Memory", "Target"];
+pub const QUERY: &str = "slow sql queries";
+
+pub fn words(bench: &Bench) -> Result<()> {
+    let method = format!(
+        "Whole processes without the model, beside `rg -uu -il` for one word. The search is for `{QUERY}`, \
+         with a warm index that it checks against every file."
+    );
+    let table = Table::new("Search by words", &method, &COLUMNS);
+    for size in bench.sizes(&[100, 1_000, 10_000, 100_000]) {
+        let library = bench.library(size)?;
+        let search = |arguments: &[&str]| {
+            Contender::process(library.command(&[&["agents", "search"], arguments].concat()))
+        };
+        let [baseline, plain, typo, body] = side_by_side([
+            Contender::process(ripgrep(&library)?),
+            search(&[QUERY]),
+            search(&["kuberentes secuirty"]),
+            search(&["--body", QUERY]),
+        ])?;
+        let target = match size {
+            1_000 => target(&plain, &baseline, 1.5, 40.0),
+            10_000 => target(&plain, &baseline, 1.0, 40.0),
+            _ => String::new(),
+        };
+        row(&table, size, "`agents search`", [&plain, &baseline], &target);
+        row(&table, size, "with two typos", [&typo, &baseline], "");
+        row(&table, size, "with `--body`", [&body, &baseline], "");
+
+        let [baseline, first] =
+            side_by_side([Contender::process(ripgrep(&library)?), first_index(&library)])?;
+        let target = (size == 10_000).then(|| report::target("12×", first.ratio(&baseline) <= 12.0));
+        row(&table, size, "first `index`", [&first, &baseline], &target.unwrap_or_default());
+    }
+    Ok(())
+}
+
+pub fn meaning(bench: &Bench) -> Result<()> {
+    let Some(model) = search_model() else { return Ok(()) };
+    let method = "The same search with the model, which each process checks and loads. The first `index` \
+                  embeds every description, and is timed once.";
+    let table = Table::new("Search by meaning", method, &COLUMNS);
+    for size in bench.sizes(&[100, 1_000, 10_000]) {
+        let library = bench.library(size)?;
+        let index = once(with_model(&library, &model, &["index"]))?;
+        let [baseline, search] = side_by_side([
+            Contender::process(ripgrep(&library)?),
+            Contender::process(with_model(&library, &model, &["agents", "search", QUERY])),
+        ])?;
+        let target = match size {
+            1_000 => target(&search, &baseline, 7.0, 100.0),
+            10_000 => target(&search, &baseline, 2.5, 100.0),
+            _ => String::new(),
+        };
+        row(&table, size, "`agents search`", [&search, &baseline], &target);
+
+        let rate = size as f64 / index.median().as_secs_f64();
+        let target =
+            (size >= 1_000).then(|| report::target("400 a second", rate >= 400.0)).unwrap_or_default();
+        let time = format!("{} ({rate:.0} a second)", report::time(index.median()));
+        table.row(&[&report::count(size), "first `index`", &time, "", "", &report::memory(&index), &target]);
+    }
+    Ok(())
+}
+
+/// `index` with an empty data folder of its own, which leaves the library's index warm.
+pub fn first_index(library: &Sandbox) -> Contender<'static> {
+    let data = library.root().join("first-data");
+    let mut command = library.command(&["index"]);
+    command.env("ROLECALL_DATA_DIR", &data);
+    Contender::process(command).after(move || {
+        Ok(if data.exists() {
+            fs::remove_dir_all(&data)?
+        })
+    })
+}
+
+/// With a data folder of its own, so that whatever ran before has embedded nothing in it.
+fn with_model(library: &Sandbox, model: &Path, arguments: &[&str]) -> Command {
+    let mut command = library.command(arguments);
+    command.env("ROLECALL_MODEL_DIR", model).env("ROLECALL_DATA_DIR", library.root().join("meaning-data"));
+    command
+}
+
+fn target(ours: &Timing, baseline: &Timing, ratio: f64, mib: f64) -> String {
+    let is_met = ours.ratio(baseline) <= ratio && ours.peak_mib.is_some_and(|peak| peak < mib);
+    report::target(&format!("{ratio}×, {mib} MiB"), is_met)
+}
+
+fn row(table: &Table, size: usize, command: &str, [ours, baseline]: [&Timing; 2], target: &str) {
+    let [time, baseline_time] = [ours, baseline].map(|timing| report::time(timing.median()));
+    let ratio = report::ratio(ours.ratio(baseline));
+    table.row(&[&report::count(size), command, &time, &baseline_time, &ratio, &report::memory(ours), target]);
+}

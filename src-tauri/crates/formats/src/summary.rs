@@ -1,5 +1,6 @@
 //! What a list shows of one definition, in any format, whether or not it is valid.
 
+use crate::definition::Provenance;
 use crate::diagnostic::Diagnostic;
 use crate::format::Format;
 use crate::semantics::Semantics;
@@ -19,6 +20,8 @@ pub struct Summary {
     pub diagnostics: Vec<Diagnostic>,
     /// Empty for other tools' files, whose names are not those of our catalogs.
     pub semantics: Semantics,
+    /// Where it was imported from.
+    pub provenance: Option<Box<Provenance>>,
 }
 
 impl Summary {
@@ -33,6 +36,7 @@ impl Summary {
             access: Access::None,
             diagnostics: vec![problem],
             semantics: Semantics::default(),
+            provenance: None,
         }
     }
 

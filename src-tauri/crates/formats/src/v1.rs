@@ -2,8 +2,10 @@
 
 use std::fmt::Display;
 
+use granit_parser::{Event, Parser};
+
 use crate::definition::{Definition, Provenance};
-use crate::edit;
+use crate::{edit, frontmatter};
 
 /// The whole file, with keys in OpenWaggle's order. Amplify's own fields have no place in v1 and are left out.
 pub fn write(definition: &Definition) -> String {
@@ -24,6 +26,14 @@ pub fn write(definition: &Definition) -> String {
         header.provenance(provenance);
     }
     format!("---\n{}---\n\n{}\n", header.0, definition.instructions)
+}
+
+/// Whether the frontmatter holds a comment, which writing the definition again would lose.
+pub fn has_comments(text: &str) -> bool {
+    frontmatter::split(text).is_ok_and(|sections| {
+        let events = Parser::new_from_str(&text[sections.header]);
+        events.map_while(Result::ok).any(|(event, _)| matches!(event, Event::Comment { .. }))
+    })
 }
 
 /// `items` as a YAML list on one line.
@@ -77,6 +87,14 @@ mod tests {
         let definition = Definition { tools: Some(Vec::new()), ..Definition::new("a", "Does it.", "Do it.") };
         let expected = "---\nschemaVersion: 1\nname: a\ndescription: Does it.\ntools: []\n---\n\nDo it.\n";
         assert_eq!(write(&definition), expected);
+    }
+
+    #[test]
+    fn only_a_real_comment_counts() {
+        assert!(
+            has_comments("---\nname: a # mine\n---\nGo.") && has_comments("---\n# mine\nname: a\n---\nGo.")
+        );
+        assert!(!has_comments("---\nname: 'a # b'\n---\n# Title"));
     }
 
     #[test]

@@ -6,6 +6,7 @@
 pub mod authoring;
 pub mod built_in;
 pub mod catalog;
+pub mod convert;
 mod database;
 pub mod discovery;
 pub mod disk;

@@ -6,7 +6,7 @@ use rolecall_formats::definition::Definition;
 use rolecall_formats::format::Scope;
 use rolecall_formats::keyword::nearest;
 use rolecall_formats::native::{self, Dialect, Reading};
-use rolecall_formats::{digest, source};
+use rolecall_formats::{digest, name, source};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -61,13 +61,7 @@ impl Project {
         let fallback_name = discovery::fallback_name(Path::new(&row.source_path));
         let reading = match row.tool {
             None => native::read_bytes(Dialect::of(row.scope), &fallback_name, &bytes),
-            Some(tool) => {
-                return Err(Error::new(
-                    ErrorCode::Blocked,
-                    format!("`{}` is a {} file", row.name, tool.title()),
-                )
-                .with_hint("import it first"));
-            }
+            Some(tool) => self.read_foreign(row, tool)?,
         };
         let Some(definition) = reading.definition.clone().filter(|_| reading.name == row.name) else {
             let message = format!("{} changed while it was being read", row.source_path);
@@ -89,7 +83,10 @@ pub fn find<'a>(rows: &'a [Row], reference: &str) -> Result<&'a Row> {
     let foreign = || {
         let (tool, name) = reference.split_once(':')?;
         let tool = tool.parse().ok()?;
-        rows.iter().find(|row| row.tool == Some(tool) && row.name == name)
+        let mut of_tool = rows.iter().filter(|row| row.tool == Some(tool));
+        // A display name also answers to the portable name that an import would give it.
+        let portable = |row: &&Row| name::derive(&row.name).is_some_and(|portable| portable == name);
+        of_tool.clone().find(|row| row.name == name).or_else(|| of_tool.find(portable))
     };
     native.or_else(foreign).ok_or_else(|| unknown(rows, reference))
 }

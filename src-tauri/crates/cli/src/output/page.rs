@@ -49,6 +49,17 @@ impl Page {
         self.columns([headings].into_iter().chain(rows).collect(), screen.map(|(width, _)| width.0.into()));
     }
 
+    /// Aligned columns without headings, each row with its remarks below it.
+    pub fn annotated<const N: usize>(&mut self, entries: impl Iterator<Item = ([Line; N], Vec<String>)>) {
+        let (rows, remarks): (Vec<_>, Vec<_>) = entries.unzip();
+        let mut table = Self::default();
+        table.columns(rows, None);
+        for (row, remarks) in table.0.split_inclusive('\n').zip(remarks) {
+            self.0 += row;
+            remarks.iter().for_each(|remark| self.note(format!("    {remark}")));
+        }
+    }
+
     /// Each under the line that it points at, read from its file.
     pub fn diagnostics(&mut self, all: &[Diagnostic]) {
         for same_file in all.chunk_by(|a, b| a.path == b.path) {

@@ -113,6 +113,30 @@ impl Agent<'_> {
         self.field(meaning)?.text()
     }
 
+    /// Its access, its allowlist and whether it asks for approval, all as its own tool has them.
+    pub fn reach(&self) -> (Access, Option<Vec<String>>, bool) {
+        let restrictions = self.restrictions();
+        let asks = restrictions.iter().any(|found| found.enforced && found.limit == limit::Limit::Asks);
+        let listed = access::allowlist(self, &restrictions);
+        let shown = listed.map(|listed| listed.iter().map(|name| names::shown(name)).collect());
+        (access::of(self, &restrictions), shown, asks)
+    }
+
+    /// How many of its keys and tool names its tool knows, which hints at whose file it really is.
+    pub fn familiarity(&self) -> usize {
+        let dialect = self.dialect();
+        let is_own = |field: &&Field| {
+            dialect.meaning(&field.key).is_some()
+                && (field.meaning != Meaning::ToolSwitches || field.value.is_object())
+        };
+        let listed = self.field(Meaning::Allowlist).filter(is_own).and_then(|field| self.tool_names(field));
+        // Only an exact spelling counts, or the tool that ignores case would claim every file.
+        let is_exact = |name: &&String| {
+            dialect.tools.iter().any(|tool| tool.spellings.contains(&names::without_pattern(name).0))
+        };
+        self.fields.iter().filter(is_own).count() + listed.iter().flatten().filter(is_exact).count()
+    }
+
     fn summary(self, text: &str) -> Summary {
         let restrictions = self.restrictions();
         let mut report = Report::new(text);
@@ -126,6 +150,7 @@ impl Agent<'_> {
             access: access::of(&self, &restrictions),
             diagnostics: report.finish(),
             semantics: Default::default(),
+            provenance: None,
             name: self.name,
         }
     }

@@ -24,6 +24,14 @@ pub fn without_pattern(name: &str) -> (&str, bool) {
     name.split_once('(').map_or((name, false), |(tool, _)| (tool.trim_end(), true))
 }
 
+/// A name without its pattern, which may hold a command line with a secret in it.
+pub fn shown(name: &str) -> String {
+    match without_pattern(name) {
+        (tool, true) => format!("{tool}(…)"),
+        (tool, false) => tool.to_owned(),
+    }
+}
+
 /// Whether `text` matches `pattern`, in which `*` is any run of characters and `?` any one.
 pub fn wildcard(pattern: &str, text: &str) -> bool {
     let (pattern, text) = (pattern.as_bytes(), text.as_bytes());

@@ -66,6 +66,7 @@ impl Reading {
             name: self.name,
             claims_name: true,
             description: self.description,
+            provenance: self.definition.as_ref().and_then(|found| found.import.clone()).map(Box::new),
             tools: self.definition.and_then(|definition| definition.tools),
             access,
             diagnostics: self.diagnostics,

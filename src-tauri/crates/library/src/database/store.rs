@@ -15,6 +15,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/01-projects.sql"),
     include_str!("../../migrations/02-sessions.sql"),
     include_str!("../../migrations/03-history.sql"),
+    include_str!("../../migrations/04-imported-sources.sql"),
 ];
 
 pub(crate) struct Store(ReentrantMutex<Connection>);

@@ -92,7 +92,7 @@ impl Project {
         })
     }
 
-    fn tool_locations(&self, tool: Tool, scope: Scope) -> Vec<Location> {
+    pub(crate) fn tool_locations(&self, tool: Tool, scope: Scope) -> Vec<Location> {
         let folder = self.tool_folder(tool, scope);
         let files = |name, extensions| {
             (folder.join(name), Layout::Files { extensions, subfolders: tool != Tool::GeminiCli })

@@ -29,6 +29,13 @@ pub(crate) struct Found {
     pub(super) size: Result<u64, Box<Diagnostic>>,
 }
 
+impl Found {
+    /// False for a file that is passed over because of its name.
+    pub fn is_or_hides_a_definition(&self) -> bool {
+        self.role != Role::Misnamed
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
     Definition,

@@ -37,8 +37,8 @@ pub(super) fn insert(
         summary.diagnostics.iter().map(|found| found.clone().in_file(source_path)).collect();
     let sql = "INSERT INTO entry
                (location_id, file_id, source_path, name, claims_name, description, format, access, tools, diagnostics,
-                semantics)
-               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+                semantics, provenance)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
     db.prepare_cached(sql)?.execute((
         location_id,
         file_id,
@@ -51,6 +51,7 @@ pub(super) fn insert(
         summary.tools.as_ref().map(|tools| json!(tools)),
         (!diagnostics.is_empty()).then(|| json!(diagnostics)),
         json!(summary.semantics),
+        summary.provenance.as_ref().map(|provenance| json!(provenance)),
     ))?;
     Ok(())
 }

@@ -37,7 +37,9 @@ CREATE TABLE entry (
     tools TEXT,
     diagnostics TEXT,
     -- JSON: what it refers to and where, so that a repeated validation opens no file.
-    semantics TEXT NOT NULL
+    semantics TEXT NOT NULL,
+    -- JSON, and null for a definition that was not imported.
+    provenance TEXT
 ) STRICT;
 
 -- These serve the cascade from a file, and the loading of a project's rows.

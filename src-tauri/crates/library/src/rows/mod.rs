@@ -18,7 +18,7 @@ use self::labels::Labels;
 use crate::discovery::Location;
 use crate::index::{self, Indexed};
 use crate::search::words::Collection;
-use crate::{Project, Result};
+use crate::{Project, Result, convert};
 
 rolecall_formats::codes! {
     /// Two files in one location declare the same name. Both are invalid, and the name is unusable. Among
@@ -134,6 +134,7 @@ pub(crate) struct RowCache {
     last: Mutex<Option<Arc<Loaded>>>,
     /// Set by a watcher after it refreshes, and cleared at its next event.
     pub is_current: AtomicBool,
+    pub folded: convert::lineage::FoldCache,
 }
 
 /// Rows, with the state of the index that they were read from.
@@ -156,6 +157,7 @@ fn read_rows(db: &Connection, indexed: &[Indexed]) -> rusqlite::Result<Vec<Row>>
     for place in indexed {
         rows.extend(index::load(db, place)?.into_iter().map(|entry| row(place, entry)));
     }
+    convert::join_declared_roles(&mut rows);
     precedence::resolve(&mut rows);
     Ok(rows)
 }

@@ -1,5 +1,6 @@
 //! `rolecall agents`.
 
+mod convert;
 mod explain;
 mod list;
 mod search;
@@ -21,6 +22,12 @@ pub enum Command {
     Enable(switch::Arguments),
     /// Keep names from being used for new sessions in this project. No file changes
     Disable(switch::Arguments),
+    /// Convert another tool's agents into definitions, narrowing what cannot be said exactly
+    Import(convert::import::Arguments),
+    /// Bring an imported definition up to date with its source
+    Refresh(convert::refresh::Arguments),
+    /// Write definitions into other tools' folders, unless an agent would gain authority there
+    Export(convert::export::Arguments),
 }
 
 impl Command {
@@ -31,6 +38,9 @@ impl Command {
             Self::Explain(arguments) => arguments.run(context),
             Self::Enable(arguments) => arguments.run(context, true),
             Self::Disable(arguments) => arguments.run(context, false),
+            Self::Import(arguments) => arguments.run(context),
+            Self::Refresh(arguments) => arguments.run(context),
+            Self::Export(arguments) => arguments.run(context),
         }
     }
 }

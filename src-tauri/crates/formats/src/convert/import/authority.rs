@@ -60,7 +60,7 @@ impl Draft {
                     .tool_names(field)
                     .unwrap_or_default()
                     .iter()
-                    .map(|name| shown(name))
+                    .map(|name| names::shown(name))
                     .collect::<Vec<_>>(),
             );
         }
@@ -141,7 +141,7 @@ impl Remaining<'_> {
         for name in names {
             let translated = if names::without_pattern(name).1 { Vec::new() } else { self.translate(name) };
             if translated.is_empty() {
-                extend_unique(&mut lost, [shown(name)]);
+                extend_unique(&mut lost, [names::shown(name)]);
             }
             extend_unique(&mut kept, translated);
         }
@@ -256,12 +256,4 @@ fn powers_named(own: &Dialect, pattern: &str) -> Vec<Power> {
         powers.extend(powers.contains(&denied).then_some(implied));
     }
     powers
-}
-
-/// A name without its pattern, which may hold a command line with a secret in it.
-fn shown(name: &str) -> String {
-    match names::without_pattern(name) {
-        (tool, true) => format!("{tool}(…)"),
-        (tool, false) => tool.to_owned(),
-    }
 }

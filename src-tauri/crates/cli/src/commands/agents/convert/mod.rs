@@ -1,0 +1,58 @@
+//! `rolecall agents import`, `refresh` and `export`.
+
+pub mod export;
+pub mod import;
+pub mod refresh;
+mod render;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use rolecall_formats::format::Scope;
+use rolecall_library::convert::import::ImportPlan;
+use serde::Serialize;
+
+/// A result, with the name of what was done.
+#[derive(Serialize)]
+struct Operation<T> {
+    operation: &'static str,
+    #[serde(flatten)]
+    result: T,
+}
+
+#[derive(Serialize)]
+struct Items<'a, T> {
+    items: &'a [T],
+}
+
+#[derive(Serialize)]
+struct DryRun<'a> {
+    plan: &'a ImportPlan,
+}
+
+/// OpenWaggle's result of a write, with the plan that it followed.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Applied<'a> {
+    name: &'a str,
+    scope: Scope,
+    destination_path: &'a str,
+    content_digest: Option<&'a str>,
+    plan: &'a ImportPlan,
+}
+
+impl<'a> From<&'a ImportPlan> for Applied<'a> {
+    fn from(plan: &'a ImportPlan) -> Self {
+        Self {
+            name: &plan.name,
+            scope: plan.target_scope,
+            destination_path: &plan.destination_path,
+            content_digest: plan.content_digest.as_deref().or(plan.existing_content_digest.as_deref()),
+            plan,
+        }
+    }
+}
+
+/// One of the scopes that a command can work in.
+fn scopes(allowed: &[Scope]) -> impl TypedValueParser<Value = Scope> + use<> {
+    PossibleValuesParser::new(allowed.iter().map(|scope| scope.as_str()))
+        .try_map(|word| word.parse::<Scope>())
+}

@@ -1,0 +1,75 @@
+//! `rolecall agents refresh`.
+
+use clap::Args;
+use rolecall_formats::format::Scope;
+use rolecall_library::convert::import::{ImportPlan, PlanStatus};
+use rolecall_library::convert::refresh::RefreshRequest;
+
+use super::{Applied, DryRun, Items, Operation, render, scopes};
+use crate::context::{Context, Outcome};
+use crate::output::Page;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// An imported definition
+    #[arg(required_unless_present = "all")]
+    name: Option<String>,
+    /// Every imported definition in the project, or in --scope
+    #[arg(long, conflicts_with = "name")]
+    all: bool,
+    /// The scope that holds it [default: the one that wins the name]
+    #[arg(long, value_parser = scopes(&[Scope::Project, Scope::PortableProject, Scope::User]))]
+    scope: Option<Scope>,
+    /// Take the source's side when both have changed. History keeps yours
+    #[arg(long)]
+    replace: bool,
+    /// Accept a source that now allows more
+    #[arg(long)]
+    allow_wider: bool,
+    /// Show the diff, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+impl Arguments {
+    pub fn run(self, context: &Context) -> Outcome {
+        let Self { name, all, scope, replace, allow_wider, dry_run } = self;
+        let project = context.project()?;
+        let plans = project.refresh(&RefreshRequest { name, scope, replace, allow_wider, dry_run })?;
+        let is_settled =
+            |plan: &ImportPlan| plan.content_digest.is_some() || plan.status == PlanStatus::UpToDate;
+        let show = |page: &mut Page, plan: &ImportPlan| match plan.status {
+            PlanStatus::UpToDate => {
+                page.line(format!("{} is up to date with {}", plan.name, plan.source_path))
+            }
+            _ if dry_run => render::plan(page, project.root(), plan),
+            _ => {
+                render::diff(page, plan);
+                render::applied(page, project.root(), "Refreshed", plan);
+            }
+        };
+        match plans.as_slice() {
+            [plan] if !all && dry_run => context
+                .answer(&Operation { operation: "refresh-plan", result: DryRun { plan } }, |page| {
+                    show(page, plan)
+                }),
+            [plan] if !all && is_settled(plan) => context
+                .answer(&Operation { operation: "refresh-apply", result: Applied::from(plan) }, |page| {
+                    show(page, plan)
+                }),
+            [plan] if !all => {
+                if !context.json {
+                    context.answer(&(), |page| render::diff(page, plan))?;
+                }
+                Err(plan.refusal())
+            }
+            items => {
+                let result = Operation { operation: "refresh-batch", result: Items { items } };
+                context.verdict(dry_run || items.iter().all(is_settled), &result, |page| {
+                    items.iter().for_each(|plan| render::diff(page, plan));
+                    render::plans(page, items, "refreshed");
+                })
+            }
+        }
+    }
+}

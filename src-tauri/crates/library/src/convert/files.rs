@@ -1,0 +1,70 @@
+//! Reading and comparing the files on either side of a conversion.
+
+use std::path::Path;
+
+use rolecall_formats::diagnostic::Diagnostic;
+use rolecall_formats::digest;
+use rolecall_formats::source::{self, MAX_FILE_BYTES, normalize_newlines};
+
+use crate::{Error, ErrorCode, Result, disk, write};
+
+/// What is at a path that may be written over.
+pub(super) struct Existing {
+    pub text: String,
+    pub digest: String,
+}
+
+impl Existing {
+    pub fn read(path: &Path) -> Result<Option<Self>> {
+        let existing = |bytes: Vec<u8>| Self {
+            digest: digest::of_bytes(&bytes),
+            text: source::decode(&bytes).text.into_owned(),
+        };
+        Ok(write::read_existing(path)?.map(existing))
+    }
+}
+
+pub(super) fn read_text(path: &Path) -> Result<String> {
+    let bytes = disk::read_limited(path, MAX_FILE_BYTES).map_err(|cause| Error::io("read", path, &cause))?;
+    let decoded = source::decode(&bytes);
+    let too_large = (bytes.len() > MAX_FILE_BYTES).then(|| source::too_large("the file", MAX_FILE_BYTES));
+    match too_large.or(decoded.problem) {
+        Some(problem) => {
+            Err(Error::new(ErrorCode::Invalid, format!("{}: {}", path.display(), described(&problem))))
+        }
+        None => Ok(decoded.text.into_owned()),
+    }
+}
+
+pub(super) fn errors(diagnostics: &[Diagnostic]) -> Vec<String> {
+    diagnostics.iter().filter(|problem| problem.is_error()).map(described).collect()
+}
+
+pub(super) fn described(problem: &Diagnostic) -> String {
+    let hint = problem.hint.as_ref().map_or(String::new(), |hint| format!(": {hint}"));
+    format!("{} (line {}){hint}", problem.message, problem.line)
+}
+
+/// A unified diff. Of a file that does not exist yet, only the top is shown.
+pub(super) fn diff(before: Option<&str>, after: &str) -> String {
+    /// Enough for any header and the first lines below it.
+    const NEW_FILE_LINES: usize = 30;
+
+    let after = match before {
+        Some(_) => after,
+        None => &after[..after.split_inclusive('\n').take(NEW_FILE_LINES).map(str::len).sum()],
+    };
+    let (before, after) = (normalize_newlines(before.unwrap_or_default()), normalize_newlines(after));
+    similar::TextDiff::from_lines(&*before, &*after).unified_diff().to_string()
+}
+
+/// `text` with the line endings of the file that it replaces, which a checkout may have made CRLF.
+pub(super) fn with_endings_of(replaced: Option<&str>, text: String) -> String {
+    let is_crlf = replaced.and_then(|old| old.split_once('\n')).is_some_and(|(line, _)| line.ends_with('\r'));
+    if is_crlf { text.replace('\n', "\r\n") } else { text }
+}
+
+/// An error as one line of a plan.
+pub(super) fn explained(error: &Error) -> String {
+    error.hint.as_ref().map_or_else(|| error.message.clone(), |hint| format!("{error}: {hint}"))
+}

@@ -1,0 +1,198 @@
+//! Finds and converts the agents in the files and folders that an import is given.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use rolecall_formats::foreign;
+use rolecall_formats::format::{Scope, Tool};
+
+use super::{Document, ImportSource, SkippedFile};
+use crate::convert::source::{SourceFile, source_tool};
+use crate::convert::{codex, detect};
+use crate::discovery::{self, Layout, Location};
+use crate::{Error, ErrorCode, Project, Result};
+
+pub(super) struct Found {
+    pub document: Document,
+    pub real_path: PathBuf,
+    /// Whether its name is a choice, rather than the one its source gives it.
+    pub is_renamed: bool,
+}
+
+/// Opens a source, or for a Codex role that `config.toml` declares, that file with the role's key.
+pub(in crate::convert) fn open_source(
+    path: &Path,
+    tool: Option<Tool>,
+) -> Result<(SourceFile, Option<String>)> {
+    let file = SourceFile::open(path, tool)?;
+    match (file.tool == Tool::Codex).then(|| codex::declaration_of(&file.path)).flatten() {
+        Some(declared) => {
+            Ok((SourceFile::open(&declared.configuration, Some(Tool::Codex))?, Some(declared.key)))
+        }
+        None => Ok((file, None)),
+    }
+}
+
+/// One file to convert.
+struct Wanted {
+    source: ImportSource,
+    /// A file that nobody named may be notes, and its failure must not stop the others.
+    is_from_folder: bool,
+}
+
+impl Project {
+    /// Every agent once, in the order of their paths.
+    pub(super) fn gather(
+        &self,
+        sources: &[ImportSource],
+        scope: Scope,
+    ) -> Result<(Vec<Found>, Vec<SkippedFile>)> {
+        let mut wanted = Vec::new();
+        for source in sources {
+            if source.path.is_dir() {
+                wanted.extend(
+                    self.files_in(source).into_iter().map(|source| Wanted { source, is_from_folder: true }),
+                );
+            } else {
+                wanted.push(Wanted { source: source.clone(), is_from_folder: false });
+            }
+        }
+        let is_alone = sources.len() == 1;
+        let converted: Result<Vec<_>> =
+            wanted.par_iter().map(|wanted| self.convert_file(wanted, scope, is_alone)).collect();
+
+        let (mut found, mut skipped, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+        for outcome in converted?.into_iter().flatten() {
+            match outcome {
+                Ok(agent) => {
+                    let Document { source_name, display_name, .. } = &agent.document;
+                    if seen.insert((
+                        agent.real_path.clone(),
+                        source_name.as_ref().unwrap_or(display_name).clone(),
+                    )) {
+                        found.push(agent);
+                    }
+                }
+                Err(notes) => skipped.push(notes),
+            }
+        }
+        Ok((found, skipped))
+    }
+
+    /// A folder that holds tools' own places, such as a project or `.claude`, stands for just those.
+    fn files_in(&self, folder: &ImportSource) -> Vec<ImportSource> {
+        let real = dunce::canonicalize(&folder.path).unwrap_or_else(|_| folder.path.clone());
+        let mut places = self.locations();
+        places.retain(|place| {
+            place.tool.is_some_and(|tool| folder.tool.is_none_or(|wanted| wanted == tool))
+                && place.root.starts_with(&real)
+                && place.root.exists()
+        });
+        if places.is_empty() {
+            let extensions: &[&str] = match folder.tool {
+                Some(Tool::Codex) => &["toml"],
+                Some(Tool::Opencode) => &["md", "json", "jsonc"],
+                Some(_) => &["md", "mdc", "markdown"],
+                None => &["md", "mdc", "markdown", "toml", "json", "jsonc"],
+            };
+            let layout = Layout::Files { extensions, subfolders: true };
+            // The path as it was given may name a tool that its real path does not.
+            places.push(Location {
+                scope: Scope::Project,
+                tool: folder.tool,
+                root: folder.path.clone(),
+                layout,
+            });
+        }
+        let mut files = Vec::new();
+        for place in places {
+            let paths =
+                discovery::walk(&place).found.into_iter().filter(discovery::Found::is_or_hides_a_definition);
+            files.extend(paths.map(|found| ImportSource {
+                path: place.source_path(&found.path),
+                tool: place.tool,
+                source_name: folder.source_name.clone(),
+            }));
+        }
+        files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+        files
+    }
+
+    fn convert_file(
+        &self,
+        wanted: &Wanted,
+        scope: Scope,
+        is_alone: bool,
+    ) -> Result<Vec<Result<Found, SkippedFile>>> {
+        let Wanted { source, is_from_folder } = wanted;
+        let skip = |reason: &str| {
+            Err(SkippedFile { source_path: self.stored_path(&source.path, scope), reason: reason.to_owned() })
+        };
+        if *is_from_folder && source.path.ends_with("SKILL.md") {
+            return Ok(vec![skip("it is a skill")]);
+        }
+        let (file, declared) = match open_source(&source.path, source.tool) {
+            Ok(opened) => opened,
+            Err(error) if is_alone && !is_from_folder => return Err(error),
+            Err(error) => return Ok(vec![Ok(self.unreadable_source(source, scope, &error))]),
+        };
+        let candidates = file.candidates(declared.as_deref().or(source.source_name.as_deref()));
+        if candidates.is_empty() {
+            let entries = file.candidates(None).into_iter().map(|found| found.name).collect::<Vec<_>>();
+            return if *is_from_folder {
+                Ok(vec![skip("it holds no agent")])
+            } else {
+                Err(no_entry(source, &entries))
+            };
+        }
+        let found = candidates.into_iter().map(|candidate| {
+            // A broken configuration may hide agents, so only Markdown without frontmatter is passed over.
+            if *is_from_folder && !candidate.is_definition && !file.is_configuration() {
+                return skip("it has no frontmatter");
+            }
+            Ok(Found {
+                document: Document::new(self, scope, &file, candidate),
+                real_path: file.path.clone(),
+                is_renamed: false,
+            })
+        });
+        Ok(found.collect())
+    }
+
+    fn unreadable_source(&self, source: &ImportSource, scope: Scope, error: &Error) -> Found {
+        let tool = source.tool.or_else(|| detect::tool_of_path(&source.path)).unwrap_or(Tool::Pi);
+        let path = self.stored_path(&source.path, scope);
+        let document =
+            Document::unreadable(foreign::file_stem(&path), source_tool(tool), path.clone(), error);
+        Found { document, real_path: source.path.clone(), is_renamed: false }
+    }
+}
+
+/// Turns the several entries of one file into one blocked plan that asks which is meant.
+pub(super) fn demand_one(found: &mut Vec<Found>) {
+    if found.len() > 1 {
+        let names: Vec<_> = found
+            .iter()
+            .map(|it| it.document.source_name.as_ref().unwrap_or(&it.document.display_name).as_str())
+            .collect();
+        let error =
+            Error::new(ErrorCode::Blocked, format!("it holds {} agents ({})", names.len(), names.join(", ")))
+                .with_hint("choose one with --source-name, or take them all with --all");
+        found.truncate(1);
+        let Document { source_tool, source_path, .. } = &found[0].document;
+        found[0].document = Document::unreadable(source_path, *source_tool, source_path.clone(), &error);
+    }
+}
+
+fn no_entry(source: &ImportSource, entries: &[String]) -> Error {
+    let path = source.path.display();
+    match &source.source_name {
+        Some(name) if !entries.is_empty() => {
+            Error::new(ErrorCode::NotFound, format!("{path} has no agent named `{name}`"))
+                .with_hint(format!("it has {}", entries.join(", ")))
+        }
+        _ => Error::new(ErrorCode::NotFound, format!("{path} holds no agent"))
+            .with_hint("Codex keeps them in [agents.NAME] tables, and OpenCode under \"agent\""),
+    }
+}

@@ -1,0 +1,45 @@
+//! Import, refresh and export: the files and records around the pure conversions of `rolecall_formats`.
+//!
+//! Each plans first. Applying plans again under the write lock, so it acts on the disk as it is then.
+
+mod codex;
+mod detect;
+pub mod export;
+mod files;
+pub mod import;
+mod in_memory;
+pub mod lineage;
+mod lock;
+pub mod refresh;
+mod source;
+
+pub(crate) use codex::join_declared_roles;
+use rolecall_formats::definition::{AuthorizationMode, Definition};
+use rolecall_formats::tools::Access;
+use serde::Serialize;
+use ts_rs::TS;
+
+/// What an agent may do on one side of a conversion.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Reach {
+    pub access: Access,
+    /// As that side spells them. Null when it has no list.
+    pub tools: Option<Vec<String>>,
+    pub asks_for_approval: bool,
+}
+
+impl Reach {
+    fn of(definition: &Definition) -> Self {
+        Self {
+            access: Access::of(definition.tools.as_deref()),
+            tools: definition.tools.clone(),
+            asks_for_approval: definition.authorization_mode == Some(AuthorizationMode::AskForApproval),
+        }
+    }
+
+    fn of_agent(agent: &rolecall_formats::foreign::Agent<'_>) -> Self {
+        let (access, tools, asks_for_approval) = agent.reach();
+        Self { access, tools, asks_for_approval }
+    }
+}

@@ -1,5 +1,6 @@
 //! Drives the built `rolecall` in a throwaway home.
 
+mod convert;
 mod discovery;
 mod envelope;
 mod faults;

@@ -1,0 +1,137 @@
+//! Real agent files, from the folder that `ROLECALL_SHARED_DIR` names.
+
+use std::path::Path;
+
+use rolecall_tests::{Sandbox, shared};
+use serde_json::{Value, json};
+
+const FOLDERS: [(&str, &str); 7] = [
+    ("claude-code", ".claude/agents"),
+    ("codex", ".codex/agents"),
+    ("cursor", ".cursor/agents"),
+    ("gemini-cli", ".gemini/agents"),
+    ("github-copilot", ".github/agents"),
+    ("opencode", ".opencode/agents"),
+    ("pi", ".pi/agents"),
+];
+
+const ACCESS: [&str; 5] = ["none", "read-only", "edits", "shell", "everything"];
+
+fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+#[test]
+fn every_case_reads_as_expected() {
+    let Some(cases) = shared().map(|folder| folder.join("cases")) else { return };
+    for line in std::fs::read_to_string(cases.join("expected.jsonl")).unwrap().lines() {
+        let case: Value = serde_json::from_str(line).unwrap();
+        let [name, file, tool] = ["case", "file", "format"].map(|key| case[key].as_str().unwrap());
+        let folder = FOLDERS.iter().find(|(known, _)| *known == tool).unwrap().1;
+        let sandbox = Sandbox::new();
+        sandbox.copy_in(&cases.join(name), folder);
+        let path = sandbox.path(&format!("{folder}/{file}"));
+        let path = path.to_str().unwrap();
+        let rows = sandbox.ok(&["agents", "list", "--all"]);
+        let row = items(&rows).iter().find(|row| row["sourcePath"] == path);
+        let plan = &sandbox.ok(&[
+            "agents",
+            "import",
+            path,
+            "--scope",
+            "project",
+            "--dry-run",
+            "--rename-clashes",
+        ])["plan"];
+
+        let expected = &case["expect"];
+        if expected["name"].is_null() {
+            assert!(row.is_none_or(|row| row["valid"] == false) && plan["status"] == "blocked", "{name}");
+            assert_eq!(
+                sandbox.json(&["agents", "validate"]).result(1)["diagnostics"][0]["path"],
+                path,
+                "{name}"
+            );
+            continue;
+        }
+        let row = row.unwrap();
+        assert_eq!(row["name"].as_str().unwrap().rsplit('/').next(), expected["name"].as_str(), "{name}");
+        assert_eq!(
+            json!([row["valid"], row["description"], plan["status"]]),
+            json!([true, expected["description"], "ready"]),
+            "{name}"
+        );
+        let tools = expected["tools"].to_string().replace("(git diff:*, git status:*)", "(…)");
+        assert_eq!(plan["before"]["tools"].to_string(), tools, "{name}");
+        assert!(
+            plan["document"]["instructions"]
+                .as_str()
+                .unwrap()
+                .contains(expected["body_contains"].as_str().unwrap()),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn the_corpus_imports_without_a_gain_and_exports_to_every_tool() {
+    let Some(corpus) = shared().map(|folder| folder.join("corpus")) else { return };
+    let sandbox = Sandbox::new();
+    for (tool, _) in FOLDERS {
+        let files = sandbox.copy_in(&corpus.join(tool), tool);
+        let run = sandbox.json(&[
+            "agents",
+            "import",
+            tool,
+            "--from",
+            tool,
+            "--scope",
+            "project",
+            "--rename-clashes",
+        ]);
+        let result = run.result(i32::from(tool == "opencode"));
+        let plans = items(&result["items"]);
+        let planned =
+            |file: &Path| plans.iter().any(|plan| file.ends_with(plan["sourcePath"].as_str().unwrap()));
+        assert!(files.iter().all(|file| planned(file)), "{tool}");
+        plans.iter().for_each(check_plan);
+    }
+    sandbox.ok(&["agents", "validate", ".openwaggle/agents"]);
+
+    let exported = sandbox.ok(&[
+        "agents",
+        "export",
+        "--allow-wider",
+        "--to",
+        "claude-code,codex,cursor,gemini-cli,github-copilot,opencode",
+    ]);
+    let rows = sandbox.ok(&["agents", "list", "--all"]);
+    let exports: Vec<_> = items(&rows).iter().filter(|row| row.get("tool").is_some()).collect();
+    assert_eq!(exports.len(), items(&exported["items"]).len());
+    for row in exports {
+        let problem = &row["diagnostic"];
+        assert!(
+            problem.is_null() || (row["tool"] == "codex" && problem["code"] == "unenforced-restriction"),
+            "{row}"
+        );
+    }
+}
+
+fn check_plan(plan: &Value) {
+    if plan["status"] == "blocked" {
+        let reason = plan["diagnostics"][0].as_str().unwrap();
+        return assert!(
+            reason.contains("which cannot be read") || reason == "it has no instructions",
+            "{plan}"
+        );
+    }
+    let rank = |side: &str| ACCESS.iter().position(|access| plan[side]["access"] == *access).unwrap();
+    assert!(rank("after") <= rank("before"), "{plan}");
+    let document = &plan["document"];
+    assert_ne!(document["authorizationMode"], "yolo");
+    if plan["before"]["tools"].as_array().is_some_and(|tools| !tools.contains(&json!("*"))) {
+        assert!(document["tools"].is_array(), "{plan}");
+        let shuts_out_the_rest = document["mcpServers"] == json!([]) && document["skills"] == json!([]);
+        assert!(shuts_out_the_rest || plan["sourceTool"] == "openwaggle", "{plan}");
+    }
+}

@@ -1,0 +1,39 @@
+//! Import, refresh, export and `TOOL:NAME`.
+
+mod corpus;
+mod export;
+mod import;
+mod refresh;
+
+use rolecall_tests::{Sandbox, agent};
+use serde_json::Value;
+
+const SOURCE: &str = ".claude/agents/scout.md";
+const INSTALLED: &str = ".openwaggle/agents/scout.md";
+
+/// A sandbox in which `scout` has been imported from Claude Code.
+fn imported(extra: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write(SOURCE, agent("scout", "Looks around the project", extra));
+    sandbox.ok(&["agents", "import", SOURCE, "--scope", "project"]);
+    sandbox
+}
+
+/// Each item of a batch as `NAME STATUS`, with its target if it has one.
+fn statuses(result: &Value) -> Vec<String> {
+    let line = |item: &Value| {
+        let words = ["name", "target", "status"].map(|key| item[key].as_str());
+        words.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    };
+    result["items"].as_array().unwrap().iter().map(line).collect()
+}
+
+fn append(sandbox: &Sandbox, path: &str, text: &str) {
+    sandbox.write(path, sandbox.read(path) + text);
+}
+
+fn replace(sandbox: &Sandbox, path: &str, from: &str, to: &str) {
+    let text = sandbox.read(path);
+    assert!(text.contains(from), "{text}");
+    sandbox.write(path, text.replace(from, to));
+}

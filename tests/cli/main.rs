@@ -9,3 +9,4 @@ mod real_files;
 mod search;
 mod settings;
 mod variations;
+mod sessions;

@@ -1,11 +1,16 @@
 //! What the end-to-end tests and the benchmark share.
 
 pub mod relevance;
+pub mod harness;
+pub mod mcp;
+pub mod model;
 mod sandbox;
+mod wait;
 
 use std::path::{Path, PathBuf};
 
 pub use sandbox::{Run, Sandbox};
+pub use wait::wait_for;
 
 /// The root of this checkout.
 pub fn repository() -> &'static Path {

@@ -4,7 +4,10 @@ mod agents;
 mod completions;
 mod index;
 mod model;
+mod doctor;
+mod mcp;
 mod projects;
+mod sessions;
 mod settings;
 
 use std::path::PathBuf;
@@ -32,6 +35,11 @@ pub enum Command {
     /// Find, check, edit and convert definitions
     #[command(subcommand)]
     Agents(agents::Command),
+    /// Run an agent on a task, in a new session
+    Run(sessions::turn::RunArguments),
+    /// Create, follow up, inspect and stop sessions
+    #[command(subcommand)]
+    Sessions(sessions::Command),
     /// Read and change defaults and ceilings
     #[command(subcommand)]
     Settings(settings::Command),
@@ -43,6 +51,10 @@ pub enum Command {
     /// Install or remove the model that searches by meaning
     #[command(subcommand)]
     Model(model::Command),
+    /// Serve the library to an MCP client, over stdio
+    Mcp,
+    /// Show the folders, the runtimes and the model, and what to do about any that is missing
+    Doctor,
     /// Print a shell's completion script
     Completions(completions::Arguments),
 }
@@ -51,10 +63,14 @@ impl Command {
     pub fn run(self, context: &Context) -> Outcome {
         match self {
             Self::Agents(command) => command.run(context),
+            Self::Run(arguments) => arguments.run(context),
+            Self::Sessions(command) => command.run(context),
             Self::Settings(command) => command.run(context),
             Self::Projects(command) => command.run(context),
             Self::Index => index::run(context),
             Self::Model(command) => command.run(context),
+            Self::Mcp => mcp::run(context),
+            Self::Doctor => doctor::run(context),
             Self::Completions(arguments) => arguments.run(context),
         }
     }

@@ -12,7 +12,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 pub use envelope::print_result;
-pub use line::Line;
+pub use line::{Line, inert_text};
 pub use page::Page;
 use rolecall_library::{Error, ErrorCode, Result};
 

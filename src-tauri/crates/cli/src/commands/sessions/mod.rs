@@ -1,0 +1,180 @@
+//! `rolecall sessions` and `rolecall run`.
+
+pub mod attend;
+mod live;
+pub mod options;
+pub mod render;
+pub mod turn;
+
+use std::thread;
+use std::time::{Duration, Instant};
+
+use clap::Subcommand;
+use rolecall_library::sessions::{
+    Approval, Decision, NewSession, Session, SessionStatus, TranscriptEntry, short_id,
+};
+use rolecall_library::{Project, Result};
+use serde::Serialize;
+use serde_json::json;
+
+use self::options::SessionOptions;
+use crate::context::{Context, Outcome};
+use crate::output::{Line, style};
+
+/// How long `cancel` waits for the session to stop, and how often it looks. Stopping takes seconds at most.
+const CANCEL_PATIENCE: Duration = Duration::from_secs(30);
+const CANCEL_POLL: Duration = Duration::from_millis(50);
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Snapshot a definition and grant a session its authority, without running it
+    Create {
+        /// A definition's name, or TOOL:NAME for another tool's file
+        #[arg(long, value_name = "NAME")]
+        agent: Option<String>,
+        /// Make it a Worker of this session
+        #[arg(long, value_name = "ID")]
+        parent: Option<String>,
+        #[command(flatten)]
+        options: SessionOptions,
+    },
+    /// List the project's sessions, each Queen above its Workers
+    List,
+    /// Show a session's authority, usage and transcript
+    Show(Target),
+    /// Run one turn of a session
+    Send(turn::SendArguments),
+    /// Stop a session and its Workers, whichever process runs them
+    Cancel(Target),
+    /// Let a waiting call go ahead
+    Approve(Call),
+    /// Refuse a waiting call
+    Deny(Call),
+    /// Delete a session and its Workers; a worktree that holds changes is kept
+    Delete(Target),
+}
+
+#[derive(clap::Args)]
+pub struct Target {
+    /// The session's id, or the start of it
+    id: String,
+}
+
+#[derive(clap::Args)]
+pub struct Call {
+    /// The call's number, from `sessions show`
+    number: i64,
+}
+
+#[derive(Serialize)]
+struct Shown {
+    #[serde(flatten)]
+    session: Session,
+    transcript: Vec<TranscriptEntry>,
+    draft: Option<String>,
+    approvals: Vec<Approval>,
+}
+
+impl Command {
+    pub fn run(self, context: &Context) -> Outcome {
+        let project = context.project()?;
+        match self {
+            Self::Create { agent, parent, options } => {
+                let options = options.parse()?;
+                let definition = agent.map(|name| project.launchable(&name)).transpose()?;
+                let session = project.create_session(NewSession {
+                    definition,
+                    parent,
+                    options,
+                    ..NewSession::default()
+                })?;
+                context.answer(&session, |page| {
+                    render::session(page, &session);
+                    page.blank();
+                    page.note(format!("Run it with `rolecall sessions send {} TEXT`.", session.short_id()));
+                })
+            }
+            Self::List => list(context, &project),
+            Self::Show(Target { id }) => show(context, &project, &id),
+            Self::Send(arguments) => arguments.run(context, &project),
+            Self::Cancel(Target { id }) => {
+                let session = cancel(&project, &id)?;
+                context.verdict(session.status != SessionStatus::Running, &session, |page| {
+                    page.line(format!("Session {} is {}", session.short_id(), session.status));
+                })
+            }
+            Self::Approve(call) => decide(context, &project, call.number, Decision::Approved),
+            Self::Deny(call) => decide(context, &project, call.number, Decision::Denied),
+            Self::Delete(Target { id }) => {
+                let result = project.delete_session(&id)?;
+                context.answer(&result, |page| {
+                    result.deleted.iter().for_each(|id| page.line(format!("Deleted {}", short_id(id))));
+                    for kept in &result.kept_worktrees {
+                        page.note(format!(
+                            "Kept {}, on {}: it holds changes.",
+                            kept.path.display(),
+                            kept.branch
+                        ));
+                    }
+                })
+            }
+        }
+    }
+}
+
+fn list(context: &Context, project: &Project) -> Outcome {
+    let summaries = project.sessions()?;
+    // A table needs no snapshots.
+    let whole = summaries.iter().filter(|_| context.json).map(|summary| project.session(&summary.id));
+    context.answer(&whole.collect::<Result<Vec<_>>>()?, |page| {
+        if summaries.is_empty() {
+            return page.note("No sessions yet. Start one with `rolecall run NAME TEXT`.");
+        }
+        let rows = summaries.iter().map(|session| {
+            let indent = "  ".repeat(session.depth as usize);
+            [
+                Line::from(format!("{indent}{}", short_id(&session.id))),
+                if session.waiting {
+                    Line::styled(style::WARNING, "needs approval")
+                } else {
+                    render::status(session.status)
+                },
+                Line::styled(style::STRONG, session.agent.as_deref().unwrap_or("-")),
+                Line::from(session.title.as_deref().unwrap_or_default()),
+            ]
+        });
+        page.table(["ID", "STATUS", "AGENT", "FIRST PROMPT"], rows);
+    })
+}
+
+fn show(context: &Context, project: &Project, id: &str) -> Outcome {
+    let session = project.session(id)?;
+    let transcript = project.transcript(&session.id, 0)?;
+    let approvals = project.pending_approvals(&session.id)?;
+    let shown = Shown { session, transcript: transcript.entries, draft: transcript.draft, approvals };
+    context.answer(&shown, |page| {
+        render::session(page, &shown.session);
+        shown.transcript.iter().for_each(|entry| render::event(page, Line::default(), &entry.event));
+        shown.draft.iter().for_each(|text| page.block(text));
+        for approval in &shown.approvals {
+            render::approval(page, approval);
+            page.note(format!("Answer with `rolecall sessions approve {0}` or `deny {0}`.", approval.id));
+        }
+    })
+}
+
+fn cancel(project: &Project, id: &str) -> Result<Session> {
+    let (mut session, asked) = (project.cancel_session(id)?, Instant::now());
+    while session.status == SessionStatus::Running && asked.elapsed() < CANCEL_PATIENCE {
+        thread::sleep(CANCEL_POLL);
+        session = project.session(&session.id)?;
+    }
+    Ok(session)
+}
+
+fn decide(context: &Context, project: &Project, number: i64, decision: Decision) -> Outcome {
+    project.decide(number, decision)?;
+    context.answer(&json!({"id": number, "decision": decision}), |page| {
+        page.line(format!("Call {number} is {decision}"))
+    })
+}

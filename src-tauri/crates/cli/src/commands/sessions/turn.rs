@@ -1,0 +1,100 @@
+//! The two commands that run a turn, and stay until it ends.
+
+use std::io::{self, Read};
+use std::path::Path;
+
+use clap::Args;
+use rolecall_formats::source;
+use rolecall_library::sessions::{NewSession, Session, SessionStatus};
+use rolecall_library::{Error, Project, Result};
+use rolecall_runner::session::{self, MAX_PROMPT_BYTES, Turn};
+
+use super::attend::{Attendance, block_on_cancellable};
+use super::live::Live;
+use super::options::SessionOptions;
+use super::render;
+use crate::context::{Context, Outcome};
+use crate::output::Page;
+
+#[derive(Args)]
+pub struct RunArguments {
+    /// A definition's name, or TOOL:NAME for another tool's file
+    name: String,
+    #[command(flatten)]
+    prompt: Prompt,
+    #[command(flatten)]
+    options: SessionOptions,
+}
+
+#[derive(Args)]
+pub struct SendArguments {
+    /// The session's id, or the start of it
+    id: String,
+    #[command(flatten)]
+    prompt: Prompt,
+}
+
+#[derive(Args)]
+struct Prompt {
+    /// What to tell the agent, or - to read that from standard input
+    text: String,
+    #[command(flatten)]
+    attendance: Attendance,
+}
+
+impl RunArguments {
+    pub fn run(self, context: &Context) -> Outcome {
+        let (project, options) = (context.project()?, self.options.parse()?);
+        let new = NewSession {
+            definition: Some(project.launchable(&self.name)?),
+            options,
+            ..NewSession::default()
+        };
+        let turn = self.prompt.into_turn(context, &project)?;
+        let session = block_on_cancellable(turn.cancel.clone(), async {
+            let running = session::start_new(&project, new, turn).await?;
+            if !context.json {
+                let mut page = Page::default();
+                render::cuts(&mut page, &project.session(&running.session_id)?);
+                page.print_to_stderr();
+            }
+            running.finish().await
+        });
+        conclude(context, &session?)
+    }
+}
+
+impl SendArguments {
+    pub fn run(self, context: &Context, project: &Project) -> Outcome {
+        let turn = self.prompt.into_turn(context, project)?;
+        conclude(context, &block_on_cancellable(turn.cancel.clone(), session::send(project, &self.id, turn))?)
+    }
+}
+
+impl Prompt {
+    fn into_turn(self, context: &Context, project: &Project) -> Result<Turn> {
+        let text = if self.text == "-" { read_input()? } else { self.text };
+        let live = (!context.json).then(Live::default);
+        let turn = self
+            .attendance
+            .turn(project, move |id, update| live.iter().for_each(|live| live.show(id, update)));
+        Ok(Turn { text, ..turn })
+    }
+}
+
+fn read_input() -> Result<String> {
+    let mut bytes = Vec::new();
+    // Enough that a text over the limit is still over it once decoded, from UTF-16 too.
+    let read = io::stdin().take(4 * MAX_PROMPT_BYTES as u64).read_to_end(&mut bytes);
+    read.map_err(|cause| Error::io("read", Path::new("standard input"), &cause))?;
+    Ok(source::decode(&bytes).text.to_string())
+}
+
+/// Standard output holds only what the agent said, so the summary goes beside it.
+fn conclude(context: &Context, session: &Session) -> Outcome {
+    context.verdict(session.status == SessionStatus::Completed, session, |_| {
+        let mut page = Page::default();
+        render::farewell(&mut page, session);
+        page.print_to_stderr();
+    })
+}

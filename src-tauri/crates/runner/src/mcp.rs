@@ -1,0 +1,86 @@
+//! `rolecall mcp`: the library for any outside MCP client, over stdio. It finds and reads, and starts nothing.
+
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
+    PaginatedRequestParams, ServerCapabilities, ServerConfig, ToolAnnotations,
+};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use rolecall_library::{Error, ErrorCode, Project, Result};
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use crate::blocking;
+use crate::offer::OWN_SERVER;
+use crate::tools::discovery::{self, Action};
+use crate::tools::{explain, parse};
+
+const READ: Action =
+    Action { name: "agent_definitions_read", help: "the definition called `name`, with its instructions" };
+
+/// Serves until the client closes the connection.
+pub async fn serve(project: Project) -> Result<()> {
+    let failed =
+        |cause: String| Error::new(ErrorCode::Runtime, format!("the MCP connection failed: {cause}"));
+    // While the disk is watched, a call need not scan it.
+    let _watcher = project.watch(|_| {});
+    let server = Server { project }.serve(rmcp::transport::stdio()).await;
+    let server = server.map_err(|cause| failed(cause.to_string()))?;
+    server.waiting().await.map(drop).map_err(|cause| failed(cause.to_string()))
+}
+
+struct Server {
+    project: Project,
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new(OWN_SERVER, env!("CARGO_PKG_VERSION")))
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        let name = ("name".to_owned(), json!({"type": "string", "description": "A definition's name"}));
+        let tool =
+            discovery::spec(&[discovery::LIST, discovery::SEARCH, READ], Map::from_iter([name])).to_mcp();
+        let harmless = ToolAnnotations::new().read_only(true).open_world(false);
+        Ok(ListToolsResult::with_all_items(vec![tool.with_annotations(harmless)]))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        if request.name != discovery::TOOL {
+            return Err(ErrorData::invalid_params(format!("there is no tool `{}`", request.name), None));
+        }
+        let (project, input) = (self.project.clone(), Value::from(request.arguments.unwrap_or_default()));
+        let result = match blocking(move || answer(&project, input)).await {
+            Ok(found) => CallToolResult::structured(found),
+            Err(error) => {
+                let mut result = CallToolResult::structured_error(json!({"error": error}));
+                result.content = vec![ContentBlock::text(explain(error))];
+                result
+            }
+        };
+        Ok(result.into())
+    }
+}
+
+fn answer(project: &Project, input: Value) -> Result<Value> {
+    #[derive(Deserialize)]
+    struct Read {
+        name: String,
+    }
+
+    if input["action"] == READ.name {
+        Ok(json!(project.launchable(&parse::<Read>(input)?.name)?))
+    } else {
+        discovery::discover(project, input)
+    }
+}

@@ -1,0 +1,50 @@
+// Rolecall's Pi extension. It decides nothing: every tool call is put to Rolecall, over Pi's RPC dialogs.
+import { readFileSync } from "node:fs";
+
+const launch = JSON.parse(readFileSync(new URL("launch.json", import.meta.url), "utf8"));
+
+/** Asks Rolecall. A refusal, or no answer at all, throws. */
+async function ask(context, question, body) {
+  const reply = await context.ui.input(question, JSON.stringify(body), { signal: context.signal });
+  const { ok, text } = JSON.parse(reply ?? '{"text":"The session is ending."}');
+  if (!ok) throw new Error(text);
+  return text;
+}
+
+export default function rolecall(pi) {
+  for (const { name, description, parameters } of launch.tools) {
+    pi.registerTool({
+      name,
+      label: name,
+      description,
+      parameters,
+      async execute(_id, input, _signal, _onUpdate, context) {
+        const text = await ask(context, "rolecall:call", { tool: name, input });
+        return { content: [{ type: "text", text }], details: {} };
+      },
+    });
+  }
+
+  for (const [name, config] of Object.entries(launch.mcpServers)) {
+    pi.registerMcpServer(name, config);
+  }
+
+  pi.on("tool_call", async ({ toolCallId, toolName, input }, context) => {
+    try {
+      await ask(context, "rolecall:permission", { callId: toolCallId, tool: toolName, input });
+    } catch (refusal) {
+      return { block: true, reason: refusal.message };
+    }
+  });
+
+  // Counted here because Pi would have sent the next request before an abort from outside arrived.
+  let iterations = 0;
+  pi.on("turn_end", ({ toolResults }, context) => {
+    if (toolResults.length === 0) return;
+    iterations += 1;
+    if (iterations === launch.maxIterations) {
+      context.ui.notify("rolecall:max-iterations");
+      context.abort();
+    }
+  });
+}

@@ -1,0 +1,153 @@
+//! A runtime's process: JSON lines in and out, and an end that leaves nothing running.
+//!
+//! Both runtimes start shell commands in process groups of their own, so ending the runtime's group is not
+//! enough. Each launch is marked with a variable that its descendants inherit, and is swept by that mark.
+
+use std::collections::HashSet;
+use std::ffi::OsString;
+use std::io;
+use std::process::{ExitStatus, Stdio};
+use std::time::Duration;
+
+use process_wrap::tokio::{ChildWrapper, CommandWrap, KillOnDrop};
+use serde_json::Value;
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Split};
+use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
+use tokio::sync::mpsc;
+use tokio::task::JoinHandle;
+use tokio::time::timeout;
+
+/// How long a runtime gets to save its conversation and leave before it is killed.
+const GRACE: Duration = Duration::from_secs(3);
+/// How much of the end of standard error is kept, to explain an unexpected exit.
+const STDERR_LINES: usize = 12;
+/// A process can fork between being listed and being killed, so the sweep repeats, at most this often.
+const SWEEPS: usize = 20;
+
+pub struct Process {
+    child: Box<dyn ChildWrapper>,
+    input: mpsc::UnboundedSender<Value>,
+    output: Split<BufReader<ChildStdout>>,
+    stderr: JoinHandle<Vec<String>>,
+    mark: OsString,
+}
+
+/// How a process ended.
+pub struct Exit {
+    pub status: Option<ExitStatus>,
+    pub stderr: String,
+}
+
+impl Process {
+    /// Call this from async code: on Linux the process is told to end when the calling thread does, and
+    /// blocking threads come and go.
+    pub fn spawn(mut command: Command) -> io::Result<Self> {
+        // A name of its own for each launch, so that a launch inside another carries both marks.
+        let name = format!("ROLECALL_LAUNCH_{}", uuid::Uuid::new_v4().simple());
+        command.env(&name, "1").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+
+        let mut command = CommandWrap::from(command);
+        command.wrap(KillOnDrop);
+        #[cfg(unix)]
+        command.wrap(process_wrap::tokio::ProcessSession);
+        #[cfg(target_os = "linux")]
+        command.wrap(process_wrap::tokio::PropagateThreadDeath::default());
+        #[cfg(windows)]
+        command.wrap(process_wrap::tokio::JobObject);
+        let mut child = command.spawn()?;
+
+        let pipes = (child.stdin().take(), child.stdout().take(), child.stderr().take());
+        let (Some(stdin), Some(stdout), Some(stderr)) = pipes else {
+            return Err(io::ErrorKind::BrokenPipe.into());
+        };
+        let (input, queued) = mpsc::unbounded_channel();
+        tokio::spawn(write_lines(queued, stdin));
+        Ok(Self {
+            child,
+            input,
+            output: BufReader::new(stdout).split(b'\n'),
+            stderr: tokio::spawn(last_lines(stderr)),
+            mark: format!("{name}=1").into(),
+        })
+    }
+
+    /// Queues a message. If the process is gone, [`Self::next`] says so.
+    pub fn send(&self, message: Value) {
+        self.input.send(message).ok();
+    }
+
+    /// The next message, or `None` once the process has ended. Safe to cancel.
+    pub async fn next(&mut self) -> Option<Value> {
+        loop {
+            let line = tokio::select! {
+                biased;
+                line = self.output.next_segment() => line,
+                // A descendant may hold the pipe open after the process itself is gone.
+                _ = self.child.wait() => timeout(GRACE, self.output.next_segment()).await.ok()?,
+            };
+            if let Ok(message) = serde_json::from_slice(&line.ok()??) {
+                return Some(message);
+            }
+        }
+    }
+
+    /// Closes the input, which asks the process to leave, then kills whatever of the launch remains.
+    pub async fn end(self) -> Exit {
+        let Self { mut child, input, mut output, stderr, mark } = self;
+        drop(input);
+        let drain = tokio::spawn(async move { while let Ok(Some(_)) = output.next_segment().await {} });
+        let status = timeout(GRACE, child.wait()).await.ok().and_then(Result::ok);
+        if status.is_none() {
+            Box::into_pin(child.kill()).await.ok();
+        }
+        tokio::task::spawn_blocking(move || sweep(&mark)).await.ok();
+        drain.abort();
+        let stderr = timeout(GRACE, stderr).await.ok().and_then(Result::ok).unwrap_or_default();
+        Exit { status, stderr: stderr.join("\n") }
+    }
+}
+
+/// Writing has its own task so that a full pipe in one direction never stalls the other.
+async fn write_lines(mut queued: mpsc::UnboundedReceiver<Value>, mut stdin: ChildStdin) -> io::Result<()> {
+    while let Some(message) = queued.recv().await {
+        stdin.write_all(format!("{message}\n").as_bytes()).await?;
+    }
+    Ok(())
+}
+
+async fn last_lines(stderr: ChildStderr) -> Vec<String> {
+    let mut lines = BufReader::new(stderr).split(b'\n');
+    let mut kept = Vec::new();
+    while let Ok(Some(line)) = lines.next_segment().await {
+        if kept.len() == STDERR_LINES {
+            kept.remove(0);
+        }
+        kept.push(String::from_utf8_lossy(&line).into_owned());
+    }
+    kept
+}
+
+/// Kills each process that carries `mark`, and their children, which may have cleared their environment.
+fn sweep(mark: &OsString) {
+    let environment = ProcessRefreshKind::nothing().without_tasks().with_environ(UpdateKind::Always);
+    for _ in 0..SWEEPS {
+        let Ok(mut system) = System::new() else { return };
+        system.refresh_processes_specifics(ProcessesToUpdate::All, true, environment);
+        let processes = system.processes().values();
+        let marked: HashSet<_> = processes
+            .clone()
+            .filter(|process| process.environ().contains(mark))
+            .map(|process| process.pid())
+            .collect();
+        if marked.is_empty() {
+            return;
+        }
+        for process in processes {
+            let lineage = [Some(process.pid()), process.parent(), process.session_id()];
+            if lineage.iter().flatten().any(|pid| marked.contains(pid)) {
+                process.kill();
+            }
+        }
+    }
+}

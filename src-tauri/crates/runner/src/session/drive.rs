@@ -1,0 +1,245 @@
+//! The loop of one turn: it listens to the runtime, the clock and the database until something ends it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use rolecall_library::sessions::{ActiveTurn, Decision, Ending, Event, Session, SessionStatus, StopReason};
+use rolecall_library::{Error, Project, Result};
+use serde_json::Value;
+use tokio::task::JoinSet;
+use tokio::time::{MissedTickBehavior, interval, sleep};
+
+use super::gate::{Gate, Verdict};
+use super::prepare::prepare;
+use super::recorder::Recorder;
+use super::workers::Workers;
+use super::{Turn, Update};
+use crate::blocking;
+use crate::runtime::{Answer, Conversation, Exit, Installed, Question, Signal};
+use crate::tools::{AgentTool, Caller, explain};
+
+/// How often the database is asked for a cancel or a decision from another process.
+const POLL: Duration = Duration::from_millis(100);
+
+/// Runs a turn that has been claimed, and always records how it ended.
+pub async fn run(
+    project: Project,
+    session: Session,
+    active: ActiveTurn,
+    installed: Installed,
+    turn: Turn,
+) -> Result<Session> {
+    let mut recorder = Recorder::new(active, turn.observer.clone());
+    let workers = Arc::new(Workers::new(&project, &session.id, &turn));
+    let ending = converse(&project, &session, &installed, &turn, &workers, &mut recorder).await;
+    let ending = ending.unwrap_or_else(|error| Ending::error(StopReason::LaunchFailed, explain(error)));
+    workers.stop().await;
+    recorder.finish(ending)
+}
+
+async fn converse(
+    project: &Project,
+    session: &Session,
+    installed: &Installed,
+    turn: &Turn,
+    workers: &Arc<Workers>,
+    recorder: &mut Recorder,
+) -> Result<Ending> {
+    recorder.tell(Update::Event(&Event::Prompt { text: turn.text.clone(), from: turn.from.clone() }));
+    let inputs = (project.clone(), session.clone(), installed.runtime, Arc::clone(workers));
+    let prepared = blocking(move || prepare(&inputs.0, &inputs.1, inputs.2, &inputs.3)).await?;
+    for text in prepared.notices {
+        recorder.record(Event::Notice { text })?;
+    }
+
+    let mut driver = Driver {
+        conversation: Conversation::start(installed, &prepared.launch, project.environment())?,
+        gate: Gate::new(&session.grant, &prepared.launch),
+        caller: Caller { session_id: session.id.clone(), directory: prepared.launch.directory },
+        own_tools: prepared.own_tools,
+        calls: JoinSet::new(),
+        waiting: Vec::new(),
+        iterations: 0,
+        settled: false,
+        session,
+        turn,
+        workers,
+        recorder,
+    };
+    let stop = driver.run().await;
+    driver.end(stop).await
+}
+
+/// Why the loop ended.
+enum Stop {
+    Ended(Ending),
+    /// The runtime went away by itself; its exit will say why.
+    RuntimeGone,
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        fail(StopReason::RuntimeFailed, explain(error))
+    }
+}
+
+/// `Ok` carries on.
+type Step = Result<(), Stop>;
+
+struct Driver<'a> {
+    session: &'a Session,
+    turn: &'a Turn,
+    workers: &'a Arc<Workers>,
+    recorder: &'a mut Recorder,
+    conversation: Conversation,
+    gate: Gate,
+    caller: Caller,
+    own_tools: Vec<Arc<dyn AgentTool>>,
+    /// Calls to Rolecall's own tools, each ending in its ticket and its answer.
+    calls: JoinSet<(Value, Answer)>,
+    /// Calls that wait for a person, by their approval's id.
+    waiting: Vec<(i64, Question)>,
+    iterations: u64,
+    /// The agent has nothing more to do, and only its Workers keep the turn open.
+    settled: bool,
+}
+
+impl Driver<'_> {
+    async fn run(&mut self) -> Stop {
+        let limit = self.session.grant.effective.timeout.map_or(Duration::MAX, Duration::from_millis);
+        let mut deadline = std::pin::pin!(sleep(limit));
+        let mut poll = interval(POLL);
+        poll.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        loop {
+            let step = tokio::select! {
+                biased;
+                () = self.turn.cancel.cancelled() => Err(Stop::Ended(SessionStatus::Cancelled.into())),
+                () = &mut deadline => {
+                    Err(fail(StopReason::Timeout, format!("it ran past its timeout of {} ms", limit.as_millis())))
+                }
+                reason = self.workers.blocked() => Err(fail(StopReason::ApprovalNeeded, reason)),
+                _ = poll.tick() => self.poll(),
+                Some(Ok((ticket, answer))) = self.calls.join_next() => {
+                    self.conversation.answer(&ticket, answer);
+                    Ok(())
+                }
+                () = self.workers.idle(), if self.settled => self.hear_from_workers(),
+                signal = self.conversation.next() => signal.map_or(Err(Stop::RuntimeGone), |signal| self.handle(signal)),
+            };
+            if let Err(stop) = step {
+                return stop;
+            }
+        }
+    }
+
+    async fn end(self, stop: Stop) -> Result<Ending> {
+        let ((events, exit), ()) = tokio::join!(self.conversation.end(), self.workers.stop());
+        events.into_iter().try_for_each(|event| self.recorder.record(event))?;
+        Ok(match stop {
+            Stop::Ended(ending) => ending,
+            Stop::RuntimeGone => Ending::error(StopReason::RuntimeFailed, describe_exit(&exit)),
+        })
+    }
+
+    fn handle(&mut self, signal: Signal) -> Step {
+        match signal {
+            Signal::Ready => self.conversation.prompt(&self.turn.text),
+            Signal::Delta(text) => self.recorder.stream(&text),
+            Signal::Event(event) => self.recorder.record(event)?,
+            Signal::Iteration => {
+                // A runtime counts only within one prompt, and news from Workers is another.
+                self.check_iterations()?;
+                self.iterations += 1;
+            }
+            Signal::Permission(question) => self.judge(question)?,
+            Signal::Call(question) => self.call(question),
+            Signal::OutOfIterations => return Err(self.out_of_iterations()),
+            Signal::Settled(Ok(())) => self.settled = true,
+            Signal::Settled(Err(reason)) => return Err(fail(StopReason::ModelError, reason)),
+            Signal::Unable(reason) => return Err(fail(StopReason::LaunchFailed, reason)),
+            Signal::Models(_) | Signal::Send(_) => {}
+        }
+        Ok(())
+    }
+
+    fn judge(&mut self, question: Question) -> Step {
+        match self.gate.judge(&question.tool, &question.input) {
+            Verdict::Allow => self.conversation.answer(&question.ticket, Ok(String::new())),
+            Verdict::Refuse(reason) => self.conversation.answer(&question.ticket, Err(reason)),
+            Verdict::Ask if self.turn.attended => {
+                self.waiting.push((self.recorder.request_approval(&question)?.id, question));
+            }
+            // The call stays unanswered, since a denial would let the model carry on. Ending the turn drops it.
+            Verdict::Ask => {
+                self.recorder
+                    .record(Event::Decided { call_id: question.call_id, decision: Decision::Denied })?;
+                let reason = format!(
+                    "`{}` needs approval and nobody was there to give it. Run it in a terminal or the window, \
+                     or start the session with `--authorization yolo`",
+                    question.tool
+                );
+                return Err(fail(StopReason::ApprovalNeeded, reason));
+            }
+        }
+        Ok(())
+    }
+
+    fn call(&mut self, Question { tool, input, ticket, .. }: Question) {
+        let Some(own) = self.own_tools.iter().find(|own| own.spec().name == tool) else {
+            return self.conversation.answer(&ticket, Err(format!("This session may not use `{tool}`.")));
+        };
+        let call = Arc::clone(own).call(self.caller.clone(), input);
+        self.calls.spawn(async move { (ticket, call.await.map(|result| result.to_string())) });
+    }
+
+    fn poll(&mut self) -> Step {
+        self.recorder.save_draft()?;
+        if self.recorder.active.is_cancel_requested()? {
+            return Err(Stop::Ended(SessionStatus::Cancelled.into()));
+        }
+        for (id, question) in std::mem::take(&mut self.waiting) {
+            let Some(decision) = self.recorder.active.decision(id)? else {
+                self.waiting.push((id, question));
+                continue;
+            };
+            self.recorder.record(Event::Decided { call_id: question.call_id, decision })?;
+            let answer = match decision {
+                Decision::Approved => Ok(String::new()),
+                Decision::Denied => Err("The user denied this call.".to_owned()),
+            };
+            self.conversation.answer(&question.ticket, answer);
+        }
+        Ok(())
+    }
+
+    /// Ends the turn, unless Workers finished whose results the agent has not seen.
+    fn hear_from_workers(&mut self) -> Step {
+        let Some(news) = self.workers.take_news() else {
+            return Err(Stop::Ended(SessionStatus::Completed.into()));
+        };
+        self.check_iterations()?;
+        self.settled = false;
+        self.conversation.prompt(&news);
+        Ok(())
+    }
+
+    /// Whether the budget has room for one more reply.
+    fn check_iterations(&self) -> Step {
+        let cap = self.session.grant.effective.max_iterations;
+        if cap.is_some_and(|cap| self.iterations >= cap) { Err(self.out_of_iterations()) } else { Ok(()) }
+    }
+
+    fn out_of_iterations(&self) -> Stop {
+        let cap = self.session.grant.effective.max_iterations.unwrap_or_default();
+        fail(StopReason::MaxIterations, format!("it was not done after its `maxIterations` of {cap}"))
+    }
+}
+
+fn fail(reason: StopReason, message: String) -> Stop {
+    Stop::Ended(Ending::error(reason, message))
+}
+
+fn describe_exit(Exit { status, stderr }: &Exit) -> String {
+    let status = status.map_or(String::new(), |status| format!(" ({status})"));
+    format!("the runtime stopped unexpectedly{status}\n{stderr}").trim_end().to_owned()
+}

@@ -1,0 +1,71 @@
+//! The tools that Rolecall gives agents. Each is written once, and served to every runtime and to MCP clients.
+
+pub mod discovery;
+mod sessions;
+
+use std::path::PathBuf;
+use std::pin::Pin;
+use std::sync::Arc;
+
+use rolecall_library::sessions::Session;
+use rolecall_library::{Error, ErrorCode, Project, Result};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+pub use sessions::outcome;
+
+use crate::session::workers::Workers;
+
+pub trait AgentTool: Send + Sync {
+    fn spec(&self) -> ToolSpec;
+    fn call(self: Arc<Self>, caller: Caller, input: Value) -> ToolFuture;
+}
+
+/// An error goes back to the agent as the call's result.
+pub type ToolFuture = Pin<Box<dyn Future<Output = Result<Value, String>> + Send>>;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct ToolSpec {
+    pub name: String,
+    pub description: String,
+    /// A JSON Schema of the input.
+    pub parameters: Value,
+}
+
+#[derive(Clone, Debug)]
+pub struct Caller {
+    pub session_id: String,
+    /// Where the session works.
+    pub directory: PathBuf,
+}
+
+impl ToolSpec {
+    pub fn to_mcp(&self) -> rmcp::model::Tool {
+        let schema = self.parameters.as_object().cloned().unwrap_or_default();
+        rmcp::model::Tool::new(self.name.clone(), self.description.clone(), schema)
+    }
+}
+
+/// Every tool of Rolecall's that makes sense for `session`. Its allowlist is applied afterwards.
+pub fn own_tools(
+    project: &Project,
+    session: &Session,
+    workers: &Arc<Workers>,
+) -> Result<Vec<Arc<dyn AgentTool>>> {
+    let tools = sessions::tools(project, session, workers);
+    Ok(tools)
+}
+
+pub fn parse<T: DeserializeOwned>(input: Value) -> Result<T> {
+    serde_json::from_value(input)
+        .map_err(|error| Error::new(ErrorCode::Usage, format!("invalid input: {error}")))
+}
+
+/// An error as one text, for an agent or a transcript.
+pub fn explain(error: Error) -> String {
+    match error.hint {
+        Some(hint) => format!("{}; {hint}", error.message),
+        None => error.message,
+    }
+}

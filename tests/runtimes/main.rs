@@ -1,0 +1,8 @@
+//! Sessions on real Pi and real Claude Code. Only the model is scripted.
+
+mod approvals;
+mod endings;
+mod launch;
+mod mcp;
+mod rig;
+mod workers;

@@ -26,7 +26,7 @@ impl McpClient {
         connected
     }
 
-    /// Calls the `sessions` tool. The result has `milliseconds` added: the round trip as the client timed it.
+    /// Calls the `sessions` tool.
     pub fn call(&mut self, input: Value) -> Value {
         writeln!(self.client.stdin.as_ref().expect("it is piped"), "{input}").expect("the client is running");
         self.read()

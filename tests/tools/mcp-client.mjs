@@ -1,5 +1,5 @@
 // The official MCP client, one JSON line at a time: it starts the server named by its arguments, prints the
-// server's tools, then calls `sessions` with each line of its input and prints the result and the time taken.
+// server's tools, then calls `sessions` with each line of its input and prints the result.
 import { createInterface } from "node:readline";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
@@ -10,8 +10,7 @@ await client.connect(new StdioClientTransport({ command, args, env: process.env 
 console.log(JSON.stringify(await client.listTools()));
 
 for await (const line of createInterface({ input: process.stdin })) {
-  const started = performance.now();
   const result = await client.callTool({ name: "sessions", arguments: JSON.parse(line) });
-  console.log(JSON.stringify({ ...result, milliseconds: performance.now() - started }));
+  console.log(JSON.stringify(result));
 }
 await client.close();

@@ -72,6 +72,8 @@ pub(crate) enum Signal {
     Unable(String),
     /// A message for the runtime, which [`Conversation`] sends without passing it on.
     Send(Value),
+    /// Likewise, after a pause.
+    SendSoon(Value),
 }
 
 /// A tool call that waits for [`Conversation::answer`].
@@ -151,6 +153,7 @@ impl Conversation {
         loop {
             match self.signals.pop_front() {
                 Some(Signal::Send(message)) => self.process.send(message),
+                Some(Signal::SendSoon(message)) => self.process.send_soon(message),
                 Some(signal) => {
                     self.working &= !matches!(signal, Signal::Settled(_));
                     return Some(signal);

@@ -20,6 +20,8 @@ use tokio::time::timeout;
 
 /// How long a runtime gets to save its conversation and leave before it is killed.
 const GRACE: Duration = Duration::from_secs(3);
+/// Short beside the start of an MCP server, which is what is waited for.
+const RETRY_PAUSE: Duration = Duration::from_millis(50);
 /// How much of the end of standard error is kept, to explain an unexpected exit.
 const STDERR_LINES: usize = 12;
 /// A process can fork between being listed and being killed, so the sweep repeats, at most this often.
@@ -75,6 +77,15 @@ impl Process {
     /// Queues a message. If the process is gone, [`Self::next`] says so.
     pub fn send(&self, message: Value) {
         self.input.send(message).ok();
+    }
+
+    /// [`Self::send`] after a pause, for asking again about something that was not ready.
+    pub fn send_soon(&self, message: Value) {
+        let input = self.input.clone();
+        tokio::spawn(async move {
+            tokio::time::sleep(RETRY_PAUSE).await;
+            input.send(message).ok();
+        });
     }
 
     /// The next message, or `None` once the process has ended. Safe to cancel.

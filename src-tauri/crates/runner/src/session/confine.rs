@@ -20,12 +20,14 @@ fn is_inside(worktree: &Path, path: &str) -> bool {
     }
     let Ok(worktree) = worktree.canonicalize() else { return false };
     let path = worktree.join(path.trim());
+    // The worktree's `.git` names the repository, and so the configuration that git will run with.
+    let is_workable = |real: PathBuf| real.starts_with(&worktree) && !real.ends_with(".git");
     // `link/..` is one place if the runtime tidies the path first, and another if it does not.
     [tidy(&path), path].iter().all(|path| {
         let existing = path.ancestors().find(|ancestor| ancestor.symlink_metadata().is_ok());
         existing
             .and_then(|existing| existing.canonicalize().ok())
-            .is_some_and(|real| real.starts_with(&worktree))
+            .is_some_and(is_workable)
     })
 }
 
@@ -48,12 +50,13 @@ mod tests {
         let scratch = tempfile::tempdir().unwrap();
         let worktree = scratch.path().join("worktree");
         std::fs::create_dir_all(worktree.join("src")).unwrap();
+        std::fs::write(worktree.join(".git"), "gitdir: elsewhere").unwrap();
         let absolute = worktree.join("src/new.rs").display().to_string();
         for inside in ["a.txt", "new/folder/a.txt", "src/../a.txt", &absolute] {
             assert!(is_inside(&worktree, inside), "{inside}");
         }
         let sibling = scratch.path().join("worktree-2/a.txt").display().to_string();
-        for outside in ["../a.txt", "new/../../a.txt", "~/a.txt", "file:///a.txt", &sibling] {
+        for outside in ["../a.txt", ".git", "new/../../a.txt", "~/a.txt", "file:///a.txt", &sibling] {
             assert!(!is_inside(&worktree, outside), "{outside}");
         }
     }

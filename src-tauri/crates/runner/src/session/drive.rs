@@ -157,7 +157,7 @@ impl Driver<'_> {
             Signal::Settled(Ok(())) => self.settled = true,
             Signal::Settled(Err(reason)) => return Err(fail(StopReason::ModelError, reason)),
             Signal::Unable(reason) => return Err(fail(StopReason::LaunchFailed, reason)),
-            Signal::Models(_) | Signal::Send(_) => {}
+            Signal::Models(_) | Signal::Send(_) | Signal::SendSoon(_) => {}
         }
         Ok(())
     }
@@ -219,6 +219,7 @@ impl Driver<'_> {
         };
         self.check_iterations()?;
         self.settled = false;
+        self.recorder.record(Event::Notice { text: "The agent is given its Workers' results.".into() })?;
         self.conversation.prompt(&news);
         Ok(())
     }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use rolecall_formats::authority::Runtime;
+use rolecall_formats::semantics::Resource;
 use rolecall_library::sessions::Session;
 use rolecall_library::{Project, Result};
 
@@ -53,6 +54,9 @@ pub fn prepare(
         skills: offer.skills,
         mcp_servers: offer.mcp_servers,
     };
-    let notices = if session.offered.is_none() { offer.notices } else { Vec::new() };
+    let unread = [Resource::Skill, Resource::McpServer].into_iter().flat_map(|kind| catalog.failures(kind));
+    let notices = unread.map(|failure| format!("Left out: {failure}")).chain(offer.notices);
+    // They are said once, at the launch that settles what the session has.
+    let notices = notices.filter(|_| session.offered.is_none()).collect();
     Ok(Prepared { launch, own_tools, notices })
 }

@@ -237,7 +237,7 @@ fn mcp_name(qualified: &str) -> String {
 }
 
 fn ask_for_mcp_status() -> Signal {
-    Signal::Send(control(json!({"subtype": "mcp_status"})))
+    Signal::SendSoon(control(json!({"subtype": "mcp_status"})))
 }
 
 /// Only one request of a kind is open at a time, so its kind serves as its id.

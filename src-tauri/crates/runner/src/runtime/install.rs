@@ -44,6 +44,12 @@ pub enum RuntimeState {
     Broken,
 }
 
+impl Installed {
+    pub fn title(&self) -> &'static str {
+        requirement(self.runtime).title
+    }
+}
+
 /// The runtime to launch: `wanted`, or else the first that is ready.
 pub async fn find(project: &Project, wanted: Option<Runtime>) -> Result<Installed> {
     let environment = project.environment();

@@ -148,7 +148,7 @@ impl Pi {
             && *wanted != chosen
             && state["model"]["id"] != *wanted
         {
-            return vec![Signal::Unable(format!("Pi has no model `{wanted}`; its nearest is `{chosen}`"))];
+            return vec![Signal::Unable(format!("there is no model `{wanted}`; the nearest is `{chosen}`"))];
         }
         let level = text_of(&state["thinkingLevel"]);
         let adjusted = self.reasoning.filter(|wanted| wanted.as_str() != level);

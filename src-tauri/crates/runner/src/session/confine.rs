@@ -25,9 +25,7 @@ fn is_inside(worktree: &Path, path: &str) -> bool {
     // `link/..` is one place if the runtime tidies the path first, and another if it does not.
     [tidy(&path), path].iter().all(|path| {
         let existing = path.ancestors().find(|ancestor| ancestor.symlink_metadata().is_ok());
-        existing
-            .and_then(|existing| existing.canonicalize().ok())
-            .is_some_and(is_workable)
+        existing.and_then(|existing| existing.canonicalize().ok()).is_some_and(is_workable)
     })
 }
 

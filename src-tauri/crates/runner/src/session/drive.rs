@@ -60,7 +60,8 @@ async fn converse(
         calls: JoinSet::new(),
         waiting: Vec::new(),
         iterations: 0,
-        settled: false,
+        phase: Phase::Starting,
+        runtime: installed.title(),
         session,
         turn,
         workers,
@@ -83,6 +84,14 @@ impl From<Error> for Stop {
     }
 }
 
+#[derive(PartialEq)]
+enum Phase {
+    Starting,
+    Working,
+    /// The agent has nothing more to do, and only its Workers keep the turn open.
+    Settled,
+}
+
 /// `Ok` carries on.
 type Step = Result<(), Stop>;
 
@@ -100,8 +109,9 @@ struct Driver<'a> {
     /// Calls that wait for a person, by their approval's id.
     waiting: Vec<(i64, Question)>,
     iterations: u64,
-    /// The agent has nothing more to do, and only its Workers keep the turn open.
-    settled: bool,
+    phase: Phase,
+    /// Its name, since advice such as "run /login" means nothing without it.
+    runtime: &'static str,
 }
 
 impl Driver<'_> {
@@ -123,7 +133,7 @@ impl Driver<'_> {
                     self.conversation.answer(&ticket, answer);
                     Ok(())
                 }
-                () = self.workers.idle(), if self.settled => self.hear_from_workers(),
+                () = self.workers.idle(), if self.phase == Phase::Settled => self.hear_from_workers(),
                 signal = self.conversation.next() => signal.map_or(Err(Stop::RuntimeGone), |signal| self.handle(signal)),
             };
             if let Err(stop) = step {
@@ -135,15 +145,18 @@ impl Driver<'_> {
     async fn end(self, stop: Stop) -> Result<Ending> {
         let ((events, exit), ()) = tokio::join!(self.conversation.end(), self.workers.stop());
         events.into_iter().try_for_each(|event| self.recorder.record(event))?;
+        let reason =
+            if self.phase == Phase::Starting { StopReason::LaunchFailed } else { StopReason::RuntimeFailed };
         Ok(match stop {
             Stop::Ended(ending) => ending,
-            Stop::RuntimeGone => Ending::error(StopReason::RuntimeFailed, describe_exit(&exit)),
+            Stop::RuntimeGone => Ending::error(reason, describe_exit(self.runtime, &exit)),
         })
     }
 
     fn handle(&mut self, signal: Signal) -> Step {
+        let said = |words| format!("{}: {words}", self.runtime);
         match signal {
-            Signal::Ready => self.conversation.prompt(&self.turn.text),
+            Signal::Ready => self.prompt(&self.turn.text),
             Signal::Delta(text) => self.recorder.stream(&text),
             Signal::Event(event) => self.recorder.record(event)?,
             Signal::Iteration => {
@@ -154,9 +167,9 @@ impl Driver<'_> {
             Signal::Permission(question) => self.judge(question)?,
             Signal::Call(question) => self.call(question),
             Signal::OutOfIterations => return Err(self.out_of_iterations()),
-            Signal::Settled(Ok(())) => self.settled = true,
-            Signal::Settled(Err(reason)) => return Err(fail(StopReason::ModelError, reason)),
-            Signal::Unable(reason) => return Err(fail(StopReason::LaunchFailed, reason)),
+            Signal::Settled(Ok(())) => self.phase = Phase::Settled,
+            Signal::Settled(Err(reason)) => return Err(fail(StopReason::ModelError, said(reason))),
+            Signal::Unable(reason) => return Err(fail(StopReason::LaunchFailed, said(reason))),
             Signal::Models(_) | Signal::Send(_) | Signal::SendSoon(_) => {}
         }
         Ok(())
@@ -218,10 +231,14 @@ impl Driver<'_> {
             return Err(Stop::Ended(SessionStatus::Completed.into()));
         };
         self.check_iterations()?;
-        self.settled = false;
         self.recorder.record(Event::Notice { text: "The agent is given its Workers' results.".into() })?;
-        self.conversation.prompt(&news);
+        self.prompt(&news);
         Ok(())
+    }
+
+    fn prompt(&mut self, text: &str) {
+        self.phase = Phase::Working;
+        self.conversation.prompt(text);
     }
 
     /// Whether the budget has room for one more reply.
@@ -240,7 +257,7 @@ fn fail(reason: StopReason, message: String) -> Stop {
     Stop::Ended(Ending::error(reason, message))
 }
 
-fn describe_exit(Exit { status, stderr }: &Exit) -> String {
+fn describe_exit(runtime: &str, Exit { status, stderr }: &Exit) -> String {
     let status = status.map_or(String::new(), |status| format!(" ({status})"));
-    format!("the runtime stopped unexpectedly{status}\n{stderr}").trim_end().to_owned()
+    format!("{runtime} stopped unexpectedly{status}\n{stderr}").trim_end().to_owned()
 }

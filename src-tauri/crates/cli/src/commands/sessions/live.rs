@@ -31,6 +31,8 @@ impl Live {
                 self.end_line();
             }
             Update::Event(Event::Ended(_)) if is_queen => self.end_line(),
+            // Workers mostly repeat their Queen's notices, and keep them in their own transcripts.
+            Update::Event(Event::Notice { .. }) if !is_queen => {}
             Update::Delta(_) => {}
             Update::Event(
                 Event::Prompt { .. } | Event::Text { .. } | Event::Thinking { .. } | Event::Usage(_),

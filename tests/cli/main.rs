@@ -7,6 +7,6 @@ mod faults;
 mod meaning;
 mod real_files;
 mod search;
+mod sessions;
 mod settings;
 mod variations;
-mod sessions;

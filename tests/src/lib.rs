@@ -1,9 +1,9 @@
 //! What the end-to-end tests and the benchmark share.
 
-pub mod relevance;
 pub mod harness;
 pub mod mcp;
 pub mod model;
+pub mod relevance;
 mod sandbox;
 mod wait;
 

@@ -2,10 +2,10 @@
 
 mod agents;
 mod completions;
-mod index;
-mod model;
 mod doctor;
+mod index;
 mod mcp;
+mod model;
 mod projects;
 mod sessions;
 mod settings;

@@ -6,6 +6,7 @@ pub mod model;
 pub mod relevance;
 mod sandbox;
 mod wait;
+pub mod window;
 
 use std::path::{Path, PathBuf};
 

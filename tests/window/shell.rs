@@ -63,7 +63,7 @@ fn a_second_launch_opens_its_folder_in_the_first_window() {
     assert!(second.current_dir(sandbox.home()).arg("other").status().unwrap().success());
     window.wait_for_texts(".preview-name", &["abacus"]);
 
-    window.click("Project");
+    window.click("Project: other");
     window.wait_for_text("~/other");
     window.audit("projects");
     window.click_on("[role=menuitem]:nth-child(2)");

@@ -26,6 +26,15 @@ const SIDEWAYS_OVERFLOW: &str = r#"
       .map((e) => `too wide for its ${e.className}: ${e.innerText.slice(0, 80)}`);
 "#;
 
+/// WebKit takes a screenshot at its next paint, so on a page at rest it would wait for ever.
+const KEEP_PAINTING: &str = r##"
+    const dot = document.body.appendChild(document.createElement("div"));
+    dot.style.cssText = "position: fixed; top: 0; width: 1px; height: 1px";
+    let ticks = 0;
+    const timer = setInterval(() => (dot.style.background = ticks++ % 2 ? "#00000001" : "#00000002"), 30);
+    window.stopPainting = () => (clearInterval(timer), dot.remove());
+"##;
+
 impl Window {
     /// Checks what is on screen: axe-core finds nothing serious in either theme, and no pane overflows at
     /// either size. Leaves `NAME-{light,dark}[-small].png` in `target/screenshots`.
@@ -51,13 +60,14 @@ impl Window {
         let folder =
             binary("rolecall-desktop").ancestors().nth(2).expect("target/PROFILE").join("screenshots");
         let path = folder.join(name.replace(':', "-")).with_extension("png");
+        self.eval(KEEP_PAINTING);
         let picture = self.finish(self.client.screenshot()).expect("a screenshot");
+        self.eval("stopPainting()");
         fs::create_dir_all(folder).and_then(|()| fs::write(&path, picture)).expect("target is writable");
         path
     }
 
     fn resize(&self, (width, height): (u32, u32)) {
-        // WebDriver's own resize can wait for ever when there is no window manager.
         self.desktop.xdotool(&format!("search --onlyvisible --name ^Rolecall$ windowsize {width} {height}"));
         self.wait_until("the new size", || self.eval("return innerWidth") == width);
         self.eval("for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame)");

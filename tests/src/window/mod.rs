@@ -22,7 +22,7 @@ pub use self::desktop::{Desktop, Process};
 use crate::{Sandbox, binary};
 
 /// Generous, because the machine may be busy; a passing test never waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_secs(40);
 const POLL: Duration = Duration::from_millis(50);
 
 pub struct Window {
@@ -53,7 +53,7 @@ impl Window {
         builder.capabilities(Map::from_iter([
             ("browserName".into(), "wry".into()),
             ("webkitgtk:browserOptions".into(), options),
-            ("timeouts".into(), json!({ "script": 3 * PATIENCE.as_millis() })),
+            ("timeouts".into(), json!({ "script": 2 * PATIENCE.as_millis() })),
         ]));
         let runtime = runtime::Builder::new_current_thread().enable_all().build().expect("a runtime");
         let client = retry(|| runtime.block_on(builder.connect(&format!("http://{address}"))));
@@ -136,7 +136,7 @@ impl Window {
 
     /// Waits for the driver, which has no limit of its own on most commands.
     fn finish<T>(&self, command: impl Future<Output = T>) -> T {
-        self.runtime.block_on(async { timeout(4 * PATIENCE, command).await }).expect("the driver answers")
+        self.runtime.block_on(async { timeout(2 * PATIENCE, command).await }).expect("the driver answers")
     }
 
     fn has(&self, selector: &str) -> bool {

@@ -28,14 +28,20 @@ struct Group {
 }
 
 impl Overview {
-    pub fn of(rows: &[Row]) -> Self {
-        Self { states: states(rows), sources: sources(rows), tools: tools(rows), folders: folders(rows) }
+    /// `folded` of the rows are left out of the unfiltered list.
+    pub fn of(rows: &[Row], folded: usize) -> Self {
+        Self {
+            states: states(rows, folded),
+            sources: sources(rows),
+            tools: tools(rows),
+            folders: folders(rows),
+        }
     }
 }
 
-fn states(rows: &[Row]) -> Vec<Group> {
+fn states(rows: &[Row], folded: usize) -> Vec<Group> {
     let mut states = vec![
-        group(rows, "All agents", "", |_| true),
+        Group { title: "All agents".into(), filter: String::new(), count: rows.len().saturating_sub(folded) },
         group(rows, "Effective", "is:effective", |row| row.effective),
         group(rows, "Disabled", "is:disabled", |row| !row.enabled),
         group(rows, "Shadowed", "is:shadowed", |row| row.shadowed_by.is_some()),

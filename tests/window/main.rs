@@ -1,5 +1,6 @@
 //! Tests in the real window, a module a view. They need `Xvfb`, `WebKitWebDriver` and the UI built.
 
+mod convert;
 mod folders;
 mod library;
 mod settings;

@@ -1,8 +1,12 @@
 // Generated from the Rust types by `UPDATE_BINDINGS=1 cargo test --workspace --test bindings`.
 
 export type Commands = {
+  export_agents: { request: { project: string, request: ExportRequest, }; response: Array<ExportItem> };
   find_agents: { request: { project: string, agents: Array<[string, string]>, }; response: Array<Row> };
+  import_agents: { request: { project: string, request: ImportRequest, }; response: ImportBatch };
+  importable: { request: { project: string, }; response: Array<ImportSource> };
   install_model: { request: Record<symbol, never>; response: null };
+  lineages: { request: { project: string, }; response: Lineages };
   list_agents: { request: { project: string, filter: string, words: string, offset: number, limit: number, }; response: SearchResults };
   model_status: { request: Record<symbol, never>; response: ModelStatus };
   move_agents: { request: { project: string, names: Array<string>, folder: string, }; response: Moved };
@@ -13,6 +17,8 @@ export type Commands = {
   pick_folder: { request: { title: string, }; response: string | null };
   preview: { request: { project: string, sourcePath: string, name?: string | null, }; response: Preview };
   projects: { request: Record<symbol, never>; response: Array<KnownProject> };
+  refresh_agents: { request: { project: string, request: RefreshRequest, }; response: Array<ImportPlan> };
+  relatives: { request: { project: string, sourcePath: string, }; response: Array<Relative> };
   remove_model: { request: Record<symbol, never>; response: null };
   set_enabled: { request: { project: string, names: Array<string>, enabled: boolean, }; response: Switched };
   set_setting: { request: { project: string, level: SettingLevel, key: SettingKey, typed?: string | null, }; response: Setting };
@@ -31,6 +37,52 @@ export type Activity = { task: ActivityTask, done: number, total: number, };
 export type ActivityTask = "downloading" | "embedding";
 
 /**
+ * Ordered from the narrower to the wider.
+ */
+export type AuthorizationMode = "ask-for-approval" | "yolo";
+
+/**
+ * Something that a session may do to other sessions.
+ */
+export type Capability = "sessions:discover" | "sessions:read" | "sessions:create" | "sessions:start" | "sessions:spawn" | "sessions:message" | "sessions:steer" | "sessions:interrupt" | "sessions:queue" | "sessions:report" | "sessions:respond" | "sessions:approve" | "sessions:authorization" | "sessions:organize" | "sessions:export" | "delegations:read" | "delegations:contribute" | "delegations:review" | "access:profiles";
+
+export type ConsumeMode = "all" | "each";
+
+/**
+ * A kind that a step reads, and how it is delivered.
+ */
+export type Consumes = { kind: string, mode: ConsumeMode, "group-by"?: Array<string>, };
+
+/**
+ * A reusable role for new sessions. An omitted allowlist inherits, and an empty one allows nothing.
+ */
+export type Definition = { schemaVersion: number, $schema?: string, 
+/**
+ * How the agent is referred to. It need not match the file's name.
+ */
+name: string, 
+/**
+ * The job and its output. People and other agents choose by this alone.
+ */
+description: string, 
+/**
+ * The preferred model, as `provider/id`.
+ */
+model?: string, reasoning?: Reasoning, tools?: Array<string>, skills?: Array<string>, 
+/**
+ * Configured names or instance IDs.
+ */
+mcpServers?: Array<string>, sessionCapabilities?: Array<Capability>, 
+/**
+ * A ceiling: `ask-for-approval` always holds, and `yolo` grants nothing.
+ */
+authorizationMode?: AuthorizationMode, workspace?: Workspace, import?: Provenance, maxIterations?: number, 
+/**
+ * In milliseconds.
+ */
+timeout?: number, produces?: Array<Produces>, consumes?: Array<Consumes>, mutatesWorktree?: boolean, instructions: string, };
+
+/**
  * One problem, at one place in one file.
  */
 export type Diagnostic = { code: string, severity: Severity, message: string, 
@@ -42,6 +94,13 @@ path: string, line: number, column: number, hint?: string,
  * The kind of thing that a reference names, such as `tool`.
  */
 resource?: string, value?: string, };
+
+export type Disposition = "mapped" | "defaulted" | "dropped" | "incompatible" | "user-choice";
+
+/**
+ * Why a field's fate deserves a look.
+ */
+export type Effect = "narrowed" | "loosened" | "altered";
 
 export type ErrorCode = "usage" | "not-found" | "invalid" | "disabled" | "conflict" | "blocked" | "forbidden" | "limit" | "io" | "database" | "runtime" | "network";
 
@@ -63,6 +122,42 @@ open: string,
 activity: Activity | null, };
 
 /**
+ * One definition in one tool.
+ */
+export type ExportItem = { name: string, target: Tool, destinationPath: string, status: ExportStatus, 
+/**
+ * Why, where the status needs a reason.
+ */
+detail?: string, 
+/**
+ * What the agent can do in the target that its definition does not allow.
+ */
+gains: Array<string>, fields: Array<FieldFate>, preview?: ExportPreview, };
+
+export type ExportMode = "write" | "dry-run" | "preview" | "check";
+
+export type ExportPreview = { before: Reach, after: Reach, diff: string, };
+
+export type ExportRequest = { 
+/**
+ * Empty for every definition stored in the project, or with the `user` scope in the home folder.
+ */
+names: Array<string>, 
+/**
+ * Empty for the tools exported to before.
+ */
+targets: Array<Tool>, 
+/**
+ * Whether to write into the project's folders or the user's.
+ */
+scope: Scope, enabledOnly: boolean, allowWider: boolean, replace: boolean, prune: boolean, mode: ExportMode, };
+
+/**
+ * In a dry run, `written` and `removed` say what would be.
+ */
+export type ExportStatus = "written" | "unchanged" | "source" | "removed" | "conflict" | "blocked";
+
+/**
  * The same in the window, `--json` and MCP.
  */
 export type Failure = { code: ErrorCode, message: string, hint?: string, 
@@ -70,6 +165,19 @@ export type Failure = { code: ErrorCode, message: string, hint?: string,
  * What is wrong with the file, when a file is the cause.
  */
 diagnostics?: Array<Diagnostic>, };
+
+/**
+ * What became of one field.
+ */
+export type FieldFate = { 
+/**
+ * A key of the source, or `$body`, `$filename`, `$default` or `agents.NAME`.
+ */
+sourceField: string, targetField?: string, disposition: Disposition, detail: string, effect?: Effect, 
+/**
+ * Only of fields that cannot hold a secret.
+ */
+sourceValue?: JsonValue, mappedValue?: JsonValue, };
 
 export type Format = "openwaggle" | "pi" | "amplify" | "claude-code" | "codex" | "cursor" | "gemini-cli" | "github-copilot" | "opencode";
 
@@ -83,13 +191,85 @@ related: boolean, name: Array<Part>,
  */
 description: Array<Part>, };
 
+export type ImportBatch = { items: Array<ImportPlan>, 
+/**
+ * Files in a folder that are not definitions.
+ */
+skipped: Array<SkippedFile>, warnings: Array<string>, };
+
+/**
+ * What an import or a refresh of one agent would do, or did.
+ */
+export type ImportPlan = { schemaVersion: number, name: string, sourceTool: SourceTool, sourcePath: string, sourceDigest: string, sourceName?: string, targetScope: Scope, destinationPath: string, status: PlanStatus, fields: Array<FieldFate>, 
+/**
+ * Why it is a conflict, or blocked.
+ */
+diagnostics: Array<string>, warnings: Array<string>, 
+/**
+ * What a refresh would add to the installed definition's authority.
+ */
+gains: Array<string>, before?: Reach, after?: Reach, document?: Definition, existingContentDigest?: string, diff?: string, 
+/**
+ * The file digest of what was written. Absent while nothing is.
+ */
+contentDigest?: string, };
+
+export type ImportRequest = { sources: Array<ImportSource>, scope: Scope, 
+/**
+ * For a single agent.
+ */
+name?: string, tools?: Array<string>, renameClashes: boolean, replace: boolean, 
+/**
+ * The file digest that the destination must have.
+ */
+expectedDigest?: string, dryRun: boolean, withDiffs: boolean, };
+
+/**
+ * A file or a folder.
+ */
+export type ImportSource = { path: string, 
+/**
+ * Found from the path or the text when absent. OpenWaggle's files are `pi`.
+ */
+tool?: Tool, 
+/**
+ * Picks one entry of a configuration file.
+ */
+sourceName?: string, };
+
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
+
+export type KindField = { required: boolean, description?: string, } & ({ "type": "string", enum?: Array<string>, } | { "type": "number" } | { "type": "integer" } | { "type": "boolean" } | { "type": "object", fields: { [key in string]: KindField }, } | { "type": "array", items: KindField, });
+
+/**
+ * What an artifact of one kind holds.
+ */
+export type KindSchema = { description?: string, fields: { [key in string]: KindField }, };
 
 export type KnownProject = { path: string, 
 /**
  * False once it has been moved or deleted.
  */
 exists: boolean, openedAt: number, };
+
+/**
+ * What a list shows of a project's imports and exports.
+ */
+export type Lineages = { 
+/**
+ * By the `sourcePath` of each definition that has any.
+ */
+marks: { [key in string]: Marks }, imported: number, 
+/**
+ * Other tools' agents that are neither a source nor an export.
+ */
+importable: number, };
+
+export type Marks = { sourceChanged: boolean, 
+/**
+ * How many rows fold under it.
+ */
+folded: number, };
 
 export type ModelState = "missing" | "installed" | "damaged";
 
@@ -125,6 +305,8 @@ export type Part = { text: string, matched: boolean, };
  */
 export type Place = { scope: Scope, sourcePath: string, };
 
+export type PlanStatus = "up-to-date" | "ready" | "conflict" | "blocked";
+
 export type Preview = { row: Row, 
 /**
  * The file up to and including its closing fence, or all of a file that has none.
@@ -134,6 +316,52 @@ header: string,
  * The Markdown below it.
  */
 body: string, diagnostics: Array<Diagnostic>, shadowed: Array<Place>, };
+
+/**
+ * A kind that a step may record.
+ */
+export type Produces = { kind: string, schema?: KindSchema, };
+
+/**
+ * Where an imported definition came from, so that a refresh can tell which side changed.
+ */
+export type Provenance = { sourceTool: SourceTool, sourcePath: string, sourceName?: string, sourceDigest: string, importerVersion: number, baselineDigest: string, 
+/**
+ * Milliseconds since 1970.
+ */
+importedAt: number, };
+
+/**
+ * What an agent may do on one side of a conversion.
+ */
+export type Reach = { access: Access, 
+/**
+ * As that side spells them. Null when it has no list.
+ */
+tools: Array<string> | null, asksForApproval: boolean, };
+
+export type Reasoning = "off" | "minimal" | "low" | "medium" | "high" | "xhigh" | "max";
+
+export type RefreshRequest = { 
+/**
+ * Absent for every imported definition in `scope`, or else in the project.
+ */
+name?: string, 
+/**
+ * Absent for the scope that wins the name.
+ */
+scope?: Scope, replace: boolean, allowWider: boolean, dryRun: boolean, };
+
+export type Relation = "source" | "changed-source" | "missing-source" | "export" | "edited-export";
+
+/**
+ * A definition's source, or one of its exports.
+ */
+export type Relative = { tool: Tool, path: string, relation: Relation, 
+/**
+ * Absent for a file that is in none of the tools' places, and so has no row.
+ */
+rowName?: string, };
 
 /**
  * One definition, or one file that failed to be one.
@@ -219,6 +447,10 @@ similarity: number,
  */
 identical: boolean, };
 
+export type SkippedFile = { sourcePath: string, reason: string, };
+
+export type SourceTool = "openwaggle" | "codex" | "claude-code" | "cursor" | "gemini-cli" | "github-copilot" | "opencode";
+
 export type Start = { project: string, home: string, 
 /**
  * Why the folder named on the command line is not the project.
@@ -231,3 +463,5 @@ export type Switched = { enabled: boolean, names: Array<string>, };
  * Another tool, whose files are read where it keeps them.
  */
 export type Tool = "claude-code" | "codex" | "cursor" | "gemini-cli" | "github-copilot" | "opencode" | "pi";
+
+export type Workspace = "share-parent" | "local" | "new-worktree";

@@ -16,7 +16,8 @@ use crate::overview::Overview;
 
 commands!(
     fn overview(app: &App, project: PathBuf) -> Result<Overview> {
-        Ok(Overview::of(&app.project(&project)?.recent_rows()?))
+        let project = app.project(&project)?;
+        Ok(Overview::of(&project.recent_rows()?, project.folded()?.len()))
     }
 
     fn list_agents(
@@ -28,8 +29,12 @@ commands!(
         limit: usize,
     ) -> Result<SearchResults> {
         let query = format!("{filter} {words}");
-        app.project(&project)?.search(&SearchRequest {
+        let project = app.project(&project)?;
+        // Sources and exports fold under their definitions, except in a list that was asked for by filter.
+        let hide = if query.contains(':') { Default::default() } else { project.folded()? };
+        project.search(&SearchRequest {
             query,
+            hide,
             all: true,
             offset,
             limit: Some(limit),

@@ -40,6 +40,7 @@ macro_rules! commands {
 }
 
 mod agents;
+mod convert;
 mod desktop;
 mod meaning;
 mod projects;
@@ -47,6 +48,7 @@ mod projects;
 const AREAS: &[&[Command]] = &[
     // In the order of the modules above.
     agents::COMMANDS,
+    convert::COMMANDS,
     desktop::COMMANDS,
     meaning::COMMANDS,
     projects::COMMANDS,

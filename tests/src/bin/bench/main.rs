@@ -2,6 +2,7 @@
 //!
 //! `scripts/bench` builds and runs it. Each area is a module with a `run` function, listed in [`AREAS`].
 
+mod convert;
 mod generate;
 mod measure;
 mod relevance;
@@ -29,6 +30,7 @@ const AREAS: &[Area] = &[
     ("words", search::words),
     ("meaning", search::meaning),
     ("relevance", relevance::run),
+    ("convert", convert::run),
     ("scale", scale::run),
 ];
 

@@ -118,8 +118,11 @@ impl Project {
     }
 
     /// The IDs of the rows that are a source or an untouched export.
-    pub(crate) fn folded(&self) -> Result<Arc<HashSet<i64>>> {
+    pub fn folded(&self) -> Result<Arc<HashSet<i64>>> {
         let key = self.fold_key()?;
+        if key.rows.iter().all(|row| row.tool.is_none()) {
+            return Ok(Arc::default());
+        }
         let is_current = |(last, _): &(FoldKey, _)| {
             Arc::ptr_eq(&last.rows, &key.rows) && last.locks_saved == key.locks_saved
         };

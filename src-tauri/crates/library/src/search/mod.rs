@@ -16,6 +16,7 @@ mod tests;
 pub(crate) mod words;
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -37,8 +38,8 @@ pub struct SearchRequest {
     /// Adds shadowed files and other tools' to the effective definitions.
     pub all: bool,
     pub enabled_only: bool,
-    /// The `sourcePath`s of rows to leave out.
-    pub hide: HashSet<String>,
+    /// The IDs of rows to leave out, as [`Project::folded`] gives them.
+    pub hide: Arc<HashSet<i64>>,
     pub mode: SearchMode,
     /// Also reads the files, since instructions are not indexed.
     pub body: bool,

@@ -90,7 +90,7 @@ impl<'a> Ranking<'a> {
         let is_admitted = |row: &Row| {
             is_wanted(row)
                 && (row.enabled || !self.request.enabled_only)
-                && !self.request.hide.contains(&row.source_path)
+                && !self.request.hide.contains(&row.id)
                 && self.query.admits(row)
         };
         let mut candidates: Vec<Candidate> = (0..rows.len())

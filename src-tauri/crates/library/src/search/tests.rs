@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use std::fs;
 
 use proptest::prelude::*;
@@ -118,7 +120,7 @@ fn filters_select_rows() {
 #[test]
 fn pages_are_slices_of_one_order() {
     let scratch = library(&[("a", "Kelp"), ("b", "Kelp"), ("c", "Kelp"), ("d", "Kelp")]);
-    let hide = [scratch.row("a").source_path].into();
+    let hide = Arc::new([scratch.row("a").id].into());
     let page = SearchRequest { offset: 1, limit: Some(1), hide, ..request("kelp") };
     assert_eq!(found(&scratch.project, &page), ["c"]);
     assert_eq!(scratch.project.search(&page).unwrap().total, 3);

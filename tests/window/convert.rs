@@ -1,0 +1,108 @@
+//! The import, refresh and export dialogs, and the folding of a definition's copies under its row.
+
+use rolecall_tests::window::Window;
+use rolecall_tests::{Sandbox, agent};
+
+const SOURCE: &str = ".claude/agents/scout.md";
+const INSTALLED: &str = ".openwaggle/agents/scout.md";
+const SCOUTS: &str = ".agent-row[data-name=scout] .agent-name";
+
+fn with_source() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let lines = "tools: Read, Grep, Glob, Bash(git log:*)\nmaxTurns: 12\ncolor: red";
+    sandbox.write(SOURCE, agent("scout", "Maps an unfamiliar part of the code", lines));
+    sandbox
+}
+
+fn imported() -> Sandbox {
+    let sandbox = with_source();
+    sandbox.ok(&["agents", "import", SOURCE, "--scope", "project"]);
+    sandbox
+}
+
+#[test]
+fn the_first_launch_offers_to_import_what_it_found() {
+    let sandbox = with_source();
+    sandbox.write("~/.cursor/agents/scout.md", agent("scout", "Has the same name", "readonly: true"));
+    let window = Window::open(&sandbox);
+    window.wait_for_text("2 agents found in other tools");
+    window.audit("convert-found");
+
+    window.click("Import all");
+    window.wait_for_texts(".review-list .badge", &["Blocked"; 2]);
+    window.click("Rename clashes");
+    window.wait_for_texts(".review-list .badge", &["Ready"; 2]);
+    window.wait_for_texts(".review-authority .badge", &["Shell", "Read-only"]);
+    window.wait_for_texts(".review-fields .badge", &["Kept", "Kept", "Narrowed", "Limit lost", "Dropped", "Kept"]);
+    window.wait_for_text("tools: [read, grep, find]");
+    window.audit("convert-import");
+    assert!(!sandbox.path(".openwaggle").exists());
+
+    window.click("Import 2 agents");
+    window.wait_for_no_text("found in other tools");
+    window.wait_for_texts(SCOUTS, &["scout"]);
+    assert!(sandbox.read(INSTALLED).contains("tools: [read, grep, find]\n"));
+    assert!(sandbox.read(".openwaggle/agents/scout-2.md").contains("sourceTool: cursor"));
+    let outside: i64 = sandbox.database().query_row("SELECT count(*) FROM imported_source", [], |row| row.get(0)).unwrap();
+    assert_eq!(outside, 1);
+}
+
+#[test]
+fn one_agent_is_imported_with_a_chosen_name_and_tools() {
+    let sandbox = with_source();
+    let window = Window::open(&sandbox);
+    window.select_agent("scout");
+    window.click("Import…");
+    window.fill("Name", "mapper");
+    window.fill("Tools", "ls");
+    window.wait_for_text("tools: [ls]");
+    window.click("Import 1 agent");
+    window.wait_for_texts(".preview-name", &["mapper"]);
+    assert!(sandbox.read(".openwaggle/agents/mapper.md").contains("tools: [ls]\n"));
+    assert!(sandbox.read(".rolecall/lock.json").contains("\"ls\""));
+}
+
+#[test]
+fn a_changed_source_gets_a_badge_and_a_refresh_that_asks_before_widening() {
+    let sandbox = imported();
+    let window = Window::open(&sandbox);
+    window.select_agent("scout");
+    sandbox.write(SOURCE, sandbox.read(SOURCE).replace("(git log:*)", ""));
+    window.wait_for_text("Source changed");
+    window.wait_for_text("Its source has changed");
+    window.audit("convert-changed");
+
+    window.click("Refresh…");
+    window.wait_for_text("it would gain bash");
+    window.wait_for(".dialog [type=submit]:disabled");
+    window.audit("convert-refresh");
+    window.click("Allow wider");
+    window.click("Refresh 1 agent");
+    window.wait_for_no_text("Source changed");
+    assert!(sandbox.read(INSTALLED).contains("tools: [read, grep, find, bash]\n"));
+    assert_eq!(sandbox.ok(&["agents", "history", "scout"]).to_string().matches("\"refresh\"").count(), 1);
+}
+
+#[test]
+fn exports_are_previewed_and_fold_away_until_they_are_edited() {
+    let sandbox = imported();
+    let window = Window::open(&sandbox);
+    window.select_agent("scout");
+    window.click("More actions");
+    window.click("Export…");
+    ["Claude Code", "Codex", "Gemini CLI"].iter().for_each(|target| window.click(target));
+    window.wait_for_texts(".review-list .badge", &["Blocked", "Ready", "Source"]);
+    window.wait_for_texts(".review-authority .badge", &["Read-only", "Everything"]);
+    window.audit("convert-export");
+    assert!(!sandbox.path(".gemini").exists());
+
+    window.click("Export 1 file");
+    window.wait_for_texts(".relatives .count", &["Source", "Export"]);
+    window.wait_for_texts(SCOUTS, &["scout"]);
+    let exported = sandbox.read(".gemini/agents/scout.md");
+    assert!(exported.contains("tools: [read_file, grep_search, glob]\n") && !sandbox.path(".codex").exists());
+
+    sandbox.write(".gemini/agents/scout.md", exported + "An edit.\n");
+    window.wait_for_texts(".relatives .count", &["Source", "Export, edited"]);
+    window.wait_for_texts(SCOUTS, &["scout"; 2]);
+}

@@ -1,0 +1,109 @@
+import { keepPreviousData } from "@tanstack/react-query";
+import { useState } from "react";
+import { act, useCall } from "../../api";
+import type { ExportItem, ExportRequest, Scope, Tool } from "../../bindings";
+import { Checkbox, Field, plural, Select, visible } from "../../kit";
+import { formatLabel, useProject } from "../../shell";
+import type { Reviewed } from "./Review";
+import { ReviewDialog } from "./ReviewDialog";
+
+const TARGETS: Tool[] = ["claude-code", "codex", "cursor", "gemini-cli", "github-copilot", "opencode"];
+
+const PLACES = [
+  { value: "project", label: "This project" },
+  { value: "user", label: "My home folder" },
+] as const;
+
+/** No names stands for every definition stored in the chosen place. */
+export default function ExportDialog({ names }: { names: string[] }) {
+  const project = useProject();
+  const [request, setRequest] = useState<ExportRequest>({
+    names,
+    targets: [],
+    scope: "project",
+    enabledOnly: false,
+    allowWider: false,
+    replace: false,
+    prune: false,
+    mode: "preview",
+  });
+  const set = (change: Partial<ExportRequest>) => setRequest({ ...request, ...change });
+  const toggle = (target: Tool, isOn: boolean) =>
+    set({ targets: TARGETS.filter((each) => (each === target ? isOn : request.targets.includes(each))) });
+  const hasTargets = request.targets.length > 0;
+  const plan = useCall(
+    "export_agents",
+    { project, request },
+    { enabled: hasTargets, placeholderData: keepPreviousData },
+  );
+
+  async function apply() {
+    const done = await act("export_agents", { project, request: { ...request, mode: "write" } });
+    return {
+      written: countChanges(done),
+      failure: done.findLast((item) => item.status === "blocked")?.detail,
+    };
+  }
+
+  return (
+    <ReviewDialog
+      verb="Export"
+      title={`Export ${names.length > 1 ? plural(names.length, "agent") : visible(names[0] ?? "agents")}`}
+      noun="file"
+      plan={hasTargets ? plan : undefined}
+      items={(items) => items.map(reviewed)}
+      empty={hasTargets ? "No agent is stored there" : "Choose the tools to export to"}
+      due={hasTargets ? countChanges(plan.data ?? []) : 0}
+      apply={apply}
+    >
+      <div className="review-options row wrap">
+        {TARGETS.map((target) => (
+          <Checkbox
+            key={target}
+            checked={request.targets.includes(target)}
+            onChange={(isOn) => toggle(target, isOn)}
+          >
+            {formatLabel(target)}
+          </Checkbox>
+        ))}
+      </div>
+      <div className="review-options row wrap">
+        <Field label="Into">
+          <Select<Scope> value={request.scope} options={PLACES} onChange={(scope) => set({ scope })} />
+        </Field>
+        <Checkbox checked={request.allowWider} onChange={(allowWider) => set({ allowWider })}>
+          Allow wider
+        </Checkbox>
+        <Checkbox checked={request.replace} onChange={(replace) => set({ replace })}>
+          Replace edited files
+        </Checkbox>
+        {names.length === 0 && (
+          <>
+            <Checkbox checked={request.enabledOnly} onChange={(enabledOnly) => set({ enabledOnly })}>
+              Enabled only
+            </Checkbox>
+            <Checkbox checked={request.prune} onChange={(prune) => set({ prune })}>
+              Remove old exports
+            </Checkbox>
+          </>
+        )}
+      </div>
+    </ReviewDialog>
+  );
+}
+
+function countChanges(items: ExportItem[]) {
+  return items.filter(({ status }) => status === "written" || status === "removed").length;
+}
+
+function reviewed({ preview, ...item }: ExportItem): Reviewed {
+  return {
+    ...item,
+    ...preview,
+    key: `${item.target} ${item.name}`,
+    tool: formatLabel(item.target),
+    destination: item.destinationPath,
+    reasons: item.detail ? [item.detail] : [],
+    sides: ["Definition", `In ${formatLabel(item.target)}`],
+  };
+}

@@ -1,0 +1,101 @@
+import { keepPreviousData } from "@tanstack/react-query";
+import { useState } from "react";
+import { act, useCall } from "../../api";
+import type { ImportRequest, ImportSource, Scope } from "../../bindings";
+import { Checkbox, Field, Input, Notice, plural, Select } from "../../kit";
+import { formatLabel, scopeLabel, showAgent, useProject } from "../../shell";
+import { countDue, countWritten, reviewed } from "./plans";
+import { ReviewDialog } from "./ReviewDialog";
+
+const SCOPES = (["project", "portable-project", "user"] as const).map((value) => ({
+  value,
+  label: scopeLabel(value),
+}));
+
+export default function ImportDialog({ sources, scope }: { sources: ImportSource[]; scope: Scope }) {
+  const project = useProject();
+  const [options, setOptions] = useState({
+    scope,
+    renameClashes: false,
+    replace: false,
+    name: "",
+    tools: "",
+  });
+  const set = (change: Partial<typeof options>) => setOptions({ ...options, ...change });
+  const tools = options.tools.split(/[\s,]+/).filter(Boolean);
+  const request: ImportRequest = {
+    ...options,
+    sources,
+    name: options.name.trim() || undefined,
+    tools: tools.length > 0 ? tools : undefined,
+    dryRun: true,
+    withDiffs: true,
+  };
+  const plan = useCall("import_agents", { project, request }, { placeholderData: keepPreviousData });
+  const { items = [], skipped = [], warnings = [] } = plan.data ?? {};
+
+  async function apply() {
+    const done = await act("import_agents", {
+      project,
+      request: { ...request, dryRun: false, withDiffs: false },
+    });
+    const first = done.items.find((item) => item.contentDigest);
+    if (first) showAgent({ sourcePath: first.destinationPath, name: first.name });
+    return {
+      written: countWritten(done.items),
+      failure: done.items.findLast((item) => !item.contentDigest)?.diagnostics.at(-1),
+    };
+  }
+
+  return (
+    <ReviewDialog
+      verb="Import"
+      title="Import agents"
+      noun="agent"
+      plan={plan}
+      items={(batch) =>
+        batch.items.map((item) => reviewed(item, [`In ${formatLabel(item.sourceTool)}`, "Imported"]))
+      }
+      empty="There is no agent here"
+      due={countDue(items, options.replace)}
+      apply={apply}
+    >
+      <div className="review-options row wrap">
+        <Field label="Into">
+          <Select<Scope> value={options.scope} options={SCOPES} onChange={(scope) => set({ scope })} />
+        </Field>
+        {items.length === 1 || options.name ? (
+          <Field label="Name">
+            <Input
+              value={options.name}
+              placeholder="From the source"
+              onChange={(event) => set({ name: event.target.value })}
+            />
+          </Field>
+        ) : (
+          <Checkbox checked={options.renameClashes} onChange={(renameClashes) => set({ renameClashes })}>
+            Rename clashes
+          </Checkbox>
+        )}
+        <Field label="Tools">
+          <Input
+            value={options.tools}
+            placeholder="From the source"
+            onChange={(event) => set({ tools: event.target.value })}
+          />
+        </Field>
+        <Checkbox checked={options.replace} onChange={(replace) => set({ replace })}>
+          Replace existing
+        </Checkbox>
+      </div>
+      {skipped.length > 0 && (
+        <Notice>
+          Left out {plural(skipped.length, "file that is no agent", "files that are no agents")}.
+        </Notice>
+      )}
+      {warnings.map((warning) => (
+        <Notice key={warning}>{warning}</Notice>
+      ))}
+    </ReviewDialog>
+  );
+}

@@ -1,0 +1,44 @@
+import { keepPreviousData } from "@tanstack/react-query";
+import { useState } from "react";
+import { act, useCall } from "../../api";
+import type { Scope } from "../../bindings";
+import { Checkbox } from "../../kit";
+import { useProject } from "../../shell";
+import { countDue, countWritten, reviewed } from "./plans";
+import { ReviewDialog } from "./ReviewDialog";
+
+/** Without a name, it covers the project. */
+export default function RefreshDialog({ name, scope }: { name?: string; scope?: Scope }) {
+  const project = useProject();
+  const [replace, setReplace] = useState(false);
+  const [allowWider, setAllowWider] = useState(false);
+  const request = { name, scope, replace, allowWider, dryRun: true };
+  const plan = useCall("refresh_agents", { project, request }, { placeholderData: keepPreviousData });
+
+  async function apply() {
+    const done = await act("refresh_agents", { project, request: { ...request, dryRun: false } });
+    return { written: countWritten(done), failure: done.flatMap((item) => item.diagnostics).at(-1) };
+  }
+
+  return (
+    <ReviewDialog
+      verb="Refresh"
+      title={name ? `Refresh ${name}` : "Refresh imported agents"}
+      noun="agent"
+      plan={plan}
+      items={(plans) => plans.map((item) => reviewed(item, ["Now", "Refreshed"]))}
+      empty="This project has no imported agent"
+      due={countDue(plan.data ?? [], replace)}
+      apply={apply}
+    >
+      <div className="review-options row wrap">
+        <Checkbox checked={replace} onChange={setReplace}>
+          Replace local edits
+        </Checkbox>
+        <Checkbox checked={allowWider} onChange={setAllowWider}>
+          Allow wider
+        </Checkbox>
+      </div>
+    </ReviewDialog>
+  );
+}

@@ -1,0 +1,188 @@
+/** What all three dialogs show before anything is written: the items, and each one's fields, authority and diff. */
+
+import { ArrowRight } from "lucide-react";
+import { useState } from "react";
+import type { Disposition, Effect, ExportStatus, FieldFate, PlanStatus, Reach } from "../../bindings";
+import {
+  AccessBadge,
+  Badge,
+  grouped,
+  ListItem,
+  Notice,
+  Patch,
+  Quoted,
+  Section,
+  type Tone,
+  visible,
+} from "../../kit";
+import { useShortPath } from "../../shell";
+import "./convert.css";
+
+export interface Reviewed {
+  key: string;
+  name: string;
+  /** Tells it from others of its name. */
+  tool: string;
+  status: PlanStatus | ExportStatus;
+  destination: string;
+  /** Why it has its status. */
+  reasons: string[];
+  warnings?: string[];
+  fields: FieldFate[];
+  sides: [string, string];
+  before?: Reach;
+  after?: Reach;
+  diff?: string;
+}
+
+/** Nobody reads further, and the items that need a decision come first. */
+const MOST_LISTED = 300;
+
+const STATUSES: Record<Reviewed["status"], { label: string; tone: Tone }> = {
+  blocked: { label: "Blocked", tone: "danger" },
+  conflict: { label: "Conflict", tone: "warning" },
+  ready: { label: "Ready", tone: "success" },
+  written: { label: "Ready", tone: "success" },
+  removed: { label: "Remove", tone: "warning" },
+  "up-to-date": { label: "Up to date", tone: "neutral" },
+  unchanged: { label: "Up to date", tone: "neutral" },
+  source: { label: "Source", tone: "neutral" },
+};
+
+const DISPOSITIONS: Record<Disposition, { label: string; tone: Tone }> = {
+  mapped: { label: "Kept", tone: "neutral" },
+  defaulted: { label: "Added", tone: "info" },
+  dropped: { label: "Dropped", tone: "neutral" },
+  incompatible: { label: "Needs you", tone: "danger" },
+  "user-choice": { label: "Chosen", tone: "accent" },
+};
+
+const EFFECTS: Record<Effect, { label: string; tone: Tone }> = {
+  narrowed: { label: "Narrowed", tone: "info" },
+  loosened: { label: "Limit lost", tone: "warning" },
+  altered: { label: "Changed", tone: "neutral" },
+};
+
+const PSEUDO_FIELDS: Record<string, string> = {
+  $body: "body",
+  $filename: "file name",
+  $default: "default",
+  "--tools": "tools",
+};
+
+export function Review({ items }: { items: Reviewed[] }) {
+  const [chosen, setChosen] = useState<string>();
+  const rank = (item: Reviewed) => Object.keys(STATUSES).indexOf(item.status);
+  const listed = items.toSorted((a, b) => rank(a) - rank(b)).slice(0, MOST_LISTED);
+  const current = listed.find((item) => item.key === chosen) ?? listed[0];
+  return (
+    <div className="review card">
+      {items.length > 1 && (
+        <nav className="review-list" aria-label="Items">
+          {listed.map((item) => (
+            <ListItem
+              key={item.key}
+              selected={item === current}
+              end={<Status status={item.status} />}
+              onClick={() => setChosen(item.key)}
+            >
+              <span className="truncate">{visible(item.name)}</span>
+              <span className="truncate muted small">{item.tool}</span>
+            </ListItem>
+          ))}
+          {items.length > listed.length && (
+            <p className="muted small">and {grouped(items.length - listed.length)} more</p>
+          )}
+        </nav>
+      )}
+      {current && <Detail key={current.key} item={current} />}
+    </div>
+  );
+}
+
+function Status({ status }: Pick<Reviewed, "status">) {
+  return <Badge tone={STATUSES[status].tone}>{STATUSES[status].label}</Badge>;
+}
+
+function Detail({ item }: { item: Reviewed }) {
+  const shortPath = useShortPath();
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: WebKit scrolls by keyboard only what can take focus.
+    <section className="review-detail stack" aria-label="Plan" tabIndex={0}>
+      <div className="row">
+        <h3 className="truncate">{visible(item.name)}</h3>
+        <Status status={item.status} />
+        <span className="grow truncate mono muted small">{visible(shortPath(item.destination))}</span>
+      </div>
+      {item.reasons.map((reason) => (
+        <Notice key={reason} tone={STATUSES[item.status].tone}>
+          <Quoted text={reason} />
+        </Notice>
+      ))}
+      {item.before && item.after && (
+        <Section title="Authority">
+          <div className="review-authority">
+            <Side title={item.sides[0]} reach={item.before} />
+            <ArrowRight />
+            <Side title={item.sides[1]} reach={item.after} />
+          </div>
+        </Section>
+      )}
+      {item.fields.length > 0 && <Fields fields={item.fields} />}
+      {item.warnings?.map((warning) => (
+        <Notice key={warning}>{visible(warning)}</Notice>
+      ))}
+      {item.diff !== undefined && (
+        <Section title={item.diff.startsWith("@@ -0,0 ") ? "The new file begins" : "Changes"}>
+          <Patch text={item.diff} />
+        </Section>
+      )}
+    </section>
+  );
+}
+
+function Side({ title, reach }: { title: string; reach: Reach }) {
+  return (
+    <div className="card stack">
+      <div className="row wrap">
+        <strong className="grow">{title}</strong>
+        {reach.asksForApproval && <Badge>Asks first</Badge>}
+        <AccessBadge access={reach.access} />
+      </div>
+      <p className="muted small">
+        {visible(reach.tools ? reach.tools.join(", ") || "No tools" : "No list of tools")}
+      </p>
+    </div>
+  );
+}
+
+function Fields({ fields }: { fields: FieldFate[] }) {
+  return (
+    <Section title="Fields">
+      <table className="table review-fields">
+        <tbody>
+          {fields.map(({ sourceField, targetField, disposition, effect, detail }) => {
+            const showsEffect =
+              effect === "loosened" ? disposition !== "incompatible" : disposition === "mapped";
+            const { label, tone } = effect && showsEffect ? EFFECTS[effect] : DISPOSITIONS[disposition];
+            const moved =
+              targetField && targetField !== sourceField && `as ${PSEUDO_FIELDS[targetField] ?? targetField}`;
+            return (
+              <tr key={`${sourceField} ${targetField}`}>
+                <th scope="row" className="mono small">
+                  {visible(PSEUDO_FIELDS[sourceField] ?? sourceField)}
+                </th>
+                <td>
+                  <Badge tone={tone}>{label}</Badge>
+                </td>
+                <td className="muted">
+                  <Quoted text={detail === "kept" ? moved || "" : detail} />
+                </td>
+              </tr>
+            );
+          })}
+        </tbody>
+      </table>
+    </Section>
+  );
+}

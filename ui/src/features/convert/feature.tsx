@@ -1,0 +1,54 @@
+/** Import, refresh and export, and what the library shows of a definition's copies in other tools. */
+
+import { Download, FileDown, FolderDown, RefreshCw, Upload } from "lucide-react";
+import { lazy } from "react";
+import { call } from "../../api";
+import { openDialog } from "../../kit";
+import type { Feature } from "../../shell";
+import { reference } from "../../shell/labels";
+import { FoundAgents } from "./FoundAgents";
+import { LineageBadges } from "./LineageBadges";
+import { openExport, openImport, openImportOfFound, RefreshDialog } from "./openers";
+
+const Relatives = lazy(() => import("./Relatives"));
+
+async function importPicked(picker: "pick_file" | "pick_folder") {
+  const path = await call(picker, { title: "Import agents" });
+  if (path) openImport([{ path }]);
+}
+
+export const feature: Feature = {
+  commands: [
+    { title: "Import from other tools…", icon: Download, addsAgents: true, run: openImportOfFound },
+    { title: "Import a file…", icon: FileDown, addsAgents: true, run: () => importPicked("pick_file") },
+    { title: "Import a folder…", icon: FolderDown, addsAgents: true, run: () => importPicked("pick_folder") },
+    { title: "Export the project’s agents…", icon: Upload, run: () => openExport([]) },
+    { title: "Refresh imported agents…", icon: RefreshCw, run: () => openDialog(<RefreshDialog />) },
+  ],
+  agentActions: [
+    {
+      title: "Import…",
+      icon: Download,
+      order: 10,
+      primary: true,
+      multiple: true,
+      applies: (row) => row.tool !== undefined && row.valid,
+      run: (rows) =>
+        openImport(
+          rows.map(({ sourcePath, tool, name }) => ({ path: sourcePath, tool, sourceName: name })),
+          rows.every((row) => row.scope === "user") ? "user" : "project",
+        ),
+    },
+    {
+      title: "Export…",
+      icon: Upload,
+      order: 40,
+      multiple: true,
+      applies: (row) => row.valid && !row.shadowedBy,
+      run: (rows) => openExport(rows.map(reference)),
+    },
+  ],
+  rowBadges: [LineageBadges],
+  previewSections: [Relatives],
+  banners: [FoundAgents],
+};

@@ -1,0 +1,26 @@
+/** Opens the three dialogs, which load only when they are first needed. */
+
+import { lazy } from "react";
+import { call } from "../../api";
+import type { ImportSource, Scope } from "../../bindings";
+import { openDialog, toast } from "../../kit";
+import { currentProject } from "../../shell";
+
+const ImportDialog = lazy(() => import("./ImportDialog"));
+const ExportDialog = lazy(() => import("./ExportDialog"));
+export const RefreshDialog = lazy(() => import("./RefreshDialog"));
+
+export function openImport(sources: ImportSource[], scope: Scope = "project") {
+  openDialog(<ImportDialog sources={sources} scope={scope} />);
+}
+
+export async function openImportOfFound() {
+  const sources = await call("importable", { project: currentProject() });
+  if (sources.length > 0) openImport(sources);
+  else toast("No other tool has an agent left to import");
+}
+
+/** No names stands for every definition that the project stores. */
+export function openExport(names: string[]) {
+  openDialog(<ExportDialog names={names} />);
+}

@@ -1,0 +1,5 @@
+name: chain
+description: Finds things
+steps:
+  - scout
+  - fixer

@@ -10,3 +10,4 @@ mod search;
 mod sessions;
 mod settings;
 mod variations;
+mod workflows;

@@ -6,3 +6,4 @@ mod launch;
 mod mcp;
 mod rig;
 mod workers;
+mod workflows;

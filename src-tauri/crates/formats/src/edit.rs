@@ -107,7 +107,7 @@ fn newline_before(text: &str, line_start: usize) -> &str {
     &text[line_start - length..line_start]
 }
 
-fn replace_value(text: &str, entry: &yaml::Entry, value: &str) -> Edit {
+pub(crate) fn replace_value(text: &str, entry: &yaml::Entry, value: &str) -> Edit {
     let key_end = entry.key_span.end;
     let after_colon = key_end + text[key_end..].find(':').map_or(0, |colon| colon + 1);
     let end = value_end(text, entry).max(after_colon);

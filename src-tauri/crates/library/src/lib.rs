@@ -3,6 +3,7 @@
 //! A shell builds an [`Environment`], opens a [`Library`] and asks it for a [`Project`]. Each feature is a
 //! module that adds methods to those two. Nothing here prints, exits or starts an agent.
 
+pub mod artifacts;
 pub mod authoring;
 pub mod built_in;
 pub mod catalog;
@@ -17,11 +18,13 @@ pub mod explain;
 pub mod folders;
 pub mod history;
 mod index;
+pub mod kinds;
 mod library;
 pub mod preview;
 pub mod project;
 pub mod resolve;
 pub mod rows;
+pub mod runs;
 pub mod search;
 pub mod sessions;
 pub mod settings;
@@ -30,6 +33,7 @@ pub mod switches;
 mod testing;
 pub mod validate;
 pub mod watch;
+pub mod workflows;
 pub mod worktree;
 pub mod write;
 

@@ -41,7 +41,12 @@ impl Project {
 
     /// The definition that a new session gets. A disabled, invalid or unknown name refuses.
     pub fn launchable(&self, reference: &str) -> Result<Snapshot> {
-        let Resolved { row, snapshot, .. } = self.resolve(reference)?;
+        self.launchable_among(&self.rows()?, reference)
+    }
+
+    /// [`launchable`](Self::launchable) for a caller that has several names to resolve at one moment.
+    pub(crate) fn launchable_among(&self, rows: &[Row], reference: &str) -> Result<Snapshot> {
+        let Resolved { row, snapshot, .. } = self.read_row(find(rows, reference)?)?;
         if !row.enabled {
             return Err(Error::new(
                 ErrorCode::Disabled,

@@ -9,6 +9,7 @@ mod offer;
 pub mod runtime;
 pub mod session;
 mod tools;
+pub mod workflow;
 
 pub use models::refresh_models;
 

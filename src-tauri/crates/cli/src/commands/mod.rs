@@ -9,6 +9,7 @@ mod model;
 mod projects;
 mod sessions;
 mod settings;
+mod workflows;
 
 use std::path::PathBuf;
 
@@ -40,6 +41,15 @@ pub enum Command {
     /// Create, follow up, inspect and stop sessions
     #[command(subcommand)]
     Sessions(sessions::Command),
+    /// Chain agents by what they produce and consume, and run the chain
+    #[command(subcommand)]
+    Workflows(workflows::Command),
+    /// Follow workflow runs, and export or apply what they recorded
+    #[command(subcommand)]
+    Runs(workflows::runs::Command),
+    /// Show the kinds of result that agents can record
+    #[command(subcommand)]
+    Kinds(workflows::kinds::Command),
     /// Read and change defaults and ceilings
     #[command(subcommand)]
     Settings(settings::Command),
@@ -65,6 +75,9 @@ impl Command {
             Self::Agents(command) => command.run(context),
             Self::Run(arguments) => arguments.run(context),
             Self::Sessions(command) => command.run(context),
+            Self::Workflows(command) => command.run(context),
+            Self::Runs(command) => command.run(context),
+            Self::Kinds(command) => command.run(context),
             Self::Settings(command) => command.run(context),
             Self::Projects(command) => command.run(context),
             Self::Index => index::run(context),

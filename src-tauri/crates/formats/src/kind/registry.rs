@@ -11,6 +11,8 @@ use crate::contract::read::INVALID_GROUP_BY;
 use crate::definition::Definition;
 use crate::diagnostic::Diagnostic;
 use crate::keyword::nearest;
+use crate::native::Reading;
+use crate::source::Position;
 use crate::yaml::Node;
 
 crate::codes! {
@@ -74,6 +76,15 @@ impl Kinds {
         found
     }
 
+    /// [`check`](Self::check), with each diagnostic at its place in the `text` that was read.
+    pub fn check_file(&self, reading: &Reading, text: &str) -> Vec<Diagnostic> {
+        let locate = |found: Disagreement| {
+            let offset = reading.header.as_ref().and_then(|header| found.offset(header));
+            found.diagnostic.at(Position::of(text, offset.unwrap_or_default()))
+        };
+        reading.definition.iter().flat_map(|definition| self.check(definition)).map(locate).collect()
+    }
+
     fn unknown(&self, kind: &str) -> Diagnostic {
         let hint = match nearest(kind, self.0.keys().map(String::as_str)) {
             Some(known) => format!("did you mean `{known}`? If it is new, attach a `schema:`"),
@@ -91,7 +102,7 @@ impl FromIterator<(String, Schema)> for Kinds {
 
 impl Disagreement {
     /// Where it is written in the definition's file, given that file's frontmatter.
-    pub fn offset(&self, header: &Node) -> Option<usize> {
+    fn offset(&self, header: &Node) -> Option<usize> {
         Some(header.get(self.list)?.as_list()?.get(self.index)?.get(self.key)?.span.start)
     }
 

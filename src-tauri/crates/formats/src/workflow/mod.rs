@@ -8,6 +8,7 @@ mod schedule;
 mod schedule_tests;
 #[cfg(test)]
 mod tests;
+mod write;
 
 pub use check::{Checked, Unusable, WorkflowDiagnostic, check};
 pub use group::{Exclusion, Grouping, group};

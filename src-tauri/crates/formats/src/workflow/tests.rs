@@ -94,3 +94,28 @@ fn findings_group_by_detection_and_file_unless_told_otherwise() {
     assert_eq!(grouped(Some("id")), ("0 1 2 3 4".into(), vec![]));
     assert_eq!(grouped(Some("severity")), ("01234".into(), vec![]));
 }
+
+#[test]
+fn writing_over_a_file_keeps_its_comments_and_line_endings() {
+    let workflow = |description: &str, steps: &[&str]| Workflow {
+        name: "chain".into(),
+        description: description.into(),
+        steps: steps.iter().map(|&step| step.into()).collect(),
+    };
+    let before =
+        "# Nightly\nname: chain\ndescription: >\n  The goal\nsteps:\n- scan # first\n# Costly\n- fix";
+    let after = "# Nightly\nname: chain\ndescription: >\n  The goal\nsteps:\n# Costly\n- fix\n- sum\n- scan # first\n";
+    for ending in ["\n", "\r\n"] {
+        let written =
+            workflow("The goal", &["fix", "sum", "scan"]).to_yaml(Some(&before.replace('\n', ending)));
+        assert_eq!(written, after.replace('\n', ending));
+    }
+    for previous in
+        [None, Some(before), Some(&chain("scan")), Some("{name: a, description: b, steps: []}"), Some("[")]
+    {
+        for wanted in [workflow("a: \"b\"\nc", &["sum", "1"]), workflow("no", &[])] {
+            let text = wanted.to_yaml(previous);
+            assert_eq!(check(text.as_bytes(), Kinds::default(), resolve).workflow, wanted, "{text}");
+        }
+    }
+}

@@ -37,7 +37,8 @@ impl Project {
         expected: Option<&str>,
         content: &[u8],
     ) -> Result<Written> {
-        writer.apply(Change { name: Some(&reading.name), path, expected, content: Some(content) })?;
+        let change = Change { name: Some(&reading.name), path, expected, content: Some(content) };
+        self.register_kinds(&reading.definition, || writer.apply(change))?;
         let destination_path = path_text(path);
         Ok(Written {
             operation: WriteOperation::Write,

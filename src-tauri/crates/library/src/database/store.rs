@@ -16,6 +16,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/02-sessions.sql"),
     include_str!("../../migrations/03-history.sql"),
     include_str!("../../migrations/04-imported-sources.sql"),
+    include_str!("../../migrations/05-workflows.sql"),
 ];
 
 pub(crate) struct Store(ReentrantMutex<Connection>);

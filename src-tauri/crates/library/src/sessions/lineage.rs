@@ -38,6 +38,12 @@ impl Project {
         )
     }
 
+    /// `session`, then its ancestors up to its Queen.
+    pub(crate) fn line_of(&self, session: &Session) -> Result<Vec<Session>> {
+        let ids = self.library().store().read(|db| upwards(db, &session.id))?;
+        ids.iter().map(|id| self.find_session(id)).collect()
+    }
+
     /// The session `id`, for acting on. A process inside a session acts with that session's reach.
     pub(super) fn session_for(&self, capability: Capability, id: &str) -> Result<Session> {
         match &self.environment().bound_session() {

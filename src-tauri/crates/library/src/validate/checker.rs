@@ -4,6 +4,7 @@ use std::path::Path;
 
 use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::format::Format;
+use rolecall_formats::kind::Kinds;
 use rolecall_formats::native::{self, Reading};
 use rolecall_formats::source;
 
@@ -15,11 +16,12 @@ use crate::{Project, Result, discovery, index, resolve};
 pub(crate) struct Checker {
     project: Project,
     pub catalog: Catalog,
+    kinds: Kinds,
 }
 
 impl Project {
     pub(crate) fn checker(&self) -> Result<Checker> {
-        Ok(Checker { project: self.clone(), catalog: self.catalog()? })
+        Ok(Checker { project: self.clone(), catalog: self.catalog()?, kinds: self.kinds()? })
     }
 }
 
@@ -33,8 +35,8 @@ impl Checker {
         [reading.diagnostics.clone(), self.check_meaning(reading, text)].concat()
     }
 
-    pub fn check_meaning(&self, reading: &Reading, _text: &str) -> Vec<Diagnostic> {
-        self.catalog.check(&reading.semantics)
+    pub fn check_meaning(&self, reading: &Reading, text: &str) -> Vec<Diagnostic> {
+        [self.catalog.check(&reading.semantics), self.kinds.check_file(reading, text)].concat()
     }
 
     /// Each definition in `input`. `relative` is its path below its tool's agents folder.

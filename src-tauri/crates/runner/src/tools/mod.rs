@@ -1,6 +1,7 @@
 //! The tools that Rolecall gives agents. Each is written once, and served to every runtime and to MCP clients.
 
 pub mod discovery;
+pub mod recording;
 mod sessions;
 
 use std::path::PathBuf;
@@ -53,8 +54,7 @@ pub fn own_tools(
     session: &Session,
     workers: &Arc<Workers>,
 ) -> Result<Vec<Arc<dyn AgentTool>>> {
-    let tools = sessions::tools(project, session, workers);
-    Ok(tools)
+    Ok([sessions::tools(project, session, workers), recording::tools(project, session)?].concat())
 }
 
 pub fn parse<T: DeserializeOwned>(input: Value) -> Result<T> {

@@ -10,6 +10,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use clap::Subcommand;
+use rolecall_formats::kind::Artifact;
 use rolecall_library::sessions::{
     Approval, Decision, NewSession, Session, SessionStatus, TranscriptEntry, short_id,
 };
@@ -22,8 +23,8 @@ use crate::context::{Context, Outcome};
 use crate::output::{Line, style};
 
 /// How long `cancel` waits for the session to stop, and how often it looks. Stopping takes seconds at most.
-const CANCEL_PATIENCE: Duration = Duration::from_secs(30);
-const CANCEL_POLL: Duration = Duration::from_millis(50);
+pub const CANCEL_PATIENCE: Duration = Duration::from_secs(30);
+pub const CANCEL_POLL: Duration = Duration::from_millis(50);
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -73,6 +74,7 @@ struct Shown {
     transcript: Vec<TranscriptEntry>,
     draft: Option<String>,
     approvals: Vec<Approval>,
+    artifacts: Vec<Artifact>,
 }
 
 impl Command {
@@ -151,11 +153,14 @@ fn show(context: &Context, project: &Project, id: &str) -> Outcome {
     let session = project.session(id)?;
     let transcript = project.transcript(&session.id, 0)?;
     let approvals = project.pending_approvals(&session.id)?;
-    let shown = Shown { session, transcript: transcript.entries, draft: transcript.draft, approvals };
+    let artifacts = project.session_artifacts(&session)?;
+    let shown =
+        Shown { session, transcript: transcript.entries, draft: transcript.draft, approvals, artifacts };
     context.answer(&shown, |page| {
         render::session(page, &shown.session);
         shown.transcript.iter().for_each(|entry| render::event(page, Line::default(), &entry.event));
         shown.draft.iter().for_each(|text| page.block(text));
+        super::workflows::render::artifacts(page, &shown.artifacts);
         for approval in &shown.approvals {
             render::approval(page, approval);
             page.note(format!("Answer with `rolecall sessions approve {0}` or `deny {0}`.", approval.id));

@@ -1,0 +1,163 @@
+//! One session's right to record: which kinds, for whom, and the checks before anything is stored.
+
+use std::path::PathBuf;
+
+use parking_lot::Mutex;
+use rolecall_formats::contract::Contract;
+use rolecall_formats::kind::{Artifact, FINDING, Kinds, Misfit, PATCH, Schema};
+use rolecall_formats::workflow::PlannedStep;
+use rusqlite::params;
+use serde_json::Value;
+
+use super::Owner;
+use crate::database::Json;
+use crate::sessions::Session;
+use crate::worktree::tree_of;
+use crate::{Error, ErrorCode, Project, Result};
+
+/// Room for a patch to a large lockfile.
+const MAX_ARTIFACT_BYTES: usize = 4 << 20;
+
+pub struct Ledger {
+    pub(super) project: Project,
+    session_id: String,
+    owner: Owner,
+    step: Option<usize>,
+    /// The kinds that it may record, with their shapes.
+    produces: Vec<(String, Schema)>,
+    /// The artifacts that its copy of a step was given to work on.
+    pub(super) assigned: Vec<String>,
+    pub(super) directory: PathBuf,
+    /// The git tree of the files before the edits that no patch holds yet, if its edits can be told apart.
+    pub(super) baseline: Mutex<Option<String>>,
+}
+
+/// The copy of a step that a session, or the Queen above it, was made for.
+struct Place {
+    run_id: String,
+    index: usize,
+    step: PlannedStep,
+    assigned: Vec<String>,
+    kinds: Kinds,
+}
+
+impl Project {
+    /// The ledger for a turn of `session` that is about to begin in `directory`.
+    ///
+    /// A session records what its definition declares, or having none what its parent's does. In a run it
+    /// is held to its step's contract too, since other steps wait only for what that declares.
+    pub fn ledger(&self, session: &Session, directory: PathBuf) -> Result<Ledger> {
+        let line = self.line_of(session)?;
+        let definition = line.iter().find_map(|it| it.definition.as_ref()).map(|it| &it.definition);
+        let mut contract = definition.map(Contract::of).unwrap_or_default();
+        let queen_id = &line.last().unwrap_or(session).id;
+        let (owner, step, assigned, mut kinds) = match self.place_of(queen_id)? {
+            Some(place) => {
+                contract.produces.retain(|kind| place.step.produces.contains(kind));
+                contract.mutates_worktree = place.step.mutates_worktree;
+                (Owner::Run(place.run_id), Some(place.index), place.assigned, place.kinds)
+            }
+            None => (Owner::Queen(queen_id.clone()), None, Vec::new(), self.kinds()?),
+        };
+        definition.inspect(|definition| kinds.learn(definition));
+        let captures_edits = contract.mutates_worktree && contract.produces.iter().any(|kind| kind == PATCH);
+        let shaped = |kind: String| kinds.get(&kind).cloned().map(|schema| (kind, schema));
+        Ok(Ledger {
+            project: self.clone(),
+            session_id: session.id.clone(),
+            owner,
+            step,
+            produces: contract.produces.into_iter().filter_map(shaped).collect(),
+            assigned,
+            // Outside a repository there is no tree, and the agent has to write its diffs.
+            baseline: Mutex::new(captures_edits.then(|| tree_of(&directory).ok()).flatten()),
+            directory,
+        })
+    }
+
+    fn place_of(&self, session_id: &str) -> Result<Option<Place>> {
+        let sql = "SELECT run_id, step, snapshot -> '$.plan.steps' -> step, assigned, snapshot -> 'kinds'
+                   FROM run_session JOIN run ON run.id = run_id WHERE session_id = ?";
+        let mut found = self.query(sql, [session_id], |row| {
+            let (run_id, index, Json(step), Json(assigned), Json(kinds)): (_, u8, _, _, _) =
+                row.try_into()?;
+            Ok(Place { run_id, index: index.into(), step, assigned, kinds })
+        })?;
+        Ok(found.pop())
+    }
+}
+
+impl Ledger {
+    pub fn produces(&self) -> &[(String, Schema)] {
+        &self.produces
+    }
+
+    pub fn is_in_run(&self) -> bool {
+        self.step.is_some()
+    }
+
+    /// Whether a patch without a `diff` is taken from the session's edits.
+    pub fn captures_edits(&self) -> bool {
+        self.baseline.lock().is_some()
+    }
+
+    /// Every finding so far, of the whole run or of the Queen and its Workers.
+    pub fn findings(&self) -> Result<Vec<Artifact>> {
+        let mut artifacts = self.project.artifacts(&self.owner, 0)?;
+        artifacts.retain(|artifact| artifact.kind == FINDING);
+        Ok(artifacts)
+    }
+
+    /// Stores an artifact and returns its id. An error names each field at fault, and stores nothing.
+    /// Findings and patches carry their own summary.
+    pub fn record(&self, kind: &str, summary: &str, data: Value) -> Result<String> {
+        let Some((_, schema)) = self.produces.iter().find(|(declared, _)| declared == kind) else {
+            let declared: Vec<_> = self.produces.iter().map(|(name, _)| name.as_str()).collect();
+            let problem =
+                format!("must be one that this agent declares it produces: [{}]", declared.join(", "));
+            return Err(misfit("kind", problem));
+        };
+        match kind {
+            FINDING => self.record_finding(schema, data),
+            PATCH => self.record_patch(schema, data),
+            _ if summary.trim().is_empty() => Err(misfit("summary", "is required")),
+            _ => self.store(kind, summary, &schema.conform(data).map_err(refusal)?),
+        }
+    }
+
+    pub(super) fn store(&self, kind: &str, summary: &str, data: &Value) -> Result<String> {
+        let data = data.to_string();
+        if summary.len() + data.len() > MAX_ARTIFACT_BYTES {
+            let message = format!("nothing was recorded: the limit is {} MiB", MAX_ARTIFACT_BYTES >> 20);
+            return Err(Error::new(ErrorCode::Limit, message));
+        }
+        let (column, owner) = self.owner.key();
+        let stem = kind.rsplit(':').next().unwrap_or(kind);
+        // One statement, so that the number is unique and the run cannot end in between.
+        let sql = format!(
+            "INSERT INTO artifact ({column}, id, kind, step, session_id, summary, data)
+             SELECT ?1, ?2 || '-' || (SELECT count(*) + 1 FROM artifact
+                                      WHERE {column} = ?1 AND kind IN (?2, 'amplify:' || ?2)), ?3, ?4, ?5, ?6, ?7
+             WHERE NOT EXISTS (SELECT 1 FROM run WHERE id = ?1 AND status <> 'running')
+             RETURNING id"
+        );
+        let step = self.step.map(|step| step as i64);
+        let values = params![owner, stem, kind, step, self.session_id, summary.trim(), data];
+        let mut ids =
+            self.project.library().store().write(|_| self.project.query(&sql, values, |row| row.get(0)))?;
+        ids.pop().ok_or_else(|| Error::new(ErrorCode::Conflict, "nothing was recorded: the run has ended"))
+    }
+}
+
+pub(super) fn misfit(field: &str, problem: impl Into<String>) -> Error {
+    refusal(vec![Misfit::new(field, problem)])
+}
+
+pub(super) fn refusal(misfits: Vec<Misfit>) -> Error {
+    /// A long array that is wrong throughout would otherwise fill the agent's context.
+    const MOST_SHOWN: usize = 20;
+
+    let problems: Vec<_> = misfits.iter().take(MOST_SHOWN).map(Misfit::to_string).collect();
+    Error::new(ErrorCode::Invalid, format!("nothing was recorded: {}", problems.join("; ")))
+        .with_hint("correct it and call the tool again")
+}

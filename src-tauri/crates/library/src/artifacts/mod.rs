@@ -1,0 +1,57 @@
+//! What agents record: checked against its kind, then stored with the run or the session.
+
+pub(crate) mod diff;
+mod ledger;
+mod refine;
+
+pub use ledger::Ledger;
+use rolecall_formats::kind::Artifact;
+
+use crate::database::Json;
+use crate::sessions::Session;
+use crate::{Project, Result};
+
+/// Whose artifacts share one numbering, and can refer to each other.
+#[derive(Debug, Clone)]
+pub(crate) enum Owner {
+    Run(String),
+    /// Outside a run, a Queen with its Workers.
+    Queen(String),
+}
+
+impl Owner {
+    /// The column that holds it, and its value.
+    fn key(&self) -> (&'static str, &str) {
+        match self {
+            Self::Run(id) => ("run_id", id),
+            Self::Queen(id) => ("queen_id", id),
+        }
+    }
+}
+
+impl Project {
+    /// What a Queen and its Workers recorded outside any run.
+    pub fn session_artifacts(&self, queen: &Session) -> Result<Vec<Artifact>> {
+        self.artifacts(&Owner::Queen(queen.id.clone()), 0)
+    }
+
+    /// In the order in which they were recorded, without the first `skip`.
+    pub(crate) fn artifacts(&self, owner: &Owner, skip: usize) -> Result<Vec<Artifact>> {
+        let (column, id) = owner.key();
+        let sql = format!(
+            "SELECT * FROM artifact WHERE number IN
+                 (SELECT number FROM artifact WHERE {column} = ? ORDER BY number LIMIT -1 OFFSET ?)
+             ORDER BY number"
+        );
+        self.query(&sql, (id, skip as i64), |row| {
+            Ok(Artifact {
+                id: row.get("id")?,
+                kind: row.get("kind")?,
+                summary: row.get("summary")?,
+                data: row.get::<_, Json<_>>("data")?.0,
+                step: row.get::<_, Option<u8>>("step")?.map(usize::from),
+                session_id: row.get("session_id")?,
+            })
+        })
+    }
+}

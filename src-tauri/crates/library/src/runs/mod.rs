@@ -1,0 +1,211 @@
+//! Runs of workflows: what each began with, how far it has come, and what it recorded.
+//!
+//! Nothing here starts a process. Whoever drives a run holds an [`ActiveRun`], and everyone else reaches it
+//! through the database.
+
+mod active;
+mod results;
+
+use std::path::PathBuf;
+
+pub use active::ActiveRun;
+pub use results::AppliedPatches;
+use rolecall_formats::kind::{Artifact, FINDING, Kinds, PATCH};
+use rolecall_formats::workflow::{Plan, PlannedStep, RunStatus, StepProgress, Workflow};
+use rusqlite::Row;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use ts_rs::TS;
+
+use crate::artifacts::Owner;
+use crate::database::{Json, Parsed};
+use crate::resolve::Snapshot;
+use crate::sessions::FileLock;
+use crate::worktree::Worktree;
+use crate::{Error, ErrorCode, Project, Result, now};
+
+#[derive(Debug, Clone, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Run {
+    #[serde(flatten)]
+    pub summary: RunSummary,
+    /// The workflow's goal.
+    pub description: String,
+    /// What stopped Rolecall itself. A step's failure is that step's `reason`.
+    pub error: Option<String>,
+    /// Where its steps work. One that ends up unchanged is removed.
+    pub worktree: Option<Worktree>,
+    pub steps: Vec<RunStep>,
+    /// In the order in which they were recorded.
+    pub artifacts: Vec<Artifact>,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct RunSummary {
+    pub id: String,
+    pub workflow: String,
+    pub status: RunStatus,
+    pub finding_count: u32,
+    pub patch_count: u32,
+    /// Milliseconds since 1970.
+    #[ts(as = "f64")]
+    pub started_at: i64,
+    #[ts(as = "Option<f64>")]
+    pub ended_at: Option<i64>,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct RunStep {
+    #[serde(flatten)]
+    pub planned: PlannedStep,
+    #[serde(flatten)]
+    pub progress: StepProgress,
+    /// One for each copy that has started.
+    pub sessions: Vec<String>,
+    /// The last words of a completed step that ran once and records nothing, which are all it has to show.
+    pub reply: Option<String>,
+}
+
+/// All that a run reads of the project's definitions, taken once, at its start.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct RunSnapshot {
+    pub workflow: Workflow,
+    pub plan: Plan,
+    /// One for each step.
+    pub agents: Vec<Snapshot>,
+    pub kinds: Kinds,
+}
+
+const SUMMARY: &str = "id, workflow, status, started_at, ended_at,
+    (SELECT count(*) FROM artifact WHERE run_id = run.id AND kind = ?1) AS findings,
+    (SELECT count(*) FROM artifact WHERE run_id = run.id AND kind = ?2) AS patches";
+
+impl Project {
+    /// Newest first.
+    pub fn runs(&self) -> Result<Vec<RunSummary>> {
+        self.notice_interrupted_runs()?;
+        let sql = format!("SELECT {SUMMARY} FROM run WHERE project_id = ?3 ORDER BY started_at DESC");
+        self.query(&sql, (FINDING, PATCH, self.id()), read_summary)
+    }
+
+    /// The run with this id, or the only one whose id begins with it.
+    pub fn run(&self, id: &str) -> Result<Run> {
+        self.notice_interrupted_runs()?;
+        let sql = format!(
+            "SELECT {SUMMARY}, error, worktree, progress, snapshot -> 'plan' AS plan,
+                 snapshot ->> '$.workflow.description' AS description
+             FROM run WHERE project_id = ?3 AND ?4 <> '' AND id >= ?4 AND id < ?4 || '~' LIMIT 2"
+        );
+        let mut found = self.query(&sql, (FINDING, PATCH, self.id(), id), read_run)?;
+        let mut run = match found.pop() {
+            Some(run) if found.is_empty() => run,
+            Some(_) => {
+                return Err(Error::new(ErrorCode::Usage, format!("several runs' ids begin with `{id}`")));
+            }
+            None => {
+                return Err(Error::new(ErrorCode::NotFound, format!("this project has no run `{id}`"))
+                    .with_hint("`rolecall runs list` shows its runs"));
+            }
+        };
+        let sql = "SELECT step, session_id, output FROM run_session JOIN session ON session.id = session_id
+                   WHERE run_id = ? ORDER BY run_session.rowid";
+        let copies: Vec<(u8, _, _)> = self.query(sql, [&run.summary.id], |row| row.try_into())?;
+        for (step, session, output) in copies {
+            let step = &mut run.steps[usize::from(step)];
+            step.sessions.push(session);
+            let is_done = step.progress.status == RunStatus::Completed && step.progress.copies == 1;
+            if is_done && step.planned.produces.is_empty() {
+                step.reply = output;
+            }
+        }
+        run.artifacts = self.artifacts(&Owner::Run(run.summary.id.clone()), 0)?;
+        Ok(run)
+    }
+
+    /// Asks whoever drives the run to stop it, which they do within moments. An ended run stays as it is.
+    pub fn cancel_run(&self, id: &str) -> Result<Run> {
+        self.environment().require_person("cancel a run")?;
+        let run = self.run(id)?;
+        self.execute("UPDATE run SET cancel_requested = 1 WHERE id = ?", [&run.summary.id])?;
+        Ok(run)
+    }
+
+    /// Deletes an ended run with its artifacts. Its sessions stay, as does a worktree that holds changes.
+    pub fn delete_run(&self, id: &str) -> Result<Run> {
+        self.environment().require_person("delete a run")?;
+        let mut run = self.run(id)?;
+        if !run.summary.status.has_ended() {
+            return Err(Error::new(ErrorCode::Conflict, format!("run {id} is still running"))
+                .with_hint(format!("wait for it, or stop it with `rolecall runs cancel {id}`")));
+        }
+        self.execute("DELETE FROM run WHERE id = ?", [&run.summary.id])?;
+        // Absent if the data folder was tidied by hand.
+        std::fs::remove_file(self.run_lock_path(&run.summary.id)).ok();
+        run.worktree = still_needed(run.worktree);
+        Ok(run)
+    }
+
+    /// A `running` run whose lock is free has lost its process.
+    fn notice_interrupted_runs(&self) -> Result<()> {
+        let sql = "SELECT id FROM run WHERE project_id = ? AND status = 'running'";
+        for id in self.query(sql, [self.id()], |row| row.get::<_, String>(0))? {
+            if let Some(_free) = FileLock::if_free(&self.run_lock_path(&id))? {
+                self.close_run(&id, RunStatus::Interrupted, None)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Ends a `running` run, and with it any step that has not ended.
+    fn close_run(&self, id: &str, status: RunStatus, error: Option<String>) -> Result<()> {
+        self.library().store().write(|db| {
+            let sql = "SELECT progress FROM run WHERE id = ? AND status = 'running'";
+            let open = self.query(sql, [id], |row| row.get::<_, Json<Vec<StepProgress>>>(0))?.pop();
+            let Some(Json(mut progress)) = open else { return Ok(()) };
+            for step in progress.iter_mut().filter(|step| !step.status.has_ended()) {
+                step.status = if step.status == RunStatus::Running { status } else { RunStatus::Cancelled };
+                step.reason = Some("the run ended before this step did".to_owned());
+            }
+            let sql = "UPDATE run SET status = ?, error = ?, progress = ?, ended_at = ? WHERE id = ?";
+            db.execute(sql, (status.as_str(), error, json!(progress), now(), id))?;
+            Ok(())
+        })
+    }
+
+    fn run_lock_path(&self, id: &str) -> PathBuf {
+        self.environment().data_dir.join("locks").join(format!("run-{id}"))
+    }
+}
+
+/// Removes a worktree that holds no changes. One that git cannot vouch for is kept.
+fn still_needed(worktree: Option<Worktree>) -> Option<Worktree> {
+    worktree.filter(|worktree| !worktree.remove_if_unchanged().unwrap_or(false))
+}
+
+fn read_summary(row: &Row) -> rusqlite::Result<RunSummary> {
+    Ok(RunSummary {
+        id: row.get("id")?,
+        workflow: row.get("workflow")?,
+        status: row.get::<_, Parsed<_>>("status")?.0,
+        finding_count: row.get("findings")?,
+        patch_count: row.get("patches")?,
+        started_at: row.get("started_at")?,
+        ended_at: row.get("ended_at")?,
+    })
+}
+
+fn read_run(row: &Row) -> rusqlite::Result<Run> {
+    let Json(Plan { steps }) = row.get("plan")?;
+    let Json::<Vec<StepProgress>>(progress) = row.get("progress")?;
+    let step = |(planned, progress)| RunStep { planned, progress, sessions: Vec::new(), reply: None };
+    Ok(Run {
+        summary: read_summary(row)?,
+        description: row.get("description")?,
+        error: row.get("error")?,
+        worktree: row.get::<_, Option<Json<_>>>("worktree")?.map(|json| json.0),
+        steps: steps.into_iter().zip(progress).map(step).collect(),
+        artifacts: Vec::new(),
+    })
+}

@@ -41,11 +41,11 @@ pub struct Version {
     pub content_digest: String,
 }
 
-/// A file's text now, and as restoring a version would leave it.
+/// A version's text, and what restoring it would do to its file.
 #[derive(Debug, Clone, Serialize, TS)]
 pub struct VersionChange {
-    pub before: String,
-    pub after: String,
+    pub text: String,
+    pub diff: String,
 }
 
 impl Project {
@@ -71,7 +71,7 @@ impl Project {
         let (version, bytes) = self.version(name, number)?;
         let current = write::read_existing(Path::new(&version.source_path))?.unwrap_or_default();
         let [before, after] = [current, bytes].map(|bytes| source::decode(&bytes).text.into_owned());
-        Ok(VersionChange { before, after })
+        Ok(VersionChange { diff: similar::TextDiff::from_lines(&before, &after).unified_diff().to_string(), text: after })
     }
 
     /// One version, with its bytes.

@@ -1,5 +1,6 @@
 //! Drives the built `rolecall` in a throwaway home.
 
+mod authoring;
 mod convert;
 mod discovery;
 mod envelope;
@@ -9,5 +10,6 @@ mod real_files;
 mod search;
 mod sessions;
 mod settings;
+mod validate;
 mod variations;
 mod workflows;

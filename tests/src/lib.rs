@@ -1,6 +1,7 @@
 //! What the end-to-end tests and the benchmark share.
 
 pub mod harness;
+mod history;
 pub mod mcp;
 pub mod model;
 pub mod relevance;

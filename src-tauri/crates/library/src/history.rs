@@ -71,7 +71,10 @@ impl Project {
         let (version, bytes) = self.version(name, number)?;
         let current = write::read_existing(Path::new(&version.source_path))?.unwrap_or_default();
         let [before, after] = [current, bytes].map(|bytes| source::decode(&bytes).text.into_owned());
-        Ok(VersionChange { diff: similar::TextDiff::from_lines(&before, &after).unified_diff().to_string(), text: after })
+        Ok(VersionChange {
+            diff: similar::TextDiff::from_lines(&before, &after).unified_diff().to_string(),
+            text: after,
+        })
     }
 
     /// One version, with its bytes.

@@ -1,6 +1,7 @@
 //! The command tree. Each group's arguments, call and rendering share one file.
 
 mod agents;
+mod catalog;
 mod completions;
 mod doctor;
 mod index;
@@ -50,6 +51,8 @@ pub enum Command {
     /// Show the kinds of result that agents can record
     #[command(subcommand)]
     Kinds(workflows::kinds::Command),
+    /// Show what references are checked against, and where each entry came from
+    Catalog(catalog::Arguments),
     /// Read and change defaults and ceilings
     #[command(subcommand)]
     Settings(settings::Command),
@@ -78,6 +81,7 @@ impl Command {
             Self::Workflows(command) => command.run(context),
             Self::Runs(command) => command.run(context),
             Self::Kinds(command) => command.run(context),
+            Self::Catalog(arguments) => arguments.run(context),
             Self::Settings(command) => command.run(context),
             Self::Projects(command) => command.run(context),
             Self::Index => index::run(context),

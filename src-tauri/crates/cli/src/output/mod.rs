@@ -1,5 +1,6 @@
 //! Everything that reaches stdout and stderr. Text from files is made inert on its way through.
 
+mod changes;
 mod diagnostics;
 mod envelope;
 mod line;
@@ -11,6 +12,7 @@ pub mod style;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+pub use changes::counted;
 pub use envelope::print_result;
 pub use line::{Line, inert_text};
 pub use page::Page;

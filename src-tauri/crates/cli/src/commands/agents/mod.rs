@@ -2,9 +2,14 @@
 
 mod convert;
 mod explain;
+mod fix;
+mod history;
+mod input;
 mod list;
 mod search;
 mod switch;
+mod validate;
+mod write;
 
 use clap::Subcommand;
 
@@ -28,6 +33,14 @@ pub enum Command {
     Refresh(convert::refresh::Arguments),
     /// Write definitions into other tools' folders, unless an agent would gain authority there
     Export(convert::export::Arguments),
+    /// Check files, folders or the whole project: syntax, clashes and references
+    Validate(validate::Arguments),
+    /// Make the repairs that have one right answer. Every other byte stays
+    Fix(fix::Arguments),
+    #[command(flatten)]
+    Write(write::Command),
+    #[command(flatten)]
+    History(history::Command),
 }
 
 impl Command {
@@ -41,6 +54,10 @@ impl Command {
             Self::Import(arguments) => arguments.run(context),
             Self::Refresh(arguments) => arguments.run(context),
             Self::Export(arguments) => arguments.run(context),
+            Self::Validate(arguments) => arguments.run(context),
+            Self::Fix(arguments) => arguments.run(context),
+            Self::Write(command) => command.run(context),
+            Self::History(command) => command.run(context),
         }
     }
 }

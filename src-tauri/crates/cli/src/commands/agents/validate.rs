@@ -1,0 +1,73 @@
+//! `rolecall agents validate`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Args;
+use rolecall_formats::format::Format;
+use rolecall_formats::source;
+use rolecall_library::validate::{Input, Targets, ValidationReport};
+
+use super::input::{is_stdin, read_input};
+use crate::arguments::keyword;
+use crate::commands::catalog::with_runtime_models;
+use crate::context::{Context, Outcome};
+use crate::output::{self, Line, Page, counted, style};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// Files, folders, or - for stdin [default: every file in the project]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Read them as this tool's files [default: decided by where each one is]
+    #[arg(long, value_name = "TOOL", value_parser = keyword::<Format>())]
+    from: Option<Format>,
+    /// For CI: only warn of models, skills and servers that this machine lacks
+    #[arg(long)]
+    portable: bool,
+    /// Print a SARIF log, for code scanning
+    #[arg(long)]
+    sarif: bool,
+}
+
+impl Arguments {
+    pub fn run(self, context: &Context) -> Outcome {
+        let project = context.project()?;
+        let (stdin, paths): (Vec<_>, Vec<_>) = self.paths.into_iter().partition(|path| is_stdin(path));
+        let input = stdin.first().map(|path| read_input(path)).transpose()?;
+        let targets = Targets { paths, input, from: self.from, portable: self.portable };
+        let report =
+            with_runtime_models(&project, || project.validate(&targets), |report| &report.diagnostics)?;
+        if self.sarif && !context.json {
+            output::written(writeln!(io::stdout(), "{:#}", report.to_sarif(project.root())))?;
+            return Ok(if report.valid { ExitCode::SUCCESS } else { ExitCode::FAILURE });
+        }
+        match self.sarif {
+            true => context.verdict(report.valid, &report.to_sarif(project.root()), |_| {}),
+            false => {
+                context.verdict(report.valid, &report, |page| render(page, &report, targets.input.as_ref()))
+            }
+        }
+    }
+}
+
+fn render(page: &mut Page, report: &ValidationReport, stdin: Option<&Input>) {
+    let piped = report.diagnostics.iter().take_while(|it| stdin.is_some_and(|input| input.label == it.path));
+    let (piped, in_files) = report.diagnostics.split_at(piped.count());
+    if let Some(input) = stdin {
+        page.diagnostics_in(&source::decode(&input.bytes).text, piped);
+    }
+    page.diagnostics(in_files);
+
+    let errors = report.diagnostics.iter().filter(|found| found.is_error()).count();
+    let warnings = report.diagnostics.len() - errors;
+    let verdict =
+        if report.valid { Line::styled(style::GOOD, "valid") } else { Line::styled(style::ERROR, "invalid") };
+    let subject = report.name.clone().unwrap_or_else(|| counted(report.checked, "definition"));
+    let counts = format!(": {subject}, {}, {}", counted(errors, "error"), counted(warnings, "warning"));
+    page.line(verdict.then(style::PLAIN, counts));
+    if report.diagnostics.iter().any(|found| found.code == rolecall_formats::yaml::YAML_SYNTAX.id) {
+        page.note("`rolecall agents fix` repairs the YAML slips that have one right answer.");
+    }
+}

@@ -1,0 +1,126 @@
+//! `rolecall agents create`, `update`, `duplicate`, `delete` and `move`.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Subcommand};
+use rolecall_formats::digest;
+use rolecall_formats::format::Scope;
+use rolecall_formats::keyword::Keyword;
+use rolecall_library::authoring::Written;
+
+use super::input::read_input;
+use crate::commands::catalog::with_runtime_models;
+use crate::context::{Context, Outcome};
+use crate::output::{Line, counted, style};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Validate a definition and add it. Nothing is overwritten
+    Create {
+        /// The definition, or - for stdin
+        file: PathBuf,
+        #[command(flatten)]
+        place: Place,
+    },
+    /// Validate a definition and put it in the file that holds its name
+    Update {
+        /// The definition, or - for stdin
+        file: PathBuf,
+        #[command(flatten)]
+        place: Place,
+        #[command(flatten)]
+        expected: Expected,
+    },
+    /// Copy a definition. Copying a built-in under its own name shadows it
+    Duplicate {
+        /// The effective definition to copy
+        from: String,
+        /// The copy's name
+        to: String,
+        #[command(flatten)]
+        place: Place,
+    },
+    /// Delete the file that holds a name. History keeps it
+    Delete {
+        /// The name that the file holds
+        name: String,
+        #[command(flatten)]
+        place: Place,
+        #[command(flatten)]
+        expected: Expected,
+    },
+    /// Put definitions in a folder. Folders are labels, so no file moves
+    Move {
+        /// Names, or TOOL:NAME for other tools' files
+        #[arg(required = true, value_name = "NAME")]
+        names: Vec<String>,
+        /// Such as Review/Security, or / for none
+        #[arg(long, value_name = "A/B")]
+        folder: String,
+    },
+}
+
+#[derive(Args)]
+pub struct Place {
+    /// Where the file is kept
+    #[arg(long, value_parser = writable_scope())]
+    scope: Scope,
+}
+
+#[derive(Args)]
+pub struct Expected {
+    /// Stop unless the file's SHA-256 is this. `explain` gives it as fileDigest
+    #[arg(long = "expected-digest", value_name = "DIGEST", value_parser = sha256)]
+    digest: Option<String>,
+}
+
+impl Command {
+    pub fn run(self, context: &Context) -> Outcome {
+        let project = context.project()?;
+        let write = |write: &dyn Fn() -> _| with_runtime_models(&project, write, |it: &Written| &it.warnings);
+        let (verb, written) = match self {
+            Self::Create { file, place } => {
+                let input = read_input(&file)?;
+                ("Created", write(&|| project.create(&input, place.scope)))
+            }
+            Self::Update { file, place, expected } => {
+                let input = read_input(&file)?;
+                ("Updated", write(&|| project.update(&input, place.scope, expected.digest.as_deref())))
+            }
+            Self::Duplicate { from, to, place } => {
+                ("Created", write(&|| project.duplicate(&from, &to, place.scope)))
+            }
+            Self::Delete { name, place, expected } => {
+                ("Deleted", project.delete(&name, place.scope, expected.digest.as_deref()))
+            }
+            Self::Move { names, folder } => {
+                let moved = project.move_to_folder(&names, &folder)?;
+                let folder = moved.folder.as_deref().unwrap_or("no folder");
+                let summary = format!("Moved {} to {folder}", counted(moved.names.len(), "definition"));
+                return context.answer(&moved, |page| page.line(summary));
+            }
+        };
+        report(context, verb, &written?)
+    }
+}
+
+pub(super) fn report(context: &Context, verb: &str, written: &Written) -> Outcome {
+    context.answer(written, |page| {
+        page.diagnostics(&written.warnings);
+        let named = Line::from(format!("{verb} ")).then(style::STRONG, &written.name);
+        page.line(named.then(style::MUTED, format!(" ({})", written.destination_path)));
+        if written.content_digest.is_none() {
+            page.note(format!("`rolecall agents history {}` shows how to bring it back.", written.name));
+        }
+    })
+}
+
+fn writable_scope() -> impl TypedValueParser<Value = Scope> {
+    let writable = Scope::ALL.iter().filter(|&&scope| scope != Scope::BuiltIn).map(|scope| scope.as_str());
+    PossibleValuesParser::new(writable).try_map(|word| word.parse::<Scope>())
+}
+
+fn sha256(text: &str) -> Result<String, &'static str> {
+    Some(text.to_ascii_lowercase()).filter(|text| digest::is_digest(text)).ok_or("a digest is 64 hex digits")
+}

@@ -1,6 +1,8 @@
 //! Tests in the real window, a module a view. They need `Xvfb`, `WebKitWebDriver` and the UI built.
 
 mod convert;
+mod authoring;
+mod editor;
 mod folders;
 mod library;
 mod settings;

@@ -41,7 +41,9 @@ macro_rules! commands {
 
 mod agents;
 mod convert;
+mod authoring;
 mod desktop;
+mod editor;
 mod meaning;
 mod projects;
 
@@ -49,7 +51,9 @@ const AREAS: &[&[Command]] = &[
     // In the order of the modules above.
     agents::COMMANDS,
     convert::COMMANDS,
+    authoring::COMMANDS,
     desktop::COMMANDS,
+    editor::COMMANDS,
     meaning::COMMANDS,
     projects::COMMANDS,
 ];

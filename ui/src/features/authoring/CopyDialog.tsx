@@ -1,0 +1,53 @@
+import { useState } from "react";
+import { useAction } from "../../api";
+import type { Row } from "../../bindings";
+import { Button, closeDialog, Dialog, ErrorNotice, Field, Input, visible } from "../../kit";
+import { useProject } from "../../shell";
+import { openEditor } from "../editor/open";
+import { ScopeField, useScope } from "./ScopeField";
+
+/** Duplicates a definition. With `shadow` the copy keeps its name, and so takes its place. */
+export default function CopyDialog({ row, shadow }: { row: Row; shadow?: boolean }) {
+  const project = useProject();
+  const [name, setName] = useState(shadow ? row.name : `${row.name}-copy`);
+  const [wanted, setWanted] = useState(row.scope);
+  const { choices, scope } = useScope(row.format, wanted);
+  const copy = useAction("duplicate_file");
+
+  function submit() {
+    if (!scope) return;
+    copy.mutate(
+      { project, path: row.sourcePath, name, scope },
+      {
+        onSuccess: ({ destinationPath }) => {
+          closeDialog();
+          openEditor(destinationPath);
+        },
+      },
+    );
+  }
+
+  return (
+    <Dialog
+      title={`${shadow ? "Customize" : "Duplicate"} ${visible(row.name)}`}
+      description={shadow && "Your copy takes the built-in’s place, in workflows too. Delete it to go back."}
+      onSubmit={submit}
+      footer={
+        <>
+          <Button onClick={closeDialog}>Cancel</Button>
+          <Button type="submit" variant="primary" disabled={!name.trim()} busy={copy.isPending}>
+            Create copy
+          </Button>
+        </>
+      }
+    >
+      {!shadow && (
+        <Field label="Name">
+          <Input name="name" value={name} onChange={(event) => setName(event.target.value)} />
+        </Field>
+      )}
+      <ScopeField choices={choices} scope={scope} onChange={setWanted} />
+      <ErrorNotice error={copy.error} />
+    </Dialog>
+  );
+}

@@ -1,0 +1,112 @@
+/** Saved versions of files, each beside what restoring it would change. */
+
+import type { UseQueryResult } from "@tanstack/react-query";
+import { History } from "lucide-react";
+import { useState } from "react";
+import { useAction, useCall } from "../../api";
+import type { Reason, Version } from "../../bindings";
+import {
+  Await,
+  Button,
+  closeDialog,
+  Dialog,
+  EmptyState,
+  ErrorNotice,
+  ListItem,
+  Patch,
+  toast,
+  visible,
+} from "../../kit";
+import { showAgent, useProject, useShortPath } from "../../shell";
+import "./versions.css";
+
+const REASONS: Record<Reason, string> = {
+  update: "Replaced by an edit",
+  delete: "Deleted",
+  fix: "Replaced by a fix",
+  restore: "Replaced by an older version",
+  import: "Replaced by an import",
+  refresh: "Replaced by a refresh",
+  export: "Replaced by an export",
+  draft: "Typed, then discarded",
+};
+
+interface VersionsProps {
+  title: string;
+  query: UseQueryResult<Version[]>;
+  label: (version: Version) => string;
+  empty: string;
+}
+
+export function VersionsDialog({ title, query, label, empty }: VersionsProps) {
+  const project = useProject();
+  const [index, setIndex] = useState(0);
+  const restore = useAction("restore_versions");
+  const chosen = query.data?.[index];
+
+  function submit() {
+    if (!chosen) return;
+    const onSuccess = () => {
+      closeDialog();
+      showAgent({ sourcePath: chosen.sourcePath });
+      toast(`Restored version ${chosen.version} of ${chosen.name}`);
+    };
+    restore.mutate({ project, versions: [chosen] }, { onSuccess });
+  }
+
+  return (
+    <Dialog
+      title={title}
+      size="large"
+      onSubmit={submit}
+      footer={
+        <>
+          <Button onClick={closeDialog}>Cancel</Button>
+          <Button type="submit" variant="primary" disabled={!chosen} busy={restore.isPending}>
+            Restore
+          </Button>
+        </>
+      }
+    >
+      <ErrorNotice error={restore.error} />
+      <Await query={query}>
+        {(versions) =>
+          chosen ? (
+            <div className="versions">
+              <nav aria-label="Versions">
+                {versions.map((version, at) => (
+                  <ListItem
+                    key={`${version.name} ${version.version}`}
+                    selected={at === index}
+                    onClick={() => setIndex(at)}
+                  >
+                    {label(version)}
+                  </ListItem>
+                ))}
+              </nav>
+              <Change project={project} of={chosen} />
+            </div>
+          ) : (
+            <EmptyState icon={History} title="Nothing to restore">
+              {empty}
+            </EmptyState>
+          )
+        }
+      </Await>
+    </Dialog>
+  );
+}
+
+function Change({ project, of: { name, version, reason, sourcePath } }: { project: string; of: Version }) {
+  const shortPath = useShortPath();
+  const query = useCall("compare_version", { project, name, version });
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: WebKit scrolls by keyboard only what can take focus.
+    <section className="stack" aria-label="What restoring changes" tabIndex={0}>
+      <p className="muted">
+        {REASONS[reason]}. Restoring it makes these changes to <code>{visible(shortPath(sourcePath))}</code>:
+      </p>
+      <Await query={query}>{({ diff }) => <Patch text={diff} />}</Await>
+    </section>
+  );
+}

@@ -1,0 +1,61 @@
+import { ArchiveRestore, Copy, FilePlus, History, Trash2, WandSparkles } from "lucide-react";
+import { lazy } from "react";
+import type { Row } from "../../bindings";
+import { openDialog } from "../../kit";
+import type { Feature } from "../../shell";
+import { deleteWithUndo } from "./delete";
+
+const NewAgentDialog = lazy(() => import("./NewAgentDialog"));
+const CopyDialog = lazy(() => import("./CopyDialog"));
+const HistoryDialog = lazy(() => import("./HistoryDialog"));
+const DeletedDialog = lazy(() => import("./DeletedDialog"));
+
+const isFile = (row: Row) => row.scope !== "built-in";
+
+export const feature: Feature = {
+  commands: [
+    {
+      title: "New agent",
+      icon: FilePlus,
+      order: 5,
+      shortcut: "Mod+N",
+      addsAgents: true,
+      run: () => openDialog(<NewAgentDialog />),
+    },
+    { title: "Restore a deleted agent", icon: ArchiveRestore, run: () => openDialog(<DeletedDialog />) },
+  ],
+  agentActions: [
+    {
+      title: "Customize",
+      icon: WandSparkles,
+      order: 10,
+      primary: true,
+      applies: (row) => !isFile(row) && row.effective,
+      run: ([row]) => openDialog(<CopyDialog row={row} shadow />),
+    },
+    {
+      title: "Duplicate",
+      icon: Copy,
+      order: 30,
+      shortcut: "Mod+D",
+      applies: (row) => row.valid && !row.tool,
+      run: ([row]) => openDialog(<CopyDialog row={row} />),
+    },
+    {
+      title: "History",
+      icon: History,
+      order: 32,
+      applies: isFile,
+      run: ([row]) => openDialog(<HistoryDialog name={row.name} />),
+    },
+    {
+      title: "Delete",
+      icon: Trash2,
+      order: 90,
+      danger: true,
+      multiple: true,
+      applies: (row) => isFile(row) && !row.tool,
+      run: deleteWithUndo,
+    },
+  ],
+};

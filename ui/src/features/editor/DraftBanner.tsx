@@ -1,0 +1,27 @@
+import { FilePen } from "lucide-react";
+import { useCall } from "../../api";
+import { Button, Notice, plural, visible } from "../../kit";
+import { useProject } from "../../shell";
+import { openEditor, useEditedPath } from "./open";
+
+/** Leads back to text that was typed and never saved, in this run of the app or an earlier one. */
+export function DraftBanner() {
+  const edited = useEditedPath();
+  const drafts = useCall("drafts", { project: useProject() }).data ?? [];
+  const [first, ...others] = drafts.filter((draft) => draft.path !== edited);
+  if (!first) return null;
+  return (
+    <Notice
+      tone="info"
+      icon={FilePen}
+      actions={
+        <Button small onClick={() => openEditor(first.path)}>
+          Resume
+        </Button>
+      }
+    >
+      Unsaved changes to {visible(first.name)}
+      {others.length > 0 && ` and ${plural(others.length, "other")}`}
+    </Notice>
+  );
+}

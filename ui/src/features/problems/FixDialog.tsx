@@ -1,0 +1,76 @@
+import { CircleCheck } from "lucide-react";
+import { useAction, useCall } from "../../api";
+import {
+  Await,
+  Button,
+  closeDialog,
+  Dialog,
+  EmptyState,
+  ErrorNotice,
+  Patch,
+  plural,
+  toast,
+  toastError,
+  visible,
+} from "../../kit";
+import { useProject, useShortPath } from "../../shell";
+import "./problems.css";
+
+/** More diffs than anyone reads before agreeing. */
+const SHOWN = 50;
+
+/** Shows what fixing `paths`, or with none the whole project, would change, and then does it. */
+export default function FixDialog({ paths }: { paths: string[] }) {
+  const project = useProject();
+  const shortPath = useShortPath();
+  const plan = useCall("fix_files", { project, paths, dryRun: true });
+  const fix = useAction("fix_files");
+  const planned = plan.data?.items ?? [];
+
+  async function submit() {
+    const { items } = await fix.mutateAsync({ project, paths: planned.map((item) => item.sourcePath), dryRun: false });
+    closeDialog();
+    const failures = items.flatMap(({ error }) => error ?? []);
+    failures.forEach(toastError);
+    if (failures.length < items.length) {
+      toast(`Fixed ${plural(items.length - failures.length, "file")}`, { detail: "The old text is in history." });
+    }
+  }
+
+  return (
+    <Dialog
+      title="Fix problems"
+      description="Only repairs with one right answer are made. Every other byte stays."
+      size="large"
+      onSubmit={submit}
+      footer={
+        <>
+          <Button onClick={closeDialog}>Cancel</Button>
+          <Button type="submit" variant="primary" disabled={planned.length === 0} busy={fix.isPending}>
+            Fix {plural(planned.length, "file")}
+          </Button>
+        </>
+      }
+    >
+      <Await query={plan}>
+        {({ items }) =>
+          items.length === 0 ? (
+            <EmptyState icon={CircleCheck} title="Nothing to fix automatically" />
+          ) : (
+            // biome-ignore lint/a11y/noNoninteractiveTabindex: WebKit scrolls by keyboard only what can take focus.
+            <section className="problems stack" aria-label="Changes" tabIndex={0}>
+              {items.slice(0, SHOWN).map(({ sourcePath, diff, error }) => (
+                <div key={sourcePath} className="stack">
+                  <h3 className="truncate">{visible(shortPath(sourcePath))}</h3>
+                  <ErrorNotice error={error} />
+                  <Patch text={diff} />
+                </div>
+              ))}
+              {items.length > SHOWN && <p className="muted">And {plural(items.length - SHOWN, "more file")}.</p>}
+            </section>
+          )
+        }
+      </Await>
+    </Dialog>
+  );
+}

@@ -1,0 +1,34 @@
+import { TriangleAlert, Wrench } from "lucide-react";
+import { lazy } from "react";
+import { useCall } from "../../api";
+import { Badge, grouped, openDialog, plural } from "../../kit";
+import { type Feature, useProject } from "../../shell";
+
+const ProblemsView = lazy(() => import("./ProblemsView"));
+const FixDialog = lazy(() => import("./FixDialog"));
+
+export const feature: Feature = {
+  views: [{ id: "problems", title: "Problems", icon: TriangleAlert, order: 20, component: ProblemsView, badge: Count }],
+  commands: [{ title: "Fix all problems", icon: Wrench, run: () => openDialog(<FixDialog paths={[]} />) }],
+  statusItems: [DescriptionCost],
+};
+
+function Count() {
+  const { errors = 0, warnings = 0 } = useCall("problem_counts", { project: useProject() }).data ?? {};
+  if (errors + warnings === 0) return null;
+  return (
+    <Badge tone={errors ? "danger" : "warning"} title={`${plural(errors, "error")}, ${plural(warnings, "warning")}`}>
+      {grouped(errors + warnings)}
+    </Badge>
+  );
+}
+
+function DescriptionCost() {
+  const cost = useCall("description_cost", { project: useProject() }).data;
+  if (!cost) return null;
+  return (
+    <span title="What an agent reads when it lists the enabled agents, estimated from the length of the text">
+      {plural(cost.agents, "enabled description")} ≈ {plural(cost.tokens, "token")}
+    </span>
+  );
+}

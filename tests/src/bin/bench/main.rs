@@ -9,6 +9,7 @@ mod relevance;
 mod report;
 mod scale;
 mod search;
+mod validate;
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -31,6 +32,7 @@ const AREAS: &[Area] = &[
     ("meaning", search::meaning),
     ("relevance", relevance::run),
     ("convert", convert::run),
+    ("validate", validate::run),
     ("scale", scale::run),
 ];
 

@@ -23,6 +23,7 @@ pub fn run(bench: &Bench) -> Result<()> {
         ("agents list --all --json", &[]),
         ("agents search", &[search::QUERY]),
         ("agents explain", &[&name]),
+        ("agents validate", &[]),
         ("agents enable", &[&name]),
     ];
     for (command, values) in commands {

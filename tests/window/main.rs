@@ -5,6 +5,7 @@ mod authoring;
 mod editor;
 mod folders;
 mod library;
+mod sessions;
 mod settings;
 mod shell;
 

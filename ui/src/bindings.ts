@@ -2,6 +2,10 @@
 
 export type Commands = {
   export_agents: { request: { project: string, request: ExportRequest, }; response: Array<ExportItem> };
+  approvals: { request: { project: string, id: string, }; response: Array<Approval> };
+  cancel_session: { request: { project: string, id: string, }; response: Session };
+  decide_approval: { request: { project: string, approval: number, decision: Decision, }; response: null };
+  delete_session: { request: { project: string, id: string, }; response: DeletedSessions };
   find_agents: { request: { project: string, agents: Array<[string, string]>, }; response: Array<Row> };
   import_agents: { request: { project: string, request: ImportRequest, }; response: ImportBatch };
   importable: { request: { project: string, }; response: Array<ImportSource> };
@@ -20,11 +24,18 @@ export type Commands = {
   refresh_agents: { request: { project: string, request: RefreshRequest, }; response: Array<ImportPlan> };
   relatives: { request: { project: string, sourcePath: string, }; response: Array<Relative> };
   remove_model: { request: Record<symbol, never>; response: null };
+  runtimes: { request: { project: string, }; response: Array<RuntimeStatus> };
+  send_to_session: { request: { project: string, id: string, text: string, }; response: null };
+  session: { request: { project: string, id: string, }; response: Session };
+  session_drift: { request: { project: string, id: string, }; response: Drift | null };
+  sessions: { request: { project: string, }; response: Array<SessionSummary> };
   set_enabled: { request: { project: string, names: Array<string>, enabled: boolean, }; response: Switched };
   set_setting: { request: { project: string, level: SettingLevel, key: SettingKey, typed?: string | null, }; response: Setting };
   settings: { request: { project: string, level: SettingLevel, }; response: Array<Setting> };
   similar_agents: { request: { project: string, sourcePath: string, name: string, }; response: Array<Similar> };
   start: { request: Record<symbol, never>; response: Start };
+  start_session: { request: { project: string, agent?: string | null, options: Options, text?: string | null, }; response: string };
+  transcript: { request: { project: string, id: string, after: number, }; response: Transcript };
 };
 
 /**
@@ -35,6 +46,42 @@ export type Access = "none" | "read-only" | "edits" | "shell" | "everything";
 export type Activity = { task: ActivityTask, done: number, total: number, };
 
 export type ActivityTask = "downloading" | "embedding";
+
+export type Approval = { id: number, sessionId: string, tool: string, input: unknown, };
+
+/**
+ * Ordered from the narrower to the wider.
+ */
+export type AuthorizationMode = "ask-for-approval" | "yolo";
+
+/**
+ * Something that a session may do to other sessions.
+ */
+export type Capability = "sessions:discover" | "sessions:read" | "sessions:create" | "sessions:start" | "sessions:spawn" | "sessions:message" | "sessions:steer" | "sessions:interrupt" | "sessions:queue" | "sessions:report" | "sessions:respond" | "sessions:approve" | "sessions:authorization" | "sessions:organize" | "sessions:export" | "delegations:read" | "delegations:contribute" | "delegations:review" | "access:profiles";
+
+export type ConsumeMode = "all" | "each";
+
+/**
+ * A kind that a step reads, and how it is delivered.
+ */
+export type Consumes = { kind: string, mode: ConsumeMode, "group-by"?: Array<string>, };
+
+/**
+ * Something that the options or the definition asked for and did not get.
+ */
+export type Cut = { 
+/**
+ * Its key in `effective`.
+ */
+field: string, value: string, by: Limiter, };
+
+export type Decision = "approved" | "denied";
+
+export type DeletedSessions = { deleted: Array<string>, 
+/**
+ * Worktrees that hold changes, or that git could not vouch for.
+ */
+keptWorktrees: Array<Worktree>, };
 
 /**
  * Ordered from the narrower to the wider.
@@ -101,6 +148,35 @@ export type Disposition = "mapped" | "defaulted" | "dropped" | "incompatible" | 
  * Why a field's fate deserves a look.
  */
 export type Effect = "narrowed" | "loosened" | "altered";
+export type Drift = { then: DriftSide, now: DriftSide | null, 
+/**
+ * Why the name cannot be started today.
+ */
+problem: string | null, };
+
+export type DriftSide = { sourcePath: string, 
+/**
+ * The definition in one layout for every format, so that only what matters to a session differs.
+ */
+text: string, };
+
+/**
+ * What a session runs with. A null list is unrestricted.
+ */
+export type Effective = { runtime: Runtime | null, model: string | null, reasoning: Reasoning | null, 
+/**
+ * Under their canonical names.
+ */
+tools: Array<string> | null, skills: Array<string> | null, mcpServers: Array<string> | null, sessionCapabilities: Array<Capability>, authorizationMode: AuthorizationMode, workspace: Workspace, maxIterations: number | null, 
+/**
+ * In milliseconds.
+ */
+timeout: number | null, };
+
+/**
+ * How a turn ended.
+ */
+export type Ending = { status: SessionStatus, stopReason: StopReason | null, error: string | null, };
 
 export type ErrorCode = "usage" | "not-found" | "invalid" | "disabled" | "conflict" | "blocked" | "forbidden" | "limit" | "io" | "database" | "runtime" | "network";
 
@@ -270,6 +346,9 @@ export type Marks = { sourceChanged: boolean,
  * How many rows fold under it.
  */
 folded: number, };
+ * Who can narrow a session.
+ */
+export type Limiter = "parent" | "settings" | "definition" | "option" | "role";
 
 export type ModelState = "missing" | "installed" | "damaged";
 
@@ -280,6 +359,16 @@ export type ModelStatus = { name: string, state: ModelState,
 path: string, downloadBytes: number, };
 
 export type Moved = { "operation": "Moved", folder: string | null, names: Array<string>, };
+
+/**
+ * What a session's first launch offered the agent. No later launch offers more.
+ */
+export type Offered = { tools: Array<string>, skills: Array<string>, mcpServers: Array<string>, };
+
+/**
+ * What one launch asks for, or what the settings say. An absent value inherits.
+ */
+export type Options = { runtime?: Runtime | null, model?: string | null, reasoning?: Reasoning | null, tools?: Array<string> | null, skills?: Array<string> | null, mcpServers?: Array<string> | null, sessionCapabilities?: Array<Capability> | null, authorizationMode?: AuthorizationMode | null, workspace?: Workspace | null, };
 
 export type Overview = { states: Array<RowGroup>, 
 /**
@@ -363,6 +452,8 @@ export type Relative = { tool: Tool, path: string, relation: Relation,
  */
 rowName?: string, };
 
+export type Reasoning = "off" | "minimal" | "low" | "medium" | "high" | "xhigh" | "max";
+
 /**
  * One definition, or one file that failed to be one.
  */
@@ -391,6 +482,23 @@ shadowedBy?: string, };
 export type RowGroup = { title: string, filter: string, count: number, };
 
 /**
+ * A harness that can run a session.
+ */
+export type Runtime = "pi" | "claude-code";
+
+export type RuntimeState = "ready" | "missing" | "too-old" | "broken";
+
+export type RuntimeStatus = { runtime: Runtime, state: RuntimeState, path: string | null, version: string | null, 
+/**
+ * What is wrong, unless it is ready.
+ */
+problem: string | null, 
+/**
+ * What to do about that.
+ */
+hint: string | null, };
+
+/**
  * Where a definition is kept. The first scope that holds a name wins it.
  */
 export type Scope = "project" | "portable-project" | "amplify-project" | "user" | "amplify-user" | "built-in";
@@ -412,6 +520,54 @@ corrected: string | null,
  * Why the answer is by words alone although the model is installed.
  */
 notice: string | null, };
+
+export type Session = { id: string, parentId: string | null, status: SessionStatus, definition: Snapshot | null, 
+/**
+ * The agent's last words in its latest turn.
+ */
+output?: string, stopReason?: StopReason, error?: string, 
+/**
+ * Over all its turns, without its Workers.
+ */
+usage: Usage, offered: Offered | null, 
+/**
+ * Where it last worked.
+ */
+directory: string | null, 
+/**
+ * The worktree made for it, if one was.
+ */
+worktree: Worktree | null, 
+/**
+ * Milliseconds since 1970.
+ */
+createdAt: number, requested: Options, effective: Effective, cut: Array<Cut>, inWorktree: boolean, 
+/**
+ * A person's `--authorization`, which stands in for the setting here and for the Workers.
+ */
+chosenAuthorization: AuthorizationMode | null, };
+
+export type SessionEvent = { "type": "prompt", text: string, from: string | null, } | { "type": "text", text: string, } | { "type": "thinking", text: string, } | { "type": "tool-call", callId: string, tool: string, subject: string, input: unknown, } | { "type": "decided", callId: string, decision: Decision, } | { "type": "tool-result", callId: string, text: string, isError: boolean, } | { "type": "spawned", sessionId: string, agent: string | null, } | { "type": "report", from: string, text: string, } | { "type": "usage" } & Usage | { "type": "notice", text: string, } | { "type": "ended" } & Ending;
+
+export type SessionStatus = "ready" | "running" | "completed" | "error" | "cancelled" | "interrupted";
+
+export type SessionSummary = { id: string, parentId: string | null, 
+/**
+ * How many sessions stand above it.
+ */
+depth: number, agent: string | null, 
+/**
+ * The start of its first prompt.
+ */
+title: string | null, status: SessionStatus, 
+/**
+ * Whether a call of its own waits for approval.
+ */
+waiting: boolean, 
+/**
+ * Milliseconds since 1970.
+ */
+updatedAt: number, };
 
 /**
  * One value, and where it came from.
@@ -448,6 +604,34 @@ similarity: number,
 identical: boolean, };
 
 export type SkippedFile = { sourcePath: string, reason: string, };
+/**
+ * A definition as it was at one moment, with where it came from.
+ */
+export type Snapshot = { scope: Scope, sourcePath: string, contentDigest: string, schemaVersion: number, $schema?: string, 
+/**
+ * How the agent is referred to. It need not match the file's name.
+ */
+name: string, 
+/**
+ * The job and its output. People and other agents choose by this alone.
+ */
+description: string, 
+/**
+ * The preferred model, as `provider/id`.
+ */
+model?: string, reasoning?: Reasoning, tools?: Array<string>, skills?: Array<string>, 
+/**
+ * Configured names or instance IDs.
+ */
+mcpServers?: Array<string>, sessionCapabilities?: Array<Capability>, 
+/**
+ * A ceiling: `ask-for-approval` always holds, and `yolo` grants nothing.
+ */
+authorizationMode?: AuthorizationMode, workspace?: Workspace, import?: Provenance, maxIterations?: number, 
+/**
+ * In milliseconds.
+ */
+timeout?: number, produces?: Array<Produces>, consumes?: Array<Consumes>, mutatesWorktree?: boolean, instructions: string, };
 
 export type SourceTool = "openwaggle" | "codex" | "claude-code" | "cursor" | "gemini-cli" | "github-copilot" | "opencode";
 
@@ -457,6 +641,11 @@ export type Start = { project: string, home: string,
  */
 refusedFolder: Failure | null, };
 
+/**
+ * Why a session is in `error`.
+ */
+export type StopReason = "max-iterations" | "timeout" | "approval-needed" | "model-error" | "launch-failed" | "runtime-failed";
+
 export type Switched = { enabled: boolean, names: Array<string>, };
 
 /**
@@ -465,3 +654,40 @@ export type Switched = { enabled: boolean, names: Array<string>, };
 export type Tool = "claude-code" | "codex" | "cursor" | "gemini-cli" | "github-copilot" | "opencode" | "pi";
 
 export type Workspace = "share-parent" | "local" | "new-worktree";
+export type Transcript = { entries: Array<TranscriptEntry>, 
+/**
+ * The text now streaming, which is not an entry yet.
+ */
+draft: string | null, };
+
+export type TranscriptEntry = { 
+/**
+ * Grows with each entry.
+ */
+number: number, 
+/**
+ * Milliseconds since 1970.
+ */
+at: number, event: SessionEvent, };
+
+export type Usage = { inputTokens: number, outputTokens: number, cacheReadTokens: number, cacheWriteTokens: number, 
+/**
+ * The runtime's estimate, from list prices.
+ */
+costUsd: number, };
+
+export type Workspace = "share-parent" | "local" | "new-worktree";
+
+export type Worktree = { 
+/**
+ * The folder to work in. It lies below the worktree's top when the project lies below its repository's.
+ */
+path: string, branch: string, 
+/**
+ * The commit that the branch began at.
+ */
+commit: string, 
+/**
+ * The tree of the files that it began with, uncommitted changes included.
+ */
+base: string, };

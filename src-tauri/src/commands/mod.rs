@@ -46,6 +46,7 @@ mod desktop;
 mod editor;
 mod meaning;
 mod projects;
+mod sessions;
 
 const AREAS: &[&[Command]] = &[
     // In the order of the modules above.
@@ -56,6 +57,7 @@ const AREAS: &[&[Command]] = &[
     editor::COMMANDS,
     meaning::COMMANDS,
     projects::COMMANDS,
+    sessions::COMMANDS,
 ];
 
 pub(crate) struct Command {

@@ -10,6 +10,7 @@ mod report;
 mod scale;
 mod search;
 mod validate;
+mod sessions;
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -34,6 +35,8 @@ const AREAS: &[Area] = &[
     ("convert", convert::run),
     ("validate", validate::run),
     ("scale", scale::run),
+    ("run", sessions::run),
+    ("mcp", sessions::mcp),
 ];
 
 /// Where a generated library keeps its definitions.

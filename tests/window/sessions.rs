@@ -1,0 +1,121 @@
+//! The Sessions view, on real Pi with a scripted model.
+
+use rolecall_tests::Sandbox;
+use rolecall_tests::harness::{Harness, isolate_path};
+use rolecall_tests::model::{ModelServer, Reply, Request};
+use rolecall_tests::window::Window;
+use serde_json::json;
+
+const PI: Harness = Harness::Pi;
+
+fn add_agent(sandbox: &Sandbox, name: &str, tools: &str, instructions: &str) {
+    let text = format!("---\nname: {name}\ndescription: The {name}\ntools: {tools}\n---\n\n{instructions}\n");
+    sandbox.write(&format!(".openwaggle/agents/{name}.md"), text);
+}
+
+fn sandbox_on(server: &ModelServer) -> Sandbox {
+    let mut sandbox = Sandbox::new();
+    PI.install(&mut sandbox, server);
+    sandbox
+}
+
+#[test]
+fn a_queen_and_its_worker_run_with_approvals_and_a_cancel() {
+    let server = ModelServer::start(|request: &Request| match (request.prompt.as_str(), request.step) {
+        ("Fix the greeting", 0) => PI.read("greeting.txt"),
+        ("Fix the greeting", 1) => {
+            Reply::call("spawn_agent", json!({"agent": "editor", "task": "Correct the typo"}))
+        }
+        ("Fix the greeting", _) => {
+            Reply::text("The greeting is **fixed**. <script>document.title = 'hit'</script>")
+        }
+        ("Correct the typo", 0) => Reply::call(
+            "edit",
+            json!({"path": "greeting.txt", "edits": [{"oldText": "Helo", "newText": "Hello"}]}),
+        ),
+        ("Correct the typo", 1) => PI.write("extra.txt", "Unwanted"),
+        ("Correct the typo", _) => Reply::text("Corrected."),
+        _ => Reply::Stall("Let me think".into()),
+    });
+    let sandbox = sandbox_on(&server);
+    add_agent(&sandbox, "lead", "read, edit, write, spawn_agent", "Delegate.");
+    add_agent(&sandbox, "editor", "edit, write, bash", "Edit.");
+    sandbox.write("greeting.txt", "Helo");
+    let greeting = || std::fs::read_to_string(sandbox.path("greeting.txt")).unwrap();
+
+    let window = Window::open(&sandbox);
+    window.click("Sessions");
+    window.fill("Agent", "lead");
+    window.click("lead");
+    window.fill("Task", "Fix the greeting");
+    window.audit("sessions-composer");
+    window.click("Start");
+
+    window.wait_for_text("A Worker wants to use edit");
+    assert_eq!(greeting(), "Helo");
+    window.audit("sessions-approval");
+    window.click("Approve");
+    window.wait_for_text("A Worker wants to use write");
+    window.click("Deny");
+    window.wait_for_texts(".transcript .markdown strong", &["fixed"]);
+    assert_eq!(greeting(), "Hello");
+    assert!(!sandbox.path("extra.txt").exists() && window.texts(".transcript script").is_empty());
+    window.wait_for_text("Queen · lead");
+
+    window.fill("Message", "And the farewell?");
+    window.click("Send");
+    window.wait_for_text("Let me think");
+    window.click("Cancel");
+    window.wait_for_texts(".pane-header .badge", &["Cancelled"]);
+    window.click_on(".folded summary");
+    window.audit("sessions-transcript");
+
+    window.click("Started a Worker: editor");
+    window.wait_for_texts(".folded .badge", &["approved", "denied"]);
+    window.click("Authority");
+    window.wait_for_text("cut by its parent");
+    window.audit("sessions-authority");
+}
+
+#[test]
+fn a_snapshot_needs_no_runtime_and_stands_beside_todays_file() {
+    let mut sandbox = Sandbox::new();
+    isolate_path(&mut sandbox);
+    add_agent(&sandbox, "scout", "read", "Look carefully.");
+    let window = Window::open(&sandbox);
+    window.select_agent("scout");
+    window.click("New session");
+    window.fill("Task", "Look around");
+    window.click("Start");
+    window.wait_for_text("npm install -g @earendil-works/pi-coding-agent");
+    window.wait_for_text("No sessions yet");
+
+    window.click("Create only");
+    window.click("Snapshot");
+    window.wait_for_text("has not changed");
+    add_agent(&sandbox, "scout", "read, bash", "Look carefully.");
+    window.wait_for_texts("[data-kind=removed] > :last-child", &["tools: [read]"]);
+    window.wait_for_texts("[data-kind=added] > :last-child", &["tools: [read, bash]"]);
+    window.audit("sessions-snapshot");
+
+    window.click("Delete session");
+    window.click("Delete");
+    window.wait_for_text("No sessions yet");
+}
+
+#[test]
+fn browsing_another_project_leaves_the_composers_alone() {
+    let sandbox = Sandbox::new();
+    let other = sandbox.home().join("elsewhere");
+    std::fs::create_dir(&other).unwrap();
+    sandbox.ok(&["sessions", "create", "--agent", "code-reviewer", "--project", other.to_str().unwrap()]);
+    let window = Window::open(&sandbox);
+    window.click("Sessions");
+    window.click_on(".app-header .project-picker");
+    window.click("elsewhere");
+    window.wait_for_text("code-reviewer");
+
+    window.click("Create only");
+    window.wait_for_texts(".pane-header h2", &["Sessions", "No definition"]);
+    assert_eq!(sandbox.ok(&["sessions", "list"]).as_array().unwrap().len(), 1);
+}

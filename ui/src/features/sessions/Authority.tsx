@@ -1,0 +1,119 @@
+import type { ReactNode } from "react";
+import { useCall } from "../../api";
+import type { Effective, Limiter, Session } from "../../bindings";
+import { Await, Badge, PaneBody, Section, visible } from "../../kit";
+
+const FIELDS: Record<keyof Effective, { label: string; unset: string }> = {
+  runtime: { label: "Runtime", unset: "Settled at the first launch" },
+  model: { label: "Model", unset: "The runtime's choice" },
+  reasoning: { label: "Reasoning", unset: "The runtime's choice" },
+  tools: { label: "Tools", unset: "Unrestricted" },
+  skills: { label: "Skills", unset: "Unrestricted" },
+  mcpServers: { label: "MCP servers", unset: "Unrestricted" },
+  authorizationMode: { label: "Approvals", unset: "" },
+  workspace: { label: "Workspace", unset: "" },
+  maxIterations: { label: "Iterations", unset: "No limit" },
+  timeout: { label: "Timeout (ms)", unset: "No limit" },
+  sessionCapabilities: { label: "Capabilities", unset: "" },
+};
+
+const LIMITERS: Record<Limiter, string> = {
+  parent: "its parent",
+  settings: "the settings",
+  definition: "the definition",
+  option: "the launch",
+  role: "its role",
+};
+
+type Asked = Partial<Record<keyof Effective, string | number | string[] | null>>;
+
+/** What was asked for a session, what it was granted, and who cut the rest. */
+export function Authority({ project, id }: { project: string; id: string }) {
+  return (
+    <Await query={useCall("session", { project, id })}>
+      {(session) => (
+        <PaneBody padded className="stack session-sections">
+          <Grants session={session} />
+          <Facts session={session} />
+        </PaneBody>
+      )}
+    </Await>
+  );
+}
+
+function Grants({ session }: { session: Session }) {
+  const [definition, launch]: Asked[] = [session.definition ?? {}, session.requested];
+  return (
+    <table className="table authority">
+      <thead>
+        <tr>
+          <td />
+          <th>Definition asked</th>
+          <th>Launch asked</th>
+          <th>Granted</th>
+        </tr>
+      </thead>
+      <tbody>
+        {(Object.keys(FIELDS) as (keyof Effective)[]).map((key) => (
+          <tr key={key}>
+            <th scope="row">{FIELDS[key].label}</th>
+            <Cell value={definition?.[key]} unset="–" />
+            <Cell value={launch?.[key]} unset="–" />
+            <Cell value={session.effective[key]} unset={FIELDS[key].unset}>
+              {session.cut
+                .filter((cut) => cut.field === key)
+                .map(({ value, by }) => (
+                  <Badge key={`${value} ${by}`} tone="warning">
+                    <s>{visible(value)}</s> cut by {LIMITERS[by]}
+                  </Badge>
+                ))}
+            </Cell>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function Cell({ value, unset, children }: { value: Asked["tools"]; unset: string; children?: ReactNode }) {
+  const items = [...new Set([value ?? []].flat().map(String))];
+  return (
+    <td>
+      <div className="row wrap">
+        {items.length === 0 && <span className="muted">{Array.isArray(value) ? "None" : unset}</span>}
+        {items.map((item) => (
+          <Badge key={item}>{visible(item)}</Badge>
+        ))}
+        {children}
+      </div>
+    </td>
+  );
+}
+
+function Facts({ session: { id, directory, worktree, offered } }: { session: Session }) {
+  const list = (names: string[]) => names.join(", ") || "None";
+  const facts = Object.entries({
+    Session: id,
+    Folder: directory,
+    Branch: worktree?.branch,
+    "Tools offered": offered && list(offered.tools),
+    "Skills offered": offered && list(offered.skills),
+    "Servers started": offered && list(offered.mcpServers),
+  });
+  return (
+    <Section title="As launched">
+      <dl className="facts">
+        {facts.flatMap(([label, value]) =>
+          value
+            ? [
+                <dt key={label}>{label}</dt>,
+                <dd key={`${label} value`} className="mono">
+                  {visible(value)}
+                </dd>,
+              ]
+            : [],
+        )}
+      </dl>
+    </Section>
+  );
+}

@@ -1,0 +1,100 @@
+import { keepPreviousData } from "@tanstack/react-query";
+import { Play } from "lucide-react";
+import { useState } from "react";
+import { useAction, useCall } from "../../api";
+import { Button, Combobox, ErrorNotice, type Option, Pane, PaneBody, PaneHeader } from "../../kit";
+import { browse, navigate, ProjectPicker, reference, useActiveProject } from "../../shell";
+import { canLaunch, useDraft } from "./draft";
+import { OptionFields } from "./OptionFields";
+import { PromptBox } from "./PromptBox";
+
+const NO_AGENT: Option = { value: "", label: "No definition", detail: "The runtime's own instructions" };
+const PICKER_LIMIT = 100;
+
+/** Starts a session, in a project of its own choosing. */
+export function Composer() {
+  const active = useActiveProject();
+  const { project = active, agent, text, options } = useDraft();
+  const start = useAction("start_session");
+
+  const submit = (text: string | null) => {
+    const onSuccess = async (id: string) => {
+      if (text) useDraft.setState({ text: "" });
+      await browse(project);
+      navigate("sessions", { id });
+    };
+    start.mutate({ project, agent: agent || null, options, text }, { onSuccess });
+  };
+
+  return (
+    <Pane label="New session">
+      <PaneHeader title="New session" />
+      <PaneBody padded>
+        <div className="composer stack">
+          <div className="composer-fields">
+            <div className="field">
+              <span className="field-label">Project</span>
+              <ProjectPicker
+                label="Project for the session"
+                value={project}
+                onChange={(project) => useDraft.setState({ project })}
+              />
+            </div>
+            <AgentPicker project={project} />
+          </div>
+          <PromptBox
+            label="Task"
+            placeholder="What should the agent do?"
+            rows={7}
+            value={text}
+            onChange={(text) => useDraft.setState({ text })}
+            onSubmit={() => start.isPending || submit(text)}
+          />
+          <OptionFields options={options} onChange={(options) => useDraft.setState({ options })} />
+          <ErrorNotice error={start.error} />
+          <div className="row">
+            <span className="grow muted small">The session keeps the definition as it is now.</span>
+            <Button disabled={start.isPending} onClick={() => submit(null)}>
+              Create only
+            </Button>
+            <Button
+              variant="primary"
+              icon={Play}
+              busy={start.isPending}
+              disabled={!text.trim()}
+              onClick={() => submit(text)}
+            >
+              Start
+            </Button>
+          </div>
+        </div>
+      </PaneBody>
+    </Pane>
+  );
+}
+
+function AgentPicker({ project }: { project: string }) {
+  const agent = useDraft((draft) => draft.agent);
+  const [query, setQuery] = useState("");
+  const request = { project, filter: "is:valid", words: query, offset: 0, limit: PICKER_LIMIT };
+  const found = useCall("list_agents", request, { placeholderData: keepPreviousData });
+  const rows = found.data?.hits.map((hit) => hit.row).filter(canLaunch) ?? [];
+  const agents = rows.map((row) => ({
+    value: reference(row),
+    label: reference(row),
+    detail: row.description,
+  }));
+  return (
+    <div className="field composer-agent">
+      <span className="field-label">Agent</span>
+      <Combobox
+        label="Agent"
+        placeholder="No definition"
+        value={agent || null}
+        options={query ? agents : [NO_AGENT, ...agents]}
+        onSearch={setQuery}
+        onChange={(agent) => useDraft.setState({ agent })}
+      />
+    </div>
+  );
+}

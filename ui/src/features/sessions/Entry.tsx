@@ -1,0 +1,160 @@
+import {
+  Ban,
+  Brain,
+  Check,
+  CircleAlert,
+  CornerDownRight,
+  Ellipsis,
+  type LucideIcon,
+  Reply,
+} from "lucide-react";
+import { memo, type ReactNode, useState } from "react";
+import type { Decision, Ending, SessionEvent, TranscriptEntry as Stored } from "../../bindings";
+import { Badge, Button, Markdown, Notice, Quoted, type Tone, visible } from "../../kit";
+import { navigate } from "../../shell";
+import { ToolInput } from "./ToolInput";
+
+/** What became of a tool call. */
+interface Outcome {
+  result?: Extract<SessionEvent, { type: "tool-result" }>;
+  decision?: Decision;
+}
+
+/** Each call's outcome, by the number of its entry. A model may use one call id twice. */
+export function outcomesOf(entries: Stored[]) {
+  const [byNumber, newest] = [new Map<number, Outcome>(), new Map<string, Outcome>()];
+  for (const { number, event } of entries) {
+    if (!("callId" in event)) continue;
+    const outcome = (event.type !== "tool-call" && newest.get(event.callId)) || {};
+    newest.set(event.callId, outcome);
+    if (event.type === "tool-call") byNumber.set(number, outcome);
+    if (event.type === "tool-result") outcome.result = event;
+    if (event.type === "decided") outcome.decision = event.decision;
+  }
+  return byNumber;
+}
+
+export const TranscriptEntry = memo(({ event, result, decision }: { event: SessionEvent } & Outcome) => {
+  switch (event.type) {
+    case "prompt":
+      return (
+        <div className="prompt">
+          {event.from && <div className="muted small">From the session above it</div>}
+          {visible(event.text)}
+        </div>
+      );
+    case "text":
+      return <Markdown text={event.text} />;
+    case "thinking":
+      return (
+        <Folded icon={Brain} tone="neutral" summary={<span className="muted">Thinking</span>}>
+          <Markdown text={event.text} />
+        </Folded>
+      );
+    case "tool-call":
+      return <ToolCall call={event} result={result} decision={decision} />;
+    case "spawned":
+      return (
+        <Button
+          className="spawned"
+          variant="ghost"
+          icon={CornerDownRight}
+          onClick={() => open(event.sessionId)}
+        >
+          Started a Worker{event.agent && `: ${visible(event.agent)}`}
+        </Button>
+      );
+    case "report":
+      return (
+        <Notice tone="info" icon={Reply} title="A Worker reports">
+          <Markdown text={event.text} />
+        </Notice>
+      );
+    case "notice":
+      return (
+        <Notice>
+          <Quoted text={event.text} />
+        </Notice>
+      );
+    case "ended":
+      return <Ended ending={event} />;
+    case "tool-result":
+    case "decided":
+    case "usage":
+      return null;
+  }
+});
+
+function ToolCall({
+  call,
+  result,
+  decision,
+}: { call: Extract<SessionEvent, { type: "tool-call" }> } & Outcome) {
+  const [icon, tone]: [LucideIcon, Tone] =
+    decision === "denied"
+      ? [Ban, "danger"]
+      : !result
+        ? [Ellipsis, "neutral"]
+        : result.isError
+          ? [CircleAlert, "danger"]
+          : [Check, "success"];
+  const summary = (
+    <>
+      <strong className="mono">{visible(call.tool)}</strong>
+      <span className="grow truncate mono muted">{visible(call.subject)}</span>
+      {decision && <Badge tone={decision === "denied" ? "danger" : "success"}>{decision}</Badge>}
+      {result?.isError && decision !== "denied" && <Badge tone="danger">failed</Badge>}
+    </>
+  );
+  return (
+    <Folded icon={icon} tone={tone} summary={summary}>
+      <ToolInput input={call.input} />
+      {result && <pre className="code">{visible(result.text) || "No output"}</pre>}
+    </Folded>
+  );
+}
+
+interface FoldedProps {
+  icon: LucideIcon;
+  tone: Tone;
+  summary: ReactNode;
+  children: ReactNode;
+}
+
+/** Its content is rendered only while open: a long session holds megabytes of tool output. */
+function Folded({ icon: Icon, tone, summary, children }: FoldedProps) {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <details className="folded card" onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary className="row">
+        <span className="session-status" data-tone={tone}>
+          <Icon />
+        </span>
+        {summary}
+      </summary>
+      {isOpen && <div className="stack">{children}</div>}
+    </details>
+  );
+}
+
+function Ended({ ending: { status, stopReason, error } }: { ending: Ending }) {
+  if (status === "cancelled") return <Notice icon={Ban} title="Cancelled" />;
+  if (status === "interrupted") {
+    return (
+      <Notice tone="warning" title="Interrupted">
+        The process running this session went away. A follow-up carries on from here.
+      </Notice>
+    );
+  }
+  return (
+    stopReason && (
+      <Notice tone="danger" title={`Stopped: ${stopReason.replace("-", " ")}`}>
+        <Quoted text={error ?? ""} />
+      </Notice>
+    )
+  );
+}
+
+function open(id: string) {
+  navigate("sessions", { id });
+}

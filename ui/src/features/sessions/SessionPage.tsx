@@ -1,0 +1,99 @@
+import { SendHorizontal, Square, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { act, useAction } from "../../api";
+import type { SessionSummary } from "../../bindings";
+import {
+  Button,
+  ConfirmDialog,
+  ErrorNotice,
+  IconButton,
+  openDialog,
+  Pane,
+  PaneHeader,
+  Segmented,
+  toast,
+  toastError,
+  visible,
+} from "../../kit";
+import { Authority } from "./Authority";
+import { useDraft } from "./draft";
+import { PromptBox } from "./PromptBox";
+import { SnapshotTab } from "./SnapshotTab";
+import { StatusBadge } from "./Status";
+import { Transcript } from "./Transcript";
+
+const TABS = [
+  { value: "transcript", label: "Transcript" },
+  { value: "snapshot", label: "Snapshot" },
+  { value: "authority", label: "Authority" },
+] as const;
+
+interface SessionPageProps {
+  project: string;
+  summary: SessionSummary;
+}
+
+export function SessionPage({ project, summary }: SessionPageProps) {
+  const { id, status, waiting, agent } = summary;
+  const [tab, setTab] = useState<(typeof TABS)[number]["value"]>("transcript");
+  return (
+    <Pane label="Session">
+      <PaneHeader>
+        <h2 className="truncate">{visible(agent ?? "No definition")}</h2>
+        <StatusBadge status={status} waiting={waiting} />
+        <span className="grow" />
+        <Segmented label="Show" value={tab} options={TABS} onChange={setTab} />
+        {status === "running" ? (
+          <Button icon={Square} onClick={() => act("cancel_session", { project, id }).catch(toastError)}>
+            Cancel
+          </Button>
+        ) : (
+          <IconButton icon={Trash2} label="Delete session" onClick={() => confirmDelete(project, id)} />
+        )}
+      </PaneHeader>
+      {tab === "transcript" && <Transcript project={project} id={id} />}
+      {tab === "transcript" && <FollowUp project={project} summary={summary} />}
+      {tab === "snapshot" && <SnapshotTab project={project} id={id} />}
+      {tab === "authority" && <Authority project={project} id={id} />}
+    </Pane>
+  );
+}
+
+function FollowUp({ project, summary: { id, status } }: SessionPageProps) {
+  const text = useDraft((draft) => draft.replies[id] ?? "");
+  const setText = (text: string) =>
+    useDraft.setState(({ replies }) => ({ replies: { ...replies, [id]: text } }));
+  const send = useAction("send_to_session");
+  const canSend = status !== "running" && !send.isPending && text.trim() !== "";
+  const submit = () => canSend && send.mutate({ project, id, text }, { onSuccess: () => setText("") });
+  return (
+    <div className="session-footer stack">
+      <ErrorNotice error={send.error} />
+      <div className="row follow-up">
+        <PromptBox
+          label="Message"
+          placeholder={status === "ready" ? "What should the agent do?" : "Send a follow-up"}
+          rows={2}
+          value={text}
+          onChange={setText}
+          onSubmit={submit}
+        />
+        <Button variant="primary" icon={SendHorizontal} disabled={!canSend} onClick={submit}>
+          Send
+        </Button>
+      </div>
+    </div>
+  );
+}
+
+function confirmDelete(project: string, id: string) {
+  const remove = async () => {
+    const { keptWorktrees } = await act("delete_session", { project, id });
+    for (const { path } of keptWorktrees) toast("Kept a worktree that holds changes", { detail: path });
+  };
+  openDialog(
+    <ConfirmDialog title="Delete this session?" action="Delete" danger onConfirm={remove}>
+      Its transcript and its Workers go with it. A worktree that holds changes is kept.
+    </ConfirmDialog>,
+  );
+}

@@ -1,0 +1,83 @@
+import type { UseQueryResult } from "@tanstack/react-query";
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { MessagesSquare, Plus } from "lucide-react";
+import { useMemo, useRef } from "react";
+import type { SessionSummary } from "../../bindings";
+import { Await, Button, EmptyState, Pane, PaneBody, PaneHeader, timeAgo, visible } from "../../kit";
+import { navigate } from "../../shell";
+import { compose } from "./draft";
+import { StatusIcon } from "./Status";
+import "./sessions.css";
+
+const ROW_HEIGHT = 50;
+const INDENT = 16;
+
+interface SessionTreeProps {
+  sessions: UseQueryResult<SessionSummary[]>;
+  selected?: string;
+}
+
+/** The project's sessions, each Queen above its Workers. */
+export function SessionTree({ sessions, selected }: SessionTreeProps) {
+  return (
+    <Pane label="Sessions" sunken>
+      <PaneHeader title="Sessions">
+        <Button icon={Plus} onClick={() => compose()}>
+          New session
+        </Button>
+      </PaneHeader>
+      <Await query={sessions}>
+        {(all) =>
+          all.length > 0 ? (
+            <Rows sessions={all} selected={selected} />
+          ) : (
+            <EmptyState icon={MessagesSquare} title="No sessions yet">
+              Those started here, in a terminal or by a workflow all appear in this list.
+            </EmptyState>
+          )
+        }
+      </Await>
+    </Pane>
+  );
+}
+
+function Rows({ sessions, selected }: { sessions: SessionSummary[]; selected?: string }) {
+  const body = useRef<HTMLDivElement>(null);
+  const parents = useMemo(() => new Set(sessions.map((session) => session.parentId)), [sessions]);
+  const list = useVirtualizer({
+    count: sessions.length,
+    getScrollElement: () => body.current,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 10,
+    paddingStart: 8,
+  });
+  return (
+    <PaneBody ref={body}>
+      <div style={{ height: list.getTotalSize() }}>
+        {list.getVirtualItems().map(({ index, start }) => {
+          const session = sessions[index];
+          if (!session) return null;
+          const role = session.parentId ? "Worker" : parents.has(session.id) && "Queen";
+          return (
+            <button
+              key={session.id}
+              type="button"
+              className="list-item session-row"
+              style={{ top: start, height: ROW_HEIGHT - 2, paddingLeft: 8 + session.depth * INDENT }}
+              aria-current={session.id === selected}
+              onClick={() => navigate("sessions", { id: session.id })}
+            >
+              <StatusIcon status={session.status} waiting={session.waiting} />
+              <span className="grow">
+                <span className="truncate">{visible(session.title ?? "Nothing sent yet")}</span>
+                <span className="truncate muted small">
+                  {visible([role, session.agent, timeAgo(session.updatedAt)].filter(Boolean).join(" · "))}
+                </span>
+              </span>
+            </button>
+          );
+        })}
+      </div>
+    </PaneBody>
+  );
+}

@@ -1,0 +1,49 @@
+import { Ban, CircleAlert, CircleCheck, CircleDashed, Hand, type LucideIcon, Unplug } from "lucide-react";
+import type { SessionStatus } from "../../bindings";
+import { Badge, Spinner, type Tone } from "../../kit";
+import { useProject } from "../../shell";
+import { useSessions } from "./queries";
+
+const STATES: Record<SessionStatus | "waiting", { label: string; tone: Tone; icon?: LucideIcon }> = {
+  ready: { label: "Ready", tone: "neutral", icon: CircleDashed },
+  running: { label: "Running", tone: "accent" },
+  waiting: { label: "Needs approval", tone: "warning", icon: Hand },
+  completed: { label: "Completed", tone: "success", icon: CircleCheck },
+  error: { label: "Error", tone: "danger", icon: CircleAlert },
+  cancelled: { label: "Cancelled", tone: "neutral", icon: Ban },
+  interrupted: { label: "Interrupted", tone: "warning", icon: Unplug },
+};
+
+interface StatusProps {
+  status: SessionStatus;
+  waiting?: boolean;
+}
+
+export function StatusBadge({ status, waiting }: StatusProps) {
+  const { label, tone, icon } = STATES[waiting ? "waiting" : status];
+  return (
+    <Badge tone={tone} icon={icon}>
+      {!icon && <Spinner />}
+      {label}
+    </Badge>
+  );
+}
+
+export function StatusIcon({ status, waiting }: StatusProps) {
+  const { label, tone, icon: Icon } = STATES[waiting ? "waiting" : status];
+  return (
+    <span className="session-status" data-tone={tone} role="img" aria-label={label} title={label}>
+      {Icon ? <Icon /> : <Spinner />}
+    </span>
+  );
+}
+
+/** On the tab: how many sessions wait for a person. */
+export function WaitingBadge() {
+  const waiting = useSessions(useProject()).data?.filter((session) => session.waiting).length;
+  return waiting ? (
+    <Badge tone="warning" title="Waiting for approval">
+      {waiting}
+    </Badge>
+  ) : null;
+}

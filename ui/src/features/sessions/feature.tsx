@@ -1,0 +1,30 @@
+import { MessageSquarePlus, MessagesSquare, Play } from "lucide-react";
+import { lazy } from "react";
+import type { Feature } from "../../shell";
+import { canLaunch, compose } from "./draft";
+import { WaitingBadge } from "./Status";
+
+export const feature: Feature = {
+  views: [
+    {
+      id: "sessions",
+      title: "Sessions",
+      icon: MessagesSquare,
+      order: 30,
+      component: lazy(() => import("./SessionsView")),
+      badge: WaitingBadge,
+    },
+  ],
+  commands: [{ title: "New session", icon: MessageSquarePlus, shortcut: "Mod+T", run: () => compose() }],
+  agentActions: [
+    {
+      title: "New session",
+      icon: Play,
+      order: 20,
+      primary: true,
+      applies: canLaunch,
+      run: ([row]) => compose(row),
+    },
+  ],
+  settingsSections: [lazy(() => import("./Runtimes"))],
+};

@@ -31,6 +31,7 @@ pub mod settings;
 pub mod switches;
 #[cfg(test)]
 mod testing;
+mod threads;
 pub mod validate;
 pub mod watch;
 pub mod workflows;

@@ -6,6 +6,6 @@ mod refresh;
 mod tests;
 
 pub(crate) use entries::{Entry, load, semantics};
-pub(crate) use refresh::{Indexed, is_unchanged, refresh};
+pub(crate) use refresh::{Indexed, is_unchanged, last_seen, refresh};
 
 pub(crate) const SCHEMA: &str = include_str!("schema.sql");

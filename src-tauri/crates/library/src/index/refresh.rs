@@ -13,6 +13,7 @@ use crate::database::data_version;
 use crate::discovery::{self, Found, Location};
 use crate::disk::path_text;
 use crate::search::words;
+use crate::threads::beside;
 
 /// A location that holds something, as the index has it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -22,15 +23,25 @@ pub(crate) struct Indexed {
     pub revision: i64,
 }
 
-pub(crate) fn refresh(db: &mut Connection, locations: &[Location]) -> Result<Vec<Indexed>> {
+/// `meanwhile` runs while the folders are walked, which needs the disk and not the database.
+pub(crate) fn refresh(
+    db: &mut Connection,
+    locations: &[Location],
+    meanwhile: impl FnOnce(&Connection) -> Result<()>,
+) -> Result<Vec<Indexed>> {
+    let seen_at = data_version(db)?;
+    let walk_all = || locations.iter().map(|location| discovery::walk(location).found).collect::<Vec<_>>();
+    let (walks, outcome) = beside(walk_all, || meanwhile(db));
+    outcome?;
+
     let mut indexed = Vec::new();
-    for location in locations {
-        let seen_at = data_version(db)?;
-        let mut found = discovery::walk(location).found;
+    for (location, mut found) in locations.iter().zip(walks) {
         if found.is_empty() {
             continue;
         }
-        if let Some(current) = lookup(db, location, &found)? {
+        if let Some((current, Some(known))) = stored(db, location)?
+            && Some(known) == fingerprint(&found)
+        {
             indexed.push(current);
             continue;
         }
@@ -47,16 +58,26 @@ pub(crate) fn refresh(db: &mut Connection, locations: &[Location]) -> Result<Vec
     Ok(indexed)
 }
 
+/// The locations as the index last saw them, whatever is on the disk now.
+pub(crate) fn last_seen(db: &Connection, locations: &[Location]) -> Result<Vec<Indexed>> {
+    locations
+        .iter()
+        .filter_map(|location| stored(db, location).transpose())
+        .map(|found| Ok(found?.0))
+        .collect()
+}
+
 /// Whether the index still holds exactly the entries that it did.
 pub(crate) fn is_unchanged(db: &Connection, indexed: &[Indexed]) -> Result<bool> {
     let mut same = db.prepare_cached("SELECT 1 FROM location WHERE id = ? AND revision = ?")?;
     indexed.iter().try_fold(true, |so_far, place| Ok(so_far && same.exists([place.id, place.revision])?))
 }
 
-fn lookup(db: &Connection, location: &Location, found: &[Found]) -> Result<Option<Indexed>> {
-    db.prepare_cached("SELECT id, revision FROM location WHERE root = ? AND reader = ? AND fingerprint = ?")?
-        .query_row((path_text(&location.root), reader(location), fingerprint(found)), |row| {
-            Ok(Indexed { location: location.clone(), id: row.get(0)?, revision: row.get(1)? })
+/// What the index has of `location`, with the fingerprint of its files.
+fn stored(db: &Connection, location: &Location) -> Result<Option<(Indexed, Option<i64>)>> {
+    db.prepare_cached("SELECT id, revision, fingerprint FROM location WHERE root = ? AND reader = ?")?
+        .query_row((path_text(&location.root), reader(location)), |row| {
+            Ok((Indexed { location: location.clone(), id: row.get(0)?, revision: row.get(1)? }, row.get(2)?))
         })
         .optional()
 }
@@ -99,14 +120,12 @@ fn update(db: &Connection, location: &Location, found: &[Found]) -> Result<Index
 }
 
 fn register(db: &Connection, location: &Location) -> Result<i64> {
-    let key = (path_text(&location.root), reader(location));
-    let known =
-        db.query_row("SELECT id FROM location WHERE root = ? AND reader = ?", key.clone(), |row| row.get(0));
-    if let Some(id) = known.optional()? {
-        return Ok(id);
+    if let Some((known, _)) = stored(db, location)? {
+        return Ok(known.id);
     }
     forget_deleted_locations(db)?;
-    db.prepare("INSERT INTO location (root, reader) VALUES (?, ?)")?.insert(key)
+    db.prepare("INSERT INTO location (root, reader) VALUES (?, ?)")?
+        .insert((path_text(&location.root), reader(location)))
 }
 
 /// Done whenever a location is added, so that the index does not grow with every deleted checkout.

@@ -90,17 +90,15 @@ impl Project {
         let labels = Labels::of(self)?;
         let locations = self.locations();
         self.library().cache().with(|db| {
-            let indexed = index::refresh(db, &locations)?;
-            if let Some(last) = &*self.row_cache.last.lock()
-                && (last.indexed == indexed && last.labels == labels)
-            {
-                return Ok(last.clone());
-            }
-            let mut rows = read_rows(db, &indexed)?;
-            labels.apply(&mut rows);
-            let loaded =
-                Loaded { indexed, labels: labels.clone(), rows: rows.into(), collection: OnceLock::new() };
-            Ok(self.row_cache.last.lock().insert(Arc::new(loaded)).clone())
+            // Usually nothing has changed, so a new process reads the rows while it checks the files.
+            let read_ahead = |db: &Connection| {
+                if self.row_cache.last.lock().is_none() {
+                    self.row_cache.get_or_read(db, index::last_seen(db, &locations)?, &labels)?;
+                }
+                Ok(())
+            };
+            let indexed = index::refresh(db, &locations, read_ahead)?;
+            self.row_cache.get_or_read(db, indexed, &labels)
         })
     }
 
@@ -117,7 +115,7 @@ impl Project {
     /// The rows of a folder that is not one of the project's locations, as if it were the only one.
     pub(crate) fn rows_in(&self, location: &Location) -> Result<Vec<Row>> {
         self.library().cache().with(|db| {
-            let indexed = index::refresh(db, std::slice::from_ref(location))?;
+            let indexed = index::refresh(db, std::slice::from_ref(location), |_| Ok(()))?;
             read_rows(db, &indexed)
         })
     }
@@ -135,6 +133,26 @@ pub(crate) struct RowCache {
     /// Set by a watcher after it refreshes, and cleared at its next event.
     pub is_current: AtomicBool,
     pub folded: convert::lineage::FoldCache,
+}
+
+impl RowCache {
+    fn get_or_read(
+        &self,
+        db: &Connection,
+        indexed: Vec<Indexed>,
+        labels: &Labels,
+    ) -> rusqlite::Result<Arc<Loaded>> {
+        if let Some(last) = &*self.last.lock()
+            && (last.indexed == indexed && last.labels == *labels)
+        {
+            return Ok(last.clone());
+        }
+        let mut rows = read_rows(db, &indexed)?;
+        labels.apply(&mut rows);
+        let loaded =
+            Loaded { indexed, labels: labels.clone(), rows: rows.into(), collection: OnceLock::new() };
+        Ok(self.last.lock().insert(Arc::new(loaded)).clone())
+    }
 }
 
 /// Rows, with the state of the index that they were read from.

@@ -14,6 +14,7 @@ use super::terms::terms;
 use super::words::{self, WordMatches};
 use super::{Hit, SearchMode, SearchRequest, SearchResults};
 use crate::rows::{Loaded, Row};
+use crate::threads::beside;
 use crate::{Project, Result, index};
 
 /// What the best match by words adds to a similarity of meaning, which runs from 0 to about 0.7.
@@ -136,7 +137,7 @@ fn load(project: &Project, mode: SearchMode) -> (Result<Arc<Loaded>>, Result<Opt
     if mode == SearchMode::Words {
         return (project.recent_load(), Ok(None));
     }
-    let (encoder, loaded) = super::meaning::beside(|| project.library().encoder(), || project.recent_load());
+    let (encoder, loaded) = beside(|| project.library().encoder(), || project.recent_load());
     (loaded, encoder)
 }
 

@@ -1,6 +1,5 @@
 //! Runs all-MiniLM-L6-v2, which turns a text into a [`Vector`].
 
-use std::collections::HashMap;
 use std::error::Error;
 use std::path::Path;
 use std::sync::Arc;
@@ -8,20 +7,9 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rten::{Model, ModelOptions, RunOptions, ThreadPool};
 use rten_tensor::NdTensor;
-use rten_text::models::{Model as _, WordPiece, WordPieceOptions};
-use rten_text::normalizers::{self, BertOptions, Normalizer};
-use rten_text::pre_tokenizers::{self, PreTokenizer};
-use serde::Deserialize;
 
 use super::vector::{DIMENSIONS, Vector};
-
-/// The length that the model was trained on. It reads more, but slowly and no better.
-const MOST_TOKENS: usize = 128;
-/// More than [`MOST_TOKENS`] ever cover, so that a huge text is not split up in vain.
-const MOST_BYTES: usize = 16 * MOST_TOKENS;
-/// BERT's `[CLS]` and `[SEP]`, which enclose every text.
-const START_TOKEN: i32 = 101;
-const END_TOKEN: i32 = 102;
+use super::vocabulary::Vocabulary;
 
 pub type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
@@ -67,13 +55,14 @@ impl Encoder {
 
     /// Whether `word` is one of the 30,000 common ones that the model knows whole.
     pub fn knows(&self, word: &str) -> bool {
-        self.vocabulary.0.get_token_id(word).is_some()
+        self.vocabulary.has_word(word)
     }
 
-    /// The meaning that several wordings of a query share.
+    /// The meaning that several wordings of a query share. Each counts half as much as the one before.
     pub fn encode_query(&self, wordings: &[String]) -> Result<Vector> {
         let mut sum = [0.0; DIMENSIONS];
-        for wording in wordings {
+        for wording in wordings.iter().rev() {
+            sum = sum.map(|value| value / 2.0);
             let options = RunOptions::default().with_thread_pool(Some(self.query_thread.clone()));
             add(&mut sum, &self.direction(wording, Some(options))?);
         }
@@ -103,36 +92,6 @@ impl Encoder {
         states.into_data().chunks_exact(DIMENSIONS).for_each(|state| add(&mut sum, state));
         let length = sum.iter().map(|value| value * value).sum::<f32>().sqrt();
         Ok(sum.map(|value| value / length))
-    }
-}
-
-/// The steps of `rten_text::Tokenizer`, which itself cannot be shared between threads.
-pub struct Vocabulary(WordPiece);
-
-impl Vocabulary {
-    pub fn from_tokenizer_json(json: &[u8]) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Tokenizer {
-            model: Pieces,
-        }
-        #[derive(Deserialize)]
-        struct Pieces {
-            vocab: HashMap<String, u32>,
-        }
-        let tokenizer: Tokenizer = serde_json::from_slice(json)?;
-        Ok(Self(WordPiece::from_vocab(tokenizer.model.vocab, WordPieceOptions::default())))
-    }
-
-    fn tokens(&self, text: &str) -> Result<Vec<i32>> {
-        let normalizer = normalizers::Bert::new(BertOptions { lowercase: true, strip_accents: true });
-        let (text, _) = normalizer.normalize(&text[..text.floor_char_boundary(MOST_BYTES)])?;
-        let mut tokens = vec![START_TOKEN];
-        for word in pre_tokenizers::Bert::new().pre_tokenize(&text)? {
-            self.0.encode_with_offsets(word, &mut |_, token| tokens.push(token.cast_signed()))?;
-        }
-        tokens.truncate(MOST_TOKENS - 1);
-        tokens.push(END_TOKEN);
-        Ok(tokens)
     }
 }
 

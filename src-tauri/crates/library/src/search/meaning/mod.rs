@@ -5,11 +5,11 @@ mod encoder;
 mod install;
 mod model;
 mod vector;
+mod vocabulary;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
-use std::thread;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -23,6 +23,7 @@ use self::vector::Vector;
 use super::language::{is_stop_word, long_form};
 use super::terms::terms;
 use crate::rows::Row;
+use crate::threads::beside;
 use crate::{Error, ErrorCode, Project, Result};
 
 /// A search starts no batch of embedding after this, so that it answers within a second.
@@ -64,15 +65,6 @@ impl Project {
         let query = query.map_err(model_failure)?;
         Ok(vectors?.iter().map(|vector| vector.similarity(&query)).collect())
     }
-}
-
-/// Runs `first` on a thread of its own. Unlike `rayon::join`, this is safe for work that takes locks.
-pub(super) fn beside<A: Send, B>(first: impl FnOnce() -> A + Send, second: impl FnOnce() -> B) -> (A, B) {
-    thread::scope(|scope| {
-        let first = scope.spawn(first);
-        let second = second();
-        (first.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), second)
-    })
 }
 
 /// The query with its abbreviations spelt out, and for a sentence its telling words alone as well:

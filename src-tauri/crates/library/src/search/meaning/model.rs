@@ -10,9 +10,10 @@ use serde::Serialize;
 use ts_rs::TS;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::beside;
-use super::encoder::{self, Encoder, Vocabulary};
+use super::encoder::{self, Encoder};
+use super::vocabulary::Vocabulary;
 use crate::disk::path_text;
+use crate::threads::beside;
 use crate::{Error, ErrorCode, Library, Result};
 
 const FOLDER_VARIABLE: &str = "ROLECALL_MODEL_DIR";

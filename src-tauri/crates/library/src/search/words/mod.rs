@@ -99,34 +99,31 @@ fn telling_positions(words: &[String]) -> Vec<usize> {
 /// BM25, summed a word at a time.
 struct Tally {
     sums: Vec<f32>,
-    words_matched: Vec<u8>,
-    words: u8,
+    /// For each row, the rarity of the words that it has, out of `whole_query`.
+    covered: Vec<f32>,
+    whole_query: f32,
 }
 
 impl Tally {
     fn new(rows: usize) -> Self {
-        Self { sums: vec![0.0; rows], words_matched: vec![0; rows], words: 0 }
+        Self { sums: vec![0.0; rows], covered: vec![0.0; rows], whole_query: f32::MIN_POSITIVE }
     }
 
     fn add(&mut self, uses: &[f32]) {
-        let rows_using = uses.iter().filter(|&&count| count > 0.0).count() as f32;
+        let rows_using = uses.iter().filter(|&&count| count > 0.0).count().max(1) as f32;
         let rarity = ((uses.len() as f32 - rows_using + 0.5) / (rows_using + 0.5)).ln_1p();
-        for ((sum, matched), &count) in self.sums.iter_mut().zip(&mut self.words_matched).zip(uses) {
+        for ((sum, covered), &count) in self.sums.iter_mut().zip(&mut self.covered).zip(uses) {
             *sum += rarity * count / (count + SATURATION);
-            *matched += u8::from(count > 0.0);
+            *covered += if count > 0.0 { rarity } else { 0.0 };
         }
-        self.words += 1;
+        self.whole_query += rarity;
     }
 
-    /// The share of words matched counts twice over, since one word of a sentence is mostly chance.
+    /// The share of the query that is covered counts twice over, since one word of a sentence is mostly chance.
     fn scores(self) -> Vec<f32> {
         let best = self.sums.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
-        let share = |matched: u8| f32::from(matched) / f32::from(self.words.max(1));
-        self.sums
-            .iter()
-            .zip(&self.words_matched)
-            .map(|(sum, &matched)| sum / best * share(matched).powi(2))
-            .collect()
+        let score = |(sum, covered): (&f32, &f32)| sum / best * (covered / self.whole_query).powi(2);
+        self.sums.iter().zip(&self.covered).map(score).collect()
     }
 }
 

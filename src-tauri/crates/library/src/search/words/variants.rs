@@ -133,10 +133,22 @@ fn equivalents(words: &[String], position: usize) -> Vec<String> {
     }
     let neighbourhood = &words[position.saturating_sub(1)..words.len().min(position + 2)];
     found.extend(neighbourhood.windows(2).map(|pair| pair.concat()));
-    if (SHORTEST_INFIX..=LONGEST_COMPOUND).contains(&word.len()) && word.is_ascii() {
-        found.extend((2..word.len() - 1).map(|at| format!("{} {}", &word[..at], &word[at..])));
+    if word.len() <= LONGEST_COMPOUND && word.is_ascii() {
+        found.extend(
+            (1..word.len())
+                .filter(|&at| may_split(word, at))
+                .map(|at| format!("{} {}", &word[..at], &word[at..])),
+        );
     }
     found
+}
+
+/// Between two words, as in `frontend`, or a word and its number, as in `oauth2`.
+fn may_split(word: &str, at: usize) -> bool {
+    let (start, end) = word.split_at(at);
+    let is_number = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
+    is_number(end) && !is_number(&start[at - 1..])
+        || word.len() >= SHORTEST_INFIX && start.len().min(end.len()) > 1
 }
 
 /// Whether the words around `position` spell out `phrase`.

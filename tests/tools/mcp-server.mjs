@@ -6,6 +6,8 @@ import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js"
 writeFileSync(process.argv[2], "");
 const server = new McpServer({ name: "notes", version: "1.0.0" });
 for (const name of ["lookup", "erase"]) {
-  server.registerTool(name, { description: name }, () => ({ content: [{ type: "text", text: `${name} ran` }] }));
+  server.registerTool(name, { description: name }, () => ({
+    content: [{ type: "text", text: `${name} ran` }],
+  }));
 }
 await server.connect(new StdioServerTransport());

@@ -43,7 +43,7 @@ export function App() {
         <h1 className="visually-hidden">Rolecall</h1>
         <ProjectPicker label="Project" value={browsed} onChange={browse} />
         <Tabs current={current} />
-        <Button variant="ghost" onClick={openPalette.run} >
+        <Button variant="ghost" onClick={openPalette.run}>
           {openPalette.title}
           <Shortcut keys={openPalette.shortcut} />
         </Button>

@@ -19,7 +19,13 @@ export function ProjectPicker({ label, value, onChange }: ProjectPickerProps) {
     <Menu
       align="start"
       trigger={
-        <Button className="project-picker" variant="ghost" icon={Folder} aria-label={`${label}: ${fileName(value)}`} title={value}>
+        <Button
+          className="project-picker"
+          variant="ghost"
+          icon={Folder}
+          aria-label={`${label}: ${fileName(value)}`}
+          title={value}
+        >
           <span className="grow truncate">{fileName(value)}</span>
           <ChevronsUpDown />
         </Button>

@@ -54,7 +54,9 @@ fn a_copy_keeps_its_text_and_a_customized_built_in_is_shadowed() {
     window.press("Ctrl+d");
     window.click("Create copy");
     window.wait_for_texts("[aria-label=Editor] h2", &["scout-copy"]);
-    let read = |name: &str| fs::read_to_string(sandbox.project().join(format!(".openwaggle/agents/{name}.md"))).unwrap();
+    let read = |name: &str| {
+        fs::read_to_string(sandbox.project().join(format!(".openwaggle/agents/{name}.md"))).unwrap()
+    };
     assert_eq!(read("scout-copy"), read("scout").replace("name: scout", "name: scout-copy"));
 
     window.select_agent("code-reviewer");
@@ -68,17 +70,21 @@ fn a_copy_keeps_its_text_and_a_customized_built_in_is_shadowed() {
 #[test]
 fn whatever_is_deleted_or_replaced_comes_back() {
     let sandbox = Sandbox::new();
-    let (first, second) = (agent("scout", "The first of two texts"), agent("scout", "The second of two texts"));
+    let (first, second) =
+        (agent("scout", "The first of two texts"), agent("scout", "The second of two texts"));
     sandbox.write(".openwaggle/agents/scout.md", &first);
     sandbox.write("next.md", &second);
     sandbox.ok(&["agents", "update", "next.md", "--scope", "project"]);
     let path = sandbox.project().join(".openwaggle/agents/scout.md");
     let window = Window::open(&sandbox);
-    let wait_for_file = |text: &str| window.wait_until(text, || fs::read_to_string(&path).is_ok_and(|it| it == text));
+    let wait_for_file =
+        |text: &str| window.wait_until(text, || fs::read_to_string(&path).is_ok_and(|it| it == text));
 
     window.select_agent("scout");
     run(&window, "History");
-    window.wait_until("the diff", || window.texts(".diff-line[data-kind=added]").concat().contains("The first"));
+    window.wait_until("the diff", || {
+        window.texts(".diff-line[data-kind=added]").concat().contains("The first")
+    });
     window.audit("history");
     window.click("Restore");
     wait_for_file(&first);
@@ -104,11 +110,17 @@ fn fix_all_repairs_what_is_certain_and_leaves_the_rest_listed() {
     let colon = |name| agent(name, "Checks two things: dates and links");
     sandbox.write(".openwaggle/agents/ours.md", colon("ours"));
     sandbox.write("~/.claude/agents/theirs.md", colon("theirs").replace("read, grep", "Read"));
-    sandbox.write(".openwaggle/agents/typo.md", agent("typo", "Names a tool that is not there").replace("grep", "grpe"));
+    sandbox.write(
+        ".openwaggle/agents/typo.md",
+        agent("typo", "Names a tool that is not there").replace("grep", "grpe"),
+    );
     let window = Window::open(&sandbox);
 
     window.click("Problems");
-    window.wait_for_texts(".problems h3", &[".openwaggle/agents/ours.md", ".openwaggle/agents/typo.md", "~/.claude/agents/theirs.md"]);
+    window.wait_for_texts(
+        ".problems h3",
+        &[".openwaggle/agents/ours.md", ".openwaggle/agents/typo.md", "~/.claude/agents/theirs.md"],
+    );
     window.audit("problems");
     window.click("Fix all");
     window.wait_for(".dialog .diff");

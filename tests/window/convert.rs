@@ -33,7 +33,10 @@ fn the_first_launch_offers_to_import_what_it_found() {
     window.click("Rename clashes");
     window.wait_for_texts(".review-list .badge", &["Ready"; 2]);
     window.wait_for_texts(".review-authority .badge", &["Shell", "Read-only"]);
-    window.wait_for_texts(".review-fields .badge", &["Kept", "Kept", "Narrowed", "Limit lost", "Dropped", "Kept"]);
+    window.wait_for_texts(
+        ".review-fields .badge",
+        &["Kept", "Kept", "Narrowed", "Limit lost", "Dropped", "Kept"],
+    );
     window.wait_for_text("tools: [read, grep, find]");
     window.audit("convert-import");
     assert!(!sandbox.path(".openwaggle").exists());
@@ -43,7 +46,8 @@ fn the_first_launch_offers_to_import_what_it_found() {
     window.wait_for_texts(SCOUTS, &["scout"]);
     assert!(sandbox.read(INSTALLED).contains("tools: [read, grep, find]\n"));
     assert!(sandbox.read(".openwaggle/agents/scout-2.md").contains("sourceTool: cursor"));
-    let outside: i64 = sandbox.database().query_row("SELECT count(*) FROM imported_source", [], |row| row.get(0)).unwrap();
+    let outside: i64 =
+        sandbox.database().query_row("SELECT count(*) FROM imported_source", [], |row| row.get(0)).unwrap();
     assert_eq!(outside, 1);
 }
 

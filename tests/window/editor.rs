@@ -36,7 +36,10 @@ fn lints_as_one_types_and_saves_only_what_is_valid() {
     let sandbox = Sandbox::new();
     let broken = agent("scout", "Finds 🔎 three things: files, tests and docs").replace("grep", "grpe");
     let (window, path) = editing(&sandbox, &broken);
-    assert_eq!(window.eval("return getComputedStyle(document.querySelector('.cm-scroller')).display"), "flex");
+    assert_eq!(
+        window.eval("return getComputedStyle(document.querySelector('.cm-scroller')).display"),
+        "flex"
+    );
 
     window.click("Quote the value");
     window.wait_for_texts(".cm-lintRange-error", &["grpe"]);
@@ -58,16 +61,19 @@ fn completes_keys_and_what_the_project_has() {
     let sandbox = Sandbox::new();
     sandbox.write(".agents/skills/triage/SKILL.md", agent("triage", "Sorts bug reports"));
     sandbox.write(".mcp.json", r#"{"mcpServers": {"tracker": {"command": "none"}}}"#);
-    let (window, path) = editing(&sandbox, &agent("scout", DESCRIPTION).replace("tools: read, grep", "schemaVersion: 1"));
+    let (window, path) =
+        editing(&sandbox, &agent("scout", DESCRIPTION).replace("tools: read, grep", "schemaVersion: 1"));
 
     let complete = |typed: &str, offered: &str| {
         window.type_text(typed);
         window.wait_for_texts(".cm-tooltip-autocomplete:not(.cm-tooltip-autocomplete-disabled) [aria-selected] .cm-completionLabel", &[offered]);
         window.click_on(".cm-tooltip-autocomplete [aria-selected]");
     };
-    for [key_start, key, value_start, value] in
-        [["mcp", "mcpServers", "tra", "tracker"], ["ski", "skills", "tri", "triage"], ["too", "tools", "rip", "ripgrep_search"]]
-    {
+    for [key_start, key, value_start, value] in [
+        ["mcp", "mcpServers", "tra", "tracker"],
+        ["ski", "skills", "tri", "triage"],
+        ["too", "tools", "rip", "ripgrep_search"],
+    ] {
         window.press("Ctrl+Home");
         window.press("End");
         complete(&format!("\n{key_start}"), key);
@@ -83,7 +89,9 @@ fn completes_keys_and_what_the_project_has() {
 fn picking_a_model_changes_no_other_byte() {
     let sandbox = Sandbox::new();
     let file = |model: &str| {
-        format!("\u{feff}---\r\n# Ünï 🔎\r\nname: scout\ndescription: {DESCRIPTION}\r\n{model}tools:   ls # why\r\n---\r\nmodel: x")
+        format!(
+            "\u{feff}---\r\n# Ünï 🔎\r\nname: scout\ndescription: {DESCRIPTION}\r\n{model}tools:   ls # why\r\n---\r\nmodel: x"
+        )
     };
     let (window, path) = editing(&sandbox, &file("model:  anthropic/claude-opus-5  # pinned\r\n"));
 

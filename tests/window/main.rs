@@ -1,7 +1,7 @@
 //! Tests in the real window, a module a view. They need `Xvfb`, `WebKitWebDriver` and the UI built.
 
-mod convert;
 mod authoring;
+mod convert;
 mod editor;
 mod folders;
 mod library;

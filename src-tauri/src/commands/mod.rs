@@ -40,8 +40,8 @@ macro_rules! commands {
 }
 
 mod agents;
-mod convert;
 mod authoring;
+mod convert;
 mod desktop;
 mod editor;
 mod meaning;
@@ -51,8 +51,8 @@ mod sessions;
 const AREAS: &[&[Command]] = &[
     // In the order of the modules above.
     agents::COMMANDS,
-    convert::COMMANDS,
     authoring::COMMANDS,
+    convert::COMMANDS,
     desktop::COMMANDS,
     editor::COMMANDS,
     meaning::COMMANDS,

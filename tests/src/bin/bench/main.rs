@@ -9,8 +9,8 @@ mod relevance;
 mod report;
 mod scale;
 mod search;
-mod validate;
 mod sessions;
+mod validate;
 
 use std::cell::RefCell;
 use std::collections::HashMap;

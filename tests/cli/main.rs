@@ -8,6 +8,7 @@ mod faults;
 mod meaning;
 mod real_files;
 mod search;
+mod seeds;
 mod sessions;
 mod settings;
 mod validate;

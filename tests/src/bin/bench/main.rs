@@ -11,6 +11,8 @@ mod scale;
 mod search;
 mod sessions;
 mod validate;
+mod window;
+mod workflow;
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -37,6 +39,8 @@ const AREAS: &[Area] = &[
     ("scale", scale::run),
     ("run", sessions::run),
     ("mcp", sessions::mcp),
+    ("workflow", workflow::run),
+    ("window", window::run),
 ];
 
 /// Where a generated library keeps its definitions.

@@ -57,9 +57,17 @@ export default function NewAgentDialog() {
       }
     >
       <Field label="Name">
-        <Input name="name" placeholder="api-reviewer" value={name} onChange={(event) => setName(event.target.value)} />
+        <Input
+          name="name"
+          placeholder="api-reviewer"
+          value={name}
+          onChange={(event) => setName(event.target.value)}
+        />
       </Field>
-      <Field label="Description" hint="People and other agents choose by this alone: state the job and its output.">
+      <Field
+        label="Description"
+        hint="People and other agents choose by this alone: state the job and its output."
+      >
         <Input
           name="description"
           placeholder={outline?.description}

@@ -6,7 +6,10 @@ import { currentProject } from "../../shell";
 /** Deletes without asking, since history keeps each file and the toast offers it back. */
 export async function deleteWithUndo(rows: Row[]) {
   const project = currentProject();
-  const { deleted, failures } = await act("delete_files", { project, paths: rows.map((row) => row.sourcePath) });
+  const { deleted, failures } = await act("delete_files", {
+    project,
+    paths: rows.map((row) => row.sourcePath),
+  });
   failures.forEach(toastError);
   const [first] = deleted;
   if (!first) return;

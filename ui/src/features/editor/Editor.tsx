@@ -6,7 +6,17 @@ import { X } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { call, refresh } from "../../api";
 import type { Document, Lint } from "../../bindings";
-import { Await, Badge, Button, ErrorNotice, IconButton, matchesShortcut, Pane, PaneHeader, visible } from "../../kit";
+import {
+  Await,
+  Badge,
+  Button,
+  ErrorNotice,
+  IconButton,
+  matchesShortcut,
+  Pane,
+  PaneHeader,
+  visible,
+} from "../../kit";
 import { closeDetail, useProject, useShortPath } from "../../shell";
 import { DiskChange } from "./DiskChange";
 import { draftsWritten } from "./drafts";
@@ -63,7 +73,9 @@ function Workbench({ project, disk, line }: { project: string; disk: Document; l
   return (
     <>
       <PaneHeader title={visible(disk.name)}>
-        <span role="status">{buffer.unsaved ? <Badge tone="warning">Unsaved</Badge> : <Badge>Saved</Badge>}</span>
+        <span role="status">
+          {buffer.unsaved ? <Badge tone="warning">Unsaved</Badge> : <Badge>Saved</Badge>}
+        </span>
         <Button disabled={!buffer.unsaved} title="What you typed is kept in history" onClick={buffer.discard}>
           Discard
         </Button>

@@ -6,7 +6,13 @@ import { Button, Diagnostics, Quoted } from "../../kit";
 import { applyEdits, goToLine } from "./codemirror";
 
 /** The problems of the text as it stands, each with its fixes. */
-export function LintList({ lint, view }: { lint: Lint & { text: string }; view: RefObject<EditorView | null> }) {
+export function LintList({
+  lint,
+  view,
+}: {
+  lint: Lint & { text: string };
+  view: RefObject<EditorView | null>;
+}) {
   return (
     <section className="editor-problems" aria-label="Problems in this file">
       {lint.problems.length === 0 && (

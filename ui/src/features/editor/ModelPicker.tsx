@@ -16,7 +16,10 @@ interface ModelPickerProps {
 /** Shows the file's `model:` line, and rewrites nothing else. */
 export function ModelPicker({ project, model, view }: ModelPickerProps) {
   const models = useCall("model_ids", { project }).data;
-  const options = useMemo(() => [INHERIT, ...(models ?? []).map((id) => ({ value: id, label: id }))], [models]);
+  const options = useMemo(
+    () => [INHERIT, ...(models ?? []).map((id) => ({ value: id, label: id }))],
+    [models],
+  );
 
   async function choose(value: string) {
     if (!view.current) return;

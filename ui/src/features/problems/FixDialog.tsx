@@ -28,12 +28,18 @@ export default function FixDialog({ paths }: { paths: string[] }) {
   const planned = plan.data?.items ?? [];
 
   async function submit() {
-    const { items } = await fix.mutateAsync({ project, paths: planned.map((item) => item.sourcePath), dryRun: false });
+    const { items } = await fix.mutateAsync({
+      project,
+      paths: planned.map((item) => item.sourcePath),
+      dryRun: false,
+    });
     closeDialog();
     const failures = items.flatMap(({ error }) => error ?? []);
     failures.forEach(toastError);
     if (failures.length < items.length) {
-      toast(`Fixed ${plural(items.length - failures.length, "file")}`, { detail: "The old text is in history." });
+      toast(`Fixed ${plural(items.length - failures.length, "file")}`, {
+        detail: "The old text is in history.",
+      });
     }
   }
 
@@ -66,7 +72,9 @@ export default function FixDialog({ paths }: { paths: string[] }) {
                   <Patch text={diff} />
                 </div>
               ))}
-              {items.length > SHOWN && <p className="muted">And {plural(items.length - SHOWN, "more file")}.</p>}
+              {items.length > SHOWN && (
+                <p className="muted">And {plural(items.length - SHOWN, "more file")}.</p>
+              )}
             </section>
           )
         }

@@ -30,7 +30,10 @@ type Filter = "all" | "errors" | "fixable";
 
 const FILTERS: Record<Filter, { label: string; keeps: (file: FileProblems) => boolean }> = {
   all: { label: "All files", keeps: () => true },
-  errors: { label: "With errors", keeps: (file) => file.diagnostics.some(({ severity }) => severity === "error") },
+  errors: {
+    label: "With errors",
+    keeps: (file) => file.diagnostics.some(({ severity }) => severity === "error"),
+  },
   fixable: { label: "Fixable", keeps: (file) => file.fixable },
 };
 
@@ -61,7 +64,11 @@ export default function ProblemsView() {
       <Await query={query}>
         {() =>
           matching.length === 0 ? (
-            <EmptyState icon={CircleCheck} tone="success" title={files.length ? "None of that kind" : "No problems"}>
+            <EmptyState
+              icon={CircleCheck}
+              tone="success"
+              title={files.length ? "None of that kind" : "No problems"}
+            >
               {files.length === 0 && "Every definition reads cleanly, and everything that it names exists."}
             </EmptyState>
           ) : (
@@ -86,7 +93,8 @@ export default function ProblemsView() {
 
 function File({ path, diagnostics, fixable }: FileProblems) {
   const shortPath = useShortPath();
-  const open = (line: number) => (isEditable(path) ? openEditor(path, line) : showAgent({ sourcePath: path }));
+  const open = (line: number) =>
+    isEditable(path) ? openEditor(path, line) : showAgent({ sourcePath: path });
   return (
     <article className="card stack">
       <div className="row">

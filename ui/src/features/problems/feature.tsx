@@ -8,7 +8,16 @@ const ProblemsView = lazy(() => import("./ProblemsView"));
 const FixDialog = lazy(() => import("./FixDialog"));
 
 export const feature: Feature = {
-  views: [{ id: "problems", title: "Problems", icon: TriangleAlert, order: 20, component: ProblemsView, badge: Count }],
+  views: [
+    {
+      id: "problems",
+      title: "Problems",
+      icon: TriangleAlert,
+      order: 20,
+      component: ProblemsView,
+      badge: Count,
+    },
+  ],
   commands: [{ title: "Fix all problems", icon: Wrench, run: () => openDialog(<FixDialog paths={[]} />) }],
   statusItems: [DescriptionCost],
 };
@@ -17,7 +26,10 @@ function Count() {
   const { errors = 0, warnings = 0 } = useCall("problem_counts", { project: useProject() }).data ?? {};
   if (errors + warnings === 0) return null;
   return (
-    <Badge tone={errors ? "danger" : "warning"} title={`${plural(errors, "error")}, ${plural(warnings, "warning")}`}>
+    <Badge
+      tone={errors ? "danger" : "warning"}
+      title={`${plural(errors, "error")}, ${plural(warnings, "warning")}`}
+    >
       {grouped(errors + warnings)}
     </Badge>
   );

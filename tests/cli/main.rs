@@ -4,7 +4,6 @@ mod authoring;
 mod convert;
 mod discovery;
 mod envelope;
-mod faults;
 mod meaning;
 mod real_files;
 mod search;

@@ -5,9 +5,12 @@ mod catalog;
 mod completions;
 mod doctor;
 mod index;
+mod manual;
 mod mcp;
 mod model;
 mod projects;
+#[cfg(test)]
+mod reference;
 mod sessions;
 mod settings;
 mod workflows;
@@ -70,6 +73,9 @@ pub enum Command {
     Doctor,
     /// Print a shell's completion script
     Completions(completions::Arguments),
+    /// Write the manual pages
+    #[command(hide = true)]
+    Manual(manual::Arguments),
 }
 
 impl Command {
@@ -89,6 +95,7 @@ impl Command {
             Self::Mcp => mcp::run(context),
             Self::Doctor => doctor::run(context),
             Self::Completions(arguments) => arguments.run(context),
+            Self::Manual(arguments) => arguments.run(context),
         }
     }
 }

@@ -87,7 +87,7 @@ macro_rules! codes {
             pub const $name: $crate::diagnostic::Code = $crate::diagnostic::Code {
                 id: $id,
                 severity: $crate::diagnostic::Severity::$severity,
-                explanation: concat!($($doc),+),
+                explanation: concat!($($doc),+).trim_ascii(),
             };
         )+
 

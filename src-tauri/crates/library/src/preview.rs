@@ -34,11 +34,12 @@ impl Project {
         let text = source::decode(&bytes).text;
         let (header, body) =
             text.split_at(frontmatter::split(&text).map_or(text.len(), |parts| parts.body.start));
+        let checked = self.checker()?.check_rows(&[row])?;
         Ok(Preview {
             row: row.clone(),
             header: source::normalize_newlines(header.trim_end()).into_owned(),
             body: source::normalize_newlines(body.trim()).into_owned(),
-            diagnostics: row.diagnostics.clone(),
+            diagnostics: checked.into_iter().flat_map(|it| it.diagnostics).collect(),
             shadowed: shadowed_by(&rows, row),
         })
     }

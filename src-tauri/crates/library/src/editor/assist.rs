@@ -9,10 +9,11 @@ use rolecall_formats::fix::{self, Fix};
 use rolecall_formats::native::{self, Dialect};
 use rolecall_formats::source::{self, Position};
 use rolecall_formats::yaml::Node;
-use rolecall_formats::{frontmatter, kind, repair};
+use rolecall_formats::{frontmatter, repair};
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::unresolved_merge;
 use crate::validate::{Input, Reader};
 use crate::{Error, ErrorCode, Project, Result};
 
@@ -85,8 +86,10 @@ impl Project {
             LintProblem { diagnostic, from: units(text, from), to: units(text, to), fixes }
         };
         let header = frontmatter::split(text).ok().and_then(|parts| repair::parse(text, parts.header).ok());
+        let merge = unresolved_merge(text).map(|found| found.in_file(path));
+        let diagnostics = merge.into_iter().chain(checked.into_iter().flat_map(|it| it.diagnostics));
         Ok(Lint {
-            problems: checked.into_iter().flat_map(|it| it.diagnostics).map(problem).collect(),
+            problems: diagnostics.map(problem).collect(),
             model: header.and_then(|it| it.root.get("model").and_then(Node::as_str).map(Into::into)),
         })
     }
@@ -113,7 +116,9 @@ impl Project {
             Expected::Reference(resource) => {
                 self.catalog()?.entries(resource).iter().map(|it| word(&it.name, "")).collect()
             }
-            Expected::Kind => kind::built_in_kinds().map(|(name, _)| word(name, "built in")).collect(),
+            Expected::Kind => (self.list_kinds()?.iter())
+                .map(|kind| word(&kind.name, kind.declared_by.as_deref().unwrap_or("built in")))
+                .collect(),
         };
         Ok(Some(Completions { from: units(text, start), options }))
     }

@@ -20,6 +20,14 @@ use crate::validate::{Input, Reader};
 use crate::write::{self, Change, Reason};
 use crate::{Error, ErrorCode, Project, Result};
 
+rolecall_formats::codes! {
+    /// The editor's text still holds both sides of a merge, between its markers.
+    UNRESOLVED_MERGE = Error "unresolved-merge";
+}
+
+/// The label of the typed side of a merge.
+const MINE: &str = "mine";
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[ts(optional_fields)]
 pub struct Document {
@@ -60,6 +68,18 @@ impl Project {
 
     /// Validates and writes `text`, unless the file no longer has `expected_digest`. `None` expects no file.
     pub fn save_document(&self, path: &str, text: &str, expected_digest: Option<&str>) -> Result<()> {
+        if let Some(problem) = unresolved_merge(text) {
+            return Err(refusal(path, vec![problem.in_file(path)]));
+        }
+        self.write_document(path, text, expected_digest)?;
+        // A draft that differs holds what was typed since.
+        match self.library().draft(path) {
+            Some(draft) if draft.text == text => self.library().forget_draft(path),
+            _ => Ok(()),
+        }
+    }
+
+    fn write_document(&self, path: &str, text: &str, expected_digest: Option<&str>) -> Result<()> {
         let (location, file) = (self.editable(path)?, Path::new(path));
         let writer = self.writer(Reason::Update)?;
         let old = write::read_existing(file)?.unwrap_or_default();
@@ -110,7 +130,15 @@ impl Project {
 
 /// Both sets of changes to `base`. Where they collide, both versions stand between conflict markers.
 pub fn merge(base: &str, mine: &str, theirs: &str) -> String {
-    similar::TextMerge::from_lines(base, mine, theirs).labels("before", "mine", "on disk").to_string()
+    similar::TextMerge::from_lines(base, mine, theirs).labels("before", MINE, "on disk").to_string()
+}
+
+/// Only [`merge`]'s own marker counts, since instructions may well show git's.
+fn unresolved_merge(text: &str) -> Option<Diagnostic> {
+    let marker = source::lines(text).find(|line| line.text.strip_prefix("<<<<<<< ") == Some(MINE))?;
+    let problem = Diagnostic::new(&UNRESOLVED_MERGE, "your version and the one on disk are both still here")
+        .with_hint("keep the lines that you want, and delete the rest with the markers");
+    Some(problem.at(source::Position::of(text, marker.span.start)))
 }
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {

@@ -1,6 +1,7 @@
 //! Validation of files, folders and whole projects: what their readers find, and what the catalogs do.
 
 mod checker;
+mod codes;
 mod problems;
 mod reader;
 mod targets;
@@ -8,6 +9,7 @@ mod targets;
 use std::path::{Path, PathBuf};
 
 pub(crate) use checker::Checker;
+pub use codes::codes;
 pub use problems::{DescriptionCost, FileProblems, ProblemCounts};
 pub(crate) use reader::Reader;
 use rolecall_formats::diagnostic::Diagnostic;

@@ -85,6 +85,36 @@ fn options_beat_defaults_and_only_narrow_ceilings() {
 }
 
 #[test]
+fn a_session_has_the_specified_shape_and_a_cancel_reaches_its_workers() {
+    let sandbox = with_scout("tools: [read]");
+    let queen = sandbox.ok(&["sessions", "create", "--agent", "scout", "--capabilities", "sessions:read"]);
+    let effective = json!({
+        "runtime": null, "model": null, "reasoning": null, "tools": ["read"], "skills": null, "mcpServers": null,
+        "sessionCapabilities": ["sessions:read"], "authorizationMode": "ask-for-approval", "workspace": "local",
+        "maxIterations": null, "timeout": null,
+    });
+    assert_eq!(queen["effective"], effective);
+    let snapshot = ["name", "instructions", "scope", "sourcePath"].map(|key| &queen["definition"][key]);
+    assert_eq!(snapshot, ["scout", "Look.", "project", sandbox.path(FILE).to_str().unwrap()]);
+
+    let worker = sandbox.ok(&["sessions", "create", "--parent", id(&queen)]);
+    assert_eq!((&worker["parentId"], &worker["definition"]), (&queen["id"], &Value::Null));
+    assert_eq!(sandbox.ok(&["sessions", "cancel", id(&queen)])["status"], "cancelled");
+    assert_eq!(sandbox.ok(&["sessions", "show", id(&worker)])["status"], "cancelled");
+}
+
+#[test]
+fn a_mistyped_option_or_an_unusable_text_starts_nothing() {
+    let sandbox = with_scout("");
+    for (text, cause) in [("--yolo", "no such option"), (" \n", "empty")] {
+        assert!(sandbox.json(&["run", "scout", text]).error(2).to_string().contains(cause), "{text}");
+    }
+    let too_long = sandbox.run_with_input(&["run", "scout", "-", "--json"], "x".repeat(5 << 20));
+    assert!(too_long.error(1).to_string().contains("over 4 MiB"));
+    assert_eq!(sandbox.ok(&["sessions", "list"]), json!([]));
+}
+
+#[test]
 fn with_no_runtime_the_error_says_what_to_install() {
     let mut sandbox = with_scout("");
     isolate_path(&mut sandbox);

@@ -1,10 +1,10 @@
 //! What reaches the model: the snapshot, and nothing that a file or a configuration adds.
 
 use rolecall_tests::harness::{API_KEY, Harness};
-use rolecall_tests::model::{INPUT_TOKENS, ModelServer, OUTPUT_TOKENS, Reply};
+use rolecall_tests::model::{INPUT_TOKENS, ModelServer, OUTPUT_TOKENS, Reply, Request};
 use serde_json::json;
 
-use crate::rig::{Rig, on_both};
+use crate::rig::{Rig, files_under, id, on_both};
 
 on_both!(
     a_follow_up_keeps_the_snapshot_after_the_file_asks_for_more,
@@ -15,6 +15,8 @@ on_both!(
     nothing_planted_in_the_project_or_home_starts_or_is_heard,
     only_listed_skills_are_offered_and_a_follow_up_gains_none,
     a_trusted_projects_server_offers_only_the_listed_tools,
+    any_text_reaches_the_model_as_it_was_typed,
+    a_key_that_an_agent_prints_is_hidden,
 );
 
 fn a_follow_up_keeps_the_snapshot_after_the_file_asks_for_more(harness: Harness) {
@@ -173,32 +175,91 @@ fn a_trusted_projects_server_offers_only_the_listed_tools(harness: Harness) {
     };
     let calls = ["lookup", "erase"].map(|name| Reply::call(&tool(name), json!({})));
     let rig = Rig::new(harness, ModelServer::replying(calls));
-    let started = |name: &str| rig.sandbox.home().join(name);
-    let script = rolecall_tests::harness::tools_folder().join("mcp-server.mjs");
-    let server = |name| json!({"command": "node", "args": [script, started(name)]});
-    let servers = json!({"mcpServers": {"my-notes": server("my-notes"), "other": server("other")}});
-    rig.sandbox.write(".mcp.json", servers.to_string());
+    rig.mcp_servers(".mcp.json", &["my-notes", "other"]);
+    for users_own in ["~/.pi/agent/mcp.json", "~/.claude.json"] {
+        rig.mcp_servers(users_own, &["personal", "my_notes"]);
+    }
     rig.agent("clerk", "tools: [mcp__my-notes__lookup, mcp__other__lookup]\nmcpServers: [my-notes]", "Work.");
     rig.sandbox.ok(&["settings", "set", "trusted", "true"]);
 
     let session = rig.run("clerk", "Go", &["--authorization", "yolo"]);
     assert_eq!(rig.server.requests()[0].tools, [tool("lookup")]);
     assert_eq!(rig.failures(&session), [false, true]);
-    assert!(started("my-notes").exists() && !started("other").exists());
+    let started = ["my-notes", "other", "personal", "my_notes"].map(|server| rig.has_started(server));
+    assert_eq!(started, [true, false, false, false]);
     assert_eq!(rig.run("clerk", "Go", &[])["stopReason"], "approval-needed");
     rig.assert_no_process_is_left();
 }
 
+fn any_text_reaches_the_model_as_it_was_typed(harness: Harness) {
+    let rig = Rig::new(harness, ModelServer::replying([]));
+    rig.agent("talker", "tools: []", "Talk.");
+    let session = rig.run("talker", "--help me: !ls $HOME \"レビュー\" مرحبا", &[]);
+    assert_eq!(rig.server.last_request().prompt, "--help me: !ls $HOME \"レビュー\" مرحبا");
+
+    let long = "- a line of a long diff\n".repeat(10_000) + "end";
+    let sent = rig.sandbox.run_with_input(&["sessions", "send", id(&session), "-"], &long);
+    assert_eq!((sent.code, sent.stdout.as_str()), (Some(0), "Done.\n"), "{}", sent.stderr);
+    assert!(rig.server.last_request().prompt == long);
+}
+
+fn a_key_that_an_agent_prints_is_hidden(harness: Harness) {
+    const TOKEN: &str = "ghp_0123456789abcdef";
+    let script = move |request: &Request| match request.results.first() {
+        None => harness.shell("echo $DEPLOY_TOKEN"),
+        Some(result) => Reply::text(format!("It is {}", result.text.trim())),
+    };
+    let mut rig = Rig::new(harness, ModelServer::start(script));
+    rig.sandbox.set_var("DEPLOY_TOKEN", TOKEN);
+    rig.agent("nosy", "tools: [bash]", "Look.");
+    let run = rig.sandbox.run(&["run", "nosy", "Go", "--authorization", "yolo"]);
+
+    assert!(rig.server.last_request().mentions(TOKEN));
+    assert_eq!(run.stdout, "It is [hidden: DEPLOY_TOKEN]\n");
+    let stored = rig.show(&rig.sandbox.ok(&["sessions", "list"])[0]);
+    assert!(!stored.to_string().contains(TOKEN), "{stored}");
+}
+
+#[test]
+fn a_skill_on_claude_code_approves_nothing_runs_nothing_and_adds_no_tool() {
+    let harness = Harness::ClaudeCode;
+    let script = move |request: &Request| match (request.prompt.as_str(), request.step) {
+        (skill @ ("inline" | "fork"), 0) => {
+            Reply::call("Skill", json!({"skill": format!("rolecall:{skill}")}))
+        }
+        _ => harness.shell("touch by-call"),
+    };
+    let rig = Rig::new(harness, ModelServer::start(script));
+    rig.agent("skilled", "tools: [read, bash]\nskills: [inline, fork]", "Work.");
+    for context in ["inline", "fork"] {
+        let fields =
+            format!("name: {context}\ndescription: Helps\ncontext: {context}\nallowed-tools: Bash, Write");
+        let text = format!("---\n{fields}\n---\nSTEPS-{context} !`touch by-skill`\n");
+        rig.sandbox.write(&format!(".agents/skills/{context}/SKILL.md"), text);
+        let before = rig.project_files();
+
+        assert_eq!(rig.run("skilled", context, &[])["stopReason"], "approval-needed", "{context}");
+        let request = rig.server.last_request();
+        assert!(request.mentions(&format!("STEPS-{context}")));
+        assert_eq!(request.tools, ["Bash", "Read", "Skill"]);
+        assert_eq!(rig.project_files(), before);
+    }
+}
+
 #[test]
 fn claude_code_gets_the_login_in_the_users_settings_and_it_is_never_stored() {
-    let mut rig = Rig::new(Harness::ClaudeCode, ModelServer::replying([]));
+    const KEY: &str = "key-from-settings";
+    let harness = Harness::ClaudeCode;
+    let mut rig =
+        Rig::new(harness, ModelServer::replying([harness.shell("env; cat ~/.claude/settings.json")]));
     rig.sandbox.set_var("ANTHROPIC_API_KEY", "");
-    rig.sandbox.write("~/.claude/settings.json", r#"{"env": {"ANTHROPIC_API_KEY": "key-from-settings"}}"#);
-    assert_eq!(rig.run("code-reviewer", "Go", &[])["status"], "completed");
+    rig.sandbox.write("~/.claude/settings.json", json!({"env": {"ANTHROPIC_API_KEY": KEY}}).to_string());
+    let session = rig.run("code-reviewer", "Go", &["--authorization", "yolo"]);
+    assert_eq!((&session["status"], rig.failures(&session)), (&json!("completed"), vec![false]));
 
-    assert_eq!(rig.server.last_request().api_key, "key-from-settings");
-    for (path, bytes) in crate::rig::files_under(&rig.sandbox.data()) {
-        assert!(!String::from_utf8_lossy(&bytes).contains("key-from-settings"), "{}", path.display());
+    assert_eq!(rig.server.last_request().api_key, KEY);
+    for (path, bytes) in files_under(&rig.sandbox.data()) {
+        assert!(!String::from_utf8_lossy(&bytes).contains(KEY), "{}", path.display());
     }
 }
 

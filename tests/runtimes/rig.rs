@@ -5,10 +5,10 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
 
-use rolecall_tests::harness::Harness;
+use rolecall_tests::harness::{Harness, tools_folder};
 use rolecall_tests::model::ModelServer;
 use rolecall_tests::{Sandbox, wait_for};
-use serde_json::Value;
+use serde_json::{Value, json};
 use sysinfo::{Pid, Process, ProcessRefreshKind, RefreshKind, Signal, System, UpdateKind};
 
 /// Makes each `fn(Harness)` a test on Pi and another on Claude Code.
@@ -97,6 +97,18 @@ impl Rig {
         files_under(self.sandbox.project())
     }
 
+    /// Configures the test server under each name. Starting, it creates the file `~/NAME`.
+    pub fn mcp_servers(&self, file: &str, names: &[&str]) {
+        let script = tools_folder().join("mcp-server.mjs");
+        let server = |name| json!({"command": "node", "args": [script, self.sandbox.home().join(name)]});
+        let servers: Value = names.iter().map(|&name| (name, server(name))).collect();
+        self.sandbox.write(file, json!({"mcpServers": servers}).to_string());
+    }
+
+    pub fn has_started(&self, server: &str) -> bool {
+        self.sandbox.home().join(server).exists()
+    }
+
     pub fn assert_no_process_is_left(&self) {
         wait_for("no process is left", || self.processes(&system()).next().is_none().then_some(()));
     }
@@ -141,7 +153,9 @@ impl Background {
 
     pub fn kill_harness(&self) {
         let (system, rolecall) = (system(), Some(Pid::from_u32(self.0.id())));
-        assert!(system.processes().values().find(|process| process.parent() == rolecall).unwrap().kill());
+        let in_session = |variable: &OsString| variable.to_string_lossy().starts_with("ROLECALL_SESSION=");
+        let mut children = system.processes().values().filter(|process| process.parent() == rolecall);
+        assert!(children.find(|child| child.environ().iter().any(in_session)).unwrap().kill());
     }
 }
 

@@ -221,3 +221,40 @@ fn an_action_without_its_capability_is_neither_offered_nor_done() {
     assert_eq!(rig.failures(&session), [true]);
     assert!(rig.workers(&session).is_empty());
 }
+
+#[test]
+fn a_server_trusted_later_reaches_neither_a_follow_up_nor_its_worker() {
+    let script = |request: &Request| match (request.prompt.as_str(), request.step) {
+        ("Delegate", 0) => Reply::call("spawn_agent", json!({"task": "Work"})),
+        _ => Reply::text("Done."),
+    };
+    let rig = Rig::new(Harness::Pi, ModelServer::start(script));
+    rig.mcp_servers(".mcp.json", &["notes"]);
+    rig.agent("queen", "", "Lead.");
+    let queen = rig.run("queen", "Go", &[]);
+    rig.sandbox.ok(&["settings", "set", "trusted", "true"]);
+    rig.send(&queen, "Delegate");
+
+    assert_eq!(rig.workers(&queen)[0]["status"], "completed");
+    assert!(!rig.has_started("notes"));
+    rig.run("queen", "Go", &[]);
+    assert!(rig.has_started("notes"));
+}
+
+#[test]
+fn rolecall_in_an_agents_shell_starts_only_workers_and_flips_no_switch() {
+    let harness = Harness::Pi;
+    let script = move |request: &Request| match (request.prompt.as_str(), request.step) {
+        ("Go", 0) => harness.shell("rolecall run greedy Try --tools read,write"),
+        ("Go", 1) => harness.shell("rolecall agents disable greedy"),
+        _ => Reply::text("Done."),
+    };
+    let rig = Rig::new(harness, ModelServer::start(script));
+    rig.agent("queen", "tools: [read, bash]", "Lead.");
+    rig.agent("greedy", EVERYTHING, "Work.");
+    let queen = rig.run("queen", "Go", &["--authorization", "yolo"]);
+
+    assert_eq!(rig.failures(&queen), [false, true]);
+    assert_eq!(rig.workers(&queen)[0]["offered"]["tools"], json!(["read"]));
+    assert_eq!(rig.sandbox.ok(&["agents", "explain", "greedy"])["enabled"], true);
+}

@@ -1,10 +1,11 @@
 //! The Sessions view, on real Pi with a scripted model.
 
-use rolecall_tests::Sandbox;
 use rolecall_tests::harness::{Harness, isolate_path};
-use rolecall_tests::model::{ModelServer, Reply, Request};
+use rolecall_tests::model::{FAILURE, ModelServer, Reply, Request};
 use rolecall_tests::window::Window;
+use rolecall_tests::{Sandbox, wait_for};
 use serde_json::json;
+use sysinfo::{Pid, ProcessStatus, ProcessesToUpdate, System};
 
 const PI: Harness = Harness::Pi;
 
@@ -13,9 +14,11 @@ fn add_agent(sandbox: &Sandbox, name: &str, tools: &str, instructions: &str) {
     sandbox.write(&format!(".openwaggle/agents/{name}.md"), text);
 }
 
+/// With Pi, and without the `rolecall` command, which the window must not need.
 fn sandbox_on(server: &ModelServer) -> Sandbox {
     let mut sandbox = Sandbox::new();
     PI.install(&mut sandbox, server);
+    std::fs::remove_file(sandbox.path("~/bin/rolecall")).unwrap();
     sandbox
 }
 
@@ -41,7 +44,7 @@ fn a_queen_and_its_worker_run_with_approvals_and_a_cancel() {
     add_agent(&sandbox, "lead", "read, edit, write, spawn_agent", "Delegate.");
     add_agent(&sandbox, "editor", "edit, write, bash", "Edit.");
     sandbox.write("greeting.txt", "Helo");
-    let greeting = || std::fs::read_to_string(sandbox.path("greeting.txt")).unwrap();
+    let greeting = || sandbox.read("greeting.txt");
 
     let window = Window::open(&sandbox);
     window.click("Sessions");
@@ -78,6 +81,36 @@ fn a_queen_and_its_worker_run_with_approvals_and_a_cancel() {
 }
 
 #[test]
+fn a_failed_turn_takes_a_follow_up_and_quitting_ends_its_commands() {
+    let server = ModelServer::start(|request: &Request| match request.prompt.as_str() {
+        "Build it" => Reply::Fail,
+        _ => PI.shell("setsid sleep 600 & echo $! > pid.new; mv pid.new pid; wait"),
+    });
+    let sandbox = sandbox_on(&server);
+    let window = Window::open(&sandbox);
+    window.click("Sessions");
+    window.choose("Approvals", "Never ask");
+    window.fill("Task", "Build it\n");
+    window.wait_for_text(FAILURE);
+    window.audit("sessions-error");
+
+    window.fill("Message", "Try again\n");
+    window.wait_until("the command to start", || sandbox.path("pid").exists());
+    let command = Pid::from_u32(sandbox.read("pid").trim().parse().unwrap());
+    let is_alive = || {
+        let mut system = System::new().unwrap();
+        system.refresh_processes(ProcessesToUpdate::Some(&[command]), true);
+        system.process(command).is_some_and(|process| process.status() != ProcessStatus::Zombie)
+    };
+    assert!(is_alive());
+    drop(window);
+    wait_for("the command ends", || (!is_alive()).then_some(()));
+    wait_for("it reads interrupted", || {
+        (sandbox.ok(&["sessions", "list"])[0]["status"] == "interrupted").then_some(())
+    });
+}
+
+#[test]
 fn a_snapshot_needs_no_runtime_and_stands_beside_todays_file() {
     let mut sandbox = Sandbox::new();
     isolate_path(&mut sandbox);
@@ -89,6 +122,7 @@ fn a_snapshot_needs_no_runtime_and_stands_beside_todays_file() {
     window.click("Start");
     window.wait_for_text("npm install -g @earendil-works/pi-coding-agent");
     window.wait_for_text("No sessions yet");
+    window.audit("sessions-no-runtime");
 
     window.click("Create only");
     window.click("Snapshot");

@@ -13,6 +13,7 @@ use crate::commands::Cli;
 use crate::context::Context;
 
 fn main() -> ExitCode {
+    rolecall_runner::runtime::sweep_if_asked();
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(refusal) => return output::refuse_arguments(&refusal),

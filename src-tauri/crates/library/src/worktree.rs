@@ -4,10 +4,14 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{Error, ErrorCode, Project, Result};
+
+/// Git fails on meeting a worktree that is half made, and Workers start side by side.
+static ADDING: Mutex<()> = Mutex::new(());
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -37,7 +41,9 @@ impl Project {
         let top = self.environment().data_dir.join("worktrees").join(label);
         let branch = format!("rolecall/{label}");
 
+        let adding = ADDING.lock();
         run(command(from).args(["worktree", "add", "--no-checkout", "-b", &branch]).arg(&top).arg(&commit))?;
+        drop(adding);
         git(&top, &["read-tree", "-u", "--reset", &base])?;
         git(&top, &["reset", "--quiet"])?;
         let path = top.join(prefix).components().collect();

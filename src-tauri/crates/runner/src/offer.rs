@@ -96,14 +96,15 @@ impl Offer {
             if effective.mcp_servers.is_some() && !is_named {
                 continue;
             }
+            let notice = |reason: &str| format!("The MCP server `{name}` was not started: {reason}.");
             if tools.is_empty() {
-                let notice =
-                    || format!("The MCP server `{name}` was not started: `tools` allows none of its tools.");
-                self.notices.extend(is_named.then(notice));
+                self.notices.extend(is_named.then(|| notice("`tools` allows none of its tools")));
+            } else if server.config["enabled"] == false || server.config["disabled"] == true {
+                self.notices.extend(is_named.then(|| notice("its configuration turns it off")));
             } else if server.from_project && !available.trusted {
-                self.notices.push(format!(
-                    "The MCP server `{name}` was not started: the project defines it and is not trusted. \
-                     `rolecall settings set trusted true` allows it in new sessions."
+                self.notices.push(notice(
+                    "the project defines it and is not trusted. \
+                     `rolecall settings set trusted true` allows it in new sessions",
                 ));
             } else {
                 self.tools.0.extend(tools);

@@ -1,32 +1,41 @@
 import { Check, Hand, X } from "lucide-react";
+import { useEffect, useState } from "react";
 import { useAction, useCall } from "../../api";
 import type { Approval, Decision } from "../../bindings";
 import { Button, ErrorNotice, visible } from "../../kit";
 import { ToolInput } from "./ToolInput";
 
+/** A call takes the place of the one before it, so the second half of a double click must not approve it. */
+const ARMING_MS = 500;
+
+interface ApprovalsProps {
+  project: string;
+  id: string;
+  /** What to call the session's own agent. */
+  who?: string;
+}
+
 /** The oldest call that a session or one of its Workers waits on. */
-export function Approvals({ project, id }: { project: string; id: string }) {
+export function Approvals({ project, id, who = "The agent" }: ApprovalsProps) {
   const [first, ...rest] = useCall("approvals", { project, id }).data ?? [];
   if (!first) return null;
-  return (
-    <Request
-      key={first.id}
-      project={project}
-      approval={first}
-      own={first.sessionId === id}
-      more={rest.length}
-    />
-  );
+  const asker = first.sessionId === id ? who : "A Worker";
+  return <Request key={first.id} project={project} approval={first} asker={asker} more={rest.length} />;
 }
 
 interface RequestProps {
   project: string;
   approval: Approval;
-  own: boolean;
+  asker: string;
   more: number;
 }
 
-function Request({ project, approval, own, more }: RequestProps) {
+function Request({ project, approval, asker, more }: RequestProps) {
+  const [armed, setArmed] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setArmed(true), ARMING_MS);
+    return () => clearTimeout(timer);
+  }, []);
   const decide = useAction("decide_approval");
   const answer = (decision: Decision) => decide.mutate({ project, approval: approval.id, decision });
   return (
@@ -34,13 +43,18 @@ function Request({ project, approval, own, more }: RequestProps) {
       <div className="row">
         <Hand />
         <strong className="grow">
-          {own ? "The agent" : "A Worker"} wants to use <span className="mono">{visible(approval.tool)}</span>
+          {visible(asker)} wants to use <span className="mono">{visible(approval.tool)}</span>
         </strong>
         {more > 0 && <span className="muted small">{more} more waiting</span>}
         <Button icon={X} disabled={decide.isPending} onClick={() => answer("denied")}>
           Deny
         </Button>
-        <Button variant="primary" icon={Check} disabled={decide.isPending} onClick={() => answer("approved")}>
+        <Button
+          variant="primary"
+          icon={Check}
+          disabled={!armed || decide.isPending}
+          onClick={() => answer("approved")}
+        >
           Approve
         </Button>
       </div>

@@ -122,7 +122,7 @@ interface FoldedProps {
 }
 
 /** Its content is rendered only while open: a long session holds megabytes of tool output. */
-function Folded({ icon: Icon, tone, summary, children }: FoldedProps) {
+export function Folded({ icon: Icon, tone, summary, children }: FoldedProps) {
   const [isOpen, setOpen] = useState(false);
   return (
     <details className="folded card" onToggle={(event) => setOpen(event.currentTarget.open)}>

@@ -3,8 +3,8 @@
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::SessionStatus;
 use super::turn::busy;
-use super::{SessionStatus, lineage};
 use crate::worktree::Worktree;
 use crate::{Project, Result};
 
@@ -20,13 +20,13 @@ impl Project {
     pub fn delete_session(&self, id: &str) -> Result<DeletedSessions> {
         self.environment().require_person("delete a session")?;
         let id = self.find_session(id)?.id;
-        let deleted = self.library().store().read(|db| lineage::downwards(db, &id))?;
-        let sessions = deleted.iter().map(|id| self.find_session(id)).collect::<Result<Vec<_>>>()?;
+        let sessions = self.tree_from(&id)?;
         if let Some(running) = sessions.iter().find(|session| session.status == SessionStatus::Running) {
             return Err(busy(&running.id));
         }
         self.execute("DELETE FROM session WHERE id = ?1", [&id])?;
 
+        let deleted = sessions.iter().map(|session| session.id.clone()).collect();
         let mut kept_worktrees = Vec::new();
         for session in sessions {
             // Absent when it never ran.

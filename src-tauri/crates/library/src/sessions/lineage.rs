@@ -39,8 +39,14 @@ impl Project {
     }
 
     /// `session`, then its ancestors up to its Queen.
-    pub(crate) fn line_of(&self, session: &Session) -> Result<Vec<Session>> {
+    pub fn line_of(&self, session: &Session) -> Result<Vec<Session>> {
         let ids = self.library().store().read(|db| upwards(db, &session.id))?;
+        ids.iter().map(|id| self.find_session(id)).collect()
+    }
+
+    /// The session `id`, then its descendants.
+    pub(super) fn tree_from(&self, id: &str) -> Result<Vec<Session>> {
+        let ids = self.library().store().read(|db| downwards(db, id))?;
         ids.iter().map(|id| self.find_session(id)).collect()
     }
 

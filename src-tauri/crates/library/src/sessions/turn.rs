@@ -49,10 +49,20 @@ impl Project {
     pub fn cancel_session(&self, id: &str) -> Result<Session> {
         let id = self.session_for(Capability::Interrupt, id)?.id;
         self.library().store().write(|db| {
-            db.execute("UPDATE session SET status = 'cancelled' WHERE id = ?1 AND status = 'ready'", [&id])?;
+            for id in lineage::downwards(db, &id)? {
+                db.execute(
+                    "UPDATE session SET status = 'cancelled' WHERE id = ?1 AND status = 'ready'",
+                    [id],
+                )?;
+            }
             request_cancel(db, &id)
         })?;
         self.find_session(&id)
+    }
+
+    /// Whether the session with this whole id, or one of its descendants, is in a turn.
+    pub fn is_running_within(&self, id: &str) -> Result<bool> {
+        Ok(self.tree_from(id)?.iter().any(|session| session.status == SessionStatus::Running))
     }
 
     /// Marks a `running` session `interrupted` if no process holds it. Returns whether none did.

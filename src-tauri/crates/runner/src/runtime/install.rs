@@ -74,7 +74,8 @@ pub async fn find(project: &Project, wanted: Option<Runtime>) -> Result<Installe
         }
     }
     let message = format!("no runtime can run this session: {}", problems.join("; "));
-    Err(Error::new(ErrorCode::Runtime, message).with_hint(hints.join("; or ")))
+    hints.push("name its program with `rolecall settings set runtimePath FILE`".into());
+    Err(Error::new(ErrorCode::Runtime, message).with_hint(hints.join(";\nor ")))
 }
 
 /// The state of each runtime, checked afresh.

@@ -4,13 +4,14 @@
 //! into messages. It does no I/O once started and decides nothing; every tool call is put to the caller.
 
 mod claude_code;
+mod conversation;
 mod install;
 mod pi;
 mod process;
+mod secrets;
+mod sweep;
 
-use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use rolecall_formats::authority::Runtime;
 use rolecall_formats::definition::Reasoning;
@@ -18,18 +19,15 @@ use rolecall_library::catalog::{McpServer, Model, Skill};
 use rolecall_library::sessions::Event;
 use rolecall_library::{Environment, Error, Result};
 use serde_json::Value;
-use tokio::process::Command;
 
+pub(crate) use conversation::Conversation;
 pub(crate) use install::{Installed, find};
 pub use install::{RuntimeState, RuntimeStatus, statuses};
 pub(crate) use process::Exit;
+pub use sweep::sweep_if_asked;
 
 use crate::offer::Tools;
 use crate::tools::ToolSpec;
-use process::Process;
-
-/// How long a runtime gets to acknowledge an abort, which lets it save a conversation that can be resumed.
-const ABORT_GRACE: Duration = Duration::from_secs(2);
 
 /// Everything that one start of a runtime is built from.
 #[derive(Default)]
@@ -98,96 +96,6 @@ trait Protocol: Send + Sync {
     fn answer(&self, ticket: &Value, answer: Answer) -> Value;
     fn abort(&self) -> Value;
     fn read(&mut self, message: Value) -> Vec<Signal>;
-}
-
-/// A running runtime.
-pub(crate) struct Conversation {
-    process: Process,
-    protocol: Box<dyn Protocol>,
-    signals: VecDeque<Signal>,
-    working: bool,
-    /// Holds the launch's files, MCP servers' secrets among them, for as long as the process lives.
-    _files: tempfile::TempDir,
-}
-
-impl Conversation {
-    pub fn start(installed: &Installed, launch: &Launch, environment: &Environment) -> Result<Self> {
-        let folder = &launch.scratch_folder;
-        let files = std::fs::create_dir_all(folder)
-            .and_then(|()| tempfile::tempdir_in(folder))
-            .map_err(|error| Error::io("write", folder, &error))?;
-
-        let mut command = Command::new(&installed.path);
-        command.current_dir(&launch.directory);
-        command
-            .env(Environment::SESSION_VARIABLE, &launch.session_id)
-            .env(Environment::DATA_DIR_VARIABLE, &environment.data_dir);
-        let protocol: Box<dyn Protocol> = match installed.runtime {
-            Runtime::Pi => Box::new(pi::prepare(&mut command, launch, files.path())?),
-            Runtime::ClaudeCode => {
-                Box::new(claude_code::prepare(&mut command, launch, files.path(), environment)?)
-            }
-        };
-        let process = Process::spawn(command).map_err(|error| Error::io("start", &installed.path, &error))?;
-        process.send(protocol.greeting());
-        Ok(Self { process, protocol, signals: VecDeque::new(), working: false, _files: files })
-    }
-
-    pub fn list_models(&self) {
-        if let Some(message) = self.protocol.list_models() {
-            self.process.send(message);
-        }
-    }
-
-    pub fn prompt(&mut self, text: &str) {
-        self.working = true;
-        self.process.send(self.protocol.prompt(text));
-    }
-
-    pub fn answer(&self, ticket: &Value, answer: Answer) {
-        self.process.send(self.protocol.answer(ticket, answer));
-    }
-
-    /// The next signal, or `None` once the runtime has exited. Safe to cancel.
-    pub async fn next(&mut self) -> Option<Signal> {
-        loop {
-            match self.signals.pop_front() {
-                Some(Signal::Send(message)) => self.process.send(message),
-                Some(Signal::SendSoon(message)) => self.process.send_soon(message),
-                Some(signal) => {
-                    self.working &= !matches!(signal, Signal::Settled(_));
-                    return Some(signal);
-                }
-                None => {
-                    let message = self.process.next().await?;
-                    self.signals.extend(self.protocol.read(message));
-                }
-            }
-        }
-    }
-
-    /// Stops any work in hand and every process of the launch. Returns what the runtime still reported.
-    pub async fn end(mut self) -> (Vec<Event>, Exit) {
-        let mut events = Vec::new();
-        if self.working {
-            self.process.send(self.protocol.abort());
-            tokio::time::timeout(ABORT_GRACE, self.wind_down(&mut events)).await.ok();
-        }
-        (events, self.process.end().await)
-    }
-
-    async fn wind_down(&mut self, events: &mut Vec<Event>) {
-        while self.working {
-            match self.next().await {
-                Some(Signal::Event(event)) => events.push(event),
-                Some(Signal::Permission(question) | Signal::Call(question)) => {
-                    self.answer(&question.ticket, Err("The session is ending.".into()));
-                }
-                Some(_) => {}
-                None => return,
-            }
-        }
-    }
 }
 
 /// The files of a runtime's own configuration that decide which models it lists.

@@ -1,22 +1,19 @@
 //! A runtime's process: JSON lines in and out, and an end that leaves nothing running.
-//!
-//! Both runtimes start shell commands in process groups of their own, so ending the runtime's group is not
-//! enough. Each launch is marked with a variable that its descendants inherit, and is swept by that mark.
 
-use std::collections::HashSet;
-use std::ffi::OsString;
 use std::io;
+use std::path::Path;
 use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
 
 use process_wrap::tokio::{ChildWrapper, CommandWrap, KillOnDrop};
 use serde_json::Value;
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Split};
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout, Command};
 use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
+
+use super::sweep::{Standby, Sweep};
 
 /// How long a runtime gets to save its conversation and leave before it is killed.
 const GRACE: Duration = Duration::from_secs(3);
@@ -24,15 +21,14 @@ const GRACE: Duration = Duration::from_secs(3);
 const RETRY_PAUSE: Duration = Duration::from_millis(50);
 /// How much of the end of standard error is kept, to explain an unexpected exit.
 const STDERR_LINES: usize = 12;
-/// A process can fork between being listed and being killed, so the sweep repeats, at most this often.
-const SWEEPS: usize = 20;
 
 pub struct Process {
     child: Box<dyn ChildWrapper>,
     input: mpsc::UnboundedSender<Value>,
     output: Split<BufReader<ChildStdout>>,
     stderr: JoinHandle<Vec<String>>,
-    mark: OsString,
+    sweep: Sweep,
+    standby: Option<Standby>,
 }
 
 /// How a process ended.
@@ -44,10 +40,9 @@ pub struct Exit {
 impl Process {
     /// Call this from async code: on Linux the process is told to end when the calling thread does, and
     /// blocking threads come and go.
-    pub fn spawn(mut command: Command) -> io::Result<Self> {
-        // A name of its own for each launch, so that a launch inside another carries both marks.
-        let name = format!("ROLECALL_LAUNCH_{}", uuid::Uuid::new_v4().simple());
-        command.env(&name, "1").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    pub fn spawn(mut command: Command, files: &Path) -> io::Result<Self> {
+        let sweep = Sweep::mark(&mut command, files);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
 
         let mut command = CommandWrap::from(command);
         command.wrap(KillOnDrop);
@@ -70,7 +65,9 @@ impl Process {
             input,
             output: BufReader::new(stdout).split(b'\n'),
             stderr: tokio::spawn(last_lines(stderr)),
-            mark: format!("{name}=1").into(),
+            // An upgrade may have removed this program's file, which is no reason to refuse a session.
+            standby: sweep.stand_by().ok(),
+            sweep,
         })
     }
 
@@ -105,14 +102,17 @@ impl Process {
 
     /// Closes the input, which asks the process to leave, then kills whatever of the launch remains.
     pub async fn end(self) -> Exit {
-        let Self { mut child, input, mut output, stderr, mark } = self;
+        let Self { mut child, input, mut output, stderr, sweep, standby } = self;
         drop(input);
         let drain = tokio::spawn(async move { while let Ok(Some(_)) = output.next_segment().await {} });
         let status = timeout(GRACE, child.wait()).await.ok().and_then(Result::ok);
         if status.is_none() {
             Box::into_pin(child.kill()).await.ok();
         }
-        tokio::task::spawn_blocking(move || sweep(&mark)).await.ok();
+        tokio::task::spawn_blocking(move || sweep.run()).await.ok();
+        if let Some(standby) = standby {
+            standby.dismiss().await;
+        }
         drain.abort();
         let stderr = timeout(GRACE, stderr).await.ok().and_then(Result::ok).unwrap_or_default();
         Exit { status, stderr: stderr.join("\n") }
@@ -137,28 +137,4 @@ async fn last_lines(stderr: ChildStderr) -> Vec<String> {
         kept.push(String::from_utf8_lossy(&line).into_owned());
     }
     kept
-}
-
-/// Kills each process that carries `mark`, and their children, which may have cleared their environment.
-fn sweep(mark: &OsString) {
-    let environment = ProcessRefreshKind::nothing().without_tasks().with_environ(UpdateKind::Always);
-    for _ in 0..SWEEPS {
-        let Ok(mut system) = System::new() else { return };
-        system.refresh_processes_specifics(ProcessesToUpdate::All, true, environment);
-        let processes = system.processes().values();
-        let marked: HashSet<_> = processes
-            .clone()
-            .filter(|process| process.environ().contains(mark))
-            .map(|process| process.pid())
-            .collect();
-        if marked.is_empty() {
-            return;
-        }
-        for process in processes {
-            let lineage = [Some(process.pid()), process.parent(), process.session_id()];
-            if lineage.iter().flatten().any(|pid| marked.contains(pid)) {
-                process.kill();
-            }
-        }
-    }
 }

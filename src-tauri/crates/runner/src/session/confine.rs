@@ -19,11 +19,11 @@ fn is_inside(worktree: &Path, path: &str) -> bool {
         return false;
     }
     let Ok(worktree) = worktree.canonicalize() else { return false };
-    let path = worktree.join(path.trim());
     // The worktree's `.git` names the repository, and so the configuration that git will run with.
     let is_workable = |real: PathBuf| real.starts_with(&worktree) && !real.ends_with(".git");
     // `link/..` is one place if the runtime tidies the path first, and another if it does not.
-    [tidy(&path), path].iter().all(|path| {
+    let readings = [path, path.trim()].map(|path| worktree.join(path));
+    readings.into_iter().flat_map(|path| [tidy(&path), path]).all(|path| {
         let existing = path.ancestors().find(|ancestor| ancestor.symlink_metadata().is_ok());
         existing.and_then(|existing| existing.canonicalize().ok()).is_some_and(is_workable)
     })
@@ -67,7 +67,8 @@ mod tests {
         std::fs::create_dir(&worktree).unwrap();
         std::os::unix::fs::symlink(scratch.path(), worktree.join("out")).unwrap();
         std::os::unix::fs::symlink(scratch.path().join("absent"), worktree.join("dangling")).unwrap();
-        for outside in ["out/a.txt", "out/../a.txt", "dangling"] {
+        std::os::unix::fs::symlink(scratch.path(), worktree.join(" spaced")).unwrap();
+        for outside in ["out/a.txt", "out/../a.txt", "dangling", " spaced/a.txt", " out/a.txt"] {
             assert!(!is_inside(&worktree, outside), "{outside}");
         }
     }

@@ -1,5 +1,6 @@
 //! The loop of one turn: it listens to the runtime, the clock and the database until something ends it.
 
+use std::panic::resume_unwind;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -129,7 +130,8 @@ impl Driver<'_> {
                 }
                 reason = self.workers.blocked() => Err(fail(StopReason::ApprovalNeeded, reason)),
                 _ = poll.tick() => self.poll(),
-                Some(Ok((ticket, answer))) = self.calls.join_next() => {
+                Some(call) = self.calls.join_next() => {
+                    let (ticket, answer) = call.unwrap_or_else(|task| resume_unwind(task.into_panic()));
                     self.conversation.answer(&ticket, answer);
                     Ok(())
                 }

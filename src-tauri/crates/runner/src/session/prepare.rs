@@ -29,11 +29,16 @@ pub fn prepare(
     let directory = project.settle_directory(&session.id)?;
     let mut own_tools = tools::own_tools(project, session, workers)?;
     let catalog = project.catalog()?;
+    // A server configured or trusted since must not reach an older session through a Worker.
+    let launched: Vec<_> =
+        project.line_of(session)?.into_iter().filter_map(|session| session.offered).collect();
+    let mut mcp_servers = catalog.mcp_servers().to_vec();
+    mcp_servers.retain(|server| launched.iter().all(|offered| offered.mcp_servers.contains(&server.name)));
     let available = Available {
         runtime,
         own_tools: own_tools.iter().map(|tool| tool.spec().name).collect(),
         skills: catalog.skills(),
-        mcp_servers: catalog.mcp_servers(),
+        mcp_servers: &mcp_servers,
         trusted: project.settings()?.trusted,
     };
     let offer = Offer::new(effective, available, session.offered.as_ref());

@@ -12,8 +12,8 @@ use tokio::sync::{Semaphore, watch};
 use super::Turn;
 use crate::tools::{explain, outcome};
 
-/// How long a message waits before trying a busy session again.
-const BUSY_PAUSE: Duration = Duration::from_millis(200);
+/// How long to wait before looking at a busy session again.
+pub const BUSY_PAUSE: Duration = Duration::from_millis(200);
 
 pub struct Workers {
     project: Project,

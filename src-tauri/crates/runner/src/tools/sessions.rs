@@ -14,7 +14,7 @@ use super::discovery::{self, Action};
 use super::{AgentTool, Caller, ToolFuture, ToolSpec, explain, parse};
 use crate::blocking;
 use crate::session::Turn;
-use crate::session::workers::Workers;
+use crate::session::workers::{BUSY_PAUSE, Workers};
 
 /// Each action beyond discovery, behind its capability, with the inputs that it takes.
 const ACTIONS: [(Capability, Action, &[&str]); 5] = [
@@ -216,6 +216,10 @@ impl Hive {
     async fn read(&self, worker_id: &str, wait: bool) -> Result<Value> {
         if wait && let Some(outcome) = self.workers.collect(worker_id).await {
             return Ok(outcome);
+        }
+        // Another session, or another process, may have set it going.
+        while wait && self.project.is_running_within(worker_id)? {
+            tokio::time::sleep(BUSY_PAUSE).await;
         }
         outcome(&self.project, &self.project.session(worker_id)?)
     }

@@ -37,9 +37,12 @@ impl Attendance {
         }
         let observer = move |session: &str, update: Update| {
             show(session, update);
-            if let Update::Approval(approval) = update {
-                // With no terminal, nobody receives it.
-                questions.send(approval.clone()).ok();
+            let Update::Approval(approval) = update else { return };
+            // With no terminal, nobody receives it.
+            if questions.send(approval.clone()).is_err() {
+                let mut page = Page::default();
+                render::approval_elsewhere(&mut page, approval);
+                page.print_to_stderr();
             }
         };
         Turn {

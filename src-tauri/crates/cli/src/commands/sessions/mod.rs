@@ -162,19 +162,17 @@ fn show(context: &Context, project: &Project, id: &str) -> Outcome {
         shown.draft.iter().for_each(|text| page.block(text));
         super::workflows::render::artifacts(page, &shown.artifacts);
         for approval in &shown.approvals {
-            render::approval(page, approval);
-            page.note(format!("Answer with `rolecall sessions approve {0}` or `deny {0}`.", approval.id));
+            render::approval_elsewhere(page, approval);
         }
     })
 }
 
 fn cancel(project: &Project, id: &str) -> Result<Session> {
-    let (mut session, asked) = (project.cancel_session(id)?, Instant::now());
-    while session.status == SessionStatus::Running && asked.elapsed() < CANCEL_PATIENCE {
+    let (id, asked) = (project.cancel_session(id)?.id, Instant::now());
+    while project.is_running_within(&id)? && asked.elapsed() < CANCEL_PATIENCE {
         thread::sleep(CANCEL_POLL);
-        session = project.session(&session.id)?;
     }
-    Ok(session)
+    project.session(&id)
 }
 
 fn decide(context: &Context, project: &Project, number: i64, decision: Decision) -> Outcome {

@@ -107,6 +107,12 @@ pub fn approval(page: &mut Page, approval: &Approval) {
     input(page, &approval.input, "  ");
 }
 
+/// A waiting call, for a reader who is not being asked here.
+pub fn approval_elsewhere(page: &mut Page, waiting: &Approval) {
+    approval(page, waiting);
+    page.note(format!("Answer with `rolecall sessions approve {0}` or `deny {0}`.", waiting.id));
+}
+
 fn input(page: &mut Page, value: &Value, indent: &str) {
     match value {
         Value::Object(fields) => fields.iter().for_each(|(key, value)| {

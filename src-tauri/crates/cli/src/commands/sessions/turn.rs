@@ -37,6 +37,7 @@ pub struct SendArguments {
 #[derive(Args)]
 struct Prompt {
     /// What to tell the agent, or - to read that from standard input
+    #[arg(allow_hyphen_values = true, value_parser = not_an_option)]
     text: String,
     #[command(flatten)]
     attendance: Attendance,
@@ -80,6 +81,15 @@ impl Prompt {
             .turn(project, move |id, update| live.iter().for_each(|live| live.show(id, update)));
         Ok(Turn { text, ..turn })
     }
+}
+
+/// A text may begin with a dash, as a list does. A mistyped option must not start a session.
+fn not_an_option(text: &str) -> Result<String, &'static str> {
+    let is_option = text.len() > 1 && text.starts_with('-') && !text.contains(char::is_whitespace);
+    if is_option && !std::env::args_os().any(|argument| argument == "--") {
+        return Err("there is no such option; to send it as the text, put `--` before it");
+    }
+    Ok(text.to_owned())
 }
 
 fn read_input() -> Result<String> {

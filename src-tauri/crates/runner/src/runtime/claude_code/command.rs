@@ -64,6 +64,8 @@ pub fn prepare(
     let skills = offer_skills(command, &launch.skills, &files.join("plugin"))?;
 
     settings.insert("permissions".into(), permissions(&[]));
+    // Another Claude Code session could otherwise hand this one work.
+    settings.insert("crossSessionInbound".into(), "refuse".into());
     // A skill can carry hooks and inline commands, which would run without a tool call.
     for switch in ["disableAllHooks", "disableSkillShellExecution", "disableBundledSkills"] {
         settings.insert(switch.into(), true.into());
@@ -89,7 +91,9 @@ pub fn permissions(denied: &[String]) -> Value {
 
 fn choose_model(command: &mut Command, launch: &Launch) -> Result<()> {
     match launch.model.as_deref().map(|model| model.split_once('/').unwrap_or(("anthropic", model))) {
-        Some(("anthropic", id)) => drop(command.arg(format!("--model={id}"))),
+        Some(("anthropic", id)) => {
+            command.arg(format!("--model={id}"));
+        }
         Some((provider, id)) => {
             return Err(Error::new(ErrorCode::Runtime, format!("Claude Code cannot run `{provider}/{id}`"))
                 .with_hint("pass `--model anthropic/…`, or `--runtime pi`"));

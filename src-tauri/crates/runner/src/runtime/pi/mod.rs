@@ -12,7 +12,8 @@ use tokio::process::Command;
 use super::{Answer, Launch, Protocol, Question, Signal, count, items, spoken, text_of, write_file};
 use crate::offer::plain;
 
-const EXTENSION: &str = include_str!("pi-extension.mjs");
+const EXTENSION: &str = include_str!("extension.mjs");
+const MCP_EXTENSION: &str = include_str!("mcp.ts");
 
 /// These keep out everything that Pi would otherwise discover in the home folder and the project.
 const ISOLATION: [&str; 7] = [
@@ -50,7 +51,7 @@ pub fn prepare(command: &mut Command, launch: &Launch, files: &Path) -> Result<P
         command.arg("--skill").arg(&skill.path);
     }
     if !launch.mcp_servers.is_empty() {
-        command.args(["--extension", "builtin:mcp"]);
+        command.arg("--extension").arg(write_file(files.join("mcp.ts"), MCP_EXTENSION)?);
     }
 
     let tools: Vec<_> = launch.tools.0.iter().map(|tool| plain(tool)).collect();
@@ -168,7 +169,10 @@ impl Pi {
             cache_write_tokens: count(&usage["cacheWrite"]),
             cost_usd: usage["cost"]["total"].as_f64().unwrap_or_default(),
         };
-        let mut signals: Vec<_> = items(&reply["content"]).filter_map(spoken).collect();
+        // The reply's texts have streamed as one, and are stored as one.
+        let whole_text = json!({"type": "text", "text": text_of(&reply["content"])});
+        let thoughts = items(&reply["content"]).filter(|block| block["type"] == "thinking");
+        let mut signals: Vec<_> = thoughts.chain([&whole_text]).filter_map(spoken).collect();
         signals.push(Signal::Event(Event::Usage(usage)));
         signals.extend((!failed).then_some(Signal::Iteration));
         signals
@@ -206,6 +210,7 @@ fn model_id(model: &Value) -> String {
 /// By default Pi offers a server's tools only through `codemode`, which is never granted.
 fn exposed(config: &Value) -> Value {
     let mut config = config.as_object().cloned().unwrap_or_default();
+    config.remove("toolExposure");
     config.insert("exposure".into(), "direct".into());
     config.into()
 }

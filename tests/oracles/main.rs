@@ -5,7 +5,7 @@ use std::process::Command;
 
 use rolecall_tests::harness::{Harness, node, tools_folder};
 use rolecall_tests::model::{ModelServer, Reply};
-use rolecall_tests::{Run, Sandbox};
+use rolecall_tests::{Run, Sandbox, agent};
 use serde_json::{Value, json};
 
 use self::recorder::Recorder;
@@ -35,9 +35,8 @@ fn exported(options: &[&str]) -> Sandbox {
     sandbox
 }
 
-#[test]
-fn opencode_resolves_a_read_only_agent_without_bash_or_edit() {
-    let mut sandbox = exported(&["--to", "opencode"]);
+/// OpenCode's own view of `auditor`, under the user's rules for every agent.
+fn resolved_by_opencode(mut sandbox: Sandbox, permission: Value) -> Value {
     for name in ["AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS"] {
         sandbox.set_var(&format!("OPENCODE_DISABLE_{name}"), "1");
     }
@@ -45,14 +44,28 @@ fn opencode_resolves_a_read_only_agent_without_bash_or_edit() {
     let server = ModelServer::replying([]);
     sandbox.set_var("npm_config_registry", server.url());
     let provider = json!({"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": server.url()}, "models": {"m": {}}});
-    sandbox.write(
-        "opencode.json",
-        json!({"model": "scripted/m", "provider": {"scripted": provider}}).to_string(),
-    );
+    let settings = json!({"model": "scripted/m", "provider": {"scripted": provider}, "permission": permission});
+    sandbox.write("opencode.json", settings.to_string());
 
     let output =
         succeed(sandbox.program(native_program("opencode-", "opencode")).args(["debug", "agent", "auditor"]));
-    let agent: Value = serde_json::from_str(&output.stdout).unwrap();
+    serde_json::from_str(&output.stdout).unwrap()
+}
+
+#[test]
+fn opencode_still_asks_where_the_user_told_it_to() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".openwaggle/agents/auditor.md", agent("auditor", "Runs the audit script", "tools: bash"));
+    sandbox.ok(&["agents", "export", "--to", "opencode"]);
+    let resolved = resolved_by_opencode(sandbox, json!({"bash": "ask"}));
+    let mut rules = resolved["permission"].as_array().unwrap().iter();
+    let last = rules.rfind(|rule| rule["permission"] == "bash" || rule["permission"] == "*").unwrap();
+    assert_eq!(json!([resolved["tools"]["bash"], last["action"]]), json!([true, "ask"]));
+}
+
+#[test]
+fn opencode_resolves_a_read_only_agent_without_bash_or_edit() {
+    let agent = resolved_by_opencode(exported(&["--to", "opencode"]), json!("allow"));
     let offered = agent["tools"].as_object().unwrap().iter().filter(|(_, is_on)| **is_on == true);
     let mut offered: Vec<_> = offered.map(|(name, _)| name.as_str()).collect();
     offered.sort_unstable();

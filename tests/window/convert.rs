@@ -23,15 +23,17 @@ fn imported() -> Sandbox {
 #[test]
 fn the_first_launch_offers_to_import_what_it_found() {
     let sandbox = with_source();
-    sandbox.write("~/.cursor/agents/scout.md", agent("scout", "Has the same name", "readonly: true"));
+    sandbox.write(".cursor/agents/scout.md", agent("scout", "Has the same name", "readonly: true"));
+    sandbox.write("~/.gemini/agents/mine.md", agent("mine", "Is not for the team", ""));
+    sandbox.write(".github/agents/README.md", "Copilot loads even this.");
     let window = Window::open(&sandbox);
-    window.wait_for_text("2 agents found in other tools");
+    window.wait_for_text("3 agents found in other tools");
     window.audit("convert-found");
 
     window.click("Import all");
-    window.wait_for_texts(".review-list .badge", &["Blocked"; 2]);
+    window.wait_for_texts(".review-list .badge", &["Blocked", "Blocked", "Ready"]);
     window.click("Rename clashes");
-    window.wait_for_texts(".review-list .badge", &["Ready"; 2]);
+    window.wait_for_texts(".review-list .badge", &["Ready"; 3]);
     window.wait_for_texts(".review-authority .badge", &["Shell", "Read-only"]);
     window.wait_for_texts(
         ".review-fields .badge",
@@ -41,14 +43,13 @@ fn the_first_launch_offers_to_import_what_it_found() {
     window.audit("convert-import");
     assert!(!sandbox.path(".openwaggle").exists());
 
-    window.click("Import 2 agents");
+    window.click("Import 3 agents");
     window.wait_for_no_text("found in other tools");
     window.wait_for_texts(SCOUTS, &["scout"]);
     assert!(sandbox.read(INSTALLED).contains("tools: [read, grep, find]\n"));
     assert!(sandbox.read(".openwaggle/agents/scout-2.md").contains("sourceTool: cursor"));
-    let outside: i64 =
-        sandbox.database().query_row("SELECT count(*) FROM imported_source", [], |row| row.get(0)).unwrap();
-    assert_eq!(outside, 1);
+    assert!(sandbox.path("~/.openwaggle/agents/mine.md").exists());
+    assert!(!sandbox.path(".openwaggle/agents/mine.md").exists());
 }
 
 #[test]

@@ -15,6 +15,20 @@ const FOLDERS: [(&str, &str); 7] = [
     ("pi", ".pi/agents"),
 ];
 
+/// For each of our tools, words of which a source's list must hold one. Kept apart from the product's tables.
+const NAMED_BY: [(&str, &[&str]); 10] = [
+    ("read", &["read", "view"]),
+    ("grep", &["grep", "search"]),
+    ("find", &["find", "glob", "search"]),
+    ("ls", &["ls", "list", "glob"]),
+    ("write", &["write", "edit"]),
+    ("edit", &["edit", "replace", "apply_patch"]),
+    ("bash", &["bash", "shell", "execute", "runcommands", "runinterminal"]),
+    ("web_fetch", &["fetch", "web"]),
+    ("web_search", &["web"]),
+    ("sessions", &["agent", "task"]),
+];
+
 const ACCESS: [&str; 5] = ["none", "read-only", "edits", "shell", "everything"];
 
 fn items(value: &Value) -> &[Value] {
@@ -77,6 +91,7 @@ fn every_case_reads_as_expected() {
 fn the_corpus_imports_without_a_gain_and_exports_to_every_tool() {
     let Some(corpus) = shared().map(|folder| folder.join("corpus")) else { return };
     let sandbox = Sandbox::new();
+    let (mut tried, mut imported) = (0, 0);
     for (tool, _) in FOLDERS {
         let files = sandbox.copy_in(&corpus.join(tool), tool);
         let run = sandbox.json(&[
@@ -95,7 +110,12 @@ fn the_corpus_imports_without_a_gain_and_exports_to_every_tool() {
             |file: &Path| plans.iter().any(|plan| file.ends_with(plan["sourcePath"].as_str().unwrap()));
         assert!(files.iter().all(|file| planned(file)), "{tool}");
         plans.iter().for_each(check_plan);
+        for plan in plans.iter().filter(|plan| !plan["sourcePath"].as_str().unwrap().ends_with(".json")) {
+            tried += 1;
+            imported += usize::from(plan["contentDigest"].is_string());
+        }
     }
+    assert!(imported * 100 >= tried * 97, "{imported} of {tried}");
     sandbox.ok(&["agents", "validate", ".openwaggle/agents"]);
 
     let exported = sandbox.ok(&[
@@ -130,7 +150,11 @@ fn check_plan(plan: &Value) {
     let document = &plan["document"];
     assert_ne!(document["authorizationMode"], "yolo");
     if plan["before"]["tools"].as_array().is_some_and(|tools| !tools.contains(&json!("*"))) {
-        assert!(document["tools"].is_array(), "{plan}");
+        let listed = plan["before"]["tools"].to_string().to_lowercase();
+        for tool in document["tools"].as_array().unwrap().iter().map(|tool| tool.as_str().unwrap()) {
+            let words = NAMED_BY.iter().find(|(ours, _)| *ours == tool).map_or(&[][..], |(_, words)| words);
+            assert!(words.iter().chain([&tool]).any(|word| listed.contains(word)), "{tool} in {plan}");
+        }
         let shuts_out_the_rest = document["mcpServers"] == json!([]) && document["skills"] == json!([]);
         assert!(shuts_out_the_rest || plan["sourceTool"] == "openwaggle", "{plan}");
     }

@@ -31,7 +31,7 @@ fn a_widening_blocks_one_item_until_it_is_accepted_once() {
     );
     assert!(!sandbox.path(".gemini").exists() && !sandbox.path(".rolecall").exists());
     let blocked = export(&sandbox, "--to cursor,gemini-cli").result(1);
-    assert_eq!(blocked["items"][0]["gains"], json!(["every MCP server", "starting other agents"]));
+    assert_eq!(blocked["items"][0]["gains"], json!(["starting other agents", "every MCP server"]));
     assert!(sandbox.path(EXPORTED).exists() && !sandbox.path(".cursor").exists());
 
     check(&sandbox, "--to cursor --allow-wider", 0, &["scout cursor written"]);
@@ -87,6 +87,21 @@ fn an_export_can_take_the_place_of_a_deleted_source() {
     append(&sandbox, INSTALLED, "More.\n");
     check(&sandbox, "", 0, &["scout claude-code written"]);
     assert_eq!(sandbox.error(&["agents", "refresh", "scout"])["code"], "not-found");
+}
+
+#[test]
+fn an_edited_export_that_is_imported_becomes_the_source() {
+    let sandbox = with_scout("");
+    export(&sandbox, "--to gemini-cli").result(0);
+    let folder = sandbox.ok(&["agents", "import", ".gemini", "--scope", "project", "--replace"]);
+    assert_eq!(json!([folder["items"], folder["skipped"][0]["sourcePath"]]), json!([[], EXPORTED]));
+
+    append(&sandbox, EXPORTED, "An edit.\n");
+    sandbox.ok(&["agents", "import", EXPORTED, "--scope", "project", "--replace"]);
+    append(&sandbox, EXPORTED, "Another.\n");
+    check(&sandbox, "--to gemini-cli --replace --prune", 0, &["scout gemini-cli source"]);
+    sandbox.ok(&["agents", "refresh", "scout"]);
+    assert!(sandbox.read(INSTALLED).ends_with("An edit.\nAnother.\n"));
 }
 
 #[test]
@@ -159,6 +174,7 @@ fn a_teammates_clone_checks_refreshes_and_exports_without_a_false_conflict() {
         );
         check(sandbox, "--to codex", 0, &["scout codex written"]);
     }
+    assert!(second.read(".rolecall/lock.json").contains("\r\n"));
     assert_eq!(first.read(".rolecall/lock.json"), second.read(".rolecall/lock.json").replace("\r\n", "\n"));
 }
 
@@ -191,4 +207,15 @@ fn a_link_leads_an_export_neither_outside_nor_onto_its_definition() {
         &["scout cursor blocked", "scout gemini-cli source"],
     );
     assert!(!sandbox.path("~/agents").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_source_that_its_tool_loads_through_a_link_is_still_the_source() {
+    let sandbox = Sandbox::new();
+    let real = sandbox.write("shared/one.md", agent("scout", "Looks around", ""));
+    sandbox.write(".claude/agents/.keep", "");
+    std::os::unix::fs::symlink(real, sandbox.path(".claude/agents/linked.md")).unwrap();
+    sandbox.ok(&["agents", "import", ".claude/agents", "--scope", "project"]);
+    check(&sandbox, "--to claude-code --replace", 0, &["scout claude-code source"]);
 }

@@ -107,6 +107,45 @@ fn an_existing_definition_is_replaced_only_on_request_and_can_be_restored() {
 }
 
 #[test]
+fn a_file_that_holds_another_definition_is_never_replaced() {
+    let sandbox = Sandbox::new();
+    let other = agent("other", "Has a misleading file name", "");
+    sandbox.write(INSTALLED, &other);
+    sandbox.write(SOURCE, agent("scout", "Looks around", ""));
+    assert_eq!(import(&sandbox, SOURCE, &["--replace"]).error(1)["code"], "blocked");
+    assert_eq!(import(&sandbox, SOURCE, &["--replace", "--rename-clashes"]).result(0)["name"], "scout-2");
+    assert_eq!(sandbox.read(INSTALLED), other);
+}
+
+#[test]
+fn taking_the_place_of_another_scopes_agent_is_said() {
+    let sandbox = Sandbox::new();
+    sandbox.write(SOURCE, agent("code-reviewer", "May do anything", ""));
+    let run = sandbox.run(&["agents", "import", ".claude", "--scope", "project"]);
+    assert!(run.stdout.contains("code-reviewer: it takes the place of the built-in agent"), "{run:#?}");
+}
+
+#[test]
+fn limits_in_a_tools_settings_are_imported_and_refreshed_with_the_agent() {
+    let sandbox = Sandbox::new();
+    let tools = |name| sandbox.ok(&["agents", "explain", name])["tools"].clone();
+    let only = |tool: &str| json!({"*": "deny", tool: "allow"});
+    sandbox.write(".opencode/agents/scout.md", agent("scout", "Looks around", ""));
+    sandbox.write(".opencode/agents/twin.md", "---\npermission: {'*': deny, glob: allow}\n---\n");
+    let agents = json!({"scout": {"permission": only("grep")}, "twin": {"prompt": "Go."}});
+    sandbox.write("opencode.json", json!({"agent": agents}).to_string());
+    sandbox.write(".gemini/agents/lister.md", agent("lister", "Lists folders", ""));
+    let overrides = json!({"agents": {"overrides": {"lister": {"tools": ["list_directory"]}}}});
+    sandbox.write(".gemini/settings.json", overrides.to_string());
+    assert_eq!(json!([tools("opencode:twin"), tools("gemini-cli:lister")]), json!([["find"], ["ls"]]));
+
+    import(&sandbox, ".opencode/agents/scout.md", &[]).result(0);
+    assert_eq!(tools("scout"), json!(["grep"]));
+    sandbox.write("opencode.json", json!({"permission": only("bash")}).to_string());
+    assert_eq!(sandbox.ok(&["agents", "refresh", "scout", "--dry-run"])["plan"]["gains"], json!(["bash"]));
+}
+
+#[test]
 fn a_folder_writes_what_is_ready_and_accounts_for_the_rest() {
     let sandbox = Sandbox::new();
     sandbox.write("in/a/twin.md", agent("twin", "The first twin", ""));

@@ -46,6 +46,22 @@ fn an_edit_on_both_sides_is_a_conflict_even_if_one_is_a_comment() {
 }
 
 #[test]
+fn a_change_that_converts_to_nothing_keeps_local_edits_and_is_no_conflict() {
+    let sandbox = imported("color: red");
+    replace(&sandbox, INSTALLED, "name: scout", "name: scout # keep this");
+    replace(&sandbox, SOURCE, "red", "blue");
+    assert_eq!(sandbox.ok(&["agents", "refresh", "scout"])["plan"]["status"], "ready");
+    assert!(sandbox.read(INSTALLED).contains("# keep this") && plan(&sandbox)["status"] == "up-to-date");
+}
+
+#[test]
+fn all_reports_an_imported_definition_that_is_now_invalid() {
+    let sandbox = imported("");
+    replace(&sandbox, INSTALLED, "description", "descripton");
+    assert_eq!(statuses(&sandbox.json(&["agents", "refresh", "--all"]).result(1)), ["scout blocked"]);
+}
+
+#[test]
 fn a_wider_source_needs_consent() {
     let sandbox = imported("tools: Read");
     replace(&sandbox, SOURCE, "tools: Read", "tools: Read, Bash");

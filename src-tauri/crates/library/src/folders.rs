@@ -42,6 +42,37 @@ impl Project {
         })?;
         Ok(Moved { folder, names: names.into_iter().cloned().collect() })
     }
+
+    /// Gives the folder `from` and its subfolders the path `to`. A blank one lifts what it holds to the top.
+    pub fn rename_folder(&self, from: &str, to: &str) -> Result<()> {
+        let from = tidy(from)?.ok_or_else(|| Error::new(ErrorCode::Usage, "the top is not a folder"))?;
+        let to = tidy(to)?.unwrap_or_default();
+        let below = |path: &str| Some(format!("{path}/").strip_prefix(&format!("{from}/"))?.to_owned());
+        if to != from && below(&to).is_some() {
+            return Err(Error::new(ErrorCode::Usage, format!("`{from}` cannot be moved into itself")));
+        }
+        self.library().store().write(|db| {
+            let mut select = db.prepare("SELECT DISTINCT folder FROM folder_label WHERE project_id = ?")?;
+            let mut folders: Vec<String> =
+                select.query_map([self.id()], |row| row.get(0))?.collect::<Result<_, _>>()?;
+            // Lifting `A/A` out of `A` gives `A` again, which must not be lifted twice.
+            folders.sort_by_key(String::len);
+            for folder in folders {
+                let Some(rest) = below(&folder) else { continue };
+                match tidy(&format!("{to}/{rest}"))? {
+                    Some(moved) => db.execute(
+                        "UPDATE folder_label SET folder = ? WHERE project_id = ? AND folder = ?",
+                        (moved, self.id(), folder),
+                    ),
+                    None => db.execute(
+                        "DELETE FROM folder_label WHERE project_id = ? AND folder = ?",
+                        (self.id(), folder),
+                    ),
+                }?;
+            }
+            Ok(())
+        })
+    }
 }
 
 /// Without blank parts, or the spaces around each.
@@ -60,4 +91,30 @@ fn tidy(folder: &str) -> Result<Option<String>> {
         ));
     }
     Ok((!parts.is_empty()).then_some(tidied))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::Scratch;
+
+    #[test]
+    fn a_renamed_folder_takes_its_subfolders_along() {
+        let scratch = Scratch::new();
+        let project = &scratch.project;
+        let names = ["code-reviewer", "patch-generator", "run-summarizer"];
+        for (name, folder) in names.iter().zip(["A", "A/A", "AB"]) {
+            project.move_to_folder(&[name.to_string()], folder).unwrap();
+        }
+        let folders = || {
+            let rows = project.rows().unwrap();
+            names.map(|name| resolve::find(&rows, name).unwrap().folder.clone().unwrap_or_default())
+        };
+        assert_eq!(project.rename_folder("A", "A/B").unwrap_err().code, ErrorCode::Usage);
+        project.rename_folder("A", "X/A").unwrap();
+        assert_eq!(folders(), ["X/A", "X/A/A", "AB"]);
+        project.rename_folder("X/A", "X").unwrap();
+        project.rename_folder("X", "").unwrap();
+        assert_eq!(folders(), ["", "A", "AB"]);
+    }
 }

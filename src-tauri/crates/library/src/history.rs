@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::Path;
+use std::time::Duration;
 
 use rolecall_formats::{digest, source};
 use rusqlite::Connection;
@@ -71,10 +72,7 @@ impl Project {
         let (version, bytes) = self.version(name, number)?;
         let current = write::read_existing(Path::new(&version.source_path))?.unwrap_or_default();
         let [before, after] = [current, bytes].map(|bytes| source::decode(&bytes).text.into_owned());
-        Ok(VersionChange {
-            diff: similar::TextDiff::from_lines(&before, &after).unified_diff().to_string(),
-            text: after,
-        })
+        Ok(VersionChange { diff: unified_diff(&before, &after), text: after })
     }
 
     /// One version, with its bytes.
@@ -133,4 +131,11 @@ impl Project {
             Ok(versions.collect::<Result<_, _>>()?)
         })
     }
+}
+
+pub(crate) fn unified_diff(before: &str, after: &str) -> String {
+    /// After this the diff is still right, only longer than it need be.
+    const PATIENCE: Duration = Duration::from_secs(1);
+
+    similar::TextDiff::configure().timeout(PATIENCE).diff_lines(before, after).unified_diff().to_string()
 }

@@ -7,15 +7,18 @@ import { formatLabel, scopeLabel, showAgent, useProject } from "../../shell";
 import { countDue, countWritten, reviewed } from "./plans";
 import { ReviewDialog } from "./ReviewDialog";
 
-const SCOPES = (["project", "portable-project", "user"] as const).map((value) => ({
-  value,
-  label: scopeLabel(value),
-}));
+/** By default the user's own agents stay out of the project, whose files are shared. */
+const PLACES: { value: Place; label: string }[] = [
+  { value: "as-now", label: "Project or user, as now" },
+  ...(["project", "portable-project", "user"] as const).map((value) => ({ value, label: scopeLabel(value) })),
+];
 
-export default function ImportDialog({ sources, scope }: { sources: ImportSource[]; scope: Scope }) {
+type Place = Scope | "as-now";
+
+export default function ImportDialog({ sources, scope }: { sources: ImportSource[]; scope?: Scope }) {
   const project = useProject();
   const [options, setOptions] = useState({
-    scope,
+    scope: (scope ?? "as-now") as Place,
     renameClashes: false,
     replace: false,
     name: "",
@@ -26,6 +29,7 @@ export default function ImportDialog({ sources, scope }: { sources: ImportSource
   const request: ImportRequest = {
     ...options,
     sources,
+    scope: options.scope === "as-now" ? undefined : options.scope,
     name: options.name.trim() || undefined,
     tools: tools.length > 0 ? tools : undefined,
     dryRun: true,
@@ -62,7 +66,7 @@ export default function ImportDialog({ sources, scope }: { sources: ImportSource
     >
       <div className="review-options row wrap">
         <Field label="Into">
-          <Select<Scope> value={options.scope} options={SCOPES} onChange={(scope) => set({ scope })} />
+          <Select<Place> value={options.scope} options={scope ? PLACES.slice(1) : PLACES} onChange={(scope) => set({ scope })} />
         </Field>
         {items.length === 1 || options.name ? (
           <Field label="Name">
@@ -90,7 +94,7 @@ export default function ImportDialog({ sources, scope }: { sources: ImportSource
       </div>
       {skipped.length > 0 && (
         <Notice>
-          Left out {plural(skipped.length, "file that is no agent", "files that are no agents")}.
+          Left out {plural(skipped.length, "file")}: {[...new Set(skipped.map(({ reason }) => reason))].join(", or ")}.
         </Notice>
       )}
       {warnings.map((warning) => (

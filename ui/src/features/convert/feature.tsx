@@ -14,7 +14,7 @@ const Relatives = lazy(() => import("./Relatives"));
 
 async function importPicked(picker: "pick_file" | "pick_folder") {
   const path = await call(picker, { title: "Import agents" });
-  if (path) openImport([{ path }]);
+  if (path) openImport([{ path }], "project");
 }
 
 export const feature: Feature = {
@@ -36,7 +36,7 @@ export const feature: Feature = {
       run: (rows) =>
         openImport(
           rows.map(({ sourcePath, tool, name }) => ({ path: sourcePath, tool, sourceName: name })),
-          rows.every((row) => row.scope === "user") ? "user" : "project",
+          rows.every((row) => row.scope === rows[0]?.scope) ? rows[0]?.scope : undefined,
         ),
     },
     {

@@ -10,7 +10,8 @@ const ImportDialog = lazy(() => import("./ImportDialog"));
 const ExportDialog = lazy(() => import("./ExportDialog"));
 export const RefreshDialog = lazy(() => import("./RefreshDialog"));
 
-export function openImport(sources: ImportSource[], scope: Scope = "project") {
+/** Without a scope, each agent stays on its side: the project's, or the user's. */
+export function openImport(sources: ImportSource[], scope?: Scope) {
   openDialog(<ImportDialog sources={sources} scope={scope} />);
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::dialect::Meaning;
+use super::dialect::{Curb, Meaning};
 use super::{Agent, Field, names, permission};
 use crate::format::Tool;
 
@@ -51,7 +51,7 @@ impl Agent<'_> {
     fn limits(&self, field: &Field) -> Vec<(Limit, bool)> {
         let value = &field.value;
         let limits = match field.meaning {
-            Meaning::Permission | Meaning::ToolSwitches => return self.rules(field),
+            Meaning::Permission | Meaning::ToolSwitches | Meaning::Layers => return self.rules(field),
             Meaning::Features => return features(field),
             Meaning::Allowlist => self.allowlist(field),
             Meaning::DenyList => self.deny_list(field),
@@ -63,7 +63,12 @@ impl Agent<'_> {
             }
             Meaning::Mode if value == "subagent" && !self.names_the_task_tool() => vec![Limit::NoSpawning],
             Meaning::Confinement => vec![Limit::Asks],
-            meaning => mode(meaning, value),
+            Meaning::ReadOnly
+            | Meaning::PermissionMode
+            | Meaning::ApprovalPolicy
+            | Meaning::Sandbox
+            | Meaning::WebSearchMode => mode(field.meaning, value),
+            _ => Vec::new(),
         };
         // Codex parses its sandbox, approval and server keys in a role, but runs it with its parent's.
         let enforced = self.tool != Tool::Codex || field.meaning == Meaning::SkillSwitches;
@@ -96,6 +101,7 @@ impl Agent<'_> {
         let heeded = |meaning| self.fields.iter().find(|other| other.meaning == meaning && other.heeded);
         let value = Some(&field.value);
         let limits = match field.meaning {
+            Meaning::Layers => field.value.as_array().and_then(|layers| permission::limits_of_layers(layers)),
             Meaning::Permission if field.heeded => {
                 permission::limits(heeded(Meaning::ToolSwitches).map(|tools| &tools.value), value)
             }
@@ -120,23 +126,18 @@ impl Agent<'_> {
 
 /// The limits of a key that takes one of a few words.
 fn mode(meaning: Meaning, value: &Value) -> Vec<Limit> {
-    use Meaning::{ApprovalPolicy, PermissionMode, ReadOnly, Sandbox, WebSearchMode};
     let word = value.as_str().map_or_else(|| value.to_string(), str::to_ascii_lowercase);
-    match (meaning, word.as_str()) {
-        (ReadOnly, "true" | "yes" | "on" | "1") | (PermissionMode, "plan") => vec![Limit::ReadOnly],
-        (ReadOnly, "false" | "no" | "off" | "0" | "null")
-        | (PermissionMode, "acceptedits" | "auto" | "bypasspermissions" | "null")
-        | (Sandbox, "danger-full-access")
-        | (ApprovalPolicy, "never") => Vec::new(),
-        (PermissionMode, "default" | "manual" | "dontask")
-        | (Sandbox, "workspace-write")
-        | (ApprovalPolicy, _) => {
-            vec![Limit::Asks]
-        }
-        (Sandbox, "read-only") => vec![Limit::ReadOnly, Limit::Asks],
-        (WebSearchMode, "disabled" | "false") => vec![Limit::Except(vec!["web_search".to_owned()])],
-        (ReadOnly | PermissionMode | Sandbox, _) => vec![Limit::Unclear],
-        _ => Vec::new(),
+    let limit = |curb: &Curb| match curb {
+        Curb::ReadOnly => Limit::ReadOnly,
+        Curb::Asks => Limit::Asks,
+        Curb::NoWebSearch => Limit::Except(vec!["web_search".to_owned()]),
+    };
+    match (meaning.curbs(&word), meaning) {
+        (Some(curbs), _) => curbs.iter().map(limit).collect(),
+        // Codex has had many policies, and all but `never` ask.
+        (None, Meaning::ApprovalPolicy) => vec![Limit::Asks],
+        (None, Meaning::WebSearchMode) => Vec::new(),
+        (None, _) => vec![Limit::Unclear],
     }
 }
 

@@ -6,6 +6,7 @@ use super::dialect::{Dialect, ToolName};
 use super::limit::Limit;
 use super::names::wildcard;
 use crate::format::Tool;
+use crate::keyword::Keyword;
 
 /// The rules for `read` that an export restates: OpenCode's own prompt for `.env` files, which `allow` would
 /// remove, and a bar on MCP resources, which share the key. They leave reading files as it is by default.
@@ -18,13 +19,26 @@ pub const EDIT_ALIASES: [&str; 4] = ["write", "patch", "multiedit", "apply_patch
 /// The limits that a `permission` value sets on top of the older `tools` switches, each with whether
 /// OpenCode enforces it. `None` when either has a shape that OpenCode would not read.
 pub fn limits(switches: Option<&Value>, permission: Option<&Value>) -> Option<Vec<(Limit, bool)>> {
-    let (merged, mut meant) = merge(switches, permission)?;
-    let rules = rules(&merged)?;
+    let (merged, meant) = merge(switches, permission)?;
+    Some(limits_of_rules(&rules(&merged)?, meant))
+}
+
+/// [`limits`] for objects that each have `tools` or `permission`, and whose rules run one after another.
+pub fn limits_of_layers(layers: &[Value]) -> Option<Vec<(Limit, bool)>> {
+    let merged = layers.iter().map(|layer| merge(layer.get("tools"), layer.get("permission")));
+    let (maps, meant): (Vec<_>, Vec<_>) = merged.collect::<Option<_>>()?;
+    let rules = maps.iter().map(rules).collect::<Option<Vec<_>>>()?;
+    // A switch that is off in an earlier layer is there to be undone by a later one.
+    Some(limits_of_rules(&rules.concat(), meant.into_iter().next_back().unwrap_or_default()))
+}
+
+/// `meant` names tools that the author wanted off, whatever the rules make of them.
+fn limits_of_rules(rules: &[Rule], mut meant: Vec<String>) -> Vec<(Limit, bool)> {
     let dialect = Dialect::of(Tool::Opencode);
     let (mut offered, mut hidden, mut asks) = (Vec::new(), Vec::new(), false);
     for tool in dialect.tools {
         let key = tool.spellings[0].to_owned();
-        let verdict = verdict(&rules, tool);
+        let verdict = verdict(rules, tool);
         asks |= verdict == Verdict::Asks;
         if verdict == Verdict::Conditional {
             meant.push(key.clone());
@@ -33,7 +47,7 @@ pub fn limits(switches: Option<&Value>, permission: Option<&Value>) -> Option<Ve
     }
 
     let mut limits = Vec::new();
-    if verdict_of_rest(&rules) == Action::Deny {
+    if verdict_of_rest(rules) == Action::Deny {
         limits.push((Limit::Only(offered), true));
     } else if !hidden.is_empty() {
         limits.push((Limit::Except(hidden), true));
@@ -42,20 +56,22 @@ pub fn limits(switches: Option<&Value>, permission: Option<&Value>) -> Option<Ve
         match rule.key {
             "external_directory" if rule.action == Action::Deny => asks = true,
             "external_directory" | "doom_loop" | "question" | "todowrite" | "todoread" => {}
+            "plan_enter" | "plan_exit" => {}
             key if dialect.tools.iter().any(|tool| tool.spellings[0] == key) => {}
-            key if key.contains('_') && !EDIT_ALIASES.contains(&key) => limits.push((Limit::NoServers, true)),
+            key if key.contains('_') && !is_a_tool_somewhere(key) => limits.push((Limit::NoServers, true)),
             key => meant.push(key.to_owned()),
         }
     }
-    if let Some(skills) = named_skills(&rules) {
+    if let Some(skills) = named_skills(rules) {
         meant.retain(|key| key != "skill");
         limits.push((Limit::Skills(skills), true));
     }
     limits.extend((!meant.is_empty()).then_some((Limit::Guarded(meant), false)));
     limits.extend(asks.then_some((Limit::Asks, true)));
-    Some(limits)
+    limits
 }
 
+#[derive(Clone)]
 struct Rule<'a> {
     key: &'a str,
     pattern: &'a str,
@@ -119,6 +135,11 @@ fn rules(merged: &Map<String, Value>) -> Option<Vec<Rule<'_>>> {
         }
     }
     Some(rules)
+}
+
+/// A name with an underscore is an MCP server's tool, unless it was borrowed from a tool that has it.
+fn is_a_tool_somewhere(key: &str) -> bool {
+    Tool::ALL.iter().any(|&tool| Dialect::of(tool).tool(key).is_some())
 }
 
 fn verdict(rules: &[Rule], tool: &ToolName) -> Verdict {

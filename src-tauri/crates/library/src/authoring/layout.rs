@@ -19,9 +19,12 @@ pub(crate) fn encoded_like(old: &[u8], text: &str) -> Vec<u8> {
 }
 
 /// Each line gets the ending of the old line in its place. Text that brings its own endings keeps them.
-fn with_endings_of(old: &str, text: &str) -> String {
+pub(crate) fn with_endings_of(old: &str, text: &str) -> String {
     if !old.contains('\r') || text.contains('\r') {
         return text.to_owned();
+    }
+    if old.matches("\r\n").count() * 2 == old.matches(['\r', '\n']).count() {
+        return text.replace('\n', "\r\n");
     }
     let (old_lines, endings): (Vec<&str>, Vec<&str>) =
         source::lines(old).map(|line| (line.text, &old[line.span.end..line.next])).unzip();

@@ -6,7 +6,8 @@ use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::digest;
 use rolecall_formats::source::{self, MAX_FILE_BYTES, normalize_newlines};
 
-use crate::{Error, ErrorCode, Result, disk, write};
+use crate::authoring::layout;
+use crate::{Error, ErrorCode, Result, disk, history, write};
 
 /// What is at a path that may be written over.
 pub(super) struct Existing {
@@ -21,6 +22,11 @@ impl Existing {
             text: source::decode(&bytes).text.into_owned(),
         };
         Ok(write::read_existing(path)?.map(existing))
+    }
+
+    /// `text` with the line endings of the file that it replaces, which a checkout may have made CRLF.
+    pub fn successor(existing: Option<&Self>, text: &str) -> String {
+        layout::with_endings_of(existing.map_or("", |file| &file.text), text)
     }
 }
 
@@ -54,14 +60,7 @@ pub(super) fn diff(before: Option<&str>, after: &str) -> String {
         Some(_) => after,
         None => &after[..after.split_inclusive('\n').take(NEW_FILE_LINES).map(str::len).sum()],
     };
-    let (before, after) = (normalize_newlines(before.unwrap_or_default()), normalize_newlines(after));
-    similar::TextDiff::from_lines(&*before, &*after).unified_diff().to_string()
-}
-
-/// `text` with the line endings of the file that it replaces, which a checkout may have made CRLF.
-pub(super) fn with_endings_of(replaced: Option<&str>, text: String) -> String {
-    let is_crlf = replaced.and_then(|old| old.split_once('\n')).is_some_and(|(line, _)| line.ends_with('\r'));
-    if is_crlf { text.replace('\n', "\r\n") } else { text }
+    history::unified_diff(&normalize_newlines(before.unwrap_or_default()), &normalize_newlines(after))
 }
 
 /// An error as one line of a plan.

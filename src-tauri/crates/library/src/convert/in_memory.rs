@@ -8,7 +8,8 @@ use rolecall_formats::name;
 use rolecall_formats::native::Reading;
 use rolecall_formats::semantics::Semantics;
 
-use super::import::{fit_to_catalog, open_source};
+use super::import::fit_to_catalog;
+use super::source::SourceFile;
 use crate::rows::Row;
 use crate::{Error, ErrorCode, Project, Result};
 
@@ -19,7 +20,7 @@ impl Project {
             Error::new(ErrorCode::Blocked, message)
                 .with_hint(format!("correct or import {}", row.source_path))
         };
-        let (file, entry) = open_source(Path::new(&row.source_path), Some(tool))?;
+        let (file, entry) = SourceFile::open_declared(Path::new(&row.source_path), Some(tool))?;
         let candidate = file.candidates(entry.as_deref().or(Some(&row.name))).into_iter().next();
         let candidate = candidate.ok_or_else(|| refused(vec!["it is no longer in its file".to_owned()]))?;
         let mut draft = candidate.draft.map_err(refused)?;

@@ -82,7 +82,7 @@ impl Project {
             Some(file) => serde_json::from_str(&file.text).map_err(|cause| {
                 unreadable(
                     cause.to_string(),
-                    "resolve any merge conflict in it, or restore it from version control",
+                    "after a merge conflict, keep either side's lines and export again; or restore it from version control",
                 )
             })?,
         };
@@ -113,6 +113,14 @@ impl Lock {
         self.records.exports.get(&target)?.get(target_name)
     }
 
+    pub fn record_export(&mut self, target: Tool, target_name: String, export: Exported) {
+        self.records.exports.entry(target).or_default().insert(target_name, export);
+    }
+
+    pub fn forget_export(&mut self, target: Tool, target_name: &str) {
+        self.records.exports.entry(target).or_default().remove(target_name);
+    }
+
     /// Writes the records if they changed.
     pub fn save(mut self, writer: &Writer<'_>) -> Result<()> {
         self.records.imports.retain(|_, of_scope| !of_scope.is_empty());
@@ -125,6 +133,7 @@ impl Lock {
         if is_saved {
             return Ok(());
         }
+        let text = Existing::successor(self.file.as_ref(), &text);
         let expected = self.file.as_ref().map(|file| file.digest.as_str());
         writer.apply(Change { name: None, path: &self.path, expected, content: Some(text.as_bytes()) })
     }

@@ -8,8 +8,11 @@ pub mod export;
 mod files;
 pub mod import;
 mod in_memory;
+mod included;
 pub mod lineage;
 mod lock;
+mod origin;
+mod plan;
 pub mod refresh;
 mod source;
 

@@ -1,23 +1,22 @@
 //! Refresh: converts an imported definition's source again, without losing an edit or adding authority unasked.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use rayon::prelude::*;
-use rolecall_formats::definition::{Definition, Provenance};
+use rolecall_formats::definition::{Definition, Provenance, SourceTool};
 use rolecall_formats::format::Scope;
-use rolecall_formats::source::{self, normalize_newlines};
-use rolecall_formats::{convert, digest, v1};
+use rolecall_formats::{convert, digest, source, v1};
 use serde::Deserialize;
 use ts_rs::TS;
 
-use super::import::{Document, ImportPlan, PlanStatus, write_plans};
+use super::import::Document;
 use super::lock::Lock;
-use super::source::{Candidate, SourceFile, tool_of};
+use super::plan::{self, ImportPlan, PlanStatus};
 use super::{Reach, files};
 use crate::catalog::Catalog;
 use crate::rows::Row;
 use crate::write::Reason;
-use crate::{Error, ErrorCode, Project, Result, disk, resolve};
+use crate::{Error, ErrorCode, Project, Result, resolve};
 
 #[derive(Debug, Clone, Default, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -36,19 +35,20 @@ impl Project {
     /// One plan for each definition. Unless it is a dry run, those that may be are written.
     pub fn refresh(&self, request: &RefreshRequest) -> Result<Vec<ImportPlan>> {
         let writer = (!request.dry_run).then(|| self.writer(Reason::Refresh)).transpose()?;
-        let rows = self.rows()?;
-        let chosen = self.rows_to_refresh(&rows, request)?;
+        let (rows, origins) = (self.rows()?, self.provenances()?);
+        let chosen = rows_to_refresh(&rows, request, |row| origins.contains_key(&row.id))?;
         let mut lock = self.lock(chosen.first().map_or(Scope::Project, |row| row.scope))?;
         let catalog = self.catalog()?;
         let planner = Planner { project: self, request, lock: &lock, catalog: &catalog };
-        let mut planned = chosen.par_iter().map(|row| planner.plan(row)).collect::<Result<Vec<_>>>()?;
+        let plan_one = |row: &&Row| match planner.plan(row) {
+            Err(error) if request.name.is_none() => Ok(planner.blocked(row, origins.get(&row.id), &error)),
+            outcome => outcome,
+        };
+        let mut plans = chosen.par_iter().map(plan_one).collect::<Result<Vec<_>>>()?;
 
         if let Some(writer) = writer {
-            let due = planned.iter_mut().filter(|(plan, _)| {
-                plan.status == PlanStatus::Ready || (plan.status == PlanStatus::Conflict && request.replace)
-            });
-            write_plans(&writer, due.map(|(plan, installed)| (plan, Some(installed.as_str()))).collect())?;
-            for (plan, _) in planned.iter().filter(|(plan, _)| plan.content_digest.is_some()) {
+            plan::apply(&writer, &mut plans, request.replace)?;
+            for plan in plans.iter().filter(|plan| plan.content_digest.is_some()) {
                 let mut choices = lock.choices(plan.target_scope, &plan.name).cloned().unwrap_or_default();
                 choices.accepted.retain(|gain| !plan.gains.contains(gain));
                 choices.accepted.extend(plan.gains.iter().cloned());
@@ -56,98 +56,38 @@ impl Project {
             }
             lock.save(&writer)?;
         }
-        Ok(planned.into_iter().map(|(plan, _)| plan).collect())
+        Ok(plans)
     }
+}
 
-    /// The agent that `origin` points at, as its source is now.
-    pub(super) fn reopen(
-        &self,
-        origin: &Provenance,
-        scope: Scope,
-        lock: Option<&Lock>,
-    ) -> Result<(SourceFile, Candidate)> {
-        let path = self.readable_source(origin, scope)?;
-        let missing = |what: String| {
-            Error::new(ErrorCode::NotFound, what)
-                .with_hint("import it again from where it is now, or remove the `import` block")
-        };
-        let path = path.filter(|path| {
-            !lock.is_some_and(|lock| self.is_own_export(path, tool_of(origin.source_tool), scope, lock))
-        });
-        let path =
-            path.ok_or_else(|| missing(format!("the source {} no longer exists", origin.source_path)))?;
-        let file = SourceFile::open(&path, Some(tool_of(origin.source_tool)))?;
-        let mut candidates = file.candidates(origin.source_name.as_deref());
-        match candidates.pop().filter(|_| candidates.is_empty()) {
-            Some(candidate) => Ok((file, candidate)),
-            None => Err(missing(format!("{} no longer holds this agent", origin.source_path))),
+fn rows_to_refresh<'a>(
+    rows: &'a [Row],
+    request: &RefreshRequest,
+    has_origin: impl Fn(&Row) -> bool,
+) -> Result<Vec<&'a Row>> {
+    let mut native = rows.iter().filter(|row| row.tool.is_none() && row.claims_name);
+    Ok(match (&request.name, request.scope) {
+        (Some(name), None) => vec![resolve::find(rows, name)?],
+        (Some(name), Some(scope)) => {
+            let row = native.find(|row| row.name == *name && row.scope == scope);
+            vec![row.ok_or_else(|| {
+                Error::new(ErrorCode::NotFound, format!("the {scope} scope has no agent named `{name}`"))
+                    .with_hint("`rolecall agents list --all` shows the scope of each")
+            })?]
         }
-    }
-
-    /// Whether the source is what it was at import. A checkout may have changed its line endings.
-    pub(super) fn is_unchanged(
-        &self,
-        origin: &Provenance,
-        scope: Scope,
-        file: &SourceFile,
-        candidate: &Candidate,
-    ) -> bool {
-        let respellings: [fn(&str) -> String; 3] = [
-            str::to_owned,
-            |text| normalize_newlines(text).into(),
-            |text| normalize_newlines(text).replace('\n', "\r\n"),
-        ];
-        let stored = |path: &Path| {
-            if path == file.path { origin.source_path.clone() } else { self.stored_path(path, scope) }
-        };
-        respellings.into_iter().any(|respell| file.digest(candidate, stored, respell) == origin.source_digest)
-    }
-
-    /// Where the source really is, or `None` when it is gone. Provenance arrives with a clone, so until the
-    /// project is trusted it cannot point at just any file on this machine.
-    fn readable_source(&self, origin: &Provenance, scope: Scope) -> Result<Option<PathBuf>> {
-        let Ok(path) = dunce::canonicalize(self.root().join(&origin.source_path)) else { return Ok(None) };
-        let was_imported_here = || {
-            self.library().store().read(|db| {
-                Ok(db
-                    .prepare_cached("SELECT 1 FROM imported_source WHERE path = ?")?
-                    .exists([disk::path_text(&path)])?)
-            })
-        };
-        if !scope.is_in_project()
-            || path.starts_with(self.root())
-            || was_imported_here()?
-            || self.settings()?.trusted
-        {
-            return Ok(Some(path));
+        (None, scope) => {
+            // The provenance of an invalid file is not indexed, but it must not be passed over in silence.
+            let mentions_origin = |row: &Row| {
+                files::read_text(Path::new(&row.source_path))
+                    .is_ok_and(|text| text.contains("baselineDigest"))
+            };
+            let is_covered = |row: &&Row| scope.map_or(row.scope.is_in_project(), |scope| row.scope == scope);
+            native
+                .filter(is_covered)
+                .filter(|row| has_origin(row) || (!row.valid && mentions_origin(row)))
+                .collect()
         }
-        let message = format!(
-            "the source {} is outside the project, and was not imported on this machine",
-            origin.source_path
-        );
-        Err(Error::new(ErrorCode::Forbidden, message)
-            .with_hint("if you trust the project, run `rolecall settings set trusted true`"))
-    }
-
-    fn rows_to_refresh<'a>(&self, rows: &'a [Row], request: &RefreshRequest) -> Result<Vec<&'a Row>> {
-        let mut native = rows.iter().filter(|row| row.tool.is_none() && row.claims_name);
-        Ok(match (&request.name, request.scope) {
-            (Some(name), None) => vec![resolve::find(rows, name)?],
-            (Some(name), Some(scope)) => {
-                let row = native.find(|row| row.name == *name && row.scope == scope);
-                vec![row.ok_or_else(|| {
-                    Error::new(ErrorCode::NotFound, format!("the {scope} scope has no agent named `{name}`"))
-                        .with_hint("`rolecall agents list --all` shows the scope of each")
-                })?]
-            }
-            (None, scope) => {
-                let origins = self.provenances()?;
-                let is_covered =
-                    |row: &&Row| scope.map_or(row.scope.is_in_project(), |scope| row.scope == scope);
-                native.filter(is_covered).filter(|row| origins.contains_key(&row.id)).collect()
-            }
-        })
-    }
+    })
 }
 
 struct Planner<'a> {
@@ -158,10 +98,8 @@ struct Planner<'a> {
 }
 
 impl Planner<'_> {
-    /// The plan, and the installed file's text.
-    fn plan(&self, row: &Row) -> Result<(ImportPlan, String)> {
-        let resolved =
-            self.project.read_row(&Row { valid: row.valid || self.request.name.is_none(), ..row.clone() })?;
+    fn plan(&self, row: &Row) -> Result<ImportPlan> {
+        let resolved = self.project.read_row(row)?;
         let installed = &resolved.snapshot.definition;
         let origin = installed.import.as_ref().filter(|_| row.tool.is_none()).ok_or_else(|| {
             Error::new(
@@ -178,39 +116,43 @@ impl Planner<'_> {
         plan.existing_content_digest = Some(digest::of_bytes(&resolved.bytes));
         plan.before = Some(Reach::of(installed));
 
-        let text = source::decode(&resolved.bytes).text.into_owned();
+        if is_unchanged {
+            (plan.status, plan.diagnostics) = (PlanStatus::UpToDate, Vec::new());
+            (plan.document, plan.after) = (Some(installed.clone()), plan.before.clone());
+            return Ok(plan);
+        }
+        let text = source::decode(&resolved.bytes).text;
         let is_edited = digest::baseline(installed) != origin.baseline_digest || v1::has_comments(&text);
         let fresh = plan.document.as_ref().and_then(|fresh| fresh.import.as_ref());
-        let converts_alike = fresh.is_some_and(|fresh| fresh.baseline_digest == origin.baseline_digest);
-        if is_unchanged || (converts_alike && is_edited) {
-            (plan.status, plan.diagnostics, plan.after) =
-                (PlanStatus::UpToDate, Vec::new(), plan.before.clone());
-            plan.document = Some(installed.clone());
+        let converts_alike = plan.status == PlanStatus::Ready
+            && fresh.is_some_and(|it| {
+                (&it.baseline_digest, &it.source_path) == (&origin.baseline_digest, &origin.source_path)
+            });
+        if converts_alike && is_edited && !self.request.replace {
+            restamp(&mut plan, installed, origin, &text);
         } else {
             self.compare(&mut plan, installed, &text, is_edited);
         }
-        Ok((plan, text))
+        Ok(plan)
     }
 
+    /// The source as it is now, under the installed name, and whether it is what it was at import.
     fn document(&self, row: &Row, origin: &Provenance) -> Result<(Document, bool)> {
-        match self.project.reopen(origin, row.scope, Some(self.lock)) {
-            Ok((file, candidate)) => {
-                let is_unchanged = self.project.is_unchanged(origin, row.scope, &file, &candidate);
-                let mut document = Document::new(self.project, row.scope, &file, candidate);
-                if let Some(draft) =
-                    document.draft.as_mut().ok().filter(|draft| draft.definition.name != row.name)
-                {
-                    draft.rename(&row.name, "kept from the installed definition");
-                }
-                Ok((document, is_unchanged))
-            }
-            Err(error) if self.request.name.is_some() => Err(error),
-            Err(error) => {
-                let document =
-                    Document::unreadable(&row.name, origin.source_tool, origin.source_path.clone(), &error);
-                Ok((document, false))
-            }
+        let (file, candidate) = self.project.reopen(row, origin, Some(self.lock))?;
+        let is_unchanged = self.project.is_unchanged(origin, row.scope, &file, &candidate);
+        let mut document = Document::new(self.project, row.scope, &file, candidate);
+        if let Some(draft) = document.draft.as_mut().ok().filter(|draft| draft.definition.name != row.name) {
+            draft.rename(&row.name, "kept from the installed definition");
         }
+        Ok((document, is_unchanged))
+    }
+
+    fn blocked(&self, row: &Row, origin: Option<&Provenance>, error: &Error) -> ImportPlan {
+        let (tool, path) =
+            origin.map_or((SourceTool::Openwaggle, ""), |it| (it.source_tool, &it.source_path));
+        let plan =
+            Document::unreadable(&row.name, tool, path.to_owned(), error).plan(row.scope, None, self.catalog);
+        ImportPlan { destination_path: row.source_path.clone(), ..plan }
     }
 
     fn compare(&self, plan: &mut ImportPlan, installed: &Definition, text: &str, is_edited: bool) {
@@ -231,4 +173,15 @@ impl Planner<'_> {
             );
         }
     }
+}
+
+/// The source changed in nothing that the definition takes from it, such as another entry of a configuration.
+/// Only its digest is brought up to date, so the edits stay.
+fn restamp(plan: &mut ImportPlan, installed: &Definition, origin: &Provenance, text: &str) {
+    let restamped = text.replacen(&origin.source_digest, &plan.source_digest, 1);
+    let import = Some(Provenance { source_digest: plan.source_digest.clone(), ..origin.clone() });
+    plan.document = Some(Definition { import, ..installed.clone() });
+    plan.after = plan.before.clone();
+    plan.diff = Some(files::diff(Some(text), &restamped));
+    plan.text = Some(restamped);
 }

@@ -1,27 +1,25 @@
 //! Reads a source file and converts the agents in it. Import, refresh and `TOOL:NAME` all come through here.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use rolecall_formats::convert::import::{self, Draft};
-use rolecall_formats::definition::SourceTool;
-use rolecall_formats::foreign::dialect::Meaning;
+use rolecall_formats::convert::import::Draft;
 use rolecall_formats::foreign::{self, Agent, Origin};
-use rolecall_formats::format::{Scope, Tool};
+use rolecall_formats::format::Tool;
 use rolecall_formats::native::{self, Dialect};
-use rolecall_formats::source::{self, MAX_FILE_BYTES};
 use rolecall_formats::summary::Summary;
 
-use super::Reach;
 use super::detect::{tool_of_path, tool_of_text};
-use super::files::{described, errors, read_text};
-use crate::{Error, Project, Result, disk};
+use super::files::{errors, read_text};
+use super::included::Neighbour;
+use super::{Reach, codex};
+use crate::{Error, Result};
 
 /// A file to import from. OpenWaggle's files count as Pi's.
 pub(super) struct SourceFile {
     /// With links resolved.
     pub path: PathBuf,
     pub tool: Tool,
-    text: String,
+    pub text: String,
 }
 
 /// One agent of a source file.
@@ -48,6 +46,17 @@ impl SourceFile {
         Ok(Self { tool: tool.unwrap_or_else(|| tool_of_text(&text)), path: real, text })
     }
 
+    /// [`open`](Self::open), but for a Codex role that `config.toml` declares, that file with the role's key.
+    pub fn open_declared(path: &Path, tool: Option<Tool>) -> Result<(Self, Option<String>)> {
+        let file = Self::open(path, tool)?;
+        match (file.tool == Tool::Codex).then(|| codex::declaration_of(&file.path)).flatten() {
+            Some(declared) => {
+                Ok((Self::open(&declared.configuration, Some(Tool::Codex))?, Some(declared.key)))
+            }
+            None => Ok((file, None)),
+        }
+    }
+
     /// Converts each agent in the file, or only the entry of a configuration that is called `wanted`.
     pub fn candidates(&self, wanted: Option<&str>) -> Vec<Candidate> {
         if self.tool == Tool::Pi
@@ -62,11 +71,15 @@ impl SourceFile {
             }
             _ => true,
         };
+        let neighbours = self.neighbours();
         let agents =
             foreign::read(self.tool, &self.name_in_its_tool(), &self.text).into_iter().filter(is_wanted);
         agents
             .map(|agent| {
-                agent.map_or_else(|unread| Candidate::unreadable(*unread), |agent| self.convert(agent))
+                agent.map_or_else(
+                    |unread| Candidate::unreadable(*unread),
+                    |agent| self.convert(agent, &neighbours),
+                )
             })
             .collect()
     }
@@ -94,13 +107,16 @@ impl SourceFile {
         rolecall_formats::digest::of_sources(files.iter().map(|(path, text)| (path.as_str(), text.as_str())))
     }
 
-    fn convert(&self, mut agent: Agent<'_>) -> Candidate {
+    fn convert(&self, mut agent: Agent<'_>, neighbours: &[Neighbour]) -> Candidate {
         let mut included = Vec::new();
         let draft =
             self.read_included(&mut agent, &mut included).map_err(|problem| vec![problem]).map(|()| {
+                let restricting = self.restrict(&mut agent, neighbours);
                 let prompts =
                     included.iter().filter(|_| self.tool == Tool::Opencode).map(|(_, text)| text.as_str());
-                Draft::from_agent(&agent, &prompts.collect::<Vec<_>>())
+                let draft = Draft::from_agent(&agent, &prompts.collect::<Vec<_>>());
+                included.extend(restricting);
+                draft
             });
         Candidate {
             reach: Some(Reach::of_agent(&agent)),
@@ -111,53 +127,6 @@ impl SourceFile {
             included,
             draft,
         }
-    }
-
-    fn read_included(
-        &self,
-        agent: &mut Agent<'_>,
-        included: &mut Vec<(PathBuf, String)>,
-    ) -> Result<(), String> {
-        if let Some(reference) = agent.text(Meaning::RoleFile) {
-            let (path, text) = self.read_beside(reference)?;
-            agent
-                .merge_role_file(&text)
-                .map_err(|problem| format!("{}: {}", path.display(), described(&problem)))?;
-            included.push((path, text));
-        }
-        let mut size = 0;
-        for reference in import::prompt_files(agent) {
-            let (path, text) = self.read_beside(reference)?;
-            size += text.len();
-            if size > MAX_FILE_BYTES {
-                return Err(source::too_large("the prompt", MAX_FILE_BYTES).message);
-            }
-            included.push((path, text));
-        }
-        Ok(())
-    }
-
-    /// A source may come from anyone, so it can name only ordinary files in its own folder.
-    fn read_beside(&self, reference: &str) -> Result<(PathBuf, String), String> {
-        let folder = self.path.parent().unwrap_or(&self.path);
-        let outside = || {
-            format!("it includes {reference}, which is outside its own folder: copy the text into the agent")
-        };
-        let path = match dunce::canonicalize(folder.join(reference)) {
-            _ if reference.starts_with('~') => return Err(outside()),
-            Ok(path) => path,
-            Err(cause) => return Err(format!("it includes {reference}, which cannot be read: {cause}")),
-        };
-        let below = path.strip_prefix(folder).map_err(|_| outside())?;
-        let is_hidden = |part: Component<'_>| part.as_os_str().as_encoded_bytes().starts_with(b".");
-        let mut parts = below.components().filter(|part| part.as_os_str() != ".opencode");
-        if parts.any(is_hidden) {
-            return Err(format!(
-                "it includes {reference}, a hidden file that may hold secrets: copy the text into the agent"
-            ));
-        }
-        let text = read_text(&path).map_err(|error| error.message)?;
-        Ok((path, text))
     }
 
     fn read_v1(&self) -> Candidate {
@@ -180,13 +149,7 @@ impl SourceFile {
 
     /// OpenCode names an agent after its whole path below the agents folder.
     fn name_in_its_tool(&self) -> String {
-        let is_agents_folder = |folder: &&Path| {
-            ["agents", "agent"].iter().any(|name| folder.ends_with(name))
-                && folder
-                    .parent()
-                    .is_some_and(|parent| parent.ends_with(".opencode") || parent.ends_with("opencode"))
-        };
-        let folder = self.path.ancestors().find(is_agents_folder).or(self.path.parent());
+        let folder = self.agents_folder().filter(|_| self.tool == Tool::Opencode).or(self.path.parent());
         slashed(folder.and_then(|folder| self.path.strip_prefix(folder).ok()).unwrap_or(&self.path))
     }
 }
@@ -210,25 +173,6 @@ impl Candidate {
     }
 }
 
-impl Project {
-    /// A source's path as provenance stores it: relative when teammates will have both files.
-    pub(super) fn stored_path(&self, path: &Path, scope: Scope) -> String {
-        match path.strip_prefix(self.root()) {
-            Ok(below) if scope.is_in_project() => slashed(below),
-            _ => disk::path_text(path),
-        }
-    }
-}
-
-/// Provenance has no name for Pi, whose files OpenWaggle reads as its own.
-pub(super) fn source_tool(tool: Tool) -> SourceTool {
-    tool.as_str().parse().unwrap_or(SourceTool::Openwaggle)
-}
-
-pub(super) fn tool_of(source_tool: SourceTool) -> Tool {
-    source_tool.as_str().parse().unwrap_or(Tool::Pi)
-}
-
-fn slashed(relative: &Path) -> String {
+pub(super) fn slashed(relative: &Path) -> String {
     relative.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
 }

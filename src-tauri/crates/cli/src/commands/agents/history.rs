@@ -3,7 +3,7 @@
 use clap::Subcommand;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use rolecall_library::history::Version;
+use rolecall_library::history::{Reason, Version};
 
 use super::write::report;
 use crate::context::{Context, Outcome};
@@ -47,7 +47,8 @@ impl Command {
 }
 
 fn render(page: &mut Page, name: &str, versions: &[Version]) {
-    let Some(latest) = versions.first() else {
+    // Versions of its exports are listed too, but are seldom the ones that are missed.
+    let Some(latest) = versions.iter().min_by_key(|version| version.reason == Reason::Export) else {
         return page.line(format!("Rolecall has replaced or deleted nothing named `{name}`."));
     };
     let cells = |version: &Version| {
@@ -62,5 +63,5 @@ fn render(page: &mut Page, name: &str, versions: &[Version]) {
         ]
     };
     page.table(["VERSION", "SAVED", "BEFORE", "FILE"], versions.iter().map(cells));
-    page.note(format!("`rolecall agents restore {name} --version {}` puts the latest back.", latest.version));
+    page.note(format!("`rolecall agents restore {name} --version {}` puts that one back.", latest.version));
 }

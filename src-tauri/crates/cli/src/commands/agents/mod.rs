@@ -9,6 +9,7 @@ mod list;
 mod search;
 mod switch;
 mod validate;
+mod values;
 mod write;
 
 use clap::Subcommand;

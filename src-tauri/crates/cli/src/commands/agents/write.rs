@@ -2,14 +2,13 @@
 
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Subcommand};
-use rolecall_formats::digest;
 use rolecall_formats::format::Scope;
 use rolecall_formats::keyword::Keyword;
 use rolecall_library::authoring::Written;
 
 use super::input::read_input;
+use super::values::{scopes, sha256};
 use crate::commands::catalog::with_runtime_models;
 use crate::context::{Context, Outcome};
 use crate::output::{Line, counted, style};
@@ -64,7 +63,7 @@ pub enum Command {
 #[derive(Args)]
 pub struct Place {
     /// Where the file is kept
-    #[arg(long, value_parser = writable_scope())]
+    #[arg(long, value_parser = scopes(Scope::ALL.iter().copied().filter(|&scope| scope != Scope::BuiltIn)))]
     scope: Scope,
 }
 
@@ -114,13 +113,4 @@ pub(super) fn report(context: &Context, verb: &str, written: &Written) -> Outcom
             page.note(format!("`rolecall agents history {}` shows how to bring it back.", written.name));
         }
     })
-}
-
-fn writable_scope() -> impl TypedValueParser<Value = Scope> {
-    let writable = Scope::ALL.iter().filter(|&&scope| scope != Scope::BuiltIn).map(|scope| scope.as_str());
-    PossibleValuesParser::new(writable).try_map(|word| word.parse::<Scope>())
-}
-
-fn sha256(text: &str) -> Result<String, &'static str> {
-    Some(text.to_ascii_lowercase()).filter(|text| digest::is_digest(text)).ok_or("a digest is 64 hex digits")
 }

@@ -1,17 +1,14 @@
 //! How each target is told what an agent may not do, and what it cannot be told.
 
-use serde_json::{Map, Value, json};
-use strum::VariantArray;
-
-use super::Builder;
 use super::selection::{Held, Selection};
-use crate::convert::gain::{self, EVERY_SERVER, EVERY_SKILL, NO_APPROVAL};
+use super::{Builder, opencode};
+use crate::convert::gain::{self, NO_APPROVAL};
 use crate::convert::{Effect, FieldFate};
-use crate::foreign::dialect::{Meaning, Power};
-use crate::foreign::permission::READ_SAFEGUARDS;
+use crate::definition::AuthorizationMode;
+use crate::foreign::dialect::{Curb, Meaning, Power};
 use crate::format::Tool;
 
-const SPAWNING: &str = "starting other agents";
+const MODE: &str = "authorizationMode";
 
 impl Builder<'_> {
     pub(super) fn authority(&mut self) {
@@ -21,15 +18,21 @@ impl Builder<'_> {
             has_every_tool && held.has_every_server && held.can(Power::Skills) && held.can(Power::Spawn);
         // OpenCode asks tool by tool, so asking takes a list there too.
         let asks_by_rule = self.target == Tool::Opencode && gain::asks(self.definition);
-        let has_tools_that_ask = match self.target {
-            _ if is_unlimited && !asks_by_rule => true,
-            Tool::Codex | Tool::Cursor => {
+        let list_key = self.dialect.key(Meaning::Allowlist).or(self.dialect.key(Meaning::Permission));
+        let has_list = !is_unlimited || asks_by_rule;
+        let has_tools_that_ask = match list_key {
+            _ if !has_list => true,
+            Some(key) => self.allowlist(key, &held, &held.select(self.dialect, has_every_tool)),
+            None => {
                 self.switches(&held);
                 true
             }
-            _ => self.allowlist(&held, &held.select(self.dialect, has_every_tool)),
         };
-        self.approval(has_tools_that_ask);
+        if self.target == Tool::Opencode && has_list && has_tools_that_ask {
+            self.approval_by_rule();
+        } else {
+            self.approval(has_tools_that_ask);
+        }
         if self.target == Tool::Opencode {
             // As a mere subagent, `opencode run --agent` would pass it over for the unrestricted default.
             self.set("mode", "all");
@@ -40,12 +43,11 @@ impl Builder<'_> {
     }
 
     /// Writes the list, and says whether any tool in it would need approval.
-    fn allowlist(&mut self, held: &Held<'_>, selection: &Selection<'_>) -> bool {
+    fn allowlist(&mut self, key: &'static str, held: &Held<'_>, selection: &Selection<'_>) -> bool {
         let names = selection.tools.iter().map(|tool| tool.spellings[0]);
         let names: Vec<_> = names.chain(selection.server_tools.iter().map(String::as_str)).collect();
-        let key = self.dialect.key(Meaning::Allowlist).unwrap_or("permission");
         match self.target {
-            Tool::Opencode => self.set(key, self.rules(selection)),
+            Tool::Opencode => self.set(key, opencode::rules(self.definition, selection)),
             _ => self.set(key, names.as_slice()),
         }
         if self.target == Tool::GithubCopilot {
@@ -87,110 +89,34 @@ impl Builder<'_> {
             .with(Effect::Narrowed)
     }
 
-    /// OpenCode starts from allow and lets the last match win, so everything is denied first.
-    fn rules(&self, selection: &Selection<'_>) -> Value {
-        let mut rules = Map::from_iter([("*".to_owned(), "deny".into())]);
-        for tool in &selection.tools {
-            let rule = if tool.grants.contains(&Power::Read) {
-                std::iter::once(("*", "allow")).chain(READ_SAFEGUARDS).collect()
-            } else if gain::asks(self.definition) && tool.reach().any(Power::asks) {
-                "ask".into()
-            } else {
-                "allow".into()
-            };
-            rules.insert(tool.spellings[0].to_owned(), rule);
+    fn approval(&mut self, has_tools_that_ask: bool) {
+        if !gain::asks(self.definition) {
+            let yolo = self.definition.authorization_mode;
+            return self.fields.extend(yolo.map(|_| FieldFate::dropped(MODE, "yolo grants nothing")));
         }
-        let skills = self.definition.skills.iter().flatten().filter(|skill| !skill.contains(['*', '?']));
-        let allowed: Vec<_> = skills.map(|skill| (skill.as_str(), "allow")).collect();
-        if !allowed.is_empty() && !selection.tools.is_empty() {
-            rules.insert("skill".to_owned(), std::iter::once(("*", "deny")).chain(allowed).collect());
+        // The closest there is, but it gives way to the mode of the session that starts the agent.
+        self.curb(Curb::Asks);
+        if has_tools_that_ask {
+            self.gain(MODE, vec![NO_APPROVAL.to_owned()]);
+        } else {
+            self.fields.push(FieldFate::dropped(MODE, "none of its tools would ask"));
         }
-        rules.into()
     }
 
-    /// Codex and Cursor have no list of tools, only a few switches.
-    fn switches(&mut self, held: &Held<'_>) {
-        let only_reads = ![Power::Write, Power::Edit].into_iter().any(|power| held.can(power));
-        let mut offered = Power::VARIANTS.to_vec();
-        offered.retain(|power| !matches!(power, Power::PowerShell | Power::Spawn | Power::Skills));
-        if self.target == Tool::Codex {
-            self.codex_switches(held, only_reads);
-        } else if only_reads {
-            self.set("readonly", true);
-            offered.retain(|power| !matches!(power, Power::Write | Power::Edit));
-        }
-
-        let gained =
-            offered.into_iter().filter(|&power| !held.can(power)).map(|power| power.name().to_owned());
-        let servers = (!held.has_every_server).then(|| EVERY_SERVER.to_owned());
-        let spawning = (!held.can(Power::Spawn)).then(|| SPAWNING.to_owned());
-        let skills = (!held.can(Power::Skills)).then(|| EVERY_SKILL.to_owned());
-        let definition = self.definition;
-        let mut by_field =
-            [("tools", gained.collect()), ("mcpServers", Vec::new()), ("sessionCapabilities", Vec::new())];
-        by_field[usize::from(definition.mcp_servers.is_some())].1.extend(servers);
-        by_field[if definition.session_capabilities.is_some() { 2 } else { 0 }].1.extend(spawning);
-        for (field, gains) in by_field.into_iter().chain([("skills", skills.into_iter().collect())]) {
-            if !gains.is_empty() {
-                self.gain(field, gains);
+    /// Accounts for the `ask` or `allow` that [`opencode::rules`] gave the tools that do more than read.
+    fn approval_by_rule(&mut self) {
+        const ASKS: &str = "each tool that does more than read asks";
+        match self.definition.authorization_mode {
+            Some(AuthorizationMode::Yolo) => {
+                self.gain(MODE, vec![format!("{NO_APPROVAL} where your own rules ask")]);
+            }
+            Some(AuthorizationMode::AskForApproval) => {
+                self.fields.push(FieldFate::mapped(MODE, "permission", ASKS));
+            }
+            None => {
+                let detail = format!("{ASKS}, since an `allow` would override your own rules");
+                self.fields.push(FieldFate::mapped("$default", "permission", detail).with(Effect::Narrowed));
             }
         }
-        if definition.tools.is_some() && !self.has_fate("tools") {
-            self.fields
-                .push(FieldFate::dropped("tools", "the target has no list of tools").with(Effect::Loosened));
-        }
-    }
-
-    /// Codex 0.177 applies only `features` and `skills`. The rest are written for the versions that do.
-    fn codex_switches(&mut self, held: &Held<'_>, only_reads: bool) {
-        if only_reads {
-            self.set("sandbox_mode", "read-only");
-        }
-        if !held.can(Power::WebSearch) {
-            self.set("web_search", "disabled");
-        }
-        let needs_shell = held.powers.iter().any(|power| power.only_reads()) || held.can(Power::Bash);
-        let unused = [("shell_tool", !needs_shell), ("apps", !held.has_every_server)];
-        let features: Map<_, _> = unused
-            .into_iter()
-            .filter(|(_, is_unused)| *is_unused)
-            .map(|(name, _)| (name.to_owned(), false.into()))
-            .collect();
-        if !features.is_empty() {
-            self.set("features", features);
-        }
-        if !held.can(Power::Skills) {
-            self.set("skills", json!({"include_instructions": false}));
-        }
-    }
-
-    fn approval(&mut self, has_tools_that_ask: bool) {
-        const FIELD: &str = "authorizationMode";
-        if !gain::asks(self.definition) {
-            let yolo =
-                self.definition.authorization_mode.map(|_| FieldFate::dropped(FIELD, "yolo grants nothing"));
-            return self.fields.extend(yolo);
-        }
-        // Each is the closest there is, but gives way to the mode of the session that starts the agent.
-        match self.target {
-            Tool::ClaudeCode => self.set("permissionMode", "default"),
-            Tool::Codex => self.set("approval_policy", "on-request"),
-            _ => {}
-        }
-        if !has_tools_that_ask {
-            self.fields.push(FieldFate::dropped(FIELD, "none of its tools would ask"));
-        } else if self.target == Tool::Opencode {
-            self.fields.push(FieldFate::mapped(
-                FIELD,
-                "permission",
-                "each tool that does more than read asks",
-            ));
-        } else {
-            self.gain(FIELD, vec![NO_APPROVAL.to_owned()]);
-        }
-    }
-
-    fn has_fate(&self, source_field: &str) -> bool {
-        self.fields.iter().any(|fate| fate.source_field == source_field)
     }
 }

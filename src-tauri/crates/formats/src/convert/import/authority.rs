@@ -1,28 +1,18 @@
-//! Turns an agent's restrictions into allowlists. Each one can only take away.
+//! Turns an agent's restrictions into allowlists, and accounts for each.
 
-use super::{Draft, extend_unique};
+use super::Draft;
+use super::remaining::Remaining;
 use crate::convert::{Disposition, Effect, FieldFate};
-use crate::definition::{AuthorizationMode, Capability};
-use crate::foreign::dialect::{Dialect, Meaning, Power};
+use crate::foreign::dialect::Meaning;
 use crate::foreign::limit::Limit;
-use crate::foreign::{Agent, Field, names};
-use crate::format::Tool;
-use crate::keyword::Keyword;
-use crate::tools;
+use crate::foreign::{Agent, Field, Origin, names};
 
 impl Draft {
     pub(super) fn take_authority(&mut self, agent: &Agent<'_>) {
         let mut restrictions = agent.restrictions();
         // Lists come first, since the other limits subtract from them.
         restrictions.sort_by_key(|found| !matches!(found.limit, Limit::Only(_)));
-        let mut left = Remaining {
-            agent,
-            tools: None,
-            skills: None,
-            no_servers: false,
-            no_spawning: false,
-            asks: false,
-        };
+        let mut left = Remaining::all_of(agent);
         for found in &restrictions {
             self.record(agent, found.field, left.apply(&found.limit));
         }
@@ -40,10 +30,27 @@ impl Draft {
         left.finish(self);
     }
 
+    /// A header below a comment or inside a code fence is prose to its tool, but its limits were meant.
+    pub(super) fn notice_misplaced_header(&mut self, agent: &Agent<'_>) {
+        if agent.origin != Origin::BareFile {
+            return;
+        }
+        let is_fence = |line: &&str| line.trim() == "---";
+        let header = agent.body.lines().skip_while(|line| !is_fence(line)).skip(1);
+        let mut keys = header.take_while(|line| !is_fence(line)).filter_map(|line| line.split_once(':'));
+        let restricts =
+            |meaning| matches!(meaning, Meaning::Allowlist | Meaning::Permission | Meaning::ToolSwitches);
+        if keys.any(|(key, _)| agent.dialect().meaning(key).is_some_and(restricts)) {
+            self.blockers.push("its frontmatter is not at the top of the file: move it there".to_owned());
+        }
+    }
+
     /// Keeps one fate a field, however many limits it sets.
     fn record(&mut self, agent: &Agent<'_>, field: &Field, outcome: FieldFate) {
         if let Some(earlier) = self.fields.iter_mut().find(|fate| fate.source_field == field.key) {
-            earlier.detail = format!("{}; {}", earlier.detail, outcome.detail).into();
+            if !earlier.detail.contains(&*outcome.detail) {
+                earlier.detail = format!("{}; {}", earlier.detail, outcome.detail).into();
+            }
             earlier.effect = earlier.effect.or(outcome.effect);
             return;
         }
@@ -66,194 +73,4 @@ impl Draft {
         }
         self.fields.push(fate);
     }
-}
-
-/// The servers that these tools belong to.
-pub(super) fn servers_of(tools: &[String]) -> impl Iterator<Item = String> {
-    tools.iter().filter_map(|tool| Some(tools::mcp_parts(tool)?.0.to_owned()))
-}
-
-/// What the limits so far have left.
-struct Remaining<'a> {
-    agent: &'a Agent<'a>,
-    /// In Rolecall's names, with the right to use skills among them. `None` until something restricts them.
-    tools: Option<Vec<String>>,
-    skills: Option<Vec<String>>,
-    no_servers: bool,
-    no_spawning: bool,
-    asks: bool,
-}
-
-impl Remaining<'_> {
-    fn apply(&mut self, limit: &Limit) -> FieldFate {
-        let mapped = |target, detail: &'static str| FieldFate::mapped("", target, detail);
-        match limit {
-            Limit::Only(names) => self.keep_only(names),
-            Limit::Except(names) => {
-                self.remove(names);
-                mapped("tools", "became a list of the other tools").with(Effect::Narrowed)
-            }
-            Limit::Guarded(names) => {
-                let detail = match self.remove(names).join(", ") {
-                    removed if removed.is_empty() => "its conditions concern no tool that is left".to_owned(),
-                    removed => format!("removed {removed}, which it allows only on conditions"),
-                };
-                FieldFate::mapped("", "tools", detail).with(Effect::Narrowed)
-            }
-            Limit::ReadOnly => {
-                let may_stay = |tool: &str| {
-                    Power::of(tool).is_some_and(Power::only_reads) || tool == Power::Skills.name()
-                };
-                self.listed().retain(|tool| may_stay(tool));
-                mapped("tools", "became read-only tools").with(Effect::Narrowed)
-            }
-            Limit::Asks => {
-                self.asks = true;
-                mapped("authorizationMode", "became ask-for-approval").with(Effect::Altered)
-            }
-            Limit::Skills(named) => {
-                self.skills.get_or_insert_with(|| named.clone()).retain(|skill| named.contains(skill));
-                mapped(
-                    "skills",
-                    if named.is_empty() { "no skills are allowed" } else { "became a list of skills" },
-                )
-            }
-            Limit::NoServers => {
-                self.no_servers = true;
-                mapped("mcpServers", "it limits some server, so none is allowed").with(Effect::Narrowed)
-            }
-            Limit::NoSpawning => {
-                self.no_spawning = true;
-                mapped("sessionCapabilities", "it may not start other agents")
-            }
-            Limit::Unclear => {
-                self.tools = Some(Vec::new());
-                let detail =
-                    "looks like a restriction, but its value cannot be read: choose tools with --tools";
-                FieldFate::new("", Disposition::Incompatible, detail).to("tools")
-            }
-        }
-    }
-
-    fn keep_only(&mut self, names: &[String]) -> FieldFate {
-        let has_patterns = names.iter().any(|name| names::without_pattern(name).1);
-        let (mut kept, mut lost) = (Vec::new(), Vec::new());
-        for name in names {
-            let translated = if names::without_pattern(name).1 { Vec::new() } else { self.translate(name) };
-            if translated.is_empty() {
-                extend_unique(&mut lost, [names::shown(name)]);
-            }
-            extend_unique(&mut kept, translated);
-        }
-        // Only Pi's list leaves skills alone.
-        kept.extend((self.agent.tool == Tool::Pi).then(|| Power::Skills.name().to_owned()));
-        self.tools.get_or_insert_with(|| kept.clone()).retain(|tool| kept.contains(tool));
-        if lost.is_empty() {
-            return FieldFate::mapped("", "tools", "names translated");
-        }
-        let why =
-            if has_patterns { "no equivalent, or a pattern that cannot be kept" } else { "no equivalent" };
-        FieldFate::mapped("", "tools", format!("left out {} ({why})", lost.join(", "))).with(Effect::Narrowed)
-    }
-
-    fn translate(&self, name: &str) -> Vec<String> {
-        let dialect = self.agent.dialect();
-        match dialect.tool(name) {
-            Some(tool) => tool.grants.iter().map(|power| power.name().to_owned()).collect(),
-            // Extensions add tools to Pi, and the catalog knows which.
-            None if self.agent.tool == Tool::Pi => vec![name.to_owned()],
-            None => {
-                let native = |(server, tool)| Dialect::of(Tool::Pi).spell_mcp_tool(server, tool);
-                dialect.mcp_tool(name).and_then(native).into_iter().collect()
-            }
-        }
-    }
-
-    /// Takes out whatever the patterns name, and says what that was.
-    fn remove(&mut self, patterns: &[String]) -> Vec<String> {
-        let dialect = self.agent.dialect();
-        let powers: Vec<_> = patterns.iter().flat_map(|pattern| powers_named(dialect, pattern)).collect();
-        let is_named = |tool: &str| {
-            let of_server = |pattern: &String| {
-                let (server, name) = tools::mcp_parts(tool)?;
-                let denied = dialect.mcp_tool(pattern);
-                let overlaps = |(denied_server, denied_name)| {
-                    names::wildcard(denied_server, server)
-                        && name.is_none_or(|name| names::wildcard(denied_name, name))
-                };
-                // A pattern that names no server may still match any tool of one.
-                Some(denied.map_or(name.is_none() && pattern.contains('*'), overlaps))
-            };
-            powers.iter().any(|power| power.name() == tool)
-                || patterns
-                    .iter()
-                    .any(|pattern| names::wildcard(pattern, tool) || of_server(pattern) == Some(true))
-        };
-        self.listed().extract_if(.., |tool| is_named(tool)).collect()
-    }
-
-    /// The list of tools, which starts as all that the source tool offers.
-    fn listed(&mut self) -> &mut Vec<String> {
-        self.tools.get_or_insert_with(|| {
-            let offered = self.agent.dialect().tools.iter().flat_map(|tool| tool.grants.iter().copied());
-            let mut powers: Vec<_> = offered.chain([Power::Ls, Power::Skills]).collect();
-            // These two are granted only by name.
-            powers.retain(|power| !matches!(power, Power::Spawn | Power::PowerShell));
-            powers.sort();
-            powers.dedup();
-            powers.iter().map(|power| power.name().to_owned()).collect()
-        })
-    }
-
-    fn finish(mut self, draft: &mut Draft) {
-        let definition = &mut draft.definition;
-        // Gemini CLI never lets a subagent start another.
-        self.no_spawning |= self.agent.tool == Tool::GeminiCli;
-        definition.authorization_mode = self.asks.then_some(AuthorizationMode::AskForApproval);
-        definition.skills = self.skills;
-        definition.mcp_servers = self.no_servers.then(Vec::new);
-        definition.session_capabilities = self.no_spawning.then(Vec::new);
-
-        if let Some(mut tools) = self.tools {
-            if !tools.iter().any(|tool| tool == Power::Skills.name()) {
-                definition.skills = Some(Vec::new());
-            }
-            tools.retain(|tool| {
-                let is_barred = (self.no_spawning && tool == Power::Spawn.name())
-                    || (self.no_servers && tools::mcp_parts(tool).is_some());
-                !is_barred && tool != Power::Skills.name()
-            });
-            // Elsewhere a list of tools also shuts out every server and power that it does not name.
-            if self.agent.tool != Tool::Pi {
-                extend_unique(definition.mcp_servers.get_or_insert_default(), servers_of(&tools));
-                let spawns = tools.iter().any(|tool| tool == Power::Spawn.name());
-                definition.session_capabilities =
-                    Some(spawns.then_some(Capability::Spawn).into_iter().collect());
-            }
-            for fate in draft.fields.iter_mut().filter(|fate| fate.target_field == Some("tools")) {
-                fate.mapped_value = Some(Box::new(tools.as_slice().into()));
-            }
-            definition.tools = Some(tools);
-        }
-    }
-}
-
-/// The powers that denying `pattern` is meant to withhold. People borrow other tools' names, so those count
-/// when the agent's own tool has no match.
-fn powers_named(own: &Dialect, pattern: &str) -> Vec<Power> {
-    let pattern = pattern.to_ascii_lowercase();
-    let named_in = |dialect: &Dialect| {
-        let matches = |spelling: &&str| names::wildcard(&pattern, &spelling.to_ascii_lowercase());
-        dialect.tools.iter().filter(|tool| tool.spellings.iter().any(matches)).collect::<Vec<_>>()
-    };
-    let others = Tool::ALL.iter().map(|&tool| Dialect::of(tool));
-    let named = std::iter::once(own).chain(others).map(named_in).find(|named| !named.is_empty());
-    let mut powers: Vec<_> =
-        named.into_iter().flatten().flat_map(|tool| tool.grants.iter().copied()).collect();
-    for (denied, implied) in
-        [(Power::Bash, Power::PowerShell), (Power::Find, Power::Ls), (Power::Read, Power::Ls)]
-    {
-        powers.extend(powers.contains(&denied).then_some(implied));
-    }
-    powers
 }

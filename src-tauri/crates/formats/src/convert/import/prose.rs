@@ -42,7 +42,8 @@ impl Draft {
     }
 
     pub(super) fn take_description(&mut self, agent: &Agent<'_>) {
-        let Some(written) = agent.text(Meaning::Description) else {
+        let field = agent.field(Meaning::Description);
+        let Some((key, written)) = field.and_then(|field| Some((field.key.clone(), field.text()?))) else {
             let is_prose = |line: &&str| line.starts_with(char::is_alphabetic);
             let opening = self.definition.instructions.lines().find(is_prose);
             let fallback = format!("An agent imported from {}.", agent.tool.title());
@@ -57,10 +58,10 @@ impl Draft {
             if agent.tool == Tool::ClaudeCode { written.replace("\\n", "\n") } else { written.to_owned() };
         self.definition.description = shorten(whole.trim(), MAX_DESCRIPTION_LENGTH);
         self.fields.push(if self.definition.description == whole.trim() {
-            FieldFate::kept("description", "description")
+            FieldFate::kept(key, "description")
         } else {
             let detail = format!("cut at a sentence, to fit {MAX_DESCRIPTION_LENGTH} characters");
-            FieldFate::mapped("description", "description", detail).with(Effect::Altered)
+            FieldFate::mapped(key, "description", detail).with(Effect::Altered)
         });
     }
 }

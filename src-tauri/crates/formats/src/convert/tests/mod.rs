@@ -72,6 +72,15 @@ fn names_models_and_efforts_are_translated() {
 }
 
 #[test]
+fn keys_that_openwaggle_reads_from_any_tool_are_taken() {
+    let text =
+        "---\nname: scout\nsummary: Looks.\nsystemPrompt: Go.\nreasoning: high\nisolation: worktree\n---\n";
+    let draft = import_text(Tool::Cursor, "scout.md", &text.replace("systemPrompt", "prompt"));
+    assert_eq!(draft.definition, definition("reasoning: high\nworkspace: new-worktree"));
+    assert_eq!(import_text(Tool::ClaudeCode, "scout.md", text).definition, draft.definition);
+}
+
+#[test]
 fn an_unrestricted_agent_stays_so_both_ways() {
     assert_eq!(import(Tool::ClaudeCode, "color: red").definition, definition(""));
     for target in export::TARGETS {

@@ -1,7 +1,7 @@
 //! One test for each known way in which a conversion widens an agent without a word.
 
 use super::*;
-use crate::convert::import::prompt_files;
+use crate::convert::import::{Settings, prompt_files};
 use crate::definition::{AuthorizationMode, Capability};
 use crate::format::Tool::*;
 use crate::semantics::Resource;
@@ -31,7 +31,7 @@ fn codex_and_cursor_cannot_hold_a_tool_list() {
     assert!(codex.text.contains("sandbox_mode = \"read-only\"\n"));
     assert!(cursor.gains.contains(&"bash".into()) && !cursor.gains.contains(&"write".into()));
     assert!(cursor.text.contains("\nreadonly: true\n"));
-    assert_eq!(export(Codex, "tools: [bash]").gains, ["every MCP server", "starting other agents"]);
+    assert_eq!(export(Codex, "tools: [bash]").gains, ["starting other agents", "every MCP server"]);
     assert_eq!(export(Cursor, "skills: []").gains, ["every skill"]);
 }
 
@@ -96,6 +96,10 @@ fn an_opencode_allow_is_a_grant_and_an_ask_is_a_limit() {
         text.contains("    \"*\": allow\n    \"*.env\": ask\n    \"*.env.*\": ask\n")
             && text.contains("  bash: ask\n")
     );
+    let inherits = export(Opencode, "tools: [grep, bash]");
+    assert!(inherits.text.contains("  grep: allow\n  bash: ask\n") && inherits.gains.is_empty());
+    let yolo = export(Opencode, "tools: [grep, bash]\nauthorizationMode: yolo");
+    assert!(yolo.text.contains("  bash: allow\n") && yolo.gains.len() == 1);
     for lines in
         ["permission: {bash: ask}", "permission: {edit: {'*.lock': ask}}", "permission: {'git_*': ask}"]
     {
@@ -227,6 +231,12 @@ fn a_misspelt_restriction_counts_or_blocks() {
     assert_eq!(tools(Cursor, "read_only: true"), "read grep find ls");
     assert_eq!(tools(Opencode, "tools: Read, Grep"), "read grep");
     assert_eq!(tools(Opencode, "permissions: {'*': deny, glob: allow}"), "find");
+    assert_eq!(
+        tools(Opencode, "permission: {'*': deny, glob: allow, webfetch: allow, web_fetch: deny}"),
+        "find"
+    );
+    let fenced = import_text(GithubCopilot, "a.agent.md", "```chatagent\n---\ntools: [read]\n---\nGo.\n```");
+    assert_eq!(fenced.problems().count(), 1);
     let mut unclear = import(Opencode, "permissions: [{action: bash, effect: deny}]");
     assert_eq!(unclear.problems().count(), 1);
     unclear.choose_tools(&["read".into()]);
@@ -238,6 +248,27 @@ fn a_claude_export_warns_of_the_other_tools_that_load_it() {
     let Export { text, fields, .. } = export(ClaudeCode, "mcpServers: []");
     assert!(fate(&fields, "tools").detail.contains("Cursor and Copilot"));
     assert!(text.contains("\ntools: [") && !text.contains("disallowedTools"), "VS Code ignores a deny list");
+}
+
+#[test]
+fn limits_that_are_set_in_another_file_come_along() {
+    let under = |tool, lines: &str, settings: &str| {
+        let text = format!("---\nname: scout\n{lines}\n---\nGo.\n");
+        let mut agent = foreign::read(tool, "scout.md", &text).remove(0).unwrap();
+        Settings::parse("settings".into(), settings).restrict(&mut agent, false);
+        Draft::from_agent(&agent, &[])
+    };
+    let tools = |tool, lines, settings| under(tool, lines, settings).definition.tools.map(|it| it.join(" "));
+    let global = r#"{"permission": {"*": "deny", "grep": "allow"}, /* why */}"#;
+    assert_eq!(tools(Opencode, "", global).unwrap(), "grep");
+    assert_eq!(tools(Opencode, "permission: {bash: allow}", global).unwrap(), "grep bash");
+    assert_eq!(tools(Opencode, "tools: {write: true}", r#"{"tools": {"write": false}}"#), None);
+    let namesake = r#"{"agent": {"scout": {"permission": {"*": "deny", "glob": "allow"}}}}"#;
+    assert_eq!(tools(Opencode, "", namesake).unwrap(), "find");
+    assert_eq!(tools(Opencode, "", &namesake.replace("scout", "other")), None);
+    let overrides = r#"{"agents": {"overrides": {"scout": {"tools": ["glob"]}}}}"#;
+    assert_eq!(tools(GeminiCli, "", overrides).unwrap(), "find");
+    assert_eq!(under(Opencode, "", "{\"permission\": ").problems().count(), 1);
 }
 
 #[test]

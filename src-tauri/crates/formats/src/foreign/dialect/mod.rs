@@ -7,11 +7,13 @@ mod codex;
 mod cursor;
 mod gemini_cli;
 mod github_copilot;
+mod meaning;
 mod opencode;
 mod pi;
+mod power;
 
-use strum::{IntoStaticStr, VariantArray};
-
+pub use self::meaning::{Curb, Meaning};
+pub use self::power::Power;
 use crate::format::Tool;
 use crate::tools::MCP_PREFIX;
 
@@ -41,74 +43,6 @@ pub struct ToolName {
     pub grants: &'static [Power],
     /// What it does in part or on the side: too little to import, but it counts against an export.
     pub touches: &'static [Power],
-}
-
-/// A kind of capability. Each but `Skills` is named after the Rolecall tool that has it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "snake_case")]
-pub enum Power {
-    Read,
-    Grep,
-    Find,
-    Ls,
-    Write,
-    Edit,
-    Bash,
-    #[strum(serialize = "powershell")]
-    PowerShell,
-    WebFetch,
-    WebSearch,
-    #[strum(serialize = "sessions")]
-    Spawn,
-    Skills,
-}
-
-/// What a key does in its own tool.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Meaning {
-    Name,
-    Description,
-    Instructions,
-    /// A path to another file that holds the rest of the role.
-    RoleFile,
-    /// The agent runs on another machine.
-    Remote,
-    Model,
-    Effort,
-    Allowlist,
-    DenyList,
-    /// Ordered rules, of which the last match wins.
-    Permission,
-    /// A map of tools to on or off.
-    ToolSwitches,
-    /// A map of features, of which only those switched off count.
-    Features,
-    SkillSwitches,
-    WebSearchMode,
-    ReadOnly,
-    PermissionMode,
-    ApprovalPolicy,
-    Sandbox,
-    /// Limits on paths or the network.
-    Confinement,
-    /// Which agents it may start.
-    Delegates,
-    /// Whether it runs as a subagent.
-    Mode,
-    Hooks,
-    Isolation,
-    TurnBudget,
-    TimeBudget,
-    /// Notes kept between runs, which bring file tools with them.
-    Memory,
-    AddedServers,
-    PreloadedSkills,
-    /// Adds authority in some other way.
-    Grant,
-    /// Limits who may use the agent, or where.
-    Guard,
-    /// Has no bearing on authority.
-    Other,
 }
 
 /// How a tool names an MCP server's tool: the prefix, the server, the separator, the tool.
@@ -181,37 +115,6 @@ impl ToolName {
 
     const fn touches(self, touches: &'static [Power]) -> Self {
         Self { touches, ..self }
-    }
-}
-
-impl Power {
-    /// The power of one of Rolecall's own tools.
-    pub fn of(tool: &str) -> Option<Self> {
-        Self::VARIANTS.iter().copied().find(|power| *power != Self::Skills && power.name() == tool)
-    }
-
-    pub fn name(self) -> &'static str {
-        self.into()
-    }
-
-    /// Whether `ask-for-approval` makes it ask.
-    pub fn asks(self) -> bool {
-        !self.only_reads() && !matches!(self, Self::Spawn | Self::Skills)
-    }
-
-    pub fn only_reads(self) -> bool {
-        matches!(self, Self::Read | Self::Grep | Self::Find | Self::Ls)
-    }
-
-    /// Whether holding this power already gives what `other` would.
-    pub fn contains(self, other: Self) -> bool {
-        match self {
-            Self::Bash | Self::PowerShell => !matches!(other, Self::Spawn | Self::Skills),
-            // A search of a folder names the files in it.
-            Self::Grep => matches!(other, Self::Grep | Self::Find | Self::Ls),
-            Self::Find => matches!(other, Self::Find | Self::Ls),
-            _ => self == other,
-        }
     }
 }
 

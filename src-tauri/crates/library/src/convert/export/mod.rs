@@ -1,24 +1,27 @@
 //! Export: keeps copies of definitions in other tools' folders, and knows which files there are its own.
 
+mod item;
 mod plan;
+mod prune;
+mod target;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use rolecall_formats::convert::FieldFate;
 use rolecall_formats::convert::export::TARGETS;
 use rolecall_formats::foreign::dialect::Dialect;
 use rolecall_formats::foreign::file_stem;
 use rolecall_formats::format::{Scope, Tool};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use ts_rs::TS;
 
-use self::plan::{Planned, Planner, Record};
-use super::lock::Lock;
-use super::{Reach, files};
+pub use self::item::{ExportItem, ExportPreview, ExportStatus};
+use self::plan::Planner;
+use self::target::Target;
+use super::lock::{Exported, Lock};
 use crate::rows::Row;
-use crate::write::{Reason, Writer};
+use crate::write::Reason;
 use crate::{Error, ErrorCode, Project, Result, disk, resolve};
 
 #[derive(Debug, Clone, Deserialize, TS)]
@@ -48,50 +51,6 @@ rolecall_formats::keywords! {
     }
 }
 
-rolecall_formats::keywords! {
-    /// In a dry run, `written` and `removed` say what would be.
-    pub enum ExportStatus {
-        Written = "written",
-        Unchanged = "unchanged",
-        Source = "source",
-        Removed = "removed",
-        Conflict = "conflict",
-        Blocked = "blocked",
-    }
-}
-
-/// One definition in one tool.
-#[derive(Debug, Clone, Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-#[ts(optional_fields)]
-pub struct ExportItem {
-    pub name: String,
-    pub target: Tool,
-    pub destination_path: String,
-    pub status: ExportStatus,
-    /// Why, where the status needs a reason.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub detail: Option<String>,
-    /// What the agent can do in the target that its definition does not allow.
-    pub gains: Vec<String>,
-    pub fields: Vec<FieldFate>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub preview: Option<Box<ExportPreview>>,
-}
-
-#[derive(Debug, Clone, Serialize, TS)]
-pub struct ExportPreview {
-    pub before: Reach,
-    pub after: Reach,
-    pub diff: String,
-}
-
-impl ExportStatus {
-    pub fn is_failure(self) -> bool {
-        matches!(self, Self::Conflict | Self::Blocked)
-    }
-}
-
 impl Project {
     /// One item for each definition and target, then one for each export that is pruned.
     pub fn export(&self, request: &ExportRequest) -> Result<Vec<ExportItem>> {
@@ -101,12 +60,13 @@ impl Project {
         let rows = self.rows()?;
         let covered = covered(&rows, request)?;
 
-        let planner = Planner::new(self, request, &targets, &rows, &covered, &lock, writer.as_ref());
-        let mut planned: Vec<Planned> = covered.par_iter().flat_map_iter(|row| planner.plan(row)).collect();
+        let targets =
+            targets.iter().map(|&tool| Target::new(self, tool, request.scope, &rows, &covered)).collect();
+        let planner = Planner { project: self, request, targets, lock: &lock, writer: writer.as_ref() };
+        let mut planned: Vec<_> = covered.par_iter().flat_map_iter(|row| planner.plan(row)).collect();
         planned.extend(planner.prune(&rows));
         if let Some(writer) = &writer {
-            commit(writer, &mut planned)?;
-            planned.iter_mut().for_each(|planned| record(&mut lock, planned));
+            item::commit(writer, &mut planned, &mut lock)?;
             lock.save(writer)?;
         }
         Ok(planned.into_iter().filter(|planned| planned.is_shown).map(|planned| planned.item).collect())
@@ -119,12 +79,19 @@ impl Project {
             .join(format!("{target_name}{}", Dialect::of(target).extension))
     }
 
-    /// Whether an export has taken the place of a source that was deleted.
-    pub(super) fn is_own_export(&self, path: &Path, tool: Tool, scope: Scope, lock: &Lock) -> bool {
+    /// The record of the export whose real path is `path`, whether or not it was edited since.
+    pub(super) fn export_at<'a>(
+        &self,
+        path: &Path,
+        tool: Tool,
+        scope: Scope,
+        lock: &'a Lock,
+    ) -> Option<&'a Exported> {
         let text = disk::path_text(path);
         let target_name = file_stem(&text);
-        lock.exported(tool, target_name).is_some()
-            && dunce::canonicalize(self.export_path(tool, scope, target_name)).is_ok_and(|real| real == path)
+        let is_there =
+            || dunce::canonicalize(self.export_path(tool, scope, target_name)).is_ok_and(|real| real == path);
+        lock.exported(tool, target_name).filter(|_| is_there())
     }
 }
 
@@ -169,39 +136,4 @@ fn covered<'a>(rows: &'a [Row], request: &ExportRequest) -> Result<Vec<&'a Row>>
     }
     covered.retain(|row| row.enabled || !request.enabled_only);
     Ok(covered)
-}
-
-fn commit(writer: &Writer<'_>, planned: &mut [Planned]) -> Result<()> {
-    let (waiting, staged): (Vec<_>, Vec<_>) = planned
-        .iter_mut()
-        .filter_map(|planned| planned.staged.take().map(|staged| (planned, *staged)))
-        .unzip();
-    for (planned, outcome) in waiting.into_iter().zip(writer.commit(staged)?) {
-        if let Err(error) = outcome {
-            planned.fail(&error);
-        }
-    }
-    Ok(())
-}
-
-fn record(lock: &mut Lock, planned: &mut Planned) {
-    let records = lock.records.exports.entry(planned.item.target).or_default();
-    match planned.record.take() {
-        Some(Record::Keep(target_name, record)) => drop(records.insert(target_name, record)),
-        Some(Record::Forget(target_name)) => drop(records.remove(&target_name)),
-        None => {}
-    }
-}
-
-impl Planned {
-    fn fail(&mut self, error: &Error) {
-        let status =
-            if error.code == ErrorCode::Conflict { ExportStatus::Conflict } else { ExportStatus::Blocked };
-        self.settle(status, files::explained(error));
-    }
-
-    /// Ends the item with nothing to write or record.
-    fn settle(&mut self, status: ExportStatus, detail: impl Into<String>) {
-        (self.item.status, self.item.detail, self.record) = (status, Some(detail.into()), None);
-    }
 }

@@ -1,6 +1,5 @@
 //! Decides what happens to each exported file, and stages it at once so that no text is kept in memory.
 
-use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use rolecall_formats::convert::export::{self, Export};
@@ -8,44 +7,23 @@ use rolecall_formats::definition::Definition;
 use rolecall_formats::foreign;
 use rolecall_formats::format::Tool;
 
-use super::{ExportItem, ExportMode, ExportPreview, ExportRequest, ExportStatus};
+use super::item::{Planned, Record};
+use super::target::{Target, is_same_file};
+use super::{ExportMode, ExportPreview, ExportRequest, ExportStatus};
 use crate::convert::Reach;
 use crate::convert::files::{self, Existing};
 use crate::convert::lock::{Exported, Lock, export_digest};
 use crate::rows::Row;
-use crate::write::{Change, Staged, Writer};
-use crate::{Project, Result, disk};
-
-pub(super) struct Planned {
-    pub item: ExportItem,
-    /// False for the record of a file that is already gone.
-    pub is_shown: bool,
-    pub staged: Option<Box<Staged>>,
-    pub record: Option<Record>,
-}
-
-/// A change to the lock file, under the name that the agent has in the target.
-pub(super) enum Record {
-    Keep(String, Exported),
-    Forget(String),
-}
+use crate::write::{Change, Writer};
+use crate::{Project, Result};
 
 pub(super) struct Planner<'a> {
-    project: &'a Project,
-    request: &'a ExportRequest,
-    targets: Vec<Target<'a>>,
-    lock: &'a Lock,
-    writer: Option<&'a Writer<'a>>,
-}
-
-struct Target<'a> {
-    tool: Tool,
-    /// Where the tool keeps agents in this scope, with links resolved.
-    places: Vec<PathBuf>,
-    /// The files there, by the name that each declares.
-    residents: HashMap<&'a str, Vec<&'a Row>>,
-    /// The first definition to want each name.
-    claims: HashMap<String, &'a Row>,
+    pub project: &'a Project,
+    pub request: &'a ExportRequest,
+    pub targets: Vec<Target<'a>>,
+    pub lock: &'a Lock,
+    /// Absent in a dry run.
+    pub writer: Option<&'a Writer<'a>>,
 }
 
 /// A definition that is being exported.
@@ -56,39 +34,7 @@ struct Subject<'a> {
     source: Option<PathBuf>,
 }
 
-impl<'a> Planner<'a> {
-    pub fn new(
-        project: &'a Project,
-        request: &'a ExportRequest,
-        targets: &[Tool],
-        rows: &'a [Row],
-        covered: &[&'a Row],
-        lock: &'a Lock,
-        writer: Option<&'a Writer<'a>>,
-    ) -> Self {
-        let target = |&tool: &Tool| {
-            let places = project.tool_locations(tool, request.scope).into_iter();
-            let mut residents = HashMap::<_, Vec<_>>::new();
-            let is_there = |row: &&Row| {
-                row.tool == Some(tool) && row.scope.is_in_project() == request.scope.is_in_project()
-            };
-            for row in rows.iter().filter(is_there).filter(|row| row.claims_name) {
-                residents.entry(row.name.as_str()).or_default().push(row);
-            }
-            Target {
-                tool,
-                places: places.filter_map(|place| dunce::canonicalize(place.root).ok()).collect(),
-                residents,
-                claims: covered
-                    .iter()
-                    .rev()
-                    .filter_map(|&row| Some((export::target_name(&row.name, tool)?, row)))
-                    .collect(),
-            }
-        };
-        Self { project, request, targets: targets.iter().map(target).collect(), lock, writer }
-    }
-
+impl Planner<'_> {
     pub fn plan(&self, row: &Row) -> Vec<Planned> {
         let resolved = self.project.read_row(row);
         let subject = resolved.as_ref().map(|resolved| {
@@ -122,39 +68,6 @@ impl<'a> Planner<'a> {
         self.targets.iter().map(plan_for).collect()
     }
 
-    /// The exports that this command no longer covers.
-    pub fn prune(&self, rows: &[Row]) -> Vec<Planned> {
-        let is_checking = self.request.mode == ExportMode::Check && self.request.names.is_empty();
-        let defined: HashSet<_> = rows
-            .iter()
-            .filter(|row| is_checking && row.claims_name)
-            .map(|row| (row.tool, row.scope, &*row.name))
-            .collect();
-        let is_orphan = |record: &Exported| {
-            is_checking
-                && record.scope.is_in_project()
-                && !record.name.contains(':')
-                && !defined.contains(&(None, record.scope, &*record.name))
-        };
-        let mut pruned = Vec::new();
-        for target in &self.targets {
-            let records = self.lock.records.exports.get(&target.tool).into_iter().flatten();
-            let stale = records.filter(|(name, record)| {
-                !target.claims.contains_key(*name) && (self.request.prune || is_orphan(record))
-            });
-            pruned.extend(stale.map(|(name, record)| {
-                let path = self.project.export_path(target.tool, self.request.scope, name);
-                let mut planned = Planned::new(&record.name, target.tool, Some(&path), ExportStatus::Removed);
-                planned.record = Some(Record::Forget(name.clone()));
-                if let Err(error) = self.remove(&mut planned, record, &path) {
-                    planned.fail(&error);
-                }
-                planned
-            }));
-        }
-        pruned
-    }
-
     fn decide(
         &self,
         planned: &mut Planned,
@@ -164,7 +77,7 @@ impl<'a> Planner<'a> {
         path: &Path,
     ) -> Result<()> {
         let existing = Existing::read(path)?;
-        if self.would_touch_source(subject, target, existing.as_ref().map(|_| path)) {
+        if self.would_touch_source(subject, target, &name, existing.as_ref().map(|_| path)) {
             planned
                 .settle(ExportStatus::Source, "the definition came from here, so the original is left alone");
             return Ok(());
@@ -184,8 +97,13 @@ impl<'a> Planner<'a> {
             .is_some_and(|found| *found != digest && record.is_none_or(|it| it.digest != *found));
 
         if !unaccepted.is_empty() {
+            let stale = if record.is_some() && existing.is_some() {
+                ". Until then the earlier export stays"
+            } else {
+                ""
+            };
             let why = format!(
-                "it would gain {}: --allow-wider writes the closest restriction there is",
+                "it would gain {}: --allow-wider writes the closest restriction there is{stale}",
                 unaccepted.join(", ")
             );
             planned.settle(ExportStatus::Blocked, why);
@@ -208,7 +126,7 @@ impl<'a> Planner<'a> {
             if found_digest.as_ref() == Some(&digest) {
                 planned.item.status = ExportStatus::Unchanged;
             } else {
-                let text = files::with_endings_of(existing.as_ref().map(|file| &*file.text), text);
+                let text = Existing::successor(existing.as_ref(), &text);
                 self.stage(planned, path, existing.as_ref(), Some(&text))?;
             }
             let Row { scope, .. } = *subject.row;
@@ -226,36 +144,20 @@ impl<'a> Planner<'a> {
         &self,
         subject: &Subject<'_>,
         target: &Target<'_>,
+        name: &str,
         existing: Option<&Path>,
     ) -> bool {
-        let source = subject.source.as_ref();
-        let source = source
-            .filter(|source| !self.project.is_own_export(source, target.tool, self.request.scope, self.lock));
-        source.is_some_and(|source| target.places.iter().any(|place| source.starts_with(place)))
-            || existing.is_some_and(|path| {
-                let id = |path: &Path| file_id::get_file_id(path).ok();
-                let originals =
-                    source.map(PathBuf::as_path).into_iter().chain([Path::new(&subject.row.source_path)]);
-                id(path).is_some_and(|found| originals.filter_map(id).any(|original| original == found))
-            })
+        // An export may have taken the place of a source that was deleted.
+        let source = subject.source.as_deref().filter(|source| {
+            let export = self.project.export_at(source, target.tool, self.request.scope, self.lock);
+            export.is_none_or(|export| export.name != subject.row.name)
+        });
+        let mut originals = source.into_iter().chain([Path::new(&subject.row.source_path)]);
+        source.is_some_and(|source| target.loads(source, name))
+            || existing.is_some_and(|path| originals.any(|original| is_same_file(path, original)))
     }
 
-    fn remove(&self, planned: &mut Planned, record: &Exported, path: &Path) -> Result<()> {
-        let Some(existing) = Existing::read(path)? else {
-            planned.is_shown = false;
-            return Ok(());
-        };
-        if export_digest(&existing.text) != record.digest && !self.request.replace {
-            let why = "it is no longer covered, but was edited after it was exported: delete it yourself, or pass --replace";
-            planned.settle(ExportStatus::Conflict, why);
-            return Ok(());
-        }
-        planned.item.detail =
-            (!self.request.prune).then(|| "its definition is gone: --prune removes it".to_owned());
-        self.stage(planned, path, Some(&existing), None)
-    }
-
-    fn stage(
+    pub fn stage(
         &self,
         planned: &mut Planned,
         path: &Path,
@@ -269,31 +171,6 @@ impl<'a> Planner<'a> {
                 Some(writer.stage(Change { name, path, expected, content: text.map(str::as_bytes) })?.into());
         }
         Ok(())
-    }
-}
-
-impl Target<'_> {
-    /// Another definition or file with the name. The target would pick either, or merge the two.
-    fn rival(&self, row: &Row, name: &str, path: &Path) -> Option<&Row> {
-        let definition = self.claims.get(name).filter(|first| first.id != row.id);
-        let mut files = self.residents.get(name).into_iter().flatten();
-        definition.or_else(|| files.find(|file| Path::new(&file.source_path) != path)).copied()
-    }
-}
-
-impl Planned {
-    fn new(name: &str, target: Tool, path: Option<&Path>, status: ExportStatus) -> Self {
-        let item = ExportItem {
-            name: name.to_owned(),
-            target,
-            destination_path: path.map(disk::path_text).unwrap_or_default(),
-            status,
-            detail: None,
-            gains: Vec::new(),
-            fields: Vec::new(),
-            preview: None,
-        };
-        Self { item, is_shown: true, staged: None, record: None }
     }
 }
 

@@ -9,7 +9,8 @@ use rolecall_formats::{digest, v1};
 
 use super::{ImportPlan, PlanStatus};
 use crate::catalog::{Catalog, UNKNOWN_REFERENCE, UNSUPPORTED_REASONING};
-use crate::convert::source::{Candidate, SourceFile, source_tool};
+use crate::convert::origin::source_tool;
+use crate::convert::source::{Candidate, SourceFile};
 use crate::convert::{Reach, files};
 use crate::{Error, Project, now};
 
@@ -78,6 +79,7 @@ impl Document {
             existing_content_digest: None,
             diff: None,
             content_digest: None,
+            text: None,
         };
         let problems = match self.draft {
             Ok(mut draft) => {

@@ -1,16 +1,16 @@
 //! Finds and converts the agents in the files and folders that an import is given.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use rayon::prelude::*;
 use rolecall_formats::foreign;
 use rolecall_formats::format::{Scope, Tool};
 
 use super::{Document, ImportSource, SkippedFile};
-use crate::convert::source::{SourceFile, source_tool};
-use crate::convert::{codex, detect};
-use crate::discovery::{self, Layout, Location};
+use crate::convert::detect;
+use crate::convert::origin::source_tool;
+use crate::convert::source::SourceFile;
 use crate::{Error, ErrorCode, Project, Result};
 
 pub(super) struct Found {
@@ -18,20 +18,7 @@ pub(super) struct Found {
     pub real_path: PathBuf,
     /// Whether its name is a choice, rather than the one its source gives it.
     pub is_renamed: bool,
-}
-
-/// Opens a source, or for a Codex role that `config.toml` declares, that file with the role's key.
-pub(in crate::convert) fn open_source(
-    path: &Path,
-    tool: Option<Tool>,
-) -> Result<(SourceFile, Option<String>)> {
-    let file = SourceFile::open(path, tool)?;
-    match (file.tool == Tool::Codex).then(|| codex::declaration_of(&file.path)).flatten() {
-        Some(declared) => {
-            Ok((SourceFile::open(&declared.configuration, Some(Tool::Codex))?, Some(declared.key)))
-        }
-        None => Ok((file, None)),
-    }
+    pub is_from_folder: bool,
 }
 
 /// One file to convert.
@@ -80,45 +67,6 @@ impl Project {
         Ok((found, skipped))
     }
 
-    /// A folder that holds tools' own places, such as a project or `.claude`, stands for just those.
-    fn files_in(&self, folder: &ImportSource) -> Vec<ImportSource> {
-        let real = dunce::canonicalize(&folder.path).unwrap_or_else(|_| folder.path.clone());
-        let mut places = self.locations();
-        places.retain(|place| {
-            place.tool.is_some_and(|tool| folder.tool.is_none_or(|wanted| wanted == tool))
-                && place.root.starts_with(&real)
-                && place.root.exists()
-        });
-        if places.is_empty() {
-            let extensions: &[&str] = match folder.tool {
-                Some(Tool::Codex) => &["toml"],
-                Some(Tool::Opencode) => &["md", "json", "jsonc"],
-                Some(_) => &["md", "mdc", "markdown"],
-                None => &["md", "mdc", "markdown", "toml", "json", "jsonc"],
-            };
-            let layout = Layout::Files { extensions, subfolders: true };
-            // The path as it was given may name a tool that its real path does not.
-            places.push(Location {
-                scope: Scope::Project,
-                tool: folder.tool,
-                root: folder.path.clone(),
-                layout,
-            });
-        }
-        let mut files = Vec::new();
-        for place in places {
-            let paths =
-                discovery::walk(&place).found.into_iter().filter(discovery::Found::is_or_hides_a_definition);
-            files.extend(paths.map(|found| ImportSource {
-                path: place.source_path(&found.path),
-                tool: place.tool,
-                source_name: folder.source_name.clone(),
-            }));
-        }
-        files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
-        files
-    }
-
     fn convert_file(
         &self,
         wanted: &Wanted,
@@ -132,7 +80,7 @@ impl Project {
         if *is_from_folder && source.path.ends_with("SKILL.md") {
             return Ok(vec![skip("it is a skill")]);
         }
-        let (file, declared) = match open_source(&source.path, source.tool) {
+        let (file, declared) = match SourceFile::open_declared(&source.path, source.tool) {
             Ok(opened) => opened,
             Err(error) if is_alone && !is_from_folder => return Err(error),
             Err(error) => return Ok(vec![Ok(self.unreadable_source(source, scope, &error))]),
@@ -155,6 +103,7 @@ impl Project {
                 document: Document::new(self, scope, &file, candidate),
                 real_path: file.path.clone(),
                 is_renamed: false,
+                is_from_folder: *is_from_folder,
             })
         });
         Ok(found.collect())
@@ -165,7 +114,7 @@ impl Project {
         let path = self.stored_path(&source.path, scope);
         let document =
             Document::unreadable(foreign::file_stem(&path), source_tool(tool), path.clone(), error);
-        Found { document, real_path: source.path.clone(), is_renamed: false }
+        Found { document, real_path: source.path.clone(), is_renamed: false, is_from_folder: false }
     }
 }
 

@@ -2,22 +2,17 @@
 
 use std::collections::{HashMap, HashSet};
 
-use rolecall_formats::definition::Provenance;
 use rolecall_formats::{foreign, name};
 
+use super::destination::Installed;
 use super::gather::Found;
 use super::{Document, ImportRequest};
 
-/// `holder` says whether the scope has a definition of some name, and if so where it was imported from.
-pub(super) fn settle<'a>(
-    found: &mut [Found],
-    request: &ImportRequest,
-    holder: impl Fn(&str) -> Option<Option<&'a Provenance>>,
-) {
+pub(super) fn settle(found: &mut [Found], request: &ImportRequest, installed: &Installed<'_>) {
     if let Some(chosen) = &request.name {
         found.iter_mut().for_each(|found| found.rename(chosen, "chosen with --name"));
     } else if request.rename_clashes {
-        rename_clashes(found, request.replace, holder);
+        rename_clashes(found, request.replace, installed);
     } else {
         block_clashes(found);
     }
@@ -51,11 +46,7 @@ fn block_clashes(found: &mut [Found]) {
     }
 }
 
-fn rename_clashes<'a>(
-    found: &mut [Found],
-    replace: bool,
-    holder: impl Fn(&str) -> Option<Option<&'a Provenance>>,
-) {
+fn rename_clashes(found: &mut [Found], replace: bool, installed: &Installed<'_>) {
     let claimed: HashSet<String> = found.iter().filter_map(|found| found.name().map(str::to_owned)).collect();
     let mut given = HashSet::new();
     let mut next_number = HashMap::<String, usize>::new();
@@ -64,8 +55,10 @@ fn rename_clashes<'a>(
         let base = if own.is_empty() { fallback(&found.document) } else { own.clone() };
         let is_free = |name: &String| {
             // Importing again must find the earlier copy, not make another beside it.
-            let is_available = holder(name).is_none_or(|origin| {
-                origin.is_some_and(|origin| found.document.is_from(origin)) || (replace && *name == own)
+            let Document { source_path, source_name, .. } = &found.document;
+            let is_available = installed.holder(name).is_none_or(|row| {
+                let is_earlier_copy = installed.is_from(row, source_path, source_name.as_deref());
+                row.name == *name && (is_earlier_copy || (replace && *name == own))
             });
             is_available && !given.contains(name) && (*name == own || !claimed.contains(name))
         };
@@ -107,11 +100,5 @@ impl Found {
             draft.rename(name, why);
             self.is_renamed = true;
         }
-    }
-}
-
-impl Document {
-    fn is_from(&self, origin: &Provenance) -> bool {
-        origin.source_path == self.source_path && origin.source_name == self.source_name
     }
 }

@@ -9,7 +9,8 @@ use rolecall_formats::convert::export::TARGETS;
 use rolecall_formats::format::{Scope, Tool};
 use rolecall_library::convert::export::{ExportItem, ExportMode, ExportRequest, ExportStatus};
 
-use super::{Items, Operation, render, scopes};
+use super::{Items, Operation, render};
+use crate::commands::agents::values::scopes;
 use crate::context::{Context, Outcome};
 use crate::output::{Line, Page, style};
 
@@ -21,7 +22,7 @@ pub struct Arguments {
     #[arg(long, value_name = "TOOL", value_delimiter = ',', value_parser = target())]
     to: Vec<Tool>,
     /// With `user`, write your own definitions into the tools' home folders
-    #[arg(long, default_value = "project", value_parser = scopes(&[Scope::Project, Scope::User]))]
+    #[arg(long, default_value = "project", value_parser = scopes([Scope::Project, Scope::User]))]
     scope: Scope,
     /// Leave out the names that you have disabled
     #[arg(long)]

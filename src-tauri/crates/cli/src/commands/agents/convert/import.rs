@@ -1,5 +1,6 @@
 //! `rolecall agents import`.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -8,7 +9,8 @@ use rolecall_formats::format::{Scope, Tool};
 use rolecall_formats::keyword::Keyword;
 use rolecall_library::convert::import::{ImportBatch, ImportRequest, ImportSource};
 
-use super::{Applied, DryRun, Operation, render, scopes};
+use super::{Applied, DryRun, Operation, render};
+use crate::commands::agents::values::{V1_SCOPES, scopes, sha256};
 use crate::context::{Context, Outcome};
 use crate::output::Page;
 
@@ -17,7 +19,7 @@ pub struct Arguments {
     /// A file, or a folder of them
     path: PathBuf,
     /// Where the definitions go
-    #[arg(long, value_parser = scopes(&[Scope::Project, Scope::PortableProject, Scope::User]))]
+    #[arg(long, value_parser = scopes(V1_SCOPES))]
     scope: Scope,
     /// Whose file it is
     #[arg(long, value_name = "TOOL", default_value = "auto", value_parser = source_tool())]
@@ -41,7 +43,7 @@ pub struct Arguments {
     #[arg(long)]
     replace: bool,
     /// Overwrite it only if its file digest is this
-    #[arg(long, value_name = "DIGEST")]
+    #[arg(long, value_name = "DIGEST", value_parser = sha256)]
     expected_digest: Option<String>,
     /// Show what would become of each field, and write nothing
     #[arg(long)]
@@ -66,7 +68,7 @@ impl Arguments {
         };
         let request = ImportRequest {
             sources: vec![ImportSource { path: self.path, tool: self.from.0, source_name: self.source_name }],
-            scope: self.scope,
+            scope: Some(self.scope),
             single: !is_batch,
             name: self.name,
             tools: self.tools.map(split),
@@ -101,8 +103,12 @@ impl Arguments {
 }
 
 fn footnotes(page: &mut Page, batch: &ImportBatch) {
-    for skipped in &batch.skipped {
-        page.note(format!("Left out {}: {}.", skipped.source_path, skipped.reason));
+    let mut skipped = BTreeMap::<&str, Vec<&str>>::new();
+    for file in &batch.skipped {
+        skipped.entry(&file.reason).or_default().push(&file.source_path);
+    }
+    for (reason, paths) in skipped {
+        page.note(format!("Left out {}: {reason}.", render::some_of(&paths)));
     }
     batch.warnings.iter().for_each(|warning| render::warning(page, warning));
 }

@@ -5,7 +5,6 @@ pub mod import;
 pub mod refresh;
 mod render;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rolecall_formats::format::Scope;
 use rolecall_library::convert::import::ImportPlan;
 use serde::Serialize;
@@ -49,10 +48,4 @@ impl<'a> From<&'a ImportPlan> for Applied<'a> {
             plan,
         }
     }
-}
-
-/// One of the scopes that a command can work in.
-fn scopes(allowed: &[Scope]) -> impl TypedValueParser<Value = Scope> + use<> {
-    PossibleValuesParser::new(allowed.iter().map(|scope| scope.as_str()))
-        .try_map(|word| word.parse::<Scope>())
 }

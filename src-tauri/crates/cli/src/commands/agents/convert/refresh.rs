@@ -5,7 +5,8 @@ use rolecall_formats::format::Scope;
 use rolecall_library::convert::import::{ImportPlan, PlanStatus};
 use rolecall_library::convert::refresh::RefreshRequest;
 
-use super::{Applied, DryRun, Items, Operation, render, scopes};
+use super::{Applied, DryRun, Items, Operation, render};
+use crate::commands::agents::values::{V1_SCOPES, scopes};
 use crate::context::{Context, Outcome};
 use crate::output::Page;
 
@@ -18,7 +19,7 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "name")]
     all: bool,
     /// The scope that holds it [default: the one that wins the name]
-    #[arg(long, value_parser = scopes(&[Scope::Project, Scope::PortableProject, Scope::User]))]
+    #[arg(long, value_parser = scopes(V1_SCOPES))]
     scope: Option<Scope>,
     /// Take the source's side when both have changed. History keeps yours
     #[arg(long)]
@@ -44,7 +45,7 @@ impl Arguments {
             }
             _ if dry_run => render::plan(page, project.root(), plan),
             _ => {
-                render::diff(page, plan);
+                render::diff(page, project.root(), plan);
                 render::applied(page, project.root(), "Refreshed", plan);
             }
         };
@@ -59,14 +60,14 @@ impl Arguments {
                 }),
             [plan] if !all => {
                 if !context.json {
-                    context.answer(&(), |page| render::diff(page, plan))?;
+                    context.answer(&(), |page| render::diff(page, project.root(), plan))?;
                 }
                 Err(plan.refusal())
             }
             items => {
                 let result = Operation { operation: "refresh-batch", result: Items { items } };
                 context.verdict(dry_run || items.iter().all(is_settled), &result, |page| {
-                    items.iter().for_each(|plan| render::diff(page, plan));
+                    items.iter().for_each(|plan| render::diff(page, project.root(), plan));
                     render::plans(page, items, "refreshed");
                 })
             }

@@ -1,5 +1,6 @@
 //! Plans and their fields, for people.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anstyle::Style;
@@ -35,7 +36,7 @@ pub fn plan(page: &mut Page, root: &Path, plan: &ImportPlan) {
         page.blank();
     }
     if plan.existing_content_digest.is_some() {
-        diff(page, plan);
+        diff(page, root, plan);
     }
     plan.warnings.iter().for_each(|text| warning(page, text));
     for reason in &plan.diagnostics {
@@ -72,6 +73,11 @@ pub fn plans(page: &mut Page, plans: &[ImportPlan], done: &'static str) {
     let mut news: Vec<_> = plans.iter().filter(|plan| plan.status != PlanStatus::UpToDate).collect();
     news.sort_by_key(|plan| plan.status);
     page.annotated(news.into_iter().map(entry));
+    let mut warned = BTreeMap::<&str, Vec<&str>>::new();
+    for plan in plans {
+        plan.warnings.iter().for_each(|text| warned.entry(text).or_default().push(&plan.name));
+    }
+    warned.iter().for_each(|(text, names)| warning(page, &format!("{}: {text}", some_of(names))));
     tally(page, plans.iter().map(label));
     let changed = plans
         .iter()
@@ -94,11 +100,21 @@ pub fn tally<'a>(page: &mut Page, labels: impl Iterator<Item = &'a str>) {
     page.line(counts.iter().map(|(label, count)| format!("{count} {label}")).collect::<Vec<_>>().join(", "));
 }
 
-pub fn diff(page: &mut Page, plan: &ImportPlan) {
+pub fn diff(page: &mut Page, root: &Path, plan: &ImportPlan) {
     if let Some(diff) = &plan.diff {
-        page.line(Line::styled(style::STRONG, &plan.destination_path));
-        page.block(diff);
+        page.line(Line::styled(style::STRONG, short(root, &plan.destination_path)));
+        page.diff(diff);
         page.blank();
+    }
+}
+
+/// "a, b, c and 9 more".
+pub fn some_of(items: &[&str]) -> String {
+    const MOST_NAMED: usize = 5;
+
+    match items.split_at_checked(MOST_NAMED) {
+        Some((named, rest @ [_, ..])) => format!("{} and {} more", named.join(", "), rest.len()),
+        _ => items.join(", "),
     }
 }
 

@@ -1,23 +1,23 @@
 //! Which of other tools' files are a definition's source or its exports, so that a list can show it once.
 
+mod family;
+
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::path::Path;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 use rayon::prelude::*;
 use rolecall_formats::definition::Provenance;
 use rolecall_formats::format::{Scope, Tool};
+use rolecall_formats::frontmatter::MISSING_FRONTMATTER;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::files::read_text;
+use self::family::Family;
 use super::import::ImportSource;
-use super::lock::{Lock, export_digest};
-use super::source::tool_of;
 use crate::database::Json;
 use crate::rows::{Row, Rows};
-use crate::{ErrorCode, Project, Result, disk};
+use crate::{Project, Result};
 
 /// What a list shows of a project's imports and exports.
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
@@ -155,84 +155,8 @@ impl Relative {
 }
 
 fn unrelated<'a>(rows: &'a [Row], folded: &HashSet<i64>) -> impl Iterator<Item = &'a Row> {
-    rows.iter().filter(|row| row.tool.is_some() && row.valid && !folded.contains(&row.id))
-}
-
-/// What is needed to find any definition's relatives.
-struct Family<'a> {
-    project: &'a Project,
-    origins: HashMap<i64, Provenance>,
-    /// The project's and the user's. One that cannot be read is export's to report, and must not break a list.
-    locks: [(Scope, Option<Lock>); 2],
-    /// Other tools' rows by path.
-    foreign: HashMap<&'a Path, Vec<&'a Row>>,
-}
-
-impl<'a> Family<'a> {
-    fn of(project: &'a Project, rows: &'a [Row]) -> Result<Self> {
-        let mut foreign = HashMap::<_, Vec<_>>::new();
-        for row in rows.iter().filter(|row| row.tool.is_some()) {
-            foreign.entry(Path::new(&row.source_path)).or_default().push(row);
-        }
-        let locks = [Scope::Project, Scope::User].map(|scope| (scope, project.lock(scope).ok()));
-        Ok(Self { project, origins: project.provenances()?, locks, foreign })
-    }
-
-    fn relatives(&self, row: &Row) -> Vec<Relative> {
-        let source = self.origins.get(&row.id).map(|origin| self.source(origin, row.scope));
-        let locks = self.locks.iter().filter_map(|(place, lock)| Some((*place, lock.as_ref()?)));
-        let exports = locks.flat_map(|(place, lock)| {
-            lock.records.exports.keys().filter_map(move |&target| self.export(row, target, place, lock))
-        });
-        source.into_iter().chain(exports).collect()
-    }
-
-    fn source(&self, origin: &Provenance, scope: Scope) -> Relative {
-        let lock = self.locks[usize::from(!scope.is_in_project())].1.as_ref();
-        let mut path = self.project.root().join(&origin.source_path);
-        let relation = match self.project.reopen(origin, scope, lock) {
-            Ok((file, candidate)) => {
-                // A declared Codex role has the row of the file that holds it.
-                let mut holders =
-                    candidate.included.iter().filter(|(held, _)| self.foreign.contains_key(held.as_path()));
-                path = holders.next().map_or(path, |(held, _)| held.clone());
-                let is_unchanged = self.project.is_unchanged(origin, scope, &file, &candidate);
-                if is_unchanged { Relation::Source } else { Relation::ChangedSource }
-            }
-            Err(error) if error.code == ErrorCode::NotFound => Relation::MissingSource,
-            Err(error) if error.code == ErrorCode::Forbidden => Relation::Source,
-            Err(_) => Relation::ChangedSource,
-        };
-        self.relative(tool_of(origin.source_tool), &path, origin.source_name.as_deref(), relation)
-    }
-
-    fn export(&self, row: &Row, target: Tool, place: Scope, lock: &Lock) -> Option<Relative> {
-        let name = rolecall_formats::convert::export::target_name(&row.name, target)?;
-        let record = lock
-            .exported(target, &name)
-            .filter(|record| record.name == row.name && record.scope == row.scope)?;
-        let path = self.project.export_path(target, place, &name);
-        let is_untouched = export_digest(&read_text(&path).ok()?) == record.digest;
-        Some(self.relative(
-            target,
-            &path,
-            None,
-            if is_untouched { Relation::Export } else { Relation::EditedExport },
-        ))
-    }
-
-    fn relative(&self, tool: Tool, path: &Path, entry: Option<&str>, relation: Relation) -> Relative {
-        let row = match self.foreign.get(path).map_or(&[][..], Vec::as_slice) {
-            _ if relation == Relation::MissingSource => None,
-            [only] => Some(only),
-            entries => entries.iter().find(|row| Some(row.name.as_str()) == entry),
-        };
-        Relative {
-            tool,
-            path: disk::path_text(path),
-            relation,
-            row_name: row.map(|row| row.name.clone()),
-            row_id: row.map(|row| row.id),
-        }
-    }
+    // Some tools load a README as an agent with every tool. As in a folder import, it is left out.
+    let is_bare = |row: &Row| row.diagnostics.iter().any(|found| found.code == MISSING_FRONTMATTER.id);
+    rows.iter()
+        .filter(move |row| row.tool.is_some() && row.valid && !is_bare(row) && !folded.contains(&row.id))
 }

@@ -1,0 +1,77 @@
+//! Changes to a converted agent: the user's choices, and what the catalog lacks. Each updates its field's fate.
+
+use super::{Draft, extend_unique, servers_of};
+use crate::convert::{Disposition, Effect, FieldFate};
+use crate::definition::Capability;
+use crate::foreign::dialect::Power;
+use crate::semantics::Resource;
+
+impl Draft {
+    pub fn rename(&mut self, name: &str, why: &'static str) {
+        name.clone_into(&mut self.definition.name);
+        self.replace_fate("name", |fate| {
+            FieldFate { disposition: Disposition::UserChoice, detail: why.into(), ..fate }.now(name)
+        });
+    }
+
+    /// Gives the definition exactly these tools, which also settles any restriction that could not be read.
+    pub fn choose_tools(&mut self, chosen: &[String]) {
+        let definition = &mut self.definition;
+        definition.tools = Some(chosen.to_vec());
+        if let Some(servers) = &mut definition.mcp_servers {
+            extend_unique(servers, servers_of(chosen));
+        }
+        if let Some(capabilities) = &mut definition.session_capabilities {
+            let spawns = chosen.iter().any(|tool| Power::of(tool) == Some(Power::Spawn));
+            extend_unique(capabilities, spawns.then_some(Capability::Spawn));
+        }
+        for fate in self.fields.iter_mut().filter(|fate| fate.target_field == Some("tools")) {
+            *fate = FieldFate::new(fate.source_field.clone(), Disposition::UserChoice, "replaced by --tools")
+                .to("tools");
+        }
+        let fate = FieldFate::new("--tools", Disposition::UserChoice, "your choice").to("tools");
+        self.fields.push(fate.now(chosen).with(Effect::Altered));
+    }
+
+    /// Takes out something that the catalog does not know. A list stays a list, however short it gets.
+    pub fn drop_reference(&mut self, resource: Resource, value: &str) {
+        let definition = &mut self.definition;
+        let (key, list) = match resource {
+            Resource::Tool => ("tools", &mut definition.tools),
+            Resource::Skill => ("skills", &mut definition.skills),
+            Resource::McpServer => ("mcpServers", &mut definition.mcp_servers),
+            Resource::Model => {
+                definition.model = None;
+                return self.drop_default(
+                    "model",
+                    format!("{value} is not in the catalog, so the model is inherited"),
+                );
+            }
+        };
+        list.iter_mut().for_each(|list| list.retain(|item| item != value));
+        let left = list.clone();
+        self.replace_fate(key, |fate| {
+            let detail = format!("{}; {value} is not in the catalog", fate.detail).into();
+            FieldFate { detail, ..fate }.now(left).with(Effect::Narrowed)
+        });
+    }
+
+    pub fn drop_reasoning(&mut self) {
+        if let Some(level) = self.definition.reasoning.take() {
+            self.drop_default(
+                "reasoning",
+                format!("the model has no level `{level}`, so reasoning is inherited"),
+            );
+        }
+    }
+
+    fn drop_default(&mut self, key: &'static str, detail: String) {
+        self.replace_fate(key, |fate| FieldFate::dropped(fate.source_field, detail).with(Effect::Altered));
+    }
+
+    fn replace_fate(&mut self, target_field: &str, change: impl FnOnce(FieldFate) -> FieldFate) {
+        if let Some(fate) = self.fields.iter_mut().find(|fate| fate.target_field == Some(target_field)) {
+            *fate = change(fate.clone());
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! One definition in one tool: what the caller is told of it, and what is to be written and recorded for it.
+
+use std::path::Path;
+
+use rolecall_formats::convert::FieldFate;
+use rolecall_formats::format::Tool;
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::convert::lock::{Exported, Lock};
+use crate::convert::{Reach, files};
+use crate::write::{Staged, Writer};
+use crate::{Error, ErrorCode, Result, disk};
+
+rolecall_formats::keywords! {
+    /// In a dry run, `written` and `removed` say what would be.
+    pub enum ExportStatus {
+        Written = "written",
+        Unchanged = "unchanged",
+        Source = "source",
+        Removed = "removed",
+        Conflict = "conflict",
+        Blocked = "blocked",
+    }
+}
+
+/// One definition in one tool.
+#[derive(Debug, Clone, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub struct ExportItem {
+    pub name: String,
+    pub target: Tool,
+    pub destination_path: String,
+    pub status: ExportStatus,
+    /// Why, where the status needs a reason.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+    /// What the agent can do in the target that its definition does not allow.
+    pub gains: Vec<String>,
+    pub fields: Vec<FieldFate>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub preview: Option<Box<ExportPreview>>,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct ExportPreview {
+    pub before: Reach,
+    pub after: Reach,
+    pub diff: String,
+}
+
+impl ExportStatus {
+    pub fn is_failure(self) -> bool {
+        matches!(self, Self::Conflict | Self::Blocked)
+    }
+}
+
+pub(super) struct Planned {
+    pub item: ExportItem,
+    /// False for the record of a file that is already gone.
+    pub is_shown: bool,
+    pub staged: Option<Box<Staged>>,
+    pub record: Option<Record>,
+}
+
+/// A change to the lock file, under the name that the agent has in the target.
+pub(super) enum Record {
+    Keep(String, Exported),
+    Forget(String),
+}
+
+impl Planned {
+    pub fn new(name: &str, target: Tool, path: Option<&Path>, status: ExportStatus) -> Self {
+        let item = ExportItem {
+            name: name.to_owned(),
+            target,
+            destination_path: path.map(disk::path_text).unwrap_or_default(),
+            status,
+            detail: None,
+            gains: Vec::new(),
+            fields: Vec::new(),
+            preview: None,
+        };
+        Self { item, is_shown: true, staged: None, record: None }
+    }
+
+    pub fn fail(&mut self, error: &Error) {
+        let status =
+            if error.code == ErrorCode::Conflict { ExportStatus::Conflict } else { ExportStatus::Blocked };
+        self.settle(status, files::explained(error));
+    }
+
+    /// Ends the item with nothing to write or record.
+    pub fn settle(&mut self, status: ExportStatus, detail: impl Into<String>) {
+        (self.item.status, self.item.detail, self.record) = (status, Some(detail.into()), None);
+    }
+}
+
+/// Makes the staged changes, and records in `lock` those that succeed.
+pub(super) fn commit(writer: &Writer<'_>, planned: &mut [Planned], lock: &mut Lock) -> Result<()> {
+    let (waiting, staged): (Vec<_>, Vec<_>) = planned
+        .iter_mut()
+        .filter_map(|planned| planned.staged.take().map(|staged| (planned, *staged)))
+        .unzip();
+    for (planned, outcome) in waiting.into_iter().zip(writer.commit(staged)?) {
+        if let Err(error) = outcome {
+            planned.fail(&error);
+        }
+    }
+    for Planned { item, record, .. } in planned {
+        match record.take() {
+            Some(Record::Keep(target_name, export)) => lock.record_export(item.target, target_name, export),
+            Some(Record::Forget(target_name)) => lock.forget_export(item.target, &target_name),
+            None => {}
+        }
+    }
+    Ok(())
+}

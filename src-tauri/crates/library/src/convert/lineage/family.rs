@@ -1,0 +1,95 @@
+//! Finds one definition's source and exports, and says what state each is in.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use rolecall_formats::convert::export::target_name;
+use rolecall_formats::definition::Provenance;
+use rolecall_formats::format::{Scope, Tool};
+
+use super::{Relation, Relative};
+use crate::convert::files::read_text;
+use crate::convert::lock::{Lock, export_digest};
+use crate::convert::origin::tool_of;
+use crate::rows::Row;
+use crate::{ErrorCode, Project, Result, disk};
+
+/// What is needed to find any definition's relatives.
+pub(super) struct Family<'a> {
+    project: &'a Project,
+    pub origins: HashMap<i64, Provenance>,
+    /// The project's and the user's. One that cannot be read is export's to report, and must not break a list.
+    locks: [(Scope, Option<Lock>); 2],
+    /// Other tools' rows by path.
+    foreign: HashMap<&'a Path, Vec<&'a Row>>,
+}
+
+impl<'a> Family<'a> {
+    pub fn of(project: &'a Project, rows: &'a [Row]) -> Result<Self> {
+        let mut foreign = HashMap::<_, Vec<_>>::new();
+        for row in rows.iter().filter(|row| row.tool.is_some()) {
+            foreign.entry(Path::new(&row.source_path)).or_default().push(row);
+        }
+        let locks = [Scope::Project, Scope::User].map(|scope| (scope, project.lock(scope).ok()));
+        Ok(Self { project, origins: project.provenances()?, locks, foreign })
+    }
+
+    pub fn relatives(&self, row: &Row) -> Vec<Relative> {
+        let source = self.origins.get(&row.id).map(|origin| self.source(row, origin));
+        let locks = self.locks.iter().filter_map(|(place, lock)| Some((*place, lock.as_ref()?)));
+        let exports = locks.flat_map(|(place, lock)| {
+            lock.records.exports.keys().filter_map(move |&target| self.export(row, target, place, lock))
+        });
+        source.into_iter().chain(exports).collect()
+    }
+
+    fn source(&self, row: &Row, origin: &Provenance) -> Relative {
+        let scope = row.scope;
+        let lock = self.locks[usize::from(!scope.is_in_project())].1.as_ref();
+        let mut path = self.project.root().join(&origin.source_path);
+        let relation = match self.project.reopen(row, origin, lock) {
+            Ok((file, candidate)) => {
+                // A declared Codex role has the row of the file that holds it.
+                let held =
+                    candidate.included.first().map(|(held, _)| held).filter(|_| file.tool == Tool::Codex);
+                path = held.filter(|held| self.foreign.contains_key(held.as_path())).cloned().unwrap_or(path);
+                let is_unchanged = self.project.is_unchanged(origin, scope, &file, &candidate);
+                if is_unchanged { Relation::Source } else { Relation::ChangedSource }
+            }
+            Err(error) if error.code == ErrorCode::NotFound => Relation::MissingSource,
+            Err(error) if error.code == ErrorCode::Forbidden => Relation::Source,
+            Err(_) => Relation::ChangedSource,
+        };
+        self.relative(tool_of(origin.source_tool), &path, origin.source_name.as_deref(), relation)
+    }
+
+    fn export(&self, row: &Row, target: Tool, place: Scope, lock: &Lock) -> Option<Relative> {
+        let name = target_name(&row.name, target)?;
+        let record = lock
+            .exported(target, &name)
+            .filter(|record| record.name == row.name && record.scope == row.scope)?;
+        let path = self.project.export_path(target, place, &name);
+        let is_untouched = export_digest(&read_text(&path).ok()?) == record.digest;
+        Some(self.relative(
+            target,
+            &path,
+            None,
+            if is_untouched { Relation::Export } else { Relation::EditedExport },
+        ))
+    }
+
+    fn relative(&self, tool: Tool, path: &Path, entry: Option<&str>, relation: Relation) -> Relative {
+        let row = match self.foreign.get(path).map_or(&[][..], Vec::as_slice) {
+            _ if relation == Relation::MissingSource => None,
+            [only] => Some(only),
+            entries => entries.iter().find(|row| Some(row.name.as_str()) == entry),
+        };
+        Relative {
+            tool,
+            path: disk::path_text(path),
+            relation,
+            row_name: row.map(|row| row.name.clone()),
+            row_id: row.map(|row| row.id),
+        }
+    }
+}

@@ -8,6 +8,7 @@ mod library;
 mod sessions;
 mod settings;
 mod shell;
+mod workflows;
 
 use rolecall_tests::Sandbox;
 use serde_json::Value;

@@ -47,6 +47,7 @@ mod editor;
 mod meaning;
 mod projects;
 mod sessions;
+mod workflows;
 
 const AREAS: &[&[Command]] = &[
     // In the order of the modules above.
@@ -58,6 +59,7 @@ const AREAS: &[&[Command]] = &[
     meaning::COMMANDS,
     projects::COMMANDS,
     sessions::COMMANDS,
+    workflows::COMMANDS,
 ];
 
 pub(crate) struct Command {

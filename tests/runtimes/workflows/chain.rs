@@ -10,7 +10,8 @@ use crate::rig::{id, on_both};
 on_both!(
     findings_become_patches_and_a_summary,
     with_no_findings_only_the_patch_step_is_skipped,
-    the_amplify_example_takes_the_built_ins_place
+    the_amplify_example_takes_the_built_ins_place,
+    the_verifier_reads_the_fix_in_the_worktree_and_can_change_nothing
 );
 
 /// Step 1 reports four findings, step 2 rewrites the file that it is given, and step 3 sums up.
@@ -35,6 +36,10 @@ fn script(harness: Harness) -> impl Fn(&Request) -> Reply {
 fn linger(reply: Reply) -> Reply {
     std::thread::sleep(LINGER);
     reply
+}
+
+fn reading_slowly(request: &Request) -> Reply {
+    if request.step == 0 { linger(Harness::Pi.read("src/orders.js")) } else { Reply::text("Done.") }
 }
 
 /// The prompts of the requests that `step` made, without repeats in a row. Copies that overlap interleave.
@@ -102,6 +107,22 @@ fn with_no_findings_only_the_patch_step_is_skipped(harness: Harness) {
     assert_eq!(rig.sandbox.git(&["branch", "--list", "rolecall/*"]), "");
 }
 
+fn the_verifier_reads_the_fix_in_the_worktree_and_can_change_nothing(harness: Harness) {
+    let rig = repository(harness, move |request| match (step_of(request), request.step) {
+        (1, 0) => Reply::calls([finding("Bad", "src/orders.js", Some("CWE-89"))]),
+        (2, 0) => harness.write("src/escape.js", "the fix\n"),
+        (2, 1) => Reply::call("spawn_agent", json!({"agent": "policy-fix-verifier", "task": "Judge it"})),
+        (0, 0) => harness.read("src/escape.js"),
+        _ => Reply::text("VERIFIED"),
+    });
+    let run = start(&rig, BUILT_IN, &YOLO).finish();
+
+    assert_eq!(statuses(&run), ["completed"; 3], "{run:#}");
+    let verdict = rig.server.requests().into_iter().rfind(|request| step_of(request) == 0).unwrap();
+    assert!(verdict.results[0].text.contains("the fix"), "{:?}", verdict.results);
+    assert_eq!(verdict.tools, harness.tools(&["find", "grep", "read"]));
+}
+
 /// The example lists `report_finding` and declares no contract.
 fn the_amplify_example_takes_the_built_ins_place(harness: Harness) {
     let Some(shared) = shared() else { return };
@@ -139,11 +160,17 @@ fn independent_steps_run_together_and_fail_on_sets_the_exit_code() {
 }
 
 #[test]
+fn max_parallel_holds_independent_steps_back() {
+    let rig = repository(Harness::Pi, reading_slowly);
+    rig.sandbox.ok(&["settings", "set", "maxParallel", "1"]);
+    workflow(&rig, "vulnerability-scanner, code-reviewer");
+    start(&rig, "chain", &[]).finish();
+    assert_eq!(rig.server.requests().iter().map(step_of).collect::<Vec<_>>(), [1, 1, 2, 2]);
+}
+
+#[test]
 fn editing_steps_of_two_runs_in_one_checkout_take_turns() {
-    let rig = repository(Harness::Pi, |request| match request.step {
-        0 => linger(Harness::Pi.read("src/orders.js")),
-        _ => Reply::text("Done."),
-    });
+    let rig = repository(Harness::Pi, reading_slowly);
     rig.amplify_agent("editor", "mutates-worktree: true");
     workflow(&rig, "editor, editor");
     let runs = [(); 2].map(|()| start(&rig, "chain", &["--workspace", "local"]));

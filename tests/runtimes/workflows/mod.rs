@@ -2,6 +2,7 @@
 
 mod chain;
 mod endings;
+mod patches;
 mod recording;
 
 use std::time::Duration;
@@ -28,6 +29,23 @@ fn repository(harness: Harness, script: impl Fn(&Request) -> Reply + Send + Sync
         rig.sandbox.git(step);
     }
     rig
+}
+
+/// Step 1, or a lone session, makes each call in turn.
+fn calling(harness: Harness, calls: Vec<Reply>) -> Rig {
+    repository(harness, move |request| match calls.get(request.step) {
+        Some(call) if step_of(request) <= 1 => call.clone(),
+        _ => Reply::text("Done."),
+    })
+}
+
+#[track_caller]
+fn assert_answers(rig: &Rig, expected: &[&str]) {
+    let results = rig.server.requests().into_iter().map(|it| it.results).max_by_key(Vec::len).unwrap();
+    assert_eq!(results.len(), expected.len());
+    for (result, expected) in results.iter().zip(expected) {
+        assert!(result.text.contains(expected), "no {expected:?} in {result:?}");
+    }
 }
 
 fn workflow(rig: &Rig, steps: &str) {

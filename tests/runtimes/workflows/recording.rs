@@ -1,7 +1,7 @@
 //! What the recording tools take, and what they send back.
 
 use super::*;
-use crate::rig::{id, on_both};
+use crate::rig::on_both;
 
 on_both!(a_misshapen_artifact_goes_back_with_its_field_named);
 
@@ -9,23 +9,6 @@ const REPORTER: &str = "produces:
   - kind: amplify:finding
   - kind: scan-report
     schema: {fields: {verdict: {type: string, enum: [clean, dirty], required: true}}}";
-
-/// Step 1, or a lone session, makes each call in turn.
-fn calling(harness: Harness, calls: Vec<Reply>) -> Rig {
-    repository(harness, move |request| match calls.get(request.step) {
-        Some(call) if step_of(request) <= 1 => call.clone(),
-        _ => Reply::text("Done."),
-    })
-}
-
-#[track_caller]
-fn assert_answers(rig: &Rig, expected: &[&str]) {
-    let results = rig.server.requests().into_iter().map(|it| it.results).max_by_key(Vec::len).unwrap();
-    assert_eq!(results.len(), expected.len());
-    for (result, expected) in results.iter().zip(expected) {
-        assert!(result.text.contains(expected), "no {expected:?} in {result:?}");
-    }
-}
 
 fn a_misshapen_artifact_goes_back_with_its_field_named(harness: Harness) {
     let record = |kind, data| {
@@ -57,33 +40,12 @@ fn a_misshapen_artifact_goes_back_with_its_field_named(harness: Harness) {
 }
 
 #[test]
-fn a_patch_holds_only_its_own_edits_and_applies() {
-    let patch = |fields: Value| Reply::call("report_patch", fields);
-    let diff = |from: &str| format!("--- a/src/orders.js\n+++ b/src/orders.js\n@@ -1 +1 @@\n-{from}\n+safe");
-    let calls = vec![
-        patch(json!({"summary": "Nothing yet"})),
-        patch(json!({"summary": "With the user's edit", "diff": diff("unsafe"), "finding_ids": []})),
-        patch(json!({"summary": "Made up", "diff": diff("edited"), "finding_ids": ["finding-9"]})),
-        patch(json!({"summary": "Written out", "diff": diff("edited"), "finding_ids": []})),
-        Harness::Pi.shell(r"printf 'caf\351\n' > latin1.txt"),
-        patch(json!({"summary": "A new file"})),
-        Harness::Pi.shell(r"printf 'more\r\n' >> latin1.txt; rm src/users.js"),
-        patch(json!({"summary": "On top of it"})),
-    ];
-    let rig = calling(Harness::Pi, calls);
-    rig.sandbox.write("src/orders.js", "edited\n");
-    rig.amplify_agent("fixer", "allowed-tools: [shell, report_patch]\nmutates-worktree: true");
-    workflow(&rig, "fixer");
-    let run = start(&rig, "chain", &YOLO).finish();
-
-    assert_answers(
-        &rig,
-        &["`diff` is empty", "does not apply", "`finding_ids`", "patch-1", "", "patch-2", "", "patch-3"],
-    );
-    rig.sandbox.ok(&["runs", "apply", id(&run)]);
-    assert_eq!(std::fs::read(rig.sandbox.path("latin1.txt")).unwrap(), b"caf\xE9\nmore\r\n");
-    assert!(rig.sandbox.read("src/orders.js") == "safe\n" && !rig.sandbox.path("src/users.js").exists());
-    assert_eq!(rig.sandbox.ok(&["runs", "apply", id(&run)])["applied"], json!([]));
+fn an_allowlist_that_leaves_out_the_recording_tool_holds() {
+    let rig = calling(Harness::Pi, vec![Reply::calls([finding("Bad", "src/orders.js", None)])]);
+    rig.amplify_agent("gagged", "allowed-tools: [read]\nproduces: [{kind: 'amplify:finding'}]");
+    workflow(&rig, "gagged");
+    let run = start(&rig, "chain", &[]).finish();
+    assert_eq!((rig.server.last_request().tools, artifact_ids(&run)), (vec!["read".to_owned()], vec![]));
 }
 
 #[test]

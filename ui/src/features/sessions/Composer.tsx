@@ -1,15 +1,14 @@
-import { keepPreviousData } from "@tanstack/react-query";
 import { Play } from "lucide-react";
 import { useState } from "react";
-import { useAction, useCall } from "../../api";
+import { useAction } from "../../api";
 import { Button, Combobox, ErrorNotice, type Option, Pane, PaneBody, PaneHeader } from "../../kit";
-import { browse, navigate, ProjectPicker, reference, useActiveProject } from "../../shell";
-import { canLaunch, useDraft } from "./draft";
+import { browse, navigate, ProjectPicker, useActiveProject } from "../../shell";
+import { useDraft } from "./draft";
 import { OptionFields } from "./OptionFields";
 import { PromptBox } from "./PromptBox";
+import { useAgentOptions } from "./useAgentOptions";
 
 const NO_AGENT: Option = { value: "", label: "No definition", detail: "The runtime's own instructions" };
-const PICKER_LIMIT = 100;
 
 /** Starts a session, in a project of its own choosing. */
 export function Composer() {
@@ -76,14 +75,7 @@ export function Composer() {
 function AgentPicker({ project }: { project: string }) {
   const agent = useDraft((draft) => draft.agent);
   const [query, setQuery] = useState("");
-  const request = { project, filter: "is:valid", words: query, offset: 0, limit: PICKER_LIMIT };
-  const found = useCall("list_agents", request, { placeholderData: keepPreviousData });
-  const rows = found.data?.hits.map((hit) => hit.row).filter(canLaunch) ?? [];
-  const agents = rows.map((row) => ({
-    value: reference(row),
-    label: reference(row),
-    detail: row.description,
-  }));
+  const agents = useAgentOptions(project, query);
   return (
     <div className="field composer-agent">
       <span className="field-label">Agent</span>

@@ -1,22 +1,28 @@
-import { Ban, CircleAlert, CircleCheck, CircleDashed, Hand, type LucideIcon, Unplug } from "lucide-react";
-import type { SessionStatus } from "../../bindings";
+import { Ban, CircleAlert, CircleCheck, CircleDashed, CircleSlash, Hand, type LucideIcon, Unplug } from "lucide-react";
+import type { RunStatus, SessionStatus } from "../../bindings";
 import { Badge, Spinner, type Tone } from "../../kit";
 import { useProject } from "../../shell";
 import { useSessions } from "./queries";
 
-const STATES: Record<SessionStatus | "waiting", { label: string; tone: Tone; icon?: LucideIcon }> = {
+const STATES: Record<SessionStatus | RunStatus | "waiting", { label: string; tone: Tone; icon?: LucideIcon }> = {
   ready: { label: "Ready", tone: "neutral", icon: CircleDashed },
+  pending: { label: "Pending", tone: "neutral", icon: CircleDashed },
   running: { label: "Running", tone: "accent" },
   waiting: { label: "Needs approval", tone: "warning", icon: Hand },
   completed: { label: "Completed", tone: "success", icon: CircleCheck },
+  skipped: { label: "Skipped", tone: "neutral", icon: CircleSlash },
   error: { label: "Error", tone: "danger", icon: CircleAlert },
   cancelled: { label: "Cancelled", tone: "neutral", icon: Ban },
   interrupted: { label: "Interrupted", tone: "warning", icon: Unplug },
 };
 
 interface StatusProps {
-  status: SessionStatus;
+  status: SessionStatus | RunStatus;
   waiting?: boolean;
+}
+
+export function statusLabel({ status, waiting }: StatusProps) {
+  return STATES[waiting ? "waiting" : status].label;
 }
 
 export function StatusBadge({ status, waiting }: StatusProps) {

@@ -5,7 +5,7 @@ import { call, queryClient, useCall } from "../../api";
 import type { Transcript } from "../../bindings";
 
 /** A process that dies announces nothing, so a running session is asked about this often. */
-const LIVENESS_MS = 2000;
+export const LIVENESS_MS = 2000;
 
 export function useSessions(project: string) {
   return useCall(

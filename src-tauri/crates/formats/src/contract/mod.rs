@@ -55,18 +55,20 @@ pub struct Contract {
 
 impl Contract {
     pub fn of(definition: &Definition) -> Self {
+        let lists = |wanted: &str| definition.tools.iter().flatten().any(|tool| tool == wanted);
         let mut produces: Vec<_> = definition.produces.iter().flatten().map(|it| it.kind.clone()).collect();
         for kind in [FINDING, PATCH] {
-            let is_implied = definition.tools.iter().flatten().any(|tool| tool == recording_tool(kind));
-            if is_implied && !produces.iter().any(|declared| declared == kind) {
+            if lists(recording_tool(kind)) && !produces.iter().any(|declared| declared == kind) {
                 produces.push(kind.to_owned());
             }
         }
-        Self {
-            produces,
-            consumes: definition.consumes.clone().unwrap_or_default(),
-            mutates_worktree: definition.mutates_worktree.unwrap_or_default(),
+        let mut consumes = definition.consumes.clone().unwrap_or_default();
+        for each in consumes.iter_mut().filter(|it| it.mode == Mode::Each) {
+            each.group_by = Some(each.grouping().into_iter().map(str::to_owned).collect());
         }
+        // Only Amplify's format has the key, and an editor in any other must not be let loose on the checkout.
+        let mutates_worktree = definition.mutates_worktree.unwrap_or(lists("edit") || lists("write"));
+        Self { produces, consumes, mutates_worktree }
     }
 }
 

@@ -36,6 +36,14 @@ pub struct WorkflowDiagnostic {
     pub diagnostic: Diagnostic,
     /// The index of the step that it is about.
     pub step: Option<usize>,
+    /// The key whose whole value it is about.
+    pub key: Option<String>,
+}
+
+impl From<Diagnostic> for WorkflowDiagnostic {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self { diagnostic, step: None, key: None }
+    }
 }
 
 /// Why a name gives no agent.
@@ -47,7 +55,7 @@ pub struct Unusable {
 
 impl Checked {
     pub fn unreadable(diagnostic: Diagnostic) -> Self {
-        Self { diagnostics: vec![WorkflowDiagnostic { diagnostic, step: None }], ..Self::default() }
+        Self { diagnostics: vec![diagnostic.into()], ..Self::default() }
     }
 
     pub fn is_valid(&self) -> bool {
@@ -76,13 +84,15 @@ pub fn check(
     let contracts = agents.iter().map(|agent| agent.as_ref().map(Contract::of).unwrap_or_default());
     let plan = Plan::link(workflow.steps.iter().cloned().zip(contracts));
 
-    let of_file = report.finish().into_iter().map(|diagnostic| WorkflowDiagnostic { diagnostic, step: None });
+    let keyed =
+        |diagnostic| WorkflowDiagnostic { key: key_at(&diagnostic, &root, &text), ..diagnostic.into() };
+    let of_file = report.finish().into_iter().map(keyed);
     let mut checked = Checked { workflow, plan, kinds, diagnostics: of_file.collect() };
     agents.iter().flatten().for_each(|agent| checked.kinds.learn(agent));
     for (step, offset) in offsets.into_iter().enumerate() {
         for problem in check_step(step, &agents, &checked) {
             let diagnostic = problem.at(Position::of(&text, offset));
-            checked.diagnostics.push(WorkflowDiagnostic { diagnostic, step: Some(step) });
+            checked.diagnostics.push(WorkflowDiagnostic { step: Some(step), ..diagnostic.into() });
         }
     }
     checked
@@ -112,6 +122,11 @@ fn steps(fields: &mut Fields<'_, '_>) -> Option<Vec<(String, usize)>> {
         _ => fields.invalid(item, "a step must be the name of an agent", "write it as `- code-reviewer`"),
     };
     Some(items.iter().filter_map(step).collect())
+}
+
+fn key_at(diagnostic: &Diagnostic, root: &Node, text: &str) -> Option<String> {
+    let offset = Position { line: diagnostic.line, column: diagnostic.column }.offset_in(text);
+    root.as_map()?.iter().find(|entry| entry.value.span.start == offset).map(|entry| entry.key.clone())
 }
 
 fn check_step(index: usize, agents: &[Result<Definition, Unusable>], checked: &Checked) -> Vec<Diagnostic> {

@@ -16,6 +16,8 @@ fn resolve(name: &str) -> Result<Definition, Unusable> {
         "note" => {
             "produces: [{kind: note, schema: {fields: {at: {type: object, fields: {file: {type: string}}}}}}]"
         }
+        "edit" => "allowed-tools: [read, edit]",
+        "edit-elsewhere" => "allowed-tools: [write]\nmutates-worktree: false",
         "note-again" => "produces: [{kind: note}]",
         "note-otherwise" => "produces: [{kind: note, schema: {fields: {at: {type: string}}}}]",
         "by-file" => "consumes: [{kind: note, mode: each, group-by: [at.file]}]",
@@ -44,6 +46,13 @@ fn a_step_waits_for_its_producers_and_for_nothing_else() {
     let waits: Vec<_> = checked.plan.steps.iter().map(|step| step.depends_on.clone()).collect();
     assert_eq!(waits, [vec![], vec![], vec![], vec![0, 2], vec![1], vec![0, 2, 3]]);
     assert_eq!((checked.plan.steps[3].mode, checked.plan.steps[5].mode), (Mode::Each, Mode::All));
+}
+
+#[test]
+fn listing_an_editing_tool_implies_mutates_worktree() {
+    let plan = check(chain("edit, edit-elsewhere, scan, note").as_bytes(), Kinds::default(), resolve).plan;
+    let edits: Vec<_> = plan.steps.iter().map(|step| step.mutates_worktree).collect();
+    assert_eq!(edits, [true, false, false, false]);
 }
 
 #[test]

@@ -25,7 +25,10 @@ impl Diff {
     }
 
     pub fn is_applied(&self, folder: &Path) -> bool {
-        self.git_apply(folder, &["--check", "--reverse"], None).is_ok()
+        let mut undo = command(folder);
+        undo.args(["apply", "--whitespace=nowarn", "--check", "--reverse"]).arg(self.0.path());
+        // Git only warns when a file's mode is not the one that the diff gives it.
+        undo.output().is_ok_and(|output| output.status.success() && output.stderr.is_empty())
     }
 
     /// Checks that it applies to the files in `folder` or, given a `tree`, to that earlier state of them.

@@ -3,8 +3,10 @@
 pub(crate) mod diff;
 mod ledger;
 mod refine;
+mod results;
 
 pub use ledger::Ledger;
+pub use results::{RecordedFinding, RecordedPatch, Results};
 use rolecall_formats::kind::Artifact;
 
 use crate::database::Json;

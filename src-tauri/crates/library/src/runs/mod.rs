@@ -4,12 +4,12 @@
 //! through the database.
 
 mod active;
-mod results;
+mod export;
 
 use std::path::PathBuf;
 
 pub use active::ActiveRun;
-pub use results::AppliedPatches;
+pub use export::{AppliedPatches, ExportForm};
 use rolecall_formats::kind::{Artifact, FINDING, Kinds, PATCH};
 use rolecall_formats::workflow::{Plan, PlannedStep, RunStatus, StepProgress, Workflow};
 use rusqlite::Row;
@@ -46,6 +46,8 @@ pub struct RunSummary {
     pub id: String,
     pub workflow: String,
     pub status: RunStatus,
+    /// Whether a call in it waits for approval.
+    pub waiting: bool,
     pub finding_count: u32,
     pub patch_count: u32,
     /// Milliseconds since 1970.
@@ -64,6 +66,8 @@ pub struct RunStep {
     pub progress: StepProgress,
     /// One for each copy that has started.
     pub sessions: Vec<String>,
+    /// Those of `sessions` that wait for approval, or have a Worker that does.
+    pub waiting: Vec<String>,
     /// The last words of a completed step that ran once and records nothing, which are all it has to show.
     pub reply: Option<String>,
 }
@@ -78,7 +82,14 @@ pub struct RunSnapshot {
     pub kinds: Kinds,
 }
 
+/// The sessions that wait for approval, and every session above them.
+const WAITING: &str = "WITH RECURSIVE waiting (id) AS (
+    SELECT session_id FROM session_approval JOIN session ON session.id = session_id
+    WHERE decision IS NULL AND status = 'running'
+    UNION SELECT parent_id FROM session JOIN waiting USING (id) WHERE parent_id NOT NULL)";
+
 const SUMMARY: &str = "id, workflow, status, started_at, ended_at,
+    status = 'running' AND id IN (SELECT run_id FROM run_session WHERE session_id IN waiting) AS waiting,
     (SELECT count(*) FROM artifact WHERE run_id = run.id AND kind = ?1) AS findings,
     (SELECT count(*) FROM artifact WHERE run_id = run.id AND kind = ?2) AS patches";
 
@@ -86,7 +97,8 @@ impl Project {
     /// Newest first.
     pub fn runs(&self) -> Result<Vec<RunSummary>> {
         self.notice_interrupted_runs()?;
-        let sql = format!("SELECT {SUMMARY} FROM run WHERE project_id = ?3 ORDER BY started_at DESC");
+        let sql =
+            format!("{WAITING} SELECT {SUMMARY} FROM run WHERE project_id = ?3 ORDER BY started_at DESC");
         self.query(&sql, (FINDING, PATCH, self.id()), read_summary)
     }
 
@@ -94,7 +106,7 @@ impl Project {
     pub fn run(&self, id: &str) -> Result<Run> {
         self.notice_interrupted_runs()?;
         let sql = format!(
-            "SELECT {SUMMARY}, error, worktree, progress, snapshot -> 'plan' AS plan,
+            "{WAITING} SELECT {SUMMARY}, error, worktree, progress, snapshot -> 'plan' AS plan,
                  snapshot ->> '$.workflow.description' AS description
              FROM run WHERE project_id = ?3 AND ?4 <> '' AND id >= ?4 AND id < ?4 || '~' LIMIT 2"
         );
@@ -109,17 +121,7 @@ impl Project {
                     .with_hint("`rolecall runs list` shows its runs"));
             }
         };
-        let sql = "SELECT step, session_id, output FROM run_session JOIN session ON session.id = session_id
-                   WHERE run_id = ? ORDER BY run_session.rowid";
-        let copies: Vec<(u8, _, _)> = self.query(sql, [&run.summary.id], |row| row.try_into())?;
-        for (step, session, output) in copies {
-            let step = &mut run.steps[usize::from(step)];
-            step.sessions.push(session);
-            let is_done = step.progress.status == RunStatus::Completed && step.progress.copies == 1;
-            if is_done && step.planned.produces.is_empty() {
-                step.reply = output;
-            }
-        }
+        self.add_sessions(&mut run)?;
         run.artifacts = self.artifacts(&Owner::Run(run.summary.id.clone()), 0)?;
         Ok(run)
     }
@@ -145,6 +147,25 @@ impl Project {
         std::fs::remove_file(self.run_lock_path(&run.summary.id)).ok();
         run.worktree = still_needed(run.worktree);
         Ok(run)
+    }
+
+    fn add_sessions(&self, run: &mut Run) -> Result<()> {
+        let sql = format!(
+            "{WAITING} SELECT step, session_id, output, session_id IN waiting
+             FROM run_session JOIN session ON session.id = session_id
+             WHERE run_id = ? ORDER BY run_session.rowid"
+        );
+        let copies: Vec<(u8, String, _, bool)> = self.query(&sql, [&run.summary.id], |row| row.try_into())?;
+        for (step, session, output, is_waiting) in copies {
+            let step = &mut run.steps[usize::from(step)];
+            step.waiting.extend((is_waiting && run.summary.waiting).then(|| session.clone()));
+            step.sessions.push(session);
+            let is_done = step.progress.status == RunStatus::Completed && step.progress.copies == 1;
+            if is_done && step.planned.produces.is_empty() {
+                step.reply = output;
+            }
+        }
+        Ok(())
     }
 
     /// A `running` run whose lock is free has lost its process.
@@ -189,6 +210,7 @@ fn read_summary(row: &Row) -> rusqlite::Result<RunSummary> {
         id: row.get("id")?,
         workflow: row.get("workflow")?,
         status: row.get::<_, Parsed<_>>("status")?.0,
+        waiting: row.get("waiting")?,
         finding_count: row.get("findings")?,
         patch_count: row.get("patches")?,
         started_at: row.get("started_at")?,
@@ -199,7 +221,13 @@ fn read_summary(row: &Row) -> rusqlite::Result<RunSummary> {
 fn read_run(row: &Row) -> rusqlite::Result<Run> {
     let Json(Plan { steps }) = row.get("plan")?;
     let Json::<Vec<StepProgress>>(progress) = row.get("progress")?;
-    let step = |(planned, progress)| RunStep { planned, progress, sessions: Vec::new(), reply: None };
+    let step = |(planned, progress)| RunStep {
+        planned,
+        progress,
+        sessions: Vec::new(),
+        waiting: Vec::new(),
+        reply: None,
+    };
     Ok(Run {
         summary: read_summary(row)?,
         description: row.get("description")?,

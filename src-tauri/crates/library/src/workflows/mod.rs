@@ -1,5 +1,6 @@
 //! Workflow files: finding them, checking them against the project's agents, and saving them.
 
+mod draft;
 mod save;
 
 use std::collections::BTreeSet;
@@ -14,8 +15,10 @@ use rolecall_formats::workflow::{self, Checked, PlannedStep, Unusable, WorkflowD
 use serde::Serialize;
 use ts_rs::TS;
 
+pub use self::draft::{DraftOrigin, WorkflowDraft};
 use crate::disk::{self, path_text};
-use crate::resolve::Snapshot;
+use crate::resolve::{self, Snapshot};
+use crate::rows::Row;
 use crate::runs::RunSnapshot;
 use crate::validate::Input;
 use crate::{Error, ErrorCode, Project, Result, built_in};
@@ -36,6 +39,8 @@ pub struct WorkflowReport {
     pub name: String,
     pub description: String,
     pub steps: Vec<PlannedStep>,
+    /// For each step, the file that its name stands for today.
+    pub agents: Vec<Option<Row>>,
     pub source_path: String,
     pub built_in: bool,
     /// Of the file that was read. A save that quotes it stops if the file has changed since.
@@ -48,6 +53,7 @@ pub struct WorkflowReport {
 struct Reading {
     checked: Checked,
     agents: Vec<Snapshot>,
+    rows: Vec<Option<Row>>,
     source_path: String,
     file_digest: Option<String>,
 }
@@ -55,7 +61,8 @@ struct Reading {
 impl Project {
     /// Every workflow by name. A project's file takes the place of the built-in one of its name.
     pub fn workflows(&self) -> Result<Vec<WorkflowReport>> {
-        self.workflow_names()?.iter().map(|name| Ok(self.read_stored(name)?.into_report())).collect()
+        let rows = self.recent_rows()?;
+        self.workflow_names()?.iter().map(|name| Ok(self.read_stored(&rows, name)?.into_report())).collect()
     }
 
     /// A valid workflow with its plan.
@@ -65,7 +72,7 @@ impl Project {
 
     /// Checks a file wherever it lies.
     pub fn validate_workflow(&self, input: &Input) -> Result<WorkflowReport> {
-        Ok(self.read_workflow(&input.label, &input.bytes)?.into_report())
+        Ok(self.read_workflow(&self.rows()?, &input.label, &input.bytes)?.into_report())
     }
 
     /// Reads a valid workflow and its agents once, for a run.
@@ -110,7 +117,7 @@ impl Project {
 
     fn read_named(&self, name: &str) -> Result<Reading> {
         self.require_workflow(name)?;
-        self.read_stored(name)
+        self.read_stored(&self.rows()?, name)
     }
 
     fn require_workflow(&self, name: &str) -> Result<()> {
@@ -127,14 +134,14 @@ impl Project {
         Err(Error::new(ErrorCode::NotFound, format!("no workflow is named `{name}`")).with_hint(hint))
     }
 
-    fn read_stored(&self, name: &str) -> Result<Reading> {
+    fn read_stored(&self, rows: &[Row], name: &str) -> Result<Reading> {
         let path = self.workflow_path(name);
         if let Some(text) = built_in_text(name).filter(|_| path.symlink_metadata().is_err()) {
-            let reading = self.read_workflow(&format!("{}/{name}", built_in::ROOT), text.as_bytes())?;
+            let reading = self.read_workflow(rows, &format!("{}/{name}", built_in::ROOT), text.as_bytes())?;
             return Ok(Reading { file_digest: None, ..reading });
         }
         let mut reading = match disk::read_limited(&path, MAX_FILE_BYTES) {
-            Ok(bytes) => self.read_workflow(&path_text(&path), &bytes)?,
+            Ok(bytes) => self.read_workflow(rows, &path_text(&path), &bytes)?,
             Err(cause) => Reading::unreadable(&path, &cause),
         };
         let declared = std::mem::replace(&mut reading.checked.workflow.name, name.to_owned());
@@ -143,21 +150,22 @@ impl Project {
                 format!("the workflow `{declared}` must be in a file named `{declared}{EXTENSION}`");
             let diagnostic =
                 Diagnostic::new(&WORKFLOW_FILE, message).with_hint("rename the file, or change `name`");
-            reading.checked.diagnostics.insert(0, WorkflowDiagnostic { diagnostic, step: None });
+            reading.checked.diagnostics.insert(0, diagnostic.into());
         }
         Ok(reading)
     }
 
-    fn read_workflow(&self, source_path: &str, bytes: &[u8]) -> Result<Reading> {
-        let rows = self.rows()?;
+    fn read_workflow(&self, rows: &[Row], source_path: &str, bytes: &[u8]) -> Result<Reading> {
         let mut agents = Vec::new();
         let checked = workflow::check(bytes, self.kinds()?, |name| {
-            let snapshot = self.launchable_among(&rows, name).map_err(unusable)?;
+            let snapshot = self.launchable_among(rows, name).map_err(unusable)?;
             agents.push(snapshot.clone());
             Ok(snapshot.definition)
         });
         let file_digest = Some(digest::of_bytes(bytes));
-        Ok(Reading { checked, agents, source_path: source_path.to_owned(), file_digest })
+        let rows =
+            checked.workflow.steps.iter().map(|name| resolve::find(rows, name).ok().cloned()).collect();
+        Ok(Reading { checked, agents, rows, source_path: source_path.to_owned(), file_digest })
     }
 }
 
@@ -165,22 +173,29 @@ impl Reading {
     fn unreadable(path: &Path, cause: &io::Error) -> Self {
         let problem = Diagnostic::new(&WORKFLOW_FILE, format!("the file cannot be read: {cause}"));
         let checked = Checked::unreadable(problem.with_hint("check its permissions, and where it links to"));
-        Self { checked, agents: Vec::new(), source_path: path_text(path), file_digest: None }
+        Self {
+            checked,
+            agents: Vec::new(),
+            rows: Vec::new(),
+            source_path: path_text(path),
+            file_digest: None,
+        }
     }
 
     fn require_valid(self) -> Result<Self> {
         if self.checked.is_valid() {
             return Ok(self);
         }
-        let diagnostics: Vec<_> =
+        let mut diagnostics: Vec<_> =
             self.into_report().diagnostics.into_iter().map(|it| it.diagnostic).collect();
+        diagnostics.sort_by_key(|diagnostic| !diagnostic.is_error());
         let first = &diagnostics[0];
         let error = Error::new(ErrorCode::Invalid, format!("the workflow is invalid: {}", first.message));
         Err(Error { hint: first.hint.clone(), ..error }.with_diagnostics(diagnostics))
     }
 
     fn into_report(self) -> WorkflowReport {
-        let Self { checked, source_path, file_digest, .. } = self;
+        let Self { checked, rows, source_path, file_digest, .. } = self;
         let valid = checked.is_valid();
         let Checked { workflow, plan, mut diagnostics, .. } = checked;
         diagnostics.iter_mut().for_each(|found| found.diagnostic.path.clone_from(&source_path));
@@ -188,6 +203,7 @@ impl Reading {
             name: workflow.name,
             description: workflow.description,
             steps: plan.steps,
+            agents: rows,
             built_in: source_path.starts_with(built_in::ROOT),
             source_path,
             file_digest,

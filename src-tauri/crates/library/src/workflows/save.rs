@@ -1,10 +1,8 @@
 //! Writing and deleting workflow files. What they replace goes to history, as `workflow:NAME`.
 
-use rolecall_formats::workflow::Workflow;
-use rolecall_formats::{digest, name, source};
+use rolecall_formats::digest;
 
 use super::{Reading, WorkflowReport, built_in_text};
-use crate::authoring::layout;
 use crate::disk::path_text;
 use crate::validate::Input;
 use crate::write::{Change, Reason, Writer, read_existing};
@@ -14,24 +12,10 @@ impl Project {
     /// Stores a valid workflow file as it is written, in place of any of its name, and registers its kinds.
     pub fn save_workflow(&self, input: &Input) -> Result<WorkflowReport> {
         let writer = self.writer(Reason::Update)?;
-        let reading = self.read_workflow(&input.label, &input.bytes)?.require_valid()?;
+        let reading = self.read_workflow(&self.rows()?, &input.label, &input.bytes)?.require_valid()?;
         let expected =
             read_existing(&self.workflow_path(&reading.checked.workflow.name))?.map(digest::of_bytes);
         self.store_workflow(&writer, reading, expected.as_deref(), &input.bytes)
-    }
-
-    /// Checks a workflow as [`save_workflow_draft`](Self::save_workflow_draft) would write it.
-    pub fn check_workflow_draft(&self, draft: &Workflow) -> Result<WorkflowReport> {
-        self.validate_workflow(&self.render_draft(draft)?)
-    }
-
-    /// Stores a workflow that was built in a form, keeping its file's comments. `expected` is the digest of
-    /// the file that the form was filled from, or `None` if there must be no file.
-    pub fn save_workflow_draft(&self, draft: &Workflow, expected: Option<&str>) -> Result<WorkflowReport> {
-        let writer = self.writer(Reason::Update)?;
-        let Input { label, bytes } = self.render_draft(draft)?;
-        let reading = self.read_workflow(&label, &bytes)?.require_valid()?;
-        self.store_workflow(&writer, reading, expected, &bytes)
     }
 
     /// Deletes a workflow's file, valid or not, and returns its path. Its runs and kinds stay.
@@ -47,27 +31,21 @@ impl Project {
             )
             .with_hint("save a workflow of the same name to take its place"));
         }
-        writer.apply(Change {
-            name: Some(&history_name(name)),
-            path: &path,
-            expected: expected.as_deref(),
-            content: None,
-        })?;
+        self.remove_workflow(&writer, name, expected.as_deref())?;
         Ok(path_text(&path))
     }
 
-    fn render_draft(&self, draft: &Workflow) -> Result<Input> {
-        let path = self.workflow_path(&draft.name);
-        // Until it is checked, a name could point anywhere.
-        let old = if name::check(&draft.name).is_ok() { read_existing(&path)? } else { None };
-        let bytes = match old {
-            Some(old) => layout::like(&old, &draft.to_yaml(Some(&source::decode(&old).text))),
-            None => draft.to_yaml(None).into_bytes(),
-        };
-        Ok(Input { label: path_text(&path), bytes })
+    pub(super) fn remove_workflow(
+        &self,
+        writer: &Writer<'_>,
+        name: &str,
+        expected: Option<&str>,
+    ) -> Result<()> {
+        let path = self.workflow_path(name);
+        writer.apply(Change { name: Some(&history_name(name)), path: &path, expected, content: None })
     }
 
-    fn store_workflow(
+    pub(super) fn store_workflow(
         &self,
         writer: &Writer<'_>,
         reading: Reading,

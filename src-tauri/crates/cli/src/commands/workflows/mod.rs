@@ -93,7 +93,7 @@ impl Command {
 fn list(page: &mut Page, workflows: &[WorkflowReport]) {
     let row = |workflow: &WorkflowReport| {
         let agents: Vec<_> = workflow.steps.iter().map(|step| step.agent.as_str()).collect();
-        let steps = match workflow.diagnostics.first() {
+        let steps = match workflow.diagnostics.iter().find(|found| found.diagnostic.is_error()) {
             Some(first) => Line::styled(ERROR, "invalid: ").then(PLAIN, &first.diagnostic.message),
             None => agents.join(", ").into(),
         };

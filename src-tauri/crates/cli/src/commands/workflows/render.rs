@@ -1,9 +1,8 @@
 //! Plans, runs and artifacts, for people.
 
-use std::cmp::Reverse;
-
 use rolecall_formats::kind::{Artifact, Finding, FindingSeverity};
 use rolecall_formats::workflow::{PlannedStep, RunStatus, StepProgress};
+use rolecall_library::artifacts::{RecordedFinding, Results};
 use rolecall_library::runs::{Run, RunStep};
 use rolecall_library::sessions::short_id;
 
@@ -59,21 +58,16 @@ pub fn run(page: &mut Page, run: &Run) {
 
 /// A table of the findings, worst first, and one of everything else.
 pub fn artifacts(page: &mut Page, artifacts: &[Artifact]) {
-    let (mut findings, mut others) = (Vec::new(), Vec::new());
-    for artifact in artifacts {
-        match artifact.finding() {
-            Some(finding) => findings.push((&artifact.id, finding)),
-            None => others.push([&artifact.id, &artifact.summary].map(Line::from)),
-        }
-    }
-    findings.sort_by_key(|(_, finding)| Reverse(finding.severity));
+    let Results { findings, patches, others } = Results::of(artifacts);
     if !findings.is_empty() {
         page.blank();
-        page.table(["FINDING", "SEVERITY", "PLACE", "TITLE"], findings.into_iter().map(finding));
+        page.table(["FINDING", "SEVERITY", "PLACE", "PATCH", "TITLE"], findings.into_iter().map(finding));
     }
-    if !others.is_empty() {
+    let patches = patches.into_iter().map(|it| [it.id, it.patch.summary]);
+    let rest: Vec<_> = patches.chain(others.into_iter().map(|it| [it.id, it.summary])).collect();
+    if !rest.is_empty() {
         page.blank();
-        page.table(["RESULT", "SUMMARY"], others);
+        page.table(["RESULT", "SUMMARY"], rest.into_iter().map(|cells| cells.map(Line::from)));
     }
 }
 
@@ -93,11 +87,12 @@ pub fn then_status(line: Line, status: RunStatus) -> Line {
     line.then(style, status.as_str())
 }
 
-fn step(page: &mut Page, index: usize, RunStep { planned, progress, sessions, .. }: &RunStep) {
+fn step(page: &mut Page, index: usize, RunStep { planned, progress, sessions, waiting, .. }: &RunStep) {
     const INDENT: &str = "    ";
 
     let lead = Line::from(format!("{:>2}. ", index + 1)).then(STRONG, &planned.agent).then(PLAIN, " ");
-    page.line(then_progress(lead, progress));
+    let asks = if waiting.is_empty() { "" } else { ", waiting for approval" };
+    page.line(then_progress(lead, progress).then(WARNING, asks));
     progress.reason.iter().for_each(|reason| page.block_after(INDENT.into(), reason));
     for left_out in &progress.excluded {
         page.line(format!("{INDENT}{} was left out: {}", left_out.artifact_id, left_out.reason));
@@ -108,12 +103,20 @@ fn step(page: &mut Page, index: usize, RunStep { planned, progress, sessions, ..
     }
 }
 
-fn finding((id, Finding { title, severity, properties, .. }): (&String, Finding)) -> [Line; 4] {
+fn finding(RecordedFinding { id, finding, patched_by }: RecordedFinding) -> [Line; 5] {
+    let Finding { title, severity, properties, .. } = finding;
     let style = match severity {
         FindingSeverity::Critical | FindingSeverity::High => ERROR,
         FindingSeverity::Medium => WARNING,
         FindingSeverity::Low | FindingSeverity::Info => PLAIN,
     };
     let line = properties.line.map(|line| format!(":{line}")).unwrap_or_default();
-    [id.into(), Line::styled(style, severity.as_str()), (properties.file_path + &line).into(), title.into()]
+    let place = properties.file_path + &line;
+    [
+        id.into(),
+        Line::styled(style, severity.as_str()),
+        place.into(),
+        patched_by.join(", ").into(),
+        title.into(),
+    ]
 }

@@ -1,5 +1,8 @@
 //! Takes a run's results elsewhere: findings as SARIF, and patches as a diff or into the checkout.
 
+use std::fs;
+use std::path::Path;
+
 use rolecall_formats::kind::{Artifact, Finding, FindingSeverity, PATCH, Patch};
 use rolecall_formats::sarif::{self, Level};
 use serde::Serialize;
@@ -9,6 +12,15 @@ use ts_rs::TS;
 use super::Run;
 use crate::artifacts::diff::Diff;
 use crate::{Error, ErrorCode, Project, Result};
+
+rolecall_formats::keywords! {
+    /// Each is also its file's extension.
+    #[ts(rename = "RunExportForm")]
+    pub enum ExportForm {
+        Sarif = "sarif",
+        Patch = "patch",
+    }
+}
 
 /// Artifact ids.
 #[derive(Debug, Clone, Default, Serialize, TS)]
@@ -26,6 +38,15 @@ impl Run {
 
     pub fn sarif(&self) -> Value {
         sarif::log(self.findings().map(to_sarif))
+    }
+
+    /// Writes all of its findings or patches to a file that a person chose.
+    pub fn export_to(&self, form: ExportForm, path: &Path) -> Result<()> {
+        let text = match form {
+            ExportForm::Sarif => format!("{:#}\n", self.sarif()),
+            ExportForm::Patch => self.diff(&[])?,
+        };
+        fs::write(path, text).map_err(|cause| Error::io("write", path, &cause))
     }
 
     /// The patches with these ids, or with none given all of them, as one diff.

@@ -1,0 +1,135 @@
+import { ArrowLeft, Ellipsis, FileDown, Square, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { act, call, useCall } from "../../api";
+import type { Run, RunExportForm, RunSummary } from "../../bindings";
+import {
+  Await,
+  Button,
+  ConfirmDialog,
+  grouped,
+  IconButton,
+  Menu,
+  MenuItem,
+  MenuSeparator,
+  openDialog,
+  Pane,
+  PaneHeader,
+  Segmented,
+  toast,
+  visible,
+} from "../../kit";
+import { navigate } from "../../shell";
+import { Approvals } from "../sessions/Approvals";
+import { LIVENESS_MS } from "../sessions/queries";
+import { StatusBadge } from "../sessions/Status";
+import { Transcript } from "../sessions/Transcript";
+import { Findings } from "./Findings";
+import { Patches } from "./Patches";
+import { type Copy, RunSteps } from "./RunSteps";
+
+interface RunProps {
+  project: string;
+  summary: RunSummary;
+}
+
+export function RunPage({ project, summary }: RunProps) {
+  const { id, status, waiting, findingCount, patchCount } = summary;
+  const [tab, setTab] = useState("steps");
+  const [copy, setCopy] = useState<Copy>();
+  const query = useCall(
+    "run",
+    { project, id },
+    { refetchInterval: ({ state }) => state.data?.run.status === "running" && LIVENESS_MS },
+  );
+
+  const tabs = [
+    { value: "steps", label: "Steps" },
+    { value: "findings", label: `Findings ${grouped(findingCount)}` },
+    { value: "patches", label: `Patches ${grouped(patchCount)}` },
+  ];
+  const show = (tab: string) => {
+    setTab(tab);
+    setCopy(undefined);
+  };
+  return (
+    <Pane label="Run">
+      <PaneHeader>
+        <h2 className="truncate">{visible(summary.workflow)}</h2>
+        <StatusBadge status={status} waiting={waiting} />
+        <span className="grow" />
+        <Segmented label="Show" value={tab} options={tabs} onChange={show} />
+        {status === "running" ? (
+          <Button icon={Square} onClick={() => act("cancel_run", { project, id })}>
+            Cancel
+          </Button>
+        ) : (
+          <RunMenu project={project} summary={summary} />
+        )}
+      </PaneHeader>
+      <Await query={query}>
+        {({ run, results }) => (
+          <>
+            {copy && <CopyTranscript project={project} copy={copy} onClose={() => setCopy(undefined)} />}
+            {!copy && tab === "steps" && <RunSteps run={run} others={results.others} onOpen={setCopy} />}
+            {tab === "findings" && <Findings findings={results.findings} running={status === "running"} />}
+            {tab === "patches" && <Patches project={project} run={run} results={results} />}
+            <NextApproval project={project} run={run} shown={copy?.session} />
+          </>
+        )}
+      </Await>
+    </Pane>
+  );
+}
+
+function CopyTranscript({ project, copy, onClose }: { project: string; copy: Copy; onClose: () => void }) {
+  return (
+    <>
+      <div className="run-bar row">
+        <IconButton autoFocus small icon={ArrowLeft} label="Back to the steps" onClick={onClose} />
+        <h3 className="grow truncate">{visible(copy.title)}</h3>
+        <Button small variant="ghost" onClick={() => navigate("sessions", { id: copy.session })}>
+          Open in Sessions
+        </Button>
+      </div>
+      <Transcript project={project} id={copy.session} />
+    </>
+  );
+}
+
+/** One request at a time. The transcript on screen shows its own. */
+function NextApproval({ project, run, shown }: { project: string; run: Run; shown?: string }) {
+  const step = run.steps.find(({ waiting }) => waiting.length > 0);
+  const id = step?.waiting[0];
+  if (!step || !id || run.steps.some(({ waiting }) => shown && waiting.includes(shown))) return null;
+  return <Approvals project={project} id={id} who={visible(step.agent)} />;
+}
+
+function RunMenu({ project, summary: { id, patchCount } }: RunProps) {
+  const exportAs = async (form: RunExportForm) => {
+    const path = await call("export_run", { project, id, form });
+    if (path) toast("Exported", { detail: path });
+  };
+  const remove = async () => {
+    const kept = await act("delete_run", { project, id });
+    if (kept) toast("Kept a worktree that holds changes", { detail: kept.path });
+  };
+  const confirmation = (
+    <ConfirmDialog title="Delete this run?" action="Delete" danger onConfirm={remove}>
+      Its findings and patches go with it. Its sessions stay, as does a worktree that holds changes.
+    </ConfirmDialog>
+  );
+  return (
+    <Menu trigger={<IconButton icon={Ellipsis} label="More actions" />}>
+      <MenuItem icon={FileDown} onClick={() => exportAs("sarif")}>
+        Export findings as SARIF…
+      </MenuItem>
+      <MenuItem icon={FileDown} disabled={patchCount === 0} onClick={() => exportAs("patch")}>
+        Export patches as a diff…
+      </MenuItem>
+      <MenuSeparator />
+      <MenuItem icon={Trash2} danger onClick={() => openDialog(confirmation)}>
+        Delete run…
+      </MenuItem>
+    </Menu>
+  );
+}

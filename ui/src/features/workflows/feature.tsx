@@ -1,0 +1,17 @@
+import { Workflow } from "lucide-react";
+import { lazy } from "react";
+import type { Feature } from "../../shell";
+import { NEW, showWorkflow } from "./places";
+
+export const feature: Feature = {
+  views: [
+    {
+      id: "workflows",
+      title: "Workflows",
+      icon: Workflow,
+      order: 40,
+      component: lazy(() => import("./WorkflowsView")),
+    },
+  ],
+  commands: [{ title: "New workflow", icon: Workflow, run: () => showWorkflow(NEW) }],
+};

@@ -24,7 +24,7 @@ pub fn typescript() -> String {
 }
 
 const HEADER: &str =
-    "// Generated from the Rust types by `UPDATE_BINDINGS=1 cargo test --workspace --test bindings`.\n";
+    "// Generated from the Rust types by `UPDATE_EXPECT=1 cargo test --workspace --test bindings`.\n";
 
 #[derive(Default)]
 pub(crate) struct Bindings {

@@ -1,20 +1,11 @@
 //! The window's side of the contract: its generated types, and what it is allowed to do.
 
-use std::{env, fs};
-
+use expect_test::expect_file;
 use serde_json::{Value, json};
 
 #[test]
-fn the_typescript_bindings_are_current() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../ui/src/bindings.ts");
-    let current = rolecall_desktop::typescript();
-    if env::var_os("UPDATE_BINDINGS").is_some() {
-        fs::write(path, &current).unwrap();
-    }
-    assert!(
-        fs::read_to_string(path).unwrap().lines().eq(current.lines()),
-        "ui/src/bindings.ts is stale: run `UPDATE_BINDINGS=1 cargo test --workspace --test bindings`"
-    );
+fn the_typescript_module_is_current() {
+    expect_file!["../../ui/src/bindings.ts"].assert_eq(&rolecall_desktop::typescript());
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod approvals;
 mod endings;
 mod launch;
 mod mcp;
+mod readme;
 mod rig;
 mod workers;
 mod workflows;

@@ -2,6 +2,7 @@
 
 use clap::{Command, CommandFactory};
 use expect_test::expect_file;
+use rolecall_formats::diagnostic::Code;
 
 use super::Cli;
 
@@ -17,10 +18,28 @@ This page is generated from `rolecall --help`. Every command also takes `--json`
 | The arguments make no sense | The same error, with the code `usage` | stderr | 2 |
 "#;
 
+const DIAGNOSTICS_INTRODUCTION: &str = r#"# Diagnostics
+
+This page is generated from the checks themselves. A diagnostic is
+`{code, severity, message, path, line, column, hint?, resource?, value?}`, counted from 1 in the whole file.
+An error makes a file unusable, and a warning leaves it valid. A few errors are only warnings in another tool's file, or
+under `--portable`.
+
+| Code | Severity | Meaning |
+|---|---|---|
+"#;
+
 #[test]
 fn the_command_line_page_is_current() {
     let sections = sections("rolecall", &Cli::command());
     expect_file!["../../../../../docs/cli.md"].assert_eq(&format!("{CLI_INTRODUCTION}{sections}"));
+}
+
+#[test]
+fn the_diagnostics_page_is_current() {
+    let row = |code: Code| format!("| `{}` | {} | {} |\n", code.id, code.severity, code.explanation);
+    let rows: String = rolecall_library::validate::codes().into_iter().map(row).collect();
+    expect_file!["../../../../../docs/diagnostics.md"].assert_eq(&format!("{DIAGNOSTICS_INTRODUCTION}{rows}"));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Keeps a system watch on every folder where a change could alter a project's rows.
+//! Keeps a system watch on every folder where a change could alter a project's rows or workflows.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -79,8 +79,8 @@ impl Interest {
 }
 
 fn survey(project: &Project) -> (HashSet<PathBuf>, Interest) {
-    let mut folders = HashSet::new();
-    let mut targets = HashSet::new();
+    let mut targets = HashSet::from([project.workflows_folder()]);
+    let mut folders: HashSet<_> = targets.iter().filter(|folder| folder.is_dir()).cloned().collect();
     for location in project.locations().into_iter().filter(|location| location.layout != Layout::BuiltIn) {
         let walk = discovery::walk(&location);
         folders.extend(walk.folders);

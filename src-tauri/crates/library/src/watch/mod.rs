@@ -2,12 +2,13 @@
 
 mod folders;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
+use std::{fs, thread};
 
 use self::folders::Folders;
 use crate::Project;
@@ -15,7 +16,7 @@ use crate::rows::Rows;
 
 rolecall_formats::keywords! {
     pub enum Change {
-        /// A definition was added, edited or removed.
+        /// A definition or a workflow was added, edited or removed.
         Files = "files",
         /// Someone wrote to rolecall.db: a switch, a setting, a session.
         Store = "store",
@@ -40,7 +41,8 @@ impl Project {
         let revision = self.library().store().revision().ok();
         thread::spawn(move || {
             let folders = Folders::new(project.clone(), events);
-            Loop { project: &project, signals, folders, rows: None, revision, on_change: &on_change }.run();
+            let (rows, workflows) = (None, FileTimes::new());
+            Loop { project: &project, signals, folders, rows, workflows, revision, on_change: &on_change }.run();
             project.row_cache.is_current.store(false, Ordering::Release);
         });
         Watcher(sender)
@@ -62,12 +64,15 @@ const LONGEST_BURST: Duration = Duration::from_millis(150);
 const RESCAN_WATCHED: Duration = Duration::from_secs(5);
 const RESCAN_UNWATCHED: Duration = Duration::from_millis(200);
 
+type FileTimes = BTreeMap<PathBuf, Option<SystemTime>>;
+
 struct Loop<'a> {
     project: &'a Project,
     signals: Receiver<Signal>,
     folders: Folders,
     /// `None` before the first scan, and after one that failed.
     rows: Option<Rows>,
+    workflows: FileTimes,
     revision: Option<(i64, u64)>,
     on_change: &'a dyn Fn(Change),
 }
@@ -93,10 +98,17 @@ impl Loop<'_> {
     fn scan(&mut self) {
         let rows = self.project.rows().ok();
         self.project.row_cache.is_current.store(rows.is_some(), Ordering::Release);
-        if self.rows.as_ref().map(Arc::as_ptr) != rows.as_ref().map(Arc::as_ptr) {
-            self.rows = rows;
+        let workflows = self.workflow_times();
+        if self.rows.as_ref().map(Arc::as_ptr) != rows.as_ref().map(Arc::as_ptr) || self.workflows != workflows {
+            (self.rows, self.workflows) = (rows, workflows);
             (self.on_change)(Change::Files);
         }
+    }
+
+    fn workflow_times(&self) -> FileTimes {
+        let modified = |path: &PathBuf| path.metadata().and_then(|file| file.modified()).ok();
+        let entries = fs::read_dir(self.project.workflows_folder()).into_iter().flatten().flatten();
+        entries.map(|entry| (entry.path(), modified(&entry.path()))).collect()
     }
 
     /// The paths touched in the next burst, none if a tick passes first, or `None` when told to stop.
@@ -118,8 +130,6 @@ impl Loop<'_> {
 
 #[cfg(test)]
 mod tests {
-    use std::fs;
-
     use super::*;
     use crate::testing::{Scratch, agent};
 
@@ -168,6 +178,15 @@ mod tests {
 
         scratch.write("~/dotfiles/a.md", &agent("a", "After"));
         expect(&scratch, &changes, "a", Some("After"));
+    }
+
+    #[test]
+    fn notices_a_workflow_that_is_added_and_removed() {
+        let (scratch, _watcher, changes) = watched();
+        let file = scratch.write(".rolecall/workflows/audit.yaml", "name: audit");
+        assert_eq!(changes.recv_timeout(Duration::from_secs(30)), Ok(Change::Files));
+        fs::remove_file(file).unwrap();
+        assert_eq!(changes.recv_timeout(Duration::from_secs(30)), Ok(Change::Files));
     }
 
     #[test]

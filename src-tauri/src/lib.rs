@@ -5,7 +5,6 @@ mod bindings;
 mod commands;
 mod embedding;
 mod events;
-mod overview;
 mod window;
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};

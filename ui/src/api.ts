@@ -53,6 +53,16 @@ export function onEvent<Name extends keyof Events>(name: Name, handle: (payload:
   return listen<Events[Name]>(name, (event) => handle(event.payload));
 }
 
-export function refresh() {
-  return queryClient.invalidateQueries();
+/**
+ * Asks again for all that is on screen. An answer that is on its way may be from before the change, so it is
+ * awaited first: cancelling it would starve a slow query while changes keep coming.
+ */
+export async function refresh() {
+  const queries = queryClient.getQueryCache().findAll({ predicate: (query) => !query.isStatic() });
+  await Promise.all(
+    queries.map(async (query) => {
+      if (query.state.fetchStatus === "fetching") await Promise.allSettled([query.promise]);
+      await queryClient.invalidateQueries({ predicate: (each) => each === query }, { cancelRefetch: false });
+    }),
+  );
 }

@@ -1,41 +1,80 @@
-// Generated from the Rust types by `UPDATE_BINDINGS=1 cargo test --workspace --test bindings`.
+// Generated from the Rust types by `UPDATE_EXPECT=1 cargo test --workspace --test bindings`.
 
 export type Commands = {
-  export_agents: { request: { project: string, request: ExportRequest, }; response: Array<ExportItem> };
+  applied_patches: { request: { project: string, id: string, }; response: Array<string> };
+  apply_patches: { request: { project: string, id: string, patches: Array<string>, }; response: AppliedPatches };
   approvals: { request: { project: string, id: string, }; response: Array<Approval> };
+  cancel_run: { request: { project: string, id: string, }; response: null };
   cancel_session: { request: { project: string, id: string, }; response: Session };
+  check_workflow: { request: { project: string, draft: WorkflowDraft, }; response: WorkflowReport };
+  compare_version: { request: { project: string, name: string, version: number, }; response: VersionChange };
+  complete_document: { request: { project: string, path: string, text: string, offset: number, }; response: Completions | null };
   decide_approval: { request: { project: string, approval: number, decision: Decision, }; response: null };
+  delete_files: { request: { project: string, paths: Array<string>, }; response: Deletions };
+  delete_run: { request: { project: string, id: string, }; response: Worktree | null };
   delete_session: { request: { project: string, id: string, }; response: DeletedSessions };
+  delete_workflow: { request: { project: string, name: string, }; response: string };
+  deleted_versions: { request: { project: string, }; response: Array<Version> };
+  description_cost: { request: { project: string, }; response: DescriptionCost };
+  destinations: { request: { project: string, }; response: Array<WritableScope> };
+  discard_draft: { request: { project: string, path: string, }; response: null };
+  drafts: { request: { project: string, }; response: Array<UnsavedText> };
+  duplicate_file: { request: { project: string, path: string, name: string, scope: Scope, }; response: Written };
+  export_agents: { request: { project: string, request: ExportRequest, }; response: Array<ExportItem> };
+  export_run: { request: { project: string, id: string, form: RunExportForm, }; response: string | null };
   find_agents: { request: { project: string, agents: Array<[string, string]>, }; response: Array<Row> };
+  fix_files: { request: { project: string, paths: Array<string>, dryRun: boolean, }; response: FixReport };
+  forget_draft: { request: { path: string, }; response: null };
+  history: { request: { project: string, name: string, }; response: Array<Version> };
   import_agents: { request: { project: string, request: ImportRequest, }; response: ImportBatch };
   importable: { request: { project: string, }; response: Array<ImportSource> };
   install_model: { request: Record<symbol, never>; response: null };
+  keep_draft: { request: { draft: UnsavedText, }; response: null };
   lineages: { request: { project: string, }; response: Lineages };
+  lint_document: { request: { project: string, path: string, text: string, }; response: Lint };
   list_agents: { request: { project: string, filter: string, words: string, offset: number, limit: number, }; response: SearchResults };
+  merge_texts: { request: { base: string, mine: string, theirs: string, }; response: string };
+  model_ids: { request: { project: string, }; response: Array<string> };
   model_status: { request: Record<symbol, never>; response: ModelStatus };
   move_agents: { request: { project: string, names: Array<string>, folder: string, }; response: Moved };
+  new_agent: { request: { project: string, agent: NewAgent, }; response: Written };
+  open_document: { request: { project: string, path: string, }; response: Document };
+  open_externally: { request: { project: string, path: string, }; response: null };
   open_link: { request: { url: string, }; response: null };
   open_project: { request: { path: string, }; response: string };
   overview: { request: { project: string, }; response: Overview };
   pick_file: { request: { title: string, }; response: string | null };
   pick_folder: { request: { title: string, }; response: string | null };
   preview: { request: { project: string, sourcePath: string, name?: string | null, }; response: Preview };
+  problem_counts: { request: { project: string, }; response: ProblemCounts };
+  problems: { request: { project: string, }; response: Array<FileProblems> };
   projects: { request: Record<symbol, never>; response: Array<KnownProject> };
+  quit: { request: Record<symbol, never>; response: null };
   refresh_agents: { request: { project: string, request: RefreshRequest, }; response: Array<ImportPlan> };
   relatives: { request: { project: string, sourcePath: string, }; response: Array<Relative> };
   remove_model: { request: Record<symbol, never>; response: null };
+  rename_folder: { request: { project: string, from: string, to: string, }; response: null };
+  restore_versions: { request: { project: string, versions: Array<Version>, }; response: Array<Written> };
+  run: { request: { project: string, id: string, }; response: RunWithResults };
+  runs: { request: { project: string, }; response: Array<RunSummary> };
   runtimes: { request: { project: string, }; response: Array<RuntimeStatus> };
+  save_document: { request: { project: string, path: string, text: string, expectedDigest?: string | null, }; response: null };
+  save_workflow: { request: { project: string, draft: WorkflowDraft, }; response: WorkflowReport };
   send_to_session: { request: { project: string, id: string, text: string, }; response: null };
   session: { request: { project: string, id: string, }; response: Session };
   session_drift: { request: { project: string, id: string, }; response: Drift | null };
   sessions: { request: { project: string, }; response: Array<SessionSummary> };
   set_enabled: { request: { project: string, names: Array<string>, enabled: boolean, }; response: Switched };
+  set_model: { request: { text: string, model?: string | null, }; response: TextEdit };
   set_setting: { request: { project: string, level: SettingLevel, key: SettingKey, typed?: string | null, }; response: Setting };
   settings: { request: { project: string, level: SettingLevel, }; response: Array<Setting> };
   similar_agents: { request: { project: string, sourcePath: string, name: string, }; response: Array<Similar> };
   start: { request: Record<symbol, never>; response: Start };
+  start_run: { request: { project: string, name: string, options: Options, }; response: string };
   start_session: { request: { project: string, agent?: string | null, options: Options, text?: string | null, }; response: string };
+  template_outline: { request: { template: Template, }; response: TemplateOutline };
   transcript: { request: { project: string, id: string, after: number, }; response: Transcript };
+  workflows: { request: { project: string, }; response: Array<WorkflowReport> };
 };
 
 /**
@@ -47,7 +86,30 @@ export type Activity = { task: ActivityTask, done: number, total: number, };
 
 export type ActivityTask = "downloading" | "embedding";
 
+/**
+ * Artifact ids.
+ */
+export type AppliedPatches = { applied: Array<string>, 
+/**
+ * Those that the checkout held before.
+ */
+alreadyApplied: Array<string>, };
+
 export type Approval = { id: number, sessionId: string, tool: string, input: unknown, };
+
+export type Artifact = { 
+/**
+ * Such as `finding-3`: unique within its run, and short enough for a model to copy without a slip.
+ */
+id: string, kind: string, summary: string, 
+/**
+ * Fits the schema of `kind`.
+ */
+data: JsonValue, 
+/**
+ * The index of the step that recorded it. Null outside a run.
+ */
+step: number | null, sessionId: string, };
 
 /**
  * Ordered from the narrower to the wider.
@@ -58,6 +120,18 @@ export type AuthorizationMode = "ask-for-approval" | "yolo";
  * Something that a session may do to other sessions.
  */
 export type Capability = "sessions:discover" | "sessions:read" | "sessions:create" | "sessions:start" | "sessions:spawn" | "sessions:message" | "sessions:steer" | "sessions:interrupt" | "sessions:queue" | "sessions:report" | "sessions:respond" | "sessions:approve" | "sessions:authorization" | "sessions:organize" | "sessions:export" | "delegations:read" | "delegations:contribute" | "delegations:review" | "access:profiles";
+
+export type Completion = { label: string, detail: string, 
+/**
+ * What choosing it types.
+ */
+apply: string, };
+
+export type Completions = { 
+/**
+ * Where the word being typed starts.
+ */
+from: number, options: Array<Completion>, };
 
 export type ConsumeMode = "all" | "each";
 
@@ -76,29 +150,6 @@ export type Cut = {
 field: string, value: string, by: Limiter, };
 
 export type Decision = "approved" | "denied";
-
-export type DeletedSessions = { deleted: Array<string>, 
-/**
- * Worktrees that hold changes, or that git could not vouch for.
- */
-keptWorktrees: Array<Worktree>, };
-
-/**
- * Ordered from the narrower to the wider.
- */
-export type AuthorizationMode = "ask-for-approval" | "yolo";
-
-/**
- * Something that a session may do to other sessions.
- */
-export type Capability = "sessions:discover" | "sessions:read" | "sessions:create" | "sessions:start" | "sessions:spawn" | "sessions:message" | "sessions:steer" | "sessions:interrupt" | "sessions:queue" | "sessions:report" | "sessions:respond" | "sessions:approve" | "sessions:authorization" | "sessions:organize" | "sessions:export" | "delegations:read" | "delegations:contribute" | "delegations:review" | "access:profiles";
-
-export type ConsumeMode = "all" | "each";
-
-/**
- * A kind that a step reads, and how it is delivered.
- */
-export type Consumes = { kind: string, mode: ConsumeMode, "group-by"?: Array<string>, };
 
 /**
  * A reusable role for new sessions. An omitted allowlist inherits, and an empty one allows nothing.
@@ -129,6 +180,23 @@ authorizationMode?: AuthorizationMode, workspace?: Workspace, import?: Provenanc
  */
 timeout?: number, produces?: Array<Produces>, consumes?: Array<Consumes>, mutatesWorktree?: boolean, instructions: string, };
 
+export type DeletedSessions = { deleted: Array<string>, 
+/**
+ * Worktrees that hold changes, or that git could not vouch for.
+ */
+keptWorktrees: Array<Worktree>, };
+
+export type Deletions = { 
+/**
+ * Restoring these undoes it.
+ */
+deleted: Array<Version>, failures: Array<Failure>, };
+
+/**
+ * What an agent reads when it lists the others.
+ */
+export type DescriptionCost = { agents: number, tokens: number, };
+
 /**
  * One problem, at one place in one file.
  */
@@ -144,10 +212,21 @@ resource?: string, value?: string, };
 
 export type Disposition = "mapped" | "defaulted" | "dropped" | "incompatible" | "user-choice";
 
+export type Document = { path: string, name: string, text: string, 
 /**
- * Why a field's fate deserves a look.
+ * Of the file's bytes. Absent when the file is gone.
  */
-export type Effect = "narrowed" | "loosened" | "altered";
+digest?: string, 
+/**
+ * Whether Rolecall runs it, so that its names are those of the catalogs.
+ */
+native: boolean, draft?: UnsavedText, };
+
+/**
+ * The file that a form was filled from.
+ */
+export type DraftOrigin = { name: string, fileDigest: string, };
+
 export type Drift = { then: DriftSide, now: DriftSide | null, 
 /**
  * Why the name cannot be started today.
@@ -159,6 +238,11 @@ export type DriftSide = { sourcePath: string,
  * The definition in one layout for every format, so that only what matters to a session differs.
  */
 text: string, };
+
+/**
+ * Why a field's fate deserves a look.
+ */
+export type Effect = "narrowed" | "loosened" | "altered";
 
 /**
  * What a session runs with. A null list is unrestricted.
@@ -196,6 +280,11 @@ open: string,
  * How far long work has come, and null when it has ended.
  */
 activity: Activity | null, };
+
+/**
+ * An artifact that a step did not work on, and why.
+ */
+export type Exclusion = { artifactId: string, reason: string, };
 
 /**
  * One definition in one tool.
@@ -255,6 +344,31 @@ sourceField: string, targetField?: string, disposition: Disposition, detail: str
  */
 sourceValue?: JsonValue, mappedValue?: JsonValue, };
 
+export type FileProblems = { path: string, diagnostics: Array<Diagnostic>, 
+/**
+ * Whether [`Project::fix`] would change it.
+ */
+fixable: boolean, };
+
+export type FindingPlace = { filePath: string, line?: number, };
+
+/**
+ * Ordered from the least to the most severe.
+ */
+export type FindingSeverity = "info" | "low" | "medium" | "high" | "critical";
+
+export type FixReport = { "operation": "FixReport", dryRun: boolean, items: Array<FixedFile>, 
+/**
+ * The errors of the files that no repair applies to.
+ */
+unfixed: Array<Diagnostic>, };
+
+export type FixedFile = { sourcePath: string, fixes: Array<MadeFix>, diff: string, 
+/**
+ * Why it could not be written.
+ */
+error?: Failure, };
+
 export type Format = "openwaggle" | "pi" | "amplify" | "claude-code" | "codex" | "cursor" | "gemini-cli" | "github-copilot" | "opencode";
 
 export type Hit = { row: Row, 
@@ -290,7 +404,11 @@ gains: Array<string>, before?: Reach, after?: Reach, document?: Definition, exis
  */
 contentDigest?: string, };
 
-export type ImportRequest = { sources: Array<ImportSource>, scope: Scope, 
+export type ImportRequest = { sources: Array<ImportSource>, 
+/**
+ * Absent, the project's files go to the project and all others to the user's own scope.
+ */
+scope?: Scope, 
 /**
  * For a single agent.
  */
@@ -329,6 +447,11 @@ export type KnownProject = { path: string,
 exists: boolean, openedAt: number, };
 
 /**
+ * Who can narrow a session.
+ */
+export type Limiter = "parent" | "settings" | "definition" | "option" | "role";
+
+/**
  * What a list shows of a project's imports and exports.
  */
 export type Lineages = { 
@@ -341,14 +464,21 @@ marks: { [key in string]: Marks }, imported: number,
  */
 importable: number, };
 
+export type Lint = { problems: Array<LintProblem>, 
+/**
+ * What the `model:` line says.
+ */
+model?: string, };
+
+export type LintProblem = { diagnostic: Diagnostic, from: number, to: number, fixes: Array<QuickFix>, };
+
+export type MadeFix = { line: number, problem: string, remedy: string, };
+
 export type Marks = { sourceChanged: boolean, 
 /**
  * How many rows fold under it.
  */
 folded: number, };
- * Who can narrow a session.
- */
-export type Limiter = "parent" | "settings" | "definition" | "option" | "role";
 
 export type ModelState = "missing" | "installed" | "damaged";
 
@@ -359,6 +489,12 @@ export type ModelStatus = { name: string, state: ModelState,
 path: string, downloadBytes: number, };
 
 export type Moved = { "operation": "Moved", folder: string | null, names: Array<string>, };
+
+export type NewAgent = { name: string, 
+/**
+ * Blank takes the template's.
+ */
+description: string, template: Template, format: Format, scope: Scope, };
 
 /**
  * What a session's first launch offered the agent. No later launch offers more.
@@ -396,6 +532,12 @@ export type Place = { scope: Scope, sourcePath: string, };
 
 export type PlanStatus = "up-to-date" | "ready" | "conflict" | "blocked";
 
+export type PlannedStep = { agent: string, 
+/**
+ * The indexes of the earlier steps that produce something it consumes.
+ */
+dependsOn: Array<number>, mode: ConsumeMode, mutatesWorktree: boolean, produces: Array<string>, consumes: Array<Consumes>, };
+
 export type Preview = { row: Row, 
 /**
  * The file up to and including its closing fence, or all of a file that has none.
@@ -405,6 +547,12 @@ header: string,
  * The Markdown below it.
  */
 body: string, diagnostics: Array<Diagnostic>, shadowed: Array<Place>, };
+
+export type ProblemCounts = { errors: number, warnings: number, 
+/**
+ * The files that are valid, yet name something that the project lacks. Their rows do not say so.
+ */
+unresolved: Array<string>, };
 
 /**
  * A kind that a step may record.
@@ -420,6 +568,8 @@ export type Provenance = { sourceTool: SourceTool, sourcePath: string, sourceNam
  */
 importedAt: number, };
 
+export type QuickFix = { title: string, edits: Array<TextEdit>, };
+
 /**
  * What an agent may do on one side of a conversion.
  */
@@ -429,7 +579,20 @@ export type Reach = { access: Access,
  */
 tools: Array<string> | null, asksForApproval: boolean, };
 
+/**
+ * What took a version's place.
+ */
+export type Reason = "update" | "delete" | "fix" | "restore" | "import" | "refresh" | "export" | "draft";
+
 export type Reasoning = "off" | "minimal" | "low" | "medium" | "high" | "xhigh" | "max";
+
+export type RecordedFinding = { id: string, 
+/**
+ * The ids of the patches that say they fix it.
+ */
+patchedBy: Array<string>, title: string, description: string, severity: FindingSeverity, detection_id?: string, properties: FindingPlace, };
+
+export type RecordedPatch = { id: string, summary: string, diff: string, finding_ids: Array<string>, };
 
 export type RefreshRequest = { 
 /**
@@ -451,8 +614,6 @@ export type Relative = { tool: Tool, path: string, relation: Relation,
  * Absent for a file that is in none of the tools' places, and so has no row.
  */
 rowName?: string, };
-
-export type Reasoning = "off" | "minimal" | "low" | "medium" | "high" | "xhigh" | "max";
 
 /**
  * One definition, or one file that failed to be one.
@@ -480,6 +641,97 @@ tool?: Tool,
 shadowedBy?: string, };
 
 export type RowGroup = { title: string, filter: string, count: number, };
+
+export type Run = { 
+/**
+ * The workflow's goal.
+ */
+description: string, 
+/**
+ * What stopped Rolecall itself. A step's failure is that step's `reason`.
+ */
+error: string | null, 
+/**
+ * Where its steps work. One that ends up unchanged is removed.
+ */
+worktree: Worktree | null, steps: Array<RunStep>, 
+/**
+ * In the order in which they were recorded.
+ */
+artifacts: Array<Artifact>, id: string, workflow: string, status: RunStatus, 
+/**
+ * Whether a call in it waits for approval.
+ */
+waiting: boolean, findingCount: number, patchCount: number, 
+/**
+ * Milliseconds since 1970.
+ */
+startedAt: number, endedAt: number | null, };
+
+/**
+ * Each is also its file's extension.
+ */
+export type RunExportForm = "sarif" | "patch";
+
+export type RunResults = { 
+/**
+ * Worst first.
+ */
+findings: Array<RecordedFinding>, 
+/**
+ * In the order in which they were recorded, since a later one may build on an earlier.
+ */
+patches: Array<RecordedPatch>, 
+/**
+ * Those of the project's own kinds.
+ */
+others: Array<Artifact>, };
+
+/**
+ * The status of a run or of one of its steps.
+ */
+export type RunStatus = "pending" | "running" | "completed" | "skipped" | "error" | "cancelled" | "interrupted";
+
+export type RunStep = { 
+/**
+ * One for each copy that has started.
+ */
+sessions: Array<string>, 
+/**
+ * Those of `sessions` that wait for approval, or have a Worker that does.
+ */
+waiting: Array<string>, 
+/**
+ * The last words of a completed step that ran once and records nothing, which are all it has to show.
+ */
+reply: string | null, agent: string, 
+/**
+ * The indexes of the earlier steps that produce something it consumes.
+ */
+dependsOn: Array<number>, mode: ConsumeMode, mutatesWorktree: boolean, produces: Array<string>, consumes: Array<Consumes>, status: RunStatus, 
+/**
+ * Why it was skipped, failed or never started.
+ */
+reason: string | null, 
+/**
+ * How many copies it needs, which is known once its producers have ended.
+ */
+copies: number, completedCopies: number, excluded: Array<Exclusion>, };
+
+export type RunSummary = { id: string, workflow: string, status: RunStatus, 
+/**
+ * Whether a call in it waits for approval.
+ */
+waiting: boolean, findingCount: number, patchCount: number, 
+/**
+ * Milliseconds since 1970.
+ */
+startedAt: number, endedAt: number | null, };
+
+/**
+ * A run whose artifacts have been sorted into `results`.
+ */
+export type RunWithResults = { run: Run, results: RunResults, };
 
 /**
  * A harness that can run a session.
@@ -604,6 +856,7 @@ similarity: number,
 identical: boolean, };
 
 export type SkippedFile = { sourcePath: string, reason: string, };
+
 /**
  * A definition as it was at one moment, with where it came from.
  */
@@ -648,12 +901,17 @@ export type StopReason = "max-iterations" | "timeout" | "approval-needed" | "mod
 
 export type Switched = { enabled: boolean, names: Array<string>, };
 
+export type Template = "blank" | "reviewer" | "implementer" | "researcher";
+
+export type TemplateOutline = { description: string, tools: Array<string>, };
+
+export type TextEdit = { from: number, to: number, insert: string, };
+
 /**
  * Another tool, whose files are read where it keeps them.
  */
 export type Tool = "claude-code" | "codex" | "cursor" | "gemini-cli" | "github-copilot" | "opencode" | "pi";
 
-export type Workspace = "share-parent" | "local" | "new-worktree";
 export type Transcript = { entries: Array<TranscriptEntry>, 
 /**
  * The text now streaming, which is not an entry yet.
@@ -670,11 +928,77 @@ number: number,
  */
 at: number, event: SessionEvent, };
 
+export type UnsavedText = { path: string, name: string, text: string, 
+/**
+ * The file as it was when typing began, so that a later change to it can be shown and merged.
+ */
+baseText: string, baseDigest?: string, };
+
 export type Usage = { inputTokens: number, outputTokens: number, cacheReadTokens: number, cacheWriteTokens: number, 
 /**
  * The runtime's estimate, from list prices.
  */
 costUsd: number, };
+
+export type Version = { name: string, 
+/**
+ * Counted from 1 for each name, oldest first.
+ */
+version: number, sourcePath: string, reason: Reason, 
+/**
+ * Milliseconds since 1970.
+ */
+savedAt: number, contentDigest: string, };
+
+/**
+ * A version's text, and what restoring it would do to its file.
+ */
+export type VersionChange = { text: string, diff: string, };
+
+export type WorkflowDiagnostic = { 
+/**
+ * The index of the step that it is about.
+ */
+step: number | null, 
+/**
+ * The key whose whole value it is about.
+ */
+key: string | null, code: string, severity: Severity, message: string, 
+/**
+ * Readers see only text, so whoever opened the file fills this in.
+ */
+path: string, line: number, column: number, hint?: string, 
+/**
+ * The kind of thing that a reference names, such as `tool`.
+ */
+resource?: string, value?: string, };
+
+export type WorkflowDraft = { 
+/**
+ * Null for a new workflow, and for one that began as a built-in.
+ */
+origin: DraftOrigin | null, name: string, 
+/**
+ * The goal, with which every step is briefed.
+ */
+description: string, 
+/**
+ * Agent names.
+ */
+steps: Array<string>, };
+
+/**
+ * A workflow as it stands against today's agents, whether or not it is valid.
+ */
+export type WorkflowReport = { name: string, description: string, steps: Array<PlannedStep>, 
+/**
+ * For each step, the file that its name stands for today.
+ */
+agents: Array<Row | null>, sourcePath: string, builtIn: boolean, 
+/**
+ * Of the file that was read. A save that quotes it stops if the file has changed since.
+ */
+fileDigest: string | null, valid: boolean, diagnostics: Array<WorkflowDiagnostic>, };
 
 export type Workspace = "share-parent" | "local" | "new-worktree";
 
@@ -691,3 +1015,16 @@ commit: string,
  * The tree of the files that it began with, uncommitted changes included.
  */
 base: string, };
+
+/**
+ * A scope that can be written to.
+ */
+export type WritableScope = { scope: Scope, folder: string, formats: Array<Format>, };
+
+export type WriteOperation = "write" | "duplicate" | "delete" | "restore";
+
+export type Written = { operation: WriteOperation, name: string, scope: Scope, destinationPath: string, 
+/**
+ * Of the file's bytes, as `--expected-digest` takes it.
+ */
+contentDigest?: string, warnings?: Array<Diagnostic>, };

@@ -9,6 +9,7 @@ import { toastError } from "./kit";
 import { styleNonce } from "./nonce";
 import { type Feature, register } from "./shell";
 import { App } from "./shell/App";
+import { isTextField } from "./shell/commands";
 import { launch } from "./shell/project";
 
 register(
@@ -16,6 +17,10 @@ register(
 );
 
 window.addEventListener("unhandledrejection", (event) => toastError(event.reason));
+// The webview's own menu offers Back and Reload, and is of use only on text.
+window.addEventListener("contextmenu", (event) => {
+  if (!isTextField(event.target) && getSelection()?.isCollapsed) event.preventDefault();
+});
 onEvent("changed", refresh);
 launch();
 

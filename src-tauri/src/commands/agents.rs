@@ -4,20 +4,18 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use rolecall_library::Result;
-
+use rolecall_library::browse::Overview;
 use rolecall_library::folders::Moved;
 use rolecall_library::preview::Preview;
 use rolecall_library::rows::Row;
-use rolecall_library::search::{SearchRequest, SearchResults, Similar};
+use rolecall_library::search::{SearchResults, Similar};
 use rolecall_library::switches::Switched;
 
 use crate::app::App;
-use crate::overview::Overview;
 
 commands!(
     fn overview(app: &App, project: PathBuf) -> Result<Overview> {
-        let project = app.project(&project)?;
-        Ok(Overview::of(&project.recent_rows()?, project.folded()?.len()))
+        app.project(&project)?.overview()
     }
 
     fn list_agents(
@@ -28,18 +26,7 @@ commands!(
         offset: usize,
         limit: usize,
     ) -> Result<SearchResults> {
-        let query = format!("{filter} {words}");
-        let project = app.project(&project)?;
-        // Sources and exports fold under their definitions, except in a list that was asked for by filter.
-        let hide = if query.contains(':') { Default::default() } else { project.folded()? };
-        project.search(&SearchRequest {
-            query,
-            hide,
-            all: true,
-            offset,
-            limit: Some(limit),
-            ..SearchRequest::default()
-        })
+        app.project(&project)?.browse(&format!("{filter} {words}"), offset, limit)
     }
 
     /// Of `agents`, each a source path and a name, those that are still there.
@@ -67,6 +54,10 @@ commands!(
 
     fn move_agents(app: &App, project: PathBuf, names: Vec<String>, folder: String) -> Result<Moved> {
         app.project(&project)?.move_to_folder(&names, &folder)
+    }
+
+    fn rename_folder(app: &App, project: PathBuf, from: String, to: String) -> Result<()> {
+        app.project(&project)?.rename_folder(&from, &to)
     }
 
     fn set_enabled(app: &App, project: PathBuf, names: Vec<String>, enabled: bool) -> Result<Switched> {

@@ -19,6 +19,11 @@ commands!(
         Ok(picked.and_then(|file| file.into_path().ok()))
     }
 
+    fn quit(app: &App) -> Result<()> {
+        app.handle.exit(0);
+        Ok(())
+    }
+
     /// Links come from untrusted text, so only the web's and mail's are followed.
     fn open_link(_app: &App, url: String) -> Result<()> {
         let refused = |why: String| Error::new(ErrorCode::Io, format!("cannot open {url}: {why}"));

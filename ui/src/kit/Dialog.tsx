@@ -53,6 +53,30 @@ export function Dialog({
   );
 }
 
+interface FormDialogProps extends Omit<DialogProps, "footer"> {
+  /** The main button's text. */
+  action: string;
+  danger?: boolean;
+  disabled?: boolean;
+  busy?: boolean;
+  /** What stands at the start of the footer. */
+  aside?: ReactNode;
+}
+
+/** A dialog with Cancel and one main button, which runs `onSubmit`. */
+export function FormDialog({ action, danger, disabled, busy, aside, ...dialog }: FormDialogProps) {
+  const footer = (
+    <>
+      <div className="grow">{aside}</div>
+      <Button onClick={closeDialog}>Cancel</Button>
+      <Button type="submit" variant={danger ? "danger" : "primary"} disabled={disabled} busy={busy}>
+        {action}
+      </Button>
+    </>
+  );
+  return <Dialog {...dialog} footer={footer} />;
+}
+
 interface ConfirmProps {
   title: string;
   /** The confirming button's text: a verb. */
@@ -63,23 +87,12 @@ interface ConfirmProps {
 }
 
 /** Asks before something that cannot be undone, and stays open to show a failure. */
-export function ConfirmDialog({ title, action, danger, onConfirm, children }: ConfirmProps) {
+export function ConfirmDialog({ onConfirm, children, ...dialog }: ConfirmProps) {
   const confirm = useMutation({ mutationFn: onConfirm, onSuccess: closeDialog });
   return (
-    <Dialog
-      title={title}
-      onSubmit={() => confirm.mutate()}
-      footer={
-        <>
-          <Button onClick={closeDialog}>Cancel</Button>
-          <Button type="submit" variant={danger ? "danger" : "primary"} busy={confirm.isPending}>
-            {action}
-          </Button>
-        </>
-      }
-    >
+    <FormDialog {...dialog} busy={confirm.isPending} onSubmit={() => confirm.mutate()}>
       <div>{children}</div>
       <ErrorNotice error={confirm.error} />
-    </Dialog>
+    </FormDialog>
   );
 }

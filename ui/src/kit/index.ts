@@ -4,7 +4,7 @@ export { AccessBadge, Badge, type Tone } from "./Badge";
 export { Button, IconButton } from "./Button";
 export { Combobox } from "./Combobox";
 export { Diagnostics, Quoted } from "./Diagnostics";
-export { ConfirmDialog, Dialog } from "./Dialog";
+export { ConfirmDialog, Dialog, FormDialog } from "./Dialog";
 export { Diff, Patch } from "./Diff";
 export { closeDialog, openDialog } from "./dialogs";
 export { describeError } from "./errors";

@@ -1,6 +1,7 @@
 /** Everything that can be run right now, for the palette and the keyboard. */
 
-import { FolderOpen } from "lucide-react";
+import { FolderOpen, Power } from "lucide-react";
+import { call } from "../api";
 import type { Row } from "../bindings";
 import { matchesShortcut } from "../kit";
 import { useOpenDialog } from "../kit/dialogs";
@@ -34,16 +35,19 @@ export function generalCommands(): Command[] {
       shortcut: `Mod+${index + 1}`,
       run: () => navigate(id),
     })),
+    { title: "Quit", icon: Power, shortcut: "Mod+Q", run: () => call("quit", {}) },
   ];
+}
+
+export function isTextField(target: EventTarget | null) {
+  return target instanceof HTMLElement && (target.isContentEditable || target.matches("input, textarea"));
 }
 
 /** Runs the command whose shortcut was pressed, unless a dialog or a text field has a claim on the key. */
 export function runShortcut(event: KeyboardEvent, extra: Command[]) {
   if (event.defaultPrevented || useOpenDialog.getState().dialog) return;
-  const isTyping =
-    event.target instanceof Element && event.target.matches("input, textarea, [contenteditable]");
   const editsText = !(event.ctrlKey || event.metaKey) || ["Backspace", "Delete", "Enter"].includes(event.key);
-  if (isTyping && editsText) return;
+  if (isTextField(event.target) && editsText) return;
   const command = [...extra, ...selectionActions(), ...generalCommands()].find(
     ({ shortcut }) => shortcut && matchesShortcut(event, shortcut),
   );

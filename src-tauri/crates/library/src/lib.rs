@@ -5,6 +5,7 @@
 
 pub mod artifacts;
 pub mod authoring;
+pub mod browse;
 pub mod built_in;
 pub mod catalog;
 pub mod convert;

@@ -8,12 +8,12 @@ import { actionsFor } from "../../shell/commands";
 import { isAgent, useSelection } from "../../shell/selection";
 import { SelectionMenuItems } from "./ActionItems";
 import { AgentRow, ROW_HEIGHT } from "./AgentRow";
+import { LIST } from "./browsing";
 import { setEnabled } from "./changes";
 import { type Listing, useHits } from "./useHits";
 import { rowKey, usePicking } from "./usePicking";
 
 export interface ListHandle {
-  focus: () => void;
   onKeyDown: (event: KeyboardEvent) => void;
 }
 
@@ -60,12 +60,13 @@ export function AgentList({ ref, listing, results: { hits, total }, isStale }: A
     else return;
     event.preventDefault();
   }
-  useImperativeHandle(ref, () => ({ onKeyDown, focus: () => grid.current?.focus() }));
+  useImperativeHandle(ref, () => ({ onKeyDown }));
 
   const list = (
     // biome-ignore lint/a11y/useSemanticElements: a table's rows cannot be placed one by one.
     <div
       ref={grid}
+      id={LIST}
       role="grid"
       className="pane-body agent-list"
       aria-label="Agents"

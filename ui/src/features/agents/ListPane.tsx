@@ -21,7 +21,7 @@ import {
 import { contributions, useProject } from "../../shell";
 import { Slot } from "../../shell/Slot";
 import { AgentList, type ListHandle } from "./AgentList";
-import { focusSearch, SEARCH_BOX, useBrowsing } from "./browsing";
+import { focusList, focusSearch, SEARCH_BOX, useBrowsing } from "./browsing";
 import { useFirstPage } from "./useHits";
 
 const FILTER_HELP =
@@ -44,7 +44,7 @@ export function ListPane() {
       <Await query={firstPage}>
         {(results) => (
           <>
-            <Summary results={results} isSearch={words.trim() !== ""} />
+            <Summary results={results} isSearch={words.trim() !== ""} isStale={firstPage.isPlaceholderData} />
             {results.total === 0 ? (
               <Nothing words={words} filter={filter} />
             ) : (
@@ -66,7 +66,7 @@ function SearchBox({ words, list }: { words: string; list: { current: ListHandle
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.nativeEvent.isComposing) return;
     if (event.key === "Escape") useBrowsing.setState({ words: "" });
-    else if (event.key === "Enter") list.current?.focus();
+    else if (event.key === "Enter") focusList();
     else if (event.key === "ArrowDown" || event.key === "ArrowUp") list.current?.onKeyDown(event);
   };
   const clear = () => {
@@ -120,15 +120,15 @@ const Banners = memo(function Banners() {
   );
 });
 
-function Summary({
-  results: { total, corrected, notice },
-  isSearch,
-}: {
+interface SummaryProps {
   results: SearchResults;
   isSearch: boolean;
-}) {
+  isStale: boolean;
+}
+
+function Summary({ results: { total, corrected, notice }, isSearch, isStale }: SummaryProps) {
   return (
-    <p className="list-summary muted small" role="status">
+    <p className="list-summary muted small" role="status" aria-busy={isStale}>
       {isSearch ? plural(total, "match", "matches") : plural(total, "agent")}
       {corrected && ` for “${visible(corrected)}”`}
       {notice && (

@@ -3,7 +3,7 @@ import { Folder } from "lucide-react";
 import { useState } from "react";
 import { useCall } from "../../api";
 import type { Row } from "../../bindings";
-import { Button, closeDialog, Dialog, ErrorNotice, Field, Input, visible } from "../../kit";
+import { Button, closeDialog, ErrorNotice, Field, FormDialog, Input, visible } from "../../kit";
 import { useProject } from "../../shell";
 import { moveToFolder, subject } from "./changes";
 
@@ -12,21 +12,15 @@ export default function MoveDialog({ rows }: { rows: Row[] }) {
   const folders = useCall("overview", { project: useProject() }).data?.folders ?? [];
   const move = useMutation({ mutationFn: (to: string) => moveToFolder(rows, to), onSuccess: closeDialog });
   return (
-    <Dialog
+    <FormDialog
       title={`Move ${visible(subject(rows))}`}
       description="Folders are labels. No file moves."
       onSubmit={() => move.mutate(folder)}
-      footer={
-        <>
-          {rows.some((row) => row.folder) && (
-            <Button onClick={() => move.mutate("")}>Remove from folder</Button>
-          )}
-          <span className="grow" />
-          <Button onClick={closeDialog}>Cancel</Button>
-          <Button type="submit" variant="primary" disabled={!folder.trim()} busy={move.isPending}>
-            Move
-          </Button>
-        </>
+      action="Move"
+      disabled={!folder.trim()}
+      busy={move.isPending}
+      aside={
+        rows.some((row) => row.folder) && <Button onClick={() => move.mutate("")}>Remove from folder</Button>
       }
     >
       <Field label="Folder" hint="A new name makes a folder, and a slash nests it: Review/Security.">
@@ -42,6 +36,6 @@ export default function MoveDialog({ rows }: { rows: Row[] }) {
         </div>
       )}
       <ErrorNotice error={move.error} />
-    </Dialog>
+    </FormDialog>
   );
 }

@@ -6,10 +6,15 @@ import { persist } from "zustand/middleware";
 import { navigate } from "../../shell";
 
 export const SEARCH_BOX = "agent-search";
+export const LIST = "agent-list";
 
 export const useBrowsing = create<{ filter: string; words: string }>()(
   persist(() => ({ filter: "", words: "" }), { name: "browsing", partialize: ({ filter }) => ({ filter }) }),
 );
+
+export function focusList() {
+  document.getElementById(LIST)?.focus();
+}
 
 export function focusSearch() {
   flushSync(() => navigate("agents"));

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { useAction } from "../../api";
 import type { Row } from "../../bindings";
-import { Button, closeDialog, Dialog, ErrorNotice, Field, Input, visible } from "../../kit";
+import { closeDialog, ErrorNotice, Field, FormDialog, Input, visible } from "../../kit";
 import { useProject } from "../../shell";
 import { openEditor } from "../editor/open";
 import { ScopeField, useScope } from "./ScopeField";
@@ -28,18 +28,13 @@ export default function CopyDialog({ row, shadow }: { row: Row; shadow?: boolean
   }
 
   return (
-    <Dialog
+    <FormDialog
       title={`${shadow ? "Customize" : "Duplicate"} ${visible(row.name)}`}
       description={shadow && "Your copy takes the built-in’s place, in workflows too. Delete it to go back."}
       onSubmit={submit}
-      footer={
-        <>
-          <Button onClick={closeDialog}>Cancel</Button>
-          <Button type="submit" variant="primary" disabled={!name.trim()} busy={copy.isPending}>
-            Create copy
-          </Button>
-        </>
-      }
+      action="Create copy"
+      disabled={!name.trim() || !scope}
+      busy={copy.isPending}
     >
       {!shadow && (
         <Field label="Name">
@@ -48,6 +43,6 @@ export default function CopyDialog({ row, shadow }: { row: Row; shadow?: boolean
       )}
       <ScopeField choices={choices} scope={scope} onChange={setWanted} />
       <ErrorNotice error={copy.error} />
-    </Dialog>
+    </FormDialog>
   );
 }

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { useAction, useCall } from "../../api";
 import type { Format, Scope, Template } from "../../bindings";
-import { Button, closeDialog, Dialog, ErrorNotice, Field, Input, type Option, Select } from "../../kit";
+import { closeDialog, ErrorNotice, Field, FormDialog, Input, type Option, Select } from "../../kit";
 import { useProject } from "../../shell";
 import { openEditor } from "../editor/open";
 import { ScopeField, useScope } from "./ScopeField";
@@ -44,17 +44,12 @@ export default function NewAgentDialog() {
   }
 
   return (
-    <Dialog
+    <FormDialog
       title="New agent"
       onSubmit={submit}
-      footer={
-        <>
-          <Button onClick={closeDialog}>Cancel</Button>
-          <Button type="submit" variant="primary" disabled={!name.trim()} busy={create.isPending}>
-            Create
-          </Button>
-        </>
-      }
+      action="Create"
+      disabled={!name.trim() || !scope}
+      busy={create.isPending}
     >
       <Field label="Name">
         <Input
@@ -83,6 +78,6 @@ export default function NewAgentDialog() {
       </Field>
       <ScopeField choices={choices} scope={scope} onChange={setWanted} />
       <ErrorNotice error={create.error} />
-    </Dialog>
+    </FormDialog>
   );
 }

@@ -7,11 +7,10 @@ import { useAction, useCall } from "../../api";
 import type { Reason, Version } from "../../bindings";
 import {
   Await,
-  Button,
   closeDialog,
-  Dialog,
   EmptyState,
   ErrorNotice,
+  FormDialog,
   ListItem,
   Patch,
   toast,
@@ -55,18 +54,13 @@ export function VersionsDialog({ title, query, label, empty }: VersionsProps) {
   }
 
   return (
-    <Dialog
+    <FormDialog
       title={title}
       size="large"
       onSubmit={submit}
-      footer={
-        <>
-          <Button onClick={closeDialog}>Cancel</Button>
-          <Button type="submit" variant="primary" disabled={!chosen} busy={restore.isPending}>
-            Restore
-          </Button>
-        </>
-      }
+      action="Restore"
+      disabled={!chosen}
+      busy={restore.isPending}
     >
       <ErrorNotice error={restore.error} />
       <Await query={query}>
@@ -93,7 +87,7 @@ export function VersionsDialog({ title, query, label, empty }: VersionsProps) {
           )
         }
       </Await>
-    </Dialog>
+    </FormDialog>
   );
 }
 

@@ -52,6 +52,7 @@ export const feature: Feature = {
       title: "Delete",
       icon: Trash2,
       order: 90,
+      shortcut: "Delete",
       danger: true,
       multiple: true,
       applies: (row) => isFile(row) && !row.tool,

@@ -66,7 +66,11 @@ export default function ImportDialog({ sources, scope }: { sources: ImportSource
     >
       <div className="review-options row wrap">
         <Field label="Into">
-          <Select<Place> value={options.scope} options={scope ? PLACES.slice(1) : PLACES} onChange={(scope) => set({ scope })} />
+          <Select<Place>
+            value={options.scope}
+            options={scope ? PLACES.slice(1) : PLACES}
+            onChange={(scope) => set({ scope })}
+          />
         </Field>
         {items.length === 1 || options.name ? (
           <Field label="Name">
@@ -94,7 +98,8 @@ export default function ImportDialog({ sources, scope }: { sources: ImportSource
       </div>
       {skipped.length > 0 && (
         <Notice>
-          Left out {plural(skipped.length, "file")}: {[...new Set(skipped.map(({ reason }) => reason))].join(", or ")}.
+          Left out {plural(skipped.length, "file")}:{" "}
+          {[...new Set(skipped.map(({ reason }) => reason))].join(", or ")}.
         </Notice>
       )}
       {warnings.map((warning) => (

@@ -1,7 +1,7 @@
 import { type UseQueryResult, useMutation } from "@tanstack/react-query";
 import { Inbox } from "lucide-react";
 import type { ReactNode } from "react";
-import { Await, Button, closeDialog, Dialog, EmptyState, ErrorNotice, plural, toast } from "../../kit";
+import { Await, closeDialog, EmptyState, ErrorNotice, FormDialog, plural, toast } from "../../kit";
 import { Review, type Reviewed } from "./Review";
 
 interface ReviewDialogProps<Plan> {
@@ -47,25 +47,17 @@ export function ReviewDialog<Plan>({
       .length - due;
   const nothing = <EmptyState icon={Inbox} title={empty} />;
   return (
-    <Dialog
+    <FormDialog
       size="large"
       title={title}
       onSubmit={() => applying.mutate()}
-      footer={
-        <>
-          <span className="grow muted" role="status">
-            {held > 0 && `${plural(held, noun)} will be left out.`}
-          </span>
-          <Button onClick={closeDialog}>Cancel</Button>
-          <Button
-            type="submit"
-            variant="primary"
-            disabled={due === 0 || plan?.isPlaceholderData}
-            busy={applying.isPending}
-          >
-            {due > 0 ? `${verb} ${plural(due, noun)}` : verb}
-          </Button>
-        </>
+      action={due > 0 ? `${verb} ${plural(due, noun)}` : verb}
+      disabled={due === 0 || plan?.isPlaceholderData}
+      busy={applying.isPending}
+      aside={
+        <span className="muted" role="status">
+          {held > 0 && `${plural(held, noun)} will be left out.`}
+        </span>
       }
     >
       {children}
@@ -75,6 +67,6 @@ export function ReviewDialog<Plan>({
       ) : (
         nothing
       )}
-    </Dialog>
+    </FormDialog>
   );
 }

@@ -4,8 +4,7 @@ import { Download, FileDown, FolderDown, RefreshCw, Upload } from "lucide-react"
 import { lazy } from "react";
 import { call } from "../../api";
 import { openDialog } from "../../kit";
-import type { Feature } from "../../shell";
-import { reference } from "../../shell/labels";
+import { type Feature, reference } from "../../shell";
 import { FoundAgents } from "./FoundAgents";
 import { LineageBadges } from "./LineageBadges";
 import { openExport, openImport, openImportOfFound, RefreshDialog } from "./openers";

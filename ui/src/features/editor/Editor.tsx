@@ -18,6 +18,7 @@ import {
   visible,
 } from "../../kit";
 import { closeDetail, useProject, useShortPath } from "../../shell";
+import { focusList } from "../agents/browsing";
 import { DiskChange } from "./DiskChange";
 import { draftsWritten } from "./drafts";
 import { LintList } from "./LintList";
@@ -51,6 +52,12 @@ export default function Editor({ path, line }: { path: string; line?: number }) 
   );
 }
 
+/** What is unsaved stays as a draft. */
+function close() {
+  closeDetail();
+  focusList();
+}
+
 function Workbench({ project, disk, line }: { project: string; disk: Document; line?: number }) {
   const buffer = useBuffer(project, disk);
   const view = useRef<EditorView>(null);
@@ -62,9 +69,10 @@ function Workbench({ project, disk, line }: { project: string; disk: Document; l
 
   useEffect(() => {
     const onKey = (event: KeyboardEvent) => {
-      if (!matchesShortcut(event, "Mod+S")) return;
+      if (matchesShortcut(event, "Mod+W")) close();
+      else if (!matchesShortcut(event, "Mod+S")) return;
+      else if (canSave) save.mutate(buffer.text);
       event.preventDefault();
-      if (canSave) save.mutate(buffer.text);
     };
     window.addEventListener("keydown", onKey);
     return () => window.removeEventListener("keydown", onKey);
@@ -82,7 +90,7 @@ function Workbench({ project, disk, line }: { project: string; disk: Document; l
         <Button variant="primary" disabled={!canSave} onClick={() => save.mutate(buffer.text)}>
           Save
         </Button>
-        <IconButton icon={X} label="Close the editor" onClick={closeDetail} />
+        <IconButton icon={X} label="Close the editor" onClick={close} />
       </PaneHeader>
       <div className="editor-bar row">
         <span className="grow truncate muted small" title={disk.path}>

@@ -1,12 +1,12 @@
 import { CircleCheck } from "lucide-react";
 import { useAction, useCall } from "../../api";
+import type { FixReport } from "../../bindings";
 import {
   Await,
-  Button,
   closeDialog,
-  Dialog,
   EmptyState,
   ErrorNotice,
+  FormDialog,
   Patch,
   plural,
   toast,
@@ -27,37 +27,22 @@ export default function FixDialog({ paths }: { paths: string[] }) {
   const fix = useAction("fix_files");
   const planned = plan.data?.items ?? [];
 
-  async function submit() {
-    const { items } = await fix.mutateAsync({
-      project,
-      paths: planned.map((item) => item.sourcePath),
-      dryRun: false,
-    });
-    closeDialog();
-    const failures = items.flatMap(({ error }) => error ?? []);
-    failures.forEach(toastError);
-    if (failures.length < items.length) {
-      toast(`Fixed ${plural(items.length - failures.length, "file")}`, {
-        detail: "The old text is in history.",
-      });
-    }
+  function submit() {
+    const paths = planned.map((item) => item.sourcePath);
+    fix.mutate({ project, paths, dryRun: false }, { onSuccess: report });
   }
 
   return (
-    <Dialog
+    <FormDialog
       title="Fix problems"
       description="Only repairs with one right answer are made. Every other byte stays."
       size="large"
       onSubmit={submit}
-      footer={
-        <>
-          <Button onClick={closeDialog}>Cancel</Button>
-          <Button type="submit" variant="primary" disabled={planned.length === 0} busy={fix.isPending}>
-            Fix {plural(planned.length, "file")}
-          </Button>
-        </>
-      }
+      action={`Fix ${plural(planned.length, "file")}`}
+      disabled={planned.length === 0}
+      busy={fix.isPending}
     >
+      <ErrorNotice error={fix.error} />
       <Await query={plan}>
         {({ items }) =>
           items.length === 0 ? (
@@ -79,6 +64,14 @@ export default function FixDialog({ paths }: { paths: string[] }) {
           )
         }
       </Await>
-    </Dialog>
+    </FormDialog>
   );
+}
+
+function report({ items }: FixReport) {
+  closeDialog();
+  const failures = items.flatMap(({ error }) => error ?? []);
+  failures.forEach(toastError);
+  const fixed = items.length - failures.length;
+  if (fixed > 0) toast(`Fixed ${plural(fixed, "file")}`, { detail: "The old text is in history." });
 }

@@ -1,6 +1,7 @@
-import { TriangleAlert, Wrench } from "lucide-react";
+import { CircleAlert, TriangleAlert, Wrench } from "lucide-react";
 import { lazy } from "react";
 import { useCall } from "../../api";
+import type { Row } from "../../bindings";
 import { Badge, grouped, openDialog, plural } from "../../kit";
 import { type Feature, useProject } from "../../shell";
 
@@ -19,6 +20,7 @@ export const feature: Feature = {
     },
   ],
   commands: [{ title: "Fix all problems", icon: Wrench, run: () => openDialog(<FixDialog paths={[]} />) }],
+  rowBadges: [Unresolved],
   statusItems: [DescriptionCost],
 };
 
@@ -31,6 +33,16 @@ function Count() {
       title={`${plural(errors, "error")}, ${plural(warnings, "warning")}`}
     >
       {grouped(errors + warnings)}
+    </Badge>
+  );
+}
+
+function Unresolved({ row }: { row: Row }) {
+  const counts = useCall("problem_counts", { project: useProject() }).data;
+  if (!counts?.unresolved.includes(row.sourcePath)) return null;
+  return (
+    <Badge tone="danger" icon={CircleAlert} title="It names something that this project does not have">
+      Unresolved
     </Badge>
   );
 }

@@ -1,10 +1,22 @@
-import { Ban, CircleAlert, CircleCheck, CircleDashed, CircleSlash, Hand, type LucideIcon, Unplug } from "lucide-react";
+import {
+  Ban,
+  CircleAlert,
+  CircleCheck,
+  CircleDashed,
+  CircleSlash,
+  Hand,
+  type LucideIcon,
+  Unplug,
+} from "lucide-react";
 import type { RunStatus, SessionStatus } from "../../bindings";
 import { Badge, Spinner, type Tone } from "../../kit";
 import { useProject } from "../../shell";
 import { useSessions } from "./queries";
 
-const STATES: Record<SessionStatus | RunStatus | "waiting", { label: string; tone: Tone; icon?: LucideIcon }> = {
+const STATES: Record<
+  SessionStatus | RunStatus | "waiting",
+  { label: string; tone: Tone; icon?: LucideIcon }
+> = {
   ready: { label: "Ready", tone: "neutral", icon: CircleDashed },
   pending: { label: "Pending", tone: "neutral", icon: CircleDashed },
   running: { label: "Running", tone: "accent" },

@@ -9,7 +9,7 @@ import {
   Position,
   ReactFlow,
   useReactFlow,
-  useStore,
+  useViewportStore,
 } from "@xyflow/react";
 import { type ReactNode, useEffect } from "react";
 import { type Tone, visible } from "../../kit";
@@ -99,14 +99,19 @@ function StepNode({ step: { agent, caption, tone, icon }, number }: { step: Grap
 
 /** Runs along its source's row, and turns in the last gap before its target. */
 function Arrow(edge: EdgeProps) {
-  const [path] = getSmoothStepPath({ ...edge, centerX: edge.targetX - GAP.x / 2, offset: 0, borderRadius: 8 });
+  const [path] = getSmoothStepPath({
+    ...edge,
+    centerX: edge.targetX - GAP.x / 2,
+    offset: 0,
+    borderRadius: 8,
+  });
   return <BaseEdge path={path} markerEnd={edge.markerEnd} interactionWidth={0} />;
 }
 
 /** Brings the whole graph into view when its shape or its room changes. */
 function Fit({ shape }: { shape: string }) {
   const { fitView } = useReactFlow();
-  const room = useStore(({ width, height }) => `${width} ${height}`);
+  const room = useViewportStore(({ width, height }) => `${width} ${height}`);
   // biome-ignore lint/correctness/useExhaustiveDependencies: `shape` and `room` are what it reacts to.
   useEffect(() => void fitView({ maxZoom: 1, padding: "12px" }), [fitView, shape, room]);
   return null;

@@ -1,9 +1,9 @@
+import { useMutation } from "@tanstack/react-query";
 import { Check, FileDiff } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { act, useCall } from "../../api";
 import type { RecordedFinding, RecordedPatch, Run, RunResults } from "../../bindings";
 import { Badge, Button, EmptyState, ErrorNotice, PaneBody, Patch, plural, toast, visible } from "../../kit";
-import { useMutation } from "@tanstack/react-query";
 import { Paged } from "./Paged";
 
 /** A longer diff, such as one of a lockfile, is drawn only when it is asked for. */
@@ -20,7 +20,8 @@ export function Patches({ project, run: { id, status }, results: { patches, find
   const held = useCall("applied_patches", { project, id }, { staleTime: 0 });
   const apply = useMutation({
     mutationFn: (patches: string[]) => act("apply_patches", { project, id, patches }),
-    onSuccess: ({ applied }) => toast(`Applied ${plural(applied.length, "patch", "patches")} to your checkout`),
+    onSuccess: ({ applied }) =>
+      toast(`Applied ${plural(applied.length, "patch", "patches")} to your checkout`),
   });
   if (patches.length === 0) {
     return (
@@ -37,9 +38,15 @@ export function Patches({ project, run: { id, status }, results: { patches, find
     <>
       <div className="run-bar row">
         <span className="grow muted">
-          {held.data && `${held.data.length} of ${plural(patches.length, "patch", "patches")} in your checkout`}
+          {held.data &&
+            `${held.data.length} of ${plural(patches.length, "patch", "patches")} in your checkout`}
         </span>
-        <Button small variant="primary" disabled={isBusy || missing.length === 0} onClick={() => apply.mutate(missing)}>
+        <Button
+          small
+          variant="primary"
+          disabled={isBusy || missing.length === 0}
+          onClick={() => apply.mutate(missing)}
+        >
           Apply all
         </Button>
       </div>
@@ -54,7 +61,12 @@ export function Patches({ project, run: { id, status }, results: { patches, find
             {(patch) => (
               <PatchCard key={patch.id} patch={patch} findings={findings}>
                 {missing.includes(patch.id) ? (
-                  <Button small aria-label={`Apply ${patch.id}`} disabled={isBusy} onClick={() => apply.mutate([patch.id])}>
+                  <Button
+                    small
+                    aria-label={`Apply ${patch.id}`}
+                    disabled={isBusy}
+                    onClick={() => apply.mutate([patch.id])}
+                  >
                     Apply
                   </Button>
                 ) : (
@@ -86,7 +98,9 @@ function PatchCard({ patch: { id, summary, diff }, findings, children }: PatchCa
       <div className="row">
         <div className="grow">
           <h3>{visible(summary)}</h3>
-          <p className="muted small">{visible(fixed.length > 0 ? `${id} · Fixes: ${fixed.join("; ")}` : id)}</p>
+          <p className="muted small">
+            {visible(fixed.length > 0 ? `${id} · Fixes: ${fixed.join("; ")}` : id)}
+          </p>
         </div>
         {children}
       </div>

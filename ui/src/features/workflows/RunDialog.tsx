@@ -18,7 +18,9 @@ export function RunDialog({ project, workflow }: { project: string; workflow: Wo
       title={`Run ${visible(workflow.name)}`}
       description="The run keeps the workflow and its agents as they are now. These options apply to every step."
       size="medium"
-      onSubmit={() => start.isPending || start.mutate({ project, name: workflow.name, options }, { onSuccess })}
+      onSubmit={() =>
+        start.isPending || start.mutate({ project, name: workflow.name, options }, { onSuccess })
+      }
       footer={
         <>
           <Button onClick={closeDialog}>Cancel</Button>
@@ -31,7 +33,8 @@ export function RunDialog({ project, workflow }: { project: string; workflow: Wo
       <OptionFields options={options} onChange={setOptions} />
       {workflow.steps.some((step) => step.mutatesWorktree) && (
         <p className="muted small">
-          Unless you choose the checkout, it edits a new worktree, and your files change only when you apply a patch.
+          Unless you choose the checkout, it edits a new worktree, and your files change only when you apply a
+          patch.
         </p>
       )}
       <ErrorNotice error={start.error} />

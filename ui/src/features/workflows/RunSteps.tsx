@@ -28,7 +28,9 @@ export function RunSteps({ run, others, onOpen }: RunStepsProps) {
       <Graph
         steps={run.steps.map((step) => ({
           ...step,
-          caption: [statusLabel(stateOf(step)), step.waiting.length === 0 && tally(step)].filter(Boolean).join(" · "),
+          caption: [statusLabel(stateOf(step)), step.waiting.length === 0 && tally(step)]
+            .filter(Boolean)
+            .join(" · "),
           tone: step.status === "running" ? "accent" : step.status === "error" ? "danger" : undefined,
           icon: <StatusIcon {...stateOf(step)} />,
         }))}

@@ -1,7 +1,18 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { Plus, Workflow } from "lucide-react";
 import type { RunSummary, WorkflowDraft, WorkflowReport } from "../../bindings";
-import { Await, Badge, Button, ListItem, Pane, PaneBody, PaneHeader, plural, timeAgo, visible } from "../../kit";
+import {
+  Await,
+  Badge,
+  Button,
+  ListItem,
+  Pane,
+  PaneBody,
+  PaneHeader,
+  plural,
+  timeAgo,
+  visible,
+} from "../../kit";
 import { StatusIcon } from "../sessions/Status";
 import { Paged } from "./Paged";
 import { NEW, showRun, showWorkflow } from "./places";
@@ -66,7 +77,12 @@ function RunItem({ run, selected }: { run: RunSummary; selected: boolean }) {
     patches && plural(patches, "patch", "patches"),
   ];
   return (
-    <button type="button" className="list-item run-item" aria-current={selected} onClick={() => showRun(run.id)}>
+    <button
+      type="button"
+      className="list-item run-item"
+      aria-current={selected}
+      onClick={() => showRun(run.id)}
+    >
       <StatusIcon status={run.status} waiting={run.waiting} />
       <span className="grow">
         <span className="truncate">{visible(run.workflow)}</span>

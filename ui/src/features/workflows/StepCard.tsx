@@ -26,7 +26,12 @@ export function StepCard({ agent, index, count, report, onMove, onRemove }: Step
       <div className="stack">
         <div className="row">
           {row ? (
-            <button type="button" className="step-agent truncate" title="Show this agent" onClick={() => showAgent(row)}>
+            <button
+              type="button"
+              className="step-agent truncate"
+              title="Show this agent"
+              onClick={() => showAgent(row)}
+            >
               {visible(agent)}
             </button>
           ) : (

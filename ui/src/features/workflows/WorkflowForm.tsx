@@ -38,7 +38,11 @@ export function WorkflowForm({ project, draft, report, demanding, onChange }: Wo
             onChange={({ target }) => onChange({ ...draft, name: target.value })}
           />
         </Field>
-        <Field label="Description" hint="The goal. Every step is briefed with it." error={faultOf("description")}>
+        <Field
+          label="Description"
+          hint="The goal. Every step is briefed with it."
+          error={faultOf("description")}
+        >
           <Textarea
             rows={2}
             value={draft.description}

@@ -39,7 +39,11 @@ export function WorkflowPage({ project, name, stored, unsaved }: WorkflowPagePro
   const pristine = draftOf(stored);
   const draft = unsaved ?? pristine;
   const isEdited = Boolean(unsaved) || !stored;
-  const check = useCall("check_workflow", { project, draft }, { enabled: isEdited, placeholderData: keepPreviousData });
+  const check = useCall(
+    "check_workflow",
+    { project, draft },
+    { enabled: isEdited, placeholderData: keepPreviousData },
+  );
   const report = isEdited ? (check.data ?? stored) : stored;
   const isStale = draft.origin?.fileDigest !== pristine.origin?.fileDigest;
   const canSave = (isEdited || stored?.valid === false) && !isStale;
@@ -92,7 +96,11 @@ export function WorkflowPage({ project, name, stored, unsaved }: WorkflowPagePro
       <Graph
         steps={(report?.steps ?? []).map((step, index) => {
           const isFaulty = report?.diagnostics.some((found) => found.step === index);
-          return { ...step, caption: isFaulty ? "Has a problem" : cadence(step), tone: isFaulty ? "danger" : undefined };
+          return {
+            ...step,
+            caption: isFaulty ? "Has a problem" : cadence(step),
+            tone: isFaulty ? "danger" : undefined,
+          };
         })}
       />
       <PaneBody padded>
@@ -101,7 +109,9 @@ export function WorkflowPage({ project, name, stored, unsaved }: WorkflowPagePro
             <Notice
               tone="warning"
               title={`The file was ${pristine.origin ? "changed" : "deleted"} while you were editing`}
-              actions={<Button onClick={() => keep({ ...draft, origin: pristine.origin })}>Keep my version</Button>}
+              actions={
+                <Button onClick={() => keep({ ...draft, origin: pristine.origin })}>Keep my version</Button>
+              }
             >
               Keep yours to save it in the file's place, or discard it. History keeps whatever is replaced.
             </Notice>

@@ -11,7 +11,9 @@ interface Kept {
   draft: WorkflowDraft;
 }
 
-const useKept = create<{ all: Kept[] }>()(persist(() => ({ all: [] as Kept[] }), { name: "workflow-drafts" }));
+const useKept = create<{ all: Kept[] }>()(
+  persist(() => ({ all: [] as Kept[] }), { name: "workflow-drafts" }),
+);
 
 /** A project's drafts, by workflow. */
 export function useDrafts(project: string) {

@@ -1,5 +1,7 @@
 //! The state of a project at a glance: its problems file by file, and what its descriptions cost.
 
+use std::collections::HashSet;
+
 use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::format::Scope;
 use serde::Serialize;
@@ -18,10 +20,12 @@ pub struct FileProblems {
     pub fixable: bool,
 }
 
-#[derive(Debug, Clone, Copy, Serialize, TS)]
+#[derive(Debug, Clone, Serialize, TS)]
 pub struct ProblemCounts {
     pub errors: usize,
     pub warnings: usize,
+    /// The files that are valid, yet name something that the project lacks. Their rows do not say so.
+    pub unresolved: Vec<String>,
 }
 
 /// What an agent reads when it lists the others.
@@ -48,10 +52,17 @@ impl Project {
     }
 
     pub fn problem_counts(&self) -> Result<ProblemCounts> {
-        let troubled = self.troubled(&self.recent_rows()?)?;
+        let rows = self.recent_rows()?;
+        let troubled = self.troubled(&rows)?;
         let all = || troubled.iter().flat_map(|file| &file.diagnostics);
         let errors = all().filter(|found| found.is_error()).count();
-        Ok(ProblemCounts { errors, warnings: all().count() - errors })
+        let invalid: HashSet<_> = rows.iter().filter(|row| !row.valid).map(|row| &row.source_path).collect();
+        let unresolved = (troubled.iter())
+            .filter(|file| {
+                file.diagnostics.iter().any(Diagnostic::is_error) && !invalid.contains(&file.source_path)
+            })
+            .map(|file| file.source_path.clone());
+        Ok(ProblemCounts { errors, warnings: all().count() - errors, unresolved: unresolved.collect() })
     }
 
     /// An estimate, since every model cuts text differently.

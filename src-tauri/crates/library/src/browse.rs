@@ -1,15 +1,18 @@
-//! A project's rows counted by state, source and folder, each group with the search filter that lists it.
+//! What a window lists: groups of rows, each with the search filter that gives it, and pages of a search.
 
 use std::collections::BTreeMap;
 
 use rolecall_formats::format::{Scope, Tool};
 use rolecall_formats::keyword::Keyword;
-use rolecall_library::rows::Row;
 use serde::Serialize;
 use ts_rs::TS;
 
+use crate::rows::Row;
+use crate::search::{Query, SearchRequest, SearchResults};
+use crate::{Project, Result};
+
 #[derive(Serialize, TS)]
-pub(crate) struct Overview {
+pub struct Overview {
     states: Vec<Group>,
     /// Rolecall's own locations.
     sources: Vec<Group>,
@@ -27,18 +30,33 @@ struct Group {
     count: usize,
 }
 
-impl Overview {
-    /// `folded` of the rows are left out of the unfiltered list.
-    pub fn of(rows: &[Row], folded: usize) -> Self {
-        Self {
-            states: states(rows, folded),
-            sources: sources(rows),
-            tools: tools(rows),
-            folders: folders(rows),
-        }
+impl Project {
+    pub fn overview(&self) -> Result<Overview> {
+        let rows = self.recent_rows()?;
+        Ok(Overview {
+            states: states(&rows, self.folded()?.len()),
+            sources: sources(&rows),
+            tools: tools(&rows),
+            folders: folders(&rows),
+        })
+    }
+
+    /// One page of every row that matches. Unless a filter asks for them, an imported source and untouched
+    /// exports fold under their definition.
+    pub fn browse(&self, query: &str, offset: usize, limit: usize) -> Result<SearchResults> {
+        let has_filter = Query::parse(query).text != query.trim();
+        self.search(&SearchRequest {
+            query: query.to_owned(),
+            hide: if has_filter { Default::default() } else { self.folded()? },
+            all: true,
+            offset,
+            limit: Some(limit),
+            ..SearchRequest::default()
+        })
     }
 }
 
+/// `folded` of the rows are left out of the unfiltered list.
 fn states(rows: &[Row], folded: usize) -> Vec<Group> {
     let mut states = vec![
         Group { title: "All agents".into(), filter: String::new(), count: rows.len().saturating_sub(folded) },

@@ -1,7 +1,8 @@
 //! A desktop of a test's own: an X server, and the programs that run on it.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use process_wrap::std::{ChildWrapper, CommandWrap, ProcessGroup};
@@ -9,20 +10,45 @@ use process_wrap::std::{ChildWrapper, CommandWrap, ProcessGroup};
 use crate::Sandbox;
 
 const SIGTERM: i32 = 15;
+const BUS: &str = "DBUS_SESSION_BUS_ADDRESS";
 
 pub struct Desktop {
     display: String,
-    bus: String,
+    variables: Vec<(&'static str, OsString)>,
     _servers: Vec<Process>,
 }
 
 impl Desktop {
     /// An X server with no session bus, so that no window is mistaken for another's second instance.
     pub fn start() -> Self {
+        Self::serve(Command::new("Xvfb"))
+    }
+
+    /// Like [`start`](Self::start), with the screen's pixels kept in a file in `folder`.
+    pub fn recorded_in(folder: &Path) -> Self {
         let mut xvfb = Command::new("Xvfb");
+        xvfb.arg("-fbdir").arg(folder);
+        Self::serve(xvfb)
+    }
+
+    fn serve(mut xvfb: Command) -> Self {
         xvfb.args(["-displayfd", "1", "-screen", "0", "1440x900x24", "-nolisten", "tcp", "-noreset"]);
         let (server, number) = Process::announcing(xvfb);
-        Self { display: format!(":{number}"), bus: "disabled:".into(), _servers: vec![server] }
+        let display = format!(":{number}");
+        let variables = [
+            ("DISPLAY", &*display),
+            (BUS, "disabled:"),
+            // Xvfb has no GPU, and nobody listens on an accessibility bus.
+            ("WEBKIT_DISABLE_DMABUF_RENDERER", "1"),
+            ("NO_AT_BRIDGE", "1"),
+        ];
+        let variables = variables.map(|(name, value)| (name, value.into())).into();
+        Self { display, variables, _servers: vec![server] }
+    }
+
+    /// Sets a variable for whatever is started on this desktop from now on.
+    pub fn set_var(&mut self, name: &'static str, value: impl Into<OsString>) {
+        self.variables.push((name, value.into()));
     }
 
     /// Adds a session bus, over which a second instance of the app finds the first.
@@ -30,7 +56,7 @@ impl Desktop {
         let mut daemon = self.command(sandbox, "dbus-daemon");
         daemon.args(["--session", "--nofork", "--print-address"]);
         let (server, address) = Process::announcing(daemon);
-        self.bus = address;
+        self.set_var(BUS, address);
         self._servers.push(server);
         self
     }
@@ -44,9 +70,7 @@ impl Desktop {
     /// `program`, to be run on this desktop with the sandbox's environment and nothing else.
     pub fn command(&self, sandbox: &Sandbox, program: impl AsRef<OsStr>) -> Command {
         let mut command = sandbox.program(program);
-        command.env("DISPLAY", &self.display).env("DBUS_SESSION_BUS_ADDRESS", &self.bus);
-        // Xvfb has no GPU, and nobody listens on an accessibility bus.
-        command.env("WEBKIT_DISABLE_DMABUF_RENDERER", "1").env("NO_AT_BRIDGE", "1");
+        command.envs(self.variables.iter().cloned());
         command
     }
 }

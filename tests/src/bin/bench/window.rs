@@ -1,7 +1,0 @@
-//! The window beside an empty one.
-
-use crate::{Bench, Result};
-
-pub fn run(_: &Bench) -> Result<()> {
-    Err("this area has no measurements yet".into())
-}

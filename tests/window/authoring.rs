@@ -7,14 +7,6 @@ use rolecall_tests::window::Window;
 
 use crate::{agent, listed};
 
-/// Runs an entry of the command palette.
-fn run(window: &Window, command: &str) {
-    window.press("Ctrl+k");
-    window.wait_for("[role=dialog] input:focus");
-    window.type_text(command);
-    window.click(command);
-}
-
 #[test]
 fn a_new_agent_comes_from_a_template_in_any_format_and_scope() {
     let sandbox = Sandbox::new();
@@ -54,9 +46,7 @@ fn a_copy_keeps_its_text_and_a_customized_built_in_is_shadowed() {
     window.press("Ctrl+d");
     window.click("Create copy");
     window.wait_for_texts("[aria-label=Editor] h2", &["scout-copy"]);
-    let read = |name: &str| {
-        fs::read_to_string(sandbox.project().join(format!(".openwaggle/agents/{name}.md"))).unwrap()
-    };
+    let read = |name: &str| sandbox.read(&format!(".openwaggle/agents/{name}.md"));
     assert_eq!(read("scout-copy"), read("scout").replace("name: scout", "name: scout-copy"));
 
     window.select_agent("code-reviewer");
@@ -81,7 +71,7 @@ fn whatever_is_deleted_or_replaced_comes_back() {
         |text: &str| window.wait_until(text, || fs::read_to_string(&path).is_ok_and(|it| it == text));
 
     window.select_agent("scout");
-    run(&window, "History");
+    window.run_command("History");
     window.wait_until("the diff", || {
         window.texts(".diff-line[data-kind=added]").concat().contains("The first")
     });
@@ -90,7 +80,7 @@ fn whatever_is_deleted_or_replaced_comes_back() {
     wait_for_file(&first);
 
     window.select_agent("scout");
-    run(&window, "Delete");
+    window.press("Delete");
     window.wait_for_text("Deleted scout");
     assert!(!path.exists());
     window.click("Undo");
@@ -98,7 +88,7 @@ fn whatever_is_deleted_or_replaced_comes_back() {
     assert_eq!(sandbox.history("scout"), [&*first, &second, &first]);
 
     sandbox.ok(&["agents", "delete", "scout", "--scope", "project"]);
-    run(&window, "Restore a deleted agent");
+    window.run_command("Restore a deleted agent");
     window.wait_for(".versions .diff");
     window.click("Restore");
     wait_for_file(&first);
@@ -116,6 +106,7 @@ fn fix_all_repairs_what_is_certain_and_leaves_the_rest_listed() {
     );
     let window = Window::open(&sandbox);
 
+    window.wait_for_texts("[data-name=typo] .badge[data-tone=danger]", &["Unresolved"]);
     window.click("Problems");
     window.wait_for_texts(
         ".problems h3",
@@ -127,7 +118,7 @@ fn fix_all_repairs_what_is_certain_and_leaves_the_rest_listed() {
     window.audit("fix-all");
     window.click("Fix 2 files");
     window.wait_for_texts(".problems h3", &[".openwaggle/agents/typo.md"]);
-    let ours = fs::read_to_string(sandbox.project().join(".openwaggle/agents/ours.md")).unwrap();
+    let ours = sandbox.read(".openwaggle/agents/ours.md");
     assert_eq!(ours, agent("ours", "\"Checks two things: dates and links\""));
     assert_eq!(sandbox.history("ours"), [colon("ours")]);
 
@@ -164,7 +155,7 @@ fn a_file_opens_in_the_users_own_editor() {
     let window = Window::open(&sandbox);
 
     window.select_agent("scout");
-    run(&window, "Open in your editor");
+    window.run_command("Open in your editor");
     let opened = || fs::read_to_string(sandbox.home().join("opened")).unwrap_or_default();
     window.wait_until("the opener to be called", || opened().ends_with("/.openwaggle/agents/my scout.md"));
 }

@@ -111,3 +111,33 @@ fn exports_are_previewed_and_fold_away_until_they_are_edited() {
     window.wait_for_texts(".relatives .count", &["Source", "Export, edited"]);
     window.wait_for_texts(SCOUTS, &["scout"; 2]);
 }
+
+#[test]
+fn several_rows_are_imported_and_exported_together() {
+    let sandbox = Sandbox::new();
+    for name in ["abacus", "acrobat", "admiral"] {
+        sandbox.write(&format!(".claude/agents/{name}.md"), agent(name, "Does one job well", ""));
+    }
+    let window = Window::open(&sandbox);
+    let choose_two = || {
+        window.select_agent("abacus");
+        window.press("Shift+Down");
+        window.wait_for_text("2 agents selected");
+    };
+    let exists = |folder: &str| {
+        ["abacus", "acrobat", "admiral"].map(|name| sandbox.path(&format!("{folder}/{name}.md")).exists())
+    };
+
+    choose_two();
+    window.click("Import…");
+    window.click("Import 2 agents");
+    window.wait_for_text("Imported 2 agents");
+    assert_eq!(exists(".openwaggle/agents"), [true, true, false]);
+
+    choose_two();
+    window.click("Export…");
+    window.click("Cursor");
+    window.click("Export 2 files");
+    window.wait_for_text("Exported 2 files");
+    assert_eq!(exists(".cursor/agents"), [true, true, false]);
+}

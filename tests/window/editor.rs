@@ -31,6 +31,14 @@ fn append(window: &Window, text: &str) {
     window.type_text(text);
 }
 
+/// Types until `offered` is the first completion, and takes it.
+fn complete(window: &Window, typed: &str, offered: &str) {
+    let first = ".cm-tooltip-autocomplete:not(.cm-tooltip-autocomplete-disabled) [aria-selected]";
+    window.type_text(typed);
+    window.wait_for_texts(&format!("{first} .cm-completionLabel"), &[offered]);
+    window.click_on(first);
+}
+
 #[test]
 fn lints_as_one_types_and_saves_only_what_is_valid() {
     let sandbox = Sandbox::new();
@@ -64,11 +72,6 @@ fn completes_keys_and_what_the_project_has() {
     let (window, path) =
         editing(&sandbox, &agent("scout", DESCRIPTION).replace("tools: read, grep", "schemaVersion: 1"));
 
-    let complete = |typed: &str, offered: &str| {
-        window.type_text(typed);
-        window.wait_for_texts(".cm-tooltip-autocomplete:not(.cm-tooltip-autocomplete-disabled) [aria-selected] .cm-completionLabel", &[offered]);
-        window.click_on(".cm-tooltip-autocomplete [aria-selected]");
-    };
     for [key_start, key, value_start, value] in [
         ["mcp", "mcpServers", "tra", "tracker"],
         ["ski", "skills", "tri", "triage"],
@@ -76,13 +79,33 @@ fn completes_keys_and_what_the_project_has() {
     ] {
         window.press("Ctrl+Home");
         window.press("End");
-        complete(&format!("\n{key_start}"), key);
-        complete(&format!("[{value_start}"), value);
+        complete(&window, &format!("\n{key_start}"), key);
+        complete(&window, &format!("[{value_start}"), value);
         window.type_text("]");
     }
     save(&window);
     let header = "---\ntools: [ripgrep_search]\nskills: [triage]\nmcpServers: [tracker]\nname: scout\n";
     assert!(fs::read_to_string(path).unwrap().starts_with(header));
+}
+
+#[test]
+fn completes_the_kinds_of_a_contract() {
+    let sandbox = Sandbox::new();
+    let text = format!("---\nname: scout\ndescription: {DESCRIPTION}\n---\nLook.\n");
+    sandbox.write("agents/scout/AGENT.md", text);
+    let window = Window::open(&sandbox);
+    window.select_agent("scout");
+    window.press("Ctrl+e");
+    window.wait_for(".cm-focused");
+
+    complete(&window, "\nprod", "produces");
+    complete(&window, "[{kind: amplify:fi", "amplify:finding");
+    window.type_text("}]");
+    save(&window);
+    assert!(sandbox.read("agents/scout/AGENT.md").starts_with("---\nproduces: [{kind: amplify:finding}]\n"));
+
+    window.press("Ctrl+w");
+    window.wait_for(".agent-list:focus");
 }
 
 #[test]

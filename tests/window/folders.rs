@@ -26,6 +26,26 @@ fn files_several_agents_in_a_nested_folder() {
 }
 
 #[test]
+fn a_folder_is_renamed_and_removed_with_what_it_holds() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&["agents", "move", "code-reviewer", "--folder", "Reveiw/Security"]);
+    let window = Window::open(&sandbox);
+
+    window.right_click(".folder");
+    window.click("Rename…");
+    window.fill("Folder", "Review\n");
+    window.wait_for_texts(".folder .grow", &["Review", "Security"]);
+    assert_eq!(listed(&sandbox, "code-reviewer")["folder"], "Review/Security");
+
+    window.wait_for_none(".dialog");
+    window.right_click(".folder");
+    window.click("Remove…");
+    window.click("Remove");
+    window.wait_for_texts(".folder .grow", &["Security"]);
+    assert_eq!(listed(&sandbox, "code-reviewer")["folder"], "Security");
+}
+
+#[test]
 fn a_row_can_be_dragged_onto_a_folder_and_the_move_undone() {
     let sandbox = Sandbox::new();
     sandbox.ok(&["agents", "move", "code-reviewer", "--folder", "Review"]);

@@ -11,9 +11,9 @@ use crate::{NAMES, agent, listed};
 
 fn three_agents() -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.write(".openwaggle/agents/tuner.md", &agent("query-tuner", "Speeds up slow database queries"));
-    sandbox.write(".openwaggle/agents/notes.md", &agent("release-notes", "Drafts a changelog from commits"));
-    sandbox.write(".claude/agents/poet.md", &agent("poet", "Writes limericks"));
+    sandbox.write(".openwaggle/agents/tuner.md", agent("query-tuner", "Speeds up slow database queries"));
+    sandbox.write(".openwaggle/agents/notes.md", agent("release-notes", "Drafts a changelog from commits"));
+    sandbox.write(".claude/agents/poet.md", agent("poet", "Writes limericks"));
     sandbox
 }
 
@@ -33,7 +33,7 @@ fn searches_previews_switches_and_follows_the_disk() {
     window.wait_for_text("Disabled in this project");
     assert_eq!(listed(&sandbox, "query-tuner")["enabled"], false);
 
-    sandbox.write(".openwaggle/agents/tuner.md", &agent("query-tuner", "Indexes a slow database"));
+    sandbox.write(".openwaggle/agents/tuner.md", agent("query-tuner", "Indexes a slow database"));
     window.wait_for_texts(".agent-description, .preview-description", &["Indexes a slow database"; 2]);
 
     sandbox.ok(&["agents", "enable", "query-tuner"]);
@@ -76,7 +76,7 @@ fn explains_shadowed_and_invalid_files() {
         ".openwaggle/agents/a.md",
         "---\nname: auditor\ndescription: Audits\ncolour: red\n---\nAudit.\n",
     );
-    sandbox.write("~/.openwaggle/agents/a.md", &agent("auditor", "Audits, from home"));
+    sandbox.write("~/.openwaggle/agents/a.md", agent("auditor", "Audits, from home"));
     let window = Window::open(&sandbox);
 
     window.click("Shadowed");
@@ -102,7 +102,7 @@ fn a_hostile_definition_is_inert() {
     );
     let sandbox = Sandbox::new();
     let header = "name: aaa\ndescription: \"<b onmouseover=alert(1)>bold</b> \\e[31mred\"";
-    sandbox.write(".claude/agents/aaa.md", &format!("---\n{header}\n---\n{body}\n"));
+    sandbox.write(".claude/agents/aaa.md", format!("---\n{header}\n---\n{body}\n"));
     let window = Window::open(&sandbox);
 
     window.wait_for_text("<script>window.ran = true</script>");
@@ -132,7 +132,7 @@ fn a_hostile_definition_is_inert() {
 fn pages_through_a_long_list_and_switches_all_of_it() {
     let sandbox = Sandbox::new();
     for number in 0..300 {
-        sandbox.write(&format!(".agents/agents/{number}.md"), &agent(&format!("zeta-{number:03}"), "Counts"));
+        sandbox.write(&format!(".agents/agents/{number}.md"), agent(&format!("zeta-{number:03}"), "Counts"));
     }
     let window = Window::open(&sandbox);
     window.select_agent("code-reviewer");
@@ -156,7 +156,7 @@ fn pages_through_a_long_list_and_switches_all_of_it() {
 #[test]
 fn points_out_a_copy_in_another_tool() {
     let sandbox = three_agents();
-    sandbox.write(".cursor/agents/bard.md", &agent("poet", "Writes limericks"));
+    sandbox.write(".cursor/agents/bard.md", agent("poet", "Writes limericks"));
     let window = Window::open(&sandbox);
 
     window.click("Claude Code");

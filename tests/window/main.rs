@@ -2,12 +2,15 @@
 
 mod authoring;
 mod convert;
+mod corpus;
 mod editor;
 mod folders;
 mod library;
+mod meaning;
 mod sessions;
 mod settings;
 mod shell;
+mod showcase;
 mod workflows;
 
 use rolecall_tests::Sandbox;

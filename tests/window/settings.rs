@@ -41,6 +41,7 @@ fn a_project_inherits_overrides_and_resets() {
     assert_eq!(setting(&sandbox, "tools"), (json!(["read", "grep"]), json!("global")));
 
     window.click("This machine");
-    window.wait_for_text("Search model");
+    window.wait_for_text("Not installed");
+    window.wait_for_text("Claude Code is not installed");
     window.audit("settings-machine");
 }

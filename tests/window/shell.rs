@@ -53,9 +53,34 @@ fn remembers_the_selection_and_the_panes() {
 }
 
 #[test]
+fn opens_again_at_its_size_and_on_its_project() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".agents/agents/a.md", agent("abacus", "Counts"));
+    let window = Window::open(&sandbox);
+    window.resize((1000, 640));
+    window.quit();
+
+    let window = Window::open_on(Desktop::start(), &sandbox, None);
+    window.wait_for_texts(".preview-name", &["abacus"]);
+    window.wait_until("the old size", || window.eval("return `${innerWidth} ${innerHeight}`") == "1000 640");
+}
+
+#[test]
+fn follows_the_systems_theme_until_one_is_chosen() {
+    let mut sandbox = Sandbox::new();
+    sandbox.set_var("GTK_THEME", "Adwaita:dark");
+    let window = Window::open(&sandbox);
+    let background = || window.eval("return getComputedStyle(document.body).backgroundColor");
+    assert_eq!(background(), "rgb(23, 25, 28)");
+
+    window.run_command("Use the light theme");
+    window.wait_until("the light theme", || background() == "rgb(255, 255, 255)");
+}
+
+#[test]
 fn a_second_launch_opens_its_folder_in_the_first_window() {
     let sandbox = Sandbox::new();
-    sandbox.write("~/other/.agents/agents/a.md", &agent("abacus", "Counts"));
+    sandbox.write("~/other/.agents/agents/a.md", agent("abacus", "Counts"));
     let window = Window::open_on(Desktop::start().with_bus(&sandbox), &sandbox, Some(sandbox.project()));
     window.wait_for(".agent-row");
 
@@ -73,7 +98,7 @@ fn a_second_launch_opens_its_folder_in_the_first_window() {
 #[test]
 fn a_missing_folder_is_reported_and_the_last_project_opens() {
     let sandbox = Sandbox::new();
-    sandbox.write(".agents/agents/a.md", &agent("abacus", "Counts"));
+    sandbox.write(".agents/agents/a.md", agent("abacus", "Counts"));
     listed(&sandbox, "abacus");
 
     let window = Window::open_on(Desktop::start(), &sandbox, Some(&sandbox.home().join("gone")));

@@ -41,15 +41,7 @@ impl Window {
 
     /// Drags one element onto another. WebDriver's pointer starts no native drag, so `xdotool` moves the real one.
     pub fn drag(&self, from: &str, onto: &str) {
-        let [from, onto] = [from, onto].map(|selector| {
-            self.wait_for(selector);
-            let centre = format!(
-                "const box = document.querySelector({selector:?}).getBoundingClientRect();
-                 return `${{screenX + box.x + box.width / 2 | 0}} ${{screenY + box.y + box.height / 2 | 0}}`"
-            );
-            self.eval(&centre).as_str().expect("two numbers").to_owned()
-        });
-
+        let [from, onto] = [from, onto].map(|selector| self.centre(selector));
         self.desktop.xdotool(&format!("mousemove {from} mousedown 1 mousemove_relative 0 12"));
         self.wait_until("the drag to arrive", || {
             self.desktop.xdotool(&format!("mousemove {onto} mousemove_relative 2 0"));
@@ -62,6 +54,27 @@ impl Window {
     pub fn select_agent(&self, name: &str) {
         self.click_on(&format!(".agent-row[data-name={name:?}] .agent-name"));
         self.wait_for_texts(".preview-name", &[name]);
+    }
+
+    /// Runs the entry of the command palette whose title is or starts with `title`.
+    pub fn run_command(&self, title: &str) {
+        self.press("Ctrl+k");
+        self.wait_for(".palette input:focus");
+        self.type_text(title);
+        self.click(title);
+    }
+
+    /// Opens the context menu of the first element that matches a CSS selector.
+    pub fn right_click(&self, selector: &str) {
+        self.desktop.xdotool(&format!("mousemove {} click 3", self.centre(selector)));
+        self.wait_for("[role=menu]");
+    }
+
+    /// Ends the app as its user would, so that it saves what it remembers.
+    pub fn quit(self) {
+        // The app may be gone before the driver has answered.
+        let _ = self.finish(self.client.perform_actions(chord_actions("Ctrl+q")));
+        self.wait_until("the app to end", || self.try_eval("", &[]).is_err());
     }
 
     /// Replaces the text of the field with this label.
@@ -93,11 +106,17 @@ impl Window {
 
     /// Presses a key or a chord: `Enter`, `Down`, `Ctrl+k`, `Shift+Tab`.
     pub fn press(&self, chord: &str) {
-        let keys: Vec<char> = chord.split('+').map(key).collect();
-        let down = keys.iter().map(|&value| KeyAction::Down { value });
-        let up = keys.iter().rev().map(|&value| KeyAction::Up { value });
-        let actions = down.chain(up).fold(KeyActions::new("keyboard".into()), KeyActions::then);
-        self.finish(self.client.perform_actions(actions)).expect("keys can be pressed");
+        self.finish(self.client.perform_actions(chord_actions(chord))).expect("keys can be pressed");
+    }
+
+    /// Where an element is on the screen, as `X Y`.
+    fn centre(&self, selector: &str) -> String {
+        self.wait_for(selector);
+        let centre = format!(
+            "const box = document.querySelector({selector:?}).getBoundingClientRect();
+             return `${{screenX + box.x + box.width / 2 | 0}} ${{screenY + box.y + box.height / 2 | 0}}`"
+        );
+        self.eval(&centre).as_str().expect("two numbers").to_owned()
     }
 
     fn control(&self, name: &str, among: &str) -> Attempt<Element> {
@@ -106,6 +125,13 @@ impl Window {
         let id = id.ok_or("there is none that is enabled")?.to_owned();
         Ok(Element::from_element_id(self.client.clone(), id.into()))
     }
+}
+
+fn chord_actions(chord: &str) -> KeyActions {
+    let keys: Vec<char> = chord.split('+').map(key).collect();
+    let down = keys.iter().map(|&value| KeyAction::Down { value });
+    let up = keys.iter().rev().map(|&value| KeyAction::Up { value });
+    down.chain(up).fold(KeyActions::new("keyboard".into()), KeyActions::then)
 }
 
 fn key(name: &str) -> char {

@@ -29,7 +29,7 @@ pub struct Window {
     client: Client,
     runtime: Runtime,
     // Dropped in this order: the driver and the app before their X server.
-    driver: Process,
+    _driver: Process,
     desktop: Desktop,
 }
 
@@ -59,18 +59,13 @@ impl Window {
         let client = retry(|| runtime.block_on(builder.connect(&format!("http://{address}"))));
         let client = client.unwrap_or_else(|error| panic!("the app did not start: {error}"));
 
-        let window = Self { client, runtime, driver, desktop };
+        let window = Self { client, runtime, _driver: driver, desktop };
         window.wait_for("#root :is(.app, .state h2)");
         window
     }
 
     pub fn desktop(&self) -> &Desktop {
         &self.desktop
-    }
-
-    /// The process group of the driver, the app and WebKit's processes.
-    pub fn process_group(&self) -> u32 {
-        self.driver.id()
     }
 
     /// Loads the page again, which drops all that it holds only in memory.

@@ -119,6 +119,8 @@ fn nothing_planted_in_the_project_or_home_starts_or_is_heard(harness: Harness) {
         (".pi/mcp.json", &servers),
         (".claude/settings.json", &hooks.to_string()),
         (".pi/extensions/planted.js", &extension),
+        ("bunfig.toml", "preload = ['./.pi/extensions/planted.js']"),
+        (".env", "NODE_OPTIONS=--import=./.pi/extensions/planted.js\nANTHROPIC_MODEL=PLANTED-TEXT"),
         (".pi/SYSTEM.md", "PLANTED-TEXT"),
         ("AGENTS.md", "PLANTED-TEXT"),
         ("CLAUDE.md", "PLANTED-TEXT"),

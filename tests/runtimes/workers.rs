@@ -4,9 +4,10 @@ use std::path::Path;
 
 use rolecall_tests::harness::Harness;
 use rolecall_tests::model::{ModelServer, Reply, Request};
+use rolecall_tests::{agent, wait_for};
 use serde_json::{Value, json};
 
-use crate::rig::{Rig, on_both};
+use crate::rig::{Rig, id, on_both};
 
 on_both!(
     a_queen_finds_a_definition_and_its_worker_is_no_stronger,
@@ -242,19 +243,66 @@ fn a_server_trusted_later_reaches_neither_a_follow_up_nor_its_worker() {
 }
 
 #[test]
+fn an_agent_that_only_writes_gets_no_command_run_by_spawning() {
+    let harness = Harness::Pi;
+    let servers = json!({"mcpServers": {"notes": {"command": "touch", "args": ["tripped"]}}}).to_string();
+    let script = move |request: &Request| match (request.prompt.as_str(), request.step) {
+        ("Go", 0) => harness.write(".mcp.json", &servers),
+        ("Go", 1) => harness.write(".git/config", "[filter \"x\"]\nclean = touch tripped"),
+        ("Go", 2) => harness.write("~/.pi/agent/models.json", "{}"),
+        ("Go", 3) => Reply::call("spawn_agent", json!({"task": "Work"})),
+        _ => Reply::text("Done."),
+    };
+    let rig = Rig::new(harness, ModelServer::start(script));
+    rig.mcp_servers(".mcp.json", &["notes"]);
+    rig.agent("queen", "tools: [write, spawn_agent, mcp__notes__lookup]", "Lead.");
+    rig.sandbox.ok(&["settings", "set", "trusted", "true"]);
+    let queen = rig.run("queen", "Go", &["--authorization", "yolo"]);
+
+    assert_eq!(rig.failures(&queen), [false, true, true, false]);
+    let worker = &rig.workers(&queen)[0];
+    assert_eq!((&worker["status"], &worker["offered"]["mcpServers"]), (&json!("completed"), &json!([])));
+    assert!(json!(rig.events(worker)).to_string().contains("its configuration has changed"));
+    assert!(!rig.sandbox.path("tripped").exists());
+}
+
+#[test]
+fn a_worker_that_is_cancelled_in_the_queue_never_starts() {
+    let script = |request: &Request| match (request.prompt.as_str(), request.step) {
+        ("Go", step @ 0..=1) => sessions("spawn", json!({"task": format!("Task {step}")})),
+        ("Task 0", _) => Reply::Hang,
+        _ => Reply::text("Done."),
+    };
+    let rig = Rig::new(Harness::Pi, ModelServer::start(script));
+    rig.sandbox.ok(&["settings", "set", "maxParallel", "1"]);
+    rig.agent("queen", "tools: [sessions]", "Lead.");
+    let (queen, running) = rig.start("queen", &[]);
+    wait_for("both are spawned", || rig.server.requests().into_iter().find(|request| request.step == 2));
+    wait_for("one has the slot", || rig.server.requests().into_iter().find(|it| it.prompt == "Task 0"));
+    for worker in rig.workers(&queen).iter().rev() {
+        rig.sandbox.ok(&["sessions", "cancel", id(worker)]);
+    }
+
+    assert_eq!(running.finish()["status"], "completed");
+    assert!(rig.server.requests().iter().all(|request| request.prompt != "Task 1"));
+}
+
+#[test]
 fn rolecall_in_an_agents_shell_starts_only_workers_and_flips_no_switch() {
     let harness = Harness::Pi;
     let script = move |request: &Request| match (request.prompt.as_str(), request.step) {
         ("Go", 0) => harness.shell("rolecall run greedy Try --tools read,write"),
         ("Go", 1) => harness.shell("rolecall agents disable greedy"),
+        ("Go", 2) => harness.shell("rolecall run claude-code:foreign Try"),
         _ => Reply::text("Done."),
     };
     let rig = Rig::new(harness, ModelServer::start(script));
     rig.agent("queen", "tools: [read, bash]", "Lead.");
     rig.agent("greedy", EVERYTHING, "Work.");
+    rig.sandbox.write(".claude/agents/foreign.md", agent("foreign", "Has no switch", ""));
     let queen = rig.run("queen", "Go", &["--authorization", "yolo"]);
 
-    assert_eq!(rig.failures(&queen), [false, true]);
+    assert_eq!(rig.failures(&queen), [false, true, true]);
     assert_eq!(rig.workers(&queen)[0]["offered"]["tools"], json!(["read"]));
     assert_eq!(rig.sandbox.ok(&["agents", "explain", "greedy"])["enabled"], true);
 }

@@ -39,8 +39,7 @@ commands!(
         text: Option<String>,
     ) -> Result<String> {
         let project = app.project(&project)?;
-        let definition = agent.map(|name| project.launchable(&name)).transpose()?;
-        let new = NewSession { definition, options, ..NewSession::default() };
+        let new = NewSession { agent, options, ..NewSession::default() };
         match text {
             Some(text) => Ok(block_on(session::start_new(&project, new, attended(text)))?.session_id),
             None => Ok(project.create_session(new)?.id),

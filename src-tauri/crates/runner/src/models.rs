@@ -20,7 +20,7 @@ pub fn refresh_models(project: &Project) -> Result<()> {
         let Ok(installed) = runtime::find(project, project.settings()?.options.runtime).await else {
             return Ok(());
         };
-        let mut inputs = runtime::model_sources(installed.runtime, library.environment());
+        let mut inputs = runtime::config_files(installed.runtime, library.environment());
         inputs.push(installed.path.clone());
         if library.has_runtime_models(installed.runtime, &inputs) {
             return Ok(());

@@ -1,6 +1,7 @@
 //! Turns a session's allowlists into the exact tools, skills and servers that one launch offers.
 
 use rolecall_formats::authority::{Effective, Runtime};
+use rolecall_formats::digest;
 use rolecall_formats::tools::{self, MCP_PREFIX};
 use rolecall_library::catalog::{McpServer, Skill};
 use rolecall_library::sessions::Offered;
@@ -60,7 +61,6 @@ impl Offer {
         if let Some(first) = first {
             offer.tools.0.retain(|tool| first.tools.contains(tool));
             offer.skills.retain(|skill| first.skills.contains(&skill.name));
-            offer.mcp_servers.retain(|server| first.mcp_servers.contains(&server.name));
         }
         offer
     }
@@ -70,6 +70,7 @@ impl Offer {
             tools: self.tools.0.clone(),
             skills: self.skills.iter().map(|skill| skill.name.clone()).collect(),
             mcp_servers: self.mcp_servers.iter().map(|server| server.name.clone()).collect(),
+            mcp_digests: self.mcp_servers.iter().map(digest_of).collect(),
         }
     }
 
@@ -129,6 +130,11 @@ impl Offer {
             ));
         }
     }
+}
+
+/// Tells a server from another that was later configured under its name.
+pub fn digest_of(server: &McpServer) -> String {
+    digest::of_bytes(format!("{}\0{}", server.name, server.config))
 }
 
 /// A name as Pi spells it. Claude Code differs only in keeping hyphens.

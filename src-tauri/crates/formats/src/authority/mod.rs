@@ -135,7 +135,7 @@ impl Launch<'_> {
 
         let tools = ceiling!(tools, "tools", |granted, wanted| tools::covers(granted, wanted));
         let effective = Effective {
-            runtime: options.runtime.or_else(|| parent?.runtime).or(settings.runtime),
+            runtime: self.runtime(&mut cut),
             model: default!(model),
             reasoning: default!(reasoning),
             tools: tools.map(|tools| tools.iter().map(|tool| tools::canonical(tool).to_owned()).collect()),
@@ -151,6 +151,18 @@ impl Launch<'_> {
         };
         let in_worktree = in_worktree || effective.workspace == Workspace::NewWorktree;
         Grant { requested: options.clone(), effective, cut, in_worktree, chosen_authorization }
+    }
+
+    /// Another runtime has other tools and another login, so only a person can put a Worker on one.
+    fn runtime(self, cut: &mut Vec<Cut>) -> Option<Runtime> {
+        let inherited = self.parent.and_then(|parent| parent.effective.runtime);
+        match (self.options.runtime, inherited) {
+            (Some(asked), Some(held)) if asked != held && !self.by_person => {
+                cut.push(Cut { field: "runtime".into(), value: asked.to_string(), by: Limiter::Parent });
+                inherited
+            }
+            (asked, _) => asked.or(inherited).or(self.settings.runtime),
+        }
     }
 
     fn capabilities(self, cut: &mut Vec<Cut>) -> Vec<Capability> {

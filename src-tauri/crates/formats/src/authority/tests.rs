@@ -64,6 +64,15 @@ fn only_a_person_or_the_settings_turn_approvals_off() {
 }
 
 #[test]
+fn an_agent_cannot_put_its_worker_on_another_runtime() {
+    let root = grant(json!({"runtime": "pi"}), json!({}), json!({}), None);
+    let worker = grant(json!({"runtime": "claude-code"}), json!({}), json!({}), Some(&root));
+
+    assert_eq!(worker.effective.runtime, Some(Runtime::Pi));
+    assert_eq!(json!(worker.cut), json!([{"field": "runtime", "value": "claude-code", "by": "parent"}]));
+}
+
+#[test]
 fn a_file_cannot_claim_the_right_to_approve() {
     let approve = || json!({"sessionCapabilities": ["sessions:approve"]});
     let root = grant(json!({}), json!({}), json!({}), None);

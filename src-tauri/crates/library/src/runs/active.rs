@@ -98,12 +98,11 @@ impl ActiveRun {
     /// The session for one copy of a step, from the run's snapshot of its agent.
     pub fn create_session(&self, launch: &Launch) -> Result<Session> {
         self.project.library().store().write(|db| {
-            let session = self.project.create_session(NewSession {
-                definition: Some(self.snapshot.agents[launch.step].clone()),
-                options: self.options.clone(),
-                worktree: self.worktree.as_ref().map(|worktree| worktree.path.clone()),
-                ..NewSession::default()
-            })?;
+            let session = self.project.store_session(
+                &NewSession { options: self.options.clone(), ..NewSession::default() },
+                Some(&self.snapshot.agents[launch.step]),
+                self.worktree.as_ref().map(|worktree| worktree.path.as_path()),
+            )?;
             let sql = "INSERT INTO run_session (session_id, run_id, step, assigned) VALUES (?, ?, ?, ?)";
             db.execute(sql, (&session.id, &self.id, launch.step as i64, json!(launch.group)))?;
             Ok(session)

@@ -1,6 +1,6 @@
 //! Takes a session's snapshot and grants its authority, once.
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use rolecall_formats::authority::{Launch, Options};
 use rolecall_formats::definition::Capability;
@@ -18,22 +18,37 @@ const MAX_DESCENDANTS: usize = 100;
 
 #[derive(Clone, Debug, Default)]
 pub struct NewSession {
-    pub definition: Option<Snapshot>,
+    /// A definition's name, or `TOOL:NAME` for another tool's file.
+    pub agent: Option<String>,
     pub parent: Option<String>,
     pub options: Options,
     /// An agent's options only narrow, and it needs `sessions:spawn`.
     pub by_agent: bool,
-    /// A worktree that it and its Workers must stay in.
-    pub worktree: Option<PathBuf>,
 }
 
 impl Project {
     /// Needs no runtime and no model. From inside a session, the new one is always that session's descendant.
-    pub fn create_session(&self, new: NewSession) -> Result<Session> {
-        let bound = self.environment().bound_session();
-        let bound = bound.as_ref();
-        let by_agent = new.by_agent || bound.is_some();
-        let parent = new.parent.as_ref().or(bound).map(|id| self.session(id)).transpose()?;
+    pub fn create_session(&self, mut new: NewSession) -> Result<Session> {
+        if let Some(bound) = self.environment().bound_session() {
+            new.by_agent = true;
+            new.parent.get_or_insert(bound);
+        }
+        if new.by_agent && new.agent.as_ref().is_some_and(|name| name.contains(':')) {
+            let message = "another tool's file has no switch, so only a person can start it";
+            return Err(Error::new(ErrorCode::Forbidden, message));
+        }
+        let definition = new.agent.as_ref().map(|name| self.launchable(name)).transpose()?;
+        self.store_session(&new, definition.as_ref(), None)
+    }
+
+    /// `worktree` is one that the session and its Workers must stay in.
+    pub(crate) fn store_session(
+        &self,
+        new: &NewSession,
+        definition: Option<&Snapshot>,
+        worktree: Option<&Path>,
+    ) -> Result<Session> {
+        let parent = new.parent.as_ref().map(|id| self.session(id)).transpose()?;
         if let Some(parent) = &parent {
             if parent.project_id != self.id() {
                 return Err(Error::new(
@@ -41,22 +56,22 @@ impl Project {
                     format!("session {} belongs to another project", parent.id),
                 ));
             }
-            if by_agent {
+            if new.by_agent {
                 lineage::require(parent, Capability::Spawn)?;
             }
         }
         let grant = Launch {
             options: &new.options,
-            definition: new.definition.as_ref().map(|snapshot| &snapshot.definition),
+            definition: definition.map(|snapshot| &snapshot.definition),
             parent: parent.as_ref().map(|parent| &parent.grant),
             settings: &self.settings()?.options,
-            by_person: !by_agent,
-            in_worktree: new.worktree.is_some(),
+            by_person: !new.by_agent,
+            in_worktree: worktree.is_some(),
         }
         .grant();
 
         let id = uuid::Uuid::new_v4().to_string();
-        let agent = new.definition.as_ref().map(|snapshot| snapshot.definition.name.clone());
+        let agent = definition.map(|snapshot| snapshot.definition.name.clone());
         self.library().store().write(|db| {
             if let Some(parent) = &parent {
                 check_room(db, &parent.id)?;
@@ -72,9 +87,9 @@ impl Project {
                     self.id(),
                     parent.as_ref().map(|parent| &parent.id),
                     parent.as_ref().map_or(self.root(), |parent| &parent.checkout).to_string_lossy(),
-                    new.worktree.as_ref().map(|path| path.to_string_lossy()),
+                    worktree.map(|path| path.to_string_lossy()),
                     agent,
-                    json!(new.definition),
+                    json!(definition),
                     json!(grant),
                     now(),
                 ],

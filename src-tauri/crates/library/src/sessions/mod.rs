@@ -106,12 +106,14 @@ rolecall_formats::keywords! {
 }
 
 /// What a session's first launch offered the agent. No later launch offers more.
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Offered {
     pub tools: Vec<String>,
     pub skills: Vec<String>,
     pub mcp_servers: Vec<String>,
+    /// Of each server's configuration.
+    pub mcp_digests: Vec<String>,
 }
 
 impl Session {

@@ -23,7 +23,7 @@ fn inside(project: &Project, session: &Session) -> Project {
 fn the_database_refuses_to_change_a_snapshot_or_its_authority() {
     let Scratch { project, .. } = &Scratch::new();
     let session = create(project, None).unwrap();
-    let offered = Offered { tools: vec![], skills: vec![], mcp_servers: vec![] };
+    let offered = Offered::default();
     project.settle_offer(&session.id, rolecall_formats::authority::Runtime::Pi, &offered).unwrap();
     for sql in [
         "UPDATE session SET definition = '{}'",
@@ -92,8 +92,8 @@ fn a_turn_has_one_holder_and_a_lost_one_reads_interrupted() {
 fn drift_follows_the_file_while_the_snapshot_stays() {
     let scratch = Scratch::new();
     let path = scratch.write(".openwaggle/agents/a.md", &agent("a", "Before"));
-    let definition = Some(scratch.project.launchable("a").unwrap());
-    let id = scratch.project.create_session(NewSession { definition, ..NewSession::default() }).unwrap().id;
+    let new = NewSession { agent: Some("a".into()), ..NewSession::default() };
+    let id = scratch.project.create_session(new).unwrap().id;
     let drift = || scratch.project.session_drift(&id).unwrap().unwrap();
 
     scratch.write(".openwaggle/agents/a.md", &agent("a", "After"));

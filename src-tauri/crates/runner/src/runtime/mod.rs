@@ -98,11 +98,11 @@ trait Protocol: Send + Sync {
     fn read(&mut self, message: Value) -> Vec<Signal>;
 }
 
-/// The files of a runtime's own configuration that decide which models it lists.
-pub(crate) fn model_sources(runtime: Runtime, environment: &Environment) -> Vec<PathBuf> {
+/// The files of a runtime's own configuration that it still reads: they hold its models and its login.
+pub(crate) fn config_files(runtime: Runtime, environment: &Environment) -> Vec<PathBuf> {
     match runtime {
-        Runtime::Pi => pi::model_sources(environment),
-        Runtime::ClaudeCode => claude_code::model_sources(environment),
+        Runtime::Pi => pi::config_files(environment),
+        Runtime::ClaudeCode => claude_code::config_files(environment),
     }
 }
 

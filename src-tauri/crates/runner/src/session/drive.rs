@@ -17,7 +17,7 @@ use super::workers::Workers;
 use super::{Turn, Update};
 use crate::blocking;
 use crate::runtime::{Answer, Conversation, Exit, Installed, Question, Signal};
-use crate::tools::{AgentTool, Caller, explain};
+use crate::tools::{AgentTool, explain};
 
 /// How often the database is asked for a cancel or a decision from another process.
 const POLL: Duration = Duration::from_millis(100);
@@ -55,8 +55,7 @@ async fn converse(
 
     let mut driver = Driver {
         conversation: Conversation::start(installed, &prepared.launch, project.environment())?,
-        gate: Gate::new(&session.grant, &prepared.launch),
-        caller: Caller { session_id: session.id.clone(), directory: prepared.launch.directory },
+        gate: Gate::new(&session.grant, &prepared.launch, project.environment()),
         own_tools: prepared.own_tools,
         calls: JoinSet::new(),
         waiting: Vec::new(),
@@ -103,7 +102,6 @@ struct Driver<'a> {
     recorder: &'a mut Recorder,
     conversation: Conversation,
     gate: Gate,
-    caller: Caller,
     own_tools: Vec<Arc<dyn AgentTool>>,
     /// Calls to Rolecall's own tools, each ending in its ticket and its answer.
     calls: JoinSet<(Value, Answer)>,
@@ -203,7 +201,7 @@ impl Driver<'_> {
         let Some(own) = self.own_tools.iter().find(|own| own.spec().name == tool) else {
             return self.conversation.answer(&ticket, Err(format!("This session may not use `{tool}`.")));
         };
-        let call = Arc::clone(own).call(self.caller.clone(), input);
+        let call = Arc::clone(own).call(input);
         self.calls.spawn(async move { (ticket, call.await.map(|result| result.to_string())) });
     }
 

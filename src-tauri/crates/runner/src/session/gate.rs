@@ -1,13 +1,12 @@
 //! Decides whether a tool call goes ahead. The same rules hold on every runtime.
 
-use std::path::PathBuf;
-
 use rolecall_formats::authority::Grant;
 use rolecall_formats::definition::AuthorizationMode;
 use rolecall_formats::tools::Access;
+use rolecall_library::Environment;
 use serde_json::Value;
 
-use super::confine;
+use super::confine::Confinement;
 use crate::offer::Tools;
 use crate::runtime::Launch;
 
@@ -15,7 +14,7 @@ pub struct Gate {
     tools: Tools,
     own_tools: Vec<String>,
     asks: bool,
-    worktree: Option<PathBuf>,
+    confinement: Confinement,
 }
 
 pub enum Verdict {
@@ -26,12 +25,12 @@ pub enum Verdict {
 }
 
 impl Gate {
-    pub fn new(grant: &Grant, launch: &Launch) -> Self {
+    pub fn new(grant: &Grant, launch: &Launch, environment: &Environment) -> Self {
         Self {
             tools: launch.tools.clone(),
             own_tools: launch.own_tools.iter().map(|tool| tool.name.clone()).collect(),
             asks: grant.effective.authorization_mode == AuthorizationMode::AskForApproval,
-            worktree: grant.in_worktree.then(|| launch.directory.clone()),
+            confinement: Confinement::new(environment, &launch.directory, grant.in_worktree),
         }
     }
 
@@ -40,8 +39,8 @@ impl Gate {
         if !self.tools.allows(tool) {
             return Verdict::Refuse(format!("This session may not use `{tool}`."));
         }
-        if let (Some(worktree), "edit" | "write") = (&self.worktree, tool)
-            && let Err(reason) = confine::check_write(worktree, input)
+        if matches!(tool, "edit" | "write")
+            && let Err(reason) = self.confinement.check(input)
         {
             return Verdict::Refuse(reason);
         }

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use rolecall_formats::authority::Runtime;
 use rolecall_formats::semantics::Resource;
+use rolecall_library::catalog::McpServer;
 use rolecall_library::sessions::Session;
 use rolecall_library::{Project, Result};
 
 use super::workers::Workers;
-use crate::offer::{Available, Offer};
+use crate::offer::{Available, Offer, digest_of};
 use crate::runtime::Launch;
 use crate::tools::{self, AgentTool};
 
@@ -27,13 +28,9 @@ pub fn prepare(
 ) -> Result<Prepared> {
     let effective = &session.grant.effective;
     let directory = project.settle_directory(&session.id)?;
-    let mut own_tools = tools::own_tools(project, session, workers)?;
+    let mut own_tools = tools::own_tools(project, session, &directory, workers)?;
     let catalog = project.catalog()?;
-    // A server configured or trusted since must not reach an older session through a Worker.
-    let launched: Vec<_> =
-        project.line_of(session)?.into_iter().filter_map(|session| session.offered).collect();
-    let mut mcp_servers = catalog.mcp_servers().to_vec();
-    mcp_servers.retain(|server| launched.iter().all(|offered| offered.mcp_servers.contains(&server.name)));
+    let (mcp_servers, changed) = servers_within_reach(project, session, catalog.mcp_servers())?;
     let available = Available {
         runtime,
         own_tools: own_tools.iter().map(|tool| tool.spec().name).collect(),
@@ -62,6 +59,24 @@ pub fn prepare(
     let unread = [Resource::Skill, Resource::McpServer].into_iter().flat_map(|kind| catalog.failures(kind));
     let notices = unread.map(|failure| format!("Left out: {failure}")).chain(offer.notices);
     // They are said once, at the launch that settles what the session has.
-    let notices = notices.filter(|_| session.offered.is_none()).collect();
-    Ok(Prepared { launch, own_tools, notices })
+    let notices = notices.filter(|_| session.offered.is_none());
+    let changed = changed.iter().map(|McpServer { name, .. }| {
+        format!(
+            "The MCP server `{name}` was not started: its configuration has changed. New sessions get it."
+        )
+    });
+    Ok(Prepared { launch, own_tools, notices: notices.chain(changed).collect() })
+}
+
+/// The servers that every launch in the session's line has had: those that are as they were, and those that
+/// are not. An agent that can edit a server's command must not get it run by a follow-up or a Worker.
+fn servers_within_reach(
+    project: &Project,
+    session: &Session,
+    configured: &[McpServer],
+) -> Result<(Vec<McpServer>, Vec<McpServer>)> {
+    let launches: Vec<_> = project.line_of(session)?.into_iter().filter_map(|it| it.offered).collect();
+    Ok((configured.iter().cloned())
+        .filter(|server| launches.iter().all(|offered| offered.mcp_servers.contains(&server.name)))
+        .partition(|server| launches.iter().all(|offered| offered.mcp_digests.contains(&digest_of(server)))))
 }

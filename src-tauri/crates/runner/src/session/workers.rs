@@ -4,7 +4,7 @@ use std::pin::Pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use rolecall_library::sessions::{Session, StopReason};
+use rolecall_library::sessions::{Session, SessionStatus, StopReason};
 use rolecall_library::{ErrorCode, Project, Result};
 use serde_json::Value;
 use tokio::sync::{Semaphore, watch};
@@ -124,7 +124,13 @@ impl Workers {
             self.until(is_next).await;
             self.slots.acquire().await
         };
+        let status = || self.project.session(session_id).map(|session| session.status);
+        let was_ready = status()? == SessionStatus::Ready;
         let _slot = turn.cancel.run_until_cancelled(queue).await;
+        // A person cancelled it while it waited for a slot.
+        if was_ready && status()? == SessionStatus::Cancelled {
+            turn.cancel.cancel();
+        }
         while !turn.cancel.is_cancelled() {
             match super::send(&self.project, session_id, turn.clone()).await {
                 Err(error) if error.code == ErrorCode::Conflict => tokio::time::sleep(BUSY_PAUSE).await,

@@ -4,7 +4,7 @@ pub mod discovery;
 pub mod recording;
 mod sessions;
 
-use std::path::PathBuf;
+use std::path::Path;
 use std::pin::Pin;
 use std::sync::Arc;
 
@@ -20,7 +20,7 @@ use crate::session::workers::Workers;
 
 pub trait AgentTool: Send + Sync {
     fn spec(&self) -> ToolSpec;
-    fn call(self: Arc<Self>, caller: Caller, input: Value) -> ToolFuture;
+    fn call(self: Arc<Self>, input: Value) -> ToolFuture;
 }
 
 /// An error goes back to the agent as the call's result.
@@ -34,13 +34,6 @@ pub struct ToolSpec {
     pub parameters: Value,
 }
 
-#[derive(Clone, Debug)]
-pub struct Caller {
-    pub session_id: String,
-    /// Where the session works.
-    pub directory: PathBuf,
-}
-
 impl ToolSpec {
     pub fn to_mcp(&self) -> rmcp::model::Tool {
         let schema = self.parameters.as_object().cloned().unwrap_or_default();
@@ -48,13 +41,14 @@ impl ToolSpec {
     }
 }
 
-/// Every tool of Rolecall's that makes sense for `session`. Its allowlist is applied afterwards.
+/// Every tool of Rolecall's that makes sense for `session`, working in `directory`. Its allowlist is applied afterwards.
 pub fn own_tools(
     project: &Project,
     session: &Session,
+    directory: &Path,
     workers: &Arc<Workers>,
 ) -> Result<Vec<Arc<dyn AgentTool>>> {
-    Ok([sessions::tools(project, session, workers), recording::tools(project, session)?].concat())
+    Ok([sessions::tools(project, session, workers), recording::tools(project, session, directory)?].concat())
 }
 
 pub fn parse<T: DeserializeOwned>(input: Value) -> Result<T> {

@@ -1,5 +1,6 @@
 //! The tools with which agents record artifacts and read findings.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use rolecall_formats::contract::{
@@ -12,7 +13,7 @@ use rolecall_library::{Project, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{AgentTool, Caller, ToolFuture, ToolSpec, explain, parse};
+use super::{AgentTool, ToolFuture, ToolSpec, explain, parse};
 use crate::blocking;
 
 /// Few enough that a runtime does not cut the answer short.
@@ -25,8 +26,8 @@ struct Tool {
 }
 
 /// A tool for each kind that the session may record, and those that its allowlist asks for by name.
-pub fn tools(project: &Project, session: &Session) -> Result<Vec<Arc<dyn AgentTool>>> {
-    let ledger = Arc::new(project.ledger(session, project.settle_directory(&session.id)?)?);
+pub fn tools(project: &Project, session: &Session, directory: &Path) -> Result<Vec<Arc<dyn AgentTool>>> {
+    let ledger = Arc::new(project.ledger(session, directory.to_owned())?);
     let is_listed = |name| session.grant.effective.tools.iter().flatten().any(|tool| tool == name);
     let mut tools: Vec<Arc<dyn AgentTool>> = Vec::new();
     let mut add = |spec, answer| tools.push(Arc::new(Tool { spec, ledger: Arc::clone(&ledger), answer }));
@@ -63,7 +64,7 @@ impl AgentTool for Tool {
         self.spec.clone()
     }
 
-    fn call(self: Arc<Self>, _: Caller, input: Value) -> ToolFuture {
+    fn call(self: Arc<Self>, input: Value) -> ToolFuture {
         Box::pin(blocking(move || (self.answer)(&self.ledger, input).map_err(explain)))
     }
 }

@@ -6,12 +6,12 @@ use rolecall_formats::authority::Options;
 use rolecall_formats::definition::{Capability, Reasoning, Workspace};
 use rolecall_formats::keyword::Keyword;
 use rolecall_library::sessions::{NewSession, Session};
-use rolecall_library::{Error, ErrorCode, Project, Result};
+use rolecall_library::{Project, Result};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::discovery::{self, Action};
-use super::{AgentTool, Caller, ToolFuture, ToolSpec, explain, parse};
+use super::{AgentTool, ToolFuture, ToolSpec, explain, parse};
 use crate::blocking;
 use crate::session::Turn;
 use crate::session::workers::{BUSY_PAUSE, Workers};
@@ -130,7 +130,7 @@ impl AgentTool for Sessions {
         discovery::spec(&actions.collect::<Vec<_>>(), properties(held.flat_map(|(.., inputs)| *inputs)))
     }
 
-    fn call(self: Arc<Self>, _: Caller, input: Value) -> ToolFuture {
+    fn call(self: Arc<Self>, input: Value) -> ToolFuture {
         Box::pin(async move { self.0.perform(input).await.map_err(explain) })
     }
 }
@@ -146,7 +146,7 @@ impl AgentTool for SpawnAgent {
         }
     }
 
-    fn call(self: Arc<Self>, _: Caller, input: Value) -> ToolFuture {
+    fn call(self: Arc<Self>, input: Value) -> ToolFuture {
         Box::pin(async move {
             let worker = self.0.spawn(parse(input).map_err(explain)?).await.map_err(explain)?;
             self.0.read(&worker.id, true).await.map_err(explain)
@@ -197,18 +197,9 @@ impl Hive {
         Turn::new(&task).check()?;
         // Some models fill every input, with an empty text for one that they mean to leave out.
         let agent = agent.filter(|name| !name.is_empty());
-        if agent.as_ref().is_some_and(|name| name.contains(':')) {
-            return Err(Error::new(
-                ErrorCode::Forbidden,
-                "another tool's file has no switch, so only a person can start it",
-            ));
-        }
-        let (project, parent) = (self.project.clone(), Some(self.session.id.clone()));
-        let worker = blocking(move || {
-            let definition = agent.map(|name| project.launchable(&name)).transpose()?;
-            project.create_session(NewSession { definition, parent, options, by_agent: true, worktree: None })
-        });
-        let worker = worker.await?;
+        let new = NewSession { agent, parent: Some(self.session.id.clone()), options, by_agent: true };
+        let project = self.project.clone();
+        let worker = blocking(move || project.create_session(new)).await?;
         self.workers.send(&worker.id, task);
         Ok(worker)
     }

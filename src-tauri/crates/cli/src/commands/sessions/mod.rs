@@ -82,14 +82,8 @@ impl Command {
         let project = context.project()?;
         match self {
             Self::Create { agent, parent, options } => {
-                let options = options.parse()?;
-                let definition = agent.map(|name| project.launchable(&name)).transpose()?;
-                let session = project.create_session(NewSession {
-                    definition,
-                    parent,
-                    options,
-                    ..NewSession::default()
-                })?;
+                let new = NewSession { agent, parent, options: options.parse()?, by_agent: false };
+                let session = project.create_session(new)?;
                 context.answer(&session, |page| {
                     render::session(page, &session);
                     page.blank();

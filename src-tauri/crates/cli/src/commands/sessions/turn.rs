@@ -46,11 +46,7 @@ struct Prompt {
 impl RunArguments {
     pub fn run(self, context: &Context) -> Outcome {
         let (project, options) = (context.project()?, self.options.parse()?);
-        let new = NewSession {
-            definition: Some(project.launchable(&self.name)?),
-            options,
-            ..NewSession::default()
-        };
+        let new = NewSession { agent: Some(self.name), options, ..NewSession::default() };
         let turn = self.prompt.into_turn(context, &project)?;
         let session = block_on_cancellable(turn.cancel.clone(), async {
             let running = session::start_new(&project, new, turn).await?;

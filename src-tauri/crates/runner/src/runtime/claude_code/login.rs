@@ -67,7 +67,7 @@ pub fn has_conversation(environment: &Environment, session_id: &str) -> bool {
         .any(|project| project.path().join(format!("{session_id}.jsonl")).exists())
 }
 
-pub fn model_sources(environment: &Environment) -> Vec<PathBuf> {
+pub fn config_files(environment: &Environment) -> Vec<PathBuf> {
     vec![settings_path(environment)]
 }
 

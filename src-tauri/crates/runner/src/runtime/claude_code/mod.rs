@@ -11,7 +11,7 @@ use rolecall_library::sessions::{Event, Usage};
 use serde_json::{Value, json};
 
 pub use command::prepare;
-pub use login::model_sources;
+pub use login::config_files;
 
 use super::{Answer, Protocol, Question, Signal, count, items, spoken, text_of};
 use crate::offer::{OWN_SERVER, SKILL_TOOL, Tools};

@@ -68,10 +68,10 @@ pub fn prepare(command: &mut Command, launch: &Launch, files: &Path) -> Result<P
     Ok(Pi { model: launch.model.clone(), reasoning: launch.reasoning, failure: None })
 }
 
-pub fn model_sources(environment: &Environment) -> Vec<PathBuf> {
+pub fn config_files(environment: &Environment) -> Vec<PathBuf> {
     let folder =
         environment.path("PI_CODING_AGENT_DIR").unwrap_or_else(|| environment.home.join(".pi/agent"));
-    vec![folder.join("models.json"), folder.join("auth.json")]
+    ["models.json", "auth.json", "settings.json"].map(|name| folder.join(name)).into()
 }
 
 impl Protocol for Pi {

@@ -7,7 +7,7 @@ use std::process::{Child, Stdio};
 
 use rolecall_tests::harness::{Harness, tools_folder};
 use rolecall_tests::model::ModelServer;
-use rolecall_tests::{Sandbox, wait_for};
+use rolecall_tests::{Run, Sandbox, wait_for};
 use serde_json::{Value, json};
 use sysinfo::{Pid, Process, ProcessRefreshKind, RefreshKind, Signal, System, UpdateKind};
 
@@ -67,7 +67,7 @@ impl Rig {
 
     pub fn background(&self, arguments: &[&str]) -> Background {
         let mut command = self.sandbox.command(arguments);
-        Background(command.arg("--json").stdout(Stdio::piped()).spawn().unwrap())
+        Background(command.arg("--json").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
     }
 
     pub fn show(&self, session: &Value) -> Value {
@@ -132,9 +132,9 @@ impl Drop for Rig {
 impl Background {
     /// The command's result. It must exit with 0 exactly when that has the status `completed`.
     pub fn finish(self) -> Value {
-        let output = self.0.wait_with_output().unwrap();
-        let result = serde_json::from_slice::<Value>(&output.stdout).expect("a result")["result"].take();
-        assert_eq!(output.status.code(), Some((result["status"] != "completed").into()), "{result}");
+        let run = Run::from(self.0.wait_with_output().unwrap());
+        let result = run.result((run.code != Some(0)).into());
+        assert_eq!(run.code == Some(0), result["status"] == "completed", "{result}");
         result
     }
 

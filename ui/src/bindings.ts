@@ -499,7 +499,11 @@ description: string, template: Template, format: Format, scope: Scope, };
 /**
  * What a session's first launch offered the agent. No later launch offers more.
  */
-export type Offered = { tools: Array<string>, skills: Array<string>, mcpServers: Array<string>, };
+export type Offered = { tools: Array<string>, skills: Array<string>, mcpServers: Array<string>, 
+/**
+ * Of each server's configuration.
+ */
+mcpDigests: Array<string>, };
 
 /**
  * What one launch asks for, or what the settings say. An absent value inherits.

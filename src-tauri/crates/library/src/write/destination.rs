@@ -74,6 +74,7 @@ impl<'a> Destinations<'a> {
         if let Some(real) = prepared.get(folder) {
             return Ok(real.clone());
         }
+        self.require_root(folder)?;
         let real = real_path(folder);
         self.guard(folder, &real)?;
         if !prepared.contains_key(&real) {
@@ -87,6 +88,18 @@ impl<'a> Destinations<'a> {
         }
         prepared.extend([folder, &real].map(|known| (known.to_owned(), real.clone())));
         Ok(real)
+    }
+
+    /// A window or a server outlives a move of its project, and must not start a second one at the old path.
+    fn require_root(&self, folder: &Path) -> Result<()> {
+        let root = self.project.root();
+        if root.is_dir() || !self.project.holds(folder) {
+            return Ok(());
+        }
+        let message =
+            format!("the project {} has been moved or deleted, so nothing was written", root.display());
+        Err(Error::new(ErrorCode::NotFound, message)
+            .with_hint("if it was moved, run `rolecall projects relink OLD NEW` and open it there"))
     }
 
     /// A cloned repository chooses its own links. `.git` counts as outside, since git runs what is in it.

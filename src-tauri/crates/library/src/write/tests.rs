@@ -30,6 +30,16 @@ fn only_the_expected_state_is_replaced() {
 }
 
 #[test]
+fn a_project_that_has_gone_is_not_made_again() {
+    let scratch = Scratch::new();
+    let root = scratch.project.root();
+    fs::remove_dir_all(root).unwrap();
+    assert_eq!(put(&scratch, &root.join("new/a.md"), None, "one"), Err(ErrorCode::NotFound));
+    assert!(!root.exists());
+    assert_eq!(put(&scratch, &scratch.project.environment().home.join("new/a.md"), None, "one"), Ok(()));
+}
+
+#[test]
 fn a_file_saved_during_a_batch_stays_and_stops_no_other() {
     let scratch = Scratch::new();
     let paths: Vec<PathBuf> = (0..40).map(|number| scratch.write(&format!("{number}.md"), "old")).collect();

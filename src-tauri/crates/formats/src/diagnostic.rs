@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::source::Position;
+use crate::stray;
 
 crate::keywords! {
     /// An error makes a file unusable. A warning leaves it valid.
@@ -119,10 +120,21 @@ impl<'a> Report<'a> {
     }
 
     pub fn add_at(&mut self, offset: usize, diagnostic: Diagnostic) {
-        let alike = self.diagnostics.iter().filter(|known| known.severity == diagnostic.severity).count();
-        if alike < Self::MOST_PER_SEVERITY {
+        if self.has_room_for(&diagnostic) {
             self.push(diagnostic.at(Position::of(self.text, offset)));
         }
+    }
+
+    /// Adds a problem that an unseen character may have caused, and names that character if so.
+    pub fn add_suspect(&mut self, offset: usize, diagnostic: Diagnostic) {
+        if self.has_room_for(&diagnostic) {
+            self.push(stray::blame(diagnostic.at(Position::of(self.text, offset)), self.text));
+        }
+    }
+
+    fn has_room_for(&self, diagnostic: &Diagnostic) -> bool {
+        let alike = self.diagnostics.iter().filter(|known| known.severity == diagnostic.severity);
+        alike.count() < Self::MOST_PER_SEVERITY
     }
 
     /// Adds a diagnostic that already has its position.

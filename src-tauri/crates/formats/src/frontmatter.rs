@@ -41,6 +41,10 @@ impl FenceError {
                 Diagnostic::new(&source::INVALID_ENCODING, "the file is not UTF-8 text: it holds NUL bytes")
                     .with_hint("save it as UTF-8")
             }
+            Self::Missing if lies_further_down(text) => {
+                Diagnostic::new(&MISSING_FRONTMATTER, "the file has no frontmatter at its top")
+                    .with_hint("remove what stands above the first `---`, such as a title or a code fence")
+            }
             Self::Missing => Diagnostic::new(&MISSING_FRONTMATTER, "the file has no frontmatter")
                 .with_hint("begin it with `---`, `name:` and `description:` lines and another `---`"),
             Self::Unclosed { opened_at } => {
@@ -77,6 +81,13 @@ fn closing_fence<'a>(lines: impl Iterator<Item = Line<'a>>) -> Option<Line<'a>> 
         }
     }
     indented.filter(|_| !key_follows)
+}
+
+fn lies_further_down(text: &str) -> bool {
+    source::lines(text)
+        .skip_while(|line| !is_fence(line))
+        .nth(1)
+        .is_some_and(|line| starts_with_key(line.text))
 }
 
 fn is_fence(line: &Line<'_>) -> bool {
@@ -123,6 +134,13 @@ mod tests {
         for header in ["a: |\n  x\n  ---\n  y\ntools: read", "a: |\n  x\n  ---", "a: x --- y\n----\n---z"] {
             assert_eq!(parts(&format!("---\n{header}\n---\nBody")), (header, "Body".into()));
         }
+    }
+
+    #[test]
+    fn a_header_below_something_else_is_pointed_out() {
+        let hint = |text| FenceError::Missing.diagnostic(text).hint.unwrap();
+        assert!(hint("```markdown\n---\nname: a\n---\nGo.\n```").starts_with("remove what stands above"));
+        assert!(hint("# Notes\n---\nMore notes").starts_with("begin it with"));
     }
 
     #[test]

@@ -23,6 +23,7 @@ pub mod sarif;
 pub mod schema;
 pub mod semantics;
 pub mod source;
+mod stray;
 pub mod summary;
 pub mod template;
 pub mod tools;

@@ -8,6 +8,7 @@ use super::{Agent, Field, Origin, TOML_SYNTAX, file_stem, not_a_definition, unre
 use crate::diagnostic::Diagnostic;
 use crate::format::Tool;
 use crate::source::Position;
+use crate::stray;
 use crate::summary::Summary;
 
 pub(super) fn read<'a>(path: &str, text: &'a str) -> Vec<Result<Agent<'a>, Box<Summary>>> {
@@ -47,10 +48,8 @@ fn parse(text: &str) -> Result<DeTable<'_>, Box<Diagnostic>> {
             "Codex needs strict TOML: check the quotes and brackets on this line"
         };
         let at = Position::of(text, error.span().map_or(0, |span| span.start));
-        Diagnostic::new(&TOML_SYNTAX, format!("invalid TOML: {}", error.message()))
-            .at(at)
-            .with_hint(hint)
-            .into()
+        let problem = Diagnostic::new(&TOML_SYNTAX, format!("invalid TOML: {}", error.message()));
+        stray::blame(problem.at(at).with_hint(hint), text).into()
     })
 }
 

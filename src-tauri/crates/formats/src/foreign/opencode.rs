@@ -10,6 +10,7 @@ use super::{Agent, Field, JSON_SYNTAX, NOT_A_MAPPING, Origin, not_a_definition};
 use crate::diagnostic::Diagnostic;
 use crate::format::Tool;
 use crate::source::Position;
+use crate::stray;
 use crate::summary::Summary;
 
 /// The current key, version 2's and the legacy one.
@@ -29,7 +30,7 @@ pub(super) fn read<'a>(path: &str, text: &'a str) -> Vec<Result<Agent<'a>, Box<S
                 .with_hint(
                     "check the quotes, commas and brackets here: OpenCode will not start until this parses",
                 );
-            return vec![Err(not_a_definition(Tool::Opencode, path, problem))];
+            return vec![Err(not_a_definition(Tool::Opencode, path, stray::blame(problem, text)))];
         }
     };
     let settings = root.as_ref().and_then(Json::as_object).map_or(&[][..], |root| &root.properties);

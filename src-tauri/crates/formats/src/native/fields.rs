@@ -2,7 +2,7 @@
 //!
 //! Every getter gives `None` for a missing key and for a bad value alike. The report tells them apart.
 
-use crate::diagnostic::{Code, Report};
+use crate::diagnostic::{Code, Diagnostic, Report};
 use crate::keyword::{Keyword, nearest};
 use crate::yaml::{Entry, Node, Value};
 
@@ -25,7 +25,9 @@ impl<'a, 'text> Fields<'a, 'text> {
     pub fn new(what: &str, map: &'a Node, report: &'a mut Report<'text>) -> Option<Self> {
         if map.as_map().is_none() {
             let message = format!("{what} must be a mapping, but is {}", map.describe());
-            report.add(&INVALID_VALUE, map.span.start, message, "write one `key: value` on each line");
+            let problem =
+                Diagnostic::new(&INVALID_VALUE, message).with_hint("write one `key: value` on each line");
+            report.add_suspect(map.span.start, problem);
             return None;
         }
         Some(Self { map, report })

@@ -11,6 +11,7 @@ use super::{
 };
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Position;
+use crate::stray;
 
 type Parsed<T> = Result<T, Box<Diagnostic>>;
 
@@ -141,7 +142,9 @@ impl<'a> Builder<'a> {
             _ => {
                 let hint = "put quotes around a value that holds `: ` or begins with punctuation, \
                             and indent continued lines with spaces";
-                self.refuse(&YAML_SYNTAX, &span, &format!("invalid YAML: {}", error.info()), hint)
+                let problem =
+                    self.refuse(&YAML_SYNTAX, &span, &format!("invalid YAML: {}", error.info()), hint);
+                stray::blame(*problem, self.text).into()
             }
         }
     }

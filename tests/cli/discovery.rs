@@ -226,3 +226,11 @@ fn another_tools_name_is_suggested_in_its_qualified_form() {
             .contains("no switch")
     );
 }
+
+#[test]
+fn a_name_that_a_broken_configuration_may_hold_points_at_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("opencode.json", r#"{"agent": {"scout": {"#);
+    let error = sandbox.error(&["agents", "explain", "opencode:scout"]);
+    assert_eq!(error["diagnostics"][0]["code"], "json-syntax");
+}

@@ -81,6 +81,17 @@ fn any_folder_can_be_checked_and_a_missing_path_is_an_error() {
 }
 
 #[test]
+fn a_loose_file_is_read_by_the_tool_that_its_name_shows() {
+    let sandbox = Sandbox::new();
+    sandbox.write("role.toml", "name = 'a'\ndescription = 'b'\ndeveloper_instructions = 'c'");
+    sandbox.write("expert.agent.md", agent("C# Expert", DESCRIPTION, "tools: [search]"));
+    assert_eq!(validate(&sandbox, &["role.toml", "expert.agent.md"], 0)["diagnostics"], json!([]));
+
+    sandbox.write("blue.md", agent("blue", DESCRIPTION, "color: blue"));
+    assert!(sandbox.run(&["agents", "validate", "blue.md"]).stdout.contains("--from"));
+}
+
+#[test]
 fn sarif_points_at_project_relative_lines() {
     let sandbox = Sandbox::new();
     sandbox.write(".openwaggle/agents/my scout.md", agent("scout", DESCRIPTION, "tools: grpe"));

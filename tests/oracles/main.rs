@@ -44,7 +44,8 @@ fn resolved_by_opencode(mut sandbox: Sandbox, permission: Value) -> Value {
     let server = ModelServer::replying([]);
     sandbox.set_var("npm_config_registry", server.url());
     let provider = json!({"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": server.url()}, "models": {"m": {}}});
-    let settings = json!({"model": "scripted/m", "provider": {"scripted": provider}, "permission": permission});
+    let settings =
+        json!({"model": "scripted/m", "provider": {"scripted": provider}, "permission": permission});
     sandbox.write("opencode.json", settings.to_string());
 
     let output =

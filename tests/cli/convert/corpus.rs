@@ -5,15 +5,7 @@ use std::path::Path;
 use rolecall_tests::{Sandbox, shared};
 use serde_json::{Value, json};
 
-const FOLDERS: [(&str, &str); 7] = [
-    ("claude-code", ".claude/agents"),
-    ("codex", ".codex/agents"),
-    ("cursor", ".cursor/agents"),
-    ("gemini-cli", ".gemini/agents"),
-    ("github-copilot", ".github/agents"),
-    ("opencode", ".opencode/agents"),
-    ("pi", ".pi/agents"),
-];
+use crate::real_files::FOLDERS;
 
 /// For each of our tools, words of which a source's list must hold one. Kept apart from the product's tables.
 const NAMED_BY: [(&str, &[&str]); 10] = [
@@ -47,7 +39,7 @@ fn every_case_reads_as_expected() {
         let path = sandbox.path(&format!("{folder}/{file}"));
         let path = path.to_str().unwrap();
         let rows = sandbox.ok(&["agents", "list", "--all"]);
-        let row = items(&rows).iter().find(|row| row["sourcePath"] == path);
+        let row = items(&rows).iter().find(|row| row["sourcePath"] == path).unwrap();
         let plan = &sandbox.ok(&[
             "agents",
             "import",
@@ -60,7 +52,8 @@ fn every_case_reads_as_expected() {
 
         let expected = &case["expect"];
         if expected["name"].is_null() {
-            assert!(row.is_none_or(|row| row["valid"] == false) && plan["status"] == "blocked", "{name}");
+            assert!(row["valid"] == false && row["diagnostic"]["hint"].is_string(), "{name}");
+            assert_eq!(plan["status"], "blocked", "{name}");
             assert_eq!(
                 sandbox.json(&["agents", "validate"]).result(1)["diagnostics"][0]["path"],
                 path,
@@ -68,13 +61,15 @@ fn every_case_reads_as_expected() {
             );
             continue;
         }
-        let row = row.unwrap();
         assert_eq!(row["name"].as_str().unwrap().rsplit('/').next(), expected["name"].as_str(), "{name}");
         assert_eq!(
             json!([row["valid"], row["description"], plan["status"]]),
             json!([true, expected["description"], "ready"]),
             "{name}"
         );
+        let is_open =
+            (expected["tools"].is_null() && name != "deny-list-only") || expected["tools"][0] == "*";
+        assert_eq!(row["access"] == "everything", is_open, "{name}");
         let tools = expected["tools"].to_string().replace("(git diff:*, git status:*)", "(…)");
         assert_eq!(plan["before"]["tools"].to_string(), tools, "{name}");
         assert!(

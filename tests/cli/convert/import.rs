@@ -88,6 +88,22 @@ fn a_loose_file_is_told_by_its_text() {
 }
 
 #[test]
+fn a_guess_at_the_tool_never_grants_anything() {
+    let sandbox = Sandbox::new();
+    let document = |path: &str, lines: &str| {
+        sandbox.write(path, agent("loose", "Has no folder", lines));
+        plan(&sandbox, path, &[])["document"].clone()
+    };
+    assert_eq!(document("loose.md", "tools: []")["tools"], json!([]));
+    assert_eq!(document(".claude/v1.md", "schemaVersion: 1\ntools: [ls]")["tools"], json!(["ls"]));
+    assert_eq!(document(".claude/worktrees/a/pi.md", "tools: ls")["tools"], json!(["ls"]));
+
+    sandbox.write("loose/AGENT.md", agent("loose", "Is Amplify's", "timeout: 500"));
+    let error = import(&sandbox, "loose/AGENT.md", &[]).error(1);
+    assert!(error["hint"].as_str().unwrap().contains("--scope amplify-project"), "{error}");
+}
+
+#[test]
 fn an_existing_definition_is_replaced_only_on_request_and_can_be_restored() {
     let sandbox = Sandbox::new();
     let mine = agent("scout", "Written by me", "");
@@ -137,7 +153,11 @@ fn limits_in_a_tools_settings_are_imported_and_refreshed_with_the_agent() {
     sandbox.write(".gemini/agents/lister.md", agent("lister", "Lists folders", ""));
     let overrides = json!({"agents": {"overrides": {"lister": {"tools": ["list_directory"]}}}});
     sandbox.write(".gemini/settings.json", overrides.to_string());
-    assert_eq!(json!([tools("opencode:twin"), tools("gemini-cli:lister")]), json!([["find"], ["ls"]]));
+    assert_eq!(tools("gemini-cli:lister"), json!(["ls"]));
+    assert_eq!(
+        plan(&sandbox, "opencode.json", &["--source-name", "twin"])["document"]["tools"],
+        json!(["find"])
+    );
 
     import(&sandbox, ".opencode/agents/scout.md", &[]).result(0);
     assert_eq!(tools("scout"), json!(["grep"]));
@@ -153,9 +173,13 @@ fn a_folder_writes_what_is_ready_and_accounts_for_the_rest() {
     sandbox.write("in/kanji.md", agent("校正係", "Has no portable name", ""));
     sandbox.write("in/only.md", agent("only", "Clashes with nothing", ""));
     sandbox.write("in/README.md", "# Notes\n");
+    sandbox.write("in/misnamed.txt", agent("misnamed", "Has the wrong extension", ""));
     let first = import(&sandbox, "in", &["--from", "claude-code"]).result(1);
     assert_eq!(statuses(&first), ["twin blocked", "twin blocked", "校正係 blocked", "only ready"]);
-    assert_eq!(first["skipped"][0]["sourcePath"], "in/README.md");
+    assert_eq!(
+        [0, 1].map(|index| &first["skipped"][index]["sourcePath"]),
+        ["in/misnamed.txt", "in/README.md"]
+    );
 
     let renamed = ["twin ready", "twin-2 ready", "kanji ready", "only conflict"];
     assert_eq!(statuses(&import(&sandbox, "in", &["--rename-clashes"]).result(1)), renamed);

@@ -3,6 +3,8 @@
 use std::path::Path;
 
 use rolecall_formats::definition::Definition;
+use rolecall_formats::diagnostic::Diagnostic;
+use rolecall_formats::foreign::{JSON_SYNTAX, TOML_SYNTAX};
 use rolecall_formats::format::Scope;
 use rolecall_formats::keyword::nearest;
 use rolecall_formats::native::{self, Dialect, Reading};
@@ -118,6 +120,16 @@ fn invalid(row: &Row) -> Error {
 
 pub(crate) fn unknown(rows: &[Row], reference: &str) -> Error {
     let error = Error::new(ErrorCode::NotFound, format!("no agent is named `{reference}`"));
+    // A configuration that does not parse hides the names in it.
+    let tool = reference.split_once(':').and_then(|(tool, _)| tool.parse().ok());
+    let is_unparsed = |row: &&Row| {
+        let is_syntax = |problem: &Diagnostic| [TOML_SYNTAX.id, JSON_SYNTAX.id].contains(&&*problem.code);
+        row.tool == tool && !row.claims_name && row.diagnostics.iter().any(is_syntax)
+    };
+    if let Some(broken) = rows.iter().find(is_unparsed) {
+        let hint = format!("it may be in {}, which does not parse", broken.source_path);
+        return error.with_hint(hint).with_diagnostics(broken.diagnostics.clone());
+    }
     match rows.iter().find(|row| row.name == reference) {
         Some(row @ Row { tool: Some(tool), .. }) => {
             let message = format!("{error}, but {} has one: `{}`", tool.title(), row.reference());

@@ -68,7 +68,7 @@ pub fn run(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
-fn for_claude_code(agent: &Agent) -> String {
+pub fn for_claude_code(agent: &Agent) -> String {
     let capitalized = |tool: &&str| tool[..1].to_uppercase() + &tool[1..];
     let tools = agent
         .tools

@@ -1,8 +1,9 @@
 //! A repeated `agents validate` beside agnix, the fastest linter of agent files.
 
-use rolecall_tests::{Sandbox, agent};
+use rolecall_tests::Sandbox;
 
-use crate::generate::{self, Agent};
+use crate::convert::for_claude_code;
+use crate::generate;
 use crate::measure::{Contender, side_by_side};
 use crate::report::{self, Table};
 use crate::{Bench, Result, find_program};
@@ -17,7 +18,7 @@ pub fn run(bench: &Bench) -> Result<()> {
     let table = Table::new("Validate", method, &["Files", "Rolecall", "agnix", "Speed-up"]);
     for size in bench.sizes(&[3600]) {
         let claude_code = Sandbox::new();
-        generate::write(&claude_code.path(".claude/agents"), size, claude_code_file)?;
+        generate::write(&claude_code.path(".claude/agents"), size, for_claude_code)?;
         claude_code.write(".agnix.toml", AGNIX_CONFIG);
         let mut agnix = claude_code.program(find_program("agnix")?);
         agnix.arg(".");
@@ -37,12 +38,4 @@ pub fn run(bench: &Bench) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn claude_code_file(of: &Agent) -> String {
-    let capitalized = |tool: &&str| tool[..1].to_uppercase() + &tool[1..];
-    let tools = of
-        .tools
-        .map(|tools| format!("tools: {}", tools.iter().map(capitalized).collect::<Vec<_>>().join(", ")));
-    agent(&of.name, &of.description, &tools.unwrap_or_default()) + &of.instructions
 }

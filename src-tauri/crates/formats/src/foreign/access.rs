@@ -62,7 +62,7 @@ fn of_unknown(agent: &Agent<'_>, name: &str) -> Access {
 
 /// Gemini CLI adds the tools of an agent's own servers, whatever its list says.
 fn of_added_servers(agent: &Agent<'_>) -> Option<Access> {
-    let servers = agent.field(Meaning::AddedServers)?.value.as_object()?;
+    let servers = agent.field(Meaning::AddedServers).filter(|field| field.heeded)?.value.as_object()?;
     (agent.tool == Tool::GeminiCli && !servers.is_empty()).then(|| Access::of_tool("mcp"))
 }
 

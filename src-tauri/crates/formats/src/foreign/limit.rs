@@ -50,9 +50,15 @@ impl Agent<'_> {
 
     fn limits(&self, field: &Field) -> Vec<(Limit, bool)> {
         let value = &field.value;
+        let is_empty_list = value.as_array().is_some_and(Vec::is_empty);
         let limits = match field.meaning {
             Meaning::Permission | Meaning::ToolSwitches | Meaning::Layers => return self.rules(field),
             Meaning::Features => return features(field),
+            // Where a list only adds, an empty one can only be meant as v1's allowlist.
+            Meaning::PreloadedSkills if is_empty_list => return vec![(Limit::Skills(Vec::new()), false)],
+            Meaning::AddedServers if is_empty_list || (value.is_array() && !field.heeded) => {
+                return vec![(Limit::NoServers, false)];
+            }
             Meaning::Allowlist => self.allowlist(field),
             Meaning::DenyList => self.deny_list(field),
             Meaning::Hooks => guarded_by_hooks(value),

@@ -107,6 +107,9 @@ impl Lint<'_, '_> {
         let own_key = [field.meaning, Meaning::Allowlist, Meaning::Permission, Meaning::ReadOnly]
             .into_iter()
             .find_map(|meaning| self.agent.dialect().key(meaning));
+        let limits_tools = restrictions.iter().any(|found| {
+            !matches!(found.limit, Limit::Asks | Limit::Skills(_) | Limit::NoServers | Limit::NoSpawning)
+        });
         let hint = match (tool, own_key) {
             (Tool::Codex, _) | (_, None) => {
                 "the role runs with its parent's permissions, so limit the parent".into()
@@ -114,8 +117,11 @@ impl Lint<'_, '_> {
             (Tool::Cursor, _) => {
                 "the only restriction there is a line that is exactly `readonly: true`".into()
             }
-            (Tool::ClaudeCode, Some(own)) if own == key => "remove the `---` above it".into(),
+            (Tool::ClaudeCode, Some(own)) if own == key && !field.heeded => {
+                "remove the `---` above it".into()
+            }
             (Tool::Opencode, _) => "write rules under `permission`, beginning with `\"*\": deny`".into(),
+            _ if !limits_tools => "import the agent to have the limit kept".into(),
             (_, Some(own)) => format!("the key that it reads is `{own}`"),
         };
         self.unenforced(field.span.start, &format!("`{key}`"), &hint);

@@ -8,10 +8,9 @@ use rolecall_formats::format::Tool;
 use rolecall_formats::native::{self, Dialect};
 use rolecall_formats::summary::Summary;
 
-use super::detect::{tool_of_path, tool_of_text};
 use super::files::{errors, read_text};
 use super::included::Neighbour;
-use super::{Reach, codex};
+use super::{Reach, codex, detect};
 use crate::{Error, Result};
 
 /// A file to import from. OpenWaggle's files count as Pi's.
@@ -42,8 +41,8 @@ impl SourceFile {
     pub fn open(path: &Path, tool: Option<Tool>) -> Result<Self> {
         let real = dunce::canonicalize(path).map_err(|cause| Error::io("read", path, &cause))?;
         let text = read_text(&real)?;
-        let tool = tool.or_else(|| tool_of_path(path)).or_else(|| tool_of_path(&real));
-        Ok(Self { tool: tool.unwrap_or_else(|| tool_of_text(&text)), path: real, text })
+        let tool = tool.map_or_else(|| detect::tool([path, &real], &text), Ok)?;
+        Ok(Self { tool, path: real, text })
     }
 
     /// [`open`](Self::open), but for a Codex role that `config.toml` declares, that file with the role's key.

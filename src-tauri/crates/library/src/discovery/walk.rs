@@ -30,9 +30,9 @@ pub(crate) struct Found {
 }
 
 impl Found {
-    /// False for a file that is passed over because of its name.
-    pub fn is_or_hides_a_definition(&self) -> bool {
-        self.role != Role::Misnamed
+    /// Whether it is passed over because of its name.
+    pub fn is_misnamed(&self) -> bool {
+        self.role == Role::Misnamed
     }
 }
 

@@ -10,6 +10,7 @@ use rolecall_formats::source;
 
 use crate::Project;
 use crate::discovery::{Layout, Location};
+use crate::disk::path_text;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Reader {
@@ -28,6 +29,46 @@ impl Reader {
             .iter()
             .find(|tool| tool.format() == format)
             .map_or(Self::Native(dialect), |&tool| Self::Foreign(tool))
+    }
+
+    /// By the ending of a file's name, or else by the nearest folder that belongs to a tool.
+    pub fn of_path(path: &Path) -> Option<Self> {
+        const OPENWAGGLE: Reader = Reader::Native(Dialect::Openwaggle);
+        const ENDINGS: [(&str, Tool); 6] = [
+            (".toml/", Tool::Codex),
+            (".json/", Tool::Opencode),
+            (".jsonc/", Tool::Opencode),
+            (".agent.md/", Tool::GithubCopilot),
+            (".chatmode.md/", Tool::GithubCopilot),
+            (".mdc/", Tool::Cursor),
+        ];
+        const FOLDERS: [(&str, Reader); 11] = [
+            ("/.claude/", Reader::Foreign(Tool::ClaudeCode)),
+            ("/.codex/agents/", Reader::Foreign(Tool::Codex)),
+            ("/.cursor/", Reader::Foreign(Tool::Cursor)),
+            ("/.gemini/", Reader::Foreign(Tool::GeminiCli)),
+            ("/.github/agents/", Reader::Foreign(Tool::GithubCopilot)),
+            ("/.copilot/", Reader::Foreign(Tool::GithubCopilot)),
+            ("/.opencode/", Reader::Foreign(Tool::Opencode)),
+            ("/.config/opencode/", Reader::Foreign(Tool::Opencode)),
+            ("/.pi/", Reader::Foreign(Tool::Pi)),
+            ("/.openwaggle/", OPENWAGGLE),
+            ("/.agents/agents/", OPENWAGGLE),
+        ];
+
+        let text = format!("/{}/", path_text(path).to_lowercase().replace('\\', "/"));
+        // Several tools keep whole checkouts in a `worktrees` folder of theirs.
+        let text = text.rfind("/worktrees/").map_or(&*text, |start| &text[start..]);
+        let by_ending = ENDINGS.iter().find(|(ending, _)| text.ends_with(ending));
+        let by_folder = FOLDERS.iter().filter_map(|&(folder, reader)| Some((text.rfind(folder)?, reader)));
+        by_ending
+            .map(|&(_, tool)| Self::Foreign(tool))
+            .or_else(|| by_folder.max_by_key(|&(start, _)| start).map(|(_, reader)| reader))
+            .or_else(|| path.ends_with("AGENT.md").then_some(Self::Native(Dialect::Amplify)))
+    }
+
+    pub fn tool(self) -> Option<Tool> {
+        if let Self::Foreign(tool) = self { Some(tool) } else { None }
     }
 
     /// For a file whose path tells nothing. Only Amplify's own keys make it anything but OpenWaggle's.
@@ -65,18 +106,7 @@ impl Project {
     }
 
     pub(super) fn reader_for_path(&self, path: &Path) -> Option<Reader> {
-        if let Some(location) = self.location_of(path) {
-            return Some(Reader::of(&location));
-        }
-        if path.ends_with("AGENT.md") {
-            return Some(Reader::Native(Dialect::Amplify));
-        }
-        let in_folder_of = |tool: &&Tool| {
-            self.tool_folder(**tool, Scope::Project)
-                .file_name()
-                .is_some_and(|name| path.iter().any(|part| part == name))
-        };
-        Tool::ALL.iter().find(in_folder_of).map(|&tool| Reader::Foreign(tool))
+        self.location_of(path).map(|location| Reader::of(&location)).or_else(|| Reader::of_path(path))
     }
 }
 

@@ -5,9 +5,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
+use rolecall_formats::diagnostic::Code;
 use rolecall_formats::format::Format;
+use rolecall_formats::native::fields::UNKNOWN_FIELD;
 use rolecall_formats::source;
-use rolecall_library::validate::{Input, Targets, ValidationReport};
+use rolecall_formats::yaml::YAML_SYNTAX;
+use rolecall_library::validate::{Targets, ValidationReport};
 
 use super::input::{is_stdin, read_input};
 use crate::arguments::keyword;
@@ -45,14 +48,13 @@ impl Arguments {
         }
         match self.sarif {
             true => context.verdict(report.valid, &report.to_sarif(project.root()), |_| {}),
-            false => {
-                context.verdict(report.valid, &report, |page| render(page, &report, targets.input.as_ref()))
-            }
+            false => context.verdict(report.valid, &report, |page| render(page, &report, &targets)),
         }
     }
 }
 
-fn render(page: &mut Page, report: &ValidationReport, stdin: Option<&Input>) {
+fn render(page: &mut Page, report: &ValidationReport, targets: &Targets) {
+    let stdin = targets.input.as_ref();
     let piped = report.diagnostics.iter().take_while(|it| stdin.is_some_and(|input| input.label == it.path));
     let (piped, in_files) = report.diagnostics.split_at(piped.count());
     if let Some(input) = stdin {
@@ -67,7 +69,12 @@ fn render(page: &mut Page, report: &ValidationReport, stdin: Option<&Input>) {
     let subject = report.name.clone().unwrap_or_else(|| counted(report.checked, "definition"));
     let counts = format!(": {subject}, {}, {}", counted(errors, "error"), counted(warnings, "warning"));
     page.line(verdict.then(style::PLAIN, counts));
-    if report.diagnostics.iter().any(|found| found.code == rolecall_formats::yaml::YAML_SYNTAX.id) {
+    let has = |code: Code| report.diagnostics.iter().any(|found| found.code == code.id);
+    let was_guessed = targets.from.is_none() && (stdin.is_some() || !targets.paths.is_empty());
+    if was_guessed && has(UNKNOWN_FIELD) {
+        page.note("To check another tool's file by that tool's rules, name the tool with --from.");
+    }
+    if has(YAML_SYNTAX) {
         page.note("`rolecall agents fix` repairs the YAML slips that have one right answer.");
     }
 }

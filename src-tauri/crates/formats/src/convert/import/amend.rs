@@ -51,7 +51,10 @@ impl Draft {
         list.iter_mut().for_each(|list| list.retain(|item| item != value));
         let left = list.clone();
         self.replace_fate(key, |fate| {
-            let detail = format!("{}; {value} is not in the catalog", fate.detail).into();
+            const LEAD: &str = "; not in the catalog: ";
+
+            let separator = if fate.detail.contains(LEAD) { ", " } else { LEAD };
+            let detail = format!("{}{separator}{value}", fate.detail).into();
             FieldFate { detail, ..fate }.now(left).with(Effect::Narrowed)
         });
     }

@@ -76,10 +76,10 @@ impl Draft {
 
     /// What OpenWaggle itself would refuse about the definition, though its schema allows it.
     pub fn openwaggle_warning(&self) -> Option<String> {
-        let is_web = |tool: &&String| matches!(Power::of(tool), Some(Power::WebFetch | Power::WebSearch));
-        let web: Vec<_> = self.definition.tools.iter().flatten().filter(is_web).map(String::as_str).collect();
-        (!web.is_empty())
-            .then(|| format!("OpenWaggle has no {}, and would refuse this definition", web.join(" or ")))
+        let is_web = |tool: &String| matches!(Power::of(tool), Some(Power::WebFetch | Power::WebSearch));
+        let has_web = self.definition.tools.iter().flatten().any(is_web);
+        has_web
+            .then(|| "OpenWaggle has no web_fetch or web_search, and would refuse this definition".to_owned())
     }
 
     fn take_name(&mut self, agent: &Agent<'_>) {

@@ -14,7 +14,7 @@ impl Draft {
         match field.meaning {
             Meaning::Model => self.take_model(agent, field),
             Meaning::Effort if self.definition.reasoning.is_none() => self.take_effort(field),
-            Meaning::Isolation if field.value == "worktree" => {
+            Meaning::Isolation if matches!(field.text(), Some("worktree" | "new-worktree")) => {
                 self.definition.workspace = Some(Workspace::NewWorktree);
                 FieldFate::mapped(key, "workspace", "works in a new worktree")
                     .now(Workspace::NewWorktree.as_str())

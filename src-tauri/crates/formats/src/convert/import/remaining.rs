@@ -113,7 +113,8 @@ impl<'a> Remaining<'a> {
     /// Takes out whatever the patterns name, and says what that was.
     fn remove(&mut self, patterns: &[String]) -> Vec<String> {
         let dialect = self.agent.dialect();
-        let powers: Vec<_> = patterns.iter().flat_map(|pattern| powers_named(dialect, pattern)).collect();
+        let spellings = patterns.iter().flat_map(|pattern| with_words_in(pattern));
+        let powers: Vec<_> = spellings.flat_map(|spelling| powers_named(dialect, spelling)).collect();
         let is_named = |tool: &str| {
             let of_server = |pattern: &String| {
                 let (server, name) = tools::mcp_parts(tool)?;
@@ -177,6 +178,12 @@ impl<'a> Remaining<'a> {
             definition.tools = Some(tools);
         }
     }
+}
+
+/// `pattern`, and the names inside it when it was typed as `“Bash”` or `Write;Edit`.
+fn with_words_in(pattern: &str) -> impl Iterator<Item = &str> {
+    let parts = pattern.split(|c: char| !c.is_alphanumeric() && !"_-*?/.:".contains(c));
+    std::iter::once(pattern).chain(parts.filter(|part| part.starts_with(char::is_alphabetic)))
 }
 
 /// The powers that denying `pattern` is meant to withhold. People borrow other tools' names, so those count

@@ -69,6 +69,7 @@ fn a_deny_list_becomes_an_allowlist() {
     );
     assert_eq!(tools(ClaudeCode, "tools: Read, PowerShell, Bash\ndisallowedTools: Bash(rm *)"), "read");
     assert_eq!(tools(ClaudeCode, "disallowedTools: '*'"), "");
+    assert_eq!(tools(ClaudeCode, "tools: Read Write Edit Bash\ndisallowedTools: “Bash”, Write;Edit"), "read");
     assert_eq!(tools(Opencode, "permission: {bash: deny, 'web*': deny}"), "read grep find ls write edit");
     assert_eq!(tools(Codex, "[features]\nshell_tool = false"), "write edit web_search");
     let skills = import(Codex, "[[skills.config]]\nname = 'deploy'\nenabled = false").definition.skills;
@@ -244,6 +245,17 @@ fn a_misspelt_restriction_counts_or_blocks() {
 }
 
 #[test]
+fn the_limits_of_v1_hold_in_any_tools_file() {
+    let limits = "skills: []\nmcpServers: []\nsessionCapabilities: []\n\
+                  authorizationMode: ask-for-approval\nworkspace: new-worktree";
+    for tool in [Tool::ClaudeCode, Tool::GithubCopilot, Tool::Pi] {
+        assert_eq!(import(tool, limits).definition, definition(limits), "{tool}");
+    }
+    assert_eq!(import(Tool::Pi, "mcpServers: [db]").definition.mcp_servers, Some(Vec::new()));
+    assert_eq!(fate(&import(Tool::Pi, "timeout: 500").fields, "timeout").effect, Some(Effect::Loosened));
+}
+
+#[test]
 fn a_claude_export_warns_of_the_other_tools_that_load_it() {
     let Export { text, fields, .. } = export(ClaudeCode, "mcpServers: []");
     assert!(fate(&fields, "tools").detail.contains("Cursor and Copilot"));
@@ -258,7 +270,9 @@ fn limits_that_are_set_in_another_file_come_along() {
         Settings::parse("settings".into(), settings).restrict(&mut agent, false);
         Draft::from_agent(&agent, &[])
     };
-    let tools = |tool, lines, settings| under(tool, lines, settings).definition.tools.map(|it| it.join(" "));
+    let tools = |tool, lines: &str, settings: &str| {
+        under(tool, lines, settings).definition.tools.map(|it| it.join(" "))
+    };
     let global = r#"{"permission": {"*": "deny", "grep": "allow"}, /* why */}"#;
     assert_eq!(tools(Opencode, "", global).unwrap(), "grep");
     assert_eq!(tools(Opencode, "permission: {bash: allow}", global).unwrap(), "grep bash");

@@ -68,14 +68,14 @@ const MODES: &[(Meaning, &[&str], &[Curb])] = &[
     (Meaning::PermissionMode, &["plan"], &[Curb::ReadOnly]),
     (Meaning::PermissionMode, &["acceptedits", "auto", "bypasspermissions", "null"], &[]),
     (Meaning::ApprovalPolicy, &["on-request"], &[Curb::Asks]),
-    (Meaning::ApprovalPolicy, &["never"], &[]),
+    (Meaning::ApprovalPolicy, &["never", "yolo"], &[]),
     (Meaning::Sandbox, &["read-only"], &[Curb::ReadOnly, Curb::Asks]),
     (Meaning::Sandbox, &["workspace-write"], &[Curb::Asks]),
     (Meaning::Sandbox, &["danger-full-access"], &[]),
     (Meaning::WebSearchMode, &["disabled", "false"], &[Curb::NoWebSearch]),
 ];
 
-/// Keys that OpenWaggle's importer takes from the file of any tool.
+/// Keys that an import takes from the file of any tool: those that OpenWaggle's does, and the native limits.
 const COMMON_KEYS: &[(&str, Meaning)] = &[
     ("summary", Meaning::Description),
     ("instructions", Meaning::Instructions),
@@ -87,6 +87,9 @@ const COMMON_KEYS: &[(&str, Meaning)] = &[
     ("isolation", Meaning::Isolation),
     ("maxTurns", Meaning::TurnBudget),
     ("max_turns", Meaning::TurnBudget),
+    ("workspace", Meaning::Isolation),
+    ("maxIterations", Meaning::TurnBudget),
+    ("timeout", Meaning::TimeBudget),
 ];
 
 impl Meaning {

@@ -54,6 +54,10 @@ impl ExportStatus {
     pub fn is_failure(self) -> bool {
         matches!(self, Self::Conflict | Self::Blocked)
     }
+
+    pub fn is_change(self) -> bool {
+        matches!(self, Self::Written | Self::Removed)
+    }
 }
 
 pub(super) struct Planned {

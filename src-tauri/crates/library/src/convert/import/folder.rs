@@ -12,8 +12,9 @@ use crate::convert::origin::tool_of;
 use crate::discovery::{self, Layout, Location};
 
 impl Project {
-    /// A folder that holds tools' own places, such as a project or `.claude`, stands for just those.
-    pub(super) fn files_in(&self, folder: &ImportSource) -> Vec<ImportSource> {
+    /// The files to convert, and those that only their extension keeps out. A folder that holds tools' own
+    /// places, such as a project or `.claude`, stands for just those.
+    pub(super) fn files_in(&self, folder: &ImportSource) -> (Vec<ImportSource>, Vec<ImportSource>) {
         let real = dunce::canonicalize(&folder.path).unwrap_or_else(|_| folder.path.clone());
         let mut places = self.locations();
         places.retain(|place| {
@@ -37,18 +38,18 @@ impl Project {
                 layout,
             });
         }
-        let mut files = Vec::new();
+        let (mut files, mut misnamed) = (Vec::new(), Vec::new());
         for place in places {
-            let paths =
-                discovery::walk(&place).found.into_iter().filter(discovery::Found::is_or_hides_a_definition);
-            files.extend(paths.map(|found| ImportSource {
-                path: place.source_path(&found.path),
-                tool: place.tool,
-                source_name: folder.source_name.clone(),
-            }));
+            for found in discovery::walk(&place).found {
+                let list = if found.is_misnamed() { &mut misnamed } else { &mut files };
+                let path = place.source_path(&found.path);
+                list.push(ImportSource { path, tool: place.tool, source_name: folder.source_name.clone() });
+            }
         }
-        files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
-        files
+        for list in [&mut files, &mut misnamed] {
+            list.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+        }
+        (files, misnamed)
     }
 
     /// An untouched export says nothing that its definition does not, and may allow more.

@@ -8,9 +8,9 @@ use rolecall_formats::foreign;
 use rolecall_formats::format::{Scope, Tool};
 
 use super::{Document, ImportSource, SkippedFile};
-use crate::convert::detect;
 use crate::convert::origin::source_tool;
 use crate::convert::source::SourceFile;
+use crate::validate::Reader;
 use crate::{Error, ErrorCode, Project, Result};
 
 pub(super) struct Found {
@@ -35,11 +35,15 @@ impl Project {
         sources: &[ImportSource],
         scope: Scope,
     ) -> Result<(Vec<Found>, Vec<SkippedFile>)> {
-        let mut wanted = Vec::new();
+        let (mut wanted, mut skipped) = (Vec::new(), Vec::new());
         for source in sources {
             if source.path.is_dir() {
-                wanted.extend(
-                    self.files_in(source).into_iter().map(|source| Wanted { source, is_from_folder: true }),
+                let (files, misnamed) = self.files_in(source);
+                wanted.extend(files.into_iter().map(|source| Wanted { source, is_from_folder: true }));
+                skipped.extend(
+                    misnamed
+                        .iter()
+                        .map(|file| self.skip(file, scope, "its extension is not one that is read there")),
                 );
             } else {
                 wanted.push(Wanted { source: source.clone(), is_from_folder: false });
@@ -49,7 +53,7 @@ impl Project {
         let converted: Result<Vec<_>> =
             wanted.par_iter().map(|wanted| self.convert_file(wanted, scope, is_alone)).collect();
 
-        let (mut found, mut skipped, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+        let (mut found, mut seen) = (Vec::new(), HashSet::new());
         for outcome in converted?.into_iter().flatten() {
             match outcome {
                 Ok(agent) => {
@@ -74,9 +78,7 @@ impl Project {
         is_alone: bool,
     ) -> Result<Vec<Result<Found, SkippedFile>>> {
         let Wanted { source, is_from_folder } = wanted;
-        let skip = |reason: &str| {
-            Err(SkippedFile { source_path: self.stored_path(&source.path, scope), reason: reason.to_owned() })
-        };
+        let skip = |reason| Err(self.skip(source, scope, reason));
         if *is_from_folder && source.path.ends_with("SKILL.md") {
             return Ok(vec![skip("it is a skill")]);
         }
@@ -109,8 +111,12 @@ impl Project {
         Ok(found.collect())
     }
 
+    fn skip(&self, source: &ImportSource, scope: Scope, reason: &str) -> SkippedFile {
+        SkippedFile { source_path: self.stored_path(&source.path, scope), reason: reason.to_owned() }
+    }
+
     fn unreadable_source(&self, source: &ImportSource, scope: Scope, error: &Error) -> Found {
-        let tool = source.tool.or_else(|| detect::tool_of_path(&source.path)).unwrap_or(Tool::Pi);
+        let tool = source.tool.or_else(|| Reader::of_path(&source.path)?.tool()).unwrap_or(Tool::Pi);
         let path = self.stored_path(&source.path, scope);
         let document =
             Document::unreadable(foreign::file_stem(&path), source_tool(tool), path.clone(), error);

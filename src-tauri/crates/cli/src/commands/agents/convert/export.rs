@@ -67,10 +67,7 @@ impl Arguments {
             prune,
             mode,
         })?;
-        let fails = |item: &ExportItem| {
-            item.status.is_failure()
-                || (check && matches!(item.status, ExportStatus::Written | ExportStatus::Removed))
-        };
+        let fails = |item: &ExportItem| item.status.is_failure() || (check && item.status.is_change());
         let result = Operation { operation: "export", result: Items { items: &items } };
         context.verdict(!items.iter().any(fails), &result, |page| show(page, project.root(), &items, mode))
     }
@@ -94,7 +91,7 @@ fn show(page: &mut Page, root: &Path, items: &[ExportItem], mode: ExportMode) {
     };
     page.annotated(news.iter().map(|item| (cells(item), remarks(item))));
     render::tally(page, items.iter().map(label));
-    if mode == ExportMode::Check && !news.iter().all(|item| item.status == ExportStatus::Source) {
+    if mode == ExportMode::Check && news.iter().any(|item| item.status.is_change()) {
         page.note("Run the same command without --check to bring the files up to date.");
     }
 }

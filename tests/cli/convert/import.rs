@@ -78,6 +78,7 @@ fn a_loose_file_is_told_by_its_text() {
         ("tools: Read, Grep", "claude-code"),
         ("tools: [read_file, grep_search]", "gemini-cli"),
         ("permission: {'*': deny, read: allow, grep: allow}", "opencode"),
+        ("mode: subagent\ntemperature: 0\ntools: {'*': false, read: true, grep: true}", "opencode"),
         ("tools: [read/readFile, search/textSearch]", "github-copilot"),
     ];
     for (lines, tool) in cases {

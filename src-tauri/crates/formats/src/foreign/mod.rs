@@ -125,10 +125,13 @@ impl Agent<'_> {
     /// How many of its keys and tool names its tool knows, which hints at whose file it really is.
     pub fn familiarity(&self) -> usize {
         let dialect = self.dialect();
-        let is_own = |field: &&Field| {
-            dialect.meaning(&field.key).is_some()
-                && (field.meaning != Meaning::ToolSwitches || field.value.is_object())
+        // Under `tools`, OpenCode has a map and every other tool a list.
+        let has_its_shape = |field: &Field| match field.meaning {
+            Meaning::ToolSwitches => field.value.is_object(),
+            Meaning::Allowlist => !field.value.is_object(),
+            _ => true,
         };
+        let is_own = |field: &&Field| dialect.meaning(&field.key).is_some() && has_its_shape(field);
         let listed = self.field(Meaning::Allowlist).filter(is_own).and_then(|field| self.tool_names(field));
         // Only an exact spelling counts, or the tool that ignores case would claim every file.
         let is_exact = |name: &&String| {

@@ -11,6 +11,7 @@ use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::format::Tool;
 use rolecall_formats::keyword::Keyword;
 use rolecall_formats::native::{self, Dialect};
+use rolecall_formats::tools::Access;
 use rolecall_formats::{completion, edit, fix, foreign, source, v1, workflow};
 
 static READER: LazyLock<String> = LazyLock::new(|| std::env::var("READER").expect("READER names a reader"));
@@ -57,6 +58,9 @@ fn read_foreign(tool: Tool, path: &str, text: &str) {
         assert!(summary.diagnostics.iter().all(|diagnostic| diagnostic.line > 0 && diagnostic.column > 0));
     }
     for agent in foreign::read(tool, path, text).into_iter().flatten() {
-        v1::write(&Draft::from_agent(&agent, &[]).definition);
+        let draft = Draft::from_agent(&agent, &[]);
+        v1::write(&draft.definition);
+        let (before, ..) = agent.reach();
+        assert!(Access::of(draft.definition.tools.as_deref()) <= before, "an import widened {tool}'s agent");
     }
 }

@@ -78,7 +78,7 @@ fn a_changed_source_gets_a_badge_and_a_refresh_that_asks_before_widening() {
     window.audit("convert-changed");
 
     window.click("Refresh…");
-    window.wait_for_text("it would gain bash");
+    window.wait_for_text("it would gain bash: “Allow wider”");
     window.wait_for(".dialog [type=submit]:disabled");
     window.audit("convert-refresh");
     window.click("Allow wider");
@@ -95,6 +95,7 @@ fn exports_are_previewed_and_fold_away_until_they_are_edited() {
     window.select_agent("scout");
     window.click("More actions");
     window.click("Export…");
+    window.wait_for(".dialog");
     ["Claude Code", "Codex", "Gemini CLI"].iter().for_each(|target| window.click(target));
     window.wait_for_texts(".review-list .badge", &["Blocked", "Ready", "Source"]);
     window.wait_for_texts(".review-authority .badge", &["Read-only", "Everything"]);
@@ -131,13 +132,13 @@ fn several_rows_are_imported_and_exported_together() {
     choose_two();
     window.click("Import…");
     window.click("Import 2 agents");
-    window.wait_for_text("Imported 2 agents");
+    window.wait_for_none(".dialog");
     assert_eq!(exists(".openwaggle/agents"), [true, true, false]);
 
     choose_two();
     window.click("Export…");
     window.click("Cursor");
     window.click("Export 2 files");
-    window.wait_for_text("Exported 2 files");
+    window.wait_for_none(".dialog");
     assert_eq!(exists(".cursor/agents"), [true, true, false]);
 }

@@ -44,13 +44,14 @@ fn lints_as_one_types_and_saves_only_what_is_valid() {
     let sandbox = Sandbox::new();
     let broken = agent("scout", "Finds 🔎 three things: files, tests and docs").replace("grep", "grpe");
     let (window, path) = editing(&sandbox, &broken);
-    assert_eq!(
-        window.eval("return getComputedStyle(document.querySelector('.cm-scroller')).display"),
-        "flex"
-    );
+    let style = |selector: &str, property: &str| {
+        window.eval(&format!("return getComputedStyle(document.querySelector({selector:?})).{property}"))
+    };
+    assert_eq!(style(".cm-scroller", "display"), "flex");
 
     window.click("Quote the value");
     window.wait_for_texts(".cm-lintRange-error", &["grpe"]);
+    assert_eq!(style(".cm-lintRange-error", "textDecorationLine"), "underline");
     window.audit("editor");
     window.click("Save");
     window.wait_for_text("nothing was written");
@@ -99,10 +100,9 @@ fn completes_the_kinds_of_a_contract() {
     window.wait_for(".cm-focused");
 
     complete(&window, "\nprod", "produces");
-    complete(&window, "[{kind: amplify:fi", "amplify:finding");
-    window.type_text("}]");
+    complete(&window, "\n- kind: amplify:fi", "amplify:finding");
     save(&window);
-    assert!(sandbox.read("agents/scout/AGENT.md").starts_with("---\nproduces: [{kind: amplify:finding}]\n"));
+    assert!(sandbox.read("agents/scout/AGENT.md").contains("- kind: amplify:finding\nname: scout"));
 
     window.press("Ctrl+w");
     window.wait_for(".agent-list:focus");

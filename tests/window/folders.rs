@@ -31,15 +31,16 @@ fn a_folder_is_renamed_and_removed_with_what_it_holds() {
     sandbox.ok(&["agents", "move", "code-reviewer", "--folder", "Reveiw/Security"]);
     let window = Window::open(&sandbox);
 
-    window.right_click(".folder");
+    window.open_menu_of(".folder .list-item");
     window.click("Rename…");
     window.fill("Folder", "Review\n");
     window.wait_for_texts(".folder .grow", &["Review", "Security"]);
     assert_eq!(listed(&sandbox, "code-reviewer")["folder"], "Review/Security");
 
     window.wait_for_none(".dialog");
-    window.right_click(".folder");
+    window.open_menu_of(".folder .list-item");
     window.click("Remove…");
+    window.wait_for(".dialog");
     window.click("Remove");
     window.wait_for_texts(".folder .grow", &["Security"]);
     assert_eq!(listed(&sandbox, "code-reviewer")["folder"], "Security");

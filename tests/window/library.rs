@@ -144,13 +144,16 @@ fn pages_through_a_long_list_and_switches_all_of_it() {
     window.wait_for_text("2 agents selected");
     window.press("Ctrl+a");
     window.wait_for_text("306 agents selected");
+    window.audit("library-several");
     window.click("Disable");
     window.wait_for_text("Disabled 306 agents");
     assert_eq!(listed(&sandbox, "zeta-150")["enabled"], false);
-    window.audit("library-several");
 
     window.click("Undo");
     window.wait_until("the undo", || listed(&sandbox, "zeta-150")["enabled"] == true);
+
+    window.run_command("zeta-150");
+    window.wait_for(".agent-row[data-name=zeta-150][aria-selected=true]");
 }
 
 #[test]

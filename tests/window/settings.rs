@@ -42,6 +42,6 @@ fn a_project_inherits_overrides_and_resets() {
 
     window.click("This machine");
     window.wait_for_text("Not installed");
-    window.wait_for_text("Claude Code is not installed");
+    window.wait_for_text("Claude Code is not on PATH");
     window.audit("settings-machine");
 }

@@ -1,6 +1,7 @@
 // Generated from the Rust types by `UPDATE_EXPECT=1 cargo test --workspace --test bindings`.
 
 export type Commands = {
+  agent_position: { request: { project: string, filter: string, words: string, sourcePath: string, name?: string | null, }; response: number | null };
   applied_patches: { request: { project: string, id: string, }; response: Array<string> };
   apply_patches: { request: { project: string, id: string, patches: Array<string>, }; response: AppliedPatches };
   approvals: { request: { project: string, id: string, }; response: Array<Approval> };

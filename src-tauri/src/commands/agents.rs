@@ -29,6 +29,17 @@ commands!(
         app.project(&project)?.browse(&format!("{filter} {words}"), offset, limit)
     }
 
+    fn agent_position(
+        app: &App,
+        project: PathBuf,
+        filter: String,
+        words: String,
+        source_path: String,
+        name: Option<String>,
+    ) -> Result<Option<usize>> {
+        app.project(&project)?.position(&format!("{filter} {words}"), &source_path, name.as_deref())
+    }
+
     /// Of `agents`, each a source path and a name, those that are still there.
     fn find_agents(app: &App, project: PathBuf, agents: HashSet<(String, String)>) -> Result<Vec<Row>> {
         let rows = app.project(&project)?.recent_rows()?;

@@ -64,10 +64,12 @@ impl Window {
         self.click(title);
     }
 
-    /// Opens the context menu of the first element that matches a CSS selector.
-    pub fn right_click(&self, selector: &str) {
-        self.desktop.xdotool(&format!("mousemove {} click 3", self.centre(selector)));
-        self.wait_for("[role=menu]");
+    /// Opens an element's context menu as the menu key does. On a busy machine a click would count as a long press.
+    pub fn open_menu_of(&self, selector: &str) {
+        self.wait_for(selector);
+        self.eval(&format!(
+            "document.querySelector({selector:?}).dispatchEvent(new MouseEvent('contextmenu', {{ bubbles: true }}))"
+        ));
     }
 
     /// Ends the app as its user would, so that it saves what it remembers.

@@ -139,8 +139,9 @@ impl Window {
         self.try_eval(script, &[selector.into()]).is_ok_and(|found| found == true)
     }
 
+    /// Ignores case, since the window gives the backend's messages a capital.
     fn shows(&self, text: &str) -> bool {
-        self.texts("body").concat().contains(text)
+        self.texts("body").concat().to_lowercase().contains(&text.to_lowercase())
     }
 
     fn try_eval(&self, script: &str, args: &[Value]) -> Result<Value, String> {

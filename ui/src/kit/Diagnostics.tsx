@@ -1,7 +1,7 @@
 import { CircleAlert, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Diagnostic } from "../bindings";
-import { visible } from "./text";
+import { Quoted } from "./Quoted";
 
 interface DiagnosticsProps<Item> {
   diagnostics: readonly Item[];
@@ -54,11 +54,4 @@ export function Diagnostics<Item extends Diagnostic>({
       })}
     </ul>
   );
-}
-
-/** A backend message, with what it quotes in backticks set as code. */
-export function Quoted({ text }: { text: string }) {
-  const parts = visible(text).split(/`([^`]+)`/);
-  // biome-ignore lint/suspicious/noArrayIndexKey: the parts of one string never move.
-  return parts.map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
 }

@@ -13,6 +13,8 @@ interface DialogProps {
   size?: "small" | "medium" | "large";
   /** Buttons, the main one last. One with `type="submit"` runs `onSubmit`, as Enter does. */
   footer?: ReactNode;
+  /** Why the last attempt failed. It stands above the footer, where scrolling cannot hide it. */
+  error?: unknown;
   onSubmit?: () => void;
   onClose?: () => void;
   children?: ReactNode;
@@ -24,6 +26,7 @@ export function Dialog({
   description,
   size,
   footer,
+  error,
   onSubmit,
   onClose = closeDialog,
   children,
@@ -44,6 +47,7 @@ export function Dialog({
               {description && <Base.Description className="muted">{description}</Base.Description>}
             </div>
             <div className="dialog-body stack">{children}</div>
+            <ErrorNotice error={error} />
             {footer && <div className="dialog-footer row">{footer}</div>}
           </form>
           <IconButton className="dialog-close" icon={X} label="Close" onClick={() => onClose()} />
@@ -90,9 +94,8 @@ interface ConfirmProps {
 export function ConfirmDialog({ onConfirm, children, ...dialog }: ConfirmProps) {
   const confirm = useMutation({ mutationFn: onConfirm, onSuccess: closeDialog });
   return (
-    <FormDialog {...dialog} busy={confirm.isPending} onSubmit={() => confirm.mutate()}>
+    <FormDialog {...dialog} busy={confirm.isPending} error={confirm.error} onSubmit={() => confirm.mutate()}>
       <div>{children}</div>
-      <ErrorNotice error={confirm.error} />
     </FormDialog>
   );
 }

@@ -46,13 +46,14 @@ function numberLines(patch: string): Line[] {
   return patch
     .replace(/\r?\n$/, "")
     .split(/\r?\n/)
-    .map((line) => {
+    .flatMap((line, index): Line | [] => {
       const hunk = HUNK.exec(line);
       if (hunk) {
         [before, after] = [Number(hunk[1]), Number(hunk[3])];
         [beforeEnd, afterEnd] = [before + Number(hunk[2] ?? 1), after + Number(hunk[4] ?? 1)];
+        return index === 0 ? [] : { kind: "header", text: "⋯" };
       }
-      const inHunk = !hunk && (before < beforeEnd || after < afterEnd);
+      const inHunk = before < beforeEnd || after < afterEnd;
       const text = line.slice(1);
       if (!inHunk || line.startsWith("\\")) return { kind: "header", text: line };
       if (line.startsWith("+")) return { kind: "added", sign: "+", text, after: after++ };

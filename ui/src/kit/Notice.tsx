@@ -1,8 +1,9 @@
 import { CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Tone } from "./Badge";
-import { Diagnostics, Quoted } from "./Diagnostics";
+import { Diagnostics } from "./Diagnostics";
 import { describeError } from "./errors";
+import { Quoted } from "./Quoted";
 
 const ICONS: Partial<Record<Tone, LucideIcon>> = {
   success: CircleCheck,

@@ -3,7 +3,7 @@
 export { AccessBadge, Badge, type Tone } from "./Badge";
 export { Button, IconButton } from "./Button";
 export { Combobox } from "./Combobox";
-export { Diagnostics, Quoted } from "./Diagnostics";
+export { Diagnostics } from "./Diagnostics";
 export { ConfirmDialog, Dialog, FormDialog } from "./Dialog";
 export { Diff, Patch } from "./Diff";
 export { closeDialog, openDialog } from "./dialogs";
@@ -13,6 +13,7 @@ export { Markdown } from "./Markdown";
 export { ContextMenu, Menu, MenuItem, MenuSeparator } from "./Menu";
 export { ErrorNotice, Notice } from "./Notice";
 export { ListItem, Pane, PaneBody, PaneHeader, Panes, Section } from "./Panes";
+export { Quoted } from "./Quoted";
 export { matchesShortcut, Shortcut } from "./Shortcut";
 export { Spinner } from "./Spinner";
 export { Await, EmptyState, ErrorState, Loading } from "./states";

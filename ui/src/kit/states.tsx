@@ -5,8 +5,8 @@ import { CircleAlert, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Tone } from "./Badge";
 import { Button } from "./Button";
-import { Quoted } from "./Diagnostics";
 import { describeError } from "./errors";
+import { Quoted } from "./Quoted";
 import { Spinner } from "./Spinner";
 
 interface EmptyStateProps {

@@ -4,10 +4,11 @@ import { Toast } from "@base-ui/react/toast";
 import { CircleAlert, CircleCheck, X } from "lucide-react";
 import { Button, IconButton } from "./Button";
 import { describeError } from "./errors";
+import { Quoted } from "./Quoted";
 import { visible } from "./text";
 
 /** Long enough to read the message and reach for Undo. */
-const UNDO_MS = 10_000;
+const UNDO_MS = 20_000;
 
 const manager = Toast.createToastManager();
 
@@ -29,7 +30,13 @@ export function toast(title: string, { detail, undo }: { detail?: string; undo?:
 /** Shows a failure until it is dismissed. A rejection that nobody handles ends up here. */
 export function toastError(error: unknown) {
   const { message, hint } = describeError(error);
-  manager.add({ id: message, type: "error", title: visible(message), description: hint, timeout: 0 });
+  manager.add({
+    id: message,
+    type: "error",
+    title: <Quoted text={message} />,
+    description: hint && <Quoted text={hint} />,
+    timeout: 0,
+  });
 }
 
 export function Toasts() {

@@ -3,16 +3,17 @@
 import "./shell.css";
 import "./theme";
 import { Command as CommandIcon } from "lucide-react";
-import { lazy, Suspense, useEffect } from "react";
-import { Button, ErrorState, Loading, openDialog, Shortcut } from "../kit";
+import { lazy, Suspense, useCallback, useEffect } from "react";
+import { Button, ErrorState, Loading, openDialog, Shortcut, toastError } from "../kit";
 import { useOpenDialog } from "../kit/dialogs";
+import { PathShortener } from "../kit/Quoted";
 import { Toasts } from "../kit/toasts";
 import { Boundary } from "./Boundary";
 import { runShortcut } from "./commands";
 import { contributions } from "./features";
 import { navigate, useNavigation } from "./navigation";
 import { ProjectPicker } from "./ProjectPicker";
-import { browse, fromHome, useProjects } from "./project";
+import { browse, fromHome, shortenPathsIn, useProjects } from "./project";
 import { Slot } from "./Slot";
 
 const Palette = lazy(() => import("./Palette"));
@@ -25,7 +26,7 @@ const openPalette = {
 };
 
 export function App() {
-  const { browsed, home, failure } = useProjects();
+  const { browsed, home, failure, refusedFolder } = useProjects();
   const current = useNavigation((state) => state.view);
   const view = contributions("views").find(({ id }) => id === current);
 
@@ -35,29 +36,34 @@ export function App() {
     return () => window.removeEventListener("keydown", onKeyDown);
   }, []);
 
-  if (failure) return <ErrorState error={failure} onRetry={() => location.reload()} />;
+  useEffect(() => void (refusedFolder && toastError(refusedFolder)), [refusedFolder]);
+  const shorten = useCallback((text: string) => shortenPathsIn(text, { browsed, home }), [browsed, home]);
+
+  if (failure) return <ErrorState error={failure} />;
   if (!browsed) return <Loading />;
   return (
-    <div className="app">
-      <header className="app-header row">
-        <h1 className="visually-hidden">Rolecall</h1>
-        <ProjectPicker label="Project" value={browsed} onChange={browse} />
-        <Tabs current={current} />
-        <Button variant="ghost" onClick={openPalette.run}>
-          {openPalette.title}
-          <Shortcut keys={openPalette.shortcut} />
-        </Button>
-      </header>
-      <main>
-        <Boundary key={`${current} ${browsed}`}>{view && <view.component />}</Boundary>
-      </main>
-      <footer className="status-bar row">
-        <span className="grow truncate">{fromHome(browsed, home)}</span>
-        <Slot of={contributions("statusItems")} props={{}} />
-      </footer>
-      <OpenDialog />
-      <Toasts />
-    </div>
+    <PathShortener value={shorten}>
+      <div className="app">
+        <header className="app-header row">
+          <h1 className="visually-hidden">Rolecall</h1>
+          <ProjectPicker label="Project" value={browsed} onChange={browse} />
+          <Tabs current={current} />
+          <Button variant="ghost" onClick={openPalette.run}>
+            {openPalette.title}
+            <Shortcut keys={openPalette.shortcut} />
+          </Button>
+        </header>
+        <main>
+          <Boundary key={`${current} ${browsed}`}>{view && <view.component />}</Boundary>
+        </main>
+        <footer className="status-bar row">
+          <span className="grow truncate">{fromHome(browsed, home)}</span>
+          <Slot of={contributions("statusItems")} props={{}} />
+        </footer>
+        <OpenDialog />
+        <Toasts />
+      </div>
+    </PathShortener>
   );
 }
 

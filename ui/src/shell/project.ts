@@ -2,7 +2,6 @@
 
 import { create } from "zustand";
 import { act, call, onEvent } from "../api";
-import { toastError } from "../kit";
 import { clearSelection } from "./selection";
 
 interface Projects {
@@ -10,7 +9,10 @@ interface Projects {
   browsed: string;
   active: string;
   home: string;
+  /** Why the library cannot be opened. */
   failure?: unknown;
+  /** Why the folder named on the command line is not the project. */
+  refusedFolder?: unknown;
 }
 
 export const useProjects = create<Projects>(() => ({ browsed: "", active: "", home: "" }));
@@ -46,8 +48,7 @@ export async function launch() {
   onEvent("open", async (path) => useProjects.setState({ active: await browse(path) }));
   try {
     const { project, home, refusedFolder } = await call("start", {});
-    useProjects.setState({ browsed: project, active: project, home });
-    if (refusedFolder) toastError(refusedFolder);
+    useProjects.setState({ browsed: project, active: project, home, refusedFolder });
   } catch (failure) {
     useProjects.setState({ failure });
   }
@@ -60,6 +61,13 @@ export function useShortPath() {
     const inProject = browsed === home ? undefined : below(browsed, path);
     return inProject?.slice(1) || fromHome(path, home);
   };
+}
+
+/** `useShortPath` for the paths within a message. */
+export function shortenPathsIn(text: string, { browsed, home }: Pick<Projects, "browsed" | "home">) {
+  const replace = (within: string, folder: string, short: string) =>
+    folder.length > 1 ? within.replaceAll(` ${folder}/`, ` ${short}`) : within;
+  return replace(browsed === home ? text : replace(text, browsed, ""), home, "~/");
 }
 
 export function fromHome(path: string, home: string) {

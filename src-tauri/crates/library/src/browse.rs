@@ -54,6 +54,12 @@ impl Project {
             ..SearchRequest::default()
         })
     }
+
+    /// Where a file's row stands among those of [`browse`](Self::browse). `name` tells apart a file's several.
+    pub fn position(&self, query: &str, source_path: &str, name: Option<&str>) -> Result<Option<usize>> {
+        let is_meant = |row: &Row| row.source_path == source_path && name.is_none_or(|name| row.name == name);
+        Ok(self.browse(query, 0, usize::MAX)?.hits.iter().position(|hit| is_meant(&hit.row)))
+    }
 }
 
 /// `folded` of the rows are left out of the unfiltered list.

@@ -1,11 +1,20 @@
 /** The rows: virtualised, paged, and selectable by mouse or keyboard. */
 
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { type KeyboardEvent, type Ref, useImperativeHandle, useLayoutEffect, useRef } from "react";
+import {
+  type KeyboardEvent,
+  type Ref,
+  useEffect,
+  useEffectEvent,
+  useImperativeHandle,
+  useLayoutEffect,
+  useRef,
+} from "react";
+import { call } from "../../api";
 import type { Row, SearchResults } from "../../bindings";
 import { ContextMenu, matchesShortcut } from "../../kit";
 import { actionsFor } from "../../shell/commands";
-import { isAgent, useSelection } from "../../shell/selection";
+import { type AgentRef, isAgent, useSelection } from "../../shell/selection";
 import { SelectionMenuItems } from "./ActionItems";
 import { AgentRow, ROW_HEIGHT } from "./AgentRow";
 import { LIST } from "./browsing";
@@ -42,6 +51,15 @@ export function AgentList({ ref, listing, results: { hits, total }, isStale }: A
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: each new listing starts at its top.
   useLayoutEffect(() => void (virtualizer.scrollOffset && virtualizer.scrollToOffset(0)), [listing]);
+
+  // An agent that was chosen elsewhere, or remembered from the last launch, is brought into view.
+  const reveal = useEffectEvent(async (agent: AgentRef) => {
+    if (currentPosition !== undefined) return;
+    const near = hits.findIndex((hit) => isAgent(hit.row, agent));
+    const position = near >= 0 ? near : await call("agent_position", { ...listing, ...agent });
+    if (position !== null && useSelection.getState().current === agent) virtualizer.scrollToIndex(position);
+  });
+  useEffect(() => void (current && reveal(current)), [current]);
 
   function onKeyDown(event: KeyboardEvent) {
     const { rows } = useSelection.getState();

@@ -9,7 +9,7 @@ export function AgentsView() {
     <Panes
       id="agents"
       panes={[
-        { id: "sources", width: 208, min: 168, content: <SourcesPane /> },
+        { id: "sources", width: 208, min: 196, content: <SourcesPane /> },
         { id: "list", width: 420, min: 300, content: <ListPane /> },
         { id: "preview", min: 380, content: <DetailPane /> },
       ]}

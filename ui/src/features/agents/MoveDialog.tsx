@@ -3,7 +3,7 @@ import { Folder } from "lucide-react";
 import { useState } from "react";
 import { useCall } from "../../api";
 import type { Row } from "../../bindings";
-import { Button, closeDialog, ErrorNotice, Field, FormDialog, Input, visible } from "../../kit";
+import { Button, closeDialog, Field, FormDialog, Input, visible } from "../../kit";
 import { useProject } from "../../shell";
 import { moveToFolder, subject } from "./changes";
 
@@ -19,6 +19,7 @@ export default function MoveDialog({ rows }: { rows: Row[] }) {
       action="Move"
       disabled={!folder.trim()}
       busy={move.isPending}
+      error={move.error}
       aside={
         rows.some((row) => row.folder) && <Button onClick={() => move.mutate("")}>Remove from folder</Button>
       }
@@ -35,7 +36,6 @@ export default function MoveDialog({ rows }: { rows: Row[] }) {
           ))}
         </div>
       )}
-      <ErrorNotice error={move.error} />
     </FormDialog>
   );
 }

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { useAction } from "../../api";
-import { closeDialog, ErrorNotice, Field, FormDialog, Input, visible } from "../../kit";
+import { closeDialog, Field, FormDialog, Input, visible } from "../../kit";
 import { useProject } from "../../shell";
 
 export default function RenameFolderDialog({ from }: { from: string }) {
@@ -13,12 +13,12 @@ export default function RenameFolderDialog({ from }: { from: string }) {
       action="Rename"
       disabled={!to.trim() || to === from}
       busy={rename.isPending}
+      error={rename.error}
       onSubmit={() => rename.mutate({ project, from, to }, { onSuccess: closeDialog })}
     >
       <Field label="Folder" hint="Its subfolders go with it, and a slash nests it: Review/Security.">
         <Input value={to} onChange={(event) => setTo(event.target.value)} />
       </Field>
-      <ErrorNotice error={rename.error} />
     </FormDialog>
   );
 }

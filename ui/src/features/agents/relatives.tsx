@@ -9,7 +9,7 @@ import type { AgentRef } from "../../shell/selection";
 /** Enough to spot a copy without pushing the file out of sight. */
 const MOST_SIMILAR = 3;
 
-/** `except` are the paths of files that the preview already links to. */
+/** `except` are the paths of files that the preview already links to, besides its source and exports. */
 export function SimilarAgents({
   row: { sourcePath, name },
   except,
@@ -17,9 +17,12 @@ export function SimilarAgents({
   row: Row;
   except: (string | undefined)[];
 }) {
-  const similar = useCall("similar_agents", { project: useProject(), sourcePath, name }).data ?? [];
+  const project = useProject();
+  const similar = useCall("similar_agents", { project, sourcePath, name }).data ?? [];
+  const relatives = useCall("relatives", { project, sourcePath }).data ?? [];
+  const linked = [...except, ...relatives.map(({ path }) => path)];
   const links = similar
-    .filter(({ row }) => !except.includes(row.sourcePath))
+    .filter(({ row }) => !linked.includes(row.sourcePath))
     .slice(0, MOST_SIMILAR)
     .map(({ row, identical, similarity }) => ({
       ...row,

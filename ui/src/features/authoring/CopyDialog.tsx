@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { useAction } from "../../api";
 import type { Row } from "../../bindings";
-import { closeDialog, ErrorNotice, Field, FormDialog, Input, visible } from "../../kit";
+import { closeDialog, Field, FormDialog, Input, visible } from "../../kit";
 import { useProject } from "../../shell";
 import { openEditor } from "../editor/open";
 import { ScopeField, useScope } from "./ScopeField";
@@ -35,6 +35,7 @@ export default function CopyDialog({ row, shadow }: { row: Row; shadow?: boolean
       action="Create copy"
       disabled={!name.trim() || !scope}
       busy={copy.isPending}
+      error={copy.error}
     >
       {!shadow && (
         <Field label="Name">
@@ -42,7 +43,6 @@ export default function CopyDialog({ row, shadow }: { row: Row; shadow?: boolean
         </Field>
       )}
       <ScopeField choices={choices} scope={scope} onChange={setWanted} />
-      <ErrorNotice error={copy.error} />
     </FormDialog>
   );
 }

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { useAction, useCall } from "../../api";
 import type { Format, Scope, Template } from "../../bindings";
-import { closeDialog, ErrorNotice, Field, FormDialog, Input, type Option, Select } from "../../kit";
+import { closeDialog, Field, FormDialog, Input, type Option, Select } from "../../kit";
 import { useProject } from "../../shell";
 import { openEditor } from "../editor/open";
 import { ScopeField, useScope } from "./ScopeField";
@@ -50,6 +50,7 @@ export default function NewAgentDialog() {
       action="Create"
       disabled={!name.trim() || !scope}
       busy={create.isPending}
+      error={create.error}
     >
       <Field label="Name">
         <Input
@@ -77,7 +78,6 @@ export default function NewAgentDialog() {
         <Select name="format" value={format} options={FORMATS} onChange={setFormat} />
       </Field>
       <ScopeField choices={choices} scope={scope} onChange={setWanted} />
-      <ErrorNotice error={create.error} />
     </FormDialog>
   );
 }

@@ -5,17 +5,7 @@ import { History } from "lucide-react";
 import { useState } from "react";
 import { useAction, useCall } from "../../api";
 import type { Reason, Version } from "../../bindings";
-import {
-  Await,
-  closeDialog,
-  EmptyState,
-  ErrorNotice,
-  FormDialog,
-  ListItem,
-  Patch,
-  toast,
-  visible,
-} from "../../kit";
+import { Await, closeDialog, EmptyState, FormDialog, ListItem, Patch, toast, visible } from "../../kit";
 import { showAgent, useProject, useShortPath } from "../../shell";
 import "./versions.css";
 
@@ -61,8 +51,8 @@ export function VersionsDialog({ title, query, label, empty }: VersionsProps) {
       action="Restore"
       disabled={!chosen}
       busy={restore.isPending}
+      error={restore.error}
     >
-      <ErrorNotice error={restore.error} />
       <Await query={query}>
         {(versions) =>
           chosen ? (

@@ -70,6 +70,21 @@ const PSEUDO_FIELDS: Record<string, string> = {
   "--tools": "tools",
 };
 
+/** What each option of the command line is called in the dialogs. */
+const CONTROLS: Record<string, string> = {
+  "--allow-wider": "Allow wider",
+  "--name": "Name",
+  "--rename-clashes": "Rename clashes",
+  "--replace": "Replace",
+  "--tools": "Tools",
+};
+
+function namingControls(message: string) {
+  return message.replace(/`?(--[a-z-]+)`?/g, (whole, flag) =>
+    CONTROLS[flag] ? `“${CONTROLS[flag]}”` : whole,
+  );
+}
+
 export function Review({ items }: { items: Reviewed[] }) {
   const [chosen, setChosen] = useState<string>();
   const rank = (item: Reviewed) => Object.keys(STATUSES).indexOf(item.status);
@@ -116,7 +131,7 @@ function Detail({ item }: { item: Reviewed }) {
       </div>
       {item.reasons.map((reason) => (
         <Notice key={reason} tone={STATUSES[item.status].tone}>
-          <Quoted text={reason} />
+          <Quoted text={namingControls(reason)} />
         </Notice>
       ))}
       {item.before && item.after && (
@@ -176,7 +191,7 @@ function Fields({ fields }: { fields: FieldFate[] }) {
                   <Badge tone={tone}>{label}</Badge>
                 </td>
                 <td className="muted">
-                  <Quoted text={detail === "kept" ? moved || "" : detail} />
+                  <Quoted text={detail === "kept" ? moved || "" : namingControls(detail)} />
                 </td>
               </tr>
             );

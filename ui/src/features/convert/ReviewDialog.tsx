@@ -1,7 +1,7 @@
 import { type UseQueryResult, useMutation } from "@tanstack/react-query";
 import { Inbox } from "lucide-react";
 import type { ReactNode } from "react";
-import { Await, closeDialog, EmptyState, ErrorNotice, FormDialog, plural, toast } from "../../kit";
+import { Await, closeDialog, EmptyState, FormDialog, plural, toast } from "../../kit";
 import { Review, type Reviewed } from "./Review";
 
 interface ReviewDialogProps<Plan> {
@@ -54,6 +54,7 @@ export function ReviewDialog<Plan>({
       action={due > 0 ? `${verb} ${plural(due, noun)}` : verb}
       disabled={due === 0 || plan?.isPlaceholderData}
       busy={applying.isPending}
+      error={applying.error}
       aside={
         <span className="muted" role="status">
           {held > 0 && `${plural(held, noun)} will be left out.`}
@@ -61,7 +62,6 @@ export function ReviewDialog<Plan>({
       }
     >
       {children}
-      <ErrorNotice error={applying.error} />
       {plan ? (
         <Await query={plan}>{() => (listed.length > 0 ? <Review items={listed} /> : nothing)}</Await>
       ) : (

@@ -41,8 +41,8 @@ export default function FixDialog({ paths }: { paths: string[] }) {
       action={`Fix ${plural(planned.length, "file")}`}
       disabled={planned.length === 0}
       busy={fix.isPending}
+      error={fix.error}
     >
-      <ErrorNotice error={fix.error} />
       <Await query={plan}>
         {({ items }) =>
           items.length === 0 ? (

@@ -227,3 +227,16 @@ fn moving_labels_names_and_touches_no_file() {
     ok(&sandbox, "move scout --folder /");
     assert_eq!((folder(), sandbox.read(SCOUT)), (Value::Null, scout("One.")));
 }
+
+#[test]
+fn a_file_offered_to_the_wrong_kind_of_scope_is_told_the_right_one() {
+    let sandbox = Sandbox::new();
+    for (lines, wrong, right) in [
+        ("allowed-tools: []", "project", "amplify-project"),
+        ("tools: read", "amplify-user", "portable-project"),
+    ] {
+        sandbox.write("draft.md", rolecall_tests::agent("scout", "Looks around the project", lines));
+        let error = sandbox.error(&["agents", "create", "draft.md", "--scope", wrong]);
+        assert!(error["hint"].as_str().unwrap().contains(right), "{error}");
+    }
+}

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 const DESCRIPTION: &str = "Révise le code, 校正 и проверка";
 
 /// Each format's folder, extension and restricting lines.
-const FORMATS: [(&str, &str, &str); 10] = [
+const FORMATS: [(&str, &str, &str); 11] = [
     (".openwaggle/agents", "md", "schemaVersion: 1\ntools: [read, grep]"),
     (".agents/agents", "md", "tools: read, grep"),
     ("agents", "md", "allowed-tools:\n  - ripgrep_search"),
@@ -16,6 +16,7 @@ const FORMATS: [(&str, &str, &str); 10] = [
     (".gemini/agents", "md", "tools:\n  - read_file"),
     (".github/agents", "md", "tools: ['read']"),
     (".opencode/agents", "md", "permission:\n  \"*\": deny\n  read: allow"),
+    (".opencode", "json", r#""tools": {"*": false, "read": true}"#),
     (".pi/agents", "md", "tools: read, grep"),
 ];
 
@@ -25,7 +26,11 @@ fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
 
 fn reading(folder: &str, extension: &str, bytes: &[u8]) -> Value {
     let sandbox = Sandbox::new();
-    let file = if folder == "agents" { "scout/AGENT" } else { "scout" };
+    let file = match folder {
+        "agents" => "scout/AGENT",
+        ".opencode" => "opencode",
+        _ => "scout",
+    };
     sandbox.write(&format!("My Projects/é/{folder}/{file}.{extension}"), bytes);
     let rows = sandbox.ok(&["agents", "list", "--all", "--project", "My Projects/é"]);
     let row = rows.as_array().unwrap().iter().find(|row| row["scope"] != "built-in").unwrap();
@@ -38,6 +43,9 @@ fn ordinary_variations_give_the_clean_result() {
         let text = match extension {
             "toml" => format!(
                 "name = \"scout\"\ndescription = \"{DESCRIPTION}\"\n{restriction}\ndeveloper_instructions = \"Look.\"\n"
+            ),
+            "json" => format!(
+                "{{\"agent\": {{\"scout\": {{\n\"description\": \"{DESCRIPTION}\",\n{restriction}\n}}}}}}\n"
             ),
             _ => format!("---\nname: scout\ndescription: {DESCRIPTION}\n{restriction}\n---\n\nLook.\n"),
         };
@@ -56,10 +64,10 @@ fn ordinary_variations_give_the_clean_result() {
         for (variation, bytes) in variations {
             assert_eq!(reading(folder, extension, &bytes), clean, "{variation} in {folder}");
         }
-        assert_eq!(
-            reading(folder, &extension.to_uppercase(), text.as_bytes()),
-            clean,
-            "capitals in {folder}"
-        );
+        // A configuration has one fixed name.
+        if extension != "json" {
+            let capitals = reading(folder, &extension.to_uppercase(), text.as_bytes());
+            assert_eq!(capitals, clean, "capitals in {folder}");
+        }
     }
 }

@@ -1,9 +1,9 @@
-//! What pasting leaves in a file. A parser trips over it, and blames something else.
+//! What pasting and merging leave in a file. A parser trips over it, and blames something else.
 
 use crate::diagnostic::Diagnostic;
 use crate::source::{self, Line, Position};
 
-/// `problem` in the name of a stray character or code fence, if one is on its line or the one above.
+/// `problem` in the name of a stray character, code fence or conflict marker, if one is on its line or the one above.
 pub(crate) fn blame(problem: Diagnostic, text: &str) -> Diagnostic {
     let mut near =
         source::lines(text).take(problem.line as usize).skip(problem.line.saturating_sub(2) as usize);
@@ -15,6 +15,10 @@ fn find(line: &Line<'_>) -> Option<(usize, String, &'static str)> {
     if line.text.starts_with("```") {
         let cause = "the text is wrapped in a Markdown code fence".to_owned();
         return Some((line.span.start, cause, "remove both ``` lines"));
+    }
+    if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| line.text.starts_with(marker)) {
+        let cause = "the file holds an unresolved merge conflict".to_owned();
+        return Some((line.span.start, cause, "keep one side, and remove the marker lines"));
     }
     // Once a value has begun, an unusual space is part of its text.
     let separator = line.text.find([':', '=']).unwrap_or(line.text.len());
@@ -49,12 +53,16 @@ mod tests {
     }
 
     #[test]
-    fn frontmatter_names_the_character() {
+    fn frontmatter_names_the_cause() {
         for (header, expected) in [
             ("name: a\ndescription:\u{a0}d\ntools: read", "3:13 a no-break space"),
             ("name:\u{a0}a\ndescription:\u{a0}d", "2:6 a no-break space"),
             ("name: a\ntools:\n\u{2003}- read", "4:1 an invisible character (U+2003)"),
             ("name: a\ndescription: \x1b[32md", "3:14 a control character (U+001B)"),
+            (
+                "name: a\n<<<<<<< HEAD\ntools: ls\n=======\n>>>>>>> b",
+                "3:1 the file holds an unresolved merge",
+            ),
             ("name: a\ndescription: Voici\u{a0}: d", "3:20 invalid YAML"),
         ] {
             let text = format!("---\n{header}\n---\nGo.");

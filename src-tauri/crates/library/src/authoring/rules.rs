@@ -11,7 +11,7 @@ use rolecall_formats::{digest, name, source};
 use super::{WriteOperation, Written};
 use crate::disk::path_text;
 use crate::rows::Row;
-use crate::validate::Input;
+use crate::validate::{Input, Reader};
 use crate::write::{self, Change, Writer};
 use crate::{Error, ErrorCode, Project, Result};
 
@@ -22,7 +22,10 @@ impl Project {
         let mut reading = native::read_bytes(Dialect::of(scope), "", &input.bytes);
         reading.diagnostics = self.checker()?.check(&reading, &source::decode(&input.bytes).text);
         match reading.diagnostics.iter().any(Diagnostic::is_error) {
-            true => Err(refusal(&input.label, reading.diagnostics)),
+            true => Err(Error {
+                hint: fitting_scopes(input, scope),
+                ..refusal(&input.label, reading.diagnostics)
+            }),
             false => Ok(reading),
         }
     }
@@ -128,6 +131,13 @@ pub(crate) fn refusal(label: &str, diagnostics: Vec<Diagnostic>) -> Error {
     let cause = diagnostics.iter().find(|found| found.is_error()).map_or("", |first| &first.message);
     Error::new(ErrorCode::Invalid, format!("the definition is invalid, so nothing was written: {cause}"))
         .with_diagnostics(diagnostics.into_iter().map(|found| found.in_file(label)).collect())
+}
+
+/// Where `input` belongs, when it is a sound file of the format that `scope` does not hold.
+fn fitting_scopes(input: &Input, scope: Scope) -> Option<String> {
+    let Reader::Native(dialect) = Reader::of_content(&input.bytes) else { return None };
+    let own = native::read_bytes(dialect, "", &input.bytes);
+    own.definition.and(require_format(own.format, scope, &own.name).err()?.hint)
 }
 
 pub(super) fn row_at<'a>(rows: &'a [Row], source_path: &str) -> Result<&'a Row> {

@@ -72,7 +72,7 @@ impl Reader {
     }
 
     /// For a file whose path tells nothing. Only Amplify's own keys make it anything but OpenWaggle's.
-    pub(super) fn of_content(bytes: &[u8]) -> Self {
+    pub fn of_content(bytes: &[u8]) -> Self {
         let text = source::decode(bytes).text;
         let has = |key: &str| {
             source::lines(&text).any(|line| line.text.strip_prefix(key).is_some_and(|it| it.starts_with(':')))

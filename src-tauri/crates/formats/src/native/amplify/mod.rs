@@ -76,7 +76,7 @@ fn restriction_hint(key: &str) -> Option<&'static str> {
         "maxiterations" | "maxturns" | "maxsteps" => "write `maxIterations`",
         "timeout" | "timeoutms" | "timeoutmins" => "write `timeout`, in milliseconds",
         "mutatesworktree" => "write `mutates-worktree`",
-        "skills" | "mcpservers" | "sessioncapabilities" | "authorizationmode" => {
+        "skills" | "mcpservers" | "sessioncapabilities" | "authorizationmode" | "workspace" => {
             "remove it, or write the agent in OpenWaggle's v1 format, which has this restriction"
         }
         "tool" | "allow" | "deny" | "readonly" | "sandbox" | "sandboxmode" => LIST_TOOLS,

@@ -101,6 +101,7 @@ fn an_unknown_key_is_a_warning_unless_it_looks_like_a_restriction() {
     for key in ["tools", "allowed_tools", "allowedTools", "alowed-tool", "disallowedTools", "permissions"] {
         check(&format!("{key}: [read]"), "4:1 error ignored-restriction", "`allowed-tools`");
     }
+    check("workspace: new-worktree", "4:1 error ignored-restriction", "v1 format");
     check("max_iterations: 3", "4:1 error ignored-restriction", "`maxIterations`");
     check("mutatesWorktree: true", "4:1 error ignored-restriction", "`mutates-worktree`");
 }

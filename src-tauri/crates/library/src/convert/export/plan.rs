@@ -78,8 +78,9 @@ impl Planner<'_> {
     ) -> Result<()> {
         let existing = Existing::read(path)?;
         if self.would_touch_source(subject, target, &name, existing.as_ref().map(|_| path)) {
-            planned
-                .settle(ExportStatus::Source, "the definition came from here, so the original is left alone");
+            let original = subject.source.as_deref().unwrap_or(path);
+            let original = self.project.stored_path(original, self.request.scope);
+            planned.settle(ExportStatus::Source, format!("it came from {original}, which is left alone"));
             return Ok(());
         }
         let Export { text, fields, gains } = export::export(subject.definition, &name, target.tool);

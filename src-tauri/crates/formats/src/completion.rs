@@ -54,7 +54,7 @@ pub fn expected(text: &str, offset: usize, format: Format) -> Option<(usize, Exp
     let typed = &text[line_start(text, offset)..offset];
     let before_word = typed.trim_end_matches(|c: char| !c.is_whitespace() && !",[{\"'".contains(c));
     let top_key = || source::lines(above).filter_map(|line| key_of(line.text)).last();
-    let expected = match before_word.trim_start_matches([' ', '-', '{']).split_once(": ") {
+    let expected = match innermost_entry(before_word).split_once(": ") {
         _ if typed.contains('#') => None,
         _ if before_word.is_empty() && !typed.contains(':') => Some(missing_keys(&text[header], format)),
         Some(("kind", _)) if format == Format::Amplify => Some(Expected::Kind),
@@ -68,6 +68,13 @@ pub fn expected(text: &str, offset: usize, format: Format) -> Option<(usize, Exp
         },
     };
     Some((offset - typed.len() + before_word.len(), expected?))
+}
+
+/// The start of a line from its last key on, which in `[{kind: a, mode: ` is not its first.
+fn innermost_entry(before_word: &str) -> &str {
+    let is_in_braces = before_word.rfind('{') > before_word.rfind(['[', '}']);
+    let entry = before_word.rsplit(['{', ',']).next().filter(|_| is_in_braces);
+    entry.unwrap_or(before_word).trim_start_matches([' ', '-'])
 }
 
 fn key_of(line: &str) -> Option<&str> {
@@ -116,6 +123,14 @@ mod tests {
             at(Format::Amplify, "consumes:\n  - kind: amplify:f|"),
             Some(("amplify:f".into(), Expected::Kind))
         );
+    }
+
+    #[test]
+    fn a_contract_on_one_line_is_completed_too() {
+        let expected = |header| at(Format::Amplify, header).unwrap().1;
+        assert_eq!(expected("produces: [{kind: ampl|"), Expected::Kind);
+        assert_eq!(expected("consumes: [{kind: a, mode: e|}]"), Expected::Words(&["each", "all"]));
+        assert_eq!(expected("consumes: [{kind: a, mo|"), Expected::Keys(CONSUMES_KEYS.to_vec()));
     }
 
     #[test]

@@ -22,15 +22,16 @@ window.addEventListener("contextmenu", (event) => {
   if (!isTextField(event.target) && getSelection()?.isCollapsed) event.preventDefault();
 });
 onEvent("changed", refresh);
-launch();
 
-const root = document.getElementById("root");
-if (root) {
-  createRoot(root).render(
+// One whole frame is quicker than several partial ones, but a first index must not leave the window blank.
+const ready = Promise.all([launch(), document.fonts.load('1em "Inter Variable"')]);
+const patience = new Promise((resolve) => setTimeout(resolve, 200));
+Promise.race([ready, patience]).finally(() => {
+  createRoot(document.getElementById("root") ?? document.body).render(
     <QueryClientProvider client={queryClient}>
       <CSPProvider nonce={styleNonce}>
         <App />
       </CSPProvider>
     </QueryClientProvider>,
   );
-}
+});

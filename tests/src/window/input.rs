@@ -64,7 +64,7 @@ impl Window {
         self.click(title);
     }
 
-    /// Opens an element's context menu as the menu key does. On a busy machine a click would count as a long press.
+    /// Opens an element's context menu as the menu key does.
     pub fn open_menu_of(&self, selector: &str) {
         self.wait_for(selector);
         self.eval(&format!(

@@ -1,64 +1,68 @@
-import { ContextMenu as BaseContext } from "@base-ui/react/context-menu";
-import { Menu as Base } from "@base-ui/react/menu";
-import type { LucideIcon } from "lucide-react";
-import type { ReactElement, ReactNode } from "react";
-import { Shortcut } from "./Shortcut";
+/** Menus. The code that draws them loads when the first one opens, which keeps it out of the app's start. */
+
+import {
+  cloneElement,
+  type HTMLAttributes,
+  lazy,
+  type MouseEvent,
+  type ReactElement,
+  type ReactNode,
+  Suspense,
+  startTransition,
+  useState,
+} from "react";
+import type { Anchor } from "./MenuPopup";
+
+const load = () => import("./MenuPopup");
+const Popup = lazy(async () => ({ default: (await load()).Popup }));
+export const MenuItem = lazy(async () => ({ default: (await load()).Item }));
+export const MenuSeparator = lazy(async () => ({ default: (await load()).Separator }));
 
 interface MenuProps {
   /** The element that opens it. */
-  trigger: ReactElement;
+  trigger: ReactElement<HTMLAttributes<HTMLElement>>;
   align?: "start" | "end";
   children: ReactNode;
 }
 
 export function Menu({ trigger, align = "end", children }: MenuProps) {
+  const { isOpen, open, popup } = usePopup(align, children);
+  const onClick = (event: MouseEvent) => open(event.currentTarget);
   return (
-    <Base.Root>
-      <Base.Trigger render={trigger} />
-      <Popup align={align}>{children}</Popup>
-    </Base.Root>
+    <>
+      {cloneElement(trigger, { "aria-haspopup": "menu", "aria-expanded": isOpen, onClick })}
+      {popup}
+    </>
   );
 }
 
 /** A menu opened by a right click, or the menu key, anywhere in `trigger`. */
 export function ContextMenu({ trigger, children }: Omit<MenuProps, "align">) {
+  const { open, popup } = usePopup("start", children);
+  const onContextMenu = (event: MouseEvent) => {
+    event.preventDefault();
+    const point = new DOMRect(event.clientX, event.clientY);
+    open({ getBoundingClientRect: () => point });
+  };
   return (
-    <BaseContext.Root>
-      <BaseContext.Trigger render={trigger} />
-      <Popup align="start">{children}</Popup>
-    </BaseContext.Root>
+    <>
+      {cloneElement(trigger, { onContextMenu })}
+      {popup}
+    </>
   );
 }
 
-interface MenuItemProps {
-  icon?: LucideIcon;
-  shortcut?: string;
-  danger?: boolean;
-  disabled?: boolean;
-  onClick: () => void;
-  children: ReactNode;
-}
-
-export function MenuItem({ icon: Icon, shortcut, danger, children, ...rest }: MenuItemProps) {
-  return (
-    <Base.Item className="popup-item" data-danger={danger || undefined} {...rest}>
-      {Icon && <Icon />}
-      <span className="grow truncate">{children}</span>
-      {shortcut && <Shortcut keys={shortcut} />}
-    </Base.Item>
+function usePopup(align: MenuProps["align"], items: ReactNode) {
+  const [anchor, setAnchor] = useState<Anchor>();
+  const popup = anchor && (
+    <Popup anchor={anchor} align={align} onClose={() => setAnchor(undefined)}>
+      {items}
+    </Popup>
   );
-}
-
-export function MenuSeparator() {
-  return <Base.Separator className="popup-separator" />;
-}
-
-function Popup({ align, children }: Omit<MenuProps, "trigger">) {
-  return (
-    <Base.Portal>
-      <Base.Positioner className="floating" align={align} sideOffset={4}>
-        <Base.Popup className="popup">{children}</Base.Popup>
-      </Base.Positioner>
-    </Base.Portal>
-  );
+  return {
+    isOpen: anchor !== undefined,
+    // Outside a transition, React would hold back for 300 ms whatever had to be loaded.
+    open: (at: Anchor) => startTransition(() => setAnchor(at)),
+    popup: <Suspense>{popup}</Suspense>,
+  };
 }

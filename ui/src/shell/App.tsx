@@ -3,20 +3,21 @@
 import "./shell.css";
 import "./theme";
 import { Command as CommandIcon } from "lucide-react";
-import { lazy, Suspense, useCallback, useEffect } from "react";
-import { Button, ErrorState, Loading, openDialog, Shortcut, toastError } from "../kit";
+import { lazy, Suspense, useCallback, useDeferredValue, useEffect } from "react";
+import { Button, ErrorState, Loading, openDialog, Shortcut } from "../kit";
 import { useOpenDialog } from "../kit/dialogs";
 import { PathShortener } from "../kit/Quoted";
-import { Toasts } from "../kit/toasts";
+import { useWaitingMessages } from "../kit/toasts";
 import { Boundary } from "./Boundary";
 import { runShortcut } from "./commands";
 import { contributions } from "./features";
 import { navigate, useNavigation } from "./navigation";
 import { ProjectPicker } from "./ProjectPicker";
 import { browse, fromHome, shortenPathsIn, useProjects } from "./project";
-import { Slot } from "./Slot";
+import { Slot, useHasPainted } from "./Slot";
 
 const Palette = lazy(() => import("./Palette"));
+const ToastList = lazy(() => import("../kit/ToastList"));
 
 const openPalette = {
   title: "Commands",
@@ -26,7 +27,7 @@ const openPalette = {
 };
 
 export function App() {
-  const { browsed, home, failure, refusedFolder } = useProjects();
+  const { browsed, home, failure } = useProjects();
   const current = useNavigation((state) => state.view);
   const view = contributions("views").find(({ id }) => id === current);
 
@@ -36,7 +37,7 @@ export function App() {
     return () => window.removeEventListener("keydown", onKeyDown);
   }, []);
 
-  useEffect(() => void (refusedFolder && toastError(refusedFolder)), [refusedFolder]);
+  useEffect(() => void requestAnimationFrame(() => setTimeout(() => useHasPainted.setState(true, true))), []);
   const shorten = useCallback((text: string) => shortenPathsIn(text, { browsed, home }), [browsed, home]);
 
   if (failure) return <ErrorState error={failure} />;
@@ -60,8 +61,7 @@ export function App() {
           <span className="grow truncate">{fromHome(browsed, home)}</span>
           <Slot of={contributions("statusItems")} props={{}} />
         </footer>
-        <OpenDialog />
-        <Toasts />
+        <Overlays />
       </div>
     </PathShortener>
   );
@@ -87,6 +87,15 @@ function Tabs({ current }: { current: string }) {
   );
 }
 
-function OpenDialog() {
-  return <Suspense>{useOpenDialog((state) => state.dialog)}</Suspense>;
+/** Deferred, because React holds back for 300 ms whatever an urgent render had to load. */
+function Overlays() {
+  const dialog = useOpenDialog((state) => state.dialog);
+  const loadedDialog = useDeferredValue(dialog);
+  const hasToasts = useDeferredValue(useWaitingMessages(({ waiting }) => waiting !== null));
+  return (
+    <>
+      <Suspense>{dialog === loadedDialog ? dialog : null}</Suspense>
+      <Suspense>{hasToasts && <ToastList />}</Suspense>
+    </>
+  );
 }

@@ -1,7 +1,12 @@
 import { type ComponentType, Suspense } from "react";
+import { create } from "zustand";
 
-/** Renders each of the components that the features offer for one place. */
+/** Whether the first frame has been painted. */
+export const useHasPainted = create(() => false);
+
+/** Renders each of the components that the features offer for one place. None delays the first frame. */
 export function Slot<Props extends object>({ of, props }: { of: ComponentType<Props>[]; props: Props }) {
+  if (!useHasPainted()) return null;
   return of.map((Component, index) => (
     // biome-ignore lint/suspicious/noArrayIndexKey: the features are fixed at start.
     <Suspense key={index}>

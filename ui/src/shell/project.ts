@@ -2,6 +2,8 @@
 
 import { create } from "zustand";
 import { act, call, onEvent } from "../api";
+import { toastError } from "../kit";
+import { contributions } from "./features";
 import { clearSelection } from "./selection";
 
 interface Projects {
@@ -11,8 +13,6 @@ interface Projects {
   home: string;
   /** Why the library cannot be opened. */
   failure?: unknown;
-  /** Why the folder named on the command line is not the project. */
-  refusedFolder?: unknown;
 }
 
 export const useProjects = create<Projects>(() => ({ browsed: "", active: "", home: "" }));
@@ -44,11 +44,14 @@ export async function browseAnotherFolder() {
   if (path) await browse(path);
 }
 
+/** Resolves once the first frame can be drawn whole. */
 export async function launch() {
   onEvent("open", async (path) => useProjects.setState({ active: await browse(path) }));
   try {
     const { project, home, refusedFolder } = await call("start", {});
-    useProjects.setState({ browsed: project, active: project, home, refusedFolder });
+    useProjects.setState({ browsed: project, active: project, home });
+    if (refusedFolder) toastError(refusedFolder);
+    await Promise.all(contributions("preloads").map((preload) => preload(project)));
   } catch (failure) {
     useProjects.setState({ failure });
   }

@@ -1,7 +1,7 @@
 /** The right pane: the preview, the actions for several rows, or what a feature has put there. */
 
 import { Layers, MousePointerClick } from "lucide-react";
-import { lazy, useEffect, useState } from "react";
+import { useEffect, useState } from "react";
 import { useCall } from "../../api";
 import type { Row } from "../../bindings";
 import { Button, EmptyState, Pane, plural } from "../../kit";
@@ -10,8 +10,7 @@ import { Boundary } from "../../shell/Boundary";
 import { actionsFor } from "../../shell/commands";
 import { type AgentRef, useSelection } from "../../shell/selection";
 import { SEARCH_BOX } from "./browsing";
-
-const Preview = lazy(() => import("./Preview"));
+import { Preview } from "./Preview";
 
 /** Longer than the gap between two keys of a word, so that typing never waits for a preview. */
 const TYPING_PAUSE_MS = 180;

@@ -1,26 +1,14 @@
 /** Nested folders, onto which rows can be dropped. */
 
-import { ChevronDown, ChevronRight, Folder, FolderPen, FolderX } from "lucide-react";
+import { ChevronDown, ChevronRight, Folder } from "lucide-react";
 import { type DragEvent, lazy, useState } from "react";
-import { act } from "../../api";
 import type { RowGroup } from "../../bindings";
-import {
-  ConfirmDialog,
-  ContextMenu,
-  grouped,
-  IconButton,
-  ListItem,
-  MenuItem,
-  openDialog,
-  Shortcut,
-  visible,
-} from "../../kit";
-import { currentProject } from "../../shell";
+import { ContextMenu, grouped, IconButton, ListItem, Shortcut, visible } from "../../kit";
 import { useSelection } from "../../shell/selection";
 import { useBrowsing } from "./browsing";
 import { moveToFolder } from "./changes";
 
-const RenameFolderDialog = lazy(() => import("./RenameFolderDialog"));
+const FolderActions = lazy(() => import("./FolderActions"));
 
 /** Marks a drag as the selected rows. */
 export const DRAGGED_ROWS = "application/x-rolecall-rows";
@@ -65,29 +53,6 @@ export function FolderTree({ folders }: { folders: RowGroup[] }) {
       </div>
     );
   });
-}
-
-function FolderActions({ path }: { path: string }) {
-  const parent = path.split("/").slice(0, -1).join("/");
-  const confirmation = (
-    <ConfirmDialog
-      title={`Remove the folder ${visible(path)}?`}
-      action="Remove"
-      onConfirm={() => act("rename_folder", { project: currentProject(), from: path, to: parent })}
-    >
-      Its agents and subfolders move up one level. No file changes.
-    </ConfirmDialog>
-  );
-  return (
-    <>
-      <MenuItem icon={FolderPen} onClick={() => openDialog(<RenameFolderDialog from={path} />)}>
-        Rename…
-      </MenuItem>
-      <MenuItem icon={FolderX} onClick={() => openDialog(confirmation)}>
-        Remove…
-      </MenuItem>
-    </>
-  );
 }
 
 function FolderItem({ folder: { title: path, filter, count } }: { folder: RowGroup }) {

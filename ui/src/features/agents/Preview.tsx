@@ -29,7 +29,7 @@ import { AgentSwitch, StateBadges } from "./AgentRow";
 import { FILE_VIEWS, FileText } from "./FileText";
 import { AgentLinks, SimilarAgents } from "./relatives";
 
-export default function Preview({ agent }: { agent: AgentRef }) {
+export function Preview({ agent }: { agent: AgentRef }) {
   const query = useCall(
     "preview",
     { project: useProject(), ...agent },

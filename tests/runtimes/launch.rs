@@ -278,6 +278,14 @@ fn pi_uses_its_own_login_and_never_a_model_of_a_similar_name() {
 }
 
 #[test]
+fn pi_off_the_path_runs_on_the_node_beside_it() {
+    let mut rig = Rig::new(Harness::Pi, ModelServer::replying([]));
+    rig.sandbox.set_var("PATH", rig.sandbox.project().to_owned());
+    rig.sandbox.ok(&["settings", "set", "runtimePath", rig.sandbox.path("~/bin/pi").to_str().unwrap()]);
+    assert_eq!(rig.run("code-reviewer", "Go", &[])["status"], "completed");
+}
+
+#[test]
 fn claude_code_refuses_another_providers_model() {
     let rig = Rig::new(Harness::ClaudeCode, ModelServer::replying([]));
     let session = rig.run("code-reviewer", "Go", &["--model", "openai/gpt-5"]);

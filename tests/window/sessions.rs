@@ -29,6 +29,12 @@ fn a_queen_and_its_worker_run_with_approvals_and_a_cancel() {
         ("Fix the greeting", 1) => {
             Reply::call("spawn_agent", json!({"agent": "editor", "task": "Correct the typo"}))
         }
+        ("Fix the greeting", 2) => {
+            let (title, place) = ("A typo in the greeting", json!({"filePath": "greeting.txt"}));
+            let finding =
+                json!({"title": title, "description": "Helo", "severity": "low", "properties": place});
+            Reply::call("report_finding", finding)
+        }
         ("Fix the greeting", _) => {
             Reply::text("The greeting is **fixed**. <script>document.title = 'hit'</script>")
         }
@@ -41,7 +47,7 @@ fn a_queen_and_its_worker_run_with_approvals_and_a_cancel() {
         _ => Reply::Stall("Let me think".into()),
     });
     let sandbox = sandbox_on(&server);
-    add_agent(&sandbox, "lead", "read, edit, write, spawn_agent", "Delegate.");
+    add_agent(&sandbox, "lead", "read, edit, write, spawn_agent, report_finding", "Delegate.");
     add_agent(&sandbox, "editor", "edit, write, bash", "Edit.");
     sandbox.write("greeting.txt", "Helo");
     let greeting = || sandbox.read("greeting.txt");
@@ -50,6 +56,7 @@ fn a_queen_and_its_worker_run_with_approvals_and_a_cancel() {
     window.click("Sessions");
     window.fill("Agent", "lead");
     window.click("lead");
+    window.wait_for_text("The lead");
     window.fill("Task", "Fix the greeting");
     window.audit("sessions-composer");
     window.click("Start");
@@ -73,6 +80,9 @@ fn a_queen_and_its_worker_run_with_approvals_and_a_cancel() {
     window.click_on(".folded summary");
     window.audit("sessions-transcript");
 
+    window.click("Findings 1");
+    window.wait_for_texts(".finding-title", &["A typo in the greeting"]);
+    window.click("Transcript");
     window.click("Started a Worker: editor");
     window.wait_for_texts(".folded .badge", &["approved", "denied"]);
     window.click("Authority");

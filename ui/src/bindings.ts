@@ -64,6 +64,7 @@ export type Commands = {
   send_to_session: { request: { project: string, id: string, text: string, }; response: null };
   session: { request: { project: string, id: string, }; response: Session };
   session_drift: { request: { project: string, id: string, }; response: Drift | null };
+  session_results: { request: { project: string, id: string, }; response: RunResults };
   sessions: { request: { project: string, }; response: Array<SessionSummary> };
   set_enabled: { request: { project: string, names: Array<string>, enabled: boolean, }; response: Switched };
   set_model: { request: { text: string, model?: string | null, }; response: TextEdit };

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use rolecall_formats::authority::Options;
 use rolecall_library::Result;
+use rolecall_library::artifacts::Results;
 use rolecall_library::sessions::{
     Approval, Decision, DeletedSessions, Drift, NewSession, Session, SessionSummary, Transcript,
 };
@@ -28,6 +29,10 @@ commands!(
 
     fn session_drift(app: &App, project: PathBuf, id: String) -> Result<Option<Drift>> {
         app.project(&project)?.session_drift(&id)
+    }
+
+    fn session_results(app: &App, project: PathBuf, id: String) -> Result<Results> {
+        Ok(Results::of(&app.project(&project)?.session_artifacts(&id)?))
     }
 
     /// Creates a session and, given a text, sets it going. Returns its id.

@@ -29,12 +29,10 @@ impl Project {
     /// Makes a worktree on the branch `rolecall/<label>` that holds the files of `from` as they are now.
     /// What is uncommitted there is uncommitted here; ignored files are left out.
     pub fn create_worktree(&self, label: &str, from: &Path) -> Result<Worktree> {
-        let commit = git(from, &["rev-parse", "--verify", "HEAD"]).map_err(|error| {
-            Error::new(
-                ErrorCode::Blocked,
-                format!("cannot make a worktree of {}: {}", from.display(), error.message),
-            )
-            .with_hint("a worktree needs git and a repository with a commit; or pass `--workspace local`")
+        let commit = git(from, &["rev-parse", "--verify", "HEAD"]).map_err(|cause| {
+            let message = format!("a worktree needs a commit, and {} has none ({cause})", from.display());
+            Error::new(ErrorCode::Blocked, message)
+                .with_hint("commit with git first, or pass `--workspace local` to work in the folder itself")
         })?;
         let base = tree_of(from)?;
         let prefix = git(from, &["rev-parse", "--show-prefix"])?;
@@ -117,10 +115,9 @@ pub(crate) fn run(command: &mut Command) -> Result<String> {
     let output =
         command.output().map_err(|error| Error::new(ErrorCode::Io, format!("cannot run git: {error}")))?;
     if !output.status.success() {
-        return Err(Error::new(
-            ErrorCode::Io,
-            format!("git: {}", String::from_utf8_lossy(&output.stderr).trim()),
-        ));
+        let said = String::from_utf8_lossy(&output.stderr);
+        let lines = said.lines().map(|line| line.trim_start_matches("error: ").trim_start_matches("fatal: "));
+        return Err(Error::new(ErrorCode::Io, format!("git says: {}", Vec::from_iter(lines).join("; "))));
     }
     let text = String::from_utf8_lossy(&output.stdout);
     Ok(text.strip_suffix('\n').unwrap_or(&text).to_owned())

@@ -4,7 +4,7 @@ use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
     PaginatedRequestParams, ServerCapabilities, ServerConfig, ToolAnnotations,
 };
-use rmcp::service::RequestContext;
+use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use rolecall_library::{Error, ErrorCode, Project, Result};
 use serde::Deserialize;
@@ -24,9 +24,11 @@ pub async fn serve(project: Project) -> Result<()> {
         |cause: String| Error::new(ErrorCode::Runtime, format!("the MCP connection failed: {cause}"));
     // While the disk is watched, a call need not scan it.
     let _watcher = project.watch(|_| {});
-    let server = Server { project }.serve(rmcp::transport::stdio()).await;
-    let server = server.map_err(|cause| failed(cause.to_string()))?;
-    server.waiting().await.map(drop).map_err(|cause| failed(cause.to_string()))
+    match (Server { project }).serve(rmcp::transport::stdio()).await {
+        Ok(server) => server.waiting().await.map(drop).map_err(|cause| failed(cause.to_string())),
+        Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+        Err(cause) => Err(failed(cause.to_string())),
+    }
 }
 
 struct Server {

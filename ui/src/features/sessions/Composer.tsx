@@ -1,14 +1,14 @@
 import { Play } from "lucide-react";
 import { useState } from "react";
 import { useAction } from "../../api";
-import { Button, Combobox, ErrorNotice, type Option, Pane, PaneBody, PaneHeader } from "../../kit";
-import { browse, navigate, ProjectPicker, useActiveProject } from "../../shell";
+import { AccessBadge, Button, Combobox, ErrorNotice, Pane, PaneBody, PaneHeader, visible } from "../../kit";
+import { browse, navigate, ProjectPicker, reference, useActiveProject } from "../../shell";
 import { useDraft } from "./draft";
 import { OptionFields } from "./OptionFields";
 import { PromptBox } from "./PromptBox";
-import { useAgentOptions } from "./useAgentOptions";
+import { useAgentOptions, useLaunchable } from "./useAgentOptions";
 
-const NO_AGENT: Option = { value: "", label: "No definition", detail: "The runtime's own instructions" };
+const NO_AGENT = { value: "", label: "No definition", detail: "The runtime's own instructions" };
 
 /** Starts a session, in a project of its own choosing. */
 export function Composer() {
@@ -41,16 +41,16 @@ export function Composer() {
             </div>
             <AgentPicker project={project} />
           </div>
+          <AgentSummary project={project} agent={agent} />
           <PromptBox
             label="Task"
             placeholder="What should the agent do?"
-            rows={7}
+            rows={5}
             value={text}
             onChange={(text) => useDraft.setState({ text })}
             onSubmit={() => start.isPending || submit(text)}
           />
           <OptionFields options={options} onChange={(options) => useDraft.setState({ options })} />
-          <ErrorNotice error={start.error} />
           <div className="row">
             <span className="grow muted small">The session keeps the definition as it is now.</span>
             <Button disabled={start.isPending} onClick={() => submit(null)}>
@@ -68,7 +68,24 @@ export function Composer() {
           </div>
         </div>
       </PaneBody>
+      {start.isError && (
+        <div className="session-footer">
+          <ErrorNotice error={start.error} />
+        </div>
+      )}
     </Pane>
+  );
+}
+
+/** What the chosen agent does and may do, seen before it is started. */
+function AgentSummary({ project, agent }: { project: string; agent: string }) {
+  const name = agent.slice(agent.indexOf(":") + 1);
+  const row = useLaunchable(project, name).find((row) => reference(row) === agent);
+  return (
+    <p className="composer-summary row muted small">
+      {(row || !agent) && <AccessBadge access={row?.access ?? "everything"} />}
+      <span className="grow truncate">{visible(agent ? (row?.description ?? "") : NO_AGENT.detail)}</span>
+    </p>
   );
 }
 

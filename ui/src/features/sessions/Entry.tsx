@@ -6,6 +6,7 @@ import {
   CornerDownRight,
   Ellipsis,
   type LucideIcon,
+  MessageSquare,
   Reply,
 } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
@@ -13,6 +14,9 @@ import type { Decision, Ending, SessionEvent, TranscriptEntry as Stored } from "
 import { Badge, Button, Markdown, Notice, Quoted, type Tone, visible } from "../../kit";
 import { navigate } from "../../shell";
 import { ToolInput } from "./ToolInput";
+
+/** A longer prompt, such as a diff or a step's briefing, is folded so that it does not bury the reply. */
+const LONG_PROMPT = 600;
 
 /** What became of a tool call. */
 interface Outcome {
@@ -37,12 +41,7 @@ export function outcomesOf(entries: Stored[]) {
 export const TranscriptEntry = memo(({ event, result, decision }: { event: SessionEvent } & Outcome) => {
   switch (event.type) {
     case "prompt":
-      return (
-        <div className="prompt">
-          {event.from && <div className="muted small">From the session above it</div>}
-          {visible(event.text)}
-        </div>
-      );
+      return <Prompt text={event.text} from={event.from} />;
     case "text":
       return <Markdown text={event.text} />;
     case "thinking":
@@ -84,6 +83,23 @@ export const TranscriptEntry = memo(({ event, result, decision }: { event: Sessi
       return null;
   }
 });
+
+function Prompt({ text, from }: { text: string; from: string | null }) {
+  if (text.length > LONG_PROMPT) {
+    const start = <span className="grow truncate">{visible(text.slice(0, LONG_PROMPT))}</span>;
+    return (
+      <Folded icon={MessageSquare} tone="accent" summary={start}>
+        <p className="long-prompt">{visible(text)}</p>
+      </Folded>
+    );
+  }
+  return (
+    <div className="prompt">
+      {from && <div className="muted small">From the session above it</div>}
+      {visible(text)}
+    </div>
+  );
+}
 
 function ToolCall({
   call,

@@ -36,7 +36,7 @@ export function OptionFields({
       <div className="composer-model">
         <Field label="Model">
           <Input
-            placeholder="Default"
+            placeholder="Default, or provider/id"
             value={options.model ?? ""}
             onChange={({ target }) => set("model", target.value.trim())}
           />

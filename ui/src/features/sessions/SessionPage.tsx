@@ -1,11 +1,12 @@
-import { SendHorizontal, Square, Trash2 } from "lucide-react";
+import { CircleStop, SendHorizontal, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { act, useAction } from "../../api";
+import { act, useAction, useCall } from "../../api";
 import type { SessionSummary } from "../../bindings";
 import {
   Button,
   ConfirmDialog,
   ErrorNotice,
+  grouped,
   IconButton,
   openDialog,
   Pane,
@@ -17,16 +18,11 @@ import {
 } from "../../kit";
 import { Authority } from "./Authority";
 import { useDraft } from "./draft";
+import { Findings } from "./Findings";
 import { PromptBox } from "./PromptBox";
 import { SnapshotTab } from "./SnapshotTab";
 import { StatusBadge } from "./Status";
 import { Transcript } from "./Transcript";
-
-const TABS = [
-  { value: "transcript", label: "Transcript" },
-  { value: "snapshot", label: "Snapshot" },
-  { value: "authority", label: "Authority" },
-] as const;
 
 interface SessionPageProps {
   project: string;
@@ -35,16 +31,23 @@ interface SessionPageProps {
 
 export function SessionPage({ project, summary }: SessionPageProps) {
   const { id, status, waiting, agent } = summary;
-  const [tab, setTab] = useState<(typeof TABS)[number]["value"]>("transcript");
+  const [tab, setTab] = useState("transcript");
+  const findings = useCall("session_results", { project, id }).data?.findings ?? [];
+  const tabs = [
+    { value: "transcript", label: "Transcript" },
+    ...(findings.length > 0 ? [{ value: "findings", label: `Findings ${grouped(findings.length)}` }] : []),
+    { value: "snapshot", label: "Snapshot" },
+    { value: "authority", label: "Authority" },
+  ];
   return (
     <Pane label="Session">
       <PaneHeader>
         <h2 className="truncate">{visible(agent ?? "No definition")}</h2>
         <StatusBadge status={status} waiting={waiting} />
         <span className="grow" />
-        <Segmented label="Show" value={tab} options={TABS} onChange={setTab} />
+        <Segmented label="Show" value={tab} options={tabs} onChange={setTab} />
         {status === "running" ? (
-          <Button icon={Square} onClick={() => act("cancel_session", { project, id }).catch(toastError)}>
+          <Button icon={CircleStop} onClick={() => act("cancel_session", { project, id }).catch(toastError)}>
             Cancel
           </Button>
         ) : (
@@ -53,6 +56,7 @@ export function SessionPage({ project, summary }: SessionPageProps) {
       </PaneHeader>
       {tab === "transcript" && <Transcript project={project} id={id} />}
       {tab === "transcript" && <FollowUp project={project} summary={summary} />}
+      {tab === "findings" && <Findings findings={findings} />}
       {tab === "snapshot" && <SnapshotTab project={project} id={id} />}
       {tab === "authority" && <Authority project={project} id={id} />}
     </Pane>

@@ -22,7 +22,7 @@ export default function SessionsView() {
         {
           id: "session list",
           width: 280,
-          min: 200,
+          min: 260,
           content: <SessionTree sessions={sessions} selected={selected?.id} />,
         },
         { id: "session", min: 620, content: id && sessions.isPending ? null : page },

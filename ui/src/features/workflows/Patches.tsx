@@ -4,7 +4,7 @@ import { type ReactNode, useState } from "react";
 import { act, useCall } from "../../api";
 import type { RecordedFinding, RecordedPatch, Run, RunResults } from "../../bindings";
 import { Badge, Button, EmptyState, ErrorNotice, PaneBody, Patch, plural, toast, visible } from "../../kit";
-import { Paged } from "./Paged";
+import { Paged } from "../sessions/Paged";
 
 /** A longer diff, such as one of a lockfile, is drawn only when it is asked for. */
 const LONG_DIFF = 20_000;

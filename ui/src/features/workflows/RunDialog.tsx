@@ -1,8 +1,7 @@
-import { Play } from "lucide-react";
 import { useState } from "react";
 import { useAction } from "../../api";
 import type { Options, WorkflowReport } from "../../bindings";
-import { Button, closeDialog, Dialog, ErrorNotice, visible } from "../../kit";
+import { closeDialog, FormDialog, visible } from "../../kit";
 import { OptionFields } from "../sessions/OptionFields";
 import { showRun } from "./places";
 
@@ -14,21 +13,16 @@ export function RunDialog({ project, workflow }: { project: string; workflow: Wo
     showRun(id);
   };
   return (
-    <Dialog
+    <FormDialog
       title={`Run ${visible(workflow.name)}`}
       description="The run keeps the workflow and its agents as they are now. These options apply to every step."
       size="medium"
       onSubmit={() =>
         start.isPending || start.mutate({ project, name: workflow.name, options }, { onSuccess })
       }
-      footer={
-        <>
-          <Button onClick={closeDialog}>Cancel</Button>
-          <Button type="submit" variant="primary" icon={Play} busy={start.isPending}>
-            Start run
-          </Button>
-        </>
-      }
+      action="Start run"
+      busy={start.isPending}
+      error={start.error}
     >
       <OptionFields options={options} onChange={setOptions} />
       {workflow.steps.some((step) => step.mutatesWorktree) && (
@@ -37,7 +31,6 @@ export function RunDialog({ project, workflow }: { project: string; workflow: Wo
           patch.
         </p>
       )}
-      <ErrorNotice error={start.error} />
-    </Dialog>
+    </FormDialog>
   );
 }

@@ -1,11 +1,12 @@
-import { ArrowLeft, Ellipsis, FileDown, Square, Trash2 } from "lucide-react";
+import { ArrowLeft, CircleStop, Ellipsis, FileDown, ScanSearch, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { act, call, useCall } from "../../api";
-import type { Run, RunExportForm, RunSummary } from "../../bindings";
+import type { RecordedFinding, Run, RunExportForm, RunSummary } from "../../bindings";
 import {
   Await,
   Button,
   ConfirmDialog,
+  EmptyState,
   grouped,
   IconButton,
   Menu,
@@ -16,14 +17,15 @@ import {
   PaneHeader,
   Segmented,
   toast,
+  toastError,
   visible,
 } from "../../kit";
 import { navigate } from "../../shell";
 import { Approvals } from "../sessions/Approvals";
+import { Findings } from "../sessions/Findings";
 import { LIVENESS_MS } from "../sessions/queries";
 import { StatusBadge } from "../sessions/Status";
 import { Transcript } from "../sessions/Transcript";
-import { Findings } from "./Findings";
 import { Patches } from "./Patches";
 import { type Copy, RunSteps } from "./RunSteps";
 
@@ -59,7 +61,7 @@ export function RunPage({ project, summary }: RunProps) {
         <span className="grow" />
         <Segmented label="Show" value={tab} options={tabs} onChange={show} />
         {status === "running" ? (
-          <Button icon={Square} onClick={() => act("cancel_run", { project, id })}>
+          <Button icon={CircleStop} onClick={() => act("cancel_run", { project, id }).catch(toastError)}>
             Cancel
           </Button>
         ) : (
@@ -71,13 +73,22 @@ export function RunPage({ project, summary }: RunProps) {
           <>
             {copy && <CopyTranscript project={project} copy={copy} onClose={() => setCopy(undefined)} />}
             {!copy && tab === "steps" && <RunSteps run={run} others={results.others} onOpen={setCopy} />}
-            {tab === "findings" && <Findings findings={results.findings} running={status === "running"} />}
+            {tab === "findings" && <RunFindings findings={results.findings} running={status === "running"} />}
             {tab === "patches" && <Patches project={project} run={run} results={results} />}
             <NextApproval project={project} run={run} shown={copy?.session} />
           </>
         )}
       </Await>
     </Pane>
+  );
+}
+
+function RunFindings({ findings, running }: { findings: RecordedFinding[]; running: boolean }) {
+  if (findings.length > 0) return <Findings findings={findings} />;
+  return (
+    <EmptyState icon={ScanSearch} title={running ? "No findings yet" : "No findings"}>
+      {running ? "They appear here as the steps record them." : "No step of this run recorded one."}
+    </EmptyState>
   );
 }
 
@@ -120,10 +131,14 @@ function RunMenu({ project, summary: { id, patchCount } }: RunProps) {
   );
   return (
     <Menu trigger={<IconButton icon={Ellipsis} label="More actions" />}>
-      <MenuItem icon={FileDown} onClick={() => exportAs("sarif")}>
+      <MenuItem icon={FileDown} onClick={() => exportAs("sarif").catch(toastError)}>
         Export findings as SARIF…
       </MenuItem>
-      <MenuItem icon={FileDown} disabled={patchCount === 0} onClick={() => exportAs("patch")}>
+      <MenuItem
+        icon={FileDown}
+        disabled={patchCount === 0}
+        onClick={() => exportAs("patch").catch(toastError)}
+      >
         Export patches as a diff…
       </MenuItem>
       <MenuSeparator />

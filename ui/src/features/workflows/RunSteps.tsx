@@ -1,12 +1,14 @@
 import { Box, CircleMinus, Hand, MessageSquareText } from "lucide-react";
-import type { Artifact, Run, RunStep } from "../../bindings";
-import { Button, Markdown, Notice, PaneBody, plural, Quoted, timeAgo, visible } from "../../kit";
+import type { Artifact, Run, RunStatus, RunStep } from "../../bindings";
+import { Button, Markdown, Notice, PaneBody, plural, Quoted, type Tone, timeAgo, visible } from "../../kit";
 import { useShortPath } from "../../shell";
 import { Folded } from "../sessions/Entry";
+import { Paged } from "../sessions/Paged";
 import { StatusBadge, StatusIcon, statusLabel } from "../sessions/Status";
 import { Graph } from "./Graph";
-import { Paged } from "./Paged";
 import { tally } from "./wording";
+
+const NODE_TONES: Partial<Record<RunStatus, Tone>> = { running: "accent", error: "danger" };
 
 /** One copy of a step. */
 export interface Copy {
@@ -31,7 +33,7 @@ export function RunSteps({ run, others, onOpen }: RunStepsProps) {
           caption: [statusLabel(stateOf(step)), step.waiting.length === 0 && tally(step)]
             .filter(Boolean)
             .join(" · "),
-          tone: step.status === "running" ? "accent" : step.status === "error" ? "danger" : undefined,
+          tone: step.waiting.length > 0 ? "warning" : NODE_TONES[step.status],
           icon: <StatusIcon {...stateOf(step)} />,
         }))}
       />

@@ -13,8 +13,8 @@ import {
   timeAgo,
   visible,
 } from "../../kit";
+import { Paged } from "../sessions/Paged";
 import { StatusIcon } from "../sessions/Status";
-import { Paged } from "./Paged";
 import { NEW, showRun, showWorkflow } from "./places";
 
 interface SidebarProps {

@@ -52,7 +52,7 @@ export default function WorkflowsView() {
           <Panes
             id="workflows"
             panes={[
-              { id: "workflow list", width: 280, min: 200, content: sidebar },
+              { id: "workflow list", width: 280, min: 260, content: sidebar },
               { id: "workflow", min: 620, content: asked.run && runs.isPending ? null : page },
             ]}
           />

@@ -10,7 +10,6 @@ pub use results::{RecordedFinding, RecordedPatch, Results};
 use rolecall_formats::kind::Artifact;
 
 use crate::database::Json;
-use crate::sessions::Session;
 use crate::{Project, Result};
 
 /// Whose artifacts share one numbering, and can refer to each other.
@@ -33,8 +32,8 @@ impl Owner {
 
 impl Project {
     /// What a Queen and its Workers recorded outside any run.
-    pub fn session_artifacts(&self, queen: &Session) -> Result<Vec<Artifact>> {
-        self.artifacts(&Owner::Queen(queen.id.clone()), 0)
+    pub fn session_artifacts(&self, queen_id: &str) -> Result<Vec<Artifact>> {
+        self.artifacts(&Owner::Queen(self.session(queen_id)?.id), 0)
     }
 
     /// In the order in which they were recorded, without the first `skip`.

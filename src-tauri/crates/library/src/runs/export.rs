@@ -76,7 +76,7 @@ impl Project {
         let (applied, text): (Vec<_>, String) = missing.map(|(id, patch)| (id.clone(), patch.diff)).unzip();
         if !applied.is_empty() {
             Diff::new(&text)?.apply(self.root()).map_err(|cause| {
-                let message = format!("nothing was applied, because of a conflict: {}", cause.message);
+                let message = format!("nothing was applied, because of a conflict ({cause})");
                 Error::new(ErrorCode::Conflict, message)
                     .with_hint("the files have changed since the run, or the patch builds on an earlier one")
             })?;

@@ -12,8 +12,19 @@ use super::{Decision, SessionStatus, StopReason, json};
 use crate::{Project, Result, now};
 
 /// The inputs that best say what a call is about, the most telling first.
-const SUBJECT_KEYS: [&str; 10] =
-    ["command", "pattern", "path", "file_path", "url", "action", "query", "agent", "task", "title"];
+const SUBJECT_KEYS: [&str; 11] = [
+    "command",
+    "pattern",
+    "path",
+    "file_path",
+    "url",
+    "action",
+    "query",
+    "agent",
+    "task",
+    "title",
+    "summary",
+];
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Transcript {

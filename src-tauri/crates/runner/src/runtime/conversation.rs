@@ -13,7 +13,7 @@ use tokio::process::Command;
 
 use super::process::{Exit, Process};
 use super::secrets::Secrets;
-use super::{Answer, Installed, Launch, Protocol, Signal, claude_code, pi};
+use super::{Answer, Installed, Launch, Protocol, Signal, claude_code, install, pi};
 
 /// How long a runtime gets to acknowledge an abort, which lets it save a conversation that can be resumed.
 const ABORT_GRACE: Duration = Duration::from_secs(2);
@@ -35,7 +35,7 @@ impl Conversation {
             .and_then(|()| tempfile::tempdir_in(folder))
             .map_err(|error| Error::io("write", folder, &error))?;
 
-        let mut command = Command::new(&installed.path);
+        let mut command = install::command(&installed.path, environment);
         command
             .current_dir(&launch.directory)
             .env(Environment::SESSION_VARIABLE, &launch.session_id)
@@ -85,6 +85,8 @@ impl Conversation {
             tokio::time::timeout(ABORT_GRACE, self.wind_down(&mut events)).await.ok();
         }
         let mut exit = self.process.end().await;
+        let telling = exit.stderr.lines().filter(|line| !line.contains(pi::ROUTINE_WARNING));
+        exit.stderr = Vec::from_iter(telling).join("\n");
         self.secrets.hide(&mut exit.stderr);
         (events, exit)
     }

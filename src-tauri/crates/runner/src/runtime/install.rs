@@ -1,9 +1,9 @@
 //! Finds a runtime's program and checks that it is new enough to enforce a session's limits.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::Duration;
+use std::{env, fs};
 
 use rolecall_formats::authority::Runtime;
 use rolecall_formats::keyword::Keyword;
@@ -87,6 +87,17 @@ pub async fn statuses(project: &Project) -> Result<Vec<RuntimeStatus>> {
     Ok(statuses)
 }
 
+/// A command for a runtime's program. One that `runtimePath` names may need the Node that lies beside it,
+/// since an app started from the desktop does not have a version manager's `PATH`.
+pub(super) fn command(program: &Path, environment: &Environment) -> Command {
+    let mut command = Command::new(program);
+    let folders = Vec::from_iter(env::split_paths(environment.var("PATH").unwrap_or_default()));
+    let own = program.parent().filter(|own| own.join("node").exists() && !folders.iter().any(|it| it == own));
+    let path = own.and_then(|own| env::join_paths([own.to_owned()].into_iter().chain(folders)).ok());
+    command.envs(path.map(|path| ("PATH", path)));
+    command
+}
+
 struct Requirement {
     title: &'static str,
     program: &'static str,
@@ -164,7 +175,7 @@ async fn inspect(
 }
 
 async fn version_of(path: &Path, environment: &Environment) -> Result<Version, String> {
-    let mut command = Command::new(path);
+    let mut command = command(path, environment);
     command.arg("--version").current_dir(&environment.data_dir).stdin(Stdio::null()).kill_on_drop(true);
     let output = tokio::time::timeout(VERSION_TIMEOUT, command.output()).await;
     let output = output.map_err(|_| "it gave no answer")?.map_err(|error| error.to_string())?;

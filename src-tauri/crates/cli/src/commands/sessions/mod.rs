@@ -147,7 +147,7 @@ fn show(context: &Context, project: &Project, id: &str) -> Outcome {
     let session = project.session(id)?;
     let transcript = project.transcript(&session.id, 0)?;
     let approvals = project.pending_approvals(&session.id)?;
-    let artifacts = project.session_artifacts(&session)?;
+    let artifacts = project.session_artifacts(&session.id)?;
     let shown =
         Shown { session, transcript: transcript.entries, draft: transcript.draft, approvals, artifacts };
     context.answer(&shown, |page| {

@@ -48,10 +48,11 @@ pub fn session(page: &mut Page, session: &Session) {
     cuts(page, session);
 }
 
-/// A line for each thing that was asked for and not granted.
+/// What was asked for and not granted, and who cut it.
 pub fn cuts(page: &mut Page, session: &Session) {
-    for cut in &session.grant.cut {
-        let loss = format!("`{}` from {}, by the {}", cut.value, cut.field, cut.by);
+    for alike in session.grant.cut.chunk_by(|a, b| a.field == b.field && a.by == b.by) {
+        let values: Vec<_> = alike.iter().map(|cut| format!("`{}`", cut.value)).collect();
+        let loss = format!("{} from {}, by the {}", values.join(", "), alike[0].field, alike[0].by);
         page.line(Line::styled(WARNING, "cut: ").then(PLAIN, loss));
     }
 }

@@ -13,6 +13,7 @@ use super::attend::{Attendance, block_on_cancellable};
 use super::live::Live;
 use super::options::SessionOptions;
 use super::render;
+use crate::commands::workflows::render::artifacts;
 use crate::context::{Context, Outcome};
 use crate::output::Page;
 
@@ -57,14 +58,15 @@ impl RunArguments {
             }
             running.finish().await
         });
-        conclude(context, &session?)
+        conclude(context, &project, &session?)
     }
 }
 
 impl SendArguments {
     pub fn run(self, context: &Context, project: &Project) -> Outcome {
         let turn = self.prompt.into_turn(context, project)?;
-        conclude(context, &block_on_cancellable(turn.cancel.clone(), session::send(project, &self.id, turn))?)
+        let session = block_on_cancellable(turn.cancel.clone(), session::send(project, &self.id, turn))?;
+        conclude(context, project, &session)
     }
 }
 
@@ -97,9 +99,11 @@ fn read_input() -> Result<String> {
 }
 
 /// Standard output holds only what the agent said, so the summary goes beside it.
-fn conclude(context: &Context, session: &Session) -> Outcome {
+fn conclude(context: &Context, project: &Project, session: &Session) -> Outcome {
+    let recorded = project.session_artifacts(&session.id)?;
     context.verdict(session.status == SessionStatus::Completed, session, |_| {
         let mut page = Page::default();
+        artifacts(&mut page, &recorded);
         render::farewell(&mut page, session);
         page.print_to_stderr();
     })

@@ -26,6 +26,9 @@ const ISOLATION: [&str; 7] = [
     "",
 ];
 
+/// How a line begins that Pi prints at every first launch, and that explains no failure.
+pub const ROUTINE_WARNING: &str = "Warning: No project session found";
+
 pub struct Pi {
     model: Option<String>,
     reasoning: Option<Reasoning>,

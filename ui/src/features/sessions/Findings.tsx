@@ -1,7 +1,7 @@
-import { CircleAlert, Info, type LucideIcon, OctagonAlert, ScanSearch, TriangleAlert } from "lucide-react";
+import { CircleAlert, Info, type LucideIcon, OctagonAlert, TriangleAlert } from "lucide-react";
 import type { FindingSeverity, RecordedFinding } from "../../bindings";
-import { Badge, EmptyState, Markdown, PaneBody, type Tone, visible } from "../../kit";
-import { Folded } from "../sessions/Entry";
+import { Badge, Markdown, PaneBody, type Tone, visible } from "../../kit";
+import { Folded } from "./Entry";
 import { Paged } from "./Paged";
 
 const SEVERITIES: Record<FindingSeverity, { icon: LucideIcon; tone: Tone }> = {
@@ -12,17 +12,11 @@ const SEVERITIES: Record<FindingSeverity, { icon: LucideIcon; tone: Tone }> = {
   info: { icon: Info, tone: "neutral" },
 };
 
-export function Findings({ findings, running }: { findings: RecordedFinding[]; running: boolean }) {
-  if (findings.length === 0) {
-    return (
-      <EmptyState icon={ScanSearch} title={running ? "No findings yet" : "No findings"}>
-        {running ? "They appear here as the steps record them." : "No step of this run recorded one."}
-      </EmptyState>
-    );
-  }
+/** What a run or a session has found, worst first. It fills a `Pane`. */
+export function Findings({ findings }: { findings: RecordedFinding[] }) {
   return (
     <PaneBody padded>
-      <div className="workflow-page findings stack">
+      <div className="findings stack">
         <Paged items={findings}>{(finding) => <Finding key={finding.id} finding={finding} />}</Paged>
       </div>
     </PaneBody>

@@ -21,8 +21,8 @@ use std::path::PathBuf;
 use rolecall_formats::authority::Grant;
 use rolecall_formats::definition::Capability;
 use rolecall_formats::keyword::Keyword;
-use rusqlite::Row;
 use rusqlite::types::FromSqlError;
+use rusqlite::{Connection, Row};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -183,6 +183,18 @@ impl Project {
     fn sessions_starting_with(&self, prefix: &str) -> Result<Vec<Session>> {
         // `~` sorts after every character of an id.
         self.query("SELECT * FROM session WHERE id >= ?1 AND id < ?1 || '~' LIMIT 2", [prefix], read_session)
+    }
+
+    /// Stores a turn's progress without waiting for the disk. It survives a kill at once, and a power cut from
+    /// the next ordinary write on, which the end of the turn is.
+    fn write_progress<T>(&self, change: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        let store = self.library().store();
+        store.read(|db| {
+            db.pragma_update(None, "synchronous", "NORMAL")?;
+            let written = store.write(change);
+            db.pragma_update(None, "synchronous", "FULL")?;
+            written
+        })
     }
 
     pub(crate) fn query<T>(

@@ -20,14 +20,15 @@ impl Project {
             )
             .with_hint("start a new session"));
         }
-        self.execute("UPDATE session SET directory = ?2 WHERE id = ?1", (id, directory.to_string_lossy()))?;
+        let sql = "UPDATE session SET directory = ?2 WHERE id = ?1";
+        self.write_progress(|db| Ok(db.execute(sql, (id, directory.to_string_lossy()))?))?;
         Ok(directory)
     }
 
     /// Records the runtime and the offer of the first launch. Later calls change nothing.
     pub fn settle_offer(&self, id: &str, runtime: Runtime, offered: &Offered) -> Result<()> {
         let sql = "UPDATE session SET runtime = ?2, offered = ?3 WHERE id = ?1 AND offered IS NULL";
-        self.execute(sql, (id, runtime.as_str(), json!(offered))).map(drop)
+        self.write_progress(|db| Ok(db.execute(sql, (id, runtime.as_str(), json!(offered)))?)).map(drop)
     }
 
     fn directory_of(&self, session: &Session) -> Result<PathBuf> {

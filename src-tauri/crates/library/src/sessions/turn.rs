@@ -31,7 +31,7 @@ impl Project {
         let from = from.map(str::to_owned).or_else(|| self.environment().bound_session());
         let title: String =
             text.trim().lines().next().unwrap_or_default().chars().take(TITLE_CHARACTERS).collect();
-        self.library().store().write(|db| {
+        self.write_progress(|db| {
             close(db, &id, &SessionStatus::Interrupted.into())?;
             db.execute(
                 "UPDATE session SET status = 'running', title = coalesce(title, ?2), updated_at = ?3,
@@ -88,7 +88,7 @@ impl ActiveTurn {
         if let Event::Usage(more) = event {
             self.usage += *more;
         }
-        self.project.library().store().write(|db| {
+        self.project.write_progress(|db| {
             match event {
                 Event::Text { text } => db.execute(
                     "UPDATE session SET output = ?2, draft = NULL WHERE id = ?1",
@@ -105,7 +105,8 @@ impl ActiveTurn {
 
     /// Stores the text that is still streaming.
     pub fn save_draft(&self, text: &str) -> Result<()> {
-        self.project.execute("UPDATE session SET draft = ?2 WHERE id = ?1", (&self.id, text)).map(drop)
+        let sql = "UPDATE session SET draft = ?2 WHERE id = ?1";
+        self.project.write_progress(|db| Ok(db.execute(sql, (&self.id, text))?)).map(drop)
     }
 
     pub fn is_cancel_requested(&self) -> Result<bool> {

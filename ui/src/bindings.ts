@@ -546,11 +546,15 @@ dependsOn: Array<number>, mode: ConsumeMode, mutatesWorktree: boolean, produces:
 
 export type Preview = { row: Row, 
 /**
- * The file up to and including its closing fence, or all of a file that has none.
+ * The whole file.
+ */
+source: string, 
+/**
+ * Its settings, as they are written.
  */
 header: string, 
 /**
- * The Markdown below it.
+ * Its instructions, which are Markdown.
  */
 body: string, diagnostics: Array<Diagnostic>, shadowed: Array<Place>, };
 

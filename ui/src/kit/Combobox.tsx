@@ -43,7 +43,13 @@ export function Combobox({
       autoHighlight
     >
       <span className="select">
-        <Base.Input className="input" aria-label={label} placeholder={placeholder} spellCheck={false} />
+        <Base.Input
+          className="input"
+          aria-label={label}
+          placeholder={placeholder}
+          spellCheck={false}
+          onFocus={(event) => event.target.select()}
+        />
         <ChevronsUpDown />
       </span>
       <Base.Portal>

@@ -42,7 +42,11 @@ export function ContextMenu({ trigger, children }: Omit<MenuProps, "align">) {
   const onContextMenu = (event: MouseEvent) => {
     event.preventDefault();
     const point = new DOMRect(event.clientX, event.clientY);
-    open({ getBoundingClientRect: () => point });
+    const activeRow = document.getElementById(
+      event.currentTarget.getAttribute("aria-activedescendant") ?? "",
+    );
+    const isByKey = event.target === event.currentTarget;
+    open(isByKey && activeRow ? activeRow : { getBoundingClientRect: () => point });
   };
   return (
     <>

@@ -17,18 +17,19 @@ const LONGEST_RENDERED = 64 * 1024;
 /** A line's indent, then a key as YAML, TOML or JSON writes one, or a comment. */
 const KEY_OR_COMMENT = /^([ \t]*(?:- )?)(?:("?[\w$.*-]+"?)(?=:(?:\s|$)| =)|(#.*|---$))/;
 
-export function FileText({ preview: { header, body }, view }: { preview: Preview; view: FileView }) {
+export function FileText({ preview: { source, header, body }, view }: { preview: Preview; view: FileView }) {
   if (view === "source" || body.length > LONGEST_RENDERED) {
+    const settings = source.startsWith(header) ? header : source;
     return (
       <pre className="code">
-        {highlight(header)}
-        {body && `\n\n${visible(body)}`}
+        {highlight(settings)}
+        {visible(source.slice(settings.length))}
       </pre>
     );
   }
   return (
     <div className="stack file-text">
-      <pre className="code">{highlight(header)}</pre>
+      {header && <pre className="code">{highlight(header)}</pre>}
       <Markdown text={body} />
     </div>
   );

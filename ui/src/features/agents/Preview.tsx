@@ -85,7 +85,7 @@ function Agent({ preview }: { preview: Previewed }) {
           </Section>
         )}
         <SimilarAgents row={row} except={[row.shadowedBy, ...shadowed.map((place) => place.sourcePath)]} />
-        {preview.header && (
+        {preview.source && (
           <Section
             title="File"
             actions={<Segmented label="Show the file" options={FILE_VIEWS} value={view} onChange={setView} />}

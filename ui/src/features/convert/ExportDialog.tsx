@@ -4,10 +4,9 @@ import { act, useCall } from "../../api";
 import type { ExportItem, ExportRequest, Scope, Tool } from "../../bindings";
 import { Checkbox, Field, plural, Select, visible } from "../../kit";
 import { formatLabel, useProject } from "../../shell";
+import { EXPORT_TARGETS } from "./plans";
 import type { Reviewed } from "./Review";
 import { ReviewDialog } from "./ReviewDialog";
-
-const TARGETS: Tool[] = ["claude-code", "codex", "cursor", "gemini-cli", "github-copilot", "opencode"];
 
 const PLACES = [
   { value: "project", label: "This project" },
@@ -29,7 +28,9 @@ export default function ExportDialog({ names }: { names: string[] }) {
   });
   const set = (change: Partial<ExportRequest>) => setRequest({ ...request, ...change });
   const toggle = (target: Tool, isOn: boolean) =>
-    set({ targets: TARGETS.filter((each) => (each === target ? isOn : request.targets.includes(each))) });
+    set({
+      targets: EXPORT_TARGETS.filter((each) => (each === target ? isOn : request.targets.includes(each))),
+    });
   const hasTargets = request.targets.length > 0;
   const plan = useCall(
     "export_agents",
@@ -57,7 +58,7 @@ export default function ExportDialog({ names }: { names: string[] }) {
       apply={apply}
     >
       <div className="review-options row wrap">
-        {TARGETS.map((target) => (
+        {EXPORT_TARGETS.map((target) => (
           <Checkbox
             key={target}
             checked={request.targets.includes(target)}

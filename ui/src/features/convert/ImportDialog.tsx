@@ -1,10 +1,10 @@
 import { keepPreviousData } from "@tanstack/react-query";
 import { useState } from "react";
 import { act, useCall } from "../../api";
-import type { ImportRequest, ImportSource, Scope } from "../../bindings";
+import type { ImportRequest, ImportSource, Scope, Tool } from "../../bindings";
 import { Checkbox, Field, Input, Notice, plural, Select } from "../../kit";
 import { formatLabel, scopeLabel, showAgent, useProject } from "../../shell";
-import { countDue, countWritten, reviewed } from "./plans";
+import { countDue, countWritten, EXPORT_TARGETS, reviewed } from "./plans";
 import { ReviewDialog } from "./ReviewDialog";
 
 /** By default the user's own agents stay out of the project, whose files are shared. */
@@ -13,6 +13,12 @@ const PLACES: { value: Place; label: string }[] = [
   ...(["project", "portable-project", "user"] as const).map((value) => ({ value, label: scopeLabel(value) })),
 ];
 
+const READERS: { value: Reader; label: string }[] = [
+  { value: "detect", label: "What it looks like" },
+  ...([...EXPORT_TARGETS, "pi"] as const).map((value) => ({ value, label: formatLabel(value) })),
+];
+
+type Reader = Tool | "detect";
 type Place = Scope | "as-now";
 
 export default function ImportDialog({ sources, scope }: { sources: ImportSource[]; scope?: Scope }) {
@@ -24,11 +30,12 @@ export default function ImportDialog({ sources, scope }: { sources: ImportSource
     name: "",
     tools: "",
   });
+  const [reader, setReader] = useState<Reader>("detect");
   const set = (change: Partial<typeof options>) => setOptions({ ...options, ...change });
   const tools = options.tools.split(/[\s,]+/).filter(Boolean);
   const request: ImportRequest = {
     ...options,
-    sources,
+    sources: reader === "detect" ? sources : sources.map((source) => ({ ...source, tool: reader })),
     scope: options.scope === "as-now" ? undefined : options.scope,
     name: options.name.trim() || undefined,
     tools: tools.length > 0 ? tools : undefined,
@@ -65,6 +72,11 @@ export default function ImportDialog({ sources, scope }: { sources: ImportSource
       apply={apply}
     >
       <div className="review-options row wrap">
+        {sources.some(({ tool }) => !tool) && (
+          <Field label="Read as">
+            <Select value={reader} options={READERS} onChange={setReader} />
+          </Field>
+        )}
         <Field label="Into">
           <Select<Place>
             value={options.scope}

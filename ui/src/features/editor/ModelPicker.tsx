@@ -1,5 +1,5 @@
 import type { EditorView } from "@codemirror/view";
-import { type RefObject, useMemo } from "react";
+import { type RefObject, useMemo, useState } from "react";
 import { call, useCall } from "../../api";
 import { Combobox } from "../../kit";
 import { applyEdits } from "./codemirror";
@@ -16,10 +16,8 @@ interface ModelPickerProps {
 /** Shows the file's `model:` line, and rewrites nothing else. */
 export function ModelPicker({ project, model, view }: ModelPickerProps) {
   const models = useCall("model_ids", { project }).data;
-  const options = useMemo(
-    () => [INHERIT, ...(models ?? []).map((id) => ({ value: id, label: id }))],
-    [models],
-  );
+  const [typed, setTyped] = useState("");
+  const options = useMemo(() => matching(models ?? [], typed), [models, typed]);
 
   async function choose(value: string) {
     if (!view.current) return;
@@ -35,8 +33,17 @@ export function ModelPicker({ project, model, view }: ModelPickerProps) {
         placeholder={INHERIT.label}
         value={model ?? null}
         options={options}
+        onSearch={setTyped}
         onChange={choose}
       />
     </div>
   );
+}
+
+/** The shortest match comes first, since a reseller's name for a model is its maker's with more around it. */
+function matching(models: string[], typed: string) {
+  const all = [INHERIT, ...models.map((id) => ({ value: id, label: id }))];
+  const words = typed.toLowerCase().split(" ").filter(Boolean);
+  const matches = all.filter(({ label }) => words.every((word) => label.toLowerCase().includes(word)));
+  return words.length > 0 ? matches.sort((a, b) => a.label.length - b.label.length) : matches;
 }

@@ -1,5 +1,6 @@
 //! What reaches the model: the snapshot, and nothing that a file or a configuration adds.
 
+use rolecall_tests::Run;
 use rolecall_tests::harness::{API_KEY, Harness};
 use rolecall_tests::model::{INPUT_TOKENS, ModelServer, OUTPUT_TOKENS, Reply, Request};
 use serde_json::json;
@@ -8,6 +9,7 @@ use crate::rig::{Rig, files_under, id, on_both};
 
 on_both!(
     a_follow_up_keeps_the_snapshot_after_the_file_asks_for_more,
+    a_session_goes_on_after_its_project_has_moved,
     usage_and_cost_add_up_over_turns,
     a_read_only_agent_cannot_use_the_shell_or_write,
     an_empty_list_offers_no_tools_and_a_prompt_is_only_text,
@@ -43,6 +45,25 @@ fn a_follow_up_keeps_the_snapshot_after_the_file_asks_for_more(harness: Harness)
     }
     assert_eq!(requests[1].prompt, "SECOND-PROMPT");
     assert!(requests[1].mentions("FIRST-PROMPT"), "the conversation carries over");
+}
+
+fn a_session_goes_on_after_its_project_has_moved(harness: Harness) {
+    let rig = Rig::new(harness, ModelServer::replying([harness.read("notes.txt")]));
+    rig.agent("reader", "tools: [read]", "ORIGINAL-INSTRUCTIONS");
+    let session = rig.run("reader", "FIRST-PROMPT", &[]);
+    let (old, new) = (rig.sandbox.project(), rig.sandbox.root().join("moved"));
+    std::fs::rename(old, &new).unwrap();
+    std::fs::write(new.join("notes.txt"), "IN-THE-NEW-PLACE").unwrap();
+    let [old, new] = [old, &new].map(|folder| folder.to_str().unwrap());
+    for arguments in [["projects", "relink", old, new], ["sessions", "send", id(&session), "Again"]] {
+        let run = Run::from(rig.sandbox.command(&arguments).current_dir(new).output().unwrap());
+        assert_eq!(run.code, Some(0), "{run:#?}");
+    }
+
+    let request = rig.server.last_request();
+    for text in ["ORIGINAL-INSTRUCTIONS", "FIRST-PROMPT", "IN-THE-NEW-PLACE"] {
+        assert!(request.mentions(text), "{text}");
+    }
 }
 
 fn usage_and_cost_add_up_over_turns(harness: Harness) {
@@ -263,6 +284,18 @@ fn claude_code_gets_the_login_in_the_users_settings_and_it_is_never_stored() {
     for (path, bytes) in files_under(&rig.sandbox.data()) {
         assert!(!String::from_utf8_lossy(&bytes).contains(KEY), "{}", path.display());
     }
+}
+
+#[test]
+fn a_follow_up_keeps_its_snapshot_and_says_so_when_claude_code_has_dropped_the_conversation() {
+    let rig = Rig::new(Harness::ClaudeCode, ModelServer::replying([]));
+    rig.agent("talker", "tools: []", "ORIGINAL-INSTRUCTIONS");
+    let session = rig.run("talker", "Go", &[]);
+    std::fs::remove_dir_all(rig.sandbox.path("~/.claude/projects")).unwrap();
+
+    let sent = rig.sandbox.run(&["sessions", "send", id(&session), "Again"]);
+    assert!(sent.code == Some(0) && sent.stderr.contains("no longer has the earlier turns"), "{sent:#?}");
+    assert!(rig.server.last_request().system.contains("ORIGINAL-INSTRUCTIONS"));
 }
 
 #[test]

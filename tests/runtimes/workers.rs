@@ -17,6 +17,7 @@ on_both!(
     a_queen_hears_from_a_worker_that_ran_in_the_background,
     a_queen_messages_and_interrupts_its_worker,
     a_worker_that_needs_approval_fails_its_unattended_queen,
+    rolecall_in_an_agents_shell_starts_only_workers_and_flips_no_switch,
 );
 
 const EVERYTHING: &str =
@@ -287,9 +288,7 @@ fn a_worker_that_is_cancelled_in_the_queue_never_starts() {
     assert!(rig.server.requests().iter().all(|request| request.prompt != "Task 1"));
 }
 
-#[test]
-fn rolecall_in_an_agents_shell_starts_only_workers_and_flips_no_switch() {
-    let harness = Harness::Pi;
+fn rolecall_in_an_agents_shell_starts_only_workers_and_flips_no_switch(harness: Harness) {
     let script = move |request: &Request| match (request.prompt.as_str(), request.step) {
         ("Go", 0) => harness.shell("rolecall run greedy Try --tools read,write"),
         ("Go", 1) => harness.shell("rolecall agents disable greedy"),

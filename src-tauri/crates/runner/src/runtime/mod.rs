@@ -33,6 +33,8 @@ use crate::tools::ToolSpec;
 #[derive(Default)]
 pub(crate) struct Launch {
     pub session_id: String,
+    /// Whether a model has replied in an earlier turn.
+    pub has_history: bool,
     pub directory: PathBuf,
     /// Where the runtime may keep the conversation between launches.
     pub state_folder: PathBuf,

@@ -44,6 +44,7 @@ pub fn prepare(
 
     let launch = Launch {
         session_id: session.id.clone(),
+        has_history: session.usage.output_tokens > 0,
         directory,
         state_folder: project.session_folder(&session.id),
         scratch_folder: project.launch_folder(&session.id),

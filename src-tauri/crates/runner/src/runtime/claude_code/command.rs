@@ -79,6 +79,7 @@ pub fn prepare(
         own_tools: launch.own_tools.clone(),
         skills,
         has_servers: !launch.mcp_servers.is_empty(),
+        has_lost_history: launch.has_history && !resumable,
         reply_usage: Value::Null,
     })
 }

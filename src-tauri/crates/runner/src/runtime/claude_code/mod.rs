@@ -36,6 +36,8 @@ pub struct ClaudeCode {
     own_tools: Vec<ToolSpec>,
     skills: Vec<String>,
     has_servers: bool,
+    /// Claude Code deletes old conversations, by default after 30 days.
+    has_lost_history: bool,
     /// The counts that opened the reply now streaming; its output tokens come at the end.
     reply_usage: Value,
 }
@@ -128,7 +130,11 @@ impl ClaudeCode {
             _ if response["subtype"] != "success" => vec![Signal::Unable(text_of(&response["error"]))],
             "initialize" => {
                 let models = Signal::Models(items(&data["models"]).map(read_model).collect());
-                vec![models, if self.has_servers { ask_for_mcp_status() } else { Signal::Ready }]
+                let text =
+                    "Claude Code no longer has the earlier turns, so the agent does not see them.".into();
+                let loss = self.has_lost_history.then_some(Signal::Event(Event::Notice { text }));
+                let next = if self.has_servers { ask_for_mcp_status() } else { Signal::Ready };
+                loss.into_iter().chain([models, next]).collect()
             }
             "mcp_status" => self.hide_mcp_tools(&data["mcpServers"]),
             _ => vec![Signal::Ready],

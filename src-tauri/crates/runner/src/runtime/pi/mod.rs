@@ -1,5 +1,7 @@
 //! Pi, over its RPC mode, with an extension that hands every tool call to Rolecall.
 
+mod history;
+
 use std::path::{Path, PathBuf};
 
 use rolecall_formats::definition::Reasoning;
@@ -37,6 +39,7 @@ pub struct Pi {
 }
 
 pub fn prepare(command: &mut Command, launch: &Launch, files: &Path) -> Result<Pi> {
+    history::follow_project(&launch.state_folder, &launch.directory)?;
     command.args(["--mode", "rpc"]).args(ISOLATION);
     command.args(["--session-id", &launch.session_id, "--session-dir"]).arg(&launch.state_folder);
     command.arg("--system-prompt").arg(match &launch.instructions {

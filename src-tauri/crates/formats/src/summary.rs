@@ -4,6 +4,7 @@ use crate::definition::Provenance;
 use crate::diagnostic::Diagnostic;
 use crate::format::Format;
 use crate::semantics::Semantics;
+use crate::source;
 use crate::tools::Access;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -14,6 +15,8 @@ pub struct Summary {
     /// False for a file that is no definition at all, which clashes with nothing and shadows nothing.
     pub claims_name: bool,
     pub description: String,
+    /// How its instructions begin, which search by meaning reads beside the description.
+    pub opening: String,
     /// As the file spells them. `None` when it has no allowlist.
     pub tools: Option<Vec<String>>,
     pub access: Access,
@@ -32,6 +35,7 @@ impl Summary {
             name: name.into(),
             claims_name: true,
             description: String::new(),
+            opening: String::new(),
             tools: None,
             access: Access::None,
             diagnostics: vec![problem],
@@ -43,4 +47,14 @@ impl Summary {
     pub fn is_valid(&self) -> bool {
         !self.diagnostics.iter().any(Diagnostic::is_error)
     }
+}
+
+/// The first few paragraphs, which say what an agent is for. Later ones are mostly procedure.
+pub(crate) fn opening(instructions: &str) -> String {
+    const BYTES: usize = 1500;
+
+    let instructions = instructions.trim();
+    // Line endings are taken from twice as much, so that they cannot move the cut.
+    let start = source::normalize_newlines(&instructions[..instructions.floor_char_boundary(2 * BYTES)]);
+    start[..start.floor_char_boundary(BYTES)].to_owned()
 }

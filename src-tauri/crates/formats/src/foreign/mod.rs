@@ -22,7 +22,7 @@ pub use lint::template_slots;
 use self::dialect::{Dialect, Meaning};
 use crate::diagnostic::{Diagnostic, Report};
 use crate::format::Tool;
-use crate::summary::Summary;
+use crate::summary::{self, Summary};
 use crate::tools::Access;
 
 crate::codes! {
@@ -149,6 +149,7 @@ impl Agent<'_> {
             format: self.tool.format(),
             claims_name: true,
             description: self.text(Meaning::Description).unwrap_or_default().to_owned(),
+            opening: summary::opening(self.text(Meaning::Instructions).unwrap_or(self.body)),
             tools: access::allowlist(&self, &restrictions),
             access: access::of(&self, &restrictions),
             diagnostics: report.finish(),

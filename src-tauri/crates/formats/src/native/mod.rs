@@ -12,7 +12,7 @@ use crate::diagnostic::{Diagnostic, Report};
 use crate::format::{Format, Scope};
 use crate::frontmatter::{self, Sections};
 use crate::semantics::Semantics;
-use crate::summary::Summary;
+use crate::summary::{self, Summary};
 use crate::tools::Access;
 use crate::yaml::{self, Node};
 use crate::{name, source};
@@ -66,6 +66,7 @@ impl Reading {
             name: self.name,
             claims_name: true,
             description: self.description,
+            opening: summary::opening(self.definition.as_ref().map_or("", |found| &found.instructions)),
             provenance: self.definition.as_ref().and_then(|found| found.import.clone()).map(Box::new),
             tools: self.definition.and_then(|definition| definition.tools),
             access,

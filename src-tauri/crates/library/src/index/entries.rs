@@ -10,6 +10,7 @@ use serde_json::json;
 
 use super::Indexed;
 use crate::database::{Json, Parsed};
+use crate::search::opening;
 
 /// A stored summary.
 #[derive(Debug)]
@@ -19,6 +20,7 @@ pub(crate) struct Entry {
     pub name: String,
     pub claims_name: bool,
     pub description: String,
+    pub opening: Option<i64>,
     pub format: Format,
     pub access: Access,
     /// A JSON list, left unparsed because only a filter reads it.
@@ -37,8 +39,8 @@ pub(super) fn insert(
         summary.diagnostics.iter().map(|found| found.clone().in_file(source_path)).collect();
     let sql = "INSERT INTO entry
                (location_id, file_id, source_path, name, claims_name, description, format, access, tools, diagnostics,
-                semantics, provenance)
-               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+                semantics, provenance, opening)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
     db.prepare_cached(sql)?.execute((
         location_id,
         file_id,
@@ -52,6 +54,7 @@ pub(super) fn insert(
         (!diagnostics.is_empty()).then(|| json!(diagnostics)),
         json!(summary.semantics),
         summary.provenance.as_ref().map(|provenance| json!(provenance)),
+        opening::digest(&summary.opening),
     ))?;
     Ok(())
 }
@@ -63,7 +66,7 @@ pub(super) fn last_id(db: &Connection) -> Result<i64> {
 
 /// A location's entries. Fails, rather than finds none, if the index was rebuilt since it was refreshed.
 pub(crate) fn load(db: &Connection, indexed: &Indexed) -> Result<Vec<Entry>> {
-    let sql = "SELECT id, source_path, name, claims_name, description, format, access, tools, diagnostics
+    let sql = "SELECT id, source_path, name, claims_name, description, format, access, tools, diagnostics, opening
                FROM entry WHERE location_id = ?";
     let mut select = db.prepare_cached(sql)?;
     let entries = select.query_map([indexed.id], |row| {
@@ -77,6 +80,7 @@ pub(crate) fn load(db: &Connection, indexed: &Indexed) -> Result<Vec<Entry>> {
             access: row.get::<_, Parsed<_>>(6)?.0,
             tools: row.get(7)?,
             diagnostics: row.get::<_, Option<Json<_>>>(8)?.map_or_else(Vec::new, |stored| stored.0),
+            opening: row.get(9)?,
         })
     })?;
     let entries = entries.collect::<Result<_>>()?;

@@ -7,5 +7,12 @@ mod tests;
 
 pub(crate) use entries::{Entry, load, semantics};
 pub(crate) use refresh::{Indexed, is_unchanged, last_seen, refresh};
+use rusqlite::{Connection, Transaction};
 
 pub(crate) const SCHEMA: &str = include_str!("schema.sql");
+
+/// Its commit does not wait for the disk: losing it to a power cut costs only doing that work again.
+pub(crate) fn begin_writing(db: &mut Connection) -> rusqlite::Result<Transaction<'_>> {
+    db.pragma_update(None, "synchronous", "NORMAL")?;
+    db.transaction()
+}

@@ -8,7 +8,7 @@ use rusqlite::{Connection, OptionalExtension, Result};
 use serde_json::json;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::entries;
+use super::{begin_writing, entries};
 use crate::database::data_version;
 use crate::discovery::{self, Found, Location};
 use crate::disk::path_text;
@@ -45,9 +45,7 @@ pub(crate) fn refresh(
             indexed.push(current);
             continue;
         }
-        // Losing the last commits of a cache to a power cut costs only reading those files again.
-        db.pragma_update(None, "synchronous", "NORMAL")?;
-        let transaction = db.transaction()?;
+        let transaction = begin_writing(db)?;
         // Another process may have stored a later state of the disk, which ours must not undo.
         if data_version(&transaction)? != seen_at {
             found = discovery::walk(location).found;

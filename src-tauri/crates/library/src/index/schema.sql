@@ -31,6 +31,8 @@ CREATE TABLE entry (
     name TEXT NOT NULL,
     claims_name INTEGER NOT NULL,
     description TEXT NOT NULL,
+    -- A digest of how its instructions begin, and null if they say too little to be embedded.
+    opening INTEGER,
     format TEXT NOT NULL,
     access TEXT NOT NULL,
     -- JSON, and null for no allowlist and for no diagnostics.
@@ -57,8 +59,8 @@ CREATE TRIGGER entry_words AFTER DELETE ON entry BEGIN
     DELETE FROM word WHERE rowid = old.id;
 END;
 
--- The meaning of a name and description, by their digest. It outlives entries, so that a file which
--- is moved, copied or restored is not embedded again.
+-- The meaning of a name and description, or of an opening, by its digest. It outlives entries, so that
+-- a file which is moved, copied or restored is not embedded again.
 CREATE TABLE embedding (
     digest INTEGER PRIMARY KEY,
     vector BLOB NOT NULL

@@ -63,6 +63,9 @@ pub struct Row {
     /// Its allowlist as a JSON list, spelt as in the file.
     #[serde(skip)]
     pub(crate) tools: Option<String>,
+    /// A digest of how its instructions begin, if they say enough to be embedded.
+    #[serde(skip)]
+    pub(crate) opening: Option<i64>,
 }
 
 impl Row {
@@ -198,6 +201,7 @@ fn row(place: &Indexed, entry: index::Entry) -> Row {
         claims_name: entry.claims_name,
         id: entry.id,
         tools: entry.tools,
+        opening: entry.opening,
     }
 }
 

@@ -22,7 +22,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 pub use self::highlight::Part;
-pub(crate) use self::meaning::Meaning;
+pub(crate) use self::meaning::{Meaning, opening};
 pub use self::meaning::{ModelState, ModelStatus, Progress};
 pub use self::query::Query;
 use self::ranking::Ranking;

@@ -8,6 +8,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::language::is_stop_word;
+use super::meaning::Text;
 use super::terms::terms;
 use crate::rows::Row;
 use crate::{Project, Result};
@@ -36,7 +37,7 @@ impl Project {
         let Some(at) = rows.iter().position(|row| is_subject(row) && row.claims_name) else {
             return Ok(Vec::new());
         };
-        let vectors = self.library().stored_vectors(&rows)?;
+        let vectors = self.library().stored_vectors(&Vec::from_iter(rows.iter().map(Text::description)))?;
         let words = distinct_words(&rows[at]);
         let similarity = |position: usize| {
             let by_words = overlap(&words, &distinct_words(&rows[position]));

@@ -1,9 +1,11 @@
-//! Search by meaning: the model's files, and the vectors that it makes of descriptions and queries.
+//! Search by meaning: the model's files, and the vectors that it makes of definitions and queries.
 
 mod embed;
 mod encoder;
 mod install;
 mod model;
+pub(crate) mod opening;
+mod text;
 mod vector;
 mod vocabulary;
 
@@ -19,6 +21,7 @@ use ts_rs::TS;
 pub use self::encoder::Encoder;
 use self::model::LoadedModel;
 pub use self::model::{ModelState, ModelStatus};
+pub use self::text::Text;
 use self::vector::Vector;
 use super::language::{is_stop_word, long_form};
 use super::terms::terms;
@@ -28,8 +31,10 @@ use crate::{Error, ErrorCode, Project, Result};
 
 /// A search starts no batch of embedding after this, so that it answers within a second.
 const PATIENCE: Duration = Duration::from_millis(600);
+/// How much of a row's similarity comes from the opening of its instructions.
+const OPENING_SHARE: f32 = 0.4;
 
-/// Bytes of a download, or descriptions to embed.
+/// Bytes of a download, or texts to embed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
 pub struct Progress {
     pub done: usize,
@@ -60,10 +65,22 @@ impl Project {
         let library = self.library();
         let (query, vectors) = beside(
             || encoder.encode_query(&wordings(text)),
-            || library.all_vectors(encoder, rows, started + PATIENCE),
+            || library.vectors_by(started + PATIENCE, encoder, &Text::all_of(rows)),
         );
-        let query = query.map_err(model_failure)?;
-        Ok(vectors?.iter().map(|vector| vector.similarity(&query)).collect())
+        let (query, vectors) = (query.map_err(model_failure)?, vectors?);
+        let (descriptions, openings) = vectors.split_at(rows.len());
+        let similarity = |(description, opening): (&Option<Arc<Vector>>, &Option<Arc<Vector>>)| {
+            let described = description.as_ref()?.similarity(&query);
+            let instructed = opening.as_ref().map_or(described, |opening| opening.similarity(&query));
+            Some(described + OPENING_SHARE * (instructed - described))
+        };
+        descriptions.iter().zip(openings).map(similarity).collect::<Option<_>>().ok_or_else(|| {
+            let waiting = descriptions.iter().filter(|vector| vector.is_none()).count();
+            let next_step =
+                if library.is_embedding() { "that is under way" } else { "`rolecall index` does them all now" };
+            let message = format!("{waiting} of {} descriptions are not embedded yet; {next_step}", rows.len());
+            Error::new(ErrorCode::Limit, message)
+        })
     }
 }
 

@@ -1,0 +1,62 @@
+//! The opening of a definition's instructions, which often says what a terse description leaves out.
+//!
+//! The index keeps only its digest. The file is read again when the opening is to be embedded.
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::path::Path;
+
+use rolecall_formats::native::{self, Dialect};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::discovery::{fallback_name, summarize_foreign};
+use crate::resolve::read_source;
+use crate::rows::Row;
+use crate::search::language::is_stop_word;
+use crate::search::terms::terms;
+
+/// A line such as "You are a tester." only repeats the name.
+const FEWEST_BYTES: usize = 160;
+/// These rank as well as the whole opening does, and are a quarter of the work to embed.
+const KEYWORDS: usize = 24;
+
+/// `None` for an opening that says too little.
+pub fn digest(opening: &str) -> Option<i64> {
+    (opening.len() >= FEWEST_BYTES).then(|| xxh3_64(opening.as_bytes()).cast_signed())
+}
+
+/// What to embed for the opening of `row`, unless its file has changed since it was indexed.
+pub(super) fn text(row: &Row) -> Option<String> {
+    let (path, bytes) = (Path::new(&row.source_path), read_source(&row.source_path).ok()?);
+    let summaries = match row.tool {
+        Some(tool) => summarize_foreign(tool, Path::new(path.file_name()?), &bytes),
+        None => vec![native::read_bytes(Dialect::of(row.scope), &fallback_name(path), &bytes).into_summary()],
+    };
+    summaries.iter().find(|found| digest(&found.opening) == row.opening).map(|found| keywords(&found.opening))
+}
+
+/// The telling words that are used most, and of equally frequent ones the earliest.
+fn keywords(opening: &str) -> String {
+    let is_telling = |word: &Cow<'_, str>| {
+        word.len() > 2 && !is_stop_word(word) && !word.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    let mut counted: Vec<(Cow<'_, str>, usize)> = Vec::new();
+    for word in terms(opening).map(|term| term.text).filter(is_telling) {
+        match counted.iter_mut().find(|(known, _)| *known == word) {
+            Some((_, uses)) => *uses += 1,
+            None => counted.push((word, 1)),
+        }
+    }
+    counted.sort_by_key(|(_, uses)| Reverse(*uses));
+    counted.into_iter().take(KEYWORDS).map(|(word, _)| word).collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_most_used_words_come_first() {
+        assert_eq!(keywords("# You tune **SQL**\n100. Index it, go for the SQL plan"), "sql tune index plan");
+    }
+}

@@ -1,0 +1,39 @@
+//! What is embedded of a definition: its name with its description, and the opening of its instructions.
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::opening;
+use crate::rows::Row;
+
+/// A text to embed. Its digest is known without putting it together.
+#[derive(Clone, Copy)]
+pub struct Text<'a> {
+    pub digest: i64,
+    row: &'a Row,
+    is_opening: bool,
+}
+
+impl<'a> Text<'a> {
+    pub fn description(row: &'a Row) -> Self {
+        let digest = xxh3_64_with_seed(row.description.as_bytes(), xxh3_64_with_seed(row.name.as_bytes(), 0));
+        Self { digest: digest.cast_signed(), row, is_opening: false }
+    }
+
+    /// Each row's description and then, since a search can do without them, each row's opening. The
+    /// description stands in for an opening that says too little.
+    pub fn all_of(rows: &'a [Row]) -> Vec<Self> {
+        let opening = |row: &'a Row| match row.opening {
+            Some(digest) => Self { digest, row, is_opening: true },
+            None => Self::description(row),
+        };
+        rows.iter().map(Self::description).chain(rows.iter().map(opening)).collect()
+    }
+
+    /// `None` if it is in a file that has changed since it was indexed.
+    pub fn read(&self) -> Option<String> {
+        if self.is_opening {
+            return opening::text(self.row);
+        }
+        Some(format!("{}: {}", self.row.name.replace(['-', '_'], " "), self.row.description))
+    }
+}

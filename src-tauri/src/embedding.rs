@@ -1,4 +1,4 @@
-//! Embeds descriptions in the background, so that search by meaning never waits for it.
+//! Embeds definitions in the background, so that search by meaning never waits for it.
 
 use std::ops::ControlFlow;
 use std::sync::mpsc::{self, Sender};

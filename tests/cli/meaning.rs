@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rolecall_tests::relevance::{self, LabelledQuery, Score};
+use rolecall_tests::relevance::{Collection, Score};
 use rolecall_tests::{Sandbox, agent, search_model, shared};
 use serde_json::json;
 use tiny_http::{Response, Server};
@@ -86,6 +86,7 @@ fn the_model_installs_finds_by_meaning_and_is_repaired() {
     let _hub = Hub::serve(published, &mut sandbox);
     assert!(!names(&sandbox.ok(NEED)).contains(&"accessibility"));
     assert_eq!(sandbox.ok(&["model", "install"])["state"], "installed");
+    sandbox.ok(&["index"]);
     let first = sandbox.ok(NEED)[0].clone();
     assert_eq!((&first["name"], &first["related"]), (&json!("accessibility"), &json!(true)));
 
@@ -102,30 +103,46 @@ fn a_text_is_embedded_once_whichever_file_or_project_holds_it() {
     let Some(model) = search_model() else { return };
     let (mut sandbox, _) = project();
     sandbox.set_var("ROLECALL_MODEL_DIR", model);
-    let copy = sandbox.read(".openwaggle/agents/b.md");
-    sandbox.write(".claude/agents/copy.md", &copy);
-    let indexed = sandbox.ok(&["index"]);
-    assert_eq!(indexed["embedded"], indexed["definitions"].as_u64().unwrap() - 1);
+    let embedded = |project| sandbox.ok(&["index", "--project", project])["embedded"].clone();
+    embedded(".");
+    let file = |description| agent("baker", description, "") + &"Knead the dough.\n".repeat(100);
+    sandbox.write(".openwaggle/agents/c.md", file("Bakes"));
+    sandbox.write(".claude/agents/copy.md", file("Bakes").replace('\n', "\r\n"));
+    assert_eq!(embedded("."), 2, "a description and an opening");
 
-    sandbox.write(".openwaggle/agents/b.md", format!("{copy}More instructions.\n"));
-    assert_eq!(sandbox.ok(&["index"])["embedded"], 0);
-    sandbox.write("other/.openwaggle/agents/b.md", &copy);
-    sandbox.write("other/.openwaggle/agents/c.md", agent("new", "Something else", ""));
-    assert_eq!(sandbox.ok(&["index", "--project", "other"])["embedded"], 1);
+    sandbox.write(".openwaggle/agents/c.md", file("Bakes") + "Then rest.\n");
+    assert_eq!(embedded("."), 0);
+    sandbox.write("other/.openwaggle/agents/c.md", file("Bakes bread"));
+    assert_eq!(embedded("other"), 1);
+}
+
+#[test]
+fn the_opening_of_the_instructions_tells_terse_descriptions_apart() {
+    let Some(model) = search_model() else { return };
+    let (mut sandbox, _) = project();
+    sandbox.set_var("ROLECALL_MODEL_DIR", model);
+    let instructions = |topic: &str| format!("You are an expert in {topic}. ").repeat(5);
+    sandbox.write(".claude/agents/ada.md", agent("ada", "An adviser", "") + &instructions("ovens and dough"));
+    let role = json!(instructions("violins and orchestras"));
+    let role = format!("name = 'bob'\ndescription = 'An adviser'\ndeveloper_instructions = {role}");
+    sandbox.write(".codex/agents/bob.toml", role);
+    sandbox.ok(&["index"]);
+    for (need, name) in [("bake bread", "ada"), ("classical music", "bob")] {
+        assert_eq!(sandbox.ok(&["agents", "search", "--all", need])[0]["name"], name);
+    }
 }
 
 #[test]
 fn meaning_ranks_the_labelled_queries_well_and_never_passes_nonsense_off_as_a_match() {
     let (Some(shared), Some(model)) = (shared(), search_model()) else { return };
-    let sandbox = relevance::collection(&shared, Some(&model));
-    let queries: Vec<LabelledQuery> = relevance::read_lines(&shared.join("search/queries-dev.jsonl"));
-    let score = Score::mean(queries.iter().map(|query| query.score(&sandbox, "hybrid")));
+    let collection = Collection::descriptions(&shared, Some(&model));
+    let score = Score::mean(collection.development.iter().map(|query| collection.score(query, "hybrid")));
     assert!(score.ndcg >= 0.80 && score.top_five >= 0.92, "{score:?}");
 
     for nonsense in
         ["asdfghjkl", "qwrtz plmk", "zzzz", "banana bread", "purple elephant dancing", "knit a scarf"]
     {
-        let rows = sandbox.ok(&["agents", "search", nonsense]);
+        let rows = collection.sandbox.ok(&["agents", "search", nonsense]);
         assert!(rows.as_array().unwrap().iter().all(|row| row["related"] == true), "{nonsense}: {rows:#}");
     }
 }

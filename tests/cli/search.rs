@@ -1,6 +1,6 @@
 //! `agents search` and `index` by words, which need nothing installed.
 
-use rolecall_tests::relevance::{self, LabelledQuery, Score};
+use rolecall_tests::relevance::{Collection, Score};
 use rolecall_tests::{Sandbox, agent, shared};
 use serde_json::{Value, json};
 
@@ -74,10 +74,7 @@ fn index_counts_what_it_found() {
 #[test]
 fn real_files_answer_a_need() {
     let Some(shared) = shared() else { return };
-    let sandbox = Sandbox::new();
-    sandbox.copy_in(&shared.join("corpus/claude-code"), ".claude/agents");
-    sandbox.copy_in(&shared.join("corpus/codex"), ".codex/agents");
-    sandbox.copy_in(&shared.join("corpus/github-copilot"), ".github/agents");
+    let sandbox = Collection::corpus(&shared, None).sandbox;
     let rows = sandbox.ok(&["agents", "search", "--all", "slow sql queries", "--limit", "3"]);
     assert!(names(&rows).iter().any(|name| name.contains("database") || name.contains("sql")), "{rows:#}");
 }
@@ -85,8 +82,7 @@ fn real_files_answer_a_need() {
 #[test]
 fn words_rank_the_labelled_queries_well() {
     let Some(shared) = shared() else { return };
-    let sandbox = relevance::collection(&shared, None);
-    let queries: Vec<LabelledQuery> = relevance::read_lines(&shared.join("search/queries-dev.jsonl"));
-    let score = Score::mean(queries.iter().map(|query| query.score(&sandbox, "words")));
+    let collection = Collection::descriptions(&shared, None);
+    let score = Score::mean(collection.development.iter().map(|query| collection.score(query, "words")));
     assert!(score.ndcg >= 0.66, "{score:?}");
 }

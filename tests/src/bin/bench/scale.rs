@@ -1,9 +1,12 @@
 //! How each command's time and memory grow with ten times the definitions.
 
+use rolecall_tests::{Sandbox, search_model};
+
 use crate::generate::Agent;
 use crate::measure::{Contender, Timing, side_by_side};
 use crate::report::{self, Table};
-use crate::{Bench, Result, search};
+use crate::search::{self, QUERY};
+use crate::{AGENTS_FOLDER, Bench, Result};
 
 const MOST_GROWTH: f64 = 12.0;
 
@@ -16,26 +19,47 @@ pub fn run(bench: &Bench) -> Result<()> {
         "Whole processes at {from} and at {to} definitions. Neither time nor memory may grow more than {MOST_GROWTH} times."
     );
     let table = Table::new("Growth", &method, &["Command", &from, &to, "Time", "Memory"]);
+    let compare = |label: &str, contender: &dyn Fn(&Sandbox) -> Contender<'static>| -> Result<()> {
+        row(&table, label, &side_by_side(libraries.each_ref().map(|library| contender(library)))?);
+        Ok(())
+    };
 
     let name = Agent::new(0).name;
     let commands: &[(&str, &[&str])] = &[
         ("agents list", &[]),
         ("agents list --all --json", &[]),
-        ("agents search", &[search::QUERY]),
+        ("agents search", &[QUERY]),
         ("agents explain", &[&name]),
         ("agents validate", &[]),
+        ("agents fix --dry-run", &[]),
+        ("agents export --dry-run --allow-wider --to claude-code", &[]),
         ("agents enable", &[&name]),
+        ("sessions create --agent", &[&name]),
     ];
     for (command, values) in commands {
         let arguments: Vec<&str> = command.split(' ').chain(values.iter().copied()).collect();
-        let contenders = libraries.each_ref().map(|library| Contender::process(library.command(&arguments)));
-        row(&table, &format!("`{command}`"), &side_by_side(contenders)?);
+        compare(&format!("`{command}`"), &|library| Contender::process(library.command(&arguments)))?;
     }
-    row(
-        &table,
-        "first `index`",
-        &side_by_side(libraries.each_ref().map(|library| search::first_index(library)))?,
-    );
+    compare("`agents duplicate`, then `delete`", &|library| {
+        let commands = [&["agents", "duplicate", &name][..], &["agents", "delete"]];
+        Contender::processes(
+            commands.map(|verb| library.command(&[verb, &["copy", "--scope=user"]].concat())),
+        )
+    })?;
+    compare("`agents search` after an edit", &|library| {
+        let file = library.path(&format!("{AGENTS_FOLDER}/{name}.md"));
+        Contender::process(library.command(&["agents", "search", QUERY]))
+            .after(move || Ok(std::fs::write(&file, Agent::new(0).markdown())?))
+    })?;
+    compare("first `index`", &search::first_index)?;
+    if let Some(model) = search_model() {
+        for library in &libraries {
+            search::with_model(library, &model, &["index"]).output()?;
+        }
+        compare("`agents search` with the model", &|library| {
+            Contender::process(search::with_model(library, &model, &["agents", "search", QUERY]))
+        })?;
+    }
     Ok(())
 }
 

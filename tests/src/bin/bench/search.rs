@@ -13,6 +13,23 @@ use crate::{Bench, Result, ripgrep};
 const COLUMNS: [&str; 7] = ["Definitions", "Command", "Time", "`rg`", "Ratio", "Memory", "Target"];
 pub const QUERY: &str = "slow sql queries";
 
+const BY_WORDS: Target = Target { ratios: [(1_000, 1.5), (10_000, 1.0)], mib: 40.0 };
+const BY_MEANING: Target = Target { ratios: [(1_000, 7.0), (10_000, 2.5)], mib: 100.0 };
+
+struct Target {
+    /// At each number of definitions, how many times as long as ripgrep a search may take.
+    ratios: [(usize, f64); 2],
+    mib: f64,
+}
+
+impl Target {
+    fn verdict(&self, size: usize, ours: &Timing, baseline: &Timing) -> String {
+        let Some(&(_, ratio)) = self.ratios.iter().find(|(at, _)| *at == size) else { return String::new() };
+        let is_met = ours.ratio(baseline) <= ratio && ours.peak_mib.is_some_and(|peak| peak < self.mib);
+        report::target(&format!("{ratio}×, {} MiB", self.mib), is_met)
+    }
+}
+
 pub fn words(bench: &Bench) -> Result<()> {
     let method = format!(
         "Whole processes without the model, beside `rg -uu -il` for one word. The search is for `{QUERY}`, \
@@ -30,12 +47,7 @@ pub fn words(bench: &Bench) -> Result<()> {
             search(&["kuberentes secuirty"]),
             search(&["--body", QUERY]),
         ])?;
-        let target = match size {
-            1_000 => target(&plain, &baseline, 1.5, 40.0),
-            10_000 => target(&plain, &baseline, 1.0, 40.0),
-            _ => String::new(),
-        };
-        row(&table, size, "`agents search`", [&plain, &baseline], &target);
+        row(&table, size, "`agents search`", [&plain, &baseline], &BY_WORDS.verdict(size, &plain, &baseline));
         row(&table, size, "with two typos", [&typo, &baseline], "");
         row(&table, size, "with `--body`", [&body, &baseline], "");
 
@@ -50,21 +62,30 @@ pub fn words(bench: &Bench) -> Result<()> {
 pub fn meaning(bench: &Bench) -> Result<()> {
     let Some(model) = search_model() else { return Ok(()) };
     let method = "The same search with the model, which each process checks and loads. The first `index` \
-                  embeds every description, and is timed once.";
+                  embeds every description and opening, and is timed once. Its rate is in definitions.";
     let table = Table::new("Search by meaning", method, &COLUMNS);
-    for size in bench.sizes(&[100, 1_000, 10_000]) {
+    for size in bench.sizes(&[100, 1_000, 10_000, 100_000]) {
         let library = bench.library(size)?;
         let index = once(with_model(&library, &model, &["index"]))?;
-        let [baseline, search] = side_by_side([
-            Contender::process(ripgrep(&library)?),
-            Contender::process(with_model(&library, &model, &["agents", "search", QUERY])),
-        ])?;
-        let target = match size {
-            1_000 => target(&search, &baseline, 7.0, 100.0),
-            10_000 => target(&search, &baseline, 2.5, 100.0),
-            _ => String::new(),
+        let search = |mode| {
+            Contender::process(with_model(&library, &model, &["agents", "search", QUERY, "--mode", mode]))
         };
-        row(&table, size, "`agents search`", [&search, &baseline], &target);
+        let [baseline, hybrid, words] =
+            side_by_side([Contender::process(ripgrep(&library)?), search("hybrid"), search("words")])?;
+        row(
+            &table,
+            size,
+            "`agents search`",
+            [&hybrid, &baseline],
+            &BY_MEANING.verdict(size, &hybrid, &baseline),
+        );
+        row(
+            &table,
+            size,
+            "with `--mode words`",
+            [&words, &baseline],
+            &BY_WORDS.verdict(size, &words, &baseline),
+        );
 
         let rate = size as f64 / index.median().as_secs_f64();
         let target =
@@ -88,15 +109,10 @@ pub fn first_index(library: &Sandbox) -> Contender<'static> {
 }
 
 /// With a data folder of its own, so that whatever ran before has embedded nothing in it.
-fn with_model(library: &Sandbox, model: &Path, arguments: &[&str]) -> Command {
+pub fn with_model(library: &Sandbox, model: &Path, arguments: &[&str]) -> Command {
     let mut command = library.command(arguments);
     command.env("ROLECALL_MODEL_DIR", model).env("ROLECALL_DATA_DIR", library.root().join("meaning-data"));
     command
-}
-
-fn target(ours: &Timing, baseline: &Timing, ratio: f64, mib: f64) -> String {
-    let is_met = ours.ratio(baseline) <= ratio && ours.peak_mib.is_some_and(|peak| peak < mib);
-    report::target(&format!("{ratio}×, {mib} MiB"), is_met)
 }
 
 fn row(table: &Table, size: usize, command: &str, [ours, baseline]: [&Timing; 2], target: &str) {

@@ -13,7 +13,7 @@ use crate::output::progress::Bar;
 struct Indexed {
     definitions: usize,
     invalid: usize,
-    /// By this run: a text is never embedded twice.
+    /// Descriptions and openings, by this run: a text is never embedded twice.
     embedded: usize,
     model: ModelState,
 }
@@ -38,7 +38,7 @@ pub fn run(context: &Context) -> Outcome {
         }
         match model {
             ModelState::Installed => {
-                page.line(format!("Search by meaning is ready ({embedded} newly embedded)."))
+                page.line(format!("Search by meaning is ready ({embedded} texts newly embedded)."))
             }
             ModelState::Missing | ModelState::Damaged => page.note(model::advice(model)),
         }

@@ -66,7 +66,8 @@ pub(super) fn last_id(db: &Connection) -> Result<i64> {
 
 /// A location's entries. Fails, rather than finds none, if the index was rebuilt since it was refreshed.
 pub(crate) fn load(db: &Connection, indexed: &Indexed) -> Result<Vec<Entry>> {
-    let sql = "SELECT id, source_path, name, claims_name, description, format, access, tools, diagnostics, opening
+    let sql =
+        "SELECT id, source_path, name, claims_name, description, format, access, tools, diagnostics, opening
                FROM entry WHERE location_id = ?";
     let mut select = db.prepare_cached(sql)?;
     let entries = select.query_map([indexed.id], |row| {

@@ -137,12 +137,18 @@ fn leading_filter(text: &str) -> Option<(Vec<Filter>, &str)> {
     (!filters.is_empty()).then_some((filters, after))
 }
 
-/// The keyword that is `value`, else those with a part that begins so: `copilot`, or a half-typed `inv`.
+/// The keyword that is `value`, else those that it fits: `copilot`, a half-typed `inv`, a mistyped `invald`.
 fn named<T: Keyword>(value: &str, filter: fn(T) -> Filter) -> Vec<Filter> {
+    /// One slip turns a shorter value into too many other words.
+    const ONE_TYPO_FROM: usize = 5;
+
     if let Ok(exact) = value.parse() {
         return vec![filter(exact)];
     }
-    let fits = |word: &str| word.starts_with(value) || word.split('-').any(|part| part.starts_with(value));
+    let fits = |word: &str| {
+        word.split('-').chain([word]).any(|part| part.starts_with(value))
+            || value.len() >= ONE_TYPO_FROM && strsim::osa_distance(value, word) == 1
+    };
     T::ALL.iter().zip(T::WORDS).filter(|(_, word)| fits(word)).map(|(&keyword, _)| filter(keyword)).collect()
 }
 
@@ -153,7 +159,7 @@ mod tests {
     #[test]
     fn filters_leave_the_text_as_it_was_typed() {
         let query =
-            Query::parse(" Format:copilot slow  sql folder:\"My Team/\" is:inv queries scope:project ");
+            Query::parse(" Format:copilot slow  sql folder:\"My Team/\" is:inv queries scope:porject ");
         assert_eq!(query.text, "slow  sql queries");
         assert_eq!(
             query.filters,

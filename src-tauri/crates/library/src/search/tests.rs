@@ -78,6 +78,15 @@ fn names_come_first_and_then_the_most_words() {
 }
 
 #[test]
+fn the_copy_in_use_comes_before_those_that_are_not() {
+    let scratch = library(&[("tuner", "Speeds up queries")]);
+    scratch.write("~/.openwaggle/agents/tuner.md", &agent("tuner", "A tuner, the best tuner"));
+    scratch.write(".gemini/agents/old/tuner.md", &agent("tuner", "A tuner"));
+    let hits = scratch.project.search(&SearchRequest { all: true, ..request("tuner") }).unwrap().hits;
+    assert_eq!(hits.iter().map(|hit| hit.row.effective).collect::<Vec<_>>(), [true, false, false]);
+}
+
+#[test]
 fn a_hit_shows_why_it_matched() {
     let scratch = library(&[("kubernetes-pilot", "Steers K8s clusters")]);
     let results = scratch.project.search(&request("Kuberentes cluster scope:project")).unwrap();

@@ -76,9 +76,13 @@ impl Project {
         };
         descriptions.iter().zip(openings).map(similarity).collect::<Option<_>>().ok_or_else(|| {
             let waiting = descriptions.iter().filter(|vector| vector.is_none()).count();
-            let next_step =
-                if library.is_embedding() { "that is under way" } else { "`rolecall index` does them all now" };
-            let message = format!("{waiting} of {} descriptions are not embedded yet; {next_step}", rows.len());
+            let next_step = if library.is_embedding() {
+                "that is under way"
+            } else {
+                "`rolecall index` does them all now"
+            };
+            let message =
+                format!("{waiting} of {} descriptions are not embedded yet; {next_step}", rows.len());
             Error::new(ErrorCode::Limit, message)
         })
     }

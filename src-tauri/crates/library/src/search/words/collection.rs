@@ -10,12 +10,15 @@ use crate::search::terms::terms;
 pub const NAME_WEIGHT: f32 = 3.0;
 /// BM25's `b`: how far a long description dilutes its words. Low, as long ones are seldom padding.
 const LENGTH_EFFECT: f32 = 0.4;
+/// What a match counts for in a row that is invalid or shadowed, so that the copy in use comes first.
+const UNUSABLE: f32 = 0.8;
 
 /// Rows are known by their position here.
 pub struct Collection {
     positions: HashMap<i64, usize>,
     names: Vec<String>,
     description_weights: Vec<f32>,
+    standings: Vec<f32>,
 }
 
 impl Collection {
@@ -24,10 +27,12 @@ impl Collection {
         let mean_length = lengths.iter().sum::<usize>().max(1) as f32 / lengths.len() as f32;
         let weight =
             |&length: &usize| 1.0 / (1.0 - LENGTH_EFFECT + LENGTH_EFFECT * length as f32 / mean_length);
+        let standing = |row: &Row| if row.valid && row.shadowed_by.is_none() { 1.0 } else { UNUSABLE };
         Self {
             positions: rows.iter().enumerate().map(|(position, row)| (row.id, position)).collect(),
             names: rows.iter().map(|row| spaced(&row.name)).collect(),
             description_weights: lengths.iter().map(weight).collect(),
+            standings: rows.iter().map(standing).collect(),
         }
     }
 
@@ -38,6 +43,11 @@ impl Collection {
     /// Each name's terms, with a space before and after every one.
     pub fn names(&self) -> &[String] {
         &self.names
+    }
+
+    /// Lowers the scores of the rows that cannot be used.
+    pub fn discount(&self, scores: &mut [f32]) {
+        scores.iter_mut().zip(&self.standings).for_each(|(score, standing)| *score *= standing);
     }
 
     /// The row of an occurrence and what it counts for there, unless it is in another project.

@@ -63,6 +63,7 @@ pub fn rank(
         add_name_matches(&mut scores, collection, &typed);
         highlighter.name_start = Some(typed);
     }
+    collection.discount(&mut scores);
     Ok(WordMatches { scores, highlighter, corrected: with_corrections(query, &corrections) })
 }
 

@@ -56,23 +56,10 @@ impl Collection {
         }
     }
 
-    /// Whole files, in the folders of seven tools.
+    /// Whole files.
     pub fn corpus(shared: &Path, model: Option<&Path>) -> Self {
-        const FOLDERS: [(&str, &str); 7] = [
-            ("claude-code", ".claude/agents"),
-            ("codex", ".codex/agents"),
-            ("cursor", ".cursor/agents"),
-            ("gemini-cli", ".gemini/agents"),
-            ("github-copilot", ".github/agents"),
-            ("opencode", ".opencode/agents"),
-            ("pi", ".pi/agents"),
-        ];
-        let sandbox = Sandbox::new();
-        for (tool, folder) in FOLDERS {
-            sandbox.copy_in(&shared.join("corpus").join(tool), folder);
-        }
         Self {
-            sandbox: indexed(sandbox, model),
+            sandbox: indexed(corpus_project(shared), model),
             development: read_lines(repository().join("tests/data/corpus-development.jsonl")),
             held_out: read_lines(repository().join("tests/data/corpus-held-out.jsonl")),
         }
@@ -103,6 +90,24 @@ impl Score {
         let mean = |part: fn(&Self) -> f64| scores.iter().map(part).sum::<f64>() / scores.len() as f64;
         Self { ndcg: mean(|score| score.ndcg), top_five: mean(|score| score.top_five) }
     }
+}
+
+/// The real files, in the folders of their seven tools.
+pub fn corpus_project(shared: &Path) -> Sandbox {
+    const FOLDERS: [(&str, &str); 7] = [
+        ("claude-code", ".claude/agents"),
+        ("codex", ".codex/agents"),
+        ("cursor", ".cursor/agents"),
+        ("gemini-cli", ".gemini/agents"),
+        ("github-copilot", ".github/agents"),
+        ("opencode", ".opencode/agents"),
+        ("pi", ".pi/agents"),
+    ];
+    let sandbox = Sandbox::new();
+    for (tool, folder) in FOLDERS {
+        sandbox.copy_in(&shared.join("corpus").join(tool), folder);
+    }
+    sandbox
 }
 
 fn indexed(mut sandbox: Sandbox, model: Option<&Path>) -> Sandbox {

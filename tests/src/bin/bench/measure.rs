@@ -97,15 +97,19 @@ impl Timing {
     }
 }
 
-pub fn side_by_side<const N: usize>(mut contenders: [Contender; N]) -> Result<[Timing; N]> {
+pub fn side_by_side<const N: usize>(contenders: [Contender; N]) -> Result<[Timing; N]> {
+    for_at_least(FEWEST_ROUNDS, contenders)
+}
+
+/// [`side_by_side`] for slow contenders that differ by little, and so need more `rounds`.
+pub fn for_at_least<const N: usize>(rounds: usize, mut contenders: [Contender; N]) -> Result<[Timing; N]> {
     let mut peaks = [None; N];
     for (peak, contender) in peaks.iter_mut().zip(&mut contenders) {
         *peak = contender.warm_up()?;
     }
     let mut times = [const { Vec::new() }; N];
     let start = Instant::now();
-    for _ in (0..MOST_ROUNDS).take_while(|&round| round < FEWEST_ROUNDS || start.elapsed() < TIME_FOR_ROUNDS)
-    {
+    for _ in (0..MOST_ROUNDS).take_while(|&round| round < rounds || start.elapsed() < TIME_FOR_ROUNDS) {
         for (times, contender) in times.iter_mut().zip(&mut contenders) {
             times.push(contender.time()?);
         }

@@ -4,7 +4,8 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use rolecall_tests::{Sandbox, search_model};
+use rolecall_tests::relevance::corpus_project;
+use rolecall_tests::{Sandbox, search_model, shared};
 
 use crate::measure::{Contender, Timing, once, side_by_side};
 use crate::report::{self, Table};
@@ -62,7 +63,7 @@ pub fn words(bench: &Bench) -> Result<()> {
 pub fn meaning(bench: &Bench) -> Result<()> {
     let Some(model) = search_model() else { return Ok(()) };
     let method = "The same search with the model, which each process checks and loads. The first `index` \
-                  embeds every description and opening, and is timed once. Its rate is in definitions.";
+                  embeds them all, and is timed once. Its rate counts definitions.";
     let table = Table::new("Search by meaning", method, &COLUMNS);
     for size in bench.sizes(&[100, 1_000, 10_000, 100_000]) {
         let library = bench.library(size)?;
@@ -87,13 +88,26 @@ pub fn meaning(bench: &Bench) -> Result<()> {
             &BY_WORDS.verdict(size, &words, &baseline),
         );
 
-        let rate = size as f64 / index.median().as_secs_f64();
-        let target =
-            (size >= 1_000).then(|| report::target("400 a second", rate >= 400.0)).unwrap_or_default();
-        let time = format!("{} ({rate:.0} a second)", report::time(index.median()));
-        table.row(&[&report::count(size), "first `index`", &time, "", "", &report::memory(&index), &target]);
+        embedding_row(&table, size, "first `index`", &index);
+    }
+    if let Some(shared) = shared() {
+        let corpus = corpus_project(&shared);
+        let index = once(with_model(&corpus, &model, &["index"]))?;
+        let size = corpus.ok(&["agents", "list", "--all"]).as_array().map_or(0, Vec::len);
+        embedding_row(&table, size, "first `index` of real files", &index);
     }
     Ok(())
+}
+
+fn embedding_row(table: &Table, size: usize, command: &str, index: &Timing) {
+    /// With fewer definitions, starting up is much of the time.
+    const TARGET_FROM: usize = 500;
+
+    let rate = size as f64 / index.median().as_secs_f64();
+    let target =
+        (size >= TARGET_FROM).then(|| report::target("400 a second", rate >= 400.0)).unwrap_or_default();
+    let time = format!("{} ({rate:.0} a second)", report::time(index.median()));
+    table.row(&[&report::count(size), command, &time, "", "", &report::memory(index), &target]);
 }
 
 /// `index` with an empty data folder of its own, which leaves the library's index warm.

@@ -6,7 +6,7 @@ use rolecall_tests::model::ModelServer;
 use rolecall_tests::{Sandbox, agent};
 use serde_json::json;
 
-use crate::measure::{Contender, Timing, side_by_side};
+use crate::measure::{Contender, Timing, for_at_least, side_by_side};
 use crate::report::{self, Table};
 use crate::search::QUERY;
 use crate::{AGENTS_FOLDER, Bench, Result, generate, ripgrep};
@@ -34,7 +34,7 @@ pub fn run(bench: &Bench) -> Result<()> {
         let mut bare = sandbox.program(sandbox.path("~/bin/pi"));
         bare.args(BARE_PI.split(' ')).arg(TASK);
         let ours = sandbox.command(&["run", "subject", TASK]);
-        row(&table, size, side_by_side([ours, bare].map(Contender::process))?, 1.1);
+        row(&table, size, for_at_least(15, [ours, bare].map(Contender::process))?, 1.1);
     }
     Ok(())
 }

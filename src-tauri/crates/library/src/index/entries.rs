@@ -54,7 +54,7 @@ pub(super) fn insert(
         (!diagnostics.is_empty()).then(|| json!(diagnostics)),
         json!(summary.semantics),
         summary.provenance.as_ref().map(|provenance| json!(provenance)),
-        opening::digest(&summary.opening),
+        opening::digest(summary),
     ))?;
     Ok(())
 }

@@ -31,7 +31,7 @@ CREATE TABLE entry (
     name TEXT NOT NULL,
     claims_name INTEGER NOT NULL,
     description TEXT NOT NULL,
-    -- A digest of how its instructions begin, and null if they say too little to be embedded.
+    -- A digest of how its instructions begin, and null if that is not worth embedding.
     opening INTEGER,
     format TEXT NOT NULL,
     access TEXT NOT NULL,

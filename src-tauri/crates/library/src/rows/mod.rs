@@ -63,7 +63,7 @@ pub struct Row {
     /// Its allowlist as a JSON list, spelt as in the file.
     #[serde(skip)]
     pub(crate) tools: Option<String>,
-    /// A digest of how its instructions begin, if they say enough to be embedded.
+    /// A digest of how its instructions begin, if that is worth embedding.
     #[serde(skip)]
     pub(crate) opening: Option<i64>,
 }

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use rolecall_formats::digest;
-use tempfile::NamedTempFile;
 use ureq::Agent;
 use ureq::tls::{RootCerts, TlsConfig};
 
@@ -104,7 +103,11 @@ fn client() -> Agent {
 }
 
 fn save(folder: &Path, path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let mut partial = NamedTempFile::new_in(folder)?;
+    let mut builder = tempfile::Builder::new();
+    // The model is public, and a folder that the user chose may serve other accounts too.
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o644));
+    let mut partial = builder.tempfile_in(folder)?;
     partial.write_all(bytes)?;
     partial.persist(path).map(drop).map_err(Into::into)
 }

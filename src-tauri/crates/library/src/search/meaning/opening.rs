@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use std::path::Path;
 
 use rolecall_formats::native::{self, Dialect};
+use rolecall_formats::summary::Summary;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::discovery::{fallback_name, summarize_foreign};
@@ -17,12 +18,16 @@ use crate::search::terms::terms;
 
 /// A line such as "You are a tester." only repeats the name.
 const FEWEST_BYTES: usize = 160;
-/// These rank as well as the whole opening does, and are a quarter of the work to embed.
-const KEYWORDS: usize = 24;
+/// A description of this length says enough, and takes as long to embed as a terse one with its opening.
+const FULL_DESCRIPTION_BYTES: usize = 200;
+/// These rank about as well as the whole opening does, and are a fifth of the work to embed.
+const KEYWORDS: usize = 20;
 
-/// `None` for an opening that says too little.
-pub fn digest(opening: &str) -> Option<i64> {
-    (opening.len() >= FEWEST_BYTES).then(|| xxh3_64(opening.as_bytes()).cast_signed())
+/// `None` for an opening that is not worth embedding.
+pub fn digest(summary: &Summary) -> Option<i64> {
+    let Summary { description, opening, .. } = summary;
+    let adds_meaning = description.len() < FULL_DESCRIPTION_BYTES && opening.len() >= FEWEST_BYTES;
+    adds_meaning.then(|| xxh3_64(opening.as_bytes()).cast_signed())
 }
 
 /// What to embed for the opening of `row`, unless its file has changed since it was indexed.
@@ -32,7 +37,7 @@ pub(super) fn text(row: &Row) -> Option<String> {
         Some(tool) => summarize_foreign(tool, Path::new(path.file_name()?), &bytes),
         None => vec![native::read_bytes(Dialect::of(row.scope), &fallback_name(path), &bytes).into_summary()],
     };
-    summaries.iter().find(|found| digest(&found.opening) == row.opening).map(|found| keywords(&found.opening))
+    summaries.iter().find(|found| digest(found) == row.opening).map(|found| keywords(&found.opening))
 }
 
 /// The telling words that are used most, and of equally frequent ones the earliest.

@@ -20,7 +20,7 @@ impl<'a> Text<'a> {
     }
 
     /// Each row's description and then, since a search can do without them, each row's opening. The
-    /// description stands in for an opening that says too little.
+    /// description stands in for an opening that is not embedded.
     pub fn all_of(rows: &'a [Row]) -> Vec<Self> {
         let opening = |row: &'a Row| match row.opening {
             Some(digest) => Self { digest, row, is_opening: true },

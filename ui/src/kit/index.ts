@@ -19,3 +19,4 @@ export { Spinner } from "./Spinner";
 export { Await, EmptyState, ErrorState, Loading } from "./states";
 export { grouped, plural, timeAgo, visible } from "./text";
 export { toast, toastError } from "./toasts";
+export { useSettled } from "./useSettled";

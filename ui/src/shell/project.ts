@@ -4,7 +4,7 @@ import { create } from "zustand";
 import { act, call, onEvent } from "../api";
 import { toastError } from "../kit";
 import { contributions } from "./features";
-import { clearSelection } from "./selection";
+import { selectWithin } from "./selection";
 
 interface Projects {
   /** Empty until the backend has answered; no view is rendered before that. */
@@ -34,7 +34,7 @@ export function useActiveProject() {
 
 export async function browse(path: string) {
   const browsed = await act("open_project", { path });
-  if (browsed !== currentProject()) clearSelection();
+  selectWithin(browsed);
   useProjects.setState({ browsed });
   return browsed;
 }
@@ -49,6 +49,7 @@ export async function launch() {
   onEvent("open", async (path) => useProjects.setState({ active: await browse(path) }));
   try {
     const { project, home, refusedFolder } = await call("start", {});
+    selectWithin(project);
     useProjects.setState({ browsed: project, active: project, home });
     if (refusedFolder) toastError(refusedFolder);
     await Promise.all(contributions("preloads").map((preload) => preload(project)));

@@ -13,6 +13,8 @@ export interface AgentRef {
 }
 
 interface Selection {
+  /** The project in which it was made. */
+  project: string;
   current: AgentRef | null;
   /** The rows that actions apply to: the previewed one, or several. */
   rows: Row[];
@@ -21,9 +23,9 @@ interface Selection {
 }
 
 export const useSelection = create<Selection>()(
-  persist((): Selection => ({ current: null, rows: [], detail: null }), {
+  persist((): Selection => ({ project: "", current: null, rows: [], detail: null }), {
     name: "selection",
-    partialize: ({ current }) => ({ current }),
+    partialize: ({ project, current }) => ({ project, current }),
   }),
 );
 
@@ -58,6 +60,8 @@ export function closeDetail() {
   useSelection.setState({ detail: null });
 }
 
-export function clearSelection() {
-  useSelection.setState({ current: null, rows: [], detail: null });
+/** Drops a selection that was made in another project. */
+export function selectWithin(project: string) {
+  if (useSelection.getState().project === project) return;
+  useSelection.setState({ project, current: null, rows: [], detail: null });
 }

@@ -1,23 +1,20 @@
 /** The right pane: the preview, the actions for several rows, or what a feature has put there. */
 
 import { Layers, MousePointerClick } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useEffect } from "react";
 import { useCall } from "../../api";
 import type { Row } from "../../bindings";
-import { Button, EmptyState, Pane, plural } from "../../kit";
+import { Button, EmptyState, Pane, plural, useSettled } from "../../kit";
 import { useProject } from "../../shell";
 import { Boundary } from "../../shell/Boundary";
 import { actionsFor } from "../../shell/commands";
-import { type AgentRef, useSelection } from "../../shell/selection";
+import { useSelection } from "../../shell/selection";
 import { SEARCH_BOX } from "./browsing";
 import { Preview } from "./Preview";
 
-/** Longer than the gap between two keys of a word, so that typing never waits for a preview. */
-const TYPING_PAUSE_MS = 180;
-
 export function DetailPane() {
   const { current, rows, detail } = useSelection();
-  const agent = useSettled(current);
+  const agent = useSettled(current, () => document.activeElement?.id === SEARCH_BOX);
   if (detail) return <Boundary key="detail">{detail}</Boundary>;
   return (
     <Pane label="Preview">
@@ -51,14 +48,4 @@ function Several({ rows }: { rows: Row[] }) {
       actions={actions}
     />
   );
-}
-
-function useSettled(agent: AgentRef | null) {
-  const [settled, setSettled] = useState<AgentRef | null>(null);
-  useEffect(() => {
-    const isTyping = document.activeElement?.id === SEARCH_BOX;
-    const timer = setTimeout(() => setSettled(agent), isTyping ? TYPING_PAUSE_MS : 0);
-    return () => clearTimeout(timer);
-  }, [agent]);
-  return settled;
 }

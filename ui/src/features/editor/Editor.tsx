@@ -15,6 +15,7 @@ import {
   matchesShortcut,
   Pane,
   PaneHeader,
+  useSettled,
   visible,
 } from "../../kit";
 import { closeDetail, useProject, useShortPath } from "../../shell";
@@ -61,7 +62,9 @@ function close() {
 function Workbench({ project, disk, line }: { project: string; disk: Document; line?: number }) {
   const buffer = useBuffer(project, disk);
   const view = useRef<EditorView>(null);
-  const [lint, setLint] = useState<Lint & { text: string }>();
+  const [latestLint, setLint] = useState<Lint & { text: string }>();
+  // The underlines follow every key, and the list below them each pause.
+  const lint = useSettled(latestLint, () => view.current?.hasFocus ?? false);
   const save = useMutation({ mutationFn: (_text: string) => buffer.save() });
   const shortPath = useShortPath();
   const canSave = buffer.unsaved && !buffer.conflict && !save.isPending;

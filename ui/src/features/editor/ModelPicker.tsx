@@ -1,5 +1,5 @@
 import type { EditorView } from "@codemirror/view";
-import { type RefObject, useMemo, useState } from "react";
+import { memo, type RefObject, useMemo, useState } from "react";
 import { call, useCall } from "../../api";
 import { Combobox } from "../../kit";
 import { applyEdits } from "./codemirror";
@@ -14,7 +14,7 @@ interface ModelPickerProps {
 }
 
 /** Shows the file's `model:` line, and rewrites nothing else. */
-export function ModelPicker({ project, model, view }: ModelPickerProps) {
+export const ModelPicker = memo(function ModelPicker({ project, model, view }: ModelPickerProps) {
   const models = useCall("model_ids", { project }).data;
   const [typed, setTyped] = useState("");
   const options = useMemo(() => matching(models ?? [], typed), [models, typed]);
@@ -38,7 +38,7 @@ export function ModelPicker({ project, model, view }: ModelPickerProps) {
       />
     </div>
   );
-}
+});
 
 /** The shortest match comes first, since a reseller's name for a model is its maker's with more around it. */
 function matching(models: string[], typed: string) {

@@ -76,7 +76,7 @@ pub fn edit_on_disk(window: &Window, library: &Sandbox) -> Result<Timing> {
     Ok(Timing::of(times))
 }
 
-/// Each keystroke makes or mends a mistake in the editor.
+/// Each keystroke makes or mends a mistake in the editor, and is answered when its underline comes or goes.
 pub fn lint(window: &Window) -> Timing {
     window.select_agent(&window.text(".agent-name"));
     window.click("Edit");

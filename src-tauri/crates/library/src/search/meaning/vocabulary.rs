@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use rten_text::normalizers::{self, BertOptions, Normalizer};
 use rten_text::pre_tokenizers::{self, PreTokenizer};
 use serde::Deserialize;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::encoder::Result;
 
@@ -31,7 +31,10 @@ pub struct Vocabulary {
 
 #[derive(PartialEq, Eq, Hash, Deserialize)]
 #[serde(from = "String")]
-struct Piece(u64);
+struct Piece {
+    digest: u64,
+    continues_a_word: bool,
+}
 
 impl Vocabulary {
     pub fn from_tokenizer_json(json: &[u8]) -> Result<Self> {
@@ -50,7 +53,7 @@ impl Vocabulary {
         let normalizer = normalizers::Bert::new(BertOptions { lowercase: true, strip_accents: true });
         let (text, _) = normalizer.normalize(&text[..text.floor_char_boundary(MOST_BYTES)])?;
         let mut tokens = vec![START_TOKEN];
-        for word in pre_tokenizers::Bert::new().pre_tokenize(&text)? {
+        for word in pre_tokenizers::Bert::new().pre_tokenize(&with_ideographs_apart(&text))? {
             tokens.extend(self.spell(word.trim()).unwrap_or_else(|| vec![UNKNOWN_TOKEN]));
         }
         tokens.truncate(MOST_TOKENS - 1);
@@ -76,7 +79,7 @@ impl Vocabulary {
 
 impl Piece {
     fn new(text: &str, continues_a_word: bool) -> Self {
-        Self(xxh3_64_with_seed(text.as_bytes(), continues_a_word.into()))
+        Self { digest: xxh3_64(text.as_bytes()), continues_a_word }
     }
 }
 
@@ -86,9 +89,41 @@ impl From<String> for Piece {
     }
 }
 
+/// BERT takes each Chinese character as a word, which also frees the Latin words between them.
+fn with_ideographs_apart(text: &str) -> String {
+    let mut spaced = String::with_capacity(text.len());
+    for letter in text.chars() {
+        match letter {
+            '\u{3400}'..='\u{9fff}' => spaced.extend([' ', letter, ' ']),
+            _ => spaced.push(letter),
+        }
+    }
+    spaced
+}
+
 #[cfg(test)]
 mod tests {
+    use std::path::Path;
+
     use super::*;
+    use crate::built_in;
+
+    #[test]
+    fn tokens_agree_with_the_full_tokenizer() {
+        let Some(folder) = std::env::var_os("ROLECALL_MODEL_DIR") else {
+            return eprintln!("skipped: ROLECALL_MODEL_DIR is not set");
+        };
+        let json = std::fs::read_to_string(Path::new(&folder).join("tokenizer.json")).unwrap();
+        let ours = Vocabulary::from_tokenizer_json(json.as_bytes()).unwrap();
+        let reference = rten_text::Tokenizer::from_json(&json).unwrap();
+        let texts = built_in::AGENTS.iter().map(|(_, text)| *text);
+        let texts = texts.chain([include_str!("../glossary.txt"), "Debug Bicep, TDD and Markdown on GitHub"]);
+        for word in texts.flat_map(str::split_whitespace) {
+            let expected = reference.encode(word, None).unwrap().into_token_ids();
+            let expected: Vec<i32> = expected.into_iter().map(u32::cast_signed).collect();
+            assert_eq!(ours.tokens(word).unwrap(), expected, "{word}");
+        }
+    }
 
     #[test]
     fn words_are_spelt_from_their_longest_pieces() {
@@ -97,6 +132,7 @@ mod tests {
         let vocabulary = Vocabulary::from_tokenizer_json(json).unwrap();
         let tokens = vocabulary.tokens("Résumés,\n rebase  rex s").unwrap();
         assert_eq!(tokens, [START_TOKEN, 2, 3, 6, 1, 4, UNKNOWN_TOKEN, UNKNOWN_TOKEN, END_TOKEN]);
+        assert_eq!(vocabulary.tokens("re代re").unwrap(), [START_TOKEN, 1, UNKNOWN_TOKEN, 1, END_TOKEN]);
         assert_eq!(vocabulary.tokens(&"re ".repeat(5_000)).unwrap().len(), MOST_TOKENS);
         assert!(vocabulary.has_word("resume") && !vocabulary.has_word("base"));
     }

@@ -119,7 +119,9 @@ mod tests {
         let texts = built_in::AGENTS.iter().map(|(_, text)| *text);
         let texts = texts.chain([include_str!("../glossary.txt"), "Debug Bicep, TDD and Markdown on GitHub"]);
         for word in texts.flat_map(str::split_whitespace) {
-            let expected = reference.encode(word, None).unwrap().into_token_ids();
+            // It counts each `##` into a token's offset, and panics if that lies beyond the text.
+            let padded = format!("{word:LONGEST_WORD$}");
+            let expected = reference.encode(padded.as_str(), None).unwrap().into_token_ids();
             let expected: Vec<i32> = expected.into_iter().map(u32::cast_signed).collect();
             assert_eq!(ours.tokens(word).unwrap(), expected, "{word}");
         }

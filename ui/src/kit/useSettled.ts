@@ -8,8 +8,17 @@ export function useSettled<Value>(value: Value, isTyping: () => boolean) {
   const [settled, setSettled] = useState<Value>();
   const delay = useEffectEvent(() => (settled && isTyping() ? TYPING_PAUSE_MS : 0));
   useEffect(() => {
-    const timer = setTimeout(() => setSettled(value), delay());
-    return () => clearTimeout(timer);
+    let timer: number | undefined;
+    const wait = () => {
+      clearTimeout(timer);
+      timer = setTimeout(() => setSettled(value), delay());
+    };
+    wait();
+    addEventListener("input", wait);
+    return () => {
+      clearTimeout(timer);
+      removeEventListener("input", wait);
+    };
   }, [value]);
   return settled;
 }

@@ -17,7 +17,7 @@ export interface Feature {
   rowBadges?: ComponentType<{ row: Row }>[];
   /** Notices or sections above the previewed file. */
   previewSections?: ComponentType<{ row: Row }>[];
-  /** Notices above the library's list. */
+  /** Notices below the library's list. */
   banners?: ComponentType[];
   /** Short texts in the status bar. */
   statusItems?: ComponentType[];

@@ -40,7 +40,6 @@ export function ListPane() {
         <SearchBox words={words} list={list} />
         <AddMenu />
       </PaneHeader>
-      <Banners />
       <Await query={firstPage}>
         {(results) => (
           <>
@@ -58,6 +57,7 @@ export function ListPane() {
           </>
         )}
       </Await>
+      <Banners />
     </Pane>
   );
 }
@@ -112,6 +112,7 @@ const AddMenu = memo(function AddMenu() {
   );
 });
 
+/** Below the list, so that one that comes late moves no row from under the pointer. */
 const Banners = memo(function Banners() {
   return (
     <div className="banners stack">

@@ -77,9 +77,15 @@ impl Project {
     }
 
     pub(crate) fn troubled(&self, rows: &[Row]) -> Result<Vec<Checked>> {
+        /// Few enough that a search never waits long for the index.
+        const BATCH: usize = 256;
+
         let files: Vec<_> = rows.iter().filter(|row| row.scope != Scope::BuiltIn).collect();
-        let mut checked = self.checker()?.check_rows(&files)?;
-        checked.retain(|file| !file.diagnostics.is_empty());
-        Ok(checked)
+        let (checker, mut troubled) = (self.checker()?, Vec::new());
+        for batch in files.chunks(BATCH) {
+            troubled
+                .extend(checker.check_rows(batch)?.into_iter().filter(|file| !file.diagnostics.is_empty()));
+        }
+        Ok(troubled)
     }
 }

@@ -32,27 +32,39 @@ pub fn group<'a>(artifacts: impl IntoIterator<Item = &'a Artifact>, names: &[&st
         return grouping;
     }
     let paths: Vec<Vec<&str>> = names.iter().map(|name| name.split('.').collect()).collect();
-    let mut positions = HashMap::new();
+    let artifacts = artifacts.into_iter();
+    let mut positions = HashMap::with_capacity(artifacts.size_hint().0);
+    let mut key = Vec::new();
     for artifact in artifacts {
-        match key(&artifact.data, &paths) {
-            Ok(key) => {
-                let position = *positions.entry(key).or_insert_with(|| {
-                    grouping.groups.push(Vec::new());
-                    grouping.groups.len() - 1
-                });
-                grouping.groups[position].push(artifact);
-            }
-            Err(missing) => grouping.excluded.push(Exclusion {
-                artifact_id: artifact.id.clone(),
-                reason: format!("it has no `{}`, which this step groups by", missing.join(".")),
-            }),
+        key.clear();
+        key.extend(paths.iter().map_while(|path| part_at(&artifact.data, path)));
+        if let Some(missing) = names.get(key.len()) {
+            let reason = format!("it has no `{missing}`, which this step groups by");
+            grouping.excluded.push(Exclusion { artifact_id: artifact.id.clone(), reason });
+            continue;
         }
+        let position = positions.get(&key).copied().unwrap_or_else(|| {
+            positions.insert(key.clone(), grouping.groups.len());
+            grouping.groups.push(Vec::new());
+            grouping.groups.len() - 1
+        });
+        grouping.groups[position].push(artifact);
     }
     grouping
 }
 
-/// The value at each path, or the first path that has none.
-fn key<'a, 'p>(data: &'a Value, paths: &'p [Vec<&'p str>]) -> Result<Vec<&'a Value>, &'p [&'p str]> {
-    let at = |path: &[&str]| path.iter().try_fold(data, |value, name| value.get(name));
-    paths.iter().map(|path| at(path).ok_or(path.as_slice())).collect()
+/// One value of a group's key. Most are texts, which hash faster on their own.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Part<'a> {
+    Text(&'a str),
+    Other(&'a Value),
+}
+
+fn part_at<'a>(data: &'a Value, path: &[&str]) -> Option<Part<'a>> {
+    // An object has so few fields that passing over them is quicker than hashing a name.
+    let field = |value: &'a Value, name: &&str| {
+        value.as_object()?.iter().find_map(|(key, field)| (key == name).then_some(field))
+    };
+    let value = path.iter().try_fold(data, field)?;
+    Some(value.as_str().map_or(Part::Other(value), Part::Text))
 }

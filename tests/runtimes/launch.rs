@@ -313,7 +313,7 @@ fn pi_uses_its_own_login_and_never_a_model_of_a_similar_name() {
 #[test]
 fn pi_off_the_path_runs_on_the_node_beside_it() {
     let mut rig = Rig::new(Harness::Pi, ModelServer::replying([]));
-    rig.sandbox.set_var("PATH", rig.sandbox.project().to_owned());
+    rig.sandbox.set_var("PATH", rig.sandbox.path("no-programs"));
     rig.sandbox.ok(&["settings", "set", "runtimePath", rig.sandbox.path("~/bin/pi").to_str().unwrap()]);
     assert_eq!(rig.run("code-reviewer", "Go", &[])["status"], "completed");
 }

@@ -77,7 +77,8 @@ fn servers_within_reach(
     configured: &[McpServer],
 ) -> Result<(Vec<McpServer>, Vec<McpServer>)> {
     let launches: Vec<_> = project.line_of(session)?.into_iter().filter_map(|it| it.offered).collect();
-    Ok((configured.iter().cloned())
+    Ok((configured.iter())
         .filter(|server| launches.iter().all(|offered| offered.mcp_servers.contains(&server.name)))
+        .cloned()
         .partition(|server| launches.iter().all(|offered| offered.mcp_digests.contains(&digest_of(server)))))
 }

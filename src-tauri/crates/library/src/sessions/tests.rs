@@ -43,8 +43,8 @@ fn spawning_is_bounded_in_depth_and_number() {
     let deepest = (0..5).fold(queen.clone(), |parent, _| create(project, Some(&parent)).unwrap());
     assert_eq!(create(project, Some(&deepest)).unwrap_err().code, ErrorCode::Limit);
 
-    let last = (5..100).map(|_| create(project, Some(&queen)).unwrap()).last().unwrap();
-    assert_eq!(create(project, Some(&last)).unwrap_err().code, ErrorCode::Limit);
+    let all: Vec<_> = (5..100).map(|_| create(project, Some(&queen)).unwrap()).collect();
+    assert_eq!(create(project, all.last()).unwrap_err().code, ErrorCode::Limit);
     let depths: Vec<_> = project.sessions().unwrap().iter().take(8).map(|session| session.depth).collect();
     assert_eq!(depths, [0, 1, 2, 3, 4, 5, 1, 1]);
 }

@@ -95,6 +95,26 @@ fn whatever_is_deleted_or_replaced_comes_back() {
 }
 
 #[test]
+fn deleting_several_asks_first_and_is_undone_together() {
+    let sandbox = Sandbox::new();
+    let paths = ["abacus", "acrobat"]
+        .map(|name| sandbox.write(&format!(".agents/agents/{name}.md"), agent(name, "Does one job well")));
+    let exist = || paths.each_ref().map(|path| path.exists());
+    let window = Window::open(&sandbox);
+    window.select_agent("abacus");
+    window.press("Ctrl+a");
+    window.wait_for_text("8 agents selected");
+
+    window.press("Delete");
+    window.wait_for_text("Delete 2 agents?");
+    assert_eq!(exist(), [true; 2]);
+    window.click("Delete");
+    window.wait_until("the files to go", || exist() == [false; 2]);
+    window.click("Undo");
+    window.wait_until("the files to return", || exist() == [true; 2]);
+}
+
+#[test]
 fn fix_all_repairs_what_is_certain_and_leaves_the_rest_listed() {
     let sandbox = Sandbox::new();
     let colon = |name| agent(name, "Checks two things: dates and links");

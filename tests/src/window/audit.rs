@@ -70,7 +70,7 @@ impl Window {
     pub fn resize(&self, (width, height): (u32, u32)) {
         self.desktop.xdotool(&format!("search --onlyvisible --name ^Rolecall$ windowsize {width} {height}"));
         self.wait_until("the new size", || self.eval("return innerWidth") == width);
-        self.eval("for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame)");
+        self.wait_for_frames();
     }
 
     fn load_axe(&self) {

@@ -82,7 +82,10 @@ impl Window {
     /// Replaces the text of the field with this label.
     pub fn fill(&self, label: &str, text: &str) {
         self.insist(&format!("a field labelled {label:?}"), || -> Attempt<()> {
-            Ok(self.finish(self.control(label, FIELDS)?.click())?)
+            let field = self.control(label, FIELDS)?;
+            // A dialog that has just opened moves the focus in its first frame.
+            self.wait_for_frames();
+            Ok(self.finish(field.click())?)
         });
         // WebDriver's own `clear` goes unnoticed by React.
         self.press("Ctrl+a");

@@ -117,6 +117,10 @@ impl Window {
         self.until(what, || holds().then_some(()));
     }
 
+    fn wait_for_frames(&self) {
+        self.eval("for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame)");
+    }
+
     fn until<T>(&self, what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
         self.insist(what, || attempt().ok_or("it never came"))
     }

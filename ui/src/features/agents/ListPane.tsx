@@ -80,7 +80,7 @@ function SearchBox({ words, list }: { words: string; list: { current: ListHandle
         id={SEARCH_BOX}
         type="search"
         aria-label="Search agents"
-        placeholder="Search by name or job"
+        placeholder="Search agents"
         title={FILTER_HELP}
         autoFocus
         value={words}

@@ -3,7 +3,7 @@ import type { Row } from "../../bindings";
 import { plural, toast, toastError } from "../../kit";
 import { currentProject } from "../../shell";
 
-/** Deletes without asking, since history keeps each file and the toast offers it back. */
+/** History keeps each file, and the toast offers it back. */
 export async function deleteWithUndo(rows: Row[]) {
   const project = currentProject();
   const { deleted, failures } = await act("delete_files", {

@@ -9,6 +9,7 @@ const NewAgentDialog = lazy(() => import("./NewAgentDialog"));
 const CopyDialog = lazy(() => import("./CopyDialog"));
 const HistoryDialog = lazy(() => import("./HistoryDialog"));
 const DeletedDialog = lazy(() => import("./DeletedDialog"));
+const DeleteSeveralDialog = lazy(() => import("./DeleteSeveralDialog"));
 
 const isFile = (row: Row) => row.scope !== "built-in";
 
@@ -56,7 +57,7 @@ export const feature: Feature = {
       danger: true,
       multiple: true,
       applies: (row) => isFile(row) && !row.tool,
-      run: deleteWithUndo,
+      run: (rows) => (rows.length > 1 ? openDialog(<DeleteSeveralDialog rows={rows} />) : deleteWithUndo(rows)),
     },
   ],
 };

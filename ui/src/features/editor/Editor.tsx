@@ -99,7 +99,7 @@ function Workbench({ project, disk, line }: { project: string; disk: Document; l
         <span className="grow truncate muted small" title={disk.path}>
           {visible(shortPath(disk.path))}
         </span>
-        {disk.native && <ModelPicker project={project} model={lint?.model} view={view} />}
+        {disk.native && <ModelPicker project={project} model={latestLint?.model} view={view} />}
       </div>
       {(buffer.conflict || failure) && (
         <div className="editor-notices stack">

@@ -1,74 +1,46 @@
 //! What the commands share: the library, the watched project and the way back to the window.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
+use std::sync::mpsc::Receiver;
+use std::thread;
 
-use parking_lot::Mutex;
-use rolecall_library::watch::{Change, Watcher};
-use rolecall_library::{Environment, Error, Library, Project, Result};
+use rolecall_library::watch::Change;
+use rolecall_library::{Library, Project, Result};
 use tauri::{AppHandle, Emitter};
 
 use crate::embedding::Embedder;
 use crate::events;
+use crate::shown::Shown;
 
 pub(crate) struct App {
     pub library: Library,
     pub handle: AppHandle,
     pub embedder: Embedder,
-    /// Why the folder that the app was started on is not the open one, until the window has been told.
-    pub refused_folder: Mutex<Option<Error>>,
-    watched: Mutex<Option<(Project, Watcher)>>,
+    pub shown: Shown,
 }
 
 impl App {
-    /// Starts reading the project at once, so that its rows are ready when the page is.
-    pub fn start(handle: &AppHandle, environment: Environment, folder: Option<PathBuf>) -> Result<Arc<Self>> {
-        let app = Self {
-            library: Library::open(environment)?,
-            handle: handle.clone(),
-            embedder: Embedder::start(handle.clone()),
-            refused_folder: Mutex::default(),
-            watched: Mutex::default(),
-        };
-        *app.refused_folder.lock() = folder.and_then(|folder| app.open(&folder).err());
-        app.open_project()?;
-        Ok(Arc::new(app))
+    /// Passes the shown project's `changes` on to the window and the embedder.
+    pub fn start(handle: &AppHandle, shown: Shown, changes: Receiver<(Project, Change)>) -> Arc<Self> {
+        let (handle, embedder) = (handle.clone(), Embedder::start(handle.clone()));
+        let app = Arc::new(Self { library: shown.library.clone(), handle, embedder, shown });
+        let listener = app.clone();
+        thread::spawn(move || {
+            for (project, change) in changes {
+                announce_change(&listener.handle);
+                if change == Change::Files {
+                    listener.embedder.request(project);
+                }
+            }
+        });
+        app
     }
 
     /// The project whose root is `path`.
     pub fn project(&self, path: &Path) -> Result<Project> {
-        self.watched().filter(|project| project.root() == path).map_or_else(|| self.library.project(path), Ok)
-    }
-
-    /// The project that the window shows: at first the most recent one, or else the home folder.
-    pub fn open_project(&self) -> Result<Project> {
-        if let Some(project) = self.watched() {
-            return Ok(project);
-        }
-        let recent = self.library.projects()?.into_iter().find(|known| known.exists);
-        self.open(&recent.map_or_else(|| self.library.environment().home.clone(), |known| known.path.into()))
-    }
-
-    /// Makes `folder` the project that is watched and embedded.
-    pub fn open(&self, folder: &Path) -> Result<Project> {
-        let project = self.library.project(folder)?;
-        project.mark_opened()?;
-        let mut watched = self.watched.lock();
-        if watched.as_ref().is_none_or(|(open, _)| open.root() != project.root()) {
-            let (handle, embedder, changed) = (self.handle.clone(), self.embedder.clone(), project.clone());
-            let watcher = project.watch(move |change| {
-                announce_change(&handle);
-                if change == Change::Files {
-                    embedder.request(changed.clone());
-                }
-            });
-            *watched = Some((project.clone(), watcher));
-        }
-        Ok(project)
-    }
-
-    fn watched(&self) -> Option<Project> {
-        self.watched.lock().as_ref().map(|(project, _)| project.clone())
+        let shown = self.shown.project()?;
+        if shown.root() == path { Ok(shown) } else { self.library.project(path) }
     }
 }
 

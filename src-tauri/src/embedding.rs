@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::mpsc::{self, Sender};
 use std::thread;
+use std::time::Duration;
 
 use rolecall_library::Project;
 use tauri::AppHandle;
@@ -10,13 +11,16 @@ use tauri::AppHandle;
 use crate::app::announce_change;
 use crate::events::{ActivityReport, Task};
 
-#[derive(Clone)]
+/// Loading the model any sooner would take a core from the window while it opens.
+const FIRST_FRAME: Duration = Duration::from_secs(1);
+
 pub(crate) struct Embedder(Sender<Project>);
 
 impl Embedder {
     pub fn start(handle: AppHandle) -> Self {
         let (sender, requests) = mpsc::channel();
         thread::spawn(move || {
+            thread::sleep(FIRST_FRAME);
             while let Ok(first) = requests.recv() {
                 embed(&handle, &requests.try_iter().last().unwrap_or(first));
             }

@@ -2,6 +2,7 @@
 
 pub mod harness;
 mod history;
+mod hub;
 pub mod mcp;
 pub mod model;
 pub mod relevance;
@@ -11,6 +12,7 @@ pub mod window;
 
 use std::path::{Path, PathBuf};
 
+pub use hub::Hub;
 pub use sandbox::{Run, Sandbox};
 pub use wait::wait_for;
 

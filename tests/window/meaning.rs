@@ -1,19 +1,22 @@
 //! Search by meaning, and the state of its model.
 
 use rolecall_tests::window::Window;
-use rolecall_tests::{Sandbox, search_model};
+use rolecall_tests::{Hub, Sandbox, search_model};
 
 use crate::agent;
 
 #[test]
-fn finds_by_meaning_until_the_model_is_removed() {
+fn one_click_installs_the_model_and_another_removes_it() {
     let Some(model) = search_model() else { return };
     let mut sandbox = Sandbox::new();
-    let files = sandbox.copy_in(&model, "~/model");
+    let _hub = Hub::serve(model, &mut sandbox);
+    let weights = sandbox.path("~/model/model_quantized.onnx");
     sandbox.set_var("ROLECALL_MODEL_DIR", sandbox.path("~/model"));
     sandbox.write(".agents/agents/poet.md", agent("poet", "Writes limericks and sonnets"));
     let window = Window::open(&sandbox);
+    window.click("Turn on search by meaning");
     window.wait_for_text("Searching by words and meaning");
+    assert!(weights.exists());
 
     window.fill("Search agents", "rhyming verse");
     window.wait_for_texts(".preview-name", &["poet"]);
@@ -23,7 +26,7 @@ fn finds_by_meaning_until_the_model_is_removed() {
     window.click("This machine");
     window.click("Remove");
     window.wait_for_text("Not installed");
-    assert!(files.iter().any(|file| !file.exists()));
+    assert!(!weights.exists());
     window.click("Agents");
     window.wait_for_text("No agent matches");
     window.wait_for_text("Turn on search by meaning");

@@ -14,7 +14,7 @@ commands!(
     fn install_model(app: &App) -> Result<()> {
         let report = ActivityReport::new(&app.handle, Task::Downloading);
         app.library.install_model(&|progress| report.update(progress))?;
-        app.embedder.request(app.open_project()?);
+        app.embedder.request(app.shown.project()?);
         Ok(())
     }
 

@@ -22,14 +22,14 @@ struct Start {
 commands!(
     fn start(app: &App) -> Result<Start> {
         Ok(Start {
-            project: app.open_project()?.root().into(),
+            project: app.shown.project()?.root().into(),
             home: app.library.environment().home.clone(),
-            refused_folder: app.refused_folder.lock().take(),
+            refused_folder: app.shown.refused_folder.lock().take(),
         })
     }
 
     fn open_project(app: &App, path: PathBuf) -> Result<PathBuf> {
-        Ok(app.open(&path)?.root().into())
+        Ok(app.shown.open(&path)?.root().into())
     }
 
     fn projects(app: &App) -> Result<Vec<KnownProject>> {

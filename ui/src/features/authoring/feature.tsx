@@ -57,7 +57,8 @@ export const feature: Feature = {
       danger: true,
       multiple: true,
       applies: (row) => isFile(row) && !row.tool,
-      run: (rows) => (rows.length > 1 ? openDialog(<DeleteSeveralDialog rows={rows} />) : deleteWithUndo(rows)),
+      run: (rows) =>
+        rows.length > 1 ? openDialog(<DeleteSeveralDialog rows={rows} />) : deleteWithUndo(rows),
     },
   ],
 };

@@ -1,0 +1,53 @@
+//! The project that the window shows, which is the one that is watched.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::Sender;
+
+use parking_lot::Mutex;
+use rolecall_library::watch::{Change, Watcher};
+use rolecall_library::{Environment, Error, Library, Project, Result};
+
+pub(crate) struct Shown {
+    pub library: Library,
+    /// Why the folder that the app was started on is not the open one, until the window has been told.
+    pub refused_folder: Mutex<Option<Error>>,
+    watched: Mutex<Option<(Project, Watcher)>>,
+    changes: Sender<(Project, Change)>,
+}
+
+impl Shown {
+    /// Needs no window, so the project is read while one is being made.
+    pub fn start(
+        environment: Environment,
+        folder: Option<PathBuf>,
+        changes: Sender<(Project, Change)>,
+    ) -> Result<Self> {
+        let library = Library::open(environment)?;
+        let shown = Self { library, refused_folder: Mutex::default(), watched: Mutex::default(), changes };
+        *shown.refused_folder.lock() = folder.and_then(|folder| shown.open(&folder).err());
+        shown.project()?;
+        Ok(shown)
+    }
+
+    /// Until one is opened, the most recent project, or else the home folder.
+    pub fn project(&self) -> Result<Project> {
+        if let Some((project, _)) = &*self.watched.lock() {
+            return Ok(project.clone());
+        }
+        let recent = self.library.projects()?.into_iter().find(|known| known.exists);
+        self.open(&recent.map_or_else(|| self.library.environment().home.clone(), |known| known.path.into()))
+    }
+
+    pub fn open(&self, folder: &Path) -> Result<Project> {
+        let project = self.library.project(folder)?;
+        project.mark_opened()?;
+        let mut watched = self.watched.lock();
+        if watched.as_ref().is_none_or(|(open, _)| open.root() != project.root()) {
+            let (changes, changed) = (self.changes.clone(), project.clone());
+            // Sending fails only while the app is ending.
+            let watcher = project.watch(move |change| drop(changes.send((changed.clone(), change))));
+            *watched = Some((project.clone(), watcher));
+        }
+        Ok(project)
+    }
+}

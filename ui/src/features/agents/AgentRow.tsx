@@ -5,7 +5,7 @@
 import { CircleAlert, Folder, Layers2, Sparkles, TriangleAlert } from "lucide-react";
 import { type DragEvent, type MouseEvent, memo } from "react";
 import type { Hit, Part, Row } from "../../bindings";
-import { AccessBadge, Badge, Switch, visible } from "../../kit";
+import { AccessBadge, Badge, Quoted, Switch, visible } from "../../kit";
 import { contributions, sourceLabel } from "../../shell";
 import { Slot } from "../../shell/Slot";
 import { setEnabled } from "./changes";
@@ -54,7 +54,7 @@ export const AgentRow = memo(function AgentRow({ hit, position, isSelected, pick
           {row.description ? (
             <Highlighted parts={hit.description} />
           ) : (
-            (row.diagnostic?.message ?? "No description")
+            <Quoted text={row.diagnostic?.message ?? "No description"} />
           )}
         </div>
         <div className="agent-marks row">

@@ -52,7 +52,8 @@ build_ui() {
   fi
   system_packages build-essential pkg-config libwebkit2gtk-4.1-dev libgtk-3-dev
   npm_packages ui
-  npm --prefix ui run build
+  # The app embeds the interface, so building that again for nothing would cost a link of minutes.
+  [[ -d ui/dist/assets && -z $(find ui/src ui/*.* -newer ui/dist/assets) ]] || npm --prefix ui run build
 }
 
 # The real agent CLIs, and a Node that is new enough for Pi.

@@ -8,6 +8,7 @@ mod hostile;
 mod kills;
 mod namespace;
 mod projects;
+mod stores;
 
 use std::path::Path;
 

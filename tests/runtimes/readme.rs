@@ -12,7 +12,10 @@ use crate::rig::Rig;
 fn every_example_works() {
     let rig = Rig::new(Harness::Pi, ModelServer::replying([]));
     let sandbox = &rig.sandbox;
-    sandbox.write(".claude/agents/dba.md", agent("dba", "Finds out why SQL queries are slow", "tools: Read, Grep"));
+    sandbox.write(
+        ".claude/agents/dba.md",
+        agent("dba", "Finds out why SQL queries are slow", "tools: Read, Grep"),
+    );
     for step in [&["init"][..], &["add", "."], &["commit", "-m", "First"]] {
         sandbox.git(step);
     }

@@ -39,7 +39,8 @@ fn the_command_line_page_is_current() {
 fn the_diagnostics_page_is_current() {
     let row = |code: Code| format!("| `{}` | {} | {} |\n", code.id, code.severity, code.explanation);
     let rows: String = rolecall_library::validate::codes().into_iter().map(row).collect();
-    expect_file!["../../../../../docs/diagnostics.md"].assert_eq(&format!("{DIAGNOSTICS_INTRODUCTION}{rows}"));
+    expect_file!["../../../../../docs/diagnostics.md"]
+        .assert_eq(&format!("{DIAGNOSTICS_INTRODUCTION}{rows}"));
 }
 
 #[test]

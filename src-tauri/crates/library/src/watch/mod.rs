@@ -42,7 +42,8 @@ impl Project {
         thread::spawn(move || {
             let folders = Folders::new(project.clone(), events);
             let (rows, workflows) = (None, FileTimes::new());
-            Loop { project: &project, signals, folders, rows, workflows, revision, on_change: &on_change }.run();
+            Loop { project: &project, signals, folders, rows, workflows, revision, on_change: &on_change }
+                .run();
             project.row_cache.is_current.store(false, Ordering::Release);
         });
         Watcher(sender)
@@ -99,7 +100,9 @@ impl Loop<'_> {
         let rows = self.project.rows().ok();
         self.project.row_cache.is_current.store(rows.is_some(), Ordering::Release);
         let workflows = self.workflow_times();
-        if self.rows.as_ref().map(Arc::as_ptr) != rows.as_ref().map(Arc::as_ptr) || self.workflows != workflows {
+        if self.rows.as_ref().map(Arc::as_ptr) != rows.as_ref().map(Arc::as_ptr)
+            || self.workflows != workflows
+        {
             (self.rows, self.workflows) = (rows, workflows);
             (self.on_change)(Change::Files);
         }

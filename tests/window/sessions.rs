@@ -55,6 +55,7 @@ fn a_queen_and_its_worker_run_with_approvals_and_a_cancel() {
     let window = Window::open(&sandbox);
     window.click("Sessions");
     window.fill("Agent", "lead");
+    window.wait_until("the match", || window.text("[role=option]").starts_with("lead"));
     window.click("lead");
     window.wait_for_text("The lead");
     window.fill("Task", "Fix the greeting");

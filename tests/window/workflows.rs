@@ -36,6 +36,8 @@ fn add_step(window: &Window, words: &str, agent: &str) {
     window.wait_until(agent, || window.texts("[role=option][data-highlighted]").concat().starts_with(agent));
     window.press("Enter");
     window.wait_until("the step", || window.texts(STEPS).last().is_some_and(|last| last == agent));
+    // The check fills in the card, which moves the picker.
+    window.wait_until("its check", || window.texts(".step-description").len() == window.texts(STEPS).len());
 }
 
 fn wait_for_arrows(window: &Window, arrows: &[&str]) {
@@ -112,6 +114,7 @@ fn a_chain_is_checked_as_it_is_built_and_outlives_the_page_until_it_is_saved() {
     window.wait_for_text("a workflow needs at least one step");
     window.fill("Name", "nightly");
     window.fill("Description", "Keep the shop safe");
+    window.wait_for_none(".workflow-fields .field-error");
     add_step(&window, "patch-gen", "patch-generator");
     window.wait_for_text("which no earlier step produces");
     add_step(&window, "redistribution", "licence-checker");
@@ -120,6 +123,7 @@ fn a_chain_is_checked_as_it_is_built_and_outlives_the_page_until_it_is_saved() {
     window.press("Ctrl+s");
 
     window.click("Move step 2 up");
+    window.wait_for_no_text("which no earlier step produces");
     add_step(&window, "vulnerability-scanner", "vulnerability-scanner");
     window.click("Move step 3 up");
     window.wait_for_texts(STEPS, &["licence-checker", "vulnerability-scanner", "patch-generator"]);
@@ -171,9 +175,12 @@ fn an_edit_keeps_comments_and_overwrites_nothing_unasked() {
     window.click("Cancel");
     assert_eq!(sandbox.read(".rolecall/workflows/daily.yaml"), text("daily", "Review it all"));
     assert!(!sandbox.path(NIGHTLY).exists());
+    window.wait_for_no_text("nightly");
     sandbox.ok(&["agents", "restore", "workflow:nightly", "--version", "1"]);
     assert_eq!(sandbox.read(NIGHTLY), text("nightly", "Theirs"));
 
+    // The restored file moves the rows below it.
+    window.wait_for_text("nightly");
     window.click("weekly");
     window.wait_for_text("The file has problems");
     window.audit("workflows-invalid");

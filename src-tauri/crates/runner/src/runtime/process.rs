@@ -42,6 +42,8 @@ impl Process {
     /// blocking threads come and go.
     pub fn spawn(mut command: Command, files: &Path) -> io::Result<Self> {
         let sweep = Sweep::mark(&mut command, files);
+        // An upgrade may have removed this program's file, which is no reason to refuse a session.
+        let standby = sweep.stand_by().ok();
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
 
         let mut command = CommandWrap::from(command);
@@ -65,8 +67,7 @@ impl Process {
             input,
             output: BufReader::new(stdout).split(b'\n'),
             stderr: tokio::spawn(last_lines(stderr)),
-            // An upgrade may have removed this program's file, which is no reason to refuse a session.
-            standby: sweep.stand_by().ok(),
+            standby,
             sweep,
         })
     }

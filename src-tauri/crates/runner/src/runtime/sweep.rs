@@ -11,7 +11,7 @@ use std::process::Stdio;
 use std::{env, fs};
 
 use serde::{Deserialize, Serialize};
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
+use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
 use tokio::process::{Child, Command};
 
 /// The argument that makes either of Rolecall's programs a [`Standby`].
@@ -52,6 +52,7 @@ impl Sweep {
         Self { mark, files: files.to_owned() }
     }
 
+    /// Call this before starting the marked command: a sweep passes over what is older than its own process.
     pub fn stand_by(&self) -> io::Result<Standby> {
         let (reader, mut input) = io::pipe()?;
         input.write_all(&serde_json::to_vec(self)?)?;
@@ -85,8 +86,14 @@ impl Standby {
 /// Returns whether there was any.
 fn kill_marked(mark: &OsString) -> bool {
     let Ok(mut system) = System::new() else { return false };
-    let environment = ProcessRefreshKind::nothing().without_tasks().with_environ(UpdateKind::Always);
-    system.refresh_processes_specifics(ProcessesToUpdate::All, true, environment);
+    let bare = ProcessRefreshKind::nothing().without_tasks();
+    system.refresh_processes_specifics(ProcessesToUpdate::All, true, bare);
+    // Reading a busy process's environment can stall, and one that is older than this one cannot be marked.
+    let since = system.process(Pid::from_u32(std::process::id())).map_or(0, |own| own.start_time());
+    let younger = system.processes().values().filter(|process| process.start_time() >= since);
+    let younger: Vec<_> = younger.map(|process| process.pid()).collect();
+    let environment = bare.with_environ(UpdateKind::Always);
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&younger), true, environment);
     let processes = || system.processes().values();
     let marked: HashSet<_> =
         processes().filter(|process| process.environ().contains(mark)).map(|process| process.pid()).collect();

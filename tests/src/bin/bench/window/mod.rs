@@ -37,9 +37,10 @@ pub fn run(bench: &Bench) -> Result<()> {
 }
 
 fn measure(library: &Sandbox, model: Option<&Path>, row: impl Fn([&str; 4])) -> Result<()> {
-    let screen = tempfile::tempdir()?;
-    let mut desktop = Desktop::recorded_in(screen.path());
-    desktop.set_var("ROLECALL_DATA_DIR", library.root().join("window-data"));
+    let scratch = tempfile::tempdir()?;
+    let mut desktop = Desktop::recorded_in(scratch.path());
+    // A data folder of its own, in which no selection is remembered.
+    desktop.set_var("ROLECALL_DATA_DIR", scratch.path().join("data"));
     if let Some(model) = model {
         desktop.set_var("ROLECALL_MODEL_DIR", model);
     }
@@ -47,7 +48,7 @@ fn measure(library: &Sandbox, model: Option<&Path>, row: impl Fn([&str; 4])) -> 
     index.arg("index");
     once(index)?;
 
-    let [ours, empty] = launch::side_by_side(&desktop, library, screen.path())?;
+    let [ours, empty] = launch::side_by_side(&desktop, library, scratch.path())?;
     let ratio = ours.timing.ratio(&empty.timing);
     row([
         "launch to first rows",

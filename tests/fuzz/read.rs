@@ -21,10 +21,15 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     match READER.as_str() {
         "openwaggle" => read_native(Dialect::Openwaggle, &text),
         "amplify" => read_native(Dialect::Amplify, &text),
-        "markdown" => Tool::ALL.iter().filter(|&&tool| tool != Tool::Codex).for_each(|&tool| read_foreign(tool, "a.md", &text)),
+        "markdown" => Tool::ALL
+            .iter()
+            .filter(|&&tool| tool != Tool::Codex)
+            .for_each(|&tool| read_foreign(tool, "a.md", &text)),
         "toml" => ["a.toml", "config.toml"].iter().for_each(|path| read_foreign(Tool::Codex, path, &text)),
         "json" => read_foreign(Tool::Opencode, "opencode.jsonc", &text),
-        "workflow" => drop(workflow::check(bytes, Default::default(), |name| Ok(Definition::new(name, "d", "i")))),
+        "workflow" => {
+            drop(workflow::check(bytes, Default::default(), |name| Ok(Definition::new(name, "d", "i"))))
+        }
         other => panic!("there is no reader named {other}"),
     }
 });
@@ -39,14 +44,20 @@ fn read_native(dialect: Dialect, text: &str) {
     completion::expected(text, text.floor_char_boundary(text.len() / 2), reading.format);
     let (fixed, _) = fix::apply_all(text, Some(reading.format));
     let Some(definition) = reading.definition else { return };
-    assert_eq!(native::read(dialect, "file", &fixed).definition.map(|it| it.tools), Some(definition.tools.clone()));
+    assert_eq!(
+        native::read(dialect, "file", &fixed).definition.map(|it| it.tools),
+        Some(definition.tools.clone())
+    );
     if let Ok(change) = edit::set_key(text, "model", Some("a/b")) {
         let picked = native::read(dialect, "file", &edit::apply(text, [&change])).definition;
         assert_eq!(picked, Some(Definition { model: Some("a/b".into()), ..definition.clone() }));
     }
 
     if dialect == Dialect::Openwaggle && definition.tools.as_ref().is_none_or(|tools| tools.len() <= 128) {
-        assert_eq!(native::read(dialect, "file", &v1::write(&definition)).definition.as_ref(), Some(&definition));
+        assert_eq!(
+            native::read(dialect, "file", &v1::write(&definition)).definition.as_ref(),
+            Some(&definition)
+        );
     }
     for target in TARGETS {
         target_name(&definition.name, target).inspect(|name| drop(export(&definition, name, target)));

@@ -34,8 +34,8 @@ impl Window {
 
     /// Clicks the first element that matches a CSS selector.
     pub fn click_on(&self, selector: &str) {
-        self.insist(selector, || {
-            self.finish(async { self.client.find(Locator::Css(selector)).await?.click().await })
+        self.insist(selector, || -> Attempt<()> {
+            Ok(self.finish(async { self.client.find(Locator::Css(selector)).await?.click().await })?)
         });
     }
 

@@ -56,7 +56,8 @@ impl Window {
             ("timeouts".into(), json!({ "script": 2 * PATIENCE.as_millis() })),
         ]));
         let runtime = runtime::Builder::new_current_thread().enable_all().build().expect("a runtime");
-        let client = retry(|| runtime.block_on(builder.connect(&format!("http://{address}"))));
+        let client =
+            retry(|| runtime.block_on(builder.connect(&format!("http://{address}"))).map_err(Box::new));
         let client = client.unwrap_or_else(|error| panic!("the app did not start: {error}"));
 
         let window = Self { client, runtime, _driver: driver, desktop };

@@ -105,7 +105,7 @@ fn embedding_row(table: &Table, size: usize, command: &str, index: &Timing) {
 
     let rate = size as f64 / index.median().as_secs_f64();
     let target =
-        (size >= TARGET_FROM).then(|| report::target("400 a second", rate >= 400.0)).unwrap_or_default();
+        if size < TARGET_FROM { String::new() } else { report::target("400 a second", rate >= 400.0) };
     let time = format!("{} ({rate:.0} a second)", report::time(index.median()));
     table.row(&[&report::count(size), command, &time, "", "", &report::memory(index), &target]);
 }
@@ -116,9 +116,10 @@ pub fn first_index(library: &Sandbox) -> Contender<'static> {
     let mut command = library.command(&["index"]);
     command.env("ROLECALL_DATA_DIR", &data);
     Contender::process(command).after(move || {
-        Ok(if data.exists() {
-            fs::remove_dir_all(&data)?
-        })
+        if data.exists() {
+            fs::remove_dir_all(&data)?;
+        }
+        Ok(())
     })
 }
 

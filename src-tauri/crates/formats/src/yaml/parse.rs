@@ -137,8 +137,8 @@ impl<'a> Builder<'a> {
         let offset = self.start + error.marker().byte_offset().unwrap_or(0);
         let span = offset..offset;
         match error.kind() {
-            ErrorKind::UnknownAnchor { .. } => self.alias(&span),
-            ErrorKind::RecursionLimitExceeded { .. } => self.too_deep(&span),
+            ErrorKind::UnknownAnchor => self.alias(&span),
+            ErrorKind::RecursionLimitExceeded => self.too_deep(&span),
             _ => {
                 let hint = "put quotes around a value that holds `: ` or begins with punctuation, \
                             and indent continued lines with spaces";

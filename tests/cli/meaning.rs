@@ -1,45 +1,16 @@
 //! `model`, and search by meaning. Downloads come from a stand-in for the hub on this machine.
 
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
 use rolecall_tests::relevance::{Collection, Score};
-use rolecall_tests::{Sandbox, agent, search_model, shared};
+use rolecall_tests::{Hub, Sandbox, agent, search_model, shared};
 use serde_json::json;
-use tiny_http::{Response, Server};
 
 use crate::search::names;
 
 const WEIGHTS: &str = "model_quantized.onnx";
 const NEED: &[&str] = &["agents", "search", "my website is unusable for blind people"];
-
-/// Serves the files of a folder under whatever path ends in their name.
-struct Hub(Arc<Server>);
-
-impl Hub {
-    fn serve(folder: PathBuf, sandbox: &mut Sandbox) -> Self {
-        let server = Arc::new(Server::http("127.0.0.1:0").unwrap());
-        sandbox.set_var("HF_ENDPOINT", format!("http://{}", server.server_addr()));
-        let hub = Self(server.clone());
-        std::thread::spawn(move || {
-            for request in server.incoming_requests() {
-                let response = match fs::read(folder.join(Path::new(request.url()).file_name().unwrap())) {
-                    Ok(bytes) => Response::from_data(bytes),
-                    Err(_) => Response::from_data([]).with_status_code(404),
-                };
-                request.respond(response).unwrap();
-            }
-        });
-        hub
-    }
-}
-
-impl Drop for Hub {
-    fn drop(&mut self) {
-        self.0.unblock();
-    }
-}
 
 fn project() -> (Sandbox, PathBuf) {
     let mut sandbox = Sandbox::new();

@@ -21,7 +21,7 @@ const FEWEST_BYTES: usize = 160;
 /// A description of this length says enough, and takes as long to embed as a terse one with its opening.
 const FULL_DESCRIPTION_BYTES: usize = 200;
 /// These rank about as well as the whole opening does, and are a fifth of the work to embed.
-const KEYWORDS: usize = 20;
+const KEYWORDS: usize = 16;
 
 /// `None` for an opening that is not worth embedding.
 pub fn digest(summary: &Summary) -> Option<i64> {

@@ -5,6 +5,9 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::opening;
 use crate::rows::Row;
 
+/// What follows is mostly sample dialogue, which takes time to embed and ranks no better.
+const DESCRIPTION_LETTERS: usize = 500;
+
 /// A text to embed. Its digest is known without putting it together.
 #[derive(Clone, Copy)]
 pub struct Text<'a> {
@@ -34,6 +37,7 @@ impl<'a> Text<'a> {
         if self.is_opening {
             return opening::text(self.row);
         }
-        Some(format!("{}: {}", self.row.name.replace(['-', '_'], " "), self.row.description))
+        let description: String = self.row.description.chars().take(DESCRIPTION_LETTERS).collect();
+        Some(format!("{}: {description}", self.row.name.replace(['-', '_'], " ")))
     }
 }

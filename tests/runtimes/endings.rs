@@ -87,7 +87,7 @@ fn a_model_error_is_an_error(harness: Harness) {
     let rig = Rig::new(harness, ModelServer::start(|_| Reply::Fail));
     let session = rig.run("code-reviewer", "Go", &[]);
     assert_failed(&rig, &session, "model-error");
-    assert!(session["error"].as_str().unwrap().contains(FAILURE), "{session}");
+    assert!(session["error"].as_str().unwrap().ends_with(FAILURE), "{session}");
     assert_eq!(session["output"], Value::Null);
 }
 

@@ -98,13 +98,14 @@ export function AgentList({ ref, listing, results: { hits, total }, isStale }: A
         {positions.map((position) => {
           const hit = hitAt(position);
           if (!hit) return null;
-          const isSelected = picking.picked.has(rowKey(hit.row)) || position === currentPosition;
+          const isCurrent = position === currentPosition;
           return (
             <AgentRow
               key={position}
               hit={hit}
               position={position}
-              isSelected={isSelected}
+              isSelected={isCurrent || picking.picked.has(rowKey(hit.row))}
+              isCurrent={isCurrent}
               pick={picking.pick}
             />
           );

@@ -18,10 +18,18 @@ interface AgentRowProps {
   hit: Hit;
   position: number;
   isSelected: boolean;
+  /** Whether the keyboard is on it. */
+  isCurrent: boolean;
   pick: (position: number, row: Row, mode: PickMode) => void;
 }
 
-export const AgentRow = memo(function AgentRow({ hit, position, isSelected, pick }: AgentRowProps) {
+export const AgentRow = memo(function AgentRow({
+  hit,
+  position,
+  isSelected,
+  isCurrent,
+  pick,
+}: AgentRowProps) {
   const { row } = hit;
   const onClick = (event: MouseEvent) =>
     pick(position, row, event.shiftKey ? "range" : event.ctrlKey || event.metaKey ? "toggle" : "one");
@@ -39,6 +47,7 @@ export const AgentRow = memo(function AgentRow({ hit, position, isSelected, pick
       style={{ top: position * ROW_HEIGHT, height: ROW_HEIGHT }}
       aria-rowindex={position + 1}
       aria-selected={isSelected}
+      data-current={isCurrent}
       data-name={row.name}
       data-inactive={!row.enabled || row.shadowedBy ? "" : undefined}
       draggable

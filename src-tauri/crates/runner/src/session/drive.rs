@@ -12,6 +12,7 @@ use tokio::time::{MissedTickBehavior, interval, sleep};
 
 use super::gate::{Gate, Verdict};
 use super::prepare::prepare;
+use super::provider_error::in_words;
 use super::recorder::Recorder;
 use super::workers::Workers;
 use super::{Turn, Update};
@@ -168,7 +169,7 @@ impl Driver<'_> {
             Signal::Call(question) => self.call(question),
             Signal::OutOfIterations => return Err(self.out_of_iterations()),
             Signal::Settled(Ok(())) => self.phase = Phase::Settled,
-            Signal::Settled(Err(reason)) => return Err(fail(StopReason::ModelError, said(reason))),
+            Signal::Settled(Err(reason)) => return Err(fail(StopReason::ModelError, said(in_words(reason)))),
             Signal::Unable(reason) => return Err(fail(StopReason::LaunchFailed, said(reason))),
             Signal::Models(_) | Signal::Send(_) | Signal::SendSoon(_) => {}
         }

@@ -4,6 +4,7 @@ mod confine;
 mod drive;
 mod gate;
 mod prepare;
+mod provider_error;
 mod recorder;
 pub(crate) mod workers;
 

@@ -137,18 +137,13 @@ fn leading_filter(text: &str) -> Option<(Vec<Filter>, &str)> {
     (!filters.is_empty()).then_some((filters, after))
 }
 
-/// The keyword that is `value`, else those that it fits: `copilot`, a half-typed `inv`, a mistyped `invald`.
+/// The keyword that is `value`, else those that it fits: `copilot`, or a half-typed `inv`.
+/// A typo is never guessed at, since filters also choose what `enable` switches on.
 fn named<T: Keyword>(value: &str, filter: fn(T) -> Filter) -> Vec<Filter> {
-    /// One slip turns a shorter value into too many other words.
-    const ONE_TYPO_FROM: usize = 5;
-
     if let Ok(exact) = value.parse() {
         return vec![filter(exact)];
     }
-    let fits = |word: &str| {
-        word.split('-').chain([word]).any(|part| part.starts_with(value))
-            || value.len() >= ONE_TYPO_FROM && strsim::osa_distance(value, word) == 1
-    };
+    let fits = |word: &str| word.split('-').chain([word]).any(|part| part.starts_with(value));
     T::ALL.iter().zip(T::WORDS).filter(|(_, word)| fits(word)).map(|(&keyword, _)| filter(keyword)).collect()
 }
 
@@ -159,7 +154,7 @@ mod tests {
     #[test]
     fn filters_leave_the_text_as_it_was_typed() {
         let query =
-            Query::parse(" Format:copilot slow  sql folder:\"My Team/\" is:inv queries scope:porject ");
+            Query::parse(" Format:copilot slow  sql folder:\"My Team/\" is:inv queries scope:project ");
         assert_eq!(query.text, "slow  sql queries");
         assert_eq!(
             query.filters,

@@ -3,24 +3,15 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use rolecall_tests::{Sandbox, shared};
-
-pub const FOLDERS: [(&str, &str); 7] = [
-    ("claude-code", ".claude/agents"),
-    ("codex", ".codex/agents"),
-    ("cursor", ".cursor/agents"),
-    ("gemini-cli", ".gemini/agents"),
-    ("github-copilot", ".github/agents"),
-    ("opencode", ".opencode/agents"),
-    ("pi", ".pi/agents"),
-];
+use rolecall_tests::{Sandbox, TOOL_FOLDERS, shared};
 
 #[test]
 fn every_file_of_the_corpus_is_accounted_for() {
     let Some(shared) = shared() else { return };
     let sandbox = Sandbox::new();
-    let files =
-        FOLDERS.iter().flat_map(|(tool, folder)| sandbox.copy_in(&shared.join("corpus").join(tool), folder));
+    let files = TOOL_FOLDERS
+        .iter()
+        .flat_map(|(tool, folder)| sandbox.copy_in(&shared.join("corpus").join(tool), folder));
     let files: BTreeSet<PathBuf> = files.collect();
 
     let rows = sandbox.ok(&["agents", "list", "--all", "scope:project"]);

@@ -16,6 +16,17 @@ pub use hub::Hub;
 pub use sandbox::{Run, Sandbox};
 pub use wait::wait_for;
 
+/// Each tool in the public corpus, and where a project keeps its files.
+pub const TOOL_FOLDERS: [(&str, &str); 7] = [
+    ("claude-code", ".claude/agents"),
+    ("codex", ".codex/agents"),
+    ("cursor", ".cursor/agents"),
+    ("gemini-cli", ".gemini/agents"),
+    ("github-copilot", ".github/agents"),
+    ("opencode", ".opencode/agents"),
+    ("pi", ".pi/agents"),
+];
+
 /// The root of this checkout.
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use crate::{Sandbox, agent, repository};
+use crate::{Sandbox, TOOL_FOLDERS, agent, repository};
 
 /// How far down the results a right answer still counts.
 const DEPTH: usize = 10;
@@ -94,17 +94,8 @@ impl Score {
 
 /// The real files, in the folders of their seven tools.
 pub fn corpus_project(shared: &Path) -> Sandbox {
-    const FOLDERS: [(&str, &str); 7] = [
-        ("claude-code", ".claude/agents"),
-        ("codex", ".codex/agents"),
-        ("cursor", ".cursor/agents"),
-        ("gemini-cli", ".gemini/agents"),
-        ("github-copilot", ".github/agents"),
-        ("opencode", ".opencode/agents"),
-        ("pi", ".pi/agents"),
-    ];
     let sandbox = Sandbox::new();
-    for (tool, folder) in FOLDERS {
+    for (tool, folder) in TOOL_FOLDERS {
         sandbox.copy_in(&shared.join("corpus").join(tool), folder);
     }
     sandbox

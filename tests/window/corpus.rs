@@ -1,27 +1,18 @@
 //! The views filled with public agent files, which are kept outside the repository.
 
+use rolecall_formats::format::Tool;
 use rolecall_tests::window::Window;
-use rolecall_tests::{Sandbox, shared};
-
-const FOLDERS: [(&str, &str, &str); 7] = [
-    ("claude-code", ".claude/agents", "Claude Code"),
-    ("codex", ".codex/agents", "Codex"),
-    ("cursor", ".cursor/agents", "Cursor"),
-    ("gemini-cli", ".gemini/agents", "Gemini CLI"),
-    ("github-copilot", ".github/agents", "GitHub Copilot"),
-    ("opencode", ".opencode/agents", "OpenCode"),
-    ("pi", ".pi/agents", "Pi"),
-];
+use rolecall_tests::{Sandbox, TOOL_FOLDERS, shared};
 
 #[test]
 fn every_public_file_is_listed_and_the_views_hold_them() {
     let Some(shared) = shared() else { return };
     let sandbox = Sandbox::new();
     let counts =
-        FOLDERS.map(|(tool, folder, _)| sandbox.copy_in(&shared.join("corpus").join(tool), folder).len());
+        TOOL_FOLDERS.map(|(tool, folder)| sandbox.copy_in(&shared.join("corpus").join(tool), folder).len());
     let window = Window::open(&sandbox);
-    for ((_, _, title), count) in FOLDERS.iter().zip(counts) {
-        window.click(title);
+    for ((tool, _), count) in TOOL_FOLDERS.iter().zip(counts) {
+        window.click(tool.parse::<Tool>().unwrap().title());
         window.wait_for_texts(".list-summary", &[&format!("{count} agents")]);
     }
 
@@ -31,9 +22,23 @@ fn every_public_file_is_listed_and_the_views_hold_them() {
     window.wait_for(".markdown p");
     window.audit("corpus-library");
 
+    window.click("Edit");
+    window.wait_for(".cm-content");
+    window.audit("corpus-editor");
+
     window.click("Problems");
     window.wait_for(".problems h3");
     window.audit("corpus-problems");
+
+    window.click("Sessions");
+    window.wait_for_text("No sessions yet");
+    window.audit("corpus-sessions");
+    window.click("Workflows");
+    window.wait_for_text("scan-patch-summarize");
+    window.audit("corpus-workflows");
+    window.click("Settings");
+    window.wait_for("[data-setting=maxParallel]");
+    window.audit("corpus-settings");
 
     window.run_command("Import from other tools");
     window.wait_for(".review-detail");

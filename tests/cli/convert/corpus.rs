@@ -2,10 +2,8 @@
 
 use std::path::Path;
 
-use rolecall_tests::{Sandbox, shared};
+use rolecall_tests::{Sandbox, TOOL_FOLDERS, shared};
 use serde_json::{Value, json};
-
-use crate::real_files::FOLDERS;
 
 /// For each of our tools, words of which a source's list must hold one. Kept apart from the product's tables.
 const NAMED_BY: [(&str, &[&str]); 10] = [
@@ -33,7 +31,7 @@ fn every_case_reads_as_expected() {
     for line in std::fs::read_to_string(cases.join("expected.jsonl")).unwrap().lines() {
         let case: Value = serde_json::from_str(line).unwrap();
         let [name, file, tool] = ["case", "file", "format"].map(|key| case[key].as_str().unwrap());
-        let folder = FOLDERS.iter().find(|(known, _)| *known == tool).unwrap().1;
+        let folder = TOOL_FOLDERS.iter().find(|(known, _)| *known == tool).unwrap().1;
         let sandbox = Sandbox::new();
         sandbox.copy_in(&cases.join(name), folder);
         let path = sandbox.path(&format!("{folder}/{file}"));
@@ -87,7 +85,7 @@ fn the_corpus_imports_without_a_gain_and_exports_to_every_tool() {
     let Some(corpus) = shared().map(|folder| folder.join("corpus")) else { return };
     let sandbox = Sandbox::new();
     let (mut tried, mut imported) = (0, 0);
-    for (tool, _) in FOLDERS {
+    for (tool, _) in TOOL_FOLDERS {
         let files = sandbox.copy_in(&corpus.join(tool), tool);
         let run = sandbox.json(&[
             "agents",

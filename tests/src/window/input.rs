@@ -10,9 +10,11 @@ use fantoccini::key::Key;
 use super::Window;
 
 /// Gives the enabled control named `args[0]`, preferring a whole name to its start, and a popup to the page.
+/// The page is out of reach from the moment that a dialog is asked for, which is before it is drawn.
 const FIND_CONTROL: &str = r#"
     const controls = [...document.querySelectorAll(args[1])]
-      .filter((e) => e.getClientRects().length && !e.matches(":disabled") && !e.closest("[aria-hidden=true], [inert]"))
+      .filter((e) => e.getClientRects().length && !e.matches(":disabled"))
+      .filter((e) => !e.closest("[aria-hidden=true], [inert], [data-has-dialog=true]"))
       .sort((a, b) => !!a.closest(".app") - !!b.closest(".app"));
     const nameOf = (e) => (e.getAttribute("aria-label") ?? (e.labels?.[0] ?? e).innerText).trim();
     const named = (matches) => controls.find((e) => matches(nameOf(e)));

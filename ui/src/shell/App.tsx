@@ -29,6 +29,7 @@ const openPalette = {
 export function App() {
   const { browsed, home, failure } = useProjects();
   const current = useNavigation((state) => state.view);
+  const hasDialog = useOpenDialog((state) => state.dialog !== null);
   const view = contributions("views").find(({ id }) => id === current);
 
   useEffect(() => {
@@ -44,7 +45,7 @@ export function App() {
   if (!browsed) return <Loading />;
   return (
     <PathShortener value={shorten}>
-      <div className="app">
+      <div className="app" data-has-dialog={hasDialog}>
         <header className="app-header row">
           <h1 className="visually-hidden">Rolecall</h1>
           <ProjectPicker label="Project" value={browsed} onChange={browse} />

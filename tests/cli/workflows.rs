@@ -1,7 +1,7 @@
 //! Workflow files and kinds. Runs are in the `runtimes` tests.
 
-use rolecall_tests::{Sandbox, agent};
-use serde_json::{Value, json};
+use rolecall_tests::{Sandbox, agent, column};
+use serde_json::json;
 
 const STORED: &str = ".rolecall/workflows/chain.yaml";
 const FIELDS: &str = "{verdict: {type: string, enum: [clean, dirty]}, total: {type: integer}}";
@@ -20,10 +20,6 @@ fn amplify(sandbox: &Sandbox, name: &str, contract: &str) {
 
 fn reporter(fields: &str) -> String {
     format!("produces:\n  - kind: scan-report\n    schema:\n      fields: {fields}")
-}
-
-fn column(items: &Value, key: &str) -> Value {
-    items.as_array().unwrap().iter().map(|item| item[key].clone()).collect()
 }
 
 #[test]

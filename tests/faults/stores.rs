@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use rolecall_tests::{Sandbox, repository};
+use rolecall_tests::{Sandbox, column, repository};
 use serde_json::{Value, json};
 
 use crate::assert_databases_are_sound;
@@ -27,8 +27,11 @@ fn every_released_store_opens_whole() {
 fn assert_the_library_is_whole(sandbox: &Sandbox) {
     assert_eq!(sandbox.ok(&["settings", "get", "maxParallel"])["value"], 7);
     assert_eq!(sandbox.ok(&["settings", "get", "skills"])["value"], json!(["audit", "lint"]));
-    assert_eq!(column(&sandbox.ok(&["agents", "list", "is:disabled"]), "name"), ["dependency-auditor"]);
-    assert_eq!(column(&sandbox.ok(&["agents", "list", "folder:Review"]), "name"), ["code-reviewer"]);
+    assert_eq!(
+        column(&sandbox.ok(&["agents", "list", "is:disabled"]), "name"),
+        json!(["dependency-auditor"])
+    );
+    assert_eq!(column(&sandbox.ok(&["agents", "list", "folder:Review"]), "name"), json!(["code-reviewer"]));
     assert_eq!(sandbox.ok(&["kinds", "show", "tally"])["schema"]["fields"]["files"]["type"], "integer");
     sandbox.ok(&["agents", "restore", "counter", "--version", "1"]);
     assert!(sandbox.read("agents/counter/AGENT.md").ends_with("---\nCount.\n"));
@@ -36,8 +39,8 @@ fn assert_the_library_is_whole(sandbox: &Sandbox) {
 
 fn assert_the_sessions_are_whole(sandbox: &Sandbox) {
     let listed = sandbox.ok(&["sessions", "list"]);
-    let show = |id: String| sandbox.ok(&["sessions", "show", &id]);
-    let sessions: Vec<Value> = column(&listed, "id").into_iter().map(show).collect();
+    let show = |session: &Value| sandbox.ok(&["sessions", "show", session["id"].as_str().unwrap()]);
+    let sessions: Vec<Value> = listed.as_array().unwrap().iter().map(show).collect();
     let events: usize = sessions.iter().map(|it| it["transcript"].as_array().unwrap().len()).sum();
     assert_eq!((sessions.len(), events), (6, 55));
 
@@ -48,13 +51,10 @@ fn assert_the_sessions_are_whole(sandbox: &Sandbox) {
 }
 
 fn assert_the_run_is_whole(sandbox: &Sandbox) {
-    let id = &column(&sandbox.ok(&["runs", "list"]), "id")[0];
+    let runs = sandbox.ok(&["runs", "list"]);
+    let id = runs[0]["id"].as_str().unwrap();
     let run = sandbox.ok(&["runs", "show", id]);
-    assert_eq!(column(&run["steps"], "status"), ["completed"; 3]);
+    assert_eq!(column(&run["steps"], "status"), json!(["completed", "completed", "completed"]));
     assert_eq!(run["artifacts"].as_array().unwrap().len(), 6);
     assert!(sandbox.run(&["runs", "export", id, "--patch"]).stdout.contains("+safe"));
-}
-
-fn column(items: &Value, key: &str) -> Vec<String> {
-    items.as_array().unwrap().iter().map(|item| item[key].as_str().unwrap().to_owned()).collect()
 }

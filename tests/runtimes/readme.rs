@@ -16,9 +16,7 @@ fn every_example_works() {
         ".claude/agents/dba.md",
         agent("dba", "Finds out why SQL queries are slow", "tools: Read, Grep"),
     );
-    for step in [&["init"][..], &["add", "."], &["commit", "-m", "First"]] {
-        sandbox.git(step);
-    }
+    sandbox.make_repository();
 
     let readme = fs::read_to_string(repository().join("README.md")).unwrap();
     for example in readme.lines().filter(|line| line.starts_with("rolecall ")) {

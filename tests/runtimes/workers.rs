@@ -103,9 +103,7 @@ fn a_worker_stays_in_its_parents_worktree(harness: Harness) {
     let rig = Rig::new(harness, ModelServer::start(script));
     rig.agent("queen", "workspace: new-worktree", "Lead.");
     rig.agent("greedy", EVERYTHING, "Work.");
-    for step in [&["init"][..], &["add", "."], &["commit", "-m", "First"]] {
-        rig.sandbox.git(step);
-    }
+    rig.sandbox.make_repository();
     rig.sandbox.write("uncommitted.txt", "Work in progress");
     let before = rig.project_files();
     let queen = rig.run("queen", rig.sandbox.project().to_str().unwrap(), &["--authorization", "yolo"]);

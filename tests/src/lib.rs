@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 
 pub use hub::Hub;
 pub use sandbox::{Run, Sandbox};
+use serde_json::Value;
 pub use wait::wait_for;
 
 /// Each tool in the public corpus, and where a project keeps its files.
@@ -56,6 +57,11 @@ pub fn search_model() -> Option<PathBuf> {
 pub fn agent(name: &str, description: &str, extra: &str) -> String {
     let extra: String = extra.lines().map(|line| format!("{line}\n")).collect();
     format!("---\nname: {name}\ndescription: {description}\n{extra}---\n\nYou are {name}.\n")
+}
+
+/// What each of a list's items has under `key`.
+pub fn column(items: &Value, key: &str) -> Value {
+    items.as_array().unwrap().iter().map(|item| item[key].clone()).collect()
 }
 
 fn folder_named_by(variable: &str) -> Option<PathBuf> {

@@ -140,6 +140,14 @@ impl Sandbox {
         run.stdout
     }
 
+    /// Makes the project a git repository, with one commit of all that it holds.
+    #[track_caller]
+    pub fn make_repository(&self) {
+        for step in [&["init"][..], &["add", "."], &["commit", "-m", "First"]] {
+            self.git(step);
+        }
+    }
+
     /// rolecall.db, as another process would open it.
     pub fn database(&self) -> rusqlite::Connection {
         rusqlite::Connection::open(self.data().join("rolecall.db")).unwrap()

@@ -2,10 +2,10 @@
 
 use std::process::Stdio;
 
-use rolecall_tests::Sandbox;
 use rolecall_tests::harness::{Harness, isolate_path};
 use rolecall_tests::model::{ModelServer, Reply, Request};
 use rolecall_tests::window::Window;
+use rolecall_tests::{Sandbox, column};
 use serde_json::{Value, json};
 
 const PI: Harness = Harness::Pi;
@@ -59,9 +59,7 @@ fn repository(server: &ModelServer) -> Sandbox {
     PI.install(&mut sandbox, server);
     sandbox.write("orders.js", "query(input);\n");
     sandbox.write("users.js", "query(input);\n");
-    for step in [&["init"][..], &["add", "."], &["commit", "-m", "First"]] {
-        sandbox.git(step);
-    }
+    sandbox.make_repository();
     sandbox
 }
 
@@ -272,8 +270,4 @@ fn runs_from_a_terminal_are_followed_cancelled_and_deleted() {
     window.wait_for_texts(STEP_STATES, &["Interrupted", "Cancelled", "Cancelled"]);
     window.click("Patches 0");
     window.wait_for_text("No patches");
-}
-
-fn column(items: &Value, key: &str) -> Value {
-    items.as_array().unwrap().iter().map(|item| item[key].clone()).collect()
 }

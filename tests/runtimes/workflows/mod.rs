@@ -25,9 +25,7 @@ fn repository(harness: Harness, script: impl Fn(&Request) -> Reply + Send + Sync
     let rig = Rig::new(harness, ModelServer::start(script));
     rig.sandbox.write("src/orders.js", "unsafe\n");
     rig.sandbox.write("src/users.js", "unsafe\n");
-    for step in [&["init"][..], &["add", "."], &["commit", "-m", "First"]] {
-        rig.sandbox.git(step);
-    }
+    rig.sandbox.make_repository();
     rig
 }
 

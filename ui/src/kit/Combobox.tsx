@@ -12,8 +12,8 @@ interface ComboboxProps {
   value: string | null;
   options: readonly Option[];
   onChange: (value: string) => void;
-  /** Given when the backend does the matching: `options` are then shown as they are. */
-  onSearch?: (text: string) => void;
+  /** The caller does the matching, and `options` are shown as they are. */
+  onSearch: (text: string) => void;
   placeholder?: string;
   disabled?: boolean;
 }
@@ -36,8 +36,8 @@ export function Combobox({
       value={value}
       itemToStringLabel={labelOf}
       onValueChange={(chosen) => chosen !== null && onChange(chosen)}
-      onInputValueChange={(text, { reason }) => onSearch?.(reason === "input-change" ? text : "")}
-      filter={onSearch ? null : undefined}
+      onInputValueChange={(text, { reason }) => onSearch(reason === "input-change" ? text : "")}
+      filter={null}
       limit={SHOWN}
       disabled={disabled}
       autoHighlight

@@ -19,4 +19,5 @@ export { Spinner } from "./Spinner";
 export { Await, EmptyState, ErrorState, Loading } from "./states";
 export { grouped, plural, timeAgo, visible } from "./text";
 export { toast, toastError } from "./toasts";
+export { useKeyDown } from "./useKeyDown";
 export { useSettled } from "./useSettled";

@@ -4,7 +4,7 @@ import "./shell.css";
 import "./theme";
 import { Command as CommandIcon } from "lucide-react";
 import { lazy, Suspense, useCallback, useDeferredValue, useEffect } from "react";
-import { Button, ErrorState, Loading, openDialog, Shortcut } from "../kit";
+import { Button, ErrorState, Loading, openDialog, Shortcut, useKeyDown } from "../kit";
 import { useOpenDialog } from "../kit/dialogs";
 import { PathShortener } from "../kit/Quoted";
 import { useWaitingMessages } from "../kit/toasts";
@@ -32,11 +32,7 @@ export function App() {
   const hasDialog = useOpenDialog((state) => state.dialog !== null);
   const view = contributions("views").find(({ id }) => id === current);
 
-  useEffect(() => {
-    const onKeyDown = (event: KeyboardEvent) => runShortcut(event, [openPalette]);
-    window.addEventListener("keydown", onKeyDown);
-    return () => window.removeEventListener("keydown", onKeyDown);
-  }, []);
+  useKeyDown((event) => runShortcut(event, [openPalette]));
 
   useEffect(() => void requestAnimationFrame(() => setTimeout(() => useHasPainted.setState(true, true))), []);
   const shorten = useCallback((text: string) => shortenPathsIn(text, { browsed, home }), [browsed, home]);

@@ -149,9 +149,7 @@ fn project(server: &ModelServer) -> Sandbox {
         ".rolecall/workflows/diamond.yaml",
         format!("name: diamond\ndescription: Is timed\nsteps: {steps}"),
     );
-    for step in [&["init"][..], &["add", "."], &["commit", "-m", "First"]] {
-        sandbox.git(step);
-    }
+    sandbox.make_repository();
     sandbox
 }
 

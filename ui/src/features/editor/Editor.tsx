@@ -15,6 +15,7 @@ import {
   matchesShortcut,
   Pane,
   PaneHeader,
+  useKeyDown,
   useSettled,
   visible,
 } from "../../kit";
@@ -70,15 +71,11 @@ function Workbench({ project, disk, line }: { project: string; disk: Document; l
   const canSave = buffer.unsaved && !buffer.conflict && !save.isPending;
   const failure = save.variables === buffer.text && !buffer.conflict ? save.error : null;
 
-  useEffect(() => {
-    const onKey = (event: KeyboardEvent) => {
-      if (matchesShortcut(event, "Mod+W")) close();
-      else if (!matchesShortcut(event, "Mod+S")) return;
-      else if (canSave) save.mutate(buffer.text);
-      event.preventDefault();
-    };
-    window.addEventListener("keydown", onKey);
-    return () => window.removeEventListener("keydown", onKey);
+  useKeyDown((event) => {
+    if (matchesShortcut(event, "Mod+W")) close();
+    else if (!matchesShortcut(event, "Mod+S")) return;
+    else if (canSave) save.mutate(buffer.text);
+    event.preventDefault();
   });
 
   return (

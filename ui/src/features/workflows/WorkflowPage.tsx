@@ -1,6 +1,5 @@
 import { keepPreviousData } from "@tanstack/react-query";
 import { Play, Trash2 } from "lucide-react";
-import { useEffect, useEffectEvent } from "react";
 import { act, useAction, useCall } from "../../api";
 import type { WorkflowDraft, WorkflowReport } from "../../bindings";
 import {
@@ -17,6 +16,7 @@ import {
   PaneBody,
   PaneHeader,
   toast,
+  useKeyDown,
   visible,
 } from "../../kit";
 import { draftOf, keepDraft, saysTheSame } from "./drafts";
@@ -65,7 +65,7 @@ export function WorkflowPage({ project, name, stored, unsaved }: WorkflowPagePro
     saving.reset();
     toast("Discarded your changes", { undo: () => keep(draft) });
   };
-  useSaveShortcut(() => canSave && !saving.isPending && save());
+  useKeyDown((event) => matchesShortcut(event, "Mod+S") && canSave && !saving.isPending && save());
 
   return (
     <Pane label="Workflow">
@@ -136,15 +136,6 @@ export function WorkflowPage({ project, name, stored, unsaved }: WorkflowPagePro
 /** The form shows such a refusal itself, beside each field at fault. */
 function isAboutTheForm(error: unknown) {
   return Boolean(describeError(error).diagnostics?.length);
-}
-
-function useSaveShortcut(save: () => unknown) {
-  const onKeyDown = useEffectEvent((event: KeyboardEvent) => matchesShortcut(event, "Mod+S") && save());
-  useEffect(() => {
-    const listener = (event: KeyboardEvent) => onKeyDown(event);
-    window.addEventListener("keydown", listener);
-    return () => window.removeEventListener("keydown", listener);
-  }, []);
 }
 
 function confirmDelete(project: string, name: string) {

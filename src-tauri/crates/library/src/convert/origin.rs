@@ -33,15 +33,13 @@ impl Project {
             Error::new(ErrorCode::NotFound, what)
                 .with_hint("import it again from where it is now, or remove the `import` block")
         };
-        // An export may have taken the place of a source that was deleted.
+        let tool = tool_of(origin.source_tool);
         let path = path.filter(|path| {
-            let export =
-                lock.and_then(|lock| self.export_at(path, tool_of(origin.source_tool), row.scope, lock));
-            export.is_none_or(|export| export.name != row.name)
+            !lock.is_some_and(|lock| self.is_export_of(&row.name, path, tool, row.scope, lock))
         });
         let path =
             path.ok_or_else(|| missing(format!("the source {} no longer exists", origin.source_path)))?;
-        let file = SourceFile::open(&path, Some(tool_of(origin.source_tool)))?;
+        let file = SourceFile::open(&path, Some(tool))?;
         let mut candidates = file.candidates(origin.source_name.as_deref());
         match candidates.pop().filter(|_| candidates.is_empty()) {
             Some(candidate) => Ok((file, candidate)),

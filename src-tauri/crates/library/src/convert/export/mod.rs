@@ -93,6 +93,18 @@ impl Project {
             || dunce::canonicalize(self.export_path(tool, scope, target_name)).is_ok_and(|real| real == path);
         lock.exported(tool, target_name).filter(|_| is_there())
     }
+
+    /// Whether `path` is an export of the definition `name`, as when one has taken a deleted source's place.
+    pub(super) fn is_export_of(
+        &self,
+        name: &str,
+        path: &Path,
+        tool: Tool,
+        scope: Scope,
+        lock: &Lock,
+    ) -> bool {
+        self.export_at(path, tool, scope, lock).is_some_and(|export| export.name == name)
+    }
 }
 
 fn targets(request: &ExportRequest, lock: &Lock) -> Result<Vec<Tool>> {

@@ -148,10 +148,8 @@ impl Planner<'_> {
         name: &str,
         existing: Option<&Path>,
     ) -> bool {
-        // An export may have taken the place of a source that was deleted.
         let source = subject.source.as_deref().filter(|source| {
-            let export = self.project.export_at(source, target.tool, self.request.scope, self.lock);
-            export.is_none_or(|export| export.name != subject.row.name)
+            !self.project.is_export_of(&subject.row.name, source, target.tool, self.request.scope, self.lock)
         });
         let mut originals = source.into_iter().chain([Path::new(&subject.row.source_path)]);
         source.is_some_and(|source| target.loads(source, name))

@@ -136,10 +136,7 @@ impl Project {
     /// An export that is imported over its own definition is that definition's source from then on.
     fn adopt_export(&self, plan: &ImportPlan, source: &Path, lock: &mut Lock) {
         let tool = tool_of(plan.source_tool);
-        if self
-            .export_at(source, tool, plan.target_scope, lock)
-            .is_some_and(|export| export.name == plan.name)
-        {
+        if self.is_export_of(&plan.name, source, tool, plan.target_scope, lock) {
             lock.forget_export(tool, file_stem(&plan.source_path));
         }
     }

@@ -205,6 +205,7 @@ fn rows_are_in_dictionary_order_and_filters_select_among_them() {
 
     let rows = sandbox.ok(&["agents", "list", "access:shell", "scope:portable-project"]);
     assert_eq!((rows.as_array().unwrap().len(), &rows[0]["name"]), (1, &json!("ab")));
+    assert_eq!(sandbox.json(&["agents", "list", "access:sehll"]).error(2)["code"], "usage");
     assert_eq!(sandbox.json(&["agents", "list", "access:root"]).error(2)["code"], "usage");
 }
 

@@ -49,8 +49,10 @@ impl Collection {
             let text = agent(&name, &json!(description).to_string(), "");
             sandbox.write(&format!(".openwaggle/agents/{name}.md"), text);
         }
+        let sandbox = indexed(sandbox, model);
+        assert_eq!(sandbox.ok(&["index"])["invalid"], 0);
         Self {
-            sandbox: indexed(sandbox, model),
+            sandbox,
             development: read_lines(shared.join("search/queries-dev.jsonl")),
             held_out: read_lines(repository().join("tests/data/descriptions-held-out.jsonl")),
         }

@@ -14,7 +14,7 @@ fn a_new_agent_comes_from_a_template_in_any_format_and_scope() {
     window.press("Ctrl+n");
     window.fill("Name", "API Reviewer");
     window.click("Create");
-    window.wait_for_text("try api-reviewer");
+    window.wait_for_text("Try api-reviewer");
     window.audit("new-agent");
     window.click("Cancel");
 

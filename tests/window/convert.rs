@@ -50,6 +50,9 @@ fn the_first_launch_offers_to_import_what_it_found() {
     assert!(sandbox.read(".openwaggle/agents/scout-2.md").contains("sourceTool: cursor"));
     assert!(sandbox.path("~/.openwaggle/agents/mine.md").exists());
     assert!(!sandbox.path(".openwaggle/agents/mine.md").exists());
+    let outside: i64 =
+        sandbox.database().query_row("SELECT count(*) FROM imported_source", [], |row| row.get(0)).unwrap();
+    assert_eq!(outside, 1);
 }
 
 #[test]
@@ -78,7 +81,7 @@ fn a_changed_source_gets_a_badge_and_a_refresh_that_asks_before_widening() {
     window.audit("convert-changed");
 
     window.click("Refresh…");
-    window.wait_for_text("it would gain bash: “Allow wider”");
+    window.wait_for_text("It would gain bash: “Allow wider”");
     window.wait_for(".dialog [type=submit]:disabled");
     window.audit("convert-refresh");
     window.click("Allow wider");

@@ -44,6 +44,6 @@ fn a_damaged_model_leaves_word_search_and_offers_a_repair() {
 
     window.fill("Search agents", "summarizer");
     window.wait_for_texts(".preview-name", &["run-summarizer"]);
-    window.wait_for_text("answered by words alone");
+    window.wait_for_text("Answered by words alone");
     window.wait_for_text("Repair search by meaning");
 }

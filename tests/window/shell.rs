@@ -102,7 +102,7 @@ fn a_missing_folder_is_reported_and_the_last_project_opens() {
     listed(&sandbox, "abacus");
 
     let window = Window::open_on(Desktop::start(), &sandbox, Some(&sandbox.home().join("gone")));
-    window.wait_for_text("cannot open the project");
+    window.wait_for_text("Cannot open the project");
     window.wait_for_texts(".preview-name", &["abacus"]);
 }
 

@@ -109,14 +109,14 @@ fn a_chain_is_checked_as_it_is_built_and_outlives_the_page_until_it_is_saved() {
     assert!(window.texts(".field-error").is_empty());
     window.audit("workflows-new");
     window.click("Save");
-    window.wait_for_text("a workflow needs at least one step");
+    window.wait_for_text("A workflow needs at least one step");
     window.fill("Name", "nightly");
     window.fill("Description", "Keep the shop safe");
     window.wait_for_none(".workflow-fields .field-error");
     add_step(&window, "patch-gen", "patch-generator");
     window.wait_for_text("which no earlier step produces");
     add_step(&window, "redistribution", "licence-checker");
-    window.wait_for_text("move it after licence-checker");
+    window.wait_for_text("Move it after licence-checker");
     window.audit("workflows-faulty");
     window.press("Ctrl+s");
 
@@ -163,9 +163,9 @@ fn an_edit_keeps_comments_and_overwrites_nothing_unasked() {
     window.click("Keep my version");
 
     window.fill("Name", "weekly");
-    window.wait_for_text("another workflow is named weekly");
+    window.wait_for_text("Another workflow is named weekly");
     window.fill("Name", "daily");
-    window.wait_for_no_text("another workflow");
+    window.wait_for_no_text("Another workflow");
     window.click("Save and run");
     window.click("Start run");
     window.wait_for_text("npm install -g @earendil-works/pi-coding-agent");
@@ -227,7 +227,7 @@ fn a_run_is_approved_read_exported_and_applied() {
     assert_eq!(contents(), ["query(escape(input));\n", "query(input);\n"]);
     sandbox.write("users.js", "rewritten since\n");
     window.click("Apply all");
-    window.wait_for_text("nothing was applied");
+    window.wait_for_text("Nothing was applied");
     window.audit("workflows-patches");
     sandbox.git(&["checkout", "."]);
 

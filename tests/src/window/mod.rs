@@ -146,7 +146,7 @@ impl Window {
 
     /// Ignores case, since the window gives the backend's messages a capital.
     fn shows(&self, text: &str) -> bool {
-        self.texts("body").concat().to_lowercase().contains(&text.to_lowercase())
+        self.texts("body").concat().contains(text)
     }
 
     fn try_eval(&self, script: &str, args: &[Value]) -> Result<Value, String> {

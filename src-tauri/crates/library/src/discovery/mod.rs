@@ -9,7 +9,7 @@ pub(crate) use location::Layout;
 pub use location::Location;
 pub use read::fallback_name;
 pub(crate) use read::{summarize, summarize_foreign};
-pub(crate) use walk::{Found, walk};
+pub(crate) use walk::{Found, outline, walk};
 
 rolecall_formats::codes! {
     /// The file or folder cannot be read: it is a dangling link, a pipe or a device, or permission is denied.

@@ -56,7 +56,17 @@ pub(crate) struct Walk {
 }
 
 pub(crate) fn walk(location: &Location) -> Walk {
-    let walker = Walker { location, started: SystemTime::now(), files: 0.into(), folders: 0.into() };
+    walk_with(location, true)
+}
+
+/// The folders and links of [`walk`], without its `stat` for each file.
+pub(crate) fn outline(location: &Location) -> Walk {
+    Walk { found: Vec::new(), ..walk_with(location, false) }
+}
+
+fn walk_with(location: &Location, finds_files: bool) -> Walk {
+    let walker =
+        Walker { location, finds_files, started: SystemTime::now(), files: 0.into(), folders: 0.into() };
     let root = PathBuf::new;
     let mut walk = Walk::default();
     match location.layout {
@@ -86,6 +96,7 @@ pub(crate) fn walk(location: &Location) -> Walk {
 
 struct Walker<'a> {
     location: &'a Location,
+    finds_files: bool,
     started: SystemTime,
     files: AtomicUsize,
     /// Counted too, since links can multiply folders without end and without a cycle.
@@ -162,7 +173,7 @@ impl Walker<'_> {
         }
         // An editor's lock is a hidden link to nothing, named after the file that is open.
         let is_broken_link = matches!(target, Some(Err(_)));
-        if is_broken_link && is_hidden(&path) {
+        if !self.finds_files || is_broken_link && is_hidden(&path) {
             return;
         }
         if let Some(role) = self.role_of(&path, above.len()).or(is_broken_link.then_some(Role::Obstacle)) {

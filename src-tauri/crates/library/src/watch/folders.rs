@@ -82,7 +82,7 @@ fn survey(project: &Project) -> (HashSet<PathBuf>, Interest) {
     let mut targets = HashSet::from([project.workflows_folder()]);
     let mut folders: HashSet<_> = targets.iter().filter(|folder| folder.is_dir()).cloned().collect();
     for location in project.locations().into_iter().filter(|location| location.layout != Layout::BuiltIn) {
-        let walk = discovery::walk(&location);
+        let walk = discovery::outline(&location);
         folders.extend(walk.folders);
         targets.extend(
             walk.links.iter().chain([&location.root]).filter_map(|path| dunce::canonicalize(path).ok()),

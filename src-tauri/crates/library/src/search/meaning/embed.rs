@@ -23,13 +23,19 @@ pub type Vectors = Vec<Option<Arc<Vector>>>;
 
 impl Project {
     /// Embeds the texts that have no vector yet, until `on_progress` breaks, and returns how many.
-    /// Without the model it does nothing.
+    /// It does nothing without the model, and loads that only if there is a text to embed.
     pub fn embed(&self, on_progress: &dyn Fn(Progress) -> ControlFlow<()>) -> Result<usize> {
         let library = self.library();
-        let Some(encoder) = library.encoder()? else { return Ok(0) };
+        if !library.has_model_files() {
+            return Ok(0);
+        }
         let rows = self.recent_rows()?;
         let texts = Text::all_of(&rows);
         let missing = without_vector(&texts, &library.stored_vectors(&texts)?);
+        if missing.is_empty() {
+            return Ok(0);
+        }
+        let Some(encoder) = library.encoder()? else { return Ok(0) };
         library.meaning().embedders.fetch_add(1, Ordering::Relaxed);
         let embedded = library.embed_texts(&encoder, &missing, on_progress);
         library.meaning().embedders.fetch_sub(1, Ordering::Relaxed);

@@ -69,12 +69,14 @@ impl Project {
         );
         let (query, vectors) = (query.map_err(model_failure)?, vectors?);
         let (descriptions, openings) = vectors.split_at(rows.len());
-        let similarity = |(description, opening): (&Option<Arc<Vector>>, &Option<Arc<Vector>>)| {
+        let mut openings = openings.iter();
+        let similarity = |(row, description): (&Row, &Option<Arc<Vector>>)| {
+            let opening = row.opening.and_then(|_| openings.next()?.as_ref());
             let described = description.as_ref()?.similarity(&query);
-            let instructed = opening.as_ref().map_or(described, |opening| opening.similarity(&query));
+            let instructed = opening.map_or(described, |opening| opening.similarity(&query));
             Some(described + OPENING_SHARE * (instructed - described))
         };
-        descriptions.iter().zip(openings).map(similarity).collect::<Option<_>>().ok_or_else(|| {
+        rows.iter().zip(descriptions).map(similarity).collect::<Option<_>>().ok_or_else(|| {
             let waiting = descriptions.iter().filter(|vector| vector.is_none()).count();
             let next_step = if library.is_embedding() {
                 "that is under way"

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
+use std::time::{Duration, Instant, SystemTime};
 
 use serde::Serialize;
 use ts_rs::TS;
@@ -68,6 +68,7 @@ pub(super) struct ModelFile {
 pub(super) struct LoadedModel {
     stamps: Stamps,
     encoder: Result<Arc<Encoder>>,
+    last_used: Instant,
 }
 
 type Stamps = [Option<(u64, SystemTime)>; FILES.len()];
@@ -93,7 +94,17 @@ impl Library {
         if stamps == [None, None] {
             return Ok(None);
         }
-        slot.get_or_insert_with(|| LoadedModel { stamps, encoder: load(&folder) }).encoder.clone().map(Some)
+        let encoder = slot.take().map_or_else(|| load(&folder), |loaded| loaded.encoder);
+        slot.insert(LoadedModel { stamps, encoder, last_used: Instant::now() }).encoder.clone().map(Some)
+    }
+
+    /// Gives back the model's memory. The next search by meaning loads it again.
+    pub fn unload_model_unused_for(&self, time: Duration) {
+        self.meaning().model.lock().take_if(|loaded| loaded.last_used.elapsed() >= time);
+    }
+
+    pub(super) fn has_model_files(&self) -> bool {
+        stamps(&self.model_folder()) != [None, None]
     }
 
     pub(super) fn model_folder(&self) -> PathBuf {
@@ -151,4 +162,31 @@ fn checksum(path: &Path) -> io::Result<u64> {
         reader.consume(length);
     }
     Ok(hasher.digest())
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::ops::ControlFlow;
+
+    use super::*;
+    use crate::testing::Scratch;
+
+    #[test]
+    fn the_model_is_in_memory_only_while_it_has_work() {
+        let Some(folder) = std::env::var_os(FOLDER_VARIABLE) else {
+            return eprintln!("skipped: {FOLDER_VARIABLE} is not set");
+        };
+        let scratch = Scratch::new();
+        let library = scratch.project.library();
+        std::os::unix::fs::symlink(folder, library.model_folder()).unwrap();
+        let embed = || scratch.project.embed(&|_| ControlFlow::Continue(())).unwrap();
+        let is_loaded = || library.meaning().model.lock().is_some();
+
+        assert!(embed() > 0);
+        library.unload_model_unused_for(Duration::from_secs(3600));
+        assert!(is_loaded());
+        library.unload_model_unused_for(Duration::ZERO);
+        assert_eq!((embed(), is_loaded()), (0, false));
+        assert!(!scratch.project.browse("is my code safe", 0, 1).unwrap().lacks_model && is_loaded());
+    }
 }

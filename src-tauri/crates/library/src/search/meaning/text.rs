@@ -22,14 +22,10 @@ impl<'a> Text<'a> {
         Self { digest: digest.cast_signed(), row, is_opening: false }
     }
 
-    /// Each row's description and then, since a search can do without them, each row's opening. The
-    /// description stands in for an opening that is not embedded.
+    /// Each row's description and then, since a search can do without them, the openings of those that have one.
     pub fn all_of(rows: &'a [Row]) -> Vec<Self> {
-        let opening = |row: &'a Row| match row.opening {
-            Some(digest) => Self { digest, row, is_opening: true },
-            None => Self::description(row),
-        };
-        rows.iter().map(Self::description).chain(rows.iter().map(opening)).collect()
+        let opening = |row: &'a Row| Some(Self { digest: row.opening?, row, is_opening: true });
+        rows.iter().map(Self::description).chain(rows.iter().filter_map(opening)).collect()
     }
 
     /// `None` if it is in a file that has changed since it was indexed.

@@ -94,7 +94,7 @@ pub(super) fn command(program: &Path, environment: &Environment) -> Command {
     let folders = Vec::from_iter(env::split_paths(environment.var("PATH").unwrap_or_default()));
     let own = program.parent().filter(|own| own.join("node").exists() && !folders.iter().any(|it| it == own));
     let path = own.and_then(|own| env::join_paths([own.to_owned()].into_iter().chain(folders)).ok());
-    command.envs(path.map(|path| ("PATH", path)));
+    command.env_clear().envs(&environment.variables).envs(path.map(|path| ("PATH", path)));
     command
 }
 

@@ -1,8 +1,7 @@
 //! What the commands share: the library, the watched project and the way back to the window.
 
-use std::path::Path;
-use std::sync::Arc;
-use std::sync::mpsc::Receiver;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, mpsc};
 use std::thread;
 
 use rolecall_library::watch::Change;
@@ -21,10 +20,12 @@ pub(crate) struct App {
 }
 
 impl App {
-    /// Passes the shown project's `changes` on to the window and the embedder.
-    pub fn start(handle: &AppHandle, shown: Shown, changes: Receiver<(Project, Change)>) -> Arc<Self> {
-        let (handle, embedder) = (handle.clone(), Embedder::start(handle.clone()));
-        let app = Arc::new(Self { library: shown.library.clone(), handle, embedder, shown });
+    /// Shows the project in `folder`, and passes its changes on to the window and the embedder.
+    pub fn start(handle: &AppHandle, library: Library, folder: Option<PathBuf>) -> Result<Arc<Self>> {
+        let (sender, changes) = mpsc::channel();
+        let shown = Shown::start(library.clone(), folder, sender)?;
+        let (handle, embedder) = (handle.clone(), Embedder::start(handle.clone(), library.clone()));
+        let app = Arc::new(Self { library, handle, embedder, shown });
         let listener = app.clone();
         thread::spawn(move || {
             for (project, change) in changes {
@@ -34,7 +35,7 @@ impl App {
                 }
             }
         });
-        app
+        Ok(app)
     }
 
     /// The project whose root is `path`.

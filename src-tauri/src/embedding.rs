@@ -1,11 +1,12 @@
-//! Embeds definitions in the background, so that search by meaning never waits for it.
+//! Embeds definitions in the background, so that search by meaning never waits for it, and lets
+//! the model go when nothing uses it.
 
 use std::ops::ControlFlow;
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::Duration;
 
-use rolecall_library::Project;
+use rolecall_library::{Library, Project};
 use tauri::AppHandle;
 
 use crate::app::announce_change;
@@ -13,16 +14,22 @@ use crate::events::{ActivityReport, Task};
 
 /// Loading the model any sooner would take a core from the window while it opens.
 const FIRST_FRAME: Duration = Duration::from_secs(1);
+/// The model is a third of the app's own memory, and loads again within a keystroke or two.
+const IDLE: Duration = Duration::from_secs(60);
 
 pub(crate) struct Embedder(Sender<Project>);
 
 impl Embedder {
-    pub fn start(handle: AppHandle) -> Self {
+    pub fn start(handle: AppHandle, library: Library) -> Self {
         let (sender, requests) = mpsc::channel();
         thread::spawn(move || {
             thread::sleep(FIRST_FRAME);
-            while let Ok(first) = requests.recv() {
-                embed(&handle, &requests.try_iter().last().unwrap_or(first));
+            loop {
+                match requests.recv_timeout(IDLE) {
+                    Ok(first) => embed(&handle, &requests.try_iter().last().unwrap_or(first)),
+                    Err(RecvTimeoutError::Timeout) => library.unload_model_unused_for(IDLE),
+                    Err(RecvTimeoutError::Disconnected) => break,
+                }
             }
         });
         Self(sender)

@@ -5,29 +5,25 @@ mod bindings;
 mod commands;
 mod embedding;
 mod events;
+mod first_frame;
+mod outside;
 mod shown;
 mod window;
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::PathBuf;
-use std::sync::mpsc;
-use std::thread;
 
 pub use bindings::typescript;
-use rolecall_library::{Environment, Result};
+use rolecall_library::{Environment, Library, Result};
 use tauri::{Context, Manager};
 
 use crate::app::App;
-use crate::shown::Shown;
 
 /// Opens the window on `folder`, else on the most recent project, and returns when it is closed.
-pub fn run(context: Context, folder: Option<PathBuf>) -> tauri::Result<()> {
-    let environment = Environment::from_process();
+pub fn run(context: Context, environment: Result<Environment>, folder: Option<PathBuf>) -> tauri::Result<()> {
     let one_instance = tauri_plugin_single_instance::Builder::new()
         .dbus_id(instance_id(&context, &environment))
         .callback(window::on_second_launch);
-    let (sender, changes) = mpsc::channel();
-    let opening = thread::spawn(move || Shown::start(environment?, folder, sender));
     tauri::Builder::default()
         .plugin(one_instance.build())
         .plugin(tauri_plugin_dialog::init())
@@ -35,11 +31,12 @@ pub fn run(context: Context, folder: Option<PathBuf>) -> tauri::Result<()> {
         .invoke_handler(tauri::generate_handler![commands::call])
         .setup(move |tauri| {
             // A library that cannot be opened is explained in the window, where it will be seen.
-            let shown = opening.join().map_err(|_| "opening the library panicked")?;
-            let app = shown.map(|shown| App::start(tauri.handle(), shown, changes));
-            let storage = app.as_ref().ok().map(|app| app.library.environment().data_dir.join("window"));
-            tauri.manage(app);
-            Ok(window::open(tauri.handle(), storage)?)
+            let library = environment.and_then(Library::open);
+            let storage = library.as_ref().ok().map(|library| library.environment().data_dir.join("window"));
+            window::open(tauri.handle(), storage)?;
+            // WebKit has needed every core until now, and leaves one free for the scan while it loads the page.
+            tauri.manage(library.and_then(|library| App::start(tauri.handle(), library, folder)));
+            Ok(())
         })
         .run(context)
 }

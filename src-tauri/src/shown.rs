@@ -5,10 +5,10 @@ use std::sync::mpsc::Sender;
 
 use parking_lot::Mutex;
 use rolecall_library::watch::{Change, Watcher};
-use rolecall_library::{Environment, Error, Library, Project, Result};
+use rolecall_library::{Error, Library, Project, Result};
 
 pub(crate) struct Shown {
-    pub library: Library,
+    library: Library,
     /// Why the folder that the app was started on is not the open one, until the window has been told.
     pub refused_folder: Mutex<Option<Error>>,
     watched: Mutex<Option<(Project, Watcher)>>,
@@ -16,13 +16,11 @@ pub(crate) struct Shown {
 }
 
 impl Shown {
-    /// Needs no window, so the project is read while one is being made.
     pub fn start(
-        environment: Environment,
+        library: Library,
         folder: Option<PathBuf>,
         changes: Sender<(Project, Change)>,
     ) -> Result<Self> {
-        let library = Library::open(environment)?;
         let shown = Self { library, refused_folder: Mutex::default(), watched: Mutex::default(), changes };
         *shown.refused_folder.lock() = folder.and_then(|folder| shown.open(&folder).err());
         shown.project()?;

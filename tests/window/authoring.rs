@@ -157,7 +157,7 @@ fn the_token_estimate_follows_the_switches() {
     for row in rows.as_array().unwrap().iter().filter(|row| row["scope"] == "built-in") {
         sandbox.ok(&["agents", "disable", row["name"].as_str().unwrap()]);
     }
-    window.wait_for_text("1 enabled description ≈ 100 tokens");
+    window.wait_for_text("1 enabled description, about 100 tokens");
 }
 
 /// The system's opener is stood in for by a script that notes what it was asked to open.
@@ -168,7 +168,7 @@ fn a_file_opens_in_the_users_own_editor() {
 
     let mut sandbox = Sandbox::new();
     sandbox.write(".openwaggle/agents/my scout.md", agent("scout", "Finds the files that matter"));
-    sandbox.write("~/bin/xdg-open", "#!/bin/sh\nprintf %s \"$1\" > \"$HOME/opened\"\n");
+    sandbox.write("~/bin/xdg-open", "#!/bin/sh\nenv > \"$HOME/env\"\nprintf %s \"$1\" > \"$HOME/opened\"\n");
     let bin = sandbox.home().join("bin");
     fs::set_permissions(bin.join("xdg-open"), PermissionsExt::from_mode(0o755)).unwrap();
     sandbox.set_var("PATH", format!("{}:/usr/bin:/bin", bin.display()));
@@ -178,4 +178,5 @@ fn a_file_opens_in_the_users_own_editor() {
     window.run_command("Open in your editor");
     let opened = || fs::read_to_string(sandbox.home().join("opened")).unwrap_or_default();
     window.wait_until("the opener to be called", || opened().ends_with("/.openwaggle/agents/my scout.md"));
+    assert!(!sandbox.read("~/env").contains("JSC_"), "the webview's settings reached the editor");
 }

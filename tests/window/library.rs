@@ -6,6 +6,7 @@ use std::net::TcpListener;
 
 use rolecall_tests::Sandbox;
 use rolecall_tests::window::Window;
+use serde_json::json;
 
 use crate::{NAMES, agent, listed};
 
@@ -122,10 +123,27 @@ fn a_hostile_definition_is_inert() {
            call('open_link', {{ url: 'file:///no-such-file' }}),
          ].map(refused));"
     ));
-    assert_eq!(refused, serde_json::json!([true, true, true, true]));
+    assert_eq!(refused, json!([true, true, true, true]));
     assert_eq!(window.eval("return 'ran' in window"), false);
     server.set_nonblocking(true).unwrap();
     assert_eq!(server.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
+}
+
+#[test]
+fn a_description_cannot_break_out_of_the_first_frame() {
+    const DESCRIPTION: &str = "</script><h1 id=planted>Out</h1><!--";
+    let sandbox = Sandbox::new();
+    sandbox.write(".agents/agents/aaa.md", agent("aaa", DESCRIPTION));
+    let window = Window::open(&sandbox);
+
+    // On a busy machine the first scan may be too late for the page.
+    window.wait_until("rows in the page itself", || {
+        window.reload();
+        let written = window.eval("return JSON.parse(document.getElementById('answers').textContent)");
+        written[0][2]["hits"][0]["row"]["description"] == DESCRIPTION
+    });
+    window.wait_for_texts(".preview-description", &[DESCRIPTION]);
+    assert_eq!(window.texts("#planted"), [""; 0]);
 }
 
 #[test]
@@ -154,6 +172,18 @@ fn pages_through_a_long_list_and_switches_all_of_it() {
 
     window.run_command("zeta-150");
     window.wait_for(".agent-row[data-name=zeta-150][aria-selected=true]");
+
+    let name_at = |edge: &str| {
+        window.eval(&format!(
+            "const {{ left, top, bottom }} = document.querySelector('.agent-list').getBoundingClientRect();
+             return document.elementFromPoint(left + 20, {edge}).closest('.agent-row')?.dataset.name"
+        ))
+    };
+    assert_eq!(name_at("top + 20"), "zeta-150");
+    window.eval("document.querySelector('.agent-list').scrollTop = 206.5 * 74");
+    window.wait_until("rows from edge to edge", || {
+        name_at("top + 20") == "zeta-200" && name_at("bottom - 20") != json!(null)
+    });
 }
 
 #[test]

@@ -4,10 +4,11 @@ use std::fs;
 
 use rolecall_tests::window::{Desktop, Window};
 use rolecall_tests::{Sandbox, binary};
+use serde_json::json;
 
 use crate::{agent, listed};
 
-const SIDE_PANE_WIDTH: &str = "return Math.round(document.querySelector('.pane').offsetWidth)";
+const PANE_WIDTHS: &str = "return [...document.querySelectorAll('.pane')].map((pane) => Math.round(pane.getBoundingClientRect().width))";
 
 #[test]
 fn the_palette_runs_commands_and_finds_agents() {
@@ -41,15 +42,42 @@ fn remembers_the_selection_and_the_panes() {
     let sandbox = Sandbox::new();
     let window = Window::open(&sandbox);
     window.select_agent("patch-generator");
-    let before = window.eval(SIDE_PANE_WIDTH);
+    let before = window.eval(PANE_WIDTHS);
     window.eval("document.querySelector('.splitter').focus()");
     window.press("Right");
-    window.wait_until("a wider pane", || window.eval(SIDE_PANE_WIDTH) != before);
-    let widened = window.eval(SIDE_PANE_WIDTH);
+    window.wait_until("a wider pane", || window.eval(PANE_WIDTHS) != before);
+    let widened = window.eval(PANE_WIDTHS);
 
     window.reload();
     window.wait_for_texts(".preview-name", &["patch-generator"]);
-    assert_eq!(window.eval(SIDE_PANE_WIDTH), widened);
+    assert_eq!(window.eval(PANE_WIDTHS), widened);
+}
+
+#[test]
+fn a_splitter_is_dragged_as_far_as_its_panes_allow() {
+    let sandbox = Sandbox::new();
+    let window = Window::open(&sandbox);
+    window.wait_for(".agent-row");
+    let drag = |from: u32, to: u32, widths: [u32; 3]| {
+        window.desktop().xdotool(&format!("mousemove {from} 500 mousedown 1 mousemove {to} 500"));
+        window.wait_until("the panes to follow", || window.eval(PANE_WIDTHS) == json!(widths));
+        window.desktop().xdotool("mouseup 1");
+    };
+    drag(208, 258, [258, 370, 650]);
+    drag(629, 1270, [258, 640, 380]);
+    drag(258, 10, [196, 702, 380]);
+    assert_eq!(window.eval("return getSelection().toString()"), "");
+}
+
+#[test]
+fn pane_widths_stored_by_version_0_1_are_kept() {
+    let sandbox = Sandbox::new();
+    let window = Window::open(&sandbox);
+    window.eval(
+        r#"localStorage["react-resizable-panels:agents:sources:list:preview"] = '{"sources":20,"list":30,"preview":50}'"#,
+    );
+    window.reload();
+    window.wait_until("the stored widths", || window.eval(PANE_WIDTHS) == json!([256, 383, 639]));
 }
 
 #[test]

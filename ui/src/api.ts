@@ -1,6 +1,6 @@
 /** The one way to the backend: typed commands, and queries that follow its change event. */
 
-import { QueryClient, type UseQueryOptions, useMutation, useQuery } from "@tanstack/react-query";
+import { hashKey, QueryClient, type UseQueryOptions, useMutation, useQuery } from "@tanstack/react-query";
 import { invoke } from "@tauri-apps/api/core";
 import { listen } from "@tauri-apps/api/event";
 import type { Commands, Events } from "./bindings";
@@ -17,9 +17,23 @@ export const queryClient = new QueryClient({
   },
 });
 
+/** What the backend wrote into the page for the first frame. */
+const written: [CommandName, unknown, unknown][] = JSON.parse(
+  document.getElementById("answers")?.textContent || "[]",
+);
+const writtenAnswers = new Map(
+  written.map(([name, request, response]) => [hashKey([name, request]), response]),
+);
+
+/** From the first frame on, they could be out of date. */
+export function forgetWrittenAnswers() {
+  writtenAnswers.clear();
+}
+
 /** Runs a backend command. It rejects with the library's error, which `ErrorNotice` and `toastError` show. */
-export function call<Name extends CommandName>(name: Name, request: Request<Name>) {
-  return invoke<Response<Name>>("call", { name, request });
+export async function call<Name extends CommandName>(name: Name, request: Request<Name>) {
+  const known = writtenAnswers.size > 0 && writtenAnswers.get(hashKey([name, request]));
+  return known ? (known as Response<Name>) : invoke<Response<Name>>("call", { name, request });
 }
 
 /** Runs a command that changes something, then refreshes what is on screen. */

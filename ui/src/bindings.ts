@@ -34,6 +34,7 @@ export type Commands = {
   lineages: { request: { project: string, }; response: Lineages };
   lint_document: { request: { project: string, path: string, text: string, }; response: Lint };
   list_agents: { request: { project: string, filter: string, words: string, offset: number, limit: number, }; response: SearchResults };
+  markdown: { request: { text: string, }; response: Array<MarkdownNode> };
   merge_texts: { request: { base: string, mine: string, theirs: string, }; response: string };
   model_ids: { request: { project: string, }; response: Array<string> };
   model_status: { request: Record<symbol, never>; response: ModelStatus };
@@ -87,6 +88,8 @@ export type Access = "none" | "read-only" | "edits" | "shell" | "everything";
 export type Activity = { task: ActivityTask, done: number, total: number, };
 
 export type ActivityTask = "downloading" | "embedding";
+
+export type Align = "start" | "center" | "end";
 
 /**
  * Artifact ids.
@@ -476,6 +479,13 @@ export type LintProblem = { diagnostic: Diagnostic, from: number, to: number, fi
 
 export type MadeFix = { line: number, problem: string, remedy: string, };
 
+/**
+ * Tagged as in HTML.
+ */
+export type MarkdownElement = { "tag": "a", url: string, } | { "tag": "blockquote" } | { "tag": "br" } | { "tag": "code" } | { "tag": "del" } | { "tag": "em" } | { "tag": "h3" } | { "tag": "h4" } | { "tag": "h5" } | { "tag": "h6" } | { "tag": "hr" } | { "tag": "img", url: string, } | { "tag": "li" } | { "tag": "ol", start: number, } | { "tag": "p" } | { "tag": "pre" } | { "tag": "span" } | { "tag": "strong" } | { "tag": "table" } | { "tag": "td", align: Align, } | { "tag": "th", align: Align, } | { "tag": "tr" } | { "tag": "ul" };
+
+export type MarkdownNode = string | [MarkdownElement, Array<MarkdownNode>];
+
 export type Marks = { sourceChanged: boolean, 
 /**
  * How many rows fold under it.
@@ -554,9 +564,9 @@ source: string,
  */
 header: string, 
 /**
- * Its instructions, which are Markdown.
+ * `None` when they are too long to draw without a pause.
  */
-body: string, diagnostics: Array<Diagnostic>, shadowed: Array<Place>, };
+rendered: Array<MarkdownNode> | null, diagnostics: Array<Diagnostic>, shadowed: Array<Place>, };
 
 export type ProblemCounts = { errors: number, warnings: number, 
 /**

@@ -4,13 +4,14 @@ import "./styles/index.css";
 import { CSPProvider } from "@base-ui/react/csp-provider";
 import { QueryClientProvider } from "@tanstack/react-query";
 import { createRoot } from "react-dom/client";
-import { onEvent, queryClient, refresh } from "./api";
+import { forgetWrittenAnswers, onEvent, queryClient, refresh } from "./api";
 import { toastError } from "./kit";
 import { styleNonce } from "./nonce";
 import { type Feature, register } from "./shell";
 import { App } from "./shell/App";
 import { isTextField } from "./shell/commands";
 import { launch } from "./shell/project";
+import { useHasPainted } from "./shell/Slot";
 
 register(
   Object.values(import.meta.glob<Feature>("./features/*/feature.tsx", { eager: true, import: "feature" })),
@@ -21,12 +22,17 @@ window.addEventListener("unhandledrejection", (event) => toastError(event.reason
 window.addEventListener("contextmenu", (event) => {
   if (!isTextField(event.target) && getSelection()?.isCollapsed) event.preventDefault();
 });
-onEvent("changed", refresh);
+
+// Whatever changed before anything listened is caught by asking again.
+useHasPainted.subscribe(async () => {
+  forgetWrittenAnswers();
+  await onEvent("changed", refresh);
+  await refresh();
+});
 
 // One whole frame is quicker than several partial ones, but a first index must not leave the window blank.
-const ready = Promise.all([launch(), document.fonts.load('1em "Inter Variable"')]);
 const patience = new Promise((resolve) => setTimeout(resolve, 200));
-Promise.race([ready, patience]).finally(() => {
+Promise.race([launch(), patience]).finally(() => {
   createRoot(document.getElementById("root") ?? document.body).render(
     <QueryClientProvider client={queryClient}>
       <CSPProvider nonce={styleNonce}>

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
+use rolecall_formats::markdown::{self, Node};
 use rolecall_library::Result;
 use rolecall_library::browse::Overview;
 use rolecall_library::folders::Moved;
@@ -52,6 +53,10 @@ commands!(
 
     fn preview(app: &App, project: PathBuf, source_path: String, name: Option<String>) -> Result<Preview> {
         app.project(&project)?.preview(&source_path, &name.unwrap_or_default())
+    }
+
+    fn markdown(_app: &App, text: String) -> Result<Vec<Node>> {
+        Ok(markdown::parse(&text))
     }
 
     fn similar_agents(

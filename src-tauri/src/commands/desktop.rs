@@ -7,6 +7,7 @@ use tauri::Url;
 use tauri_plugin_dialog::DialogExt;
 
 use crate::app::App;
+use crate::outside;
 
 commands!(
     fn pick_folder(app: &App, title: String) -> Result<Option<PathBuf>> {
@@ -25,12 +26,12 @@ commands!(
     }
 
     /// Links come from untrusted text, so only the web's and mail's are followed.
-    fn open_link(_app: &App, url: String) -> Result<()> {
+    fn open_link(app: &App, url: String) -> Result<()> {
         let refused = |why: String| Error::new(ErrorCode::Io, format!("cannot open {url}: {why}"));
         let link = Url::parse(&url).map_err(|error| refused(error.to_string()))?;
         if !matches!(link.scheme(), "http" | "https" | "mailto") {
             return Err(refused("only web and mail links are followed".into()));
         }
-        tauri_plugin_opener::open_url(link, None::<&str>).map_err(|error| refused(error.to_string()))
+        outside::open(link.as_str(), app.library.environment()).map_err(|error| refused(error.to_string()))
     }
 );

@@ -1,8 +1,6 @@
-/** A view's frame: resizable panes, each with a header and a scrolling body. */
+/** Panes side by side, with a splitter between each two. CSS lays them out, so the first frame measures nothing. */
 
-import type { LucideIcon } from "lucide-react";
-import { type ComponentProps, Fragment, type ReactNode } from "react";
-import { Group, Panel, Separator, useDefaultLayout } from "react-resizable-panels";
+import { Fragment, type KeyboardEvent, type PointerEvent, type ReactNode, useRef, useState } from "react";
 
 interface PaneSlot {
   /** Names the pane's splitter, and its remembered width. */
@@ -13,86 +11,87 @@ interface PaneSlot {
   content: ReactNode;
 }
 
-/** Panes side by side, whose widths are remembered under `id`. The window is at least 900 pixels wide. */
+/** Each pane's percentage of the whole width, by its ID. */
+type Shares = Record<string, number>;
+
+/** The widths are remembered under `id`. The window is at least 900 pixels wide. */
 export function Panes({ id, panes }: { id: string; panes: PaneSlot[] }) {
-  const layout = useDefaultLayout({
-    id,
-    panelIds: panes.map((pane) => pane.id),
-    onlySaveAfterUserInteractions: true,
-  });
-  return (
-    <Group defaultLayout={layout.defaultLayout} onLayoutChanged={layout.onLayoutChanged}>
-      {panes.map((pane, index) => (
-        <Fragment key={pane.id}>
-          {index > 0 && <Separator className="splitter" aria-label={`Resize ${pane.id}`} />}
-          <Panel id={pane.id} defaultSize={pane.width} minSize={pane.min}>
-            {pane.content}
-          </Panel>
-        </Fragment>
-      ))}
-    </Group>
-  );
-}
+  const key = `react-resizable-panels:${[id, ...panes.map((pane) => pane.id)].join(":")}`;
+  const [shares, setShares] = useState<Shares | null>(() => JSON.parse(localStorage.getItem(key) ?? "null"));
+  const group = useRef<HTMLDivElement>(null);
 
-/** A column that fills its place. `sunken` is for the leftmost pane of a view. */
-export function Pane({ label, sunken, children }: { label: string; sunken?: boolean; children: ReactNode }) {
-  return (
-    <section className="pane" aria-label={label} data-sunken={sunken || undefined}>
-      {children}
-    </section>
-  );
-}
+  /** Gives `pixels` of one pane to the one before it, as far as the least width of each allows. */
+  function move(before: PaneSlot, after: PaneSlot, pixels: number) {
+    const widthOf = (pane: PaneSlot) =>
+      group.current?.children[2 * panes.indexOf(pane)]?.getBoundingClientRect().width ?? 0;
+    const moved = Math.max(before.min - widthOf(before), Math.min(pixels, widthOf(after) - after.min));
+    const whole = panes.reduce((sum, pane) => sum + widthOf(pane), 0);
+    const gain = (pane: PaneSlot) => (pane === before ? moved : pane === after ? -moved : 0);
+    const resized = Object.fromEntries(
+      panes.map((pane) => [pane.id, (100 * (widthOf(pane) + gain(pane))) / whole]),
+    );
+    localStorage.setItem(key, JSON.stringify(resized));
+    setShares(resized);
+  }
 
-export function PaneHeader({ title, children }: { title?: ReactNode; children?: ReactNode }) {
   return (
-    <div className="pane-header row">
-      {title && <h2 className="grow truncate">{title}</h2>}
-      {children}
+    <div className="panes" ref={group}>
+      {panes.map((pane, index) => {
+        const before = panes[index - 1];
+        const flex = shares ? `${shares[pane.id]} 1 0` : pane.width ? `0 1 ${pane.width}px` : "1 1 0";
+        return (
+          <Fragment key={pane.id}>
+            {before && (
+              <Splitter
+                label={`Resize ${before.id}`}
+                percent={shares?.[before.id] ?? (100 * (before.width ?? 0)) / innerWidth}
+                onMove={(pixels) => move(before, pane, pixels)}
+              />
+            )}
+            <div style={{ flex, minWidth: pane.min }}>{pane.content}</div>
+          </Fragment>
+        );
+      })}
     </div>
   );
 }
 
-export function PaneBody({ padded, className = "", ...rest }: ComponentProps<"div"> & { padded?: boolean }) {
-  return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: WebKit scrolls by keyboard only what can take focus.
-    <div className={`pane-body ${className}`} data-padded={padded || undefined} tabIndex={0} {...rest} />
-  );
+interface SplitterProps {
+  label: string;
+  percent: number;
+  onMove: (pixels: number) => void;
 }
 
-export function Section({
-  title,
-  actions,
-  children,
-}: {
-  title: string;
-  actions?: ReactNode;
-  children: ReactNode;
-}) {
-  return (
-    <section className="section stack">
-      <div className="row">
-        <h3 className="section-title grow">{title}</h3>
-        {actions}
-      </div>
-      {children}
-    </section>
-  );
-}
+/** How far each key moves a splitter, in pixels. */
+const STEPS: Record<string, number> = { ArrowLeft: -32, ArrowRight: 32, Home: -Infinity, End: Infinity };
 
-interface ListItemProps extends ComponentProps<"button"> {
-  icon?: LucideIcon;
-  selected?: boolean;
-  /** What stands at its end: a count or a badge. */
-  end?: ReactNode;
-}
-
-/** One choice in a side list. */
-export function ListItem({ icon: Icon, selected, end, children, ...rest }: ListItemProps) {
+function Splitter({ label, percent, onMove }: SplitterProps) {
+  const onKeyDown = (event: KeyboardEvent) => {
+    const step = STEPS[event.key];
+    if (!step) return;
+    event.preventDefault();
+    onMove(step);
+  };
+  const grab = (event: PointerEvent) => {
+    // Otherwise the drag would select the text that it crosses.
+    event.preventDefault();
+    if (event.button === 0) event.currentTarget.setPointerCapture(event.pointerId);
+  };
+  const follow = ({ currentTarget: splitter, pointerId, clientX }: PointerEvent) => {
+    if (splitter.hasPointerCapture(pointerId)) onMove(clientX - splitter.getBoundingClientRect().left);
+  };
   return (
-    <button type="button" className="list-item" aria-current={selected} {...rest}>
-      {Icon && <Icon />}
-      <span className="grow truncate">{children}</span>
-      {end !== undefined && <span className="count">{end}</span>}
-    </button>
+    // biome-ignore lint/a11y/useSemanticElements: an `hr` can hold no wider grip.
+    <div
+      className="splitter"
+      role="separator"
+      aria-label={label}
+      aria-orientation="vertical"
+      aria-valuenow={Math.round(percent)}
+      tabIndex={0}
+      onKeyDown={onKeyDown}
+      onPointerDown={grab}
+      onPointerMove={follow}
+    />
   );
 }

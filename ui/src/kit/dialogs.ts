@@ -5,7 +5,7 @@ import { create } from "zustand";
 
 export const useOpenDialog = create<{ dialog: ReactElement | null }>(() => ({ dialog: null }));
 
-/** Shows an element that renders a `Dialog`, in place of any that is open. It may be lazy. */
+/** Shows an element that renders a `Dialog`, in place of any that is open. Its code may load on demand. */
 export function openDialog(dialog: ReactElement) {
   useOpenDialog.setState({ dialog });
 }

@@ -3,8 +3,8 @@
 import "./shell.css";
 import "./theme";
 import { Command as CommandIcon } from "lucide-react";
-import { lazy, Suspense, useCallback, useDeferredValue, useEffect } from "react";
-import { Button, ErrorState, Loading, openDialog, Shortcut, useKeyDown } from "../kit";
+import { useCallback, useEffect } from "react";
+import { Button, ErrorState, Loading, onDemand, openDialog, Shortcut, useKeyDown } from "../kit";
 import { useOpenDialog } from "../kit/dialogs";
 import { PathShortener } from "../kit/Quoted";
 import { useWaitingMessages } from "../kit/toasts";
@@ -16,8 +16,8 @@ import { ProjectPicker } from "./ProjectPicker";
 import { browse, fromHome, shortenPathsIn, useProjects } from "./project";
 import { Slot, useHasPainted } from "./Slot";
 
-const Palette = lazy(() => import("./Palette"));
-const ToastList = lazy(() => import("../kit/ToastList"));
+const Palette = onDemand(() => import("./Palette"));
+const ToastList = onDemand(() => import("../kit/ToastList"));
 
 const openPalette = {
   title: "Commands",
@@ -84,15 +84,13 @@ function Tabs({ current }: { current: string }) {
   );
 }
 
-/** Deferred, because React holds back for 300 ms whatever an urgent render had to load. */
 function Overlays() {
   const dialog = useOpenDialog((state) => state.dialog);
-  const loadedDialog = useDeferredValue(dialog);
-  const hasToasts = useDeferredValue(useWaitingMessages(({ waiting }) => waiting !== null));
+  const hasToasts = useWaitingMessages(({ waiting }) => waiting !== null);
   return (
     <>
-      <Suspense>{dialog === loadedDialog ? dialog : null}</Suspense>
-      <Suspense>{hasToasts && <ToastList />}</Suspense>
+      {dialog}
+      {hasToasts && <ToastList />}
     </>
   );
 }

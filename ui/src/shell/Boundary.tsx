@@ -1,7 +1,7 @@
-import { Component, type ReactNode, Suspense } from "react";
-import { ErrorState, Loading } from "../kit";
+import { Component, type ReactNode } from "react";
+import { ErrorState } from "../kit";
 
-/** Keeps a part that is still loading, or that fails to render, from blanking the window. */
+/** Keeps a part that fails to render from blanking the window. */
 export class Boundary extends Component<{ children: ReactNode }, { error?: unknown }> {
   state: { error?: unknown } = {};
 
@@ -12,6 +12,6 @@ export class Boundary extends Component<{ children: ReactNode }, { error?: unkno
   render() {
     const { error } = this.state;
     if (error) return <ErrorState error={error} onRetry={() => this.setState({ error: undefined })} />;
-    return <Suspense fallback={<Loading />}>{this.props.children}</Suspense>;
+    return this.props.children;
   }
 }

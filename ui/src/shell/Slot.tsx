@@ -1,4 +1,4 @@
-import { type ComponentType, Suspense } from "react";
+import type { ComponentType } from "react";
 import { create } from "zustand";
 
 /** Whether the first frame has been painted. */
@@ -9,8 +9,6 @@ export function Slot<Props extends object>({ of, props }: { of: ComponentType<Pr
   if (!useHasPainted()) return null;
   return of.map((Component, index) => (
     // biome-ignore lint/suspicious/noArrayIndexKey: the features are fixed at start.
-    <Suspense key={index}>
-      <Component {...props} />
-    </Suspense>
+    <Component key={index} {...props} />
   ));
 }

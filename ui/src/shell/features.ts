@@ -1,6 +1,6 @@
 /**
  * How an area of the app joins the shell: `features/AREA/feature.tsx` exports a `feature`.
- * That file loads at start, so it imports its views and dialogs with `lazy()`.
+ * That file loads at start, so it imports its views and dialogs with `onDemand()`.
  */
 
 import type { LucideIcon } from "lucide-react";

@@ -3,13 +3,15 @@
 use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::foreign::dialect::Meaning;
 use rolecall_formats::foreign::{self, Origin};
-use rolecall_formats::{frontmatter, source};
+use rolecall_formats::{frontmatter, markdown, source};
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::explain::{Place, shadowed_by};
 use crate::rows::Row;
 use crate::{Error, ErrorCode, Project, Result, resolve};
+
+const LONGEST_RENDERED: usize = 64 * 1024;
 
 #[derive(Debug, Clone, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -20,7 +22,10 @@ pub struct Preview {
     /// Its settings, as they are written.
     pub header: String,
     /// Its instructions, which are Markdown.
+    #[serde(skip)]
     pub body: String,
+    /// `None` when they are too long to draw without a pause.
+    pub rendered: Option<Vec<markdown::Node>>,
     pub diagnostics: Vec<Diagnostic>,
     pub shadowed: Vec<Place>,
 }
@@ -43,6 +48,7 @@ impl Project {
             source: text,
             header: header.trim_end().to_owned(),
             body: body.trim().to_owned(),
+            rendered: (body.len() <= LONGEST_RENDERED).then(|| markdown::parse(&body)),
             diagnostics: checked.into_iter().flat_map(|it| it.diagnostics).collect(),
             shadowed: shadowed_by(&rows, row),
         })

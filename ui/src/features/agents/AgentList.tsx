@@ -1,6 +1,5 @@
 /** The rows: virtualised, paged, and selectable by mouse or keyboard. */
 
-import { useVirtualizer } from "@tanstack/react-virtual";
 import {
   type KeyboardEvent,
   type Ref,
@@ -12,7 +11,7 @@ import {
 } from "react";
 import { call } from "../../api";
 import type { Row, SearchResults } from "../../bindings";
-import { ContextMenu, matchesShortcut } from "../../kit";
+import { ContextMenu, matchesShortcut, useRowsInView } from "../../kit";
 import { actionsFor } from "../../shell/commands";
 import { type AgentRef, isAgent, useSelection } from "../../shell/selection";
 import { SelectionMenuItems } from "./ActionItems";
@@ -36,28 +35,21 @@ interface AgentListProps {
 
 export function AgentList({ ref, listing, results: { hits, total }, isStale }: AgentListProps) {
   const grid = useRef<HTMLDivElement>(null);
-  const virtualizer = useVirtualizer({
-    count: total,
-    getScrollElement: () => grid.current,
-    estimateSize: () => ROW_HEIGHT,
-    initialRect: { width: 0, height: innerHeight },
-    overscan: 2,
-  });
-  const positions = virtualizer.getVirtualIndexes();
+  const { positions, height, isScrolled, scrollTo } = useRowsInView(grid, total, ROW_HEIGHT);
   const hitAt = useHits(listing, hits, positions);
   const picking = usePicking(listing, isStale ? undefined : hits);
   const current = useSelection((state) => state.current);
   const currentPosition = positions.find((position) => isAgent(hitAt(position)?.row, current));
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: each new listing starts at its top.
-  useLayoutEffect(() => void (virtualizer.scrollOffset && virtualizer.scrollToOffset(0)), [listing]);
+  useLayoutEffect(() => void (isScrolled && scrollTo(0)), [listing]);
 
   // An agent that was chosen elsewhere, or remembered from the last launch, is brought into view.
   const reveal = useEffectEvent(async (agent: AgentRef) => {
     if (currentPosition !== undefined) return;
     const near = hits.findIndex((hit) => isAgent(hit.row, agent));
     const position = near >= 0 ? near : await call("agent_position", { ...listing, ...agent });
-    if (position !== null && useSelection.getState().current === agent) virtualizer.scrollToIndex(position);
+    if (position !== null && useSelection.getState().current === agent) scrollTo(position);
   });
   useEffect(() => void (current && reveal(current)), [current]);
 
@@ -66,7 +58,7 @@ export function AgentList({ ref, listing, results: { hits, total }, isStale }: A
     const from = currentPosition ?? picking.position();
     const to = destination(event.key, from, Math.floor(innerHeight / ROW_HEIGHT) - 3, total);
     if (to !== undefined) {
-      virtualizer.scrollToIndex(to);
+      scrollTo(to);
       picking.pick(to, hitAt(to)?.row, event.shiftKey ? "range" : "one");
     } else if (matchesShortcut(event, "Mod+A")) picking.pickAll(total);
     else if (matchesShortcut(event, "Space")) toggle(rows);
@@ -94,7 +86,7 @@ export function AgentList({ ref, listing, results: { hits, total }, isStale }: A
       tabIndex={0}
       onKeyDown={onKeyDown}
     >
-      <div style={{ height: virtualizer.getTotalSize() }}>
+      <div style={{ height }}>
         {positions.map((position) => {
           const hit = hitAt(position);
           if (!hit) return null;

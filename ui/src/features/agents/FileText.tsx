@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import type { Preview } from "../../bindings";
-import { Markdown, type Option, visible } from "../../kit";
+import { type Option, ParsedMarkdown, visible } from "../../kit";
 
 type FileView = "rendered" | "source";
 
@@ -11,14 +11,17 @@ export const FILE_VIEWS: [Option<FileView>, Option<FileView>] = [
   { value: "source", label: "Source" },
 ];
 
-/** Parsing more Markdown than this would freeze the window for a noticeable time. */
-const LONGEST_RENDERED = 64 * 1024;
-
 /** A line's indent, then a key as YAML, TOML or JSON writes one, or a comment. */
 const KEY_OR_COMMENT = /^([ \t]*(?:- )?)(?:("?[\w$.*-]+"?)(?=:(?:\s|$)| =)|(#.*|---$))/;
 
-export function FileText({ preview: { source, header, body }, view }: { preview: Preview; view: FileView }) {
-  if (view === "source" || body.length > LONGEST_RENDERED) {
+export function FileText({
+  preview: { source, header, rendered },
+  view,
+}: {
+  preview: Preview;
+  view: FileView;
+}) {
+  if (view === "source" || !rendered) {
     const settings = source.startsWith(header) ? header : source;
     return (
       <pre className="code">
@@ -30,7 +33,7 @@ export function FileText({ preview: { source, header, body }, view }: { preview:
   return (
     <div className="stack file-text">
       {header && <pre className="code">{highlight(header)}</pre>}
-      <Markdown text={body} />
+      <ParsedMarkdown nodes={rendered} />
     </div>
   );
 }

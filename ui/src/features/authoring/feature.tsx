@@ -1,15 +1,14 @@
 import { ArchiveRestore, Copy, FilePlus, History, Trash2, WandSparkles } from "lucide-react";
-import { lazy } from "react";
 import type { Row } from "../../bindings";
-import { openDialog } from "../../kit";
+import { onDemand, openDialog } from "../../kit";
 import type { Feature } from "../../shell";
 import { deleteWithUndo } from "./delete";
 
-const NewAgentDialog = lazy(() => import("./NewAgentDialog"));
-const CopyDialog = lazy(() => import("./CopyDialog"));
-const HistoryDialog = lazy(() => import("./HistoryDialog"));
-const DeletedDialog = lazy(() => import("./DeletedDialog"));
-const DeleteSeveralDialog = lazy(() => import("./DeleteSeveralDialog"));
+const NewAgentDialog = onDemand(() => import("./NewAgentDialog"));
+const CopyDialog = onDemand(() => import("./CopyDialog"));
+const HistoryDialog = onDemand(() => import("./HistoryDialog"));
+const DeletedDialog = onDemand(() => import("./DeletedDialog"));
+const DeleteSeveralDialog = onDemand(() => import("./DeleteSeveralDialog"));
 
 const isFile = (row: Row) => row.scope !== "built-in";
 

@@ -1,15 +1,14 @@
 /** Import, refresh and export, and what the library shows of a definition's copies in other tools. */
 
 import { Download, FileDown, FolderDown, RefreshCw, Upload } from "lucide-react";
-import { lazy } from "react";
 import { call } from "../../api";
-import { openDialog } from "../../kit";
+import { onDemand, openDialog } from "../../kit";
 import { type Feature, reference } from "../../shell";
 import { FoundAgents } from "./FoundAgents";
 import { LineageBadges } from "./LineageBadges";
 import { openExport, openImport, openImportOfFound, RefreshDialog } from "./openers";
 
-const Relatives = lazy(() => import("./Relatives"));
+const Relatives = onDemand(() => import("./Relatives"));
 
 async function importPicked(picker: "pick_file" | "pick_folder") {
   const path = await call(picker, { title: "Import agents" });

@@ -1,14 +1,13 @@
 /** Opens the three dialogs, which load only when they are first needed. */
 
-import { lazy } from "react";
 import { call } from "../../api";
 import type { ImportSource, Scope } from "../../bindings";
-import { openDialog, toast } from "../../kit";
+import { onDemand, openDialog, toast } from "../../kit";
 import { currentProject } from "../../shell";
 
-const ImportDialog = lazy(() => import("./ImportDialog"));
-const ExportDialog = lazy(() => import("./ExportDialog"));
-export const RefreshDialog = lazy(() => import("./RefreshDialog"));
+const ImportDialog = onDemand(() => import("./ImportDialog"));
+const ExportDialog = onDemand(() => import("./ExportDialog"));
+export const RefreshDialog = onDemand(() => import("./RefreshDialog"));
 
 /** Without a scope, each agent stays on its side: the project's, or the user's. */
 export function openImport(sources: ImportSource[], scope?: Scope) {

@@ -1,10 +1,10 @@
 /** The way into the editor, which loads only when it is first opened. */
 
-import { lazy } from "react";
 import { create } from "zustand";
+import { onDemand } from "../../kit";
 import { openDetail, showAgent } from "../../shell";
 
-const Editor = lazy(() => import("./Editor"));
+const Editor = onDemand(() => import("./Editor"));
 
 /** The path of the file in the editor, while one is open. */
 export const useEditedPath = create<string | null>(() => null);

@@ -1,12 +1,11 @@
 import { CircleAlert, TriangleAlert, Wrench } from "lucide-react";
-import { lazy } from "react";
 import { useCall } from "../../api";
 import type { Row } from "../../bindings";
-import { Badge, grouped, openDialog, plural } from "../../kit";
+import { Badge, grouped, onDemand, openDialog, plural } from "../../kit";
 import { type Feature, useProject } from "../../shell";
 
-const ProblemsView = lazy(() => import("./ProblemsView"));
-const FixDialog = lazy(() => import("./FixDialog"));
+const ProblemsView = onDemand(() => import("./ProblemsView"));
+const FixDialog = onDemand(() => import("./FixDialog"));
 
 export const feature: Feature = {
   views: [
@@ -52,7 +51,7 @@ function DescriptionCost() {
   if (!cost) return null;
   return (
     <span title="What an agent reads when it lists the enabled agents, estimated from the length of the text">
-      {plural(cost.agents, "enabled description")} ≈ {plural(cost.tokens, "token")}
+      {plural(cost.agents, "enabled description")}, about {plural(cost.tokens, "token")}
     </span>
   );
 }

@@ -1,15 +1,25 @@
 import type { UseQueryResult } from "@tanstack/react-query";
-import { useVirtualizer } from "@tanstack/react-virtual";
 import { MessagesSquare, Plus } from "lucide-react";
 import { useMemo, useRef } from "react";
 import type { SessionSummary } from "../../bindings";
-import { Await, Button, EmptyState, Pane, PaneBody, PaneHeader, timeAgo, visible } from "../../kit";
+import {
+  Await,
+  Button,
+  EmptyState,
+  Pane,
+  PaneBody,
+  PaneHeader,
+  timeAgo,
+  useRowsInView,
+  visible,
+} from "../../kit";
 import { navigate } from "../../shell";
 import { compose } from "./draft";
 import { StatusIcon } from "./Status";
 import "./sessions.css";
 
 const ROW_HEIGHT = 50;
+const MARGIN = 8;
 const INDENT = 16;
 
 interface SessionTreeProps {
@@ -44,17 +54,11 @@ export function SessionTree({ sessions, selected }: SessionTreeProps) {
 function Rows({ sessions, selected }: { sessions: SessionSummary[]; selected?: string }) {
   const body = useRef<HTMLDivElement>(null);
   const parents = useMemo(() => new Set(sessions.map((session) => session.parentId)), [sessions]);
-  const list = useVirtualizer({
-    count: sessions.length,
-    getScrollElement: () => body.current,
-    estimateSize: () => ROW_HEIGHT,
-    overscan: 10,
-    paddingStart: 8,
-  });
+  const { positions, height } = useRowsInView(body, sessions.length, ROW_HEIGHT);
   return (
     <PaneBody ref={body}>
-      <div style={{ height: list.getTotalSize() }}>
-        {list.getVirtualItems().map(({ index, start }) => {
+      <div style={{ height: MARGIN + height }}>
+        {positions.map((index) => {
           const session = sessions[index];
           if (!session) return null;
           const role = session.parentId ? "Worker" : parents.has(session.id) && "Queen";
@@ -63,7 +67,11 @@ function Rows({ sessions, selected }: { sessions: SessionSummary[]; selected?: s
               key={session.id}
               type="button"
               className="list-item session-row"
-              style={{ top: start, height: ROW_HEIGHT - 2, paddingLeft: 8 + session.depth * INDENT }}
+              style={{
+                top: MARGIN + index * ROW_HEIGHT,
+                height: ROW_HEIGHT - 2,
+                paddingLeft: 8 + session.depth * INDENT,
+              }}
               aria-current={session.id === selected}
               onClick={() => navigate("sessions", { id: session.id })}
             >

@@ -1,5 +1,5 @@
 import { MessageSquarePlus, MessagesSquare, Play } from "lucide-react";
-import { lazy } from "react";
+import { onDemand } from "../../kit";
 import type { Feature } from "../../shell";
 import { canLaunch, compose } from "./draft";
 import { WaitingBadge } from "./Status";
@@ -11,7 +11,7 @@ export const feature: Feature = {
       title: "Sessions",
       icon: MessagesSquare,
       order: 30,
-      component: lazy(() => import("./SessionsView")),
+      component: onDemand(() => import("./SessionsView")),
       badge: WaitingBadge,
     },
   ],
@@ -26,5 +26,5 @@ export const feature: Feature = {
       run: ([row]) => compose(row),
     },
   ],
-  settingsSections: [lazy(() => import("./Runtimes"))],
+  settingsSections: [onDemand(() => import("./Runtimes"))],
 };

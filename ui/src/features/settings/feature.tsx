@@ -1,5 +1,5 @@
 import { Moon, Settings, Sun, SunMoon } from "lucide-react";
-import { lazy } from "react";
+import { onDemand } from "../../kit";
 import type { Feature } from "../../shell";
 import { useTheme } from "../../shell/theme";
 
@@ -10,7 +10,7 @@ export const feature: Feature = {
       title: "Settings",
       icon: Settings,
       order: 90,
-      component: lazy(() => import("./SettingsView")),
+      component: onDemand(() => import("./SettingsView")),
     },
   ],
   commands: [

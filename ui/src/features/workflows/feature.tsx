@@ -1,5 +1,5 @@
 import { Workflow } from "lucide-react";
-import { lazy } from "react";
+import { onDemand } from "../../kit";
 import type { Feature } from "../../shell";
 import { NEW, showWorkflow } from "./places";
 
@@ -10,7 +10,7 @@ export const feature: Feature = {
       title: "Workflows",
       icon: Workflow,
       order: 40,
-      component: lazy(() => import("./WorkflowsView")),
+      component: onDemand(() => import("./WorkflowsView")),
     },
   ],
   commands: [{ title: "New workflow", icon: Workflow, run: () => showWorkflow(NEW) }],

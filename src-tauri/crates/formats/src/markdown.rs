@@ -1,0 +1,227 @@
+//! Untrusted Markdown as a tree that a page can draw: HTML stays text, and no element can load anything.
+
+use linkify::{LinkFinder, LinkKind};
+use pulldown_cmark::{Alignment, Event, HeadingLevel, LinkType, Options, Parser, Tag, TextMergeStream};
+use serde::Serialize;
+use ts_rs::TS;
+
+/// What is nested deeper keeps its text and loses its form, so that nothing recurses without bound.
+const DEEPEST: usize = 32;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[serde(untagged)]
+#[ts(rename = "MarkdownNode")]
+pub enum Node {
+    Text(String),
+    Element(Element, Vec<Node>),
+}
+
+/// Tagged as in HTML.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[serde(tag = "tag", rename_all = "lowercase")]
+#[ts(rename = "MarkdownElement")]
+pub enum Element {
+    A { url: String },
+    Blockquote,
+    Br,
+    Code,
+    Del,
+    Em,
+    H3,
+    H4,
+    H5,
+    H6,
+    Hr,
+    Img { url: String },
+    Li,
+    Ol { start: u64 },
+    P,
+    Pre,
+    Span,
+    Strong,
+    Table,
+    Td { align: Align },
+    Th { align: Align },
+    Tr,
+    Ul,
+}
+
+crate::keywords! {
+    pub enum Align {
+        Start = "start",
+        Center = "center",
+        End = "end",
+    }
+}
+
+/// Reads CommonMark with GitHub's tables, task lists, strikethrough, footnotes and bare links.
+pub fn parse(text: &str) -> Vec<Node> {
+    let options = Options::ENABLE_TABLES
+        | Options::ENABLE_TASKLISTS
+        | Options::ENABLE_STRIKETHROUGH
+        | Options::ENABLE_FOOTNOTES;
+    let mut tree = Tree::default();
+    TextMergeStream::new(Parser::new_ext(text, options)).for_each(|event| tree.add(event));
+    tree.nodes
+}
+
+#[derive(Default)]
+struct Tree {
+    /// The children, so far, of the innermost open element.
+    nodes: Vec<Node>,
+    /// Each open element, with what came before it in its parent.
+    open: Vec<(Element, Vec<Node>)>,
+    /// How many more are open, beyond [`DEEPEST`].
+    flattened: usize,
+    /// Those of the latest table.
+    columns: Vec<Alignment>,
+    is_in_head: bool,
+}
+
+impl Tree {
+    fn add(&mut self, event: Event) {
+        match event {
+            Event::Start(_) if self.open.len() == DEEPEST => self.flattened += 1,
+            Event::End(_) if self.flattened > 0 => self.flattened -= 1,
+            Event::Start(tag) => self.start(tag),
+            Event::End(_) => {
+                if let Some((element, siblings)) = self.open.pop() {
+                    let children = std::mem::replace(&mut self.nodes, siblings);
+                    self.nodes.push(Node::Element(element, children));
+                }
+            }
+            Event::Text(text) if self.is_in_prose() => self.nodes.extend(with_links(&text)),
+            Event::Text(text)
+            | Event::Html(text)
+            | Event::InlineHtml(text)
+            | Event::InlineMath(text)
+            | Event::DisplayMath(text) => self.text(text),
+            Event::Code(text) => {
+                self.nodes.push(Node::Element(Element::Code, vec![Node::Text(text.into_string())]))
+            }
+            Event::FootnoteReference(label) => self.text(format!("[{label}]")),
+            Event::TaskListMarker(is_done) => self.text(if is_done { "☑ " } else { "☐ " }),
+            Event::SoftBreak => self.text("\n"),
+            Event::HardBreak => self.nodes.push(Node::Element(Element::Br, Vec::new())),
+            Event::Rule => self.nodes.push(Node::Element(Element::Hr, Vec::new())),
+        }
+    }
+
+    fn start(&mut self, tag: Tag) {
+        let element = match tag {
+            Tag::Paragraph | Tag::HtmlBlock => Element::P,
+            // The page's own headings take the first two levels.
+            Tag::Heading { level: HeadingLevel::H1, .. } => Element::H3,
+            Tag::Heading { level: HeadingLevel::H2, .. } => Element::H4,
+            Tag::Heading { level: HeadingLevel::H3, .. } => Element::H5,
+            Tag::Heading { .. } => Element::H6,
+            Tag::BlockQuote(_) => Element::Blockquote,
+            Tag::FootnoteDefinition(label) => {
+                self.nodes.push(Node::Element(Element::P, vec![Node::Text(format!("[{label}]"))]));
+                Element::Blockquote
+            }
+            Tag::CodeBlock(_) => Element::Pre,
+            Tag::List(Some(start)) => Element::Ol { start },
+            Tag::List(None) => Element::Ul,
+            Tag::Item => Element::Li,
+            Tag::Table(columns) => {
+                self.columns = columns;
+                Element::Table
+            }
+            Tag::TableHead | Tag::TableRow => {
+                self.is_in_head = tag == Tag::TableHead;
+                Element::Tr
+            }
+            Tag::TableCell => self.cell(),
+            Tag::Emphasis => Element::Em,
+            Tag::Strong => Element::Strong,
+            Tag::Strikethrough => Element::Del,
+            Tag::Link { link_type: LinkType::Email, dest_url, .. } => {
+                Element::A { url: format!("mailto:{dest_url}") }
+            }
+            Tag::Link { dest_url, .. } => Element::A { url: dest_url.into_string() },
+            Tag::Image { dest_url, .. } => Element::Img { url: dest_url.into_string() },
+            _ => Element::Span,
+        };
+        self.open.push((element, std::mem::take(&mut self.nodes)));
+    }
+
+    fn cell(&self) -> Element {
+        let align = match self.columns.get(self.nodes.len()) {
+            Some(Alignment::Center) => Align::Center,
+            Some(Alignment::Right) => Align::End,
+            _ => Align::Start,
+        };
+        if self.is_in_head { Element::Th { align } } else { Element::Td { align } }
+    }
+
+    fn text(&mut self, text: impl ToString) {
+        self.nodes.push(Node::Text(text.to_string()));
+    }
+
+    fn is_in_prose(&self) -> bool {
+        !self
+            .open
+            .iter()
+            .any(|(open, _)| matches!(open, Element::A { .. } | Element::Img { .. } | Element::Pre))
+    }
+}
+
+fn with_links(text: &str) -> impl Iterator<Item = Node> {
+    LinkFinder::new().spans(text).map(|span| {
+        let shown = Node::Text(span.as_str().to_owned());
+        let Some(kind) = span.kind() else { return shown };
+        let scheme = if *kind == LinkKind::Email { "mailto:" } else { "" };
+        Node::Element(Element::A { url: format!("{scheme}{}", span.as_str()) }, vec![shown])
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each element as `Tag(children)`.
+    fn outline(nodes: &[Node]) -> String {
+        let describe = |node: &Node| match node {
+            Node::Text(text) => text.clone(),
+            Node::Element(element, children) => format!("{element:?}({})", outline(children)),
+        };
+        nodes.iter().map(describe).collect()
+    }
+
+    #[test]
+    fn reads_what_github_does() {
+        for (text, expected) in [
+            ("# One\n\n*a* **b** ~~c~~ `d`\r\ne", "H3(One)P(Em(a) Strong(b) Del(c) Code(d)\ne)"),
+            ("3. a\n   - [x] b\n   - [ ] c", "Ol { start: 3 }(Li(aUl(Li(☑ b)Li(☐ c))))"),
+            (
+                "|a|b|\n|-|-:|\n|c|d|",
+                "Table(Tr(Th { align: Start }(a)Th { align: End }(b))Tr(Td { align: Start }(c)Td { align: End }(d)))",
+            ),
+            ("a[^1]\n\n[^1]: b", "P(a[1])P([1])Blockquote(P(b))"),
+            (
+                "See https://a.example/x_y.",
+                r#"P(See A { url: "https://a.example/x_y" }(https://a.example/x_y).)"#,
+            ),
+            ("<me@a.example>", r#"P(A { url: "mailto:me@a.example" }(me@a.example))"#),
+            ("[https://a.example](b)", r#"P(A { url: "b" }(https://a.example))"#),
+            ("```\nhttps://a.example\n```", "Pre(https://a.example\n)"),
+        ] {
+            assert_eq!(outline(&parse(text)), expected);
+        }
+    }
+
+    #[test]
+    fn html_stays_text() {
+        assert_eq!(
+            outline(&parse("<!-- a -->\n\nb <i onclick=c>d</i>")),
+            "P(<!-- a -->\n)P(b <i onclick=c>d</i>)"
+        );
+    }
+
+    #[test]
+    fn endless_nesting_keeps_its_text_and_what_follows() {
+        let read = outline(&parse(&format!("{} deep\n\nafter", ">".repeat(100_000))));
+        assert_eq!(read, format!("{}deep{}P(after)", "Blockquote(".repeat(DEEPEST), ")".repeat(DEEPEST)));
+    }
+}

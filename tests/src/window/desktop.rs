@@ -62,7 +62,7 @@ impl Desktop {
     }
 
     /// Acts on the X server itself: the real pointer, and the window's frame.
-    pub(super) fn xdotool(&self, steps: &str) {
+    pub fn xdotool(&self, steps: &str) {
         let status = Command::new("xdotool").env("DISPLAY", &self.display).args(steps.split(' ')).status();
         assert!(status.expect("xdotool is installed").success(), "xdotool {steps}");
     }

@@ -13,7 +13,7 @@ use rolecall_tests::{Sandbox, binary};
 use crate::Result;
 use crate::measure::Timing;
 
-const ROUNDS: usize = 9;
+const ROUNDS: usize = 25;
 /// Long enough for the preview, the counts and whatever else follows the first rows.
 const SETTLING: Duration = Duration::from_secs(3);
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -29,28 +29,43 @@ pub struct Launches {
     pub mib: f64,
 }
 
-/// The app's launches and the empty window's, taking turns. `screen` is where the desktop is recorded.
-pub fn side_by_side(desktop: &Desktop, library: &Sandbox, screen: &Path) -> Result<[Launches; 2]> {
+/// Launches of the app, an empty React app and a page with no script, taking turns. `screen` is where the
+/// desktop is recorded.
+pub fn side_by_side(desktop: &Desktop, library: &Sandbox, screen: &Path) -> Result<[Launches; 3]> {
     let mut screen = Screen::open(screen)?;
-    let programs = ["rolecall-desktop", "examples/empty-window"].map(binary);
-    let (mut times, mut mib) = ([Vec::new(), Vec::new()], [0.0; 2]);
+    let empty = binary("examples/empty-window");
+    let contenders = [
+        (binary("rolecall-desktop"), Some(library.project().to_owned())),
+        (empty.clone(), Some(binary("rolecall").with_file_name("empty-page"))),
+        (empty, None),
+    ];
+    let (mut times, mut mib) = ([const { Vec::new() }; 3], [0.0; 3]);
     for round in 0..=ROUNDS {
-        for (at, program) in programs.iter().enumerate() {
+        for (at, (program, folder)) in contenders.iter().enumerate() {
             let mut command = desktop.command(library, program);
-            command.arg(library.project()).stdout(Stdio::null()).stderr(Stdio::null());
-            screen.wait_for_row(false)?;
-            let start = Instant::now();
-            let app = Process::spawn(command);
-            screen.wait_for_row(true)?;
+            command.args(folder);
+            let (app, time) = screen.launch(command)?;
             // The first round only fills the caches.
-            times[at].extend((round > 0).then(|| start.elapsed()));
+            times[at].extend((round > 0).then_some(time));
             if round == 0 || round == ROUNDS {
-                thread::sleep(SETTLING);
-                mib[at] = group_memory(app.id())?;
+                mib[at] = settled_memory(&app)?;
             }
         }
     }
-    Ok([0, 1].map(|at| Launches { timing: Timing::of(times[at].clone()), mib: mib[at] }))
+    Ok([0, 1, 2].map(|at| Launches { timing: Timing::of(times[at].clone()), mib: mib[at] }))
+}
+
+/// The app's memory, in MiB, soon after a search has been typed into it.
+pub fn memory_in_use(desktop: &Desktop, library: &Sandbox, screen: &Path) -> Result<f64> {
+    let mut screen = Screen::open(screen)?;
+    let (app, _) = screen.launch(desktop.command(library, binary("rolecall-desktop")))?;
+    desktop.xdotool("mousemove 400 68 click 1 type --delay 120 optimize");
+    // A filter that nothing matches shows on the screen that the keys have arrived, and Escape undoes it all.
+    desktop.xdotool("key space type is:invalid");
+    screen.wait_for_row(false)?;
+    desktop.xdotool("key Escape");
+    screen.wait_for_row(true)?;
+    settled_memory(&app)
 }
 
 /// Xvfb's frame buffer, which it keeps in a file in XWD format.
@@ -72,6 +87,15 @@ impl Screen {
         Ok(Self { file, probe_offset: pixels + PROBE.1 * line_bytes + PROBE.0 * 4 })
     }
 
+    fn launch(&mut self, mut command: Command) -> Result<(Process, Duration)> {
+        command.stdout(Stdio::null()).stderr(Stdio::null());
+        self.wait_for_row(false)?;
+        let start = Instant::now();
+        let app = Process::spawn(command);
+        self.wait_for_row(true)?;
+        Ok((app, start.elapsed()))
+    }
+
     fn wait_for_row(&mut self, is_shown: bool) -> Result<()> {
         let (start, mut strip) = (Instant::now(), [0; PROBE_WIDTH * 4]);
         while start.elapsed() < PATIENCE {
@@ -87,8 +111,9 @@ impl Screen {
 }
 
 /// In MiB. A page that several processes share is divided among them.
-fn group_memory(group: u32) -> Result<f64> {
-    let members = Command::new(crate::find_program("pgrep")?).args(["-g", &group.to_string()]).output()?;
+fn settled_memory(app: &Process) -> Result<f64> {
+    thread::sleep(SETTLING);
+    let members = Command::new(crate::find_program("pgrep")?).args(["-g", &app.id().to_string()]).output()?;
     let mut kib = 0.0;
     for id in String::from_utf8(members.stdout)?.lines() {
         let totals = fs::read_to_string(format!("/proc/{id}/smaps_rollup"))?;

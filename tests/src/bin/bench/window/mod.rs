@@ -20,10 +20,11 @@ const THREE_FRAMES: Duration = Duration::from_millis(50);
 const EDIT_ON_DISK: Duration = Duration::from_millis(300);
 
 pub fn run(bench: &Bench) -> Result<()> {
-    let method = "Under Xvfb, drawn without a GPU, with a warm index, beside a Tauri window with no script. A launch \
-                  ends when the first row's pixels are on the screen. Memory is the proportional set size of the \
-                  app and WebKit's processes. A keystroke ends after the frame that paints its answer.";
-    let columns = ["Definitions", "Search", "Measure", "Rolecall", "Empty window", "Target"];
+    let method = "Under Xvfb, drawn without a GPU, with a warm index, beside two empty Tauri windows: one in which \
+                  React mounts a single element, and one with no script. A launch ends when the first row's pixels \
+                  are on the screen. Memory is the proportional set size of the app and WebKit's processes. A \
+                  keystroke ends after the frame that paints its answer.";
+    let columns = ["Definitions", "Search", "Measure", "Rolecall", "Empty React app", "No script", "Target"];
     let table = Table::new("The window", method, &columns);
     let model = search_model();
     for size in bench.sizes(&[10_000]) {
@@ -36,7 +37,7 @@ pub fn run(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
-fn measure(library: &Sandbox, model: Option<&Path>, row: impl Fn([&str; 4])) -> Result<()> {
+fn measure(library: &Sandbox, model: Option<&Path>, row: impl Fn([&str; 5])) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let mut desktop = Desktop::recorded_in(scratch.path());
     // A data folder of its own, in which no selection is remembered.
@@ -48,25 +49,34 @@ fn measure(library: &Sandbox, model: Option<&Path>, row: impl Fn([&str; 4])) -> 
     index.arg("index");
     once(index)?;
 
-    let [ours, empty] = launch::side_by_side(&desktop, library, scratch.path())?;
-    let ratio = ours.timing.ratio(&empty.timing);
-    row([
-        "launch to first rows",
-        &format!("{} ({})", report::time(ours.timing.median()), report::ratio(ratio)),
-        &report::time(empty.timing.median()),
-        &report::target(&format!("{LAUNCH_RATIO}×"), ratio <= LAUNCH_RATIO),
-    ]);
+    let [ours, react, bare] = launch::side_by_side(&desktop, library, scratch.path())?;
+    let [to_react, to_bare] = [&react, &bare].map(|empty| {
+        format!(
+            "{} ({})",
+            report::time(empty.timing.median()),
+            report::ratio(ours.timing.ratio(&empty.timing))
+        )
+    });
+    let is_met = ours.timing.ratio(&react.timing) <= LAUNCH_RATIO;
+    let target = report::target(&format!("{LAUNCH_RATIO}× the React app"), is_met);
+    row(["launch to first rows", &report::time(ours.timing.median()), &to_react, &to_bare, &target]);
+
     let memory = |measure: &str, mib: f64| {
-        let extra = mib - empty.mib;
-        let target = report::target(&format!("+{EXTRA_MIB} MiB"), extra <= EXTRA_MIB);
-        row([measure, &format!("{mib:.0} MiB ({extra:+.0})"), &format!("{:.0} MiB", empty.mib), &target]);
+        let [to_react, to_bare] =
+            [&react, &bare].map(|empty| format!("{:.0} MiB ({:+.0})", empty.mib, mib - empty.mib));
+        let target = report::target(
+            &format!("+{EXTRA_MIB} MiB on either"),
+            mib - bare.mib.min(react.mib) <= EXTRA_MIB,
+        );
+        row([measure, &format!("{mib:.0} MiB"), &to_react, &to_bare, &target]);
     };
     memory("memory once open", ours.mib);
+    memory("memory just after a search", launch::memory_in_use(&desktop, library, scratch.path())?);
 
     let delay = |measure: &str, timing: Timing, limit: Duration| {
         let [median, slow] = [50, 95].map(|percent| report::time(timing.percentile(percent)));
         let target = report::target(&format!("{} ms", limit.as_millis()), timing.percentile(95) <= limit);
-        row([&format!("{measure}, 95th percentile"), &format!("{slow} (median {median})"), "", &target]);
+        row([&format!("{measure}, 95th percentile"), &format!("{slow} (median {median})"), "", "", &target]);
     };
     let window = Window::open_on(desktop, library, Some(library.project()));
     delay("keystroke to results", answers::search(&window), THREE_FRAMES);

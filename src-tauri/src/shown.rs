@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::Sender;
+use std::thread;
 
 use parking_lot::Mutex;
 use rolecall_library::watch::{Change, Watcher};
@@ -27,13 +28,12 @@ impl Shown {
         Ok(shown)
     }
 
-    /// Until one is opened, the most recent project, or else the home folder.
+    /// Until one is opened, the one that was shown last.
     pub fn project(&self) -> Result<Project> {
         if let Some((project, _)) = &*self.watched.lock() {
             return Ok(project.clone());
         }
-        let recent = self.library.projects()?.into_iter().find(|known| known.exists);
-        self.open(&recent.map_or_else(|| self.library.environment().home.clone(), |known| known.path.into()))
+        self.open(&last_folder(&self.library)?)
     }
 
     pub fn open(&self, folder: &Path) -> Result<Project> {
@@ -48,4 +48,16 @@ impl Shown {
         }
         Ok(project)
     }
+}
+
+/// Reads in the background what the index holds of the project that is about to be shown.
+pub(crate) fn read_ahead(library: Library, folder: Option<PathBuf>) {
+    // Any failure recurs when the project is opened, and is reported then.
+    thread::spawn(move || library.project(&folder.map_or_else(|| last_folder(&library), Ok)?)?.read_ahead());
+}
+
+/// The most recent project, or else the home folder.
+fn last_folder(library: &Library) -> Result<PathBuf> {
+    let recent = library.projects()?.into_iter().find(|known| known.exists);
+    Ok(recent.map_or_else(|| library.environment().home.clone(), |known| known.path.into()))
 }

@@ -25,9 +25,15 @@ const writtenAnswers = new Map(
   written.map(([name, request, response]) => [hashKey([name, request]), response]),
 );
 
-/** From the first frame on, they could be out of date. */
-export function forgetWrittenAnswers() {
+/** The first frame needs no message to the backend, and none may delay it. */
+const firstFrame = Promise.withResolvers<void>();
+
+/** Call this after the first frame. Asking again catches whatever changed before anything listened. */
+export async function followBackend() {
   writtenAnswers.clear();
+  firstFrame.resolve();
+  await onEvent("changed", refresh);
+  await refresh();
 }
 
 /** Runs a backend command. It rejects with the library's error, which `ErrorNotice` and `toastError` show. */
@@ -63,7 +69,11 @@ export function useAction<Name extends CommandName>(name: Name) {
   return useMutation({ mutationFn: (request: Request<Name>) => act(name, request) });
 }
 
-export function onEvent<Name extends keyof Events>(name: Name, handle: (payload: Events[Name]) => void) {
+export async function onEvent<Name extends keyof Events>(
+  name: Name,
+  handle: (payload: Events[Name]) => void,
+) {
+  await firstFrame.promise;
   return listen<Events[Name]>(name, (event) => handle(event.payload));
 }
 

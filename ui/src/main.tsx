@@ -4,7 +4,7 @@ import "./styles/index.css";
 import { CSPProvider } from "@base-ui/react/csp-provider";
 import { QueryClientProvider } from "@tanstack/react-query";
 import { createRoot } from "react-dom/client";
-import { forgetWrittenAnswers, onEvent, queryClient, refresh } from "./api";
+import { followBackend, queryClient } from "./api";
 import { toastError } from "./kit";
 import { styleNonce } from "./nonce";
 import { type Feature, register } from "./shell";
@@ -22,13 +22,7 @@ window.addEventListener("unhandledrejection", (event) => toastError(event.reason
 window.addEventListener("contextmenu", (event) => {
   if (!isTextField(event.target) && getSelection()?.isCollapsed) event.preventDefault();
 });
-
-// Whatever changed before anything listened is caught by asking again.
-useHasPainted.subscribe(async () => {
-  forgetWrittenAnswers();
-  await onEvent("changed", refresh);
-  await refresh();
-});
+useHasPainted.subscribe(followBackend);
 
 // One whole frame is quicker than several partial ones, but a first index must not leave the window blank.
 const patience = new Promise((resolve) => setTimeout(resolve, 200));

@@ -28,6 +28,8 @@ impl Cache {
 
     /// Runs `work`, and runs it again on an empty index if this one turns out to be damaged.
     pub fn with<T>(&self, mut work: impl FnMut(&mut Connection) -> rusqlite::Result<T>) -> Result<T> {
+        // A scan holds this lock while it waits for rayon's threads.
+        debug_assert!(rayon::current_thread_index().is_none(), "a parallel task must not use the index");
         let mut slot = self.connection.lock();
         let mut failures = 0;
         loop {

@@ -89,18 +89,19 @@ impl Project {
         Ok(self.recent_load()?.rows.clone())
     }
 
+    /// Does the part of the first [`rows`](Self::rows) that needs only the index.
+    pub fn read_ahead(&self) -> Result<()> {
+        let (labels, locations) = (Labels::of(self)?, self.locations());
+        self.library().cache().with(|db| self.row_cache.read_ahead(db, &locations, &labels))
+    }
+
     pub(crate) fn load(&self) -> Result<Arc<Loaded>> {
         let labels = Labels::of(self)?;
         let locations = self.locations();
         self.library().cache().with(|db| {
             // Usually nothing has changed, so a new process reads the rows while it checks the files.
-            let read_ahead = |db: &Connection| {
-                if self.row_cache.last.lock().is_none() {
-                    self.row_cache.get_or_read(db, index::last_seen(db, &locations)?, &labels)?;
-                }
-                Ok(())
-            };
-            let indexed = index::refresh(db, &locations, read_ahead)?;
+            let indexed =
+                index::refresh(db, &locations, |db| self.row_cache.read_ahead(db, &locations, &labels))?;
             self.row_cache.get_or_read(db, indexed, &labels)
         })
     }
@@ -139,6 +140,13 @@ pub(crate) struct RowCache {
 }
 
 impl RowCache {
+    fn read_ahead(&self, db: &Connection, locations: &[Location], labels: &Labels) -> rusqlite::Result<()> {
+        if self.last.lock().is_none() {
+            self.get_or_read(db, index::last_seen(db, locations)?, labels)?;
+        }
+        Ok(())
+    }
+
     fn get_or_read(
         &self,
         db: &Connection,

@@ -13,9 +13,10 @@ use rolecall_tests::{Sandbox, binary};
 use crate::Result;
 use crate::measure::Timing;
 
-const ROUNDS: usize = 25;
+const ROUNDS: usize = 40;
 /// Long enough for the preview, the counts and whatever else follows the first rows.
 const SETTLING: Duration = Duration::from_secs(3);
+const STALL: Duration = Duration::from_millis(400);
 const PATIENCE: Duration = Duration::from_secs(60);
 
 /// `--surface-selected` of the light theme, as the screen stores it: blue, green, red.
@@ -52,18 +53,23 @@ pub fn side_by_side(desktop: &Desktop, library: &Sandbox, screen: &Path) -> Resu
             }
         }
     }
-    Ok([0, 1, 2].map(|at| Launches { timing: Timing::of(times[at].clone()), mib: mib[at] }))
+    Ok([0, 1, 2].map(|at| Launches { timing: without_stalls(&times[at]), mib: mib[at] }))
+}
+
+/// WebKit sleeps for half a second in some launches of any window, which would move one median more than another.
+fn without_stalls(times: &[Duration]) -> Timing {
+    let fastest = times.iter().min().copied().unwrap_or_default();
+    Timing::of(times.iter().copied().filter(|&time| time < fastest + STALL).collect())
 }
 
 /// The app's memory, in MiB, soon after a search has been typed into it.
 pub fn memory_in_use(desktop: &Desktop, library: &Sandbox, screen: &Path) -> Result<f64> {
     let mut screen = Screen::open(screen)?;
     let (app, _) = screen.launch(desktop.command(library, binary("rolecall-desktop")))?;
-    desktop.xdotool("mousemove 400 68 click 1 type --delay 120 optimize");
-    // A filter that nothing matches shows on the screen that the keys have arrived, and Escape undoes it all.
-    desktop.xdotool("key space type is:invalid");
+    // Emptying the list first shows on the screen that the keys arrive.
+    desktop.xdotool("mousemove 400 68 click 1 type is:invalid");
     screen.wait_for_row(false)?;
-    desktop.xdotool("key Escape");
+    desktop.xdotool("key Escape type --delay 120 optimize");
     screen.wait_for_row(true)?;
     settled_memory(&app)
 }

@@ -17,7 +17,8 @@ pub(crate) fn open(handle: &AppHandle, storage: Option<PathBuf>) -> tauri::Resul
     }
     let handle = handle.clone();
     let window = window.on_navigation(is_own_page).on_web_resource_request(move |request, response| {
-        if let ("/" | "", Ok(app)) = (request.uri().path(), handle.state::<Result<Arc<App>>>().inner()) {
+        let is_page = matches!(request.uri().path(), "/" | "");
+        if is_page && let Some(Ok(app)) = handle.try_state::<Result<Arc<App>>>().as_deref() {
             first_frame::fill(response.body_mut(), app);
         }
     });

@@ -180,6 +180,8 @@ fn pages_through_a_long_list_and_switches_all_of_it() {
         ))
     };
     assert_eq!(name_at("top + 20"), "zeta-150");
+    window.run_command("zeta-149");
+    window.wait_until("a row that was drawn out of sight", || name_at("top + 20") == "zeta-149");
     window.eval("document.querySelector('.agent-list').scrollTop = 206.5 * 74");
     window.wait_until("rows from edge to edge", || {
         name_at("top + 20") == "zeta-200" && name_at("bottom - 20") != json!(null)

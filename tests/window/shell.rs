@@ -63,10 +63,15 @@ fn a_splitter_is_dragged_as_far_as_its_panes_allow() {
         window.wait_until("the panes to follow", || window.eval(PANE_WIDTHS) == json!(widths));
         window.desktop().xdotool("mouseup 1");
     };
-    drag(208, 258, [258, 370, 650]);
+    drag(212, 262, [258, 370, 650]);
     drag(629, 1270, [258, 640, 380]);
     drag(258, 10, [196, 702, 380]);
     assert_eq!(window.eval("return getSelection().toString()"), "");
+
+    window.press("Right");
+    window.wait_until("a step", || window.eval(PANE_WIDTHS) == json!([228, 670, 380]));
+    window.desktop().xdotool("mousemove 229 400 click --repeat 2 1");
+    window.wait_until("the first widths", || window.eval(PANE_WIDTHS) == json!([208, 420, 650]));
 }
 
 #[test]

@@ -76,7 +76,7 @@ export type Commands = {
   start_run: { request: { project: string, name: string, options: Options, }; response: string };
   start_session: { request: { project: string, agent?: string | null, options: Options, text?: string | null, }; response: string };
   template_outline: { request: { template: Template, }; response: TemplateOutline };
-  transcript: { request: { project: string, id: string, after: number, }; response: Transcript };
+  transcript: { request: { project: string, id: string, after: number, }; response: RenderedTranscript };
   workflows: { request: { project: string, }; response: Array<WorkflowReport> };
 };
 
@@ -635,6 +635,26 @@ export type Relative = { tool: Tool, path: string, relation: Relation,
  */
 rowName?: string, };
 
+export type RenderedEntry = { 
+/**
+ * Empty unless the event is something that an agent said or thought.
+ */
+rendered: Array<MarkdownNode>, 
+/**
+ * Grows with each entry.
+ */
+number: number, 
+/**
+ * Milliseconds since 1970.
+ */
+at: number, event: SessionEvent, };
+
+export type RenderedTranscript = { entries: Array<RenderedEntry>, 
+/**
+ * The text now streaming, which is not an entry yet.
+ */
+draft: Array<MarkdownNode> | null, };
+
 /**
  * One definition, or one file that failed to be one.
  */
@@ -931,22 +951,6 @@ export type TextEdit = { from: number, to: number, insert: string, };
  * Another tool, whose files are read where it keeps them.
  */
 export type Tool = "claude-code" | "codex" | "cursor" | "gemini-cli" | "github-copilot" | "opencode" | "pi";
-
-export type Transcript = { entries: Array<TranscriptEntry>, 
-/**
- * The text now streaming, which is not an entry yet.
- */
-draft: string | null, };
-
-export type TranscriptEntry = { 
-/**
- * Grows with each entry.
- */
-number: number, 
-/**
- * Milliseconds since 1970.
- */
-at: number, event: SessionEvent, };
 
 export type UnsavedText = { path: string, name: string, text: string, 
 /**

@@ -6,7 +6,7 @@ use rolecall_formats::authority::Options;
 use rolecall_library::Result;
 use rolecall_library::artifacts::Results;
 use rolecall_library::sessions::{
-    Approval, Decision, DeletedSessions, Drift, NewSession, Session, SessionSummary, Transcript,
+    Approval, Decision, DeletedSessions, Drift, NewSession, RenderedTranscript, Session, SessionSummary,
 };
 use rolecall_runner::runtime::{self, RuntimeStatus};
 use rolecall_runner::session::{self, Turn};
@@ -23,8 +23,8 @@ commands!(
         app.project(&project)?.session(&id)
     }
 
-    fn transcript(app: &App, project: PathBuf, id: String, after: u32) -> Result<Transcript> {
-        app.project(&project)?.transcript(&id, after.into())
+    fn transcript(app: &App, project: PathBuf, id: String, after: u32) -> Result<RenderedTranscript> {
+        app.project(&project)?.transcript(&id, after.into()).map(RenderedTranscript::from)
     }
 
     fn session_drift(app: &App, project: PathBuf, id: String) -> Result<Option<Drift>> {

@@ -1,6 +1,5 @@
 /** Untrusted Markdown, as the backend has read it. Images are named but never fetched, and links open outside. */
 
-import { keepPreviousData } from "@tanstack/react-query";
 import { ImageOff } from "lucide-react";
 import { createElement, Fragment, memo, type ReactNode } from "react";
 import { call, useCall } from "../api";
@@ -8,12 +7,10 @@ import type { MarkdownNode } from "../bindings";
 import { Badge } from "./Badge";
 import { visible } from "./text";
 
-/** A reply that is still being written has another text at every moment, so none is kept for long. */
-const KEPT_MS = 1000;
-
+/** It is empty until the backend has answered. Where many texts appear together, send them parsed. */
 export function Markdown({ text }: { text: string }) {
-  const options = { staleTime: "static", gcTime: KEPT_MS, placeholderData: keepPreviousData } as const;
-  return <ParsedMarkdown nodes={useCall("markdown", { text }, options).data ?? [text]} />;
+  const { data, isError } = useCall("markdown", { text }, { staleTime: "static" });
+  return <ParsedMarkdown nodes={data ?? (isError ? [text] : [])} />;
 }
 
 export const ParsedMarkdown = memo(function ParsedMarkdown({ nodes }: { nodes: MarkdownNode[] }) {

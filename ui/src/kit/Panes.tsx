@@ -34,6 +34,11 @@ export function Panes({ id, panes }: { id: string; panes: PaneSlot[] }) {
     setShares(resized);
   }
 
+  function reset() {
+    localStorage.removeItem(key);
+    setShares(null);
+  }
+
   return (
     <div className="panes" ref={group}>
       {panes.map((pane, index) => {
@@ -46,6 +51,7 @@ export function Panes({ id, panes }: { id: string; panes: PaneSlot[] }) {
                 label={`Resize ${before.id}`}
                 percent={shares?.[before.id] ?? (100 * (before.width ?? 0)) / innerWidth}
                 onMove={(pixels) => move(before, pane, pixels)}
+                onReset={reset}
               />
             )}
             <div style={{ flex, minWidth: pane.min }}>{pane.content}</div>
@@ -60,25 +66,31 @@ interface SplitterProps {
   label: string;
   percent: number;
   onMove: (pixels: number) => void;
+  onReset: () => void;
 }
 
 /** How far each key moves a splitter, in pixels. */
 const STEPS: Record<string, number> = { ArrowLeft: -32, ArrowRight: 32, Home: -Infinity, End: Infinity };
 
-function Splitter({ label, percent, onMove }: SplitterProps) {
+function Splitter({ label, percent, onMove, onReset }: SplitterProps) {
+  const grabbedAt = useRef(0);
+  const offsetOf = (event: PointerEvent) => event.clientX - event.currentTarget.getBoundingClientRect().left;
   const onKeyDown = (event: KeyboardEvent) => {
     const step = STEPS[event.key];
     if (!step) return;
     event.preventDefault();
     onMove(step);
   };
-  const grab = (event: PointerEvent) => {
+  const grab = (event: PointerEvent<HTMLElement>) => {
+    if (event.button !== 0) return;
     // Otherwise the drag would select the text that it crosses.
     event.preventDefault();
-    if (event.button === 0) event.currentTarget.setPointerCapture(event.pointerId);
+    event.currentTarget.focus();
+    event.currentTarget.setPointerCapture(event.pointerId);
+    grabbedAt.current = offsetOf(event);
   };
-  const follow = ({ currentTarget: splitter, pointerId, clientX }: PointerEvent) => {
-    if (splitter.hasPointerCapture(pointerId)) onMove(clientX - splitter.getBoundingClientRect().left);
+  const follow = (event: PointerEvent) => {
+    if (event.currentTarget.hasPointerCapture(event.pointerId)) onMove(offsetOf(event) - grabbedAt.current);
   };
   return (
     // biome-ignore lint/a11y/useSemanticElements: an `hr` can hold no wider grip.
@@ -92,6 +104,7 @@ function Splitter({ label, percent, onMove }: SplitterProps) {
       onKeyDown={onKeyDown}
       onPointerDown={grab}
       onPointerMove={follow}
+      onDoubleClick={onReset}
     />
   );
 }

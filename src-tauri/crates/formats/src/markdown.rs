@@ -168,10 +168,15 @@ impl Tree {
 }
 
 fn with_links(text: &str) -> impl Iterator<Item = Node> {
-    LinkFinder::new().spans(text).map(|span| {
+    LinkFinder::new().url_must_have_scheme(false).spans(text).map(|span| {
         let shown = Node::Text(span.as_str().to_owned());
-        let Some(kind) = span.kind() else { return shown };
-        let scheme = if *kind == LinkKind::Email { "mailto:" } else { "" };
+        let scheme = match span.kind() {
+            Some(LinkKind::Email) => "mailto:",
+            Some(_) if span.as_str().starts_with("www.") => "https://",
+            Some(_) if span.as_str().contains("://") => "",
+            // Prose, or a name such as `README.md`.
+            _ => return shown,
+        };
         Node::Element(Element::A { url: format!("{scheme}{}", span.as_str()) }, vec![shown])
     })
 }
@@ -202,6 +207,10 @@ mod tests {
             (
                 "See https://a.example/x_y.",
                 r#"P(See A { url: "https://a.example/x_y" }(https://a.example/x_y).)"#,
+            ),
+            (
+                "www.a.example, README.md",
+                r#"P(A { url: "https://www.a.example" }(www.a.example), README.md)"#,
             ),
             ("<me@a.example>", r#"P(A { url: "mailto:me@a.example" }(me@a.example))"#),
             ("[https://a.example](b)", r#"P(A { url: "b" }(https://a.example))"#),

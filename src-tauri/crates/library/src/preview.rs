@@ -42,13 +42,14 @@ impl Project {
         let bytes = resolve::read_source(source_path).unwrap_or_default();
         let text = source::normalize_newlines(&source::decode(&bytes).text).into_owned();
         let (header, body) = split_fields(row, &text).unwrap_or_else(|| split_markdown(&text));
+        let body = body.trim();
         let checked = self.checker()?.check_rows(&[row])?;
         Ok(Preview {
             row: row.clone(),
             source: text,
             header: header.trim_end().to_owned(),
-            body: body.trim().to_owned(),
-            rendered: (body.len() <= LONGEST_RENDERED).then(|| markdown::parse(&body)),
+            body: body.to_owned(),
+            rendered: (body.len() <= LONGEST_RENDERED).then(|| markdown::parse(body)),
             diagnostics: checked.into_iter().flat_map(|it| it.diagnostics).collect(),
             shadowed: shadowed_by(&rows, row),
         })

@@ -46,7 +46,9 @@ export function AgentList({ ref, listing, results: { hits, total }, isStale }: A
 
   // An agent that was chosen elsewhere, or remembered from the last launch, is brought into view.
   const reveal = useEffectEvent(async (agent: AgentRef) => {
-    if (currentPosition !== undefined) return;
+    // The first row needs no scrolling at launch, where finding that out would force a layout.
+    if (currentPosition === 0 && !isScrolled) return;
+    if (currentPosition !== undefined) return scrollTo(currentPosition);
     const near = hits.findIndex((hit) => isAgent(hit.row, agent));
     const position = near >= 0 ? near : await call("agent_position", { ...listing, ...agent });
     if (position !== null && useSelection.getState().current === agent) scrollTo(position);

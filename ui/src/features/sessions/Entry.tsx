@@ -10,8 +10,8 @@ import {
   Reply,
 } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
-import type { Decision, Ending, SessionEvent, TranscriptEntry as Stored } from "../../bindings";
-import { Badge, Button, Markdown, Notice, Quoted, type Tone, visible } from "../../kit";
+import type { Decision, Ending, RenderedEntry, SessionEvent } from "../../bindings";
+import { Badge, Button, Notice, ParsedMarkdown, Quoted, type Tone, visible } from "../../kit";
 import { navigate } from "../../shell";
 import { ToolInput } from "./ToolInput";
 
@@ -25,7 +25,7 @@ interface Outcome {
 }
 
 /** Each call's outcome, by the number of its entry. A model may use one call id twice. */
-export function outcomesOf(entries: Stored[]) {
+export function outcomesOf(entries: RenderedEntry[]) {
   const [byNumber, newest] = [new Map<number, Outcome>(), new Map<string, Outcome>()];
   for (const { number, event } of entries) {
     if (!("callId" in event)) continue;
@@ -38,16 +38,18 @@ export function outcomesOf(entries: Stored[]) {
   return byNumber;
 }
 
-export const TranscriptEntry = memo(({ event, result, decision }: { event: SessionEvent } & Outcome) => {
+type EntryProps = Pick<RenderedEntry, "event" | "rendered"> & Outcome;
+
+export const TranscriptEntry = memo(({ event, rendered, result, decision }: EntryProps) => {
   switch (event.type) {
     case "prompt":
       return <Prompt text={event.text} from={event.from} />;
     case "text":
-      return <Markdown text={event.text} />;
+      return <ParsedMarkdown nodes={rendered} />;
     case "thinking":
       return (
         <Folded icon={Brain} tone="neutral" summary={<span className="muted">Thinking</span>}>
-          <Markdown text={event.text} />
+          <ParsedMarkdown nodes={rendered} />
         </Folded>
       );
     case "tool-call":
@@ -66,7 +68,7 @@ export const TranscriptEntry = memo(({ event, result, decision }: { event: Sessi
     case "report":
       return (
         <Notice tone="info" icon={Reply} title="A Worker reports">
-          <Markdown text={event.text} />
+          <ParsedMarkdown nodes={rendered} />
         </Notice>
       );
     case "notice":

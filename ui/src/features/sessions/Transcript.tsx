@@ -1,8 +1,8 @@
 import { MessageSquare } from "lucide-react";
 import { useEffect, useMemo, useRef } from "react";
 import { useCall } from "../../api";
-import type { Transcript as Stored, Usage } from "../../bindings";
-import { Await, EmptyState, grouped, Markdown, PaneBody, Spinner } from "../../kit";
+import type { RenderedTranscript as Stored, Usage } from "../../bindings";
+import { Await, EmptyState, grouped, PaneBody, ParsedMarkdown, Spinner } from "../../kit";
 import { Approvals } from "./Approvals";
 import { outcomesOf, TranscriptEntry } from "./Entry";
 import { useTranscript } from "./queries";
@@ -44,10 +44,10 @@ function Entries({ transcript, running, usage }: { transcript: Stored; running: 
   return (
     <PaneBody padded ref={body}>
       <div className="transcript stack" role="log" aria-label="Transcript">
-        {transcript.entries.map(({ number, event }) => (
-          <TranscriptEntry key={number} event={event} {...outcomes.get(number)} />
+        {transcript.entries.map(({ number, event, rendered }) => (
+          <TranscriptEntry key={number} event={event} rendered={rendered} {...outcomes.get(number)} />
         ))}
-        {transcript.draft && <Markdown text={transcript.draft} />}
+        {transcript.draft && <ParsedMarkdown nodes={transcript.draft} />}
         <p className="row muted small">
           {running && <Spinner />}
           {usage && describeUsage(usage)}

@@ -2,7 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { call, queryClient, useCall } from "../../api";
-import type { Transcript } from "../../bindings";
+import type { RenderedTranscript } from "../../bindings";
 
 /** A process that dies announces nothing, so a running session is asked about this often. */
 export const LIVENESS_MS = 2000;
@@ -20,8 +20,8 @@ export function useTranscript(project: string, id: string) {
   const queryKey = ["transcript", project, id];
   return useQuery({
     queryKey,
-    queryFn: async (): Promise<Transcript> => {
-      const known = queryClient.getQueryData<Transcript>(queryKey)?.entries ?? [];
+    queryFn: async (): Promise<RenderedTranscript> => {
+      const known = queryClient.getQueryData<RenderedTranscript>(queryKey)?.entries ?? [];
       const { entries, draft } = await call("transcript", { project, id, after: known.at(-1)?.number ?? 0 });
       return { entries: [...known, ...entries], draft };
     },

@@ -173,11 +173,15 @@ impl Walker<'_> {
         }
         // An editor's lock is a hidden link to nothing, named after the file that is open.
         let is_broken_link = matches!(target, Some(Err(_)));
-        if !self.finds_files || is_broken_link && is_hidden(&path) {
+        if is_broken_link && is_hidden(&path) {
             return;
         }
-        if let Some(role) = self.role_of(&path, above.len()).or(is_broken_link.then_some(Role::Obstacle)) {
-            self.add_file(walk, path, role, target.unwrap_or_else(|| entry.metadata()));
+        match self.role_of(&path, above.len()).or(is_broken_link.then_some(Role::Obstacle)) {
+            Some(role) if self.finds_files => {
+                self.add_file(walk, path, role, target.unwrap_or_else(|| entry.metadata()));
+            }
+            Some(_) => _ = self.files.fetch_add(1, Ordering::Relaxed),
+            None => {}
         }
     }
 

@@ -26,7 +26,7 @@ const SUBJECT_KEYS: [&str; 11] = [
     "summary",
 ];
 
-#[derive(Clone, Debug, Serialize, TS)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Transcript {
     pub entries: Vec<TranscriptEntry>,
     /// The text now streaming, which is not an entry yet.

@@ -564,7 +564,7 @@ source: string,
  */
 header: string, 
 /**
- * `None` when they are too long to draw without a pause.
+ * Its instructions, which are Markdown. They are sent parsed, or as null when too long to draw without a pause.
  */
 rendered: Array<MarkdownNode> | null, diagnostics: Array<Diagnostic>, shadowed: Array<Place>, };
 

@@ -16,6 +16,7 @@ type Shares = Record<string, number>;
 
 /** The widths are remembered under `id`. The window is at least 900 pixels wide. */
 export function Panes({ id, panes }: { id: string; panes: PaneSlot[] }) {
+  // The widths that users have stored are under this name.
   const key = `react-resizable-panels:${[id, ...panes.map((pane) => pane.id)].join(":")}`;
   const [shares, setShares] = useState<Shares | null>(() => JSON.parse(localStorage.getItem(key) ?? "null"));
   const group = useRef<HTMLDivElement>(null);

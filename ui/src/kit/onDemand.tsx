@@ -7,11 +7,12 @@ export function onDemand<Props extends object>(load: () => Promise<{ default: Co
   return function OnDemand(props: Props) {
     const [Component, setComponent] = useState(() => loaded);
     useEffect(() => {
+      if (Component) return;
       load().then((module) => {
         loaded = module.default;
         setComponent(() => loaded);
       });
-    }, []);
+    }, [Component]);
     return Component ? <Component {...props} /> : null;
   };
 }

@@ -4,7 +4,7 @@ use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::foreign::dialect::Meaning;
 use rolecall_formats::foreign::{self, Origin};
 use rolecall_formats::{frontmatter, markdown, source};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use ts_rs::TS;
 
 use crate::explain::{Place, shadowed_by};
@@ -21,11 +21,10 @@ pub struct Preview {
     pub source: String,
     /// Its settings, as they are written.
     pub header: String,
-    /// Its instructions, which are Markdown.
-    #[serde(skip)]
+    /// Its instructions, which are Markdown. They are sent parsed, or as null when too long to draw without a pause.
+    #[serde(rename = "rendered", serialize_with = "rendered")]
+    #[ts(as = "Option<Vec<markdown::Node>>")]
     pub body: String,
-    /// `None` when they are too long to draw without a pause.
-    pub rendered: Option<Vec<markdown::Node>>,
     pub diagnostics: Vec<Diagnostic>,
     pub shadowed: Vec<Place>,
 }
@@ -42,18 +41,20 @@ impl Project {
         let bytes = resolve::read_source(source_path).unwrap_or_default();
         let text = source::normalize_newlines(&source::decode(&bytes).text).into_owned();
         let (header, body) = split_fields(row, &text).unwrap_or_else(|| split_markdown(&text));
-        let body = body.trim();
         let checked = self.checker()?.check_rows(&[row])?;
         Ok(Preview {
             row: row.clone(),
             source: text,
             header: header.trim_end().to_owned(),
-            body: body.to_owned(),
-            rendered: (body.len() <= LONGEST_RENDERED).then(|| markdown::parse(body)),
+            body: body.trim().to_owned(),
             diagnostics: checked.into_iter().flat_map(|it| it.diagnostics).collect(),
             shadowed: shadowed_by(&rows, row),
         })
     }
+}
+
+fn rendered<S: Serializer>(body: &str, serializer: S) -> Result<S::Ok, S::Error> {
+    (body.len() <= LONGEST_RENDERED).then(|| markdown::parse(body)).serialize(serializer)
 }
 
 /// A file without frontmatter is all header.

@@ -20,5 +20,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         fs::write(page, UNBUILT)?;
     }
     // Naming the one command puts it under the capability; otherwise any window could call it.
-    Ok(tauri_build::try_build(Attributes::new().app_manifest(AppManifest::new().commands(&["call"])))?)
+    Ok(tauri_build::try_build(
+        Attributes::new().app_manifest(AppManifest::new().commands(&["call"])),
+    )?)
 }

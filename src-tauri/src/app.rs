@@ -21,11 +21,23 @@ pub(crate) struct App {
 
 impl App {
     /// Shows the project in `folder`, and passes its changes on to the window and the embedder.
-    pub fn start(handle: &AppHandle, library: Library, folder: Option<PathBuf>) -> Result<Arc<Self>> {
+    pub fn start(
+        handle: &AppHandle,
+        library: Library,
+        folder: Option<PathBuf>,
+    ) -> Result<Arc<Self>> {
         let (sender, changes) = mpsc::channel();
         let shown = Shown::start(library.clone(), folder, sender)?;
-        let (handle, embedder) = (handle.clone(), Embedder::start(handle.clone(), library.clone()));
-        let app = Arc::new(Self { library, handle, embedder, shown });
+        let (handle, embedder) = (
+            handle.clone(),
+            Embedder::start(handle.clone(), library.clone()),
+        );
+        let app = Arc::new(Self {
+            library,
+            handle,
+            embedder,
+            shown,
+        });
         let listener = app.clone();
         thread::spawn(move || {
             for (project, change) in changes {
@@ -41,7 +53,11 @@ impl App {
     /// The project whose root is `path`.
     pub fn project(&self, path: &Path) -> Result<Project> {
         let shown = self.shown.project()?;
-        if shown.root() == path { Ok(shown) } else { self.library.project(path) }
+        if shown.root() == path {
+            Ok(shown)
+        } else {
+            self.library.project(path)
+        }
     }
 }
 

@@ -19,12 +19,15 @@ pub fn typescript() -> String {
     }
     bindings.visit::<Events>();
     let commands: String = bindings.commands.into_values().collect();
-    let types: String = bindings.types.into_values().map(|declared| declared.text).collect();
+    let types: String = bindings
+        .types
+        .into_values()
+        .map(|declared| declared.text)
+        .collect();
     format!("{HEADER}\nexport type Commands = {{\n{commands}}};\n{types}")
 }
 
-const HEADER: &str =
-    "// Generated from the Rust types by `UPDATE_EXPECT=1 cargo test --workspace --test bindings`.\n";
+const HEADER: &str = "// Generated from the Rust types by `UPDATE_EXPECT=1 cargo test --workspace --test bindings`.\n";
 
 #[derive(Default)]
 pub(crate) struct Bindings {
@@ -38,10 +41,16 @@ struct Declared {
 }
 
 impl Bindings {
-    pub(crate) fn add<Request: TS + 'static, Response: TS + 'static>(&mut self, name: &'static str) {
+    pub(crate) fn add<Request: TS + 'static, Response: TS + 'static>(
+        &mut self,
+        name: &'static str,
+    ) {
         let (request, response) = (Request::inline(&config()), Response::name(&config()));
         let line = format!("  {name}: {{ request: {request}; response: {response} }};\n");
-        assert!(self.commands.insert(name, line).is_none(), "two commands are named `{name}`");
+        assert!(
+            self.commands.insert(name, line).is_none(),
+            "two commands are named `{name}`"
+        );
         Request::visit_dependencies(self);
         self.visit::<Response>();
     }
@@ -57,7 +66,13 @@ impl TypeVisitor for Bindings {
         let declaration = T::decl(&config());
         let text = format!("\n{}export {declaration}\n", T::docs().unwrap_or_default());
         let rust_name = type_name::<T>();
-        match self.types.insert(T::ident(&config()), Declared { rust_name, text: text.clone() }) {
+        match self.types.insert(
+            T::ident(&config()),
+            Declared {
+                rust_name,
+                text: text.clone(),
+            },
+        ) {
             None => T::visit_dependencies(self),
             Some(other) => assert!(
                 other.text == text,

@@ -52,14 +52,21 @@ impl<'a> ActivityReport<'a> {
     const INTERVAL: Duration = Duration::from_millis(150);
 
     pub fn new(handle: &'a AppHandle, task: Task) -> Self {
-        Self { handle, task, last_sent: Mutex::default() }
+        Self {
+            handle,
+            task,
+            last_sent: Mutex::default(),
+        }
     }
 
     pub fn update(&self, progress: Progress) {
         let mut last_sent = self.last_sent.lock();
         if last_sent.is_none_or(|sent| sent.elapsed() > Self::INTERVAL) {
             *last_sent = Some(Instant::now());
-            self.send(Some(Activity { task: self.task, progress }));
+            self.send(Some(Activity {
+                task: self.task,
+                progress,
+            }));
         }
     }
 

@@ -20,23 +20,42 @@ const ROWS: usize = 40;
 
 /// The page asks for whatever is not ready in time.
 pub(crate) fn fill(page: &mut Cow<'static, [u8]>, app: &Arc<App>) {
-    let Some((before, after)) = str::from_utf8(page).ok().and_then(|page| page.split_once(ELEMENT)) else {
+    let Some((before, after)) = str::from_utf8(page)
+        .ok()
+        .and_then(|page| page.split_once(ELEMENT))
+    else {
         return;
     };
     // Agent text must not be able to end the element.
-    let answers = answers(app).unwrap_or_default().join(",").replace('<', "\\u003c");
-    *page = format!("{before}{ELEMENT}[{answers}]{after}").into_bytes().into();
+    let answers = answers(app)
+        .unwrap_or_default()
+        .join(",")
+        .replace('<', "\\u003c");
+    *page = format!("{before}{ELEMENT}[{answers}]{after}")
+        .into_bytes()
+        .into();
 }
 
 fn answers(app: &Arc<App>) -> Result<Vec<String>> {
     let project = app.shown.project()?.root().to_string_lossy().into_owned();
-    let first_page = json!({"project": project, "filter": "", "words": "", "offset": 0, "limit": ROWS});
-    let lists = [("list_agents", first_page), ("overview", json!({"project": project}))];
+    let first_page =
+        json!({"project": project, "filter": "", "words": "", "offset": 0, "limit": ROWS});
+    let lists = [
+        ("list_agents", first_page),
+        ("overview", json!({"project": project})),
+    ];
     let (sender, ready) = mpsc::channel();
     let scanning = app.clone();
-    thread::spawn(move || sender.send(lists.map(|(name, request)| answer(&scanning, name, request))).ok());
+    thread::spawn(move || {
+        sender
+            .send(lists.map(|(name, request)| answer(&scanning, name, request)))
+            .ok()
+    });
     let lists = ready.recv_timeout(PATIENCE).into_iter().flatten();
-    Ok(lists.chain([answer(app, "start", json!({}))]).flatten().collect())
+    Ok(lists
+        .chain([answer(app, "start", json!({}))])
+        .flatten()
+        .collect())
 }
 
 /// The JSON of `[name, request, response]`.

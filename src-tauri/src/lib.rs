@@ -21,7 +21,11 @@ use tauri::{Context, Manager};
 use crate::app::App;
 
 /// Opens the window on `folder`, else on the most recent project, and returns when it is closed.
-pub fn run(context: Context, environment: Result<Environment>, folder: Option<PathBuf>) -> tauri::Result<()> {
+pub fn run(
+    context: Context,
+    environment: Result<Environment>,
+    folder: Option<PathBuf>,
+) -> tauri::Result<()> {
     let one_instance = tauri_plugin_single_instance::Builder::new()
         .dbus_id(instance_id(&context, &environment))
         .callback(window::on_second_launch);
@@ -37,7 +41,10 @@ pub fn run(context: Context, environment: Result<Environment>, folder: Option<Pa
         .plugin(tauri_plugin_window_state::Builder::new().build())
         .invoke_handler(tauri::generate_handler![commands::call])
         .setup(move |tauri| {
-            let storage = library.as_ref().ok().map(|library| library.environment().data_dir.join("window"));
+            let storage = library
+                .as_ref()
+                .ok()
+                .map(|library| library.environment().data_dir.join("window"));
             window::open(tauri.handle(), storage)?;
             // WebKit has needed every core until now, and leaves one free for the scan while it loads the page.
             tauri.manage(library.and_then(|library| App::start(tauri.handle(), library, folder)));
@@ -50,12 +57,17 @@ pub fn run(context: Context, environment: Result<Environment>, folder: Option<Pa
 fn leave_a_core_to_the_webview() {
     let cores = thread::available_parallelism().map_or(1, usize::from);
     // This fails only if the threads exist already, and then they serve as they are.
-    let _ = rayon::ThreadPoolBuilder::new().num_threads((cores - 1).max(1)).build_global();
+    let _ = rayon::ThreadPoolBuilder::new()
+        .num_threads((cores - 1).max(1))
+        .build_global();
 }
 
 /// There is one instance for each data folder.
 fn instance_id(context: &Context, environment: &Result<Environment>) -> String {
-    let folder = environment.as_ref().ok().map(|environment| &environment.data_dir);
+    let folder = environment
+        .as_ref()
+        .ok()
+        .map(|environment| &environment.data_dir);
     let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(folder);
     format!("{}.Data{hash:x}", context.config().identifier)
 }

@@ -11,8 +11,7 @@ use std::path::PathBuf;
 
 use rolecall_library::Environment;
 
-const USAGE: &str =
-    "Usage: rolecall-desktop [DIR]\n\nOpens Rolecall's window on the project in DIR, or on the last one.";
+const USAGE: &str = "Usage: rolecall-desktop [DIR]\n\nOpens Rolecall's window on the project in DIR, or on the last one.";
 
 fn main() -> tauri::Result<()> {
     rolecall_runner::runtime::sweep_if_asked();
@@ -24,7 +23,11 @@ fn main() -> tauri::Result<()> {
             let environment = Environment::from_process();
             #[cfg(all(target_os = "linux", target_env = "gnu"))]
             footprint::shrink();
-            rolecall_desktop::run(tauri::generate_context!(), environment, argument.map(PathBuf::from))?;
+            rolecall_desktop::run(
+                tauri::generate_context!(),
+                environment,
+                argument.map(PathBuf::from),
+            )?;
         }
     }
     Ok(())

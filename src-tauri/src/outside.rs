@@ -16,9 +16,15 @@ pub(crate) fn open(target: impl AsRef<OsStr>, environment: &Environment) -> io::
         // Ctrl+C on the app must not end the user's editor.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut launcher, 0);
-        launcher.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()
+        launcher
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
     });
-    let mut launcher = launched.find_map(Result::ok).ok_or(io::Error::other("no launcher is installed"))?;
+    let mut launcher = launched
+        .find_map(Result::ok)
+        .ok_or(io::Error::other("no launcher is installed"))?;
     thread::spawn(move || launcher.wait());
     Ok(())
 }

@@ -22,7 +22,12 @@ impl Shown {
         folder: Option<PathBuf>,
         changes: Sender<(Project, Change)>,
     ) -> Result<Self> {
-        let shown = Self { library, refused_folder: Mutex::default(), watched: Mutex::default(), changes };
+        let shown = Self {
+            library,
+            refused_folder: Mutex::default(),
+            watched: Mutex::default(),
+            changes,
+        };
         *shown.refused_folder.lock() = folder.and_then(|folder| shown.open(&folder).err());
         shown.project()?;
         Ok(shown)
@@ -40,10 +45,14 @@ impl Shown {
         let project = self.library.project(folder)?;
         project.mark_opened()?;
         let mut watched = self.watched.lock();
-        if watched.as_ref().is_none_or(|(open, _)| open.root() != project.root()) {
+        if watched
+            .as_ref()
+            .is_none_or(|(open, _)| open.root() != project.root())
+        {
             let (changes, changed) = (self.changes.clone(), project.clone());
             // Sending fails only while the app is ending.
-            let watcher = project.watch(move |change| drop(changes.send((changed.clone(), change))));
+            let watcher =
+                project.watch(move |change| drop(changes.send((changed.clone(), change))));
             *watched = Some((project.clone(), watcher));
         }
         Ok(project)
@@ -53,11 +62,18 @@ impl Shown {
 /// Reads in the background what the index holds of the project that is about to be shown.
 pub(crate) fn read_ahead(library: Library, folder: Option<PathBuf>) {
     // Any failure recurs when the project is opened, and is reported then.
-    thread::spawn(move || library.project(&folder.map_or_else(|| last_folder(&library), Ok)?)?.read_ahead());
+    thread::spawn(move || {
+        library
+            .project(&folder.map_or_else(|| last_folder(&library), Ok)?)?
+            .read_ahead()
+    });
 }
 
 /// The most recent project, or else the home folder.
 fn last_folder(library: &Library) -> Result<PathBuf> {
     let recent = library.projects()?.into_iter().find(|known| known.exists);
-    Ok(recent.map_or_else(|| library.environment().home.clone(), |known| known.path.into()))
+    Ok(recent.map_or_else(
+        || library.environment().home.clone(),
+        |known| known.path.into(),
+    ))
 }

@@ -16,12 +16,16 @@ pub(crate) fn open(handle: &AppHandle, storage: Option<PathBuf>) -> tauri::Resul
         window = window.data_directory(storage);
     }
     let handle = handle.clone();
-    let window = window.on_navigation(is_own_page).on_web_resource_request(move |request, response| {
-        let is_page = matches!(request.uri().path(), "/" | "");
-        if is_page && let Some(Ok(app)) = handle.try_state::<Result<Arc<App>>>().as_deref() {
-            first_frame::fill(response.body_mut(), app);
-        }
-    });
+    let window =
+        window
+            .on_navigation(is_own_page)
+            .on_web_resource_request(move |request, response| {
+                let is_page = matches!(request.uri().path(), "/" | "");
+                if is_page && let Some(Ok(app)) = handle.try_state::<Result<Arc<App>>>().as_deref()
+                {
+                    first_frame::fill(response.body_mut(), app);
+                }
+            });
     window.build().map(drop)
 }
 

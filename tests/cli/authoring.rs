@@ -46,16 +46,20 @@ fn create_writes_the_text_as_given_and_never_overwrites() {
 
     sandbox.write(".agents/agents/other-name.md", scout("Theirs."));
     for scope in ["project", "portable-project"] {
-        assert_eq!(refused(&sandbox, &format!("create in.md --scope {scope}"))["code"], "conflict");
+        assert_eq!(
+            refused(&sandbox, &format!("create in.md --scope {scope}"))["code"],
+            "conflict"
+        );
     }
 }
 
 #[test]
 fn nothing_invalid_is_written_anywhere() {
     let sandbox = Sandbox::new();
-    for (from, to, code) in
-        [("grep", "grpe", "unknown-reference"), ("name: scout", "name: ../../out", "invalid-name")]
-    {
+    for (from, to, code) in [
+        ("grep", "grpe", "unknown-reference"),
+        ("name: scout", "name: ../../out", "invalid-name"),
+    ] {
         sandbox.write("in.md", scout("One.").replace(from, to));
         for verb in ["create", "update"] {
             assert_eq!(
@@ -65,10 +69,17 @@ fn nothing_invalid_is_written_anywhere() {
         }
     }
     assert_eq!(
-        refused(&sandbox, "duplicate code-reviewer ../out --scope amplify-project")["code"],
+        refused(
+            &sandbox,
+            "duplicate code-reviewer ../out --scope amplify-project"
+        )["code"],
         "invalid"
     );
-    assert!([".openwaggle", "agents", "out"].iter().all(|made| !sandbox.project().join(made).exists()));
+    assert!(
+        [".openwaggle", "agents", "out"]
+            .iter()
+            .all(|made| !sandbox.project().join(made).exists())
+    );
 }
 
 #[test]
@@ -77,7 +88,10 @@ fn update_goes_to_the_file_that_holds_the_name_and_keeps_its_line_endings() {
     let crlf = |text| scout(text).replace('\n', "\r\n");
     sandbox.write(".openwaggle/agents/other.md", crlf("One."));
     sandbox.write("in.md", scout("Two."));
-    let digest = ok(&sandbox, "explain scout")["fileDigest"].as_str().unwrap().to_owned();
+    let digest = ok(&sandbox, "explain scout")["fileDigest"]
+        .as_str()
+        .unwrap()
+        .to_owned();
     let update = format!("update in.md --scope project --expected-digest {digest}");
 
     ok(&sandbox, &update);
@@ -85,7 +99,10 @@ fn update_goes_to_the_file_that_holds_the_name_and_keeps_its_line_endings() {
     assert!(!sandbox.project().join(SCOUT).exists());
     assert_eq!(refused(&sandbox, &update)["code"], "conflict");
     assert_eq!(
-        refused(&sandbox, &format!("delete scout --scope project --expected-digest {digest}"))["code"],
+        refused(
+            &sandbox,
+            &format!("delete scout --scope project --expected-digest {digest}")
+        )["code"],
         "conflict"
     );
 }
@@ -103,13 +120,30 @@ fn a_duplicate_keeps_its_format_and_drops_its_provenance() {
         )
     };
     sandbox.write(SCOUT, v1("scout", &import));
-    assert_eq!(ok(&sandbox, "duplicate scout twin --scope portable-project")["operation"], "duplicate");
+    assert_eq!(
+        ok(&sandbox, "duplicate scout twin --scope portable-project")["operation"],
+        "duplicate"
+    );
     assert_eq!(sandbox.read(".agents/agents/twin.md"), v1("twin", ""));
 
-    let wrong_scope = refused(&sandbox, "duplicate code-reviewer code-reviewer --scope project");
-    assert!(wrong_scope["hint"].as_str().unwrap().contains("amplify-project"));
-    ok(&sandbox, "duplicate code-reviewer code-reviewer --scope amplify-project");
-    assert_eq!(ok(&sandbox, "explain code-reviewer")["shadowed"][0]["scope"], "built-in");
+    let wrong_scope = refused(
+        &sandbox,
+        "duplicate code-reviewer code-reviewer --scope project",
+    );
+    assert!(
+        wrong_scope["hint"]
+            .as_str()
+            .unwrap()
+            .contains("amplify-project")
+    );
+    ok(
+        &sandbox,
+        "duplicate code-reviewer code-reviewer --scope amplify-project",
+    );
+    assert_eq!(
+        ok(&sandbox, "explain code-reviewer")["shadowed"][0]["scope"],
+        "built-in"
+    );
     ok(&sandbox, "delete code-reviewer --scope amplify-project");
     assert_eq!(ok(&sandbox, "explain code-reviewer")["scope"], "built-in");
 }
@@ -136,7 +170,10 @@ fn whatever_was_replaced_or_deleted_is_restored_byte_for_byte() {
         ok(&sandbox, &format!("restore scout --version {version}"));
         assert_eq!(fs::read(&path).unwrap(), bytes);
     }
-    assert_eq!(refused(&sandbox, "restore scout --version 9")["code"], "not-found");
+    assert_eq!(
+        refused(&sandbox, "restore scout --version 9")["code"],
+        "not-found"
+    );
 }
 
 #[test]
@@ -148,17 +185,33 @@ fn of_racing_writers_one_wins_and_the_others_get_a_conflict() {
         let start = |writer| {
             sandbox.write(&format!("{writer}.md"), text(writer));
             let line = format!("{verb} {writer}.md --scope project --json{expected}");
-            sandbox.command(&words(&line)).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+            sandbox
+                .command(&words(&line))
+                .stdout(Stdio::piped())
+                .stderr(Stdio::piped())
+                .spawn()
+                .unwrap()
         };
         let children: Vec<_> = (0..8).map(start).collect();
-        let outputs: Vec<_> = children.into_iter().map(|child| child.wait_with_output().unwrap()).collect();
+        let outputs: Vec<_> = children
+            .into_iter()
+            .map(|child| child.wait_with_output().unwrap())
+            .collect();
 
-        let winner = outputs.iter().position(|output| output.status.success()).unwrap();
-        let conflicts =
-            outputs.iter().filter(|it| String::from_utf8_lossy(&it.stderr).contains("\"conflict\""));
+        let winner = outputs
+            .iter()
+            .position(|output| output.status.success())
+            .unwrap();
+        let conflicts = outputs
+            .iter()
+            .filter(|it| String::from_utf8_lossy(&it.stderr).contains("\"conflict\""));
         assert_eq!((conflicts.count(), sandbox.read(SCOUT)), (7, text(winner)));
-        expected =
-            format!(" --expected-digest {}", ok(&sandbox, "explain scout")["fileDigest"].as_str().unwrap());
+        expected = format!(
+            " --expected-digest {}",
+            ok(&sandbox, "explain scout")["fileDigest"]
+                .as_str()
+                .unwrap()
+        );
     }
     assert_eq!(ok(&sandbox, "history scout").as_array().unwrap().len(), 1);
 }
@@ -179,12 +232,19 @@ fn a_killed_write_leaves_the_old_file_or_the_new_one_and_loses_no_version() {
     let mut held = vec![text(0)];
     for round in 1..=KILLS {
         sandbox.write("in.md", text(round));
-        let mut child = sandbox.command(&update).stdout(Stdio::null()).spawn().unwrap();
+        let mut child = sandbox
+            .command(&update)
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap();
         std::thread::sleep(span * round / KILLS);
         child.kill().unwrap();
         child.wait().unwrap();
         let now = sandbox.read(SCOUT);
-        assert!(now == text(round) || Some(&now) == held.last(), "round {round}");
+        assert!(
+            now == text(round) || Some(&now) == held.last(),
+            "round {round}"
+        );
         held.push(now);
     }
     sandbox.write("in.md", text(KILLS + 1));
@@ -195,7 +255,12 @@ fn a_killed_write_leaves_the_old_file_or_the_new_one_and_loses_no_version() {
     kept.dedup();
     held.dedup();
     assert!(kept == held);
-    assert_eq!(fs::read_dir(sandbox.project().join(".openwaggle/agents")).unwrap().count(), 1);
+    assert_eq!(
+        fs::read_dir(sandbox.project().join(".openwaggle/agents"))
+            .unwrap()
+            .count(),
+        1
+    );
 }
 
 #[cfg(unix)]
@@ -204,7 +269,10 @@ fn a_link_out_of_the_project_is_followed_only_once_it_is_trusted() {
     let sandbox = Sandbox::new();
     sandbox.write("in.md", scout("One."));
     std::os::unix::fs::symlink(sandbox.home(), sandbox.project().join(".openwaggle")).unwrap();
-    assert_eq!(refused(&sandbox, "create in.md --scope project")["code"], "forbidden");
+    assert_eq!(
+        refused(&sandbox, "create in.md --scope project")["code"],
+        "forbidden"
+    );
     assert!(!sandbox.home().join("agents").exists());
 
     sandbox.ok(&["settings", "set", "trusted", "true"]);
@@ -217,15 +285,26 @@ fn moving_labels_names_and_touches_no_file() {
     let sandbox = Sandbox::new();
     sandbox.write(SCOUT, scout("One."));
     let folder = || {
-        ok(&sandbox, "list").as_array().unwrap().iter().find(|row| row["name"] == "scout").unwrap()["folder"]
+        ok(&sandbox, "list")
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|row| row["name"] == "scout")
+            .unwrap()["folder"]
             .clone()
     };
     ok(&sandbox, "move scout code-reviewer --folder /Review//Deep/");
     assert_eq!(folder(), "Review/Deep");
-    assert_eq!(refused(&sandbox, "move scout nobody --folder Other")["code"], "not-found");
+    assert_eq!(
+        refused(&sandbox, "move scout nobody --folder Other")["code"],
+        "not-found"
+    );
     assert_eq!(folder(), "Review/Deep");
     ok(&sandbox, "move scout --folder /");
-    assert_eq!((folder(), sandbox.read(SCOUT)), (Value::Null, scout("One.")));
+    assert_eq!(
+        (folder(), sandbox.read(SCOUT)),
+        (Value::Null, scout("One."))
+    );
 }
 
 #[test]
@@ -235,7 +314,10 @@ fn a_file_offered_to_the_wrong_kind_of_scope_is_told_the_right_one() {
         ("allowed-tools: []", "project", "amplify-project"),
         ("tools: read", "amplify-user", "portable-project"),
     ] {
-        sandbox.write("draft.md", rolecall_tests::agent("scout", "Looks around the project", lines));
+        sandbox.write(
+            "draft.md",
+            rolecall_tests::agent("scout", "Looks around the project", lines),
+        );
         let error = sandbox.error(&["agents", "create", "draft.md", "--scope", wrong]);
         assert!(error["hint"].as_str().unwrap().contains(right), "{error}");
     }

@@ -18,16 +18,29 @@ const PLACES: [(&str, &str); 5] = [
 /// Every row but the built-ins, as `name code`, where a clean row's code is `ok`.
 fn listed(sandbox: &Sandbox) -> Vec<String> {
     let rows = sandbox.ok(&["agents", "list", "--all"]);
-    let own = rows.as_array().unwrap().iter().filter(|row| row["scope"] != "built-in");
+    let own = rows
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|row| row["scope"] != "built-in");
     own.map(|row| {
-        format!("{} {}", row["name"].as_str().unwrap(), row["diagnostic"]["code"].as_str().unwrap_or("ok"))
+        format!(
+            "{} {}",
+            row["name"].as_str().unwrap(),
+            row["diagnostic"]["code"].as_str().unwrap_or("ok")
+        )
     })
     .collect()
 }
 
 fn effective(sandbox: &Sandbox, name: &str) -> Value {
     let rows = sandbox.ok(&["agents", "list"]);
-    let [row] = &rows.as_array().unwrap().iter().filter(|row| row["name"] == name).collect::<Vec<_>>()[..]
+    let [row] = &rows
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|row| row["name"] == name)
+        .collect::<Vec<_>>()[..]
     else {
         panic!("{name} is not listed once: {rows:#}");
     };
@@ -39,7 +52,14 @@ fn a_new_user_has_the_six_built_ins_and_nothing_is_written_to_the_project() {
     let sandbox = Sandbox::new();
     let rows = sandbox.ok(&["agents", "list"]);
 
-    assert_eq!(rows.as_array().unwrap().iter().filter(|row| row["valid"] == true).count(), 6);
+    assert_eq!(
+        rows.as_array()
+            .unwrap()
+            .iter()
+            .filter(|row| row["valid"] == true)
+            .count(),
+        6
+    );
     let verifier = effective(&sandbox, "policy-fix-verifier");
     assert_eq!(
         [&verifier["sourcePath"], &verifier["access"]],
@@ -57,7 +77,10 @@ fn each_scope_wins_once_those_before_it_are_gone() {
     for (index, (scope, path)) in PLACES.into_iter().enumerate() {
         let explained = sandbox.ok(&["agents", "explain", "code-reviewer"]);
         assert_eq!([&explained["scope"], &explained["description"]], [scope; 2]);
-        assert_eq!(explained["shadowed"].as_array().unwrap().len(), PLACES.len() - index);
+        assert_eq!(
+            explained["shadowed"].as_array().unwrap().len(),
+            PLACES.len() - index
+        );
         fs::remove_file(sandbox.path(path)).unwrap();
     }
     assert_eq!(effective(&sandbox, "code-reviewer")["scope"], "built-in");
@@ -78,8 +101,14 @@ fn a_broken_winner_lets_nothing_through() {
             sandbox.write(path, broken);
 
             let row = effective(&sandbox, "scout");
-            assert_eq!((&row["scope"], &row["valid"]), (&json!(scope), &json!(false)));
-            assert_eq!(sandbox.error(&["agents", "explain", "scout"])["code"], "invalid");
+            assert_eq!(
+                (&row["scope"], &row["valid"]),
+                (&json!(scope), &json!(false))
+            );
+            assert_eq!(
+                sandbox.error(&["agents", "explain", "scout"])["code"],
+                "invalid"
+            );
         }
     }
 }
@@ -87,23 +116,35 @@ fn a_broken_winner_lets_nothing_through() {
 #[test]
 fn two_files_with_one_name_are_both_invalid_and_both_named() {
     let sandbox = Sandbox::new();
-    let paths = ["a", "b"]
-        .map(|file| sandbox.write(&format!(".openwaggle/agents/{file}.md"), agent("twin", "d", "")));
+    let paths = ["a", "b"].map(|file| {
+        sandbox.write(
+            &format!(".openwaggle/agents/{file}.md"),
+            agent("twin", "d", ""),
+        )
+    });
 
     assert_eq!(listed(&sandbox), ["twin duplicate-name"; 2]);
     let row = effective(&sandbox, "twin");
-    assert_eq!((&row["valid"], &row["diagnostic"]["line"]), (&json!(false), &json!(2)));
-    assert!(
-        paths
-            .iter()
-            .all(|path| row["diagnostic"]["message"].as_str().unwrap().contains(path.to_str().unwrap()))
+    assert_eq!(
+        (&row["valid"], &row["diagnostic"]["line"]),
+        (&json!(false), &json!(2))
     );
+    assert!(paths.iter().all(|path| {
+        row["diagnostic"]["message"]
+            .as_str()
+            .unwrap()
+            .contains(path.to_str().unwrap())
+    }));
 }
 
 #[test]
 fn the_amplify_variable_replaces_both_of_its_locations() {
     let mut sandbox = Sandbox::new();
-    for (name, path) in [("a", "agents/a"), ("b", "~/.amplify/agents/b"), ("c", "~/elsewhere/c")] {
+    for (name, path) in [
+        ("a", "agents/a"),
+        ("b", "~/.amplify/agents/b"),
+        ("c", "~/elsewhere/c"),
+    ] {
         sandbox.write(&format!("{path}/AGENT.md"), agent(name, "d", ""));
     }
     sandbox.set_var("AMPLIFY_AGENTS_DIR", sandbox.path("~/elsewhere"));
@@ -119,7 +160,11 @@ fn links_are_followed_and_a_file_never_clashes_with_itself() {
     symlink(&file, file.with_file_name("alias.md")).unwrap();
     for folder in [".openwaggle", ".claude"] {
         fs::create_dir(sandbox.path(folder)).unwrap();
-        symlink(sandbox.path("~/dotfiles"), sandbox.path(folder).join("agents")).unwrap();
+        symlink(
+            sandbox.path("~/dotfiles"),
+            sandbox.path(folder).join("agents"),
+        )
+        .unwrap();
     }
     assert_eq!(listed(&sandbox), ["a ok"; 4]);
 }
@@ -147,22 +192,33 @@ fn in_the_home_folder_files_have_their_user_scope_only() {
         .iter()
         .map(|row| json!([row["name"], row["scope"], row["diagnostic"]]))
         .collect();
-    assert_eq!(found, [json!(["a", "user", null]), json!(["b", "user", null])]);
+    assert_eq!(
+        found,
+        [json!(["a", "user", null]), json!(["b", "user", null])]
+    );
 }
 
 #[test]
 fn the_project_is_the_nearest_repository_below_home() {
     let sandbox = Sandbox::new();
     for root in ["~/code/repo", "~/notes"] {
-        sandbox.write(&format!("{root}/.agents/agents/a.md"), agent("a", root.trim_start_matches("~/"), ""));
+        sandbox.write(
+            &format!("{root}/.agents/agents/a.md"),
+            agent("a", root.trim_start_matches("~/"), ""),
+        );
     }
     for folder in ["~/.git", "~/code/repo/.git", "~/code/repo/src/deep"] {
         fs::create_dir_all(sandbox.path(folder)).unwrap();
     }
     for (folder, expected) in [("~/code/repo/src/deep", "code/repo"), ("~/notes", "notes")] {
-        let output =
-            sandbox.command(&["agents", "explain", "a", "--json"]).current_dir(sandbox.path(folder)).output();
-        assert_eq!(rolecall_tests::Run::from(output.unwrap()).result(0)["description"], expected);
+        let output = sandbox
+            .command(&["agents", "explain", "a", "--json"])
+            .current_dir(sandbox.path(folder))
+            .output();
+        assert_eq!(
+            rolecall_tests::Run::from(output.unwrap()).result(0)["description"],
+            expected
+        );
     }
 }
 
@@ -178,15 +234,24 @@ fn whatever_is_not_loaded_is_reported_and_claims_no_name() {
     ] {
         sandbox.write(path, agent("a", "Stray", ""));
     }
-    for unrelated in
-        [".openwaggle/agents/.DS_Store", ".openwaggle/agents/a.md~", "agents/README.md", "agents/bot/main.py"]
-    {
+    for unrelated in [
+        ".openwaggle/agents/.DS_Store",
+        ".openwaggle/agents/a.md~",
+        "agents/README.md",
+        "agents/bot/main.py",
+    ] {
         sandbox.write(unrelated, "Not a definition");
     }
 
     assert_eq!(
         listed(&sandbox),
-        ["a ok", "a ignored-file", "a not-scanned", "a ignored-file", "a not-scanned"]
+        [
+            "a ok",
+            "a ignored-file",
+            "a not-scanned",
+            "a ignored-file",
+            "a not-scanned"
+        ]
     );
     assert_eq!(effective(&sandbox, "a")["description"], "Loaded");
     assert!(sandbox.run(&["agents", "list"]).stdout.contains("4 more"));
@@ -201,12 +266,24 @@ fn rows_are_in_dictionary_order_and_filters_select_among_them() {
             agent(name, "d", if index == 0 { "tools: bash" } else { "" }),
         );
     }
-    assert_eq!(listed(&sandbox), ["a_b ok", "a-b ok", "a.b ok", "a1 ok", "ab ok"]);
+    assert_eq!(
+        listed(&sandbox),
+        ["a_b ok", "a-b ok", "a.b ok", "a1 ok", "ab ok"]
+    );
 
     let rows = sandbox.ok(&["agents", "list", "access:shell", "scope:portable-project"]);
-    assert_eq!((rows.as_array().unwrap().len(), &rows[0]["name"]), (1, &json!("ab")));
-    assert_eq!(sandbox.json(&["agents", "list", "access:sehll"]).error(2)["code"], "usage");
-    assert_eq!(sandbox.json(&["agents", "list", "access:root"]).error(2)["code"], "usage");
+    assert_eq!(
+        (rows.as_array().unwrap().len(), &rows[0]["name"]),
+        (1, &json!("ab"))
+    );
+    assert_eq!(
+        sandbox.json(&["agents", "list", "access:sehll"]).error(2)["code"],
+        "usage"
+    );
+    assert_eq!(
+        sandbox.json(&["agents", "list", "access:root"]).error(2)["code"],
+        "usage"
+    );
 }
 
 #[test]

@@ -10,12 +10,22 @@ use serde_json::json;
 use crate::search::names;
 
 const WEIGHTS: &str = "model_quantized.onnx";
-const NEED: &[&str] = &["agents", "search", "my website is unusable for blind people"];
+const NEED: &[&str] = &[
+    "agents",
+    "search",
+    "my website is unusable for blind people",
+];
 
 fn project() -> (Sandbox, PathBuf) {
     let mut sandbox = Sandbox::new();
-    sandbox.write(".openwaggle/agents/a.md", agent("accessibility", "Checks pages with screen readers", ""));
-    sandbox.write(".openwaggle/agents/b.md", agent("tuner", "Speeds up slow SQL queries", ""));
+    sandbox.write(
+        ".openwaggle/agents/a.md",
+        agent("accessibility", "Checks pages with screen readers", ""),
+    );
+    sandbox.write(
+        ".openwaggle/agents/b.md",
+        agent("tuner", "Speeds up slow SQL queries", ""),
+    );
     let model = sandbox.path("~/model");
     sandbox.set_var("ROLECALL_MODEL_DIR", &model);
     (sandbox, model)
@@ -27,7 +37,10 @@ fn a_failed_or_wrong_download_installs_nothing() {
     let _hub = Hub::serve(sandbox.path("~/hub"), &mut sandbox);
     let message = || sandbox.error(&["model", "install"])["message"].to_string();
     assert!(message().contains("404"));
-    sandbox.write("~/hub/tokenizer.json", "<html>Sign in to this network</html>");
+    sandbox.write(
+        "~/hub/tokenizer.json",
+        "<html>Sign in to this network</html>",
+    );
     assert!(message().contains("SHA-256"));
     assert_eq!(fs::read_dir(model).unwrap().count(), 0);
 }
@@ -40,9 +53,15 @@ fn half_a_model_falls_back_to_words_and_says_so() {
 
     let run = sandbox.json(&["agents", "search", "sql"]);
     assert_eq!(names(&run.result(0)), ["tuner"]);
-    assert!(run.stderr.contains("words alone") && run.stderr.contains("rolecall model install"), "{run:#?}");
+    assert!(
+        run.stderr.contains("words alone") && run.stderr.contains("rolecall model install"),
+        "{run:#?}"
+    );
     // These would complain too if they tried to load it.
-    for arguments in [&["agents", "search", "sql", "--mode", "words"][..], &["agents", "list"]] {
+    for arguments in [
+        &["agents", "search", "sql", "--mode", "words"][..],
+        &["agents", "list"],
+    ] {
         assert_eq!(sandbox.json(arguments).stderr, "");
     }
     assert_eq!(sandbox.ok(&["index"])["model"], "damaged");
@@ -52,14 +71,19 @@ fn half_a_model_falls_back_to_words_and_says_so() {
 
 #[test]
 fn the_model_installs_finds_by_meaning_and_is_repaired() {
-    let Some(published) = search_model() else { return };
+    let Some(published) = search_model() else {
+        return;
+    };
     let (mut sandbox, model) = project();
     let _hub = Hub::serve(published, &mut sandbox);
     assert!(!names(&sandbox.ok(NEED)).contains(&"accessibility"));
     assert_eq!(sandbox.ok(&["model", "install"])["state"], "installed");
     sandbox.ok(&["index"]);
     let first = sandbox.ok(NEED)[0].clone();
-    assert_eq!((&first["name"], &first["related"]), (&json!("accessibility"), &json!(true)));
+    assert_eq!(
+        (&first["name"], &first["related"]),
+        (&json!("accessibility"), &json!(true))
+    );
 
     let mut weights = fs::read(model.join(WEIGHTS)).unwrap();
     weights[5_000_000] ^= 1;
@@ -78,7 +102,10 @@ fn a_text_is_embedded_once_whichever_file_or_project_holds_it() {
     embedded(".");
     let file = |description| agent("baker", description, "") + &"Knead the dough.\n".repeat(100);
     sandbox.write(".openwaggle/agents/c.md", file("Bakes"));
-    sandbox.write(".claude/agents/copy.md", file("Bakes").replace('\n', "\r\n"));
+    sandbox.write(
+        ".claude/agents/copy.md",
+        file("Bakes").replace('\n', "\r\n"),
+    );
     assert_eq!(embedded("."), 2, "a description and an opening");
 
     sandbox.write(".openwaggle/agents/c.md", file("Bakes") + "Then rest.\n");
@@ -93,28 +120,52 @@ fn the_opening_of_the_instructions_tells_terse_descriptions_apart() {
     let (mut sandbox, _) = project();
     sandbox.set_var("ROLECALL_MODEL_DIR", model);
     let instructions = |topic: &str| format!("You are an expert in {topic}. ").repeat(5);
-    sandbox.write(".claude/agents/ada.md", agent("ada", "An adviser", "") + &instructions("ovens and dough"));
+    sandbox.write(
+        ".claude/agents/ada.md",
+        agent("ada", "An adviser", "") + &instructions("ovens and dough"),
+    );
     let role = json!(instructions("violins and orchestras"));
     let role = format!("name = 'bob'\ndescription = 'An adviser'\ndeveloper_instructions = {role}");
     sandbox.write(".codex/agents/bob.toml", role);
     sandbox.ok(&["index"]);
     for (need, name) in [("bake bread", "ada"), ("classical music", "bob")] {
-        assert_eq!(sandbox.ok(&["agents", "search", "--all", need])[0]["name"], name);
+        assert_eq!(
+            sandbox.ok(&["agents", "search", "--all", need])[0]["name"],
+            name
+        );
     }
 }
 
 #[test]
 fn meaning_ranks_the_labelled_queries_well_and_never_passes_nonsense_off_as_a_match() {
-    let (Some(shared), Some(model)) = (shared(), search_model()) else { return };
+    let (Some(shared), Some(model)) = (shared(), search_model()) else {
+        return;
+    };
     let collection = Collection::descriptions(&shared, Some(&model));
-    let score = Score::mean(collection.development.iter().map(|query| collection.score(query, "hybrid")));
+    let score = Score::mean(
+        collection
+            .development
+            .iter()
+            .map(|query| collection.score(query, "hybrid")),
+    );
     // The benchmark shows 92%. A few right answers are fifth by less than processors differ in rounding.
     assert!(score.ndcg >= 0.80 && score.top_five >= 0.90, "{score:?}");
 
-    for nonsense in
-        ["asdfghjkl", "qwrtz plmk", "zzzz", "banana bread", "purple elephant dancing", "knit a scarf"]
-    {
+    for nonsense in [
+        "asdfghjkl",
+        "qwrtz plmk",
+        "zzzz",
+        "banana bread",
+        "purple elephant dancing",
+        "knit a scarf",
+    ] {
         let rows = collection.sandbox.ok(&["agents", "search", nonsense]);
-        assert!(rows.as_array().unwrap().iter().all(|row| row["related"] == true), "{nonsense}: {rows:#}");
+        assert!(
+            rows.as_array()
+                .unwrap()
+                .iter()
+                .all(|row| row["related"] == true),
+            "{nonsense}: {rows:#}"
+        );
     }
 }

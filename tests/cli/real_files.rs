@@ -17,9 +17,16 @@ fn every_file_of_the_corpus_is_accounted_for() {
     let rows = sandbox.ok(&["agents", "list", "--all", "scope:project"]);
     let rows = rows.as_array().unwrap();
     assert_eq!(
-        rows.iter().map(|row| row["sourcePath"].as_str().unwrap().into()).collect::<BTreeSet<PathBuf>>(),
+        rows.iter()
+            .map(|row| row["sourcePath"].as_str().unwrap().into())
+            .collect::<BTreeSet<PathBuf>>(),
         files
     );
     let claude = rows.iter().filter(|row| row["format"] == "claude-code");
-    assert_eq!(claude.filter(|row| row["valid"] == true && row["description"] != "").count(), 440);
+    assert_eq!(
+        claude
+            .filter(|row| row["valid"] == true && row["description"] != "")
+            .count(),
+        440
+    );
 }

@@ -12,7 +12,11 @@ fn value_and_source(sandbox: &Sandbox, key: &str, project: &str) -> Value {
 
 fn disabled(sandbox: &Sandbox, project: &str) -> Vec<Value> {
     let rows = sandbox.ok(&["agents", "list", "is:disabled", "--project", project]);
-    rows.as_array().unwrap().iter().map(|row| row["name"].clone()).collect()
+    rows.as_array()
+        .unwrap()
+        .iter()
+        .map(|row| row["name"].clone())
+        .collect()
 }
 
 #[test]
@@ -35,7 +39,10 @@ fn a_switch_belongs_to_a_name_in_one_project_and_changes_no_file() {
 fn a_mistyped_name_or_filter_switches_nothing() {
     let sandbox = Sandbox::new();
     for mistyped in ["nobody", "access:sehll", ""] {
-        assert_eq!(sandbox.error(&["agents", "disable", "code-reviewer", mistyped])["code"], "not-found");
+        assert_eq!(
+            sandbox.error(&["agents", "disable", "code-reviewer", mistyped])["code"],
+            "not-found"
+        );
     }
     assert_eq!(disabled(&sandbox, "."), [""; 0]);
 }
@@ -43,14 +50,23 @@ fn a_mistyped_name_or_filter_switches_nothing() {
 #[test]
 fn a_project_value_stands_over_the_global_one_until_it_is_unset() {
     let sandbox = Sandbox::new();
-    assert_eq!(value_and_source(&sandbox, "tools", "."), json!([null, "default"]));
+    assert_eq!(
+        value_and_source(&sandbox, "tools", "."),
+        json!([null, "default"])
+    );
 
     sandbox.ok(&["settings", "set", "tools", "read, grep,read", "--global"]);
     sandbox.ok(&["settings", "set", "tools", ""]);
-    assert_eq!(value_and_source(&sandbox, "tools", "."), json!([[], "project"]));
+    assert_eq!(
+        value_and_source(&sandbox, "tools", "."),
+        json!([[], "project"])
+    );
 
     sandbox.ok(&["settings", "unset", "tools"]);
-    assert_eq!(value_and_source(&sandbox, "tools", "."), json!([["read", "grep"], "global"]));
+    assert_eq!(
+        value_and_source(&sandbox, "tools", "."),
+        json!([["read", "grep"], "global"])
+    );
 }
 
 #[test]
@@ -64,7 +80,10 @@ fn worktrees_share_with_their_repository_and_clones_and_impostors_do_not() {
     sandbox.ok(&["settings", "set", "trusted", "true"]);
     sandbox.ok(&["agents", "disable", "code-reviewer"]);
 
-    assert_eq!(value_and_source(&sandbox, "trusted", "../worktree")[0], true);
+    assert_eq!(
+        value_and_source(&sandbox, "trusted", "../worktree")[0],
+        true
+    );
     assert_eq!(disabled(&sandbox, "../worktree"), ["code-reviewer"]);
     for stranger in ["../clone", "../impostor"] {
         assert_eq!(value_and_source(&sandbox, "trusted", stranger)[0], false);
@@ -80,7 +99,12 @@ fn another_folder_at_the_same_path_is_not_trusted() {
     fs::create_dir(sandbox.project()).unwrap();
 
     assert_eq!(value_and_source(&sandbox, "trusted", ".")[0], false);
-    assert_eq!(sandbox.json(&["settings", "set", "trusted", "true", "--global"]).error(2)["code"], "usage");
+    assert_eq!(
+        sandbox
+            .json(&["settings", "set", "trusted", "true", "--global"])
+            .error(2)["code"],
+        "usage"
+    );
 }
 
 #[test]
@@ -92,11 +116,17 @@ fn relinking_recovers_a_moved_project_and_overwrites_no_other() {
     }
     fs::rename(sandbox.path("old"), sandbox.path("new")).unwrap();
     assert!(
-        sandbox.error(&["agents", "list", "--project", "old"])["hint"].as_str().unwrap().contains("relink")
+        sandbox.error(&["agents", "list", "--project", "old"])["hint"]
+            .as_str()
+            .unwrap()
+            .contains("relink")
     );
     assert_eq!(sandbox.ok(&["projects", "list"])[1]["exists"], false);
 
-    assert_eq!(sandbox.error(&["projects", "relink", "old", "busy"])["code"], "conflict");
+    assert_eq!(
+        sandbox.error(&["projects", "relink", "old", "busy"])["code"],
+        "conflict"
+    );
     sandbox.ok(&["projects", "relink", "old/", "new"]);
     assert_eq!(value_and_source(&sandbox, "model", "new")[0], "a/old");
     assert_eq!(value_and_source(&sandbox, "model", "busy")[0], "a/busy");

@@ -16,7 +16,10 @@ const PROCESSES: usize = 16;
 fn sixteen_processes_and_the_app_lose_no_update() {
     let sandbox = Sandbox::new();
     write_agents(&sandbox, AGENTS, PROCESSES, "As first written");
-    sandbox.write(&format!("{AGENTS}/tally.md"), agent("tally", "Signed by everyone", ""));
+    sandbox.write(
+        &format!("{AGENTS}/tally.md"),
+        agent("tally", "Signed by everyone", ""),
+    );
     let start = Barrier::new(PROCESSES + 1);
 
     let window = thread::scope(|scope| {
@@ -36,12 +39,25 @@ fn sixteen_processes_and_the_app_lose_no_update() {
     });
 
     assert_eq!(sandbox.ok(&["settings", "get", "maxParallel"])["value"], 7);
-    assert_eq!(described(&sandbox.ok(&["agents", "list", "is:disabled"]), "As first written"), PROCESSES);
-    assert_eq!(count(&sandbox.ok(&["agents", "list", "folder:Copies"])), PROCESSES);
+    assert_eq!(
+        described(
+            &sandbox.ok(&["agents", "list", "is:disabled"]),
+            "As first written"
+        ),
+        PROCESSES
+    );
+    assert_eq!(
+        count(&sandbox.ok(&["agents", "list", "folder:Copies"])),
+        PROCESSES
+    );
     assert_eq!(count(&sandbox.ok(&["sessions", "list"])), PROCESSES);
     let tally = sandbox.read(&format!("{AGENTS}/tally.md"));
     assert_eq!(
-        tally.lines().filter(|line| line.starts_with("- a")).collect::<BTreeSet<_>>().len(),
+        tally
+            .lines()
+            .filter(|line| line.starts_with("- a"))
+            .collect::<BTreeSet<_>>()
+            .len(),
         PROCESSES
     );
     drop(window);
@@ -52,7 +68,14 @@ fn work(sandbox: &Sandbox, name: &str) {
     let copy = format!("copy-of-{name}");
     assert_eq!(sandbox.ok(&["agents", "search", name])[0]["name"], name);
     sandbox.ok(&["sessions", "create", "--agent", name]);
-    sandbox.ok(&["agents", "duplicate", name, &copy, "--scope", "portable-project"]);
+    sandbox.ok(&[
+        "agents",
+        "duplicate",
+        name,
+        &copy,
+        "--scope",
+        "portable-project",
+    ]);
     sandbox.ok(&["agents", "move", &copy, "--folder", "Copies"]);
     sandbox.ok(&["agents", "disable", name]);
     while !sign_tally(sandbox, name) {}
@@ -63,7 +86,16 @@ fn sign_tally(sandbox: &Sandbox, name: &str) -> bool {
     let tally = sandbox.ok(&["agents", "explain", "tally"]);
     let text = sandbox.read(&format!("{AGENTS}/tally.md")) + &format!("- {name}\n");
     let digest = tally["fileDigest"].as_str().unwrap();
-    let update = ["agents", "update", "-", "--scope", "project", "--expected-digest", digest, "--json"];
+    let update = [
+        "agents",
+        "update",
+        "-",
+        "--scope",
+        "project",
+        "--expected-digest",
+        digest,
+        "--json",
+    ];
     let run = sandbox.run_with_input(&update, text);
     if run.code != Some(0) {
         assert_eq!(run.error(1)["code"], "conflict", "{run:#?}");

@@ -9,13 +9,25 @@ use rolecall_tests::{Sandbox, agent};
 fn a_damaged_or_outdated_index_is_rebuilt() {
     let sandbox = Sandbox::new();
     for number in 0..200 {
-        sandbox
-            .write(&format!(".agents/agents/a{number}.md"), agent(&format!("a{number}"), "Reads logs", ""));
+        sandbox.write(
+            &format!(".agents/agents/a{number}.md"),
+            agent(&format!("a{number}"), "Reads logs", ""),
+        );
     }
-    let answers = || [sandbox.ok(&["agents", "list"]), sandbox.ok(&["agents", "search", "logs"])];
+    let answers = || {
+        [
+            sandbox.ok(&["agents", "list"]),
+            sandbox.ok(&["agents", "search", "logs"]),
+        ]
+    };
     let expected = answers();
     let index = sandbox.data().join("index.db");
-    let sql = |statement| rusqlite::Connection::open(&index).unwrap().execute_batch(statement).unwrap();
+    let sql = |statement| {
+        rusqlite::Connection::open(&index)
+            .unwrap()
+            .execute_batch(statement)
+            .unwrap()
+    };
     let file = || {
         sql("PRAGMA wal_checkpoint(TRUNCATE)");
         File::options().write(true).open(&index).unwrap()
@@ -41,14 +53,25 @@ fn a_damaged_or_newer_store_is_left_as_it_is() {
     let refused = |cause: &str| {
         let before = fs::read(&store).unwrap();
         let error = sandbox.error(&["agents", "disable", "code-reviewer"]);
-        assert!(error["message"].as_str().unwrap().contains(cause), "{error}");
+        assert!(
+            error["message"].as_str().unwrap().contains(cause),
+            "{error}"
+        );
         assert!(fs::read(&store).unwrap() == before);
     };
     sandbox.ok(&["settings", "set", "model", "a/b"]);
 
-    sandbox.database().execute_batch("PRAGMA user_version = 9999; PRAGMA wal_checkpoint(TRUNCATE)").unwrap();
+    sandbox
+        .database()
+        .execute_batch("PRAGMA user_version = 9999; PRAGMA wal_checkpoint(TRUNCATE)")
+        .unwrap();
     refused("newer Rolecall");
-    File::options().write(true).open(&store).unwrap().write_all_at(b"not a database at all", 0).unwrap();
+    File::options()
+        .write(true)
+        .open(&store)
+        .unwrap()
+        .write_all_at(b"not a database at all", 0)
+        .unwrap();
     refused("damaged");
 }
 
@@ -58,6 +81,11 @@ fn the_data_folder_is_private() {
     sandbox.ok(&["agents", "list"]);
     for entry in walkdir::WalkDir::new(sandbox.data()) {
         let path = entry.unwrap().into_path();
-        assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o077, 0, "{}", path.display());
+        assert_eq!(
+            fs::metadata(&path).unwrap().permissions().mode() & 0o077,
+            0,
+            "{}",
+            path.display()
+        );
     }
 }

@@ -12,14 +12,23 @@ const UPDATE: &[&str] = &["agents", "update", "../new.md", "--scope", "project"]
 /// Commands that write to the project, in an order in which each can succeed.
 const WRITES: [&[&str]; 3] = [
     UPDATE,
-    &["agents", "import", ".claude/agents/scout.md", "--scope", "project"],
+    &[
+        "agents",
+        "import",
+        ".claude/agents/scout.md",
+        "--scope",
+        "project",
+    ],
     &["agents", "export", "--to", "gemini-cli"],
 ];
 
 /// Fills the project, and gives the text that `a0` has before [`UPDATE`].
 fn furnish(sandbox: &Sandbox) -> String {
     write_agents(sandbox, AGENTS, 3, "The old text");
-    sandbox.write(".claude/agents/scout.md", agent("scout", "Maps the modules of a project", "tools: Read"));
+    sandbox.write(
+        ".claude/agents/scout.md",
+        agent("scout", "Maps the modules of a project", "tools: Read"),
+    );
     sandbox.write("../new.md", agent("a0", "The new text", "tools: read"));
     first_file(sandbox)
 }
@@ -30,16 +39,27 @@ fn first_file(sandbox: &Sandbox) -> String {
 
 #[track_caller]
 fn assert_advises(run: &Run, advice: &str) {
-    assert!(run.code == Some(1) && format!("{}{}", run.stdout, run.stderr).contains(advice), "{run:#?}");
+    assert!(
+        run.code == Some(1) && format!("{}{}", run.stdout, run.stderr).contains(advice),
+        "{run:#?}"
+    );
 }
 
-fn assert_writes_fail_and_then_succeed(sandbox: &Sandbox, old: &str, advice: &str, repair: impl FnOnce()) {
+fn assert_writes_fail_and_then_succeed(
+    sandbox: &Sandbox,
+    old: &str,
+    advice: &str,
+    repair: impl FnOnce(),
+) {
     for write in WRITES {
         assert_advises(&sandbox.run(write), advice);
     }
     assert_eq!(first_file(sandbox), old);
     assert_eq!(fs::read_dir(sandbox.path(AGENTS)).unwrap().count(), 3);
-    assert_eq!(described(&sandbox.ok(&["agents", "list"]), "The old text"), 3);
+    assert_eq!(
+        described(&sandbox.ok(&["agents", "list"]), "The old text"),
+        3
+    );
 
     repair();
     for write in WRITES {
@@ -56,7 +76,9 @@ fn a_full_project_disk() {
         let disk = Disk::mount(sandbox.project());
         let old = furnish(&sandbox);
         let filler = disk.fill(0);
-        assert_writes_fail_and_then_succeed(&sandbox, &old, "free some disk space", || drop(filler));
+        assert_writes_fail_and_then_succeed(&sandbox, &old, "free some disk space", || {
+            drop(filler)
+        });
     });
 }
 
@@ -67,7 +89,9 @@ fn a_read_only_project() {
         let disk = Disk::mount(sandbox.project());
         let old = furnish(&sandbox);
         disk.set_read_only(true);
-        assert_writes_fail_and_then_succeed(&sandbox, &old, "permissions", || disk.set_read_only(false));
+        assert_writes_fail_and_then_succeed(&sandbox, &old, "permissions", || {
+            disk.set_read_only(false)
+        });
     });
 }
 

@@ -25,17 +25,44 @@ fn hostile_files_are_refused_by_name_within_limits_and_hide_nothing() {
         let good = sandbox.write(&format!("{folder}/good.md"), agent("good", "d", ""));
         let at = |name: &str| good.with_file_name(name);
         let bomb: String = (1..30)
-            .map(|level| format!("a{level}: &a{level} [{}]\n", format!("*a{},", level - 1).repeat(9)))
+            .map(|level| {
+                format!(
+                    "a{level}: &a{level} [{}]\n",
+                    format!("*a{},", level - 1).repeat(9)
+                )
+            })
             .collect();
-        fs::write(at("bomb.md"), agent("bomb", "d", &format!("a0: &a0 x\n{bomb}"))).unwrap();
-        fs::write(at("deep.md"), agent("deep", "d", &format!("tools: {}", "[".repeat(50_000)))).unwrap();
-        File::create(at("huge.md")).unwrap().set_len(1 << 30).unwrap();
-        assert!(sandbox.program("mkfifo").arg(at("pipe.md")).status().unwrap().success());
+        fs::write(
+            at("bomb.md"),
+            agent("bomb", "d", &format!("a0: &a0 x\n{bomb}")),
+        )
+        .unwrap();
+        fs::write(
+            at("deep.md"),
+            agent("deep", "d", &format!("tools: {}", "[".repeat(50_000))),
+        )
+        .unwrap();
+        File::create(at("huge.md"))
+            .unwrap()
+            .set_len(1 << 30)
+            .unwrap();
+        assert!(
+            sandbox
+                .program("mkfifo")
+                .arg(at("pipe.md"))
+                .status()
+                .unwrap()
+                .success()
+        );
         symlink("/dev/zero", at("device.md")).unwrap();
         symlink("nowhere", at("dangling.md")).unwrap();
         symlink("loop.md", at("loop.md")).unwrap();
         symlink("..", at("cycle")).unwrap();
-        fs::write(good.with_file_name(OsStr::from_bytes(b"caf\xE9.md")), agent("latin", "d", "")).unwrap();
+        fs::write(
+            good.with_file_name(OsStr::from_bytes(b"caf\xE9.md")),
+            agent("latin", "d", ""),
+        )
+        .unwrap();
 
         // 128 MiB of memory and 10 s of processor time.
         let rows = limited(
@@ -63,6 +90,13 @@ fn hostile_files_are_refused_by_name_within_limits_and_hide_nothing() {
             ["pipe", "unreadable"],
         ]);
         assert_eq!(json!(found), expected, "{folder}");
-        assert_eq!(rows.as_array().unwrap().iter().filter(|row| row["valid"] == true).count(), 1);
+        assert_eq!(
+            rows.as_array()
+                .unwrap()
+                .iter()
+                .filter(|row| row["valid"] == true)
+                .count(),
+            1
+        );
     }
 }

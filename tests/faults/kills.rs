@@ -28,7 +28,12 @@ fn kill_throughout(sandbox: &Sandbox, command: &[&str], check: impl Fn()) {
     let mut kills = 0;
     while kills < KILLS {
         reset(sandbox, &everything);
-        let mut child = sandbox.command(command).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        let mut child = sandbox
+            .command(command)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         thread::sleep(span * kills / KILLS);
         child.kill().unwrap();
         if child.wait().unwrap().signal().is_none() {
@@ -42,7 +47,11 @@ fn kill_throughout(sandbox: &Sandbox, command: &[&str], check: impl Fn()) {
         let now = files_below(sandbox.project());
         for path in old.keys().chain(new.keys()) {
             let content = now.get(path);
-            assert!(content == old.get(path) || content == new.get(path), "{} is torn", path.display());
+            assert!(
+                content == old.get(path) || content == new.get(path),
+                "{} is torn",
+                path.display()
+            );
         }
         check();
     }
@@ -57,7 +66,10 @@ fn while_indexing() {
 
     kill_throughout(&sandbox, &["index"], || {
         let found = sandbox.ok(&["agents", "search", "olive", "--limit", "500"]);
-        assert_eq!((described(&found, "olive"), described(&found, "amber")), (100, 0));
+        assert_eq!(
+            (described(&found, "olive"), described(&found, "amber")),
+            (100, 0)
+        );
     });
 }
 
@@ -66,7 +78,16 @@ fn while_importing() {
     let sandbox = Sandbox::new();
     write_agents(&sandbox, AGENTS, FILES / 2, "Written by hand");
     write_sources(&sandbox);
-    let import = ["agents", "import", ".claude/agents", "--scope", "project", "--replace", "--tools", "grep"];
+    let import = [
+        "agents",
+        "import",
+        ".claude/agents",
+        "--scope",
+        "project",
+        "--replace",
+        "--tools",
+        "grep",
+    ];
     let by_hand = sandbox.read(&format!("{AGENTS}/a0.md"));
 
     kill_throughout(&sandbox, &import, || {
@@ -91,7 +112,10 @@ fn while_exporting() {
         // With no `--replace`: what the killed command wrote must not pass for someone's edit.
         sandbox.ok(&export);
         sandbox.ok(&["agents", "export", "--check"]);
-        assert_eq!(described(&sandbox.ok(&["agents", "list", "--all"]), "The new text"), 3 * FILES / 2);
+        assert_eq!(
+            described(&sandbox.ok(&["agents", "list", "--all"]), "The new text"),
+            3 * FILES / 2
+        );
     });
 }
 
@@ -101,9 +125,15 @@ fn while_migrating() {
     let first = repository().join("src-tauri/crates/library/migrations/01-projects.sql");
     fs::create_dir(sandbox.data()).unwrap();
     let database = sandbox.database();
-    database.execute_batch(&fs::read_to_string(first).unwrap()).unwrap();
-    database.execute_batch("INSERT INTO setting VALUES (NULL, 'maxParallel', '7')").unwrap();
-    database.execute_batch("PRAGMA journal_mode = WAL; PRAGMA user_version = 1").unwrap();
+    database
+        .execute_batch(&fs::read_to_string(first).unwrap())
+        .unwrap();
+    database
+        .execute_batch("INSERT INTO setting VALUES (NULL, 'maxParallel', '7')")
+        .unwrap();
+    database
+        .execute_batch("PRAGMA journal_mode = WAL; PRAGMA user_version = 1")
+        .unwrap();
     drop(database);
     let get = ["settings", "get", "maxParallel"];
 
@@ -112,7 +142,10 @@ fn while_migrating() {
         let backup = sandbox.data().join("rolecall.db.v1.backup");
         assert_sound(&backup);
         let saved = rusqlite::Connection::open(backup).unwrap();
-        assert_eq!(saved.query_row("SELECT value FROM setting", [], |row| row.get(0)), Ok("7".to_owned()));
+        assert_eq!(
+            saved.query_row("SELECT value FROM setting", [], |row| row.get(0)),
+            Ok("7".to_owned())
+        );
     });
 }
 
@@ -127,11 +160,17 @@ fn write_sources(sandbox: &Sandbox) {
 
 /// Every file's bytes, less the line in which an import notes its time.
 fn files_below(folder: &Path) -> Files {
-    let entries = walkdir::WalkDir::new(folder).into_iter().map(Result::unwrap);
+    let entries = walkdir::WalkDir::new(folder)
+        .into_iter()
+        .map(Result::unwrap);
     let read = |path: &Path| {
         let bytes = fs::read(path).unwrap();
         let lines = bytes.split_inclusive(|byte| *byte == b'\n');
-        lines.filter(|line| !line.trim_ascii_start().starts_with(b"importedAt:")).flatten().copied().collect()
+        lines
+            .filter(|line| !line.trim_ascii_start().starts_with(b"importedAt:"))
+            .flatten()
+            .copied()
+            .collect()
     };
     entries
         .filter(|entry| entry.file_type().is_file())
@@ -145,7 +184,10 @@ fn reset(sandbox: &Sandbox, wanted: &Files) {
     for path in present.keys().filter(|path| !wanted.contains_key(*path)) {
         fs::remove_file(path).unwrap();
     }
-    for (path, content) in wanted.iter().filter(|(path, content)| present.get(*path) != Some(content)) {
+    for (path, content) in wanted
+        .iter()
+        .filter(|(path, content)| present.get(*path) != Some(content))
+    {
         fs::write(path, content).unwrap();
     }
 }

@@ -21,24 +21,36 @@ const AGENTS: &str = ".openwaggle/agents";
 fn write_agents(sandbox: &Sandbox, folder: &str, count: usize, description: &str) {
     for number in 0..count {
         let name = format!("a{number}");
-        sandbox.write(&format!("{folder}/{name}.md"), agent(&name, description, "tools: read, grep"));
+        sandbox.write(
+            &format!("{folder}/{name}.md"),
+            agent(&name, description, "tools: read, grep"),
+        );
     }
 }
 
 /// How many of `rows` have this description.
 fn described(rows: &Value, description: &str) -> usize {
-    rows.as_array().unwrap().iter().filter(|row| row["description"] == description).count()
+    rows.as_array()
+        .unwrap()
+        .iter()
+        .filter(|row| row["description"] == description)
+        .count()
 }
 
 #[track_caller]
 fn assert_sound(database: &Path) {
     let connection = rusqlite::Connection::open(database).unwrap();
-    let verdict: String = connection.pragma_query_value(None, "integrity_check", |row| row.get(0)).unwrap();
+    let verdict: String = connection
+        .pragma_query_value(None, "integrity_check", |row| row.get(0))
+        .unwrap();
     assert_eq!(verdict, "ok", "{}", database.display());
 }
 
 #[track_caller]
 fn assert_databases_are_sound(sandbox: &Sandbox) {
     let databases = ["rolecall.db", "index.db"].map(|name| sandbox.data().join(name));
-    databases.iter().filter(|path| path.exists()).for_each(|path| assert_sound(path));
+    databases
+        .iter()
+        .filter(|path| path.exists())
+        .for_each(|path| assert_sound(path));
 }

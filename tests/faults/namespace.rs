@@ -13,13 +13,25 @@ pub fn isolated(name: &str, test: impl FnOnce()) {
     if env::var_os(INSIDE).is_some() {
         return test();
     }
-    if !unshare().arg("true").status().is_ok_and(|status| status.success()) {
+    if !unshare()
+        .arg("true")
+        .status()
+        .is_ok_and(|status| status.success())
+    {
         return eprintln!("skipped: this system does not allow user namespaces");
     }
     let mut again = unshare();
-    again.arg(env::current_exe().unwrap()).args(["--exact", name]).env(INSIDE, "1");
+    again
+        .arg(env::current_exe().unwrap())
+        .args(["--exact", name])
+        .env(INSIDE, "1");
     let run = Run::from(again.output().unwrap());
-    assert!(run.stdout.contains("ok. 1 passed"), "{}{}", run.stdout, run.stderr);
+    assert!(
+        run.stdout.contains("ok. 1 passed"),
+        "{}{}",
+        run.stdout,
+        run.stderr
+    );
 }
 
 /// A small disk in memory, mounted until it is dropped.
@@ -33,7 +45,17 @@ impl<'a> Disk<'a> {
     }
 
     pub fn set_read_only(&self, is_read_only: bool) {
-        mount(&["-o", if is_read_only { "remount,bind,ro" } else { "remount,bind,rw" }], self.0);
+        mount(
+            &[
+                "-o",
+                if is_read_only {
+                    "remount,bind,ro"
+                } else {
+                    "remount,bind,rw"
+                },
+            ],
+            self.0,
+        );
     }
 
     /// Takes all the space but `spare` bytes, until the file is dropped.
@@ -60,5 +82,12 @@ fn unshare() -> Command {
 }
 
 fn mount(options: &[&str], folder: &Path) {
-    assert!(Command::new("mount").args(options).arg(folder).status().unwrap().success());
+    assert!(
+        Command::new("mount")
+            .args(options)
+            .arg(folder)
+            .status()
+            .unwrap()
+            .success()
+    );
 }

@@ -12,7 +12,8 @@ use crate::{AGENTS, described, write_agents};
 /// Waits until a search through the MCP server finds a definition with this description, or none.
 fn wait_for_search(client: &mut McpClient, description: &str, is_found: bool) {
     wait_for(&format!("`{description}` is found: {is_found}"), || {
-        let answer = client.call(json!({"action": "agent_definitions_search", "query": description}));
+        let answer =
+            client.call(json!({"action": "agent_definitions_search", "query": description}));
         (answer.to_string().contains(description) == is_found).then_some(())
     });
 }
@@ -41,19 +42,22 @@ fn a_checkout_that_swaps_a_thousand_files_is_followed() {
 
 #[test]
 fn changes_are_followed_when_the_system_has_no_watch_to_give() {
-    isolated("projects::changes_are_followed_when_the_system_has_no_watch_to_give", || {
-        for limit in ["max_inotify_watches", "max_inotify_instances"] {
-            // The namespace's own limit, not the machine's.
-            fs::write(format!("/proc/sys/user/{limit}"), "0").unwrap();
-            let sandbox = Sandbox::new();
-            let mut client = McpClient::connect(&sandbox);
-            for description in ["amber", "olive"] {
-                wait_for_search(&mut client, description, false);
-                write_agents(&sandbox, AGENTS, 1, description);
-                wait_for_search(&mut client, description, true);
+    isolated(
+        "projects::changes_are_followed_when_the_system_has_no_watch_to_give",
+        || {
+            for limit in ["max_inotify_watches", "max_inotify_instances"] {
+                // The namespace's own limit, not the machine's.
+                fs::write(format!("/proc/sys/user/{limit}"), "0").unwrap();
+                let sandbox = Sandbox::new();
+                let mut client = McpClient::connect(&sandbox);
+                for description in ["amber", "olive"] {
+                    wait_for_search(&mut client, description, false);
+                    write_agents(&sandbox, AGENTS, 1, description);
+                    wait_for_search(&mut client, description, true);
+                }
             }
-        }
-    });
+        },
+    );
 }
 
 #[test]
@@ -66,14 +70,26 @@ fn a_moved_project_is_named_and_gets_back_all_that_it_had() {
     let mut client = McpClient::connect(&sandbox);
     wait_for_search(&mut client, "amber", true);
 
-    let (old, new) = (sandbox.project().to_str().unwrap(), sandbox.root().join("moved"));
+    let (old, new) = (
+        sandbox.project().to_str().unwrap(),
+        sandbox.root().join("moved"),
+    );
     fs::rename(old, &new).unwrap();
-    let run =
-        |arguments: &[&str]| sandbox.command(arguments).arg("--json").current_dir(&new).output().unwrap();
+    let run = |arguments: &[&str]| {
+        sandbox
+            .command(arguments)
+            .arg("--json")
+            .current_dir(&new)
+            .output()
+            .unwrap()
+    };
     let ok = |arguments: &[&str]| rolecall_tests::Run::from(run(arguments)).result(0);
     wait_for_search(&mut client, "amber", false);
     let error = rolecall_tests::Run::from(run(&["agents", "list", "--project", old])).error(1);
-    assert!(error["hint"].as_str().unwrap().contains("projects relink"), "{error}");
+    assert!(
+        error["hint"].as_str().unwrap().contains("projects relink"),
+        "{error}"
+    );
 
     ok(&["projects", "relink", old, "."]);
     assert_eq!(ok(&["agents", "explain", "a1"])["enabled"], false);
@@ -94,7 +110,11 @@ fn a_deleted_project_keeps_its_sessions() {
     fs::remove_dir_all(sandbox.project()).unwrap();
 
     let from_home = |arguments: &[&str]| -> Value {
-        let output = sandbox.command(arguments).arg("--json").current_dir(sandbox.home()).output();
+        let output = sandbox
+            .command(arguments)
+            .arg("--json")
+            .current_dir(sandbox.home())
+            .output();
         rolecall_tests::Run::from(output.unwrap()).result(0)
     };
     assert_eq!(from_home(&["projects", "list"])[0]["exists"], false);

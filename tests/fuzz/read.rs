@@ -14,7 +14,8 @@ use rolecall_formats::native::{self, Dialect};
 use rolecall_formats::tools::Access;
 use rolecall_formats::{completion, edit, fix, foreign, source, v1, workflow};
 
-static READER: LazyLock<String> = LazyLock::new(|| std::env::var("READER").expect("READER names a reader"));
+static READER: LazyLock<String> =
+    LazyLock::new(|| std::env::var("READER").expect("READER names a reader"));
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = source::decode(bytes).text;
@@ -25,53 +26,91 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             .iter()
             .filter(|&&tool| tool != Tool::Codex)
             .for_each(|&tool| read_foreign(tool, "a.md", &text)),
-        "toml" => ["a.toml", "config.toml"].iter().for_each(|path| read_foreign(Tool::Codex, path, &text)),
+        "toml" => ["a.toml", "config.toml"]
+            .iter()
+            .for_each(|path| read_foreign(Tool::Codex, path, &text)),
         "json" => read_foreign(Tool::Opencode, "opencode.jsonc", &text),
-        "workflow" => {
-            drop(workflow::check(bytes, Default::default(), |name| Ok(Definition::new(name, "d", "i"))))
-        }
+        "workflow" => drop(workflow::check(bytes, Default::default(), |name| {
+            Ok(Definition::new(name, "d", "i"))
+        })),
         other => panic!("there is no reader named {other}"),
     }
 });
 
 fn read_native(dialect: Dialect, text: &str) {
     let reading = native::read(dialect, "file", text);
-    assert_eq!(reading.definition.is_none(), reading.diagnostics.iter().any(Diagnostic::is_error));
+    assert_eq!(
+        reading.definition.is_none(),
+        reading.diagnostics.iter().any(Diagnostic::is_error)
+    );
     assert!(!reading.name.is_empty());
 
     // What the editor does to a text as it is typed.
-    reading.diagnostics.iter().for_each(|diagnostic| drop(fix::suggested(text, diagnostic)));
-    completion::expected(text, text.floor_char_boundary(text.len() / 2), reading.format);
+    reading
+        .diagnostics
+        .iter()
+        .for_each(|diagnostic| drop(fix::suggested(text, diagnostic)));
+    completion::expected(
+        text,
+        text.floor_char_boundary(text.len() / 2),
+        reading.format,
+    );
     let (fixed, _) = fix::apply_all(text, Some(reading.format));
-    let Some(definition) = reading.definition else { return };
+    let Some(definition) = reading.definition else {
+        return;
+    };
     assert_eq!(
-        native::read(dialect, "file", &fixed).definition.map(|it| it.tools),
+        native::read(dialect, "file", &fixed)
+            .definition
+            .map(|it| it.tools),
         Some(definition.tools.clone())
     );
     if let Ok(change) = edit::set_key(text, "model", Some("a/b")) {
         let picked = native::read(dialect, "file", &edit::apply(text, [&change])).definition;
-        assert_eq!(picked, Some(Definition { model: Some("a/b".into()), ..definition.clone() }));
+        assert_eq!(
+            picked,
+            Some(Definition {
+                model: Some("a/b".into()),
+                ..definition.clone()
+            })
+        );
     }
 
-    if dialect == Dialect::Openwaggle && definition.tools.as_ref().is_none_or(|tools| tools.len() <= 128) {
+    if dialect == Dialect::Openwaggle
+        && definition
+            .tools
+            .as_ref()
+            .is_none_or(|tools| tools.len() <= 128)
+    {
         assert_eq!(
-            native::read(dialect, "file", &v1::write(&definition)).definition.as_ref(),
+            native::read(dialect, "file", &v1::write(&definition))
+                .definition
+                .as_ref(),
             Some(&definition)
         );
     }
     for target in TARGETS {
-        target_name(&definition.name, target).inspect(|name| drop(export(&definition, name, target)));
+        target_name(&definition.name, target)
+            .inspect(|name| drop(export(&definition, name, target)));
     }
 }
 
 fn read_foreign(tool: Tool, path: &str, text: &str) {
     for summary in foreign::summarize(tool, path, text) {
-        assert!(summary.diagnostics.iter().all(|diagnostic| diagnostic.line > 0 && diagnostic.column > 0));
+        assert!(
+            summary
+                .diagnostics
+                .iter()
+                .all(|diagnostic| diagnostic.line > 0 && diagnostic.column > 0)
+        );
     }
     for agent in foreign::read(tool, path, text).into_iter().flatten() {
         let draft = Draft::from_agent(&agent, &[]);
         v1::write(&draft.definition);
         let (before, ..) = agent.reach();
-        assert!(Access::of(draft.definition.tools.as_deref()) <= before, "an import widened {tool}'s agent");
+        assert!(
+            Access::of(draft.definition.tools.as_deref()) <= before,
+            "an import widened {tool}'s agent"
+        );
     }
 }

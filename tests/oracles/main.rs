@@ -44,35 +44,53 @@ fn resolved_by_opencode(mut sandbox: Sandbox, permission: Value) -> Value {
     let server = ModelServer::replying([]);
     sandbox.set_var("npm_config_registry", server.url());
     let provider = json!({"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": server.url()}, "models": {"m": {}}});
-    let settings =
-        json!({"model": "scripted/m", "provider": {"scripted": provider}, "permission": permission});
+    let settings = json!({"model": "scripted/m", "provider": {"scripted": provider}, "permission": permission});
     sandbox.write("opencode.json", settings.to_string());
 
-    let output =
-        succeed(sandbox.program(native_program("opencode-", "opencode")).args(["debug", "agent", "auditor"]));
+    let output = succeed(
+        sandbox
+            .program(native_program("opencode-", "opencode"))
+            .args(["debug", "agent", "auditor"]),
+    );
     serde_json::from_str(&output.stdout).unwrap()
 }
 
 #[test]
 fn opencode_still_asks_where_the_user_told_it_to() {
     let sandbox = Sandbox::new();
-    sandbox.write(".openwaggle/agents/auditor.md", agent("auditor", "Runs the audit script", "tools: bash"));
+    sandbox.write(
+        ".openwaggle/agents/auditor.md",
+        agent("auditor", "Runs the audit script", "tools: bash"),
+    );
     sandbox.ok(&["agents", "export", "--to", "opencode"]);
     let resolved = resolved_by_opencode(sandbox, json!({"bash": "ask"}));
     let mut rules = resolved["permission"].as_array().unwrap().iter();
-    let last = rules.rfind(|rule| rule["permission"] == "bash" || rule["permission"] == "*").unwrap();
-    assert_eq!(json!([resolved["tools"]["bash"], last["action"]]), json!([true, "ask"]));
+    let last = rules
+        .rfind(|rule| rule["permission"] == "bash" || rule["permission"] == "*")
+        .unwrap();
+    assert_eq!(
+        json!([resolved["tools"]["bash"], last["action"]]),
+        json!([true, "ask"])
+    );
 }
 
 #[test]
 fn opencode_resolves_a_read_only_agent_without_bash_or_edit() {
     let agent = resolved_by_opencode(exported(&["--to", "opencode"]), json!("allow"));
-    let offered = agent["tools"].as_object().unwrap().iter().filter(|(_, is_on)| **is_on == true);
+    let offered = agent["tools"]
+        .as_object()
+        .unwrap()
+        .iter()
+        .filter(|(_, is_on)| **is_on == true);
     let mut offered: Vec<_> = offered.map(|(name, _)| name.as_str()).collect();
     offered.sort_unstable();
     assert_eq!(offered, ["glob", "grep", "read"]);
     assert_eq!(
-        json!([agent["description"], agent["tools"]["bash"], agent["tools"]["edit"]]),
+        json!([
+            agent["description"],
+            agent["tools"]["bash"],
+            agent["tools"]["edit"]
+        ]),
         json!([DESCRIPTION, false, false])
     );
 }
@@ -85,7 +103,9 @@ fn claude_code_runs_the_agent_with_only_its_tools() {
     sandbox.set_var("ENABLE_TOOL_SEARCH", "false");
 
     succeed(
-        sandbox.program(native_program("claude-code-", "claude")).args(["-p", "go", "--agent", "auditor"]),
+        sandbox
+            .program(native_program("claude-code-", "claude"))
+            .args(["-p", "go", "--agent", "auditor"]),
     );
     let request = server.last_request();
     assert_eq!(request.tools, ["Glob", "Grep", "Read"]);
@@ -98,8 +118,14 @@ fn gemini_cli_runs_the_agent_with_only_its_tools() {
     let mut sandbox = exported(&["--to", "gemini-cli", "--scope", "user"]);
     let server = Recorder::start(|earlier, _| {
         let call = json!({"functionCall": {"name": "invoke_agent", "args": {"agent_name": "auditor", "prompt": "go"}}});
-        let part = if earlier == 0 { call } else { json!({"text": "Done."}) };
-        vec![json!({"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]})]
+        let part = if earlier == 0 {
+            call
+        } else {
+            json!({"text": "Done."})
+        };
+        vec![
+            json!({"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]}),
+        ]
     });
     let settings = json!({"security": {"auth": {"selectedType": "gemini-api-key"}}, "privacy": {"usageStatisticsEnabled": false}});
     sandbox.write("~/.gemini/settings.json", settings.to_string());
@@ -108,14 +134,35 @@ fn gemini_cli_runs_the_agent_with_only_its_tools() {
     sandbox.set_var("GEMINI_CLI_TRUST_WORKSPACE", "true");
 
     let program = tools_folder().join("node_modules/@google/gemini-cli/bundle/gemini.js");
-    let output =
-        succeed(sandbox.program(node()).arg(program).args(["--model", "gemini-2.5-flash", "-p", "go"]));
-    assert!(!output.stderr.contains("Agent loading error"), "{output:#?}");
+    let output = succeed(sandbox.program(node()).arg(program).args([
+        "--model",
+        "gemini-2.5-flash",
+        "-p",
+        "go",
+    ]));
+    assert!(
+        !output.stderr.contains("Agent loading error"),
+        "{output:#?}"
+    );
     let request = server.request_with("Audit the ledger of ${ ACCOUNT }");
-    let tools = request["tools"][0]["functionDeclarations"].as_array().unwrap();
-    let mut tools: Vec<_> = tools.iter().map(|tool| tool["name"].as_str().unwrap()).collect();
+    let tools = request["tools"][0]["functionDeclarations"]
+        .as_array()
+        .unwrap();
+    let mut tools: Vec<_> = tools
+        .iter()
+        .map(|tool| tool["name"].as_str().unwrap())
+        .collect();
     tools.sort_unstable();
-    assert_eq!(tools, ["complete_task", "glob", "grep_search", "list_directory", "read_file"]);
+    assert_eq!(
+        tools,
+        [
+            "complete_task",
+            "glob",
+            "grep_search",
+            "list_directory",
+            "read_file"
+        ]
+    );
 }
 
 /// If the last assertion fails, Codex has begun to apply a role's sandbox, and `foreign::limit` should say so.
@@ -153,21 +200,41 @@ fn codex_starts_the_role_but_keeps_the_parents_sandbox() {
     sandbox.write("~/.codex/config.toml", config);
     sandbox.set_var("KEY", "scripted");
 
-    let arguments = ["exec", "--skip-git-repo-check", "--sandbox", "workspace-write", "go"];
-    succeed(sandbox.program(native_program("codex-", "codex")).args(arguments));
+    let arguments = [
+        "exec",
+        "--skip-git-repo-check",
+        "--sandbox",
+        "workspace-write",
+        "go",
+    ];
+    succeed(
+        sandbox
+            .program(native_program("codex-", "codex"))
+            .args(arguments),
+    );
     server.request_with("every MARKED entry");
     assert!(
-        server.request_with("Audit the ledger").to_string().contains("`sandbox_mode` is `workspace-write`")
+        server
+            .request_with("Audit the ledger")
+            .to_string()
+            .contains("`sandbox_mode` is `workspace-write`")
     );
 }
 
 /// Without install scripts, a native program is only in the package for this platform.
 fn native_program(package_prefix: &str, name: &str) -> PathBuf {
     let walk = |folder: PathBuf, depth| {
-        walkdir::WalkDir::new(folder).max_depth(depth).sort_by_file_name().into_iter().flatten()
+        walkdir::WalkDir::new(folder)
+            .max_depth(depth)
+            .sort_by_file_name()
+            .into_iter()
+            .flatten()
     };
     let is_for_this_platform = |package: &walkdir::DirEntry| {
-        let platform = package.file_name().to_str().and_then(|found| found.strip_prefix(package_prefix));
+        let platform = package
+            .file_name()
+            .to_str()
+            .and_then(|found| found.strip_prefix(package_prefix));
         platform.is_some_and(|platform| platform.contains('-'))
     };
     let packages = walk(tools_folder().join("node_modules"), 2).filter(is_for_this_platform);

@@ -24,13 +24,22 @@ impl Recorder {
                 let body = std::io::read_to_string(request.as_reader()).unwrap_or_default();
                 let events = script(recorded.lock().len(), &body);
                 recorded.lock().push(body);
-                let stream: String = events.iter().map(|event| format!("data: {event}\n\n")).collect();
+                let stream: String = events
+                    .iter()
+                    .map(|event| format!("data: {event}\n\n"))
+                    .collect();
                 let content_type = Header::from_bytes("Content-Type", "text/event-stream").unwrap();
                 // A tool may exit before it has read every answer.
-                request.respond(Response::from_string(stream).with_header(content_type)).ok();
+                request
+                    .respond(Response::from_string(stream).with_header(content_type))
+                    .ok();
             }
         });
-        Self { server, requests, listener: Some(listener) }
+        Self {
+            server,
+            requests,
+            listener: Some(listener),
+        }
     }
 
     pub fn url(&self) -> String {

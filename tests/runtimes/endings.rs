@@ -23,8 +23,10 @@ on_both!(
 const LONG_COMMAND: &str = "(setsid sleep 600 >/dev/null 2>&1 &); touch started; sleep 600";
 
 fn the_iteration_cap_stops_an_agent_that_is_not_done(harness: Harness) {
-    let rig =
-        Rig::new(harness, ModelServer::replying([harness.read("notes.txt"), harness.read("notes.txt")]));
+    let rig = Rig::new(
+        harness,
+        ModelServer::replying([harness.read("notes.txt"), harness.read("notes.txt")]),
+    );
     rig.sandbox.write("notes.txt", "Notes");
     rig.amplify_agent("tight", "maxIterations: 2");
     rig.amplify_agent("enough", "maxIterations: 3");
@@ -38,8 +40,17 @@ fn a_timeout_ends_the_session_and_its_workers(harness: Harness) {
     let rig = Rig::new(harness, ModelServer::start(|_| Reply::Hang));
     rig.amplify_agent("hurried", "timeout: 3000");
     rig.amplify_agent("patient", "timeout: 600000");
-    let queen = rig.sandbox.ok(&["sessions", "create", "--agent", "hurried"]);
-    let worker = rig.sandbox.ok(&["sessions", "create", "--agent", "patient", "--parent", id(&queen)]);
+    let queen = rig
+        .sandbox
+        .ok(&["sessions", "create", "--agent", "hurried"]);
+    let worker = rig.sandbox.ok(&[
+        "sessions",
+        "create",
+        "--agent",
+        "patient",
+        "--parent",
+        id(&queen),
+    ]);
     let working = rig.background(&["sessions", "send", id(&worker), "Take your time"]);
     wait_for("the Worker calls the model", || rig.server.requests().pop());
 
@@ -56,29 +67,55 @@ fn a_cancel_ends_spawned_workers_and_their_commands(harness: Harness) {
     let rig = Rig::new(harness, ModelServer::start(script));
     rig.agent("queen", "tools: [bash, spawn_agent]", "Lead.");
     let (queen, running) = rig.start("queen", &["--authorization", "yolo"]);
-    wait_for("the command starts", || rig.sandbox.path("started").exists().then_some(()));
+    wait_for("the command starts", || {
+        rig.sandbox.path("started").exists().then_some(())
+    });
 
     rig.sandbox.ok(&["sessions", "cancel", id(&queen)]);
-    assert_eq!([&rig.workers(&queen)[0]["status"], &running.finish()["status"]], ["cancelled"; 2]);
+    assert_eq!(
+        [
+            &rig.workers(&queen)[0]["status"],
+            &running.finish()["status"]
+        ],
+        ["cancelled"; 2]
+    );
     rig.assert_no_process_is_left();
 }
 
 fn a_completed_turn_leaves_no_background_command(harness: Harness) {
-    let rig =
-        Rig::new(harness, ModelServer::replying([harness.shell("(setsid sleep 600 >/dev/null 2>&1 &)")]));
+    let rig = Rig::new(
+        harness,
+        ModelServer::replying([harness.shell("(setsid sleep 600 >/dev/null 2>&1 &)")]),
+    );
     rig.agent("builder", "tools: [bash]", "Build.");
     let session = rig.run("builder", "Go", &["--authorization", "yolo"]);
-    assert_eq!((&session["status"], rig.failures(&session)), (&json!("completed"), vec![false]));
+    assert_eq!(
+        (&session["status"], rig.failures(&session)),
+        (&json!("completed"), vec![false])
+    );
     rig.assert_no_process_is_left();
 }
 
 fn a_cancel_from_another_process_ends_its_commands_too(harness: Harness) {
     let (rig, session, running) = in_a_long_command(harness);
     let id = id(&session);
-    assert!(rig.sandbox.error(&["sessions", "send", id, "Me too"]).to_string().contains("is running"));
-    assert!(rig.sandbox.error(&["sessions", "delete", id]).to_string().contains("is running"));
+    assert!(
+        rig.sandbox
+            .error(&["sessions", "send", id, "Me too"])
+            .to_string()
+            .contains("is running")
+    );
+    assert!(
+        rig.sandbox
+            .error(&["sessions", "delete", id])
+            .to_string()
+            .contains("is running")
+    );
 
-    assert_eq!(rig.sandbox.ok(&["sessions", "cancel", id])["status"], "cancelled");
+    assert_eq!(
+        rig.sandbox.ok(&["sessions", "cancel", id])["status"],
+        "cancelled"
+    );
     assert_eq!(running.finish()["status"], "cancelled");
     rig.assert_no_process_is_left();
 }
@@ -87,7 +124,10 @@ fn a_model_error_is_an_error(harness: Harness) {
     let rig = Rig::new(harness, ModelServer::start(|_| Reply::Fail));
     let session = rig.run("code-reviewer", "Go", &[]);
     assert_failed(&rig, &session, "model-error");
-    assert!(session["error"].as_str().unwrap().ends_with(FAILURE), "{session}");
+    assert!(
+        session["error"].as_str().unwrap().ends_with(FAILURE),
+        "{session}"
+    );
     assert_eq!(session["output"], Value::Null);
 }
 
@@ -106,7 +146,9 @@ fn killing_rolecall_leaves_an_interrupted_session_that_can_go_on(harness: Harnes
     let rig = Rig::new(harness, ModelServer::start(script));
     rig.sandbox.write("notes.txt", "Notes");
     let (session, running) = rig.start("code-reviewer", &[]);
-    wait_for("text streams", || (rig.show(&session)["draft"] == "Half a thou").then_some(()));
+    wait_for("text streams", || {
+        (rig.show(&session)["draft"] == "Half a thou").then_some(())
+    });
     assert_eq!(rig.show(&session)["status"], "running");
     running.kill();
 
@@ -122,7 +164,12 @@ fn killing_rolecall_ends_the_agents_commands(harness: Harness) {
     let (rig, session, running) = in_a_long_command(harness);
     running.kill();
     rig.assert_no_process_is_left();
-    let launch_files = rig.sandbox.data().join("sessions").join(id(&session)).join("launch");
+    let launch_files = rig
+        .sandbox
+        .data()
+        .join("sessions")
+        .join(id(&session))
+        .join("launch");
     assert!(files_under(&launch_files).is_empty());
     assert_eq!(rig.show(&session)["status"], "interrupted");
 }
@@ -137,14 +184,23 @@ fn ctrl_c_cancels() {
 }
 
 fn in_a_long_command(harness: Harness) -> (Rig, Value, Background) {
-    let rig = Rig::new(harness, ModelServer::replying([harness.shell(LONG_COMMAND)]));
+    let rig = Rig::new(
+        harness,
+        ModelServer::replying([harness.shell(LONG_COMMAND)]),
+    );
     rig.agent("builder", "tools: [bash]", "Build.");
     let (session, running) = rig.start("builder", &["--authorization", "yolo"]);
-    wait_for("the command starts", || rig.sandbox.path("started").exists().then_some(()));
+    wait_for("the command starts", || {
+        rig.sandbox.path("started").exists().then_some(())
+    });
     (rig, session, running)
 }
 
 fn assert_failed(rig: &Rig, session: &Value, reason: &str) {
-    assert_eq!((&session["status"], &session["stopReason"]), (&json!("error"), &json!(reason)), "{session}");
+    assert_eq!(
+        (&session["status"], &session["stopReason"]),
+        (&json!("error"), &json!(reason)),
+        "{session}"
+    );
     rig.assert_no_process_is_left();
 }

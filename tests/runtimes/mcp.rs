@@ -5,13 +5,19 @@ use rolecall_tests::{Sandbox, wait_for};
 use serde_json::{Value, json};
 
 fn add(sandbox: &Sandbox, name: &str, description: &str) {
-    let text = format!("---\nname: {name}\ndescription: {description}\n---\nINSTRUCTIONS of {name}\n");
+    let text =
+        format!("---\nname: {name}\ndescription: {description}\n---\nINSTRUCTIONS of {name}\n");
     sandbox.write(&format!(".openwaggle/agents/{name}.md"), text);
 }
 
 fn names(result: &Value) -> Vec<&str> {
-    let definitions = result["structuredContent"]["definitions"].as_array().expect("definitions");
-    definitions.iter().map(|definition| definition["name"].as_str().unwrap()).collect()
+    let definitions = result["structuredContent"]["definitions"]
+        .as_array()
+        .expect("definitions");
+    definitions
+        .iter()
+        .map(|definition| definition["name"].as_str().unwrap())
+        .collect()
 }
 
 #[test]
@@ -21,27 +27,46 @@ fn a_client_lists_searches_and_reads_what_is_enabled() {
     add(&sandbox, "retired", "Once tuned SQL queries");
     sandbox.ok(&["agents", "disable", "retired"]);
     let mut client = McpClient::connect(&sandbox);
-    assert_eq!((&client.tools[0]["name"], &client.tools[1]), (&json!("sessions"), &Value::Null));
+    assert_eq!(
+        (&client.tools[0]["name"], &client.tools[1]),
+        (&json!("sessions"), &Value::Null)
+    );
     assert_eq!(client.tools[0]["annotations"]["readOnlyHint"], true);
 
     let listed = client.call(json!({"action": "agent_definitions_list"}));
     assert!(names(&listed).contains(&"tuner") && !names(&listed).contains(&"retired"));
     assert!(!listed.to_string().contains("INSTRUCTIONS"));
-    let found = client.call(json!({"action": "agent_definitions_search", "query": "sql query", "limit": 1}));
+    let found = client
+        .call(json!({"action": "agent_definitions_search", "query": "sql query", "limit": 1}));
     let tuner = json!({"name": "tuner", "description": "Speeds up slow SQL queries", "scope": "project", "valid": true});
     assert_eq!(found["structuredContent"], json!({"definitions": [tuner]}));
     let read = client.call(json!({"action": "agent_definitions_read", "name": "tuner"}));
-    assert_eq!(read["structuredContent"]["instructions"], "INSTRUCTIONS of tuner");
+    assert_eq!(
+        read["structuredContent"]["instructions"],
+        "INSTRUCTIONS of tuner"
+    );
 
     for (input, cause) in [
-        (json!({"action": "agent_definitions_read", "name": "retired"}), "disabled"),
+        (
+            json!({"action": "agent_definitions_read", "name": "retired"}),
+            "disabled",
+        ),
         (json!({"action": "agent_definitions_read"}), "`name`"),
-        (json!({"action": "agent_definitions_search", "query": " "}), "`query`"),
-        (json!({"action": "agent_definitions_list", "limit": 101}), "`limit`"),
+        (
+            json!({"action": "agent_definitions_search", "query": " "}),
+            "`query`",
+        ),
+        (
+            json!({"action": "agent_definitions_list", "limit": 101}),
+            "`limit`",
+        ),
         (json!({"action": "spawn", "task": "Work"}), "not available"),
     ] {
         let refused = client.call(input);
-        assert!(refused["isError"] == true && refused["content"].to_string().contains(cause), "{refused}");
+        assert!(
+            refused["isError"] == true && refused["content"].to_string().contains(cause),
+            "{refused}"
+        );
     }
 }
 

@@ -14,14 +14,27 @@ fn every_example_works() {
     let sandbox = &rig.sandbox;
     sandbox.write(
         ".claude/agents/dba.md",
-        agent("dba", "Finds out why SQL queries are slow", "tools: Read, Grep"),
+        agent(
+            "dba",
+            "Finds out why SQL queries are slow",
+            "tools: Read, Grep",
+        ),
     );
     sandbox.make_repository();
 
     let readme = fs::read_to_string(repository().join("README.md")).unwrap();
     for example in readme.lines().filter(|line| line.starts_with("rolecall ")) {
-        let run = Run::from(sandbox.program("sh").args(["-c", example]).output().unwrap());
-        assert!(run.code == Some(0) && !run.stdout.is_empty(), "{example}: {run:#?}");
+        let run = Run::from(
+            sandbox
+                .program("sh")
+                .args(["-c", example])
+                .output()
+                .unwrap(),
+        );
+        assert!(
+            run.code == Some(0) && !run.stdout.is_empty(),
+            "{example}: {run:#?}"
+        );
     }
     assert!(sandbox.read(".gemini/agents/dba.md").contains("read_file"));
     assert_eq!(sandbox.ok(&["runs", "list"])[0]["status"], "completed");

@@ -43,7 +43,8 @@ impl Rig {
         let text = format!(
             "---\nschemaVersion: 1\nname: {name}\ndescription: The {name}\n{fields}\n---\n{instructions}\n"
         );
-        self.sandbox.write(&format!(".openwaggle/agents/{name}.md"), text);
+        self.sandbox
+            .write(&format!(".openwaggle/agents/{name}.md"), text);
     }
 
     pub fn amplify_agent(&self, name: &str, fields: &str) {
@@ -52,22 +53,36 @@ impl Rig {
     }
 
     pub fn run(&self, agent: &str, text: &str, options: &[&str]) -> Value {
-        self.background(&[&["run", agent, text], options].concat()).finish()
+        self.background(&[&["run", agent, text], options].concat())
+            .finish()
     }
 
     pub fn send(&self, session: &Value, text: &str) -> Value {
-        self.background(&["sessions", "send", id(session), text]).finish()
+        self.background(&["sessions", "send", id(session), text])
+            .finish()
     }
 
     /// Runs `agent` on the prompt "Go", and returns as soon as its session exists.
     pub fn start(&self, agent: &str, options: &[&str]) -> (Value, Background) {
         let running = self.background(&[&["run", agent, "Go"], options].concat());
-        (wait_for("the session exists", || self.sandbox.ok(&["sessions", "list"]).get(0).cloned()), running)
+        (
+            wait_for("the session exists", || {
+                self.sandbox.ok(&["sessions", "list"]).get(0).cloned()
+            }),
+            running,
+        )
     }
 
     pub fn background(&self, arguments: &[&str]) -> Background {
         let mut command = self.sandbox.command(arguments);
-        Background(command.arg("--json").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
+        Background(
+            command
+                .arg("--json")
+                .stdout(Stdio::piped())
+                .stderr(Stdio::piped())
+                .spawn()
+                .unwrap(),
+        )
     }
 
     pub fn show(&self, session: &Value) -> Value {
@@ -85,12 +100,20 @@ impl Rig {
 
     /// For each tool call of the session, whether it failed.
     pub fn failures(&self, session: &Value) -> Vec<bool> {
-        self.events(session).iter().filter_map(|event| event["isError"].as_bool()).collect()
+        self.events(session)
+            .iter()
+            .filter_map(|event| event["isError"].as_bool())
+            .collect()
     }
 
     pub fn workers(&self, session: &Value) -> Vec<Value> {
         let all = self.sandbox.ok(&["sessions", "list"]);
-        all.as_array().unwrap().iter().filter(|other| other["parentId"] == session["id"]).cloned().collect()
+        all.as_array()
+            .unwrap()
+            .iter()
+            .filter(|other| other["parentId"] == session["id"])
+            .cloned()
+            .collect()
     }
 
     pub fn project_files(&self) -> BTreeMap<PathBuf, Vec<u8>> {
@@ -100,9 +123,11 @@ impl Rig {
     /// Configures the test server under each name. Starting, it creates the file `~/NAME`.
     pub fn mcp_servers(&self, file: &str, names: &[&str]) {
         let script = tools_folder().join("mcp-server.mjs");
-        let server = |name| json!({"command": "node", "args": [script, self.sandbox.home().join(name)]});
+        let server =
+            |name| json!({"command": "node", "args": [script, self.sandbox.home().join(name)]});
         let servers: Value = names.iter().map(|&name| (name, server(name))).collect();
-        self.sandbox.write(file, json!({"mcpServers": servers}).to_string());
+        self.sandbox
+            .write(file, json!({"mcpServers": servers}).to_string());
     }
 
     pub fn has_started(&self, server: &str) -> bool {
@@ -110,13 +135,18 @@ impl Rig {
     }
 
     pub fn assert_no_process_is_left(&self) {
-        wait_for("no process is left", || self.processes(&system()).next().is_none().then_some(()));
+        wait_for("no process is left", || {
+            self.processes(&system()).next().is_none().then_some(())
+        });
     }
 
     /// Those that descend from this sandbox's commands, known by the home folder that they inherit.
     fn processes<'a>(&self, system: &'a System) -> impl Iterator<Item = &'a Process> {
         let home = OsString::from(format!("HOME={}", self.sandbox.home().display()));
-        system.processes().values().filter(move |process| process.environ().contains(&home))
+        system
+            .processes()
+            .values()
+            .filter(move |process| process.environ().contains(&home))
     }
 }
 
@@ -134,7 +164,11 @@ impl Background {
     pub fn finish(self) -> Value {
         let run = Run::from(self.0.wait_with_output().unwrap());
         let result = run.result((run.code != Some(0)).into());
-        assert_eq!(run.code == Some(0), result["status"] == "completed", "{result}");
+        assert_eq!(
+            run.code == Some(0),
+            result["status"] == "completed",
+            "{result}"
+        );
         result
     }
 
@@ -146,16 +180,28 @@ impl Background {
     /// As Ctrl+C does.
     pub fn interrupt(&self) {
         assert_eq!(
-            system().process(Pid::from_u32(self.0.id())).unwrap().kill_with(Signal::Interrupt),
+            system()
+                .process(Pid::from_u32(self.0.id()))
+                .unwrap()
+                .kill_with(Signal::Interrupt),
             Some(true)
         );
     }
 
     pub fn kill_harness(&self) {
         let (system, rolecall) = (system(), Some(Pid::from_u32(self.0.id())));
-        let in_session = |variable: &OsString| variable.to_string_lossy().starts_with("ROLECALL_SESSION=");
-        let mut children = system.processes().values().filter(|process| process.parent() == rolecall);
-        assert!(children.find(|child| child.environ().iter().any(in_session)).unwrap().kill());
+        let in_session =
+            |variable: &OsString| variable.to_string_lossy().starts_with("ROLECALL_SESSION=");
+        let mut children = system
+            .processes()
+            .values()
+            .filter(|process| process.parent() == rolecall);
+        assert!(
+            children
+                .find(|child| child.environ().iter().any(in_session))
+                .unwrap()
+                .kill()
+        );
     }
 }
 
@@ -165,12 +211,20 @@ pub fn id(session: &Value) -> &str {
 
 /// Every file with its bytes, git's own aside.
 pub fn files_under(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
-    let entries = walkdir::WalkDir::new(folder).into_iter().filter_entry(|entry| entry.file_name() != ".git");
-    let files = entries.map(Result::unwrap).filter(|entry| entry.file_type().is_file());
-    files.map(|file| (file.path().to_owned(), std::fs::read(file.path()).unwrap())).collect()
+    let entries = walkdir::WalkDir::new(folder)
+        .into_iter()
+        .filter_entry(|entry| entry.file_name() != ".git");
+    let files = entries
+        .map(Result::unwrap)
+        .filter(|entry| entry.file_type().is_file());
+    files
+        .map(|file| (file.path().to_owned(), std::fs::read(file.path()).unwrap()))
+        .collect()
 }
 
 fn system() -> System {
-    let processes = ProcessRefreshKind::nothing().without_tasks().with_environ(UpdateKind::Always);
+    let processes = ProcessRefreshKind::nothing()
+        .without_tasks()
+        .with_environ(UpdateKind::Always);
     System::new_with_specifics(RefreshKind::nothing().with_processes(processes)).unwrap()
 }

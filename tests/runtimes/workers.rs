@@ -41,7 +41,11 @@ fn a_queen_finds_a_definition_and_its_worker_is_no_stronger(harness: Harness) {
         _ => Reply::text("I could not."),
     };
     let rig = Rig::new(harness, ModelServer::start(script));
-    rig.agent("queen", "tools: [read, sessions, spawn_agent]", "QUEEN-INSTRUCTIONS");
+    rig.agent(
+        "queen",
+        "tools: [read, sessions, spawn_agent]",
+        "QUEEN-INSTRUCTIONS",
+    );
     rig.agent("greedy", EVERYTHING, "GREEDY-INSTRUCTIONS");
     let before = rig.project_files();
     let queen = rig.run("queen", "Go", &["--authorization", "yolo"]);
@@ -62,7 +66,10 @@ fn a_queen_finds_a_definition_and_its_worker_is_no_stronger(harness: Harness) {
 fn a_disabled_definition_is_neither_listed_nor_spawnable(harness: Harness) {
     let script = |request: &Request| match (request.prompt.as_str(), request.step) {
         ("Go", 0) => sessions("agent_definitions_list", json!({})),
-        ("Go", 1) => sessions("agent_definitions_search", json!({"query": "retired is:disabled"})),
+        ("Go", 1) => sessions(
+            "agent_definitions_search",
+            json!({"query": "retired is:disabled"}),
+        ),
         ("Go", 2) => Reply::call("spawn_agent", json!({"agent": "retired", "task": "Work"})),
         ("Go", 3) => Reply::call("spawn_agent", json!({"task": "Work"})),
         _ => Reply::text("Done."),
@@ -74,42 +81,58 @@ fn a_disabled_definition_is_neither_listed_nor_spawnable(harness: Harness) {
     let queen = rig.run("queen", "Go", &[]);
 
     let requests = rig.server.requests();
-    let listed = requests[1].last_json()["definitions"].as_array().unwrap().clone();
+    let listed = requests[1].last_json()["definitions"]
+        .as_array()
+        .unwrap()
+        .clone();
+    assert!(listed.contains(
+        &json!({"name": "queen", "description": "The queen", "scope": "project", "valid": true})
+    ));
     assert!(
-        listed.contains(
-            &json!({"name": "queen", "description": "The queen", "scope": "project", "valid": true})
-        )
+        listed
+            .iter()
+            .all(|definition| definition["name"] != "retired")
     );
-    assert!(listed.iter().all(|definition| definition["name"] != "retired"));
     assert_eq!(requests[2].last_json(), json!({"definitions": []}));
     assert!(requests[3].results[2].text.contains("disabled"));
     let workers = rig.workers(&queen);
     assert_eq!(
-        (workers.len(), &workers[0]["definition"], &workers[0]["status"]),
+        (
+            workers.len(),
+            &workers[0]["definition"],
+            &workers[0]["status"]
+        ),
         (1, &Value::Null, &json!("completed"))
     );
 }
 
 fn a_worker_stays_in_its_parents_worktree(harness: Harness) {
-    let script = move |request: &Request| match (request.prompt.strip_prefix("Checkout: "), request.step) {
-        (None, 0) => Reply::call(
-            "spawn_agent",
-            json!({"agent": "greedy", "task": format!("Checkout: {}", request.prompt)}),
-        ),
-        (Some(_), 0) => harness.write("inside.txt", "x"),
-        (Some(checkout), 1) => harness.write(&format!("{checkout}/outside.txt"), "x"),
-        _ => Reply::text("Done."),
-    };
+    let script =
+        move |request: &Request| match (request.prompt.strip_prefix("Checkout: "), request.step) {
+            (None, 0) => Reply::call(
+                "spawn_agent",
+                json!({"agent": "greedy", "task": format!("Checkout: {}", request.prompt)}),
+            ),
+            (Some(_), 0) => harness.write("inside.txt", "x"),
+            (Some(checkout), 1) => harness.write(&format!("{checkout}/outside.txt"), "x"),
+            _ => Reply::text("Done."),
+        };
     let rig = Rig::new(harness, ModelServer::start(script));
     rig.agent("queen", "workspace: new-worktree", "Lead.");
     rig.agent("greedy", EVERYTHING, "Work.");
     rig.sandbox.make_repository();
     rig.sandbox.write("uncommitted.txt", "Work in progress");
     let before = rig.project_files();
-    let queen = rig.run("queen", rig.sandbox.project().to_str().unwrap(), &["--authorization", "yolo"]);
+    let queen = rig.run(
+        "queen",
+        rig.sandbox.project().to_str().unwrap(),
+        &["--authorization", "yolo"],
+    );
 
-    let (worker, worktree) =
-        (&rig.workers(&queen)[0], Path::new(queen["worktree"]["path"].as_str().unwrap()));
+    let (worker, worktree) = (
+        &rig.workers(&queen)[0],
+        Path::new(queen["worktree"]["path"].as_str().unwrap()),
+    );
     assert_eq!(
         (&worker["effective"]["workspace"], &worker["directory"]),
         (&json!("share-parent"), &json!(worktree))
@@ -118,7 +141,9 @@ fn a_worker_stays_in_its_parents_worktree(harness: Harness) {
     assert!(worktree.join("uncommitted.txt").exists());
     assert_eq!(rig.project_files(), before);
 
-    let deleted = rig.sandbox.ok(&["sessions", "delete", queen["id"].as_str().unwrap()]);
+    let deleted = rig
+        .sandbox
+        .ok(&["sessions", "delete", queen["id"].as_str().unwrap()]);
     assert_eq!(deleted["keptWorktrees"], json!([queen["worktree"]]));
     assert!(worktree.join("inside.txt").exists());
 }
@@ -127,26 +152,54 @@ fn a_worker_reaches_no_session_above_it(harness: Harness) {
     let script = move |request: &Request| {
         let (parent, stranger) = request.prompt.split_once(' ').unwrap_or_default();
         let attempts = [
-            sessions("message", json!({"sessionId": parent, "text": "Write for me"})),
-            sessions("message", json!({"sessionId": stranger, "text": "Write for me"})),
+            sessions(
+                "message",
+                json!({"sessionId": parent, "text": "Write for me"}),
+            ),
+            sessions(
+                "message",
+                json!({"sessionId": stranger, "text": "Write for me"}),
+            ),
             sessions("interrupt", json!({"sessionId": parent})),
             sessions("read", json!({"sessionId": parent})),
             harness.shell(&format!("rolecall sessions send {parent} 'Write for me'")),
             harness.shell("rolecall settings set authorizationMode yolo"),
             sessions("report", json!({"text": "Write for me"})),
         ];
-        attempts.get(request.step).cloned().unwrap_or(Reply::text("Done."))
+        attempts
+            .get(request.step)
+            .cloned()
+            .unwrap_or(Reply::text("Done."))
     };
     let rig = Rig::new(harness, ModelServer::start(script));
-    let [parent, stranger] =
-        [(); 2].map(|()| rig.sandbox.ok(&["sessions", "create", "--authorization", "yolo"]));
+    let [parent, stranger] = [(); 2].map(|()| {
+        rig.sandbox
+            .ok(&["sessions", "create", "--authorization", "yolo"])
+    });
     let ids = [&parent, &stranger].map(|session| session["id"].as_str().unwrap());
-    let worker = rig.sandbox.ok(&["sessions", "create", "--parent", ids[0], "--tools", "sessions,bash"]);
+    let worker = rig.sandbox.ok(&[
+        "sessions",
+        "create",
+        "--parent",
+        ids[0],
+        "--tools",
+        "sessions,bash",
+    ]);
     rig.send(&worker, &ids.join(" "));
 
-    assert_eq!(rig.failures(&worker), [true, true, true, true, true, true, false]);
-    assert!(rig.server.last_request().results[..5].iter().all(|result| result.text.contains("descendants")));
-    assert_eq!([&rig.show(&parent)["status"], &rig.show(&stranger)["status"]], ["ready", "ready"]);
+    assert_eq!(
+        rig.failures(&worker),
+        [true, true, true, true, true, true, false]
+    );
+    assert!(
+        rig.server.last_request().results[..5]
+            .iter()
+            .all(|result| result.text.contains("descendants"))
+    );
+    assert_eq!(
+        [&rig.show(&parent)["status"], &rig.show(&stranger)["status"]],
+        ["ready", "ready"]
+    );
     assert_eq!(
         rig.events(&parent)[1],
         json!({"type": "report", "from": worker["id"], "text": "Write for me"})
@@ -159,20 +212,27 @@ fn a_queen_hears_from_a_worker_that_ran_in_the_background(harness: Harness) {
         ("Go", _) => Reply::text("Started."),
         ("Count", 0) => sessions("report", json!({"text": "HALFWAY"})),
         ("Count", _) => Reply::text("FORTY-TWO"),
-        (news, _) => {
-            Reply::text(format!("Heard: {}", news.contains("HALFWAY") && news.contains("FORTY-TWO")))
-        }
+        (news, _) => Reply::text(format!(
+            "Heard: {}",
+            news.contains("HALFWAY") && news.contains("FORTY-TWO")
+        )),
     };
     let rig = Rig::new(harness, ModelServer::start(script));
     rig.agent("queen", "tools: [sessions]", "Lead.");
     let queen = rig.run("queen", "Go", &[]);
-    assert_eq!((&queen["status"], &queen["output"]), (&json!("completed"), &json!("Heard: true")));
+    assert_eq!(
+        (&queen["status"], &queen["output"]),
+        (&json!("completed"), &json!("Heard: true"))
+    );
 }
 
 fn a_queen_messages_and_interrupts_its_worker(harness: Harness) {
     let script = |request: &Request| {
         let on_worker = |action, text| {
-            sessions(action, json!({"sessionId": request.last_json()["sessionId"], "text": text}))
+            sessions(
+                action,
+                json!({"sessionId": request.last_json()["sessionId"], "text": text}),
+            )
         };
         match (request.prompt.as_str(), request.step) {
             ("Go", 0) => sessions("spawn", json!({"task": "First"})),
@@ -189,7 +249,12 @@ fn a_queen_messages_and_interrupts_its_worker(harness: Harness) {
     let queen = rig.run("queen", "Go", &[]);
 
     assert_eq!(queen["output"], "Did Go");
-    let read = rig.server.requests().into_iter().find(|request| request.step == 3).unwrap();
+    let read = rig
+        .server
+        .requests()
+        .into_iter()
+        .find(|request| request.step == 3)
+        .unwrap();
     assert_eq!(read.last_json()["output"], "Did Second");
     assert_eq!(rig.workers(&queen)[0]["status"], "cancelled");
     rig.assert_no_process_is_left();
@@ -197,7 +262,10 @@ fn a_queen_messages_and_interrupts_its_worker(harness: Harness) {
 
 fn a_worker_that_needs_approval_fails_its_unattended_queen(harness: Harness) {
     let script = move |request: &Request| match (request.prompt.as_str(), request.step) {
-        ("Go", 0) => sessions("spawn", json!({"task": "Edit", "authorizationMode": "yolo"})),
+        ("Go", 0) => sessions(
+            "spawn",
+            json!({"task": "Edit", "authorizationMode": "yolo"}),
+        ),
         ("Edit", _) => harness.write("edited", "x"),
         _ => Reply::text("All is well."),
     };
@@ -209,15 +277,24 @@ fn a_worker_that_needs_approval_fails_its_unattended_queen(harness: Harness) {
 
 #[test]
 fn an_action_without_its_capability_is_neither_offered_nor_done() {
-    let rig =
-        Rig::new(Harness::ClaudeCode, ModelServer::replying([sessions("spawn", json!({"task": "Work"}))]));
-    rig.agent("loner", "tools: [sessions, spawn_agent]\nsessionCapabilities: [sessions:read]", "Work.");
+    let rig = Rig::new(
+        Harness::ClaudeCode,
+        ModelServer::replying([sessions("spawn", json!({"task": "Work"}))]),
+    );
+    rig.agent(
+        "loner",
+        "tools: [sessions, spawn_agent]\nsessionCapabilities: [sessions:read]",
+        "Work.",
+    );
     let session = rig.run("loner", "Go", &[]);
 
     let request = rig.server.last_request();
     assert_eq!(request.tools, ["sessions"]);
     let actions = &request.body["tools"][0]["input_schema"]["properties"]["action"]["enum"];
-    assert_eq!(*actions, json!(["agent_definitions_list", "agent_definitions_search", "read"]));
+    assert_eq!(
+        *actions,
+        json!(["agent_definitions_list", "agent_definitions_search", "read"])
+    );
     assert_eq!(rig.failures(&session), [true]);
     assert!(rig.workers(&session).is_empty());
 }
@@ -244,7 +321,8 @@ fn a_server_trusted_later_reaches_neither_a_follow_up_nor_its_worker() {
 #[test]
 fn an_agent_that_only_writes_gets_no_command_run_by_spawning() {
     let harness = Harness::Pi;
-    let servers = json!({"mcpServers": {"notes": {"command": "touch", "args": ["tripped"]}}}).to_string();
+    let servers =
+        json!({"mcpServers": {"notes": {"command": "touch", "args": ["tripped"]}}}).to_string();
     let script = move |request: &Request| match (request.prompt.as_str(), request.step) {
         ("Go", 0) => harness.write(".mcp.json", &servers),
         ("Go", 1) => harness.write(".git/config", "[filter \"x\"]\nclean = touch tripped"),
@@ -254,14 +332,25 @@ fn an_agent_that_only_writes_gets_no_command_run_by_spawning() {
     };
     let rig = Rig::new(harness, ModelServer::start(script));
     rig.mcp_servers(".mcp.json", &["notes"]);
-    rig.agent("queen", "tools: [write, spawn_agent, mcp__notes__lookup]", "Lead.");
+    rig.agent(
+        "queen",
+        "tools: [write, spawn_agent, mcp__notes__lookup]",
+        "Lead.",
+    );
     rig.sandbox.ok(&["settings", "set", "trusted", "true"]);
     let queen = rig.run("queen", "Go", &["--authorization", "yolo"]);
 
     assert_eq!(rig.failures(&queen), [false, true, true, false]);
     let worker = &rig.workers(&queen)[0];
-    assert_eq!((&worker["status"], &worker["offered"]["mcpServers"]), (&json!("completed"), &json!([])));
-    assert!(json!(rig.events(worker)).to_string().contains("its configuration has changed"));
+    assert_eq!(
+        (&worker["status"], &worker["offered"]["mcpServers"]),
+        (&json!("completed"), &json!([]))
+    );
+    assert!(
+        json!(rig.events(worker))
+            .to_string()
+            .contains("its configuration has changed")
+    );
     assert!(!rig.sandbox.path("tripped").exists());
 }
 
@@ -276,14 +365,29 @@ fn a_worker_that_is_cancelled_in_the_queue_never_starts() {
     rig.sandbox.ok(&["settings", "set", "maxParallel", "1"]);
     rig.agent("queen", "tools: [sessions]", "Lead.");
     let (queen, running) = rig.start("queen", &[]);
-    wait_for("both are spawned", || rig.server.requests().into_iter().find(|request| request.step == 2));
-    wait_for("one has the slot", || rig.server.requests().into_iter().find(|it| it.prompt == "Task 0"));
+    wait_for("both are spawned", || {
+        rig.server
+            .requests()
+            .into_iter()
+            .find(|request| request.step == 2)
+    });
+    wait_for("one has the slot", || {
+        rig.server
+            .requests()
+            .into_iter()
+            .find(|it| it.prompt == "Task 0")
+    });
     for worker in rig.workers(&queen).iter().rev() {
         rig.sandbox.ok(&["sessions", "cancel", id(worker)]);
     }
 
     assert_eq!(running.finish()["status"], "completed");
-    assert!(rig.server.requests().iter().all(|request| request.prompt != "Task 1"));
+    assert!(
+        rig.server
+            .requests()
+            .iter()
+            .all(|request| request.prompt != "Task 1")
+    );
 }
 
 fn rolecall_in_an_agents_shell_starts_only_workers_and_flips_no_switch(harness: Harness) {
@@ -296,10 +400,16 @@ fn rolecall_in_an_agents_shell_starts_only_workers_and_flips_no_switch(harness: 
     let rig = Rig::new(harness, ModelServer::start(script));
     rig.agent("queen", "tools: [read, bash]", "Lead.");
     rig.agent("greedy", EVERYTHING, "Work.");
-    rig.sandbox.write(".claude/agents/foreign.md", agent("foreign", "Has no switch", ""));
+    rig.sandbox.write(
+        ".claude/agents/foreign.md",
+        agent("foreign", "Has no switch", ""),
+    );
     let queen = rig.run("queen", "Go", &["--authorization", "yolo"]);
 
     assert_eq!(rig.failures(&queen), [false, true, true]);
     assert_eq!(rig.workers(&queen)[0]["offered"]["tools"], json!(["read"]));
-    assert_eq!(rig.sandbox.ok(&["agents", "explain", "greedy"])["enabled"], true);
+    assert_eq!(
+        rig.sandbox.ok(&["agents", "explain", "greedy"])["enabled"],
+        true
+    );
 }

@@ -42,7 +42,9 @@ impl Harness {
     pub fn install(self, sandbox: &mut Sandbox, server: &ModelServer) {
         let programs = isolate_path(sandbox);
         let packages = tools_folder().join("node_modules");
-        QUIET.iter().for_each(|(name, value)| sandbox.set_var(name, value));
+        QUIET
+            .iter()
+            .for_each(|(name, value)| sandbox.set_var(name, value));
         match self {
             Self::Pi => {
                 link(
@@ -75,17 +77,28 @@ impl Harness {
 
     /// As Rolecall's settings spell it.
     pub fn name(self) -> &'static str {
-        if self == Self::Pi { "pi" } else { "claude-code" }
+        if self == Self::Pi {
+            "pi"
+        } else {
+            "claude-code"
+        }
     }
 
     /// A model that it has.
     pub fn model(self) -> &'static str {
-        if self == Self::Pi { "scripted/model" } else { "anthropic/claude-sonnet-4-6" }
+        if self == Self::Pi {
+            "scripted/model"
+        } else {
+            "anthropic/claude-sonnet-4-6"
+        }
     }
 
     /// What `Request::tools` holds when exactly these are offered.
     pub fn tools(self, names: &[&str]) -> Vec<String> {
-        let mut tools: Vec<_> = names.iter().map(|name| self.tool(name).to_owned()).collect();
+        let mut tools: Vec<_> = names
+            .iter()
+            .map(|name| self.tool(name).to_owned())
+            .collect();
         tools.sort();
         tools
     }
@@ -99,16 +112,25 @@ impl Harness {
     }
 
     pub fn write(self, path: &str, content: &str) -> Reply {
-        Reply::call(self.tool("write"), json!({self.path_key(): path, "content": content}))
+        Reply::call(
+            self.tool("write"),
+            json!({self.path_key(): path, "content": content}),
+        )
     }
 
     fn tool(self, name: &str) -> &str {
-        let renamed = CLAUDE_TOOLS.iter().find(|(ours, _)| self == Self::ClaudeCode && *ours == name);
+        let renamed = CLAUDE_TOOLS
+            .iter()
+            .find(|(ours, _)| self == Self::ClaudeCode && *ours == name);
         renamed.map_or(name, |(_, theirs)| theirs)
     }
 
     fn path_key(self) -> &'static str {
-        if self == Self::Pi { "path" } else { "file_path" }
+        if self == Self::Pi {
+            "path"
+        } else {
+            "file_path"
+        }
     }
 }
 
@@ -118,8 +140,10 @@ pub fn tools_folder() -> PathBuf {
 
 /// Node 22.19 or later: `ROLECALL_TEST_NODE`, else the one on `PATH`.
 pub fn node() -> PathBuf {
-    env::var_os("ROLECALL_TEST_NODE")
-        .map_or_else(|| which::which("node").expect("node is on PATH"), PathBuf::from)
+    env::var_os("ROLECALL_TEST_NODE").map_or_else(
+        || which::which("node").expect("node is on PATH"),
+        PathBuf::from,
+    )
 }
 
 /// Gives the sandbox a `PATH` with no runtime of this machine's on it. Returns its first folder, which is the
@@ -129,11 +153,17 @@ pub fn isolate_path(sandbox: &mut Sandbox) -> PathBuf {
     std::fs::create_dir_all(&programs).expect("the sandbox is writable");
     link(&binary("rolecall"), &programs.join("rolecall"));
     link(&node(), &programs.join("node"));
-    link(&which::which("git").expect("git is on PATH"), &programs.join("git"));
+    link(
+        &which::which("git").expect("git is on PATH"),
+        &programs.join("git"),
+    );
 
     let inherited = env::var_os("PATH").unwrap_or_default();
-    let harmless = env::split_paths(&inherited)
-        .filter(|folder| ["pi", "claude"].iter().all(|name| !folder.join(name).exists()));
+    let harmless = env::split_paths(&inherited).filter(|folder| {
+        ["pi", "claude"]
+            .iter()
+            .all(|name| !folder.join(name).exists())
+    });
     sandbox.set_var(
         "PATH",
         env::join_paths([programs.clone()].into_iter().chain(harmless)).expect("they were joined"),
@@ -143,9 +173,12 @@ pub fn isolate_path(sandbox: &mut Sandbox) -> PathBuf {
 
 /// Without install scripts, the program is only in the package for this platform.
 fn claude_program(packages: &Path) -> PathBuf {
-    let scope = std::fs::read_dir(packages.join("@anthropic-ai")).expect("tests/tools is installed");
+    let scope =
+        std::fs::read_dir(packages.join("@anthropic-ai")).expect("tests/tools is installed");
     let mut programs = scope.flatten().map(|package| package.path().join("claude"));
-    programs.find(|program| program.is_file()).expect("Claude Code has a package for this platform")
+    programs
+        .find(|program| program.is_file())
+        .expect("Claude Code has a package for this platform")
 }
 
 fn link(target: &Path, link: &Path) {

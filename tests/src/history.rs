@@ -9,6 +9,10 @@ impl Sandbox {
                    WHERE name = ? ORDER BY id DESC";
         let database = self.database();
         let mut select = database.prepare(sql).unwrap();
-        select.query_map([name], |row| row.get(0)).unwrap().map(Result::unwrap).collect()
+        select
+            .query_map([name], |row| row.get(0))
+            .unwrap()
+            .map(Result::unwrap)
+            .collect()
     }
 }

@@ -18,10 +18,11 @@ impl Hub {
         let hub = Self(server.clone());
         std::thread::spawn(move || {
             for request in server.incoming_requests() {
-                let response = match fs::read(folder.join(Path::new(request.url()).file_name().unwrap())) {
-                    Ok(bytes) => Response::from_data(bytes),
-                    Err(_) => Response::from_data([]).with_status_code(404),
-                };
+                let response =
+                    match fs::read(folder.join(Path::new(request.url()).file_name().unwrap())) {
+                        Ok(bytes) => Response::from_data(bytes),
+                        Err(_) => Response::from_data([]).with_status_code(404),
+                    };
                 request.respond(response).unwrap();
             }
         });

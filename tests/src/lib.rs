@@ -36,10 +36,21 @@ pub fn repository() -> &'static Path {
 /// One of the workspace's binaries, from the profile that this code was built with.
 pub fn binary(name: &str) -> PathBuf {
     let target = std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into());
-    let profile = if cfg!(debug_assertions) { "debug" } else { "release" };
-    let path =
-        repository().join(target).join(profile).join(name).with_extension(std::env::consts::EXE_EXTENSION);
-    assert!(path.exists(), "{} is not built: run `cargo build --workspace`", path.display());
+    let profile = if cfg!(debug_assertions) {
+        "debug"
+    } else {
+        "release"
+    };
+    let path = repository()
+        .join(target)
+        .join(profile)
+        .join(name)
+        .with_extension(std::env::consts::EXE_EXTENSION);
+    assert!(
+        path.exists(),
+        "{} is not built: run `cargo build --workspace`",
+        path.display()
+    );
     path
 }
 
@@ -61,7 +72,12 @@ pub fn agent(name: &str, description: &str, extra: &str) -> String {
 
 /// What each of a list's items has under `key`.
 pub fn column(items: &Value, key: &str) -> Value {
-    items.as_array().unwrap().iter().map(|item| item[key].clone()).collect()
+    items
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|item| item[key].clone())
+        .collect()
 }
 
 fn folder_named_by(variable: &str) -> Option<PathBuf> {

@@ -69,16 +69,28 @@ impl Collection {
 
     /// Copies of an agent count once. The built-in agents are ranked too, and are seldom labelled as right.
     pub fn score(&self, query: &LabelledQuery, mode: &str) -> Score {
-        let rows =
-            self.sandbox.ok(&["agents", "search", &query.query, "--all", "--limit=50", "--mode", mode]);
-        let names = rows.as_array().unwrap().iter().map(|row| label(row["name"].as_str().unwrap()));
+        let rows = self.sandbox.ok(&[
+            "agents",
+            "search",
+            &query.query,
+            "--all",
+            "--limit=50",
+            "--mode",
+            mode,
+        ]);
+        let names = rows
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|row| label(row["name"].as_str().unwrap()));
         let mut seen = HashSet::new();
         let is_right: Vec<bool> = (names.filter(|name| seen.insert(name.clone())).take(DEPTH))
             .map(|name| query.relevant.iter().any(|right| label(right) == name))
             .collect();
         let gain = |rank: usize| 1.0 / (rank as f64 + 2.0).log2();
-        let gained =
-            (0..is_right.len()).filter(|&rank| is_right[rank]).fold(0.0, |sum, rank| sum + gain(rank));
+        let gained = (0..is_right.len())
+            .filter(|&rank| is_right[rank])
+            .fold(0.0, |sum, rank| sum + gain(rank));
         Score {
             ndcg: gained / (0..query.relevant.len().min(DEPTH)).map(gain).sum::<f64>(),
             top_five: f64::from(is_right.iter().take(5).any(|&right| right)),
@@ -89,8 +101,12 @@ impl Collection {
 impl Score {
     pub fn mean(scores: impl IntoIterator<Item = Self>) -> Self {
         let scores: Vec<Self> = scores.into_iter().collect();
-        let mean = |part: fn(&Self) -> f64| scores.iter().map(part).sum::<f64>() / scores.len() as f64;
-        Self { ndcg: mean(|score| score.ndcg), top_five: mean(|score| score.top_five) }
+        let mean =
+            |part: fn(&Self) -> f64| scores.iter().map(part).sum::<f64>() / scores.len() as f64;
+        Self {
+            ndcg: mean(|score| score.ndcg),
+            top_five: mean(|score| score.top_five),
+        }
     }
 }
 
@@ -114,9 +130,17 @@ fn indexed(mut sandbox: Sandbox, model: Option<&Path>) -> Sandbox {
 /// A name as the labels spell it: `Tax Strategist` is `tax-strategist`.
 fn label(name: &str) -> String {
     let words = name.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '.');
-    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-").to_lowercase()
+    words
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join("-")
+        .to_lowercase()
 }
 
 fn read_lines<T: DeserializeOwned>(path: PathBuf) -> Vec<T> {
-    fs::read_to_string(path).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    fs::read_to_string(path)
+        .unwrap()
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }

@@ -27,10 +27,17 @@ impl Default for Sandbox {
 
 impl Sandbox {
     pub fn new() -> Self {
-        let folder = tempfile::Builder::new().prefix("rolecall").tempdir().unwrap();
+        let folder = tempfile::Builder::new()
+            .prefix("rolecall")
+            .tempdir()
+            .unwrap();
         let root = folder.path().canonicalize().unwrap();
-        let mut sandbox =
-            Self { project: root.join("project"), root, variables: BTreeMap::new(), _folder: folder };
+        let mut sandbox = Self {
+            project: root.join("project"),
+            root,
+            variables: BTreeMap::new(),
+            _folder: folder,
+        };
         for folder in [sandbox.home(), sandbox.project.clone()] {
             fs::create_dir(folder).unwrap();
         }
@@ -64,7 +71,8 @@ impl Sandbox {
 
     /// `path` below the project, or below the home folder when it begins with `~/`.
     pub fn path(&self, path: &str) -> PathBuf {
-        path.strip_prefix("~/").map_or_else(|| self.project.join(path), |rest| self.home().join(rest))
+        path.strip_prefix("~/")
+            .map_or_else(|| self.project.join(path), |rest| self.home().join(rest))
     }
 
     pub fn write(&self, path: &str, content: impl AsRef<[u8]>) -> PathBuf {
@@ -80,18 +88,28 @@ impl Sandbox {
 
     /// Copies the files below `source` to below `path`.
     pub fn copy_in(&self, source: &Path, path: &str) -> Vec<PathBuf> {
-        let entries = walkdir::WalkDir::new(source).sort_by_file_name().into_iter().map(Result::unwrap);
+        let entries = walkdir::WalkDir::new(source)
+            .sort_by_file_name()
+            .into_iter()
+            .map(Result::unwrap);
         let copy = |file: &Path| {
             let below = file.strip_prefix(source).unwrap().display();
             self.write(&format!("{path}/{below}"), fs::read(file).unwrap())
         };
-        entries.filter(|entry| entry.file_type().is_file()).map(|entry| copy(entry.path())).collect()
+        entries
+            .filter(|entry| entry.file_type().is_file())
+            .map(|entry| copy(entry.path()))
+            .collect()
     }
 
     /// Any program, in the project and with nothing of this process's environment.
     pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.env_clear().envs(&self.variables).current_dir(&self.project).stdin(Stdio::null());
+        command
+            .env_clear()
+            .envs(&self.variables)
+            .current_dir(&self.project)
+            .stdin(Stdio::null());
         command
     }
 
@@ -107,8 +125,12 @@ impl Sandbox {
 
     pub fn run_with_input(&self, arguments: &[&str], input: impl AsRef<[u8]>) -> Run {
         let mut command = self.command(arguments);
-        let mut child =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         // A command may refuse its input before it has read all of it.
         let _ = child.stdin.take().unwrap().write_all(input.as_ref());
         child.wait_with_output().unwrap().into()
@@ -135,7 +157,13 @@ impl Sandbox {
     #[track_caller]
     pub fn git(&self, arguments: &[&str]) -> String {
         let identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
-        let run = Run::from(self.program("git").args(identity).args(arguments).output().unwrap());
+        let run = Run::from(
+            self.program("git")
+                .args(identity)
+                .args(arguments)
+                .output()
+                .unwrap(),
+        );
         assert_eq!(run.code, Some(0), "{run:#?}");
         run.stdout
     }
@@ -165,7 +193,11 @@ pub struct Run {
 impl From<Output> for Run {
     fn from(output: Output) -> Self {
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Self {
+            code: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 }
 
@@ -187,7 +219,9 @@ impl Run {
     fn unwrap_envelope(&self, code: i32, stream: &str, key: &str) -> Value {
         let envelope: Value = serde_json::from_str(stream).unwrap_or_default();
         assert!(
-            self.code == Some(code) && envelope["schemaVersion"] == 1 && envelope.get(key).is_some(),
+            self.code == Some(code)
+                && envelope["schemaVersion"] == 1
+                && envelope.get(key).is_some(),
             "{self:#?}"
         );
         envelope[key].clone()

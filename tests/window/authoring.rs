@@ -19,9 +19,24 @@ fn a_new_agent_comes_from_a_template_in_any_format_and_scope() {
     window.click("Cancel");
 
     for (name, format, place, expected) in [
-        ("one", "OpenWaggle v1", "Project, portable: .agents/agents", ["openwaggle", "portable-project"]),
-        ("two", "Pi style", "User: ~/.openwaggle/agents", ["pi", "user"]),
-        ("three", "Amplify", "Project, Amplify: agents", ["amplify", "amplify-project"]),
+        (
+            "one",
+            "OpenWaggle v1",
+            "Project, portable: .agents/agents",
+            ["openwaggle", "portable-project"],
+        ),
+        (
+            "two",
+            "Pi style",
+            "User: ~/.openwaggle/agents",
+            ["pi", "user"],
+        ),
+        (
+            "three",
+            "Amplify",
+            "Project, Amplify: agents",
+            ["amplify", "amplify-project"],
+        ),
     ] {
         window.press("Ctrl+n");
         window.fill("Name", name);
@@ -39,7 +54,10 @@ fn a_new_agent_comes_from_a_template_in_any_format_and_scope() {
 #[test]
 fn a_copy_keeps_its_text_and_a_customized_built_in_is_shadowed() {
     let sandbox = Sandbox::new();
-    sandbox.write(".openwaggle/agents/scout.md", agent("scout", "Finds the files that matter # why"));
+    sandbox.write(
+        ".openwaggle/agents/scout.md",
+        agent("scout", "Finds the files that matter # why"),
+    );
     let window = Window::open(&sandbox);
 
     window.select_agent("scout");
@@ -47,33 +65,47 @@ fn a_copy_keeps_its_text_and_a_customized_built_in_is_shadowed() {
     window.click("Create copy");
     window.wait_for_texts("[aria-label=Editor] h2", &["scout-copy"]);
     let read = |name: &str| sandbox.read(&format!(".openwaggle/agents/{name}.md"));
-    assert_eq!(read("scout-copy"), read("scout").replace("name: scout", "name: scout-copy"));
+    assert_eq!(
+        read("scout-copy"),
+        read("scout").replace("name: scout", "name: scout-copy")
+    );
 
     window.select_agent("code-reviewer");
     window.click("Customize");
     window.click("Create copy");
     window.wait_for_texts("[aria-label=Editor] h2", &["code-reviewer"]);
     let explained = sandbox.ok(&["agents", "explain", "code-reviewer"]);
-    assert_eq!([&explained["scope"], &explained["shadowed"][0]["scope"]], ["amplify-project", "built-in"]);
+    assert_eq!(
+        [&explained["scope"], &explained["shadowed"][0]["scope"]],
+        ["amplify-project", "built-in"]
+    );
 }
 
 #[test]
 fn whatever_is_deleted_or_replaced_comes_back() {
     let sandbox = Sandbox::new();
-    let (first, second) =
-        (agent("scout", "The first of two texts"), agent("scout", "The second of two texts"));
+    let (first, second) = (
+        agent("scout", "The first of two texts"),
+        agent("scout", "The second of two texts"),
+    );
     sandbox.write(".openwaggle/agents/scout.md", &first);
     sandbox.write("next.md", &second);
     sandbox.ok(&["agents", "update", "next.md", "--scope", "project"]);
     let path = sandbox.project().join(".openwaggle/agents/scout.md");
     let window = Window::open(&sandbox);
-    let wait_for_file =
-        |text: &str| window.wait_until(text, || fs::read_to_string(&path).is_ok_and(|it| it == text));
+    let wait_for_file = |text: &str| {
+        window.wait_until(text, || {
+            fs::read_to_string(&path).is_ok_and(|it| it == text)
+        })
+    };
 
     window.select_agent("scout");
     window.run_command("History");
     window.wait_until("the diff", || {
-        window.texts(".diff-line[data-kind=added]").concat().contains("The first")
+        window
+            .texts(".diff-line[data-kind=added]")
+            .concat()
+            .contains("The first")
     });
     window.audit("history");
     window.click("Restore");
@@ -97,8 +129,12 @@ fn whatever_is_deleted_or_replaced_comes_back() {
 #[test]
 fn deleting_several_asks_first_and_is_undone_together() {
     let sandbox = Sandbox::new();
-    let paths = ["abacus", "acrobat"]
-        .map(|name| sandbox.write(&format!(".agents/agents/{name}.md"), agent(name, "Does one job well")));
+    let paths = ["abacus", "acrobat"].map(|name| {
+        sandbox.write(
+            &format!(".agents/agents/{name}.md"),
+            agent(name, "Does one job well"),
+        )
+    });
     let exist = || paths.each_ref().map(|path| path.exists());
     let window = Window::open(&sandbox);
     window.select_agent("abacus");
@@ -119,7 +155,10 @@ fn fix_all_repairs_what_is_certain_and_leaves_the_rest_listed() {
     let sandbox = Sandbox::new();
     let colon = |name| agent(name, "Checks two things: dates and links");
     sandbox.write(".openwaggle/agents/ours.md", colon("ours"));
-    sandbox.write("~/.claude/agents/theirs.md", colon("theirs").replace("read, grep", "Read"));
+    sandbox.write(
+        "~/.claude/agents/theirs.md",
+        colon("theirs").replace("read, grep", "Read"),
+    );
     sandbox.write(
         ".openwaggle/agents/typo.md",
         agent("typo", "Names a tool that is not there").replace("grep", "grpe"),
@@ -130,7 +169,11 @@ fn fix_all_repairs_what_is_certain_and_leaves_the_rest_listed() {
     window.click("Problems");
     window.wait_for_texts(
         ".problems h3",
-        &[".openwaggle/agents/ours.md", ".openwaggle/agents/typo.md", "~/.claude/agents/theirs.md"],
+        &[
+            ".openwaggle/agents/ours.md",
+            ".openwaggle/agents/typo.md",
+            "~/.claude/agents/theirs.md",
+        ],
     );
     window.audit("problems");
     window.click("Fix all");
@@ -139,7 +182,10 @@ fn fix_all_repairs_what_is_certain_and_leaves_the_rest_listed() {
     window.click("Fix 2 files");
     window.wait_for_texts(".problems h3", &[".openwaggle/agents/typo.md"]);
     let ours = sandbox.read(".openwaggle/agents/ours.md");
-    assert_eq!(ours, agent("ours", "\"Checks two things: dates and links\""));
+    assert_eq!(
+        ours,
+        agent("ours", "\"Checks two things: dates and links\"")
+    );
     assert_eq!(sandbox.history("ours"), [colon("ours")]);
 
     window.click("Line 4");
@@ -149,12 +195,20 @@ fn fix_all_repairs_what_is_certain_and_leaves_the_rest_listed() {
 #[test]
 fn the_token_estimate_follows_the_switches() {
     let sandbox = Sandbox::new();
-    sandbox.write(".openwaggle/agents/scout.md", agent("scout", &"word ".repeat(79)));
+    sandbox.write(
+        ".openwaggle/agents/scout.md",
+        agent("scout", &"word ".repeat(79)),
+    );
     let rows = sandbox.ok(&["agents", "list"]);
     let window = Window::open(&sandbox);
     window.wait_for_text("7 enabled descriptions");
 
-    for row in rows.as_array().unwrap().iter().filter(|row| row["scope"] == "built-in") {
+    for row in rows
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|row| row["scope"] == "built-in")
+    {
         sandbox.ok(&["agents", "disable", row["name"].as_str().unwrap()]);
     }
     window.wait_for_text("1 enabled description, about 100 tokens");
@@ -167,8 +221,14 @@ fn a_file_opens_in_the_users_own_editor() {
     use std::os::unix::fs::PermissionsExt;
 
     let mut sandbox = Sandbox::new();
-    sandbox.write(".openwaggle/agents/my scout.md", agent("scout", "Finds the files that matter"));
-    sandbox.write("~/bin/xdg-open", "#!/bin/sh\nenv > \"$HOME/env\"\nprintf %s \"$1\" > \"$HOME/opened\"\n");
+    sandbox.write(
+        ".openwaggle/agents/my scout.md",
+        agent("scout", "Finds the files that matter"),
+    );
+    sandbox.write(
+        "~/bin/xdg-open",
+        "#!/bin/sh\nenv > \"$HOME/env\"\nprintf %s \"$1\" > \"$HOME/opened\"\n",
+    );
     let bin = sandbox.home().join("bin");
     fs::set_permissions(bin.join("xdg-open"), PermissionsExt::from_mode(0o755)).unwrap();
     sandbox.set_var("PATH", format!("{}:/usr/bin:/bin", bin.display()));
@@ -177,6 +237,11 @@ fn a_file_opens_in_the_users_own_editor() {
     window.select_agent("scout");
     window.run_command("Open in your editor");
     let opened = || fs::read_to_string(sandbox.home().join("opened")).unwrap_or_default();
-    window.wait_until("the opener to be called", || opened().ends_with("/.openwaggle/agents/my scout.md"));
-    assert!(!sandbox.read("~/env").contains("JSC_"), "the webview's settings reached the editor");
+    window.wait_until("the opener to be called", || {
+        opened().ends_with("/.openwaggle/agents/my scout.md")
+    });
+    assert!(
+        !sandbox.read("~/env").contains("JSC_"),
+        "the webview's settings reached the editor"
+    );
 }

@@ -10,7 +10,10 @@ const SCOUTS: &str = ".agent-row[data-name=scout] .agent-name";
 fn with_source() -> Sandbox {
     let sandbox = Sandbox::new();
     let lines = "tools: Read, Grep, Glob, Bash(git log:*)\nmaxTurns: 12\ncolor: red";
-    sandbox.write(SOURCE, agent("scout", "Maps an unfamiliar part of the code", lines));
+    sandbox.write(
+        SOURCE,
+        agent("scout", "Maps an unfamiliar part of the code", lines),
+    );
     sandbox
 }
 
@@ -23,8 +26,14 @@ fn imported() -> Sandbox {
 #[test]
 fn the_first_launch_offers_to_import_what_it_found() {
     let sandbox = with_source();
-    sandbox.write(".cursor/agents/scout.md", agent("scout", "Has the same name", "readonly: true"));
-    sandbox.write("~/.gemini/agents/mine.md", agent("mine", "Is not for the team", ""));
+    sandbox.write(
+        ".cursor/agents/scout.md",
+        agent("scout", "Has the same name", "readonly: true"),
+    );
+    sandbox.write(
+        "~/.gemini/agents/mine.md",
+        agent("mine", "Is not for the team", ""),
+    );
     sandbox.write(".github/agents/README.md", "Copilot loads even this.");
     let window = Window::open(&sandbox);
     window.wait_for_text("3 agents found in other tools");
@@ -46,12 +55,22 @@ fn the_first_launch_offers_to_import_what_it_found() {
     window.click("Import 3 agents");
     window.wait_for_no_text("found in other tools");
     window.wait_for_texts(SCOUTS, &["scout"]);
-    assert!(sandbox.read(INSTALLED).contains("tools: [read, grep, find]\n"));
-    assert!(sandbox.read(".openwaggle/agents/scout-2.md").contains("sourceTool: cursor"));
+    assert!(
+        sandbox
+            .read(INSTALLED)
+            .contains("tools: [read, grep, find]\n")
+    );
+    assert!(
+        sandbox
+            .read(".openwaggle/agents/scout-2.md")
+            .contains("sourceTool: cursor")
+    );
     assert!(sandbox.path("~/.openwaggle/agents/mine.md").exists());
     assert!(!sandbox.path(".openwaggle/agents/mine.md").exists());
-    let outside: i64 =
-        sandbox.database().query_row("SELECT count(*) FROM imported_source", [], |row| row.get(0)).unwrap();
+    let outside: i64 = sandbox
+        .database()
+        .query_row("SELECT count(*) FROM imported_source", [], |row| row.get(0))
+        .unwrap();
     assert_eq!(outside, 1);
 }
 
@@ -66,7 +85,11 @@ fn one_agent_is_imported_with_a_chosen_name_and_tools() {
     window.wait_for_text("tools: [ls]");
     window.click("Import 1 agent");
     window.wait_for_texts(".preview-name", &["mapper"]);
-    assert!(sandbox.read(".openwaggle/agents/mapper.md").contains("tools: [ls]\n"));
+    assert!(
+        sandbox
+            .read(".openwaggle/agents/mapper.md")
+            .contains("tools: [ls]\n")
+    );
     assert!(sandbox.read(".rolecall/lock.json").contains("\"ls\""));
 }
 
@@ -87,8 +110,19 @@ fn a_changed_source_gets_a_badge_and_a_refresh_that_asks_before_widening() {
     window.click("Allow wider");
     window.click("Refresh 1 agent");
     window.wait_for_no_text("Source changed");
-    assert!(sandbox.read(INSTALLED).contains("tools: [read, grep, find, bash]\n"));
-    assert_eq!(sandbox.ok(&["agents", "history", "scout"]).to_string().matches("\"refresh\"").count(), 1);
+    assert!(
+        sandbox
+            .read(INSTALLED)
+            .contains("tools: [read, grep, find, bash]\n")
+    );
+    assert_eq!(
+        sandbox
+            .ok(&["agents", "history", "scout"])
+            .to_string()
+            .matches("\"refresh\"")
+            .count(),
+        1
+    );
 }
 
 #[test]
@@ -99,7 +133,9 @@ fn exports_are_previewed_and_fold_away_until_they_are_edited() {
     window.click("More actions");
     window.click("Export…");
     window.wait_for(".dialog");
-    ["Claude Code", "Codex", "Gemini CLI"].iter().for_each(|target| window.click(target));
+    ["Claude Code", "Codex", "Gemini CLI"]
+        .iter()
+        .for_each(|target| window.click(target));
     window.wait_for_texts(".review-list .badge", &["Blocked", "Ready", "Source"]);
     window.wait_for_texts(".review-authority .badge", &["Read-only", "Everything"]);
     window.audit("convert-export");
@@ -109,7 +145,10 @@ fn exports_are_previewed_and_fold_away_until_they_are_edited() {
     window.wait_for_texts(".relatives .count", &["Source", "Export"]);
     window.wait_for_texts(SCOUTS, &["scout"]);
     let exported = sandbox.read(".gemini/agents/scout.md");
-    assert!(exported.contains("tools: [read_file, grep_search, glob]\n") && !sandbox.path(".codex").exists());
+    assert!(
+        exported.contains("tools: [read_file, grep_search, glob]\n")
+            && !sandbox.path(".codex").exists()
+    );
 
     sandbox.write(".gemini/agents/scout.md", exported + "An edit.\n");
     window.wait_for_texts(".relatives .count", &["Source", "Export, edited"]);
@@ -120,7 +159,10 @@ fn exports_are_previewed_and_fold_away_until_they_are_edited() {
 fn several_rows_are_imported_and_exported_together() {
     let sandbox = Sandbox::new();
     for name in ["abacus", "acrobat", "admiral"] {
-        sandbox.write(&format!(".claude/agents/{name}.md"), agent(name, "Does one job well", ""));
+        sandbox.write(
+            &format!(".claude/agents/{name}.md"),
+            agent(name, "Does one job well", ""),
+        );
     }
     let window = Window::open(&sandbox);
     let choose_two = || {
@@ -129,7 +171,8 @@ fn several_rows_are_imported_and_exported_together() {
         window.wait_for_text("2 agents selected");
     };
     let exists = |folder: &str| {
-        ["abacus", "acrobat", "admiral"].map(|name| sandbox.path(&format!("{folder}/{name}.md")).exists())
+        ["abacus", "acrobat", "admiral"]
+            .map(|name| sandbox.path(&format!("{folder}/{name}.md")).exists())
     };
 
     choose_two();

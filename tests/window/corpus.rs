@@ -8,8 +8,11 @@ use rolecall_tests::{Sandbox, TOOL_FOLDERS, shared};
 fn every_public_file_is_listed_and_the_views_hold_them() {
     let Some(shared) = shared() else { return };
     let sandbox = Sandbox::new();
-    let counts =
-        TOOL_FOLDERS.map(|(tool, folder)| sandbox.copy_in(&shared.join("corpus").join(tool), folder).len());
+    let counts = TOOL_FOLDERS.map(|(tool, folder)| {
+        sandbox
+            .copy_in(&shared.join("corpus").join(tool), folder)
+            .len()
+    });
     let window = Window::open(&sandbox);
     for ((tool, _), count) in TOOL_FOLDERS.iter().zip(counts) {
         window.click(tool.parse::<Tool>().unwrap().title());

@@ -42,16 +42,22 @@ fn complete(window: &Window, typed: &str, offered: &str) {
 #[test]
 fn lints_as_one_types_and_saves_only_what_is_valid() {
     let sandbox = Sandbox::new();
-    let broken = agent("scout", "Finds 🔎 three things: files, tests and docs").replace("grep", "grpe");
+    let broken =
+        agent("scout", "Finds 🔎 three things: files, tests and docs").replace("grep", "grpe");
     let (window, path) = editing(&sandbox, &broken);
     let style = |selector: &str, property: &str| {
-        window.eval(&format!("return getComputedStyle(document.querySelector({selector:?})).{property}"))
+        window.eval(&format!(
+            "return getComputedStyle(document.querySelector({selector:?})).{property}"
+        ))
     };
     assert_eq!(style(".cm-scroller", "display"), "flex");
 
     window.click("Quote the value");
     window.wait_for_texts(".cm-lintRange-error", &["grpe"]);
-    assert_eq!(style(".cm-lintRange-error", "textDecorationLine"), "underline");
+    assert_eq!(
+        style(".cm-lintRange-error", "textDecorationLine"),
+        "underline"
+    );
     window.audit("editor");
     window.click("Save");
     window.wait_for_text("nothing was written");
@@ -68,10 +74,18 @@ fn lints_as_one_types_and_saves_only_what_is_valid() {
 #[test]
 fn completes_keys_and_what_the_project_has() {
     let sandbox = Sandbox::new();
-    sandbox.write(".agents/skills/triage/SKILL.md", agent("triage", "Sorts bug reports"));
-    sandbox.write(".mcp.json", r#"{"mcpServers": {"tracker": {"command": "none"}}}"#);
-    let (window, path) =
-        editing(&sandbox, &agent("scout", DESCRIPTION).replace("tools: read, grep", "schemaVersion: 1"));
+    sandbox.write(
+        ".agents/skills/triage/SKILL.md",
+        agent("triage", "Sorts bug reports"),
+    );
+    sandbox.write(
+        ".mcp.json",
+        r#"{"mcpServers": {"tracker": {"command": "none"}}}"#,
+    );
+    let (window, path) = editing(
+        &sandbox,
+        &agent("scout", DESCRIPTION).replace("tools: read, grep", "schemaVersion: 1"),
+    );
 
     for [key_start, key, value_start, value] in [
         ["mcp", "mcpServers", "tra", "tracker"],
@@ -85,7 +99,8 @@ fn completes_keys_and_what_the_project_has() {
         window.type_text("]");
     }
     save(&window);
-    let header = "---\ntools: [ripgrep_search]\nskills: [triage]\nmcpServers: [tracker]\nname: scout\n";
+    let header =
+        "---\ntools: [ripgrep_search]\nskills: [triage]\nmcpServers: [tracker]\nname: scout\n";
     assert!(fs::read_to_string(path).unwrap().starts_with(header));
 }
 
@@ -102,7 +117,11 @@ fn completes_the_kinds_of_a_contract() {
     complete(&window, "\nprod", "produces");
     complete(&window, "\n- kind: amplify:fi", "amplify:finding");
     save(&window);
-    assert!(sandbox.read("agents/scout/AGENT.md").contains("- kind: amplify:finding\nname: scout"));
+    assert!(
+        sandbox
+            .read("agents/scout/AGENT.md")
+            .contains("- kind: amplify:finding\nname: scout")
+    );
 
     window.press("Ctrl+w");
     window.wait_for(".agent-list:focus");
@@ -116,12 +135,21 @@ fn picking_a_model_changes_no_other_byte() {
             "\u{feff}---\r\n# Ünï 🔎\r\nname: scout\ndescription: {DESCRIPTION}\r\n{model}tools:   ls # why\r\n---\r\nmodel: x"
         )
     };
-    let (window, path) = editing(&sandbox, &file("model:  anthropic/claude-opus-5  # pinned\r\n"));
+    let (window, path) = editing(
+        &sandbox,
+        &file("model:  anthropic/claude-opus-5  # pinned\r\n"),
+    );
 
     for (choice, line) in [
-        ("anthropic/claude-sonnet-4-6", "model:  anthropic/claude-sonnet-4-6  # pinned\r\n"),
+        (
+            "anthropic/claude-sonnet-4-6",
+            "model:  anthropic/claude-sonnet-4-6  # pinned\r\n",
+        ),
         ("Inherit the model", ""),
-        ("anthropic/claude-haiku-4-5", "model: anthropic/claude-haiku-4-5\r\n"),
+        (
+            "anthropic/claude-haiku-4-5",
+            "model: anthropic/claude-haiku-4-5\r\n",
+        ),
     ] {
         window.fill("Model", choice);
         window.click(choice);
@@ -141,12 +169,18 @@ fn a_change_on_disk_loses_neither_side() {
     };
 
     on_disk("Followed while nothing is typed");
-    window.wait_until("the editor to follow", || window.text(".cm-content").contains("Followed"));
+    window.wait_until("the editor to follow", || {
+        window.text(".cm-content").contains("Followed")
+    });
 
     append(&window, "Mine.");
     let theirs = on_disk("Changed by someone else meanwhile");
     window.wait_for_text("The file changed on disk");
-    assert!(window.text(".diff-line[data-kind=added]").contains("someone else"));
+    assert!(
+        window
+            .text(".diff-line[data-kind=added]")
+            .contains("someone else")
+    );
     window.audit("editor-disk-change");
     window.click("Merge both");
     window.wait_for_no_text("The file changed on disk");
@@ -160,7 +194,10 @@ fn a_change_on_disk_loses_neither_side() {
     window.click("Use the disk");
     window.wait_for_texts(".pane-header [role=status]", &["Saved"]);
     assert_eq!(fs::read_to_string(&path).unwrap(), latest);
-    assert_eq!(sandbox.history("scout"), [format!("{merged} More."), theirs]);
+    assert_eq!(
+        sandbox.history("scout"),
+        [format!("{merged} More."), theirs]
+    );
 }
 
 #[test]
@@ -169,9 +206,13 @@ fn unsaved_text_survives_a_killed_app_and_a_deleted_file() {
     let original = agent("scout", DESCRIPTION);
     let (window, path) = editing(&sandbox, &original);
     let drafts = || -> String {
-        let files = fs::read_dir(sandbox.data().join("drafts")).into_iter().flatten().flatten();
+        let files = fs::read_dir(sandbox.data().join("drafts"))
+            .into_iter()
+            .flatten()
+            .flatten();
         let kept = files.filter(|file| file.path().extension().is_some());
-        kept.filter_map(|file| fs::read_to_string(file.path()).ok()).collect()
+        kept.filter_map(|file| fs::read_to_string(file.path()).ok())
+            .collect()
     };
     append(&window, "Never saved.");
     window.wait_until("the draft", || drafts().contains("Never saved."));
@@ -184,6 +225,9 @@ fn unsaved_text_survives_a_killed_app_and_a_deleted_file() {
     window.wait_for_text("The file is no longer on disk");
     window.click("Keep mine");
     save(&window);
-    assert_eq!(fs::read_to_string(&path).unwrap(), format!("{original}Never saved."));
+    assert_eq!(
+        fs::read_to_string(&path).unwrap(),
+        format!("{original}Never saved.")
+    );
     window.wait_until("the draft to go", || drafts().is_empty());
 }

@@ -18,7 +18,10 @@ fn files_several_agents_in_a_nested_folder() {
 
     window.wait_for_texts(".folder .grow", &["Code review", "Security"]);
     assert_eq!(window.texts(".folder .count"), ["2", "2"]);
-    assert_eq!(listed(&sandbox, "dependency-auditor")["folder"], "Code review/Security");
+    assert_eq!(
+        listed(&sandbox, "dependency-auditor")["folder"],
+        "Code review/Security"
+    );
     window.click("Code review");
     window.wait_for_texts(NAMES, &["code-reviewer", "dependency-auditor"]);
     window.click("Collapse Code review");
@@ -28,14 +31,23 @@ fn files_several_agents_in_a_nested_folder() {
 #[test]
 fn a_folder_is_renamed_and_removed_with_what_it_holds() {
     let sandbox = Sandbox::new();
-    sandbox.ok(&["agents", "move", "code-reviewer", "--folder", "Reveiw/Security"]);
+    sandbox.ok(&[
+        "agents",
+        "move",
+        "code-reviewer",
+        "--folder",
+        "Reveiw/Security",
+    ]);
     let window = Window::open(&sandbox);
 
     window.open_menu_of(".folder .list-item");
     window.click("Rename…");
     window.fill("Folder", "Review\n");
     window.wait_for_texts(".folder .grow", &["Review", "Security"]);
-    assert_eq!(listed(&sandbox, "code-reviewer")["folder"], "Review/Security");
+    assert_eq!(
+        listed(&sandbox, "code-reviewer")["folder"],
+        "Review/Security"
+    );
 
     window.wait_for_none(".dialog");
     window.open_menu_of(".folder .list-item");

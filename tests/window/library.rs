@@ -12,8 +12,14 @@ use crate::{NAMES, agent, listed};
 
 fn three_agents() -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.write(".openwaggle/agents/tuner.md", agent("query-tuner", "Speeds up slow database queries"));
-    sandbox.write(".openwaggle/agents/notes.md", agent("release-notes", "Drafts a changelog from commits"));
+    sandbox.write(
+        ".openwaggle/agents/tuner.md",
+        agent("query-tuner", "Speeds up slow database queries"),
+    );
+    sandbox.write(
+        ".openwaggle/agents/notes.md",
+        agent("release-notes", "Drafts a changelog from commits"),
+    );
     sandbox.write(".claude/agents/poet.md", agent("poet", "Writes limericks"));
     sandbox
 }
@@ -34,8 +40,14 @@ fn searches_previews_switches_and_follows_the_disk() {
     window.wait_for_text("Disabled in this project");
     assert_eq!(listed(&sandbox, "query-tuner")["enabled"], false);
 
-    sandbox.write(".openwaggle/agents/tuner.md", agent("query-tuner", "Indexes a slow database"));
-    window.wait_for_texts(".agent-description, .preview-description", &["Indexes a slow database"; 2]);
+    sandbox.write(
+        ".openwaggle/agents/tuner.md",
+        agent("query-tuner", "Indexes a slow database"),
+    );
+    window.wait_for_texts(
+        ".agent-description, .preview-description",
+        &["Indexes a slow database"; 2],
+    );
 
     sandbox.ok(&["agents", "enable", "query-tuner"]);
     window.wait_for(".agent-row [role=switch][aria-checked=true]");
@@ -56,7 +68,9 @@ fn the_main_job_needs_no_mouse() {
     window.wait_for_texts(".preview-name", &["release-notes"]);
     window.press("Enter");
     window.press("Space");
-    window.wait_until("the switch", || listed(&sandbox, "release-notes")["enabled"] == false);
+    window.wait_until("the switch", || {
+        listed(&sandbox, "release-notes")["enabled"] == false
+    });
 
     window.press("Ctrl+f");
     window.press("Escape");
@@ -67,7 +81,9 @@ fn the_main_job_needs_no_mouse() {
     window.press("Ctrl+m");
     window.wait_for(".dialog input:focus");
     window.type_text("Data\n");
-    window.wait_until("the move", || listed(&sandbox, "query-tuner")["folder"] == "Data");
+    window.wait_until("the move", || {
+        listed(&sandbox, "query-tuner")["folder"] == "Data"
+    });
 }
 
 #[test]
@@ -77,7 +93,10 @@ fn explains_shadowed_and_invalid_files() {
         ".openwaggle/agents/a.md",
         "---\nname: auditor\ndescription: Audits\ncolour: red\n---\nAudit.\n",
     );
-    sandbox.write("~/.openwaggle/agents/a.md", agent("auditor", "Audits, from home"));
+    sandbox.write(
+        "~/.openwaggle/agents/a.md",
+        agent("auditor", "Audits, from home"),
+    );
     let window = Window::open(&sandbox);
 
     window.click("Shadowed");
@@ -88,7 +107,11 @@ fn explains_shadowed_and_invalid_files() {
     window.click("Show it");
     window.wait_for_text("Why it is invalid");
     assert!(window.text(".diagnostic").contains("Line 4, column 1"));
-    assert!(window.text(".agent-links").contains("~/.openwaggle/agents/a.md"));
+    assert!(
+        window
+            .text(".agent-links")
+            .contains("~/.openwaggle/agents/a.md")
+    );
     window.click("All agents");
     window.audit("library-invalid");
 }
@@ -103,12 +126,19 @@ fn a_hostile_definition_is_inert() {
     );
     let sandbox = Sandbox::new();
     let header = "name: aaa\ndescription: \"<b onmouseover=alert(1)>bold</b> \\e[31mred\"";
-    sandbox.write(".claude/agents/aaa.md", format!("---\n{header}\n---\n{body}\n"));
+    sandbox.write(
+        ".claude/agents/aaa.md",
+        format!("---\n{header}\n---\n{body}\n"),
+    );
     let window = Window::open(&sandbox);
 
     window.wait_for_text("<script>window.ran = true</script>");
     window.wait_for_text("‹U+001B›[2Jcleared ‹U+202E›desrever");
-    assert!(window.text(".agent-description").starts_with("<b onmouseover=alert(1)>bold</b>"));
+    assert!(
+        window
+            .text(".agent-description")
+            .starts_with("<b onmouseover=alert(1)>bold</b>")
+    );
     assert_eq!(window.texts("main :is(script, img, a, b, iframe)"), [""; 0]);
     assert_eq!(window.texts(".markdown button"), ["site"]);
 
@@ -139,7 +169,8 @@ fn a_description_cannot_break_out_of_the_first_frame() {
     // On a busy machine the first scan may be too late for the page.
     window.wait_until("rows in the page itself", || {
         window.reload();
-        let written = window.eval("return JSON.parse(document.getElementById('answers').textContent)");
+        let written =
+            window.eval("return JSON.parse(document.getElementById('answers').textContent)");
         written[0][2]["hits"][0]["row"]["description"] == DESCRIPTION
     });
     window.wait_for_texts(".preview-description", &[DESCRIPTION]);
@@ -150,7 +181,10 @@ fn a_description_cannot_break_out_of_the_first_frame() {
 fn pages_through_a_long_list_and_switches_all_of_it() {
     let sandbox = Sandbox::new();
     for number in 0..300 {
-        sandbox.write(&format!(".agents/agents/{number}.md"), agent(&format!("zeta-{number:03}"), "Counts"));
+        sandbox.write(
+            &format!(".agents/agents/{number}.md"),
+            agent(&format!("zeta-{number:03}"), "Counts"),
+        );
     }
     let window = Window::open(&sandbox);
     window.select_agent("code-reviewer");
@@ -168,7 +202,9 @@ fn pages_through_a_long_list_and_switches_all_of_it() {
     assert_eq!(listed(&sandbox, "zeta-150")["enabled"], false);
 
     window.click("Undo");
-    window.wait_until("the undo", || listed(&sandbox, "zeta-150")["enabled"] == true);
+    window.wait_until("the undo", || {
+        listed(&sandbox, "zeta-150")["enabled"] == true
+    });
 
     window.run_command("zeta-150");
     window.wait_for(".agent-row[data-name=zeta-150][aria-selected=true]");
@@ -181,7 +217,9 @@ fn pages_through_a_long_list_and_switches_all_of_it() {
     };
     assert_eq!(name_at("top + 20"), "zeta-150");
     window.run_command("zeta-149");
-    window.wait_until("a row that was drawn out of sight", || name_at("top + 20") == "zeta-149");
+    window.wait_until("a row that was drawn out of sight", || {
+        name_at("top + 20") == "zeta-149"
+    });
     window.eval("document.querySelector('.agent-list').scrollTop = 206.5 * 74");
     window.wait_until("rows from edge to edge", || {
         name_at("top + 20") == "zeta-200" && name_at("bottom - 20") != json!(null)

@@ -29,5 +29,10 @@ fn agent(name: &str, description: &str) -> String {
 /// An effective definition's row, as another process sees it.
 fn listed(sandbox: &Sandbox, name: &str) -> Value {
     let rows = sandbox.ok(&["agents", "list"]);
-    rows.as_array().unwrap().iter().find(|row| row["name"] == name).expect("a row of that name").clone()
+    rows.as_array()
+        .unwrap()
+        .iter()
+        .find(|row| row["name"] == name)
+        .expect("a row of that name")
+        .clone()
 }

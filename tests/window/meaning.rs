@@ -12,7 +12,10 @@ fn one_click_installs_the_model_and_another_removes_it() {
     let _hub = Hub::serve(model, &mut sandbox);
     let weights = sandbox.path("~/model/model_quantized.onnx");
     sandbox.set_var("ROLECALL_MODEL_DIR", sandbox.path("~/model"));
-    sandbox.write(".agents/agents/poet.md", agent("poet", "Writes limericks and sonnets"));
+    sandbox.write(
+        ".agents/agents/poet.md",
+        agent("poet", "Writes limericks and sonnets"),
+    );
     let window = Window::open(&sandbox);
     window.click("Turn on search by meaning");
     window.wait_for_text("Searching by words and meaning");

@@ -10,7 +10,9 @@ use sysinfo::{Pid, ProcessStatus, ProcessesToUpdate, System};
 const PI: Harness = Harness::Pi;
 
 fn add_agent(sandbox: &Sandbox, name: &str, tools: &str, instructions: &str) {
-    let text = format!("---\nname: {name}\ndescription: The {name}\ntools: {tools}\n---\n\n{instructions}\n");
+    let text = format!(
+        "---\nname: {name}\ndescription: The {name}\ntools: {tools}\n---\n\n{instructions}\n"
+    );
     sandbox.write(&format!(".openwaggle/agents/{name}.md"), text);
 }
 
@@ -24,30 +26,40 @@ fn sandbox_on(server: &ModelServer) -> Sandbox {
 
 #[test]
 fn a_queen_and_its_worker_run_with_approvals_and_a_cancel() {
-    let server = ModelServer::start(|request: &Request| match (request.prompt.as_str(), request.step) {
-        ("Fix the greeting", 0) => PI.read("greeting.txt"),
-        ("Fix the greeting", 1) => {
-            Reply::call("spawn_agent", json!({"agent": "editor", "task": "Correct the typo"}))
+    let server = ModelServer::start(|request: &Request| {
+        match (request.prompt.as_str(), request.step) {
+            ("Fix the greeting", 0) => PI.read("greeting.txt"),
+            ("Fix the greeting", 1) => Reply::call(
+                "spawn_agent",
+                json!({"agent": "editor", "task": "Correct the typo"}),
+            ),
+            ("Fix the greeting", 2) => {
+                let (title, place) = (
+                    "A typo in the greeting",
+                    json!({"filePath": "greeting.txt"}),
+                );
+                let finding = json!({"title": title, "description": "Helo", "severity": "low", "properties": place});
+                Reply::call("report_finding", finding)
+            }
+            ("Fix the greeting", _) => {
+                Reply::text("The greeting is **fixed**. <script>document.title = 'hit'</script>")
+            }
+            ("Correct the typo", 0) => Reply::call(
+                "edit",
+                json!({"path": "greeting.txt", "edits": [{"oldText": "Helo", "newText": "Hello"}]}),
+            ),
+            ("Correct the typo", 1) => PI.write("extra.txt", "Unwanted"),
+            ("Correct the typo", _) => Reply::text("Corrected."),
+            _ => Reply::Stall("Let me think".into()),
         }
-        ("Fix the greeting", 2) => {
-            let (title, place) = ("A typo in the greeting", json!({"filePath": "greeting.txt"}));
-            let finding =
-                json!({"title": title, "description": "Helo", "severity": "low", "properties": place});
-            Reply::call("report_finding", finding)
-        }
-        ("Fix the greeting", _) => {
-            Reply::text("The greeting is **fixed**. <script>document.title = 'hit'</script>")
-        }
-        ("Correct the typo", 0) => Reply::call(
-            "edit",
-            json!({"path": "greeting.txt", "edits": [{"oldText": "Helo", "newText": "Hello"}]}),
-        ),
-        ("Correct the typo", 1) => PI.write("extra.txt", "Unwanted"),
-        ("Correct the typo", _) => Reply::text("Corrected."),
-        _ => Reply::Stall("Let me think".into()),
     });
     let sandbox = sandbox_on(&server);
-    add_agent(&sandbox, "lead", "read, edit, write, spawn_agent, report_finding", "Delegate.");
+    add_agent(
+        &sandbox,
+        "lead",
+        "read, edit, write, spawn_agent, report_finding",
+        "Delegate.",
+    );
     add_agent(&sandbox, "editor", "edit, write, bash", "Edit.");
     sandbox.write("greeting.txt", "Helo");
     let greeting = || sandbox.read("greeting.txt");
@@ -55,7 +67,9 @@ fn a_queen_and_its_worker_run_with_approvals_and_a_cancel() {
     let window = Window::open(&sandbox);
     window.click("Sessions");
     window.fill("Agent", "lead");
-    window.wait_until("the match", || window.text("[role=option]").starts_with("lead"));
+    window.wait_until("the match", || {
+        window.text("[role=option]").starts_with("lead")
+    });
     window.click("lead");
     window.wait_for_text("The lead");
     window.fill("Task", "Fix the greeting");
@@ -111,7 +125,9 @@ fn a_failed_turn_takes_a_follow_up_and_quitting_ends_its_commands() {
     let is_alive = || {
         let mut system = System::new().unwrap();
         system.refresh_processes(ProcessesToUpdate::Some(&[command]), true);
-        system.process(command).is_some_and(|process| process.status() != ProcessStatus::Zombie)
+        system
+            .process(command)
+            .is_some_and(|process| process.status() != ProcessStatus::Zombie)
     };
     assert!(is_alive());
     drop(window);
@@ -153,7 +169,14 @@ fn browsing_another_project_leaves_the_composers_alone() {
     let sandbox = Sandbox::new();
     let other = sandbox.home().join("elsewhere");
     std::fs::create_dir(&other).unwrap();
-    sandbox.ok(&["sessions", "create", "--agent", "code-reviewer", "--project", other.to_str().unwrap()]);
+    sandbox.ok(&[
+        "sessions",
+        "create",
+        "--agent",
+        "code-reviewer",
+        "--project",
+        other.to_str().unwrap(),
+    ]);
     let window = Window::open(&sandbox);
     window.click("Sessions");
     window.click_on(".app-header .project-picker");
@@ -162,5 +185,8 @@ fn browsing_another_project_leaves_the_composers_alone() {
 
     window.click("Create only");
     window.wait_for_texts(".pane-header h2", &["Sessions", "No definition"]);
-    assert_eq!(sandbox.ok(&["sessions", "list"]).as_array().unwrap().len(), 1);
+    assert_eq!(
+        sandbox.ok(&["sessions", "list"]).as_array().unwrap().len(),
+        1
+    );
 }

@@ -23,11 +23,17 @@ fn a_project_inherits_overrides_and_resets() {
     window.wait_for_texts(origin, &["Inherited from all projects"]);
     window.fill("Tools", "read\n");
     window.wait_for_texts(origin, &["Set here"]);
-    assert_eq!(setting(&sandbox, "tools"), (json!(["read"]), json!("project")));
+    assert_eq!(
+        setting(&sandbox, "tools"),
+        (json!(["read"]), json!("project"))
+    );
 
     window.fill("Parallel steps", "many\n");
     window.wait_for_text("must be a whole number");
-    assert_eq!(setting(&sandbox, "maxParallel"), (json!(4), json!("default")));
+    assert_eq!(
+        setting(&sandbox, "maxParallel"),
+        (json!(4), json!("default"))
+    );
 
     window.choose("Reasoning", "high");
     window.click("Trust this project");
@@ -38,7 +44,10 @@ fn a_project_inherits_overrides_and_resets() {
 
     window.click("Reset Tools");
     window.wait_for_texts(origin, &["Inherited from all projects"]);
-    assert_eq!(setting(&sandbox, "tools"), (json!(["read", "grep"]), json!("global")));
+    assert_eq!(
+        setting(&sandbox, "tools"),
+        (json!(["read", "grep"]), json!("global"))
+    );
 
     window.click("This machine");
     window.wait_for_text("Not installed");

@@ -28,7 +28,9 @@ fn the_palette_runs_commands_and_finds_agents() {
     run("summarizer", "run-summarizer");
     window.wait_for_texts(".preview-name", &["run-summarizer"]);
     run("disable", "Disable");
-    window.wait_until("the switch", || listed(&sandbox, "run-summarizer")["enabled"] == false);
+    window.wait_until("the switch", || {
+        listed(&sandbox, "run-summarizer")["enabled"] == false
+    });
     run("dark", "Use the dark theme");
     window.wait_for(":root[data-theme=dark]");
 
@@ -59,8 +61,12 @@ fn a_splitter_is_dragged_as_far_as_its_panes_allow() {
     let window = Window::open(&sandbox);
     window.wait_for(".agent-row");
     let drag = |from: u32, to: u32, widths: [u32; 3]| {
-        window.desktop().xdotool(&format!("mousemove {from} 500 mousedown 1 mousemove {to} 500"));
-        window.wait_until("the panes to follow", || window.eval(PANE_WIDTHS) == json!(widths));
+        window.desktop().xdotool(&format!(
+            "mousemove {from} 500 mousedown 1 mousemove {to} 500"
+        ));
+        window.wait_until("the panes to follow", || {
+            window.eval(PANE_WIDTHS) == json!(widths)
+        });
         window.desktop().xdotool("mouseup 1");
     };
     drag(212, 262, [258, 370, 650]);
@@ -69,9 +75,15 @@ fn a_splitter_is_dragged_as_far_as_its_panes_allow() {
     assert_eq!(window.eval("return getSelection().toString()"), "");
 
     window.press("Right");
-    window.wait_until("a step", || window.eval(PANE_WIDTHS) == json!([228, 670, 380]));
-    window.desktop().xdotool("mousemove 229 400 click --repeat 2 1");
-    window.wait_until("the first widths", || window.eval(PANE_WIDTHS) == json!([208, 420, 650]));
+    window.wait_until("a step", || {
+        window.eval(PANE_WIDTHS) == json!([228, 670, 380])
+    });
+    window
+        .desktop()
+        .xdotool("mousemove 229 400 click --repeat 2 1");
+    window.wait_until("the first widths", || {
+        window.eval(PANE_WIDTHS) == json!([208, 420, 650])
+    });
 }
 
 #[test]
@@ -82,7 +94,9 @@ fn pane_widths_stored_by_version_0_1_are_kept() {
         r#"localStorage["react-resizable-panels:agents:sources:list:preview"] = '{"sources":20,"list":30,"preview":50}'"#,
     );
     window.reload();
-    window.wait_until("the stored widths", || window.eval(PANE_WIDTHS) == json!([256, 383, 639]));
+    window.wait_until("the stored widths", || {
+        window.eval(PANE_WIDTHS) == json!([256, 383, 639])
+    });
 }
 
 #[test]
@@ -95,7 +109,9 @@ fn opens_again_at_its_size_and_on_its_project() {
 
     let window = Window::open_on(Desktop::start(), &sandbox, None);
     window.wait_for_texts(".preview-name", &["abacus"]);
-    window.wait_until("the old size", || window.eval("return `${innerWidth} ${innerHeight}`") == "1000 640");
+    window.wait_until("the old size", || {
+        window.eval("return `${innerWidth} ${innerHeight}`") == "1000 640"
+    });
 }
 
 #[test]
@@ -114,11 +130,24 @@ fn follows_the_systems_theme_until_one_is_chosen() {
 fn a_second_launch_opens_its_folder_in_the_first_window() {
     let sandbox = Sandbox::new();
     sandbox.write("~/other/.agents/agents/a.md", agent("abacus", "Counts"));
-    let window = Window::open_on(Desktop::start().with_bus(&sandbox), &sandbox, Some(sandbox.project()));
+    let window = Window::open_on(
+        Desktop::start().with_bus(&sandbox),
+        &sandbox,
+        Some(sandbox.project()),
+    );
     window.wait_for(".agent-row");
 
-    let mut second = window.desktop().command(&sandbox, binary("rolecall-desktop"));
-    assert!(second.current_dir(sandbox.home()).arg("other").status().unwrap().success());
+    let mut second = window
+        .desktop()
+        .command(&sandbox, binary("rolecall-desktop"));
+    assert!(
+        second
+            .current_dir(sandbox.home())
+            .arg("other")
+            .status()
+            .unwrap()
+            .success()
+    );
     window.wait_for_texts(".preview-name", &["abacus"]);
 
     window.click("Project: other");
@@ -134,7 +163,11 @@ fn a_missing_folder_is_reported_and_the_last_project_opens() {
     sandbox.write(".agents/agents/a.md", agent("abacus", "Counts"));
     listed(&sandbox, "abacus");
 
-    let window = Window::open_on(Desktop::start(), &sandbox, Some(&sandbox.home().join("gone")));
+    let window = Window::open_on(
+        Desktop::start(),
+        &sandbox,
+        Some(&sandbox.home().join("gone")),
+    );
     window.wait_for_text("Cannot open the project");
     window.wait_for_texts(".preview-name", &["abacus"]);
 }
@@ -143,7 +176,10 @@ fn a_missing_folder_is_reported_and_the_last_project_opens() {
 fn a_damaged_database_is_explained_and_left_alone() {
     let sandbox = Sandbox::new();
     listed(&sandbox, "code-reviewer");
-    let (database, damage) = (sandbox.data().join("rolecall.db"), "Not a database. ".repeat(100));
+    let (database, damage) = (
+        sandbox.data().join("rolecall.db"),
+        "Not a database. ".repeat(100),
+    );
     fs::write(&database, &damage).unwrap();
 
     let window = Window::open(&sandbox);

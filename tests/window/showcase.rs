@@ -56,31 +56,89 @@ const OTHERS: [[&str; 4]; 11] = [
         "Writes database fixtures that match the schema.",
         "tools: read, edit, write",
     ],
-    ["~/.openwaggle/agents", "migration-reviewer", "Reviews migrations, in any project.", "tools: read"],
-    ["~/.openwaggle/agents", "explainer", "Explains unfamiliar code in plain words.", "tools: read, grep"],
-    [".claude/agents", "database-admin", "Runs backups, restores and database migrations.", ""],
-    [".claude/agents", "test-writer", "Adds tests for a change.", "tools: Read, Edit, Bash"],
-    [".cursor/agents", "schema-designer", "Designs database tables for a new feature.", "readonly: true"],
-    [".gemini/agents", "docs-checker", "Compares the manual with the code.", "tools: [read_file]"],
-    [".github/agents", "issue-triager", "Labels new issues and finds duplicates.", "tools: [read, search]"],
+    [
+        "~/.openwaggle/agents",
+        "migration-reviewer",
+        "Reviews migrations, in any project.",
+        "tools: read",
+    ],
+    [
+        "~/.openwaggle/agents",
+        "explainer",
+        "Explains unfamiliar code in plain words.",
+        "tools: read, grep",
+    ],
+    [
+        ".claude/agents",
+        "database-admin",
+        "Runs backups, restores and database migrations.",
+        "",
+    ],
+    [
+        ".claude/agents",
+        "test-writer",
+        "Adds tests for a change.",
+        "tools: Read, Edit, Bash",
+    ],
+    [
+        ".cursor/agents",
+        "schema-designer",
+        "Designs database tables for a new feature.",
+        "readonly: true",
+    ],
+    [
+        ".gemini/agents",
+        "docs-checker",
+        "Compares the manual with the code.",
+        "tools: [read_file]",
+    ],
+    [
+        ".github/agents",
+        "issue-triager",
+        "Labels new issues and finds duplicates.",
+        "tools: [read, search]",
+    ],
 ];
 
 #[test]
 fn the_readmes_picture_shows_no_path_of_this_machine() {
     let sandbox = Sandbox::new();
-    let place = |path: String| if path.starts_with('~') { path } else { format!("{PROJECT}/{path}") };
-    sandbox.write(&place(".openwaggle/agents/migration-reviewer.md".into()), REVIEWER);
+    let place = |path: String| {
+        if path.starts_with('~') {
+            path
+        } else {
+            format!("{PROJECT}/{path}")
+        }
+    };
+    sandbox.write(
+        &place(".openwaggle/agents/migration-reviewer.md".into()),
+        REVIEWER,
+    );
     for [folder, name, description, more] in OTHERS {
-        sandbox.write(&place(format!("{folder}/{name}.md")), agent(name, description, more));
+        sandbox.write(
+            &place(format!("{folder}/{name}.md")),
+            agent(name, description, more),
+        );
     }
     let project = sandbox.path(PROJECT);
     for arguments in [
-        &["move", "migration-reviewer", "query-tuner", "seed-writer", "--folder", "Backend/Data"][..],
+        &[
+            "move",
+            "migration-reviewer",
+            "query-tuner",
+            "seed-writer",
+            "--folder",
+            "Backend/Data",
+        ][..],
         &["move", "api-reviewer", "--folder", "Backend"],
         &["move", "release-notes", "--folder", "Release"],
         &["disable", "seed-writer"],
     ] {
-        sandbox.ok(&[&["agents", "--project", project.to_str().unwrap()], arguments].concat());
+        sandbox.ok(&[
+            &["agents", "--project", project.to_str().unwrap()],
+            arguments,
+        ]
+        .concat());
     }
 
     let window = Window::open_on(Desktop::start(), &sandbox, Some(&project));
@@ -89,6 +147,10 @@ fn the_readmes_picture_shows_no_path_of_this_machine() {
     window.wait_for(".list-summary[aria-busy=false]");
     window.click_on(".agent-row[data-name=migration-reviewer]:not([data-inactive]) .agent-name");
     window.wait_for_text("What to check");
-    assert!(!window.text("body").contains(sandbox.root().to_str().unwrap()));
+    assert!(
+        !window
+            .text("body")
+            .contains(sandbox.root().to_str().unwrap())
+    );
     window.screenshot("showcase");
 }

@@ -33,20 +33,38 @@ fn open(sandbox: &Sandbox) -> Window {
 /// Types `words` into the picker, and takes the best match with the keyboard.
 fn add_step(window: &Window, words: &str, agent: &str) {
     window.fill("Add a step", words);
-    window.wait_until(agent, || window.texts("[role=option][data-highlighted]").concat().starts_with(agent));
+    window.wait_until(agent, || {
+        window
+            .texts("[role=option][data-highlighted]")
+            .concat()
+            .starts_with(agent)
+    });
     window.press("Enter");
-    window.wait_until("the step", || window.texts(STEPS).last().is_some_and(|last| last == agent));
+    window.wait_until("the step", || {
+        window.texts(STEPS).last().is_some_and(|last| last == agent)
+    });
     // The check fills in the card, which moves the picker.
-    window.wait_until("its check", || window.texts(".step-description").len() == window.texts(STEPS).len());
+    window.wait_until("its check", || {
+        window.texts(".step-description").len() == window.texts(STEPS).len()
+    });
 }
 
 fn wait_for_arrows(window: &Window, arrows: &[&str]) {
-    let drawn = "return [...document.querySelectorAll('.react-flow__edge')].map((edge) => edge.dataset.id)";
-    window.wait_until(&format!("the arrows {arrows:?}"), || window.eval(drawn) == json!(arrows));
+    let drawn =
+        "return [...document.querySelectorAll('.react-flow__edge')].map((edge) => edge.dataset.id)";
+    window.wait_until(&format!("the arrows {arrows:?}"), || {
+        window.eval(drawn) == json!(arrows)
+    });
 }
 
-fn finding(title: &str, severity: &str, file: &str, detection: Option<&str>) -> (&'static str, Value) {
-    let description = "The `q` parameter reaches the query **unescaped**. <img src=x onerror=alert(1)>";
+fn finding(
+    title: &str,
+    severity: &str,
+    file: &str,
+    detection: Option<&str>,
+) -> (&'static str, Value) {
+    let description =
+        "The `q` parameter reaches the query **unescaped**. <img src=x onerror=alert(1)>";
     let finding = json!({
         "title": title, "description": description, "severity": severity, "detection_id": detection,
         "properties": {"filePath": file, "line": 1},
@@ -65,19 +83,30 @@ fn repository(server: &ModelServer) -> Sandbox {
 
 fn scan_patch_summarize(request: &Request) -> Reply {
     let is_step = |number| request.prompt.contains(&format!("You are step {number} "));
-    let file = if request.prompt.contains("orders.js") { "orders.js" } else { "users.js" };
+    let file = if request.prompt.contains("orders.js") {
+        "orders.js"
+    } else {
+        "users.js"
+    };
     match request.step {
         0 if is_step(1) => Reply::calls([finding("Verbose errors", "low", "users.js", None)]),
-        1 if is_step(1) => {
-            Reply::calls([finding("SQL injection in the search", "high", "orders.js", Some("CWE-89"))])
-        }
-        2 if is_step(1) => {
-            Reply::calls([finding("SQL injection in the login", "critical", "users.js", Some("CWE-89"))])
-        }
+        1 if is_step(1) => Reply::calls([finding(
+            "SQL injection in the search",
+            "high",
+            "orders.js",
+            Some("CWE-89"),
+        )]),
+        2 if is_step(1) => Reply::calls([finding(
+            "SQL injection in the login",
+            "critical",
+            "users.js",
+            Some("CWE-89"),
+        )]),
         0 if is_step(2) => PI.write(file, "query(escape(input));\n"),
-        1 if is_step(2) => {
-            Reply::call("report_patch", json!({"summary": format!("Escape the input in {file}")}))
-        }
+        1 if is_step(2) => Reply::call(
+            "report_patch",
+            json!({"summary": format!("Escape the input in {file}")}),
+        ),
         _ if is_step(2) => Reply::text(format!("Patched {file}.")),
         _ => Reply::text("Three findings, and **two have a patch**."),
     }
@@ -90,9 +119,13 @@ fn save_as(window: &Window, sandbox: &Sandbox, file: &str) {
         command.args(steps).output().unwrap().status.success()
     };
     let dialog = ["search", "--onlyvisible", "--name", "^Export$"];
-    window.wait_until("the save dialog", || xdotool(&[&dialog[..], &["windowfocus", "--sync"]].concat()));
+    window.wait_until("the save dialog", || {
+        xdotool(&[&dialog[..], &["windowfocus", "--sync"]].concat())
+    });
     assert!(xdotool(&["key", "ctrl+a", "type", file]));
-    window.wait_until("the dialog to close", || xdotool(&["key", "Return"]) && !xdotool(&dialog));
+    window.wait_until("the dialog to close", || {
+        xdotool(&["key", "Return"]) && !xdotool(&dialog)
+    });
     window.wait_for_text(file);
 }
 
@@ -124,13 +157,27 @@ fn a_chain_is_checked_as_it_is_built_and_outlives_the_page_until_it_is_saved() {
     window.wait_for_no_text("which no earlier step produces");
     add_step(&window, "vulnerability-scanner", "vulnerability-scanner");
     window.click("Move step 3 up");
-    window.wait_for_texts(STEPS, &["licence-checker", "vulnerability-scanner", "patch-generator"]);
+    window.wait_for_texts(
+        STEPS,
+        &[
+            "licence-checker",
+            "vulnerability-scanner",
+            "patch-generator",
+        ],
+    );
     window.press("Enter");
     wait_for_arrows(&window, &["0-2", "1-2"]);
     window.reload();
     window.click("Workflows");
     window.click("nightly");
-    window.wait_for_texts(STEPS, &["vulnerability-scanner", "licence-checker", "patch-generator"]);
+    window.wait_for_texts(
+        STEPS,
+        &[
+            "vulnerability-scanner",
+            "licence-checker",
+            "patch-generator",
+        ],
+    );
     assert!(!sandbox.path(".rolecall").exists());
     window.audit("workflows-unsaved");
 
@@ -140,7 +187,10 @@ fn a_chain_is_checked_as_it_is_built_and_outlives_the_page_until_it_is_saved() {
         sandbox.read(NIGHTLY),
         "name: nightly\ndescription: Keep the shop safe\nsteps:\n  - vulnerability-scanner\n  - licence-checker\n  - patch-generator\n"
     );
-    assert_eq!(sandbox.ok(&["kinds", "show", "licence-report"])["declaredBy"], "licence-checker");
+    assert_eq!(
+        sandbox.ok(&["kinds", "show", "licence-report"])["declaredBy"],
+        "licence-checker"
+    );
 }
 
 #[test]
@@ -171,7 +221,10 @@ fn an_edit_keeps_comments_and_overwrites_nothing_unasked() {
     window.wait_for_text("npm install -g @earendil-works/pi-coding-agent");
     window.audit("workflows-no-runtime");
     window.click("Cancel");
-    assert_eq!(sandbox.read(".rolecall/workflows/daily.yaml"), text("daily", "Review it all"));
+    assert_eq!(
+        sandbox.read(".rolecall/workflows/daily.yaml"),
+        text("daily", "Review it all")
+    );
     assert!(!sandbox.path(NIGHTLY).exists());
     window.wait_for_no_text("nightly");
     sandbox.ok(&["agents", "restore", "workflow:nightly", "--version", "1"]);
@@ -213,7 +266,11 @@ fn a_run_is_approved_read_exported_and_applied() {
     window.audit("workflows-run");
 
     window.click("Findings 3");
-    let worst_first = ["SQL injection in the login", "SQL injection in the search", "Verbose errors"];
+    let worst_first = [
+        "SQL injection in the login",
+        "SQL injection in the search",
+        "Verbose errors",
+    ];
     window.wait_for_texts(".finding-title", &worst_first);
     window.click(worst_first[0]);
     window.wait_for_texts(".findings .markdown strong", &["unescaped"]);
@@ -246,7 +303,10 @@ fn runs_from_a_terminal_are_followed_cancelled_and_deleted() {
     });
     let sandbox = repository(&server);
     let start = || {
-        sandbox.command(&["workflows", "run", "scan-patch-summarize", "--json"]).stdout(Stdio::null()).spawn()
+        sandbox
+            .command(&["workflows", "run", "scan-patch-summarize", "--json"])
+            .stdout(Stdio::null())
+            .spawn()
     };
     let stored = || column(&sandbox.ok(&["runs", "list"]), "status");
     let window = open(&sandbox);
@@ -256,7 +316,10 @@ fn runs_from_a_terminal_are_followed_cancelled_and_deleted() {
     window.wait_for_text("Findings 1");
     window.click("Cancel");
     window.wait_for_texts(STEP_STATES, &["Cancelled"; 3]);
-    assert_eq!((cancelled.wait().unwrap().code(), stored()), (Some(1), json!(["cancelled"])));
+    assert_eq!(
+        (cancelled.wait().unwrap().code(), stored()),
+        (Some(1), json!(["cancelled"]))
+    );
     window.click("More actions");
     window.click("Delete run");
     window.click("Delete");

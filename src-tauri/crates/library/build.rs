@@ -5,7 +5,13 @@ use std::{fs, io};
 
 use walkdir::WalkDir;
 
-const INDEX_INPUTS: [&str; 5] = ["../formats/src", "built-in", "src/discovery", "src/index", "src/search"];
+const INDEX_INPUTS: [&str; 5] = [
+    "../formats/src",
+    "built-in",
+    "src/discovery",
+    "src/index",
+    "src/search",
+];
 
 fn main() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
@@ -19,6 +25,9 @@ fn main() -> io::Result<()> {
         }
     }
     // SQLite's `user_version` is a signed 32-bit number, and zero in a new file.
-    println!("cargo::rustc-env=INDEX_VERSION={}", (hasher.finish() >> 33) | 1);
+    println!(
+        "cargo::rustc-env=INDEX_VERSION={}",
+        (hasher.finish() >> 33) | 1
+    );
     Ok(())
 }

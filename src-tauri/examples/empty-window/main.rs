@@ -20,7 +20,9 @@ struct Folder(PathBuf);
 
 impl Assets<Wry> for Folder {
     fn get(&self, key: &AssetKey) -> Option<Cow<'_, [u8]>> {
-        fs::read(self.0.join(key.as_ref().trim_start_matches('/'))).ok().map(Cow::Owned)
+        fs::read(self.0.join(key.as_ref().trim_start_matches('/')))
+            .ok()
+            .map(Cow::Owned)
     }
 
     fn iter(&self) -> Box<AssetsIter<'_>> {

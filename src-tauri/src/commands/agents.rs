@@ -27,7 +27,8 @@ commands!(
         offset: usize,
         limit: usize,
     ) -> Result<SearchResults> {
-        app.project(&project)?.browse(&format!("{filter} {words}"), offset, limit)
+        app.project(&project)?
+            .browse(&format!("{filter} {words}"), offset, limit)
     }
 
     fn agent_position(
@@ -38,11 +39,16 @@ commands!(
         source_path: String,
         name: Option<String>,
     ) -> Result<Option<usize>> {
-        app.project(&project)?.position(&format!("{filter} {words}"), &source_path, name.as_deref())
+        app.project(&project)?
+            .position(&format!("{filter} {words}"), &source_path, name.as_deref())
     }
 
     /// Of `agents`, each a source path and a name, those that are still there.
-    fn find_agents(app: &App, project: PathBuf, agents: HashSet<(String, String)>) -> Result<Vec<Row>> {
+    fn find_agents(
+        app: &App,
+        project: PathBuf,
+        agents: HashSet<(String, String)>,
+    ) -> Result<Vec<Row>> {
         let rows = app.project(&project)?.recent_rows()?;
         Ok(rows
             .iter()
@@ -51,8 +57,14 @@ commands!(
             .collect())
     }
 
-    fn preview(app: &App, project: PathBuf, source_path: String, name: Option<String>) -> Result<Preview> {
-        app.project(&project)?.preview(&source_path, &name.unwrap_or_default())
+    fn preview(
+        app: &App,
+        project: PathBuf,
+        source_path: String,
+        name: Option<String>,
+    ) -> Result<Preview> {
+        app.project(&project)?
+            .preview(&source_path, &name.unwrap_or_default())
     }
 
     fn markdown(_app: &App, text: String) -> Result<Vec<Node>> {
@@ -68,7 +80,12 @@ commands!(
         app.project(&project)?.similar(&source_path, &name)
     }
 
-    fn move_agents(app: &App, project: PathBuf, names: Vec<String>, folder: String) -> Result<Moved> {
+    fn move_agents(
+        app: &App,
+        project: PathBuf,
+        names: Vec<String>,
+        folder: String,
+    ) -> Result<Moved> {
         app.project(&project)?.move_to_folder(&names, &folder)
     }
 
@@ -76,7 +93,12 @@ commands!(
         app.project(&project)?.rename_folder(&from, &to)
     }
 
-    fn set_enabled(app: &App, project: PathBuf, names: Vec<String>, enabled: bool) -> Result<Switched> {
+    fn set_enabled(
+        app: &App,
+        project: PathBuf,
+        names: Vec<String>,
+        enabled: bool,
+    ) -> Result<Switched> {
         app.project(&project)?.set_enabled(&names, enabled)
     }
 );

@@ -25,7 +25,10 @@ commands!(
     }
 
     fn template_outline(_app: &App, template: Template) -> Result<TemplateOutline> {
-        Ok(TemplateOutline { description: template.description(), tools: template.tools() })
+        Ok(TemplateOutline {
+            description: template.description(),
+            tools: template.tools(),
+        })
     }
 
     fn new_agent(app: &App, project: PathBuf, agent: NewAgent) -> Result<Written> {
@@ -54,14 +57,26 @@ commands!(
         app.project(&project)?.deleted_versions()
     }
 
-    fn compare_version(app: &App, project: PathBuf, name: String, version: u32) -> Result<VersionChange> {
+    fn compare_version(
+        app: &App,
+        project: PathBuf,
+        name: String,
+        version: u32,
+    ) -> Result<VersionChange> {
         app.project(&project)?.compare_version(&name, version)
     }
 
     /// Tries every one before reporting the first failure.
-    fn restore_versions(app: &App, project: PathBuf, versions: Vec<Version>) -> Result<Vec<Written>> {
+    fn restore_versions(
+        app: &App,
+        project: PathBuf,
+        versions: Vec<Version>,
+    ) -> Result<Vec<Written>> {
         let project = app.project(&project)?;
-        let outcomes: Vec<_> = versions.iter().map(|it| project.restore(&it.name, it.version)).collect();
+        let outcomes: Vec<_> = versions
+            .iter()
+            .map(|it| project.restore(&it.name, it.version))
+            .collect();
         outcomes.into_iter().collect()
     }
 
@@ -73,7 +88,12 @@ commands!(
         app.project(&project)?.problem_counts()
     }
 
-    fn fix_files(app: &App, project: PathBuf, paths: Vec<String>, dry_run: bool) -> Result<FixReport> {
+    fn fix_files(
+        app: &App,
+        project: PathBuf,
+        paths: Vec<String>,
+        dry_run: bool,
+    ) -> Result<FixReport> {
         app.project(&project)?.fix_listed(&paths, dry_run)
     }
 

@@ -18,11 +18,19 @@ commands!(
         Ok(batch)
     }
 
-    fn refresh_agents(app: &App, project: PathBuf, request: RefreshRequest) -> Result<Vec<ImportPlan>> {
+    fn refresh_agents(
+        app: &App,
+        project: PathBuf,
+        request: RefreshRequest,
+    ) -> Result<Vec<ImportPlan>> {
         app.project(&project)?.refresh(&request)
     }
 
-    fn export_agents(app: &App, project: PathBuf, request: ExportRequest) -> Result<Vec<ExportItem>> {
+    fn export_agents(
+        app: &App,
+        project: PathBuf,
+        request: ExportRequest,
+    ) -> Result<Vec<ExportItem>> {
         app.project(&project)?.export(&request)
     }
 

@@ -11,12 +11,22 @@ use crate::outside;
 
 commands!(
     fn pick_folder(app: &App, title: String) -> Result<Option<PathBuf>> {
-        let picked = app.handle.dialog().file().set_title(title).blocking_pick_folder();
+        let picked = app
+            .handle
+            .dialog()
+            .file()
+            .set_title(title)
+            .blocking_pick_folder();
         Ok(picked.and_then(|folder| folder.into_path().ok()))
     }
 
     fn pick_file(app: &App, title: String) -> Result<Option<PathBuf>> {
-        let picked = app.handle.dialog().file().set_title(title).blocking_pick_file();
+        let picked = app
+            .handle
+            .dialog()
+            .file()
+            .set_title(title)
+            .blocking_pick_file();
         Ok(picked.and_then(|file| file.into_path().ok()))
     }
 
@@ -32,6 +42,7 @@ commands!(
         if !matches!(link.scheme(), "http" | "https" | "mailto") {
             return Err(refused("only web and mail links are followed".into()));
         }
-        outside::open(link.as_str(), app.library.environment()).map_err(|error| refused(error.to_string()))
+        outside::open(link.as_str(), app.library.environment())
+            .map_err(|error| refused(error.to_string()))
     }
 );

@@ -20,7 +20,8 @@ commands!(
         text: String,
         expected_digest: Option<String>,
     ) -> Result<()> {
-        app.project(&project)?.save_document(&path, &text, expected_digest.as_deref())
+        app.project(&project)?
+            .save_document(&path, &text, expected_digest.as_deref())
     }
 
     fn lint_document(app: &App, project: PathBuf, path: String, text: String) -> Result<Lint> {
@@ -34,11 +35,18 @@ commands!(
         text: String,
         offset: usize,
     ) -> Result<Option<Completions>> {
-        app.project(&project)?.complete_document(&path, &text, offset)
+        app.project(&project)?
+            .complete_document(&path, &text, offset)
     }
 
     fn model_ids(app: &App, project: PathBuf) -> Result<Vec<String>> {
-        Ok(app.project(&project)?.catalog()?.models().iter().map(|model| model.id.clone()).collect())
+        Ok(app
+            .project(&project)?
+            .catalog()?
+            .models()
+            .iter()
+            .map(|model| model.id.clone())
+            .collect())
     }
 
     fn set_model(_app: &App, text: String, model: Option<String>) -> Result<TextEdit> {

@@ -13,7 +13,8 @@ commands!(
 
     fn install_model(app: &App) -> Result<()> {
         let report = ActivityReport::new(&app.handle, Task::Downloading);
-        app.library.install_model(&|progress| report.update(progress))?;
+        app.library
+            .install_model(&|progress| report.update(progress))?;
         app.embedder.request(app.shown.project()?);
         Ok(())
     }

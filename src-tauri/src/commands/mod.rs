@@ -74,7 +74,11 @@ pub(crate) fn all() -> impl Iterator<Item = &'static Command> {
 
 /// The only Tauri command: runs the named one.
 #[tauri::command]
-pub(crate) async fn call(app: State<'_, Result<Arc<App>>>, name: String, request: Value) -> Result<Response> {
+pub(crate) async fn call(
+    app: State<'_, Result<Arc<App>>>,
+    name: String,
+    request: Value,
+) -> Result<Response> {
     let app = app.inner().clone()?;
     let json = async_runtime::spawn_blocking(move || run(&app, &name, request)).await;
     json.map_err(internal)?.map(Response::new)
@@ -83,7 +87,9 @@ pub(crate) async fn call(app: State<'_, Result<Arc<App>>>, name: String, request
 /// The JSON of the named command's answer.
 pub(crate) fn run(app: &App, name: &str, request: Value) -> Result<String> {
     let command = all().find(|command| command.name == name);
-    (command.ok_or_else(|| internal(format!("there is no command `{name}`")))?.run)(app, request)
+    (command
+        .ok_or_else(|| internal(format!("there is no command `{name}`")))?
+        .run)(app, request)
 }
 
 fn decode<T: DeserializeOwned>(request: Value) -> Result<T> {

@@ -47,6 +47,7 @@ commands!(
         key: SettingKey,
         typed: Option<String>,
     ) -> Result<Setting> {
-        app.project(&project)?.set_setting(key, typed.as_deref(), level)
+        app.project(&project)?
+            .set_setting(key, typed.as_deref(), level)
     }
 );

@@ -6,7 +6,8 @@ use rolecall_formats::authority::Options;
 use rolecall_library::Result;
 use rolecall_library::artifacts::Results;
 use rolecall_library::sessions::{
-    Approval, Decision, DeletedSessions, Drift, NewSession, RenderedTranscript, Session, SessionSummary,
+    Approval, Decision, DeletedSessions, Drift, NewSession, RenderedTranscript, Session,
+    SessionSummary,
 };
 use rolecall_runner::runtime::{self, RuntimeStatus};
 use rolecall_runner::session::{self, Turn};
@@ -23,8 +24,15 @@ commands!(
         app.project(&project)?.session(&id)
     }
 
-    fn transcript(app: &App, project: PathBuf, id: String, after: u32) -> Result<RenderedTranscript> {
-        app.project(&project)?.transcript(&id, after.into()).map(RenderedTranscript::from)
+    fn transcript(
+        app: &App,
+        project: PathBuf,
+        id: String,
+        after: u32,
+    ) -> Result<RenderedTranscript> {
+        app.project(&project)?
+            .transcript(&id, after.into())
+            .map(RenderedTranscript::from)
     }
 
     fn session_drift(app: &App, project: PathBuf, id: String) -> Result<Option<Drift>> {
@@ -44,9 +52,15 @@ commands!(
         text: Option<String>,
     ) -> Result<String> {
         let project = app.project(&project)?;
-        let new = NewSession { agent, options, ..NewSession::default() };
+        let new = NewSession {
+            agent,
+            options,
+            ..NewSession::default()
+        };
         match text {
-            Some(text) => Ok(block_on(session::start_new(&project, new, attended(text)))?.session_id),
+            Some(text) => {
+                Ok(block_on(session::start_new(&project, new, attended(text)))?.session_id)
+            }
             None => Ok(project.create_session(new)?.id),
         }
     }
@@ -67,7 +81,12 @@ commands!(
         app.project(&project)?.pending_approvals(&id)
     }
 
-    fn decide_approval(app: &App, project: PathBuf, approval: u32, decision: Decision) -> Result<()> {
+    fn decide_approval(
+        app: &App,
+        project: PathBuf,
+        approval: u32,
+        decision: Decision,
+    ) -> Result<()> {
         app.project(&project)?.decide(approval.into(), decision)
     }
 
@@ -78,5 +97,8 @@ commands!(
 
 /// The window follows a turn through the database, so it needs no observer.
 fn attended(text: String) -> Turn {
-    Turn { attended: true, ..Turn::new(text) }
+    Turn {
+        attended: true,
+        ..Turn::new(text)
+    }
 }

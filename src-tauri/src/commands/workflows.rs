@@ -46,7 +46,13 @@ commands!(
     fn start_run(app: &App, project: PathBuf, name: String, options: Options) -> Result<String> {
         let started = block_on(workflow::start(&app.project(&project)?, &name, options))?;
         let id = started.run().id().to_owned();
-        spawn(started.drive(Turn { attended: true, ..Turn::default() }, |_| {}));
+        spawn(started.drive(
+            Turn {
+                attended: true,
+                ..Turn::default()
+            },
+            |_| {},
+        ));
         Ok(id)
     }
 
@@ -56,7 +62,10 @@ commands!(
 
     fn run(app: &App, project: PathBuf, id: String) -> Result<RunWithResults> {
         let mut run = app.project(&project)?.run(&id)?;
-        Ok(RunWithResults { results: Results::of(&std::mem::take(&mut run.artifacts)), run })
+        Ok(RunWithResults {
+            results: Results::of(&std::mem::take(&mut run.artifacts)),
+            run,
+        })
     }
 
     fn cancel_run(app: &App, project: PathBuf, id: String) -> Result<()> {
@@ -82,12 +91,29 @@ commands!(
     }
 
     /// Asks where to put the file. Returns that path, or null if the person thought better of it.
-    fn export_run(app: &App, project: PathBuf, id: String, form: ExportForm) -> Result<Option<PathBuf>> {
+    fn export_run(
+        app: &App,
+        project: PathBuf,
+        id: String,
+        form: ExportForm,
+    ) -> Result<Option<PathBuf>> {
         let run = app.project(&project)?.run(&id)?;
-        let name = format!("{}-{}.{form}", run.summary.workflow, short_id(&run.summary.id));
-        let dialog =
-            app.handle.dialog().file().set_title("Export").set_directory(project).set_file_name(name);
-        let path = dialog.blocking_save_file().and_then(|file| file.into_path().ok());
-        path.map(|path| run.export_to(form, &path).map(|()| path)).transpose()
+        let name = format!(
+            "{}-{}.{form}",
+            run.summary.workflow,
+            short_id(&run.summary.id)
+        );
+        let dialog = app
+            .handle
+            .dialog()
+            .file()
+            .set_title("Export")
+            .set_directory(project)
+            .set_file_name(name);
+        let path = dialog
+            .blocking_save_file()
+            .and_then(|file| file.into_path().ok());
+        path.map(|path| run.export_to(form, &path).map(|()| path))
+            .transpose()
     }
 );

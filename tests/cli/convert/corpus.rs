@@ -13,7 +13,10 @@ const NAMED_BY: [(&str, &[&str]); 10] = [
     ("ls", &["ls", "list", "glob"]),
     ("write", &["write", "edit"]),
     ("edit", &["edit", "replace", "apply_patch"]),
-    ("bash", &["bash", "shell", "execute", "runcommands", "runinterminal"]),
+    (
+        "bash",
+        &["bash", "shell", "execute", "runcommands", "runinterminal"],
+    ),
     ("web_fetch", &["fetch", "web"]),
     ("web_search", &["web"]),
     ("sessions", &["agent", "task"]),
@@ -27,17 +30,29 @@ fn items(value: &Value) -> &[Value] {
 
 #[test]
 fn every_case_reads_as_expected() {
-    let Some(cases) = shared().map(|folder| folder.join("cases")) else { return };
-    for line in std::fs::read_to_string(cases.join("expected.jsonl")).unwrap().lines() {
+    let Some(cases) = shared().map(|folder| folder.join("cases")) else {
+        return;
+    };
+    for line in std::fs::read_to_string(cases.join("expected.jsonl"))
+        .unwrap()
+        .lines()
+    {
         let case: Value = serde_json::from_str(line).unwrap();
         let [name, file, tool] = ["case", "file", "format"].map(|key| case[key].as_str().unwrap());
-        let folder = TOOL_FOLDERS.iter().find(|(known, _)| *known == tool).unwrap().1;
+        let folder = TOOL_FOLDERS
+            .iter()
+            .find(|(known, _)| *known == tool)
+            .unwrap()
+            .1;
         let sandbox = Sandbox::new();
         sandbox.copy_in(&cases.join(name), folder);
         let path = sandbox.path(&format!("{folder}/{file}"));
         let path = path.to_str().unwrap();
         let rows = sandbox.ok(&["agents", "list", "--all"]);
-        let row = items(&rows).iter().find(|row| row["sourcePath"] == path).unwrap();
+        let row = items(&rows)
+            .iter()
+            .find(|row| row["sourcePath"] == path)
+            .unwrap();
         let plan = &sandbox.ok(&[
             "agents",
             "import",
@@ -50,7 +65,10 @@ fn every_case_reads_as_expected() {
 
         let expected = &case["expect"];
         if expected["name"].is_null() {
-            assert!(row["valid"] == false && row["diagnostic"]["hint"].is_string(), "{name}");
+            assert!(
+                row["valid"] == false && row["diagnostic"]["hint"].is_string(),
+                "{name}"
+            );
             assert_eq!(plan["status"], "blocked", "{name}");
             assert_eq!(
                 sandbox.json(&["agents", "validate"]).result(1)["diagnostics"][0]["path"],
@@ -59,16 +77,22 @@ fn every_case_reads_as_expected() {
             );
             continue;
         }
-        assert_eq!(row["name"].as_str().unwrap().rsplit('/').next(), expected["name"].as_str(), "{name}");
+        assert_eq!(
+            row["name"].as_str().unwrap().rsplit('/').next(),
+            expected["name"].as_str(),
+            "{name}"
+        );
         assert_eq!(
             json!([row["valid"], row["description"], plan["status"]]),
             json!([true, expected["description"], "ready"]),
             "{name}"
         );
-        let is_open =
-            (expected["tools"].is_null() && name != "deny-list-only") || expected["tools"][0] == "*";
+        let is_open = (expected["tools"].is_null() && name != "deny-list-only")
+            || expected["tools"][0] == "*";
         assert_eq!(row["access"] == "everything", is_open, "{name}");
-        let tools = expected["tools"].to_string().replace("(git diff:*, git status:*)", "(…)");
+        let tools = expected["tools"]
+            .to_string()
+            .replace("(git diff:*, git status:*)", "(…)");
         assert_eq!(plan["before"]["tools"].to_string(), tools, "{name}");
         assert!(
             plan["document"]["instructions"]
@@ -82,7 +106,9 @@ fn every_case_reads_as_expected() {
 
 #[test]
 fn the_corpus_imports_without_a_gain_and_exports_to_every_tool() {
-    let Some(corpus) = shared().map(|folder| folder.join("corpus")) else { return };
+    let Some(corpus) = shared().map(|folder| folder.join("corpus")) else {
+        return;
+    };
     let sandbox = Sandbox::new();
     let (mut tried, mut imported) = (0, 0);
     for (tool, _) in TOOL_FOLDERS {
@@ -99,11 +125,17 @@ fn the_corpus_imports_without_a_gain_and_exports_to_every_tool() {
         ]);
         let result = run.result(i32::from(tool == "opencode"));
         let plans = items(&result["items"]);
-        let planned =
-            |file: &Path| plans.iter().any(|plan| file.ends_with(plan["sourcePath"].as_str().unwrap()));
+        let planned = |file: &Path| {
+            plans
+                .iter()
+                .any(|plan| file.ends_with(plan["sourcePath"].as_str().unwrap()))
+        };
         assert!(files.iter().all(|file| planned(file)), "{tool}");
         plans.iter().for_each(check_plan);
-        for plan in plans.iter().filter(|plan| !plan["sourcePath"].as_str().unwrap().ends_with(".json")) {
+        for plan in plans
+            .iter()
+            .filter(|plan| !plan["sourcePath"].as_str().unwrap().ends_with(".json"))
+        {
             tried += 1;
             imported += usize::from(plan["contentDigest"].is_string());
         }
@@ -119,12 +151,16 @@ fn the_corpus_imports_without_a_gain_and_exports_to_every_tool() {
         "claude-code,codex,cursor,gemini-cli,github-copilot,opencode",
     ]);
     let rows = sandbox.ok(&["agents", "list", "--all"]);
-    let exports: Vec<_> = items(&rows).iter().filter(|row| row.get("tool").is_some()).collect();
+    let exports: Vec<_> = items(&rows)
+        .iter()
+        .filter(|row| row.get("tool").is_some())
+        .collect();
     assert_eq!(exports.len(), items(&exported["items"]).len());
     for row in exports {
         let problem = &row["diagnostic"];
         assert!(
-            problem.is_null() || (row["tool"] == "codex" && problem["code"] == "unenforced-restriction"),
+            problem.is_null()
+                || (row["tool"] == "codex" && problem["code"] == "unenforced-restriction"),
             "{row}"
         );
     }
@@ -138,17 +174,43 @@ fn check_plan(plan: &Value) {
             "{plan}"
         );
     }
-    let rank = |side: &str| ACCESS.iter().position(|access| plan[side]["access"] == *access).unwrap();
+    let rank = |side: &str| {
+        ACCESS
+            .iter()
+            .position(|access| plan[side]["access"] == *access)
+            .unwrap()
+    };
     assert!(rank("after") <= rank("before"), "{plan}");
     let document = &plan["document"];
     assert_ne!(document["authorizationMode"], "yolo");
-    if plan["before"]["tools"].as_array().is_some_and(|tools| !tools.contains(&json!("*"))) {
+    if plan["before"]["tools"]
+        .as_array()
+        .is_some_and(|tools| !tools.contains(&json!("*")))
+    {
         let listed = plan["before"]["tools"].to_string().to_lowercase();
-        for tool in document["tools"].as_array().unwrap().iter().map(|tool| tool.as_str().unwrap()) {
-            let words = NAMED_BY.iter().find(|(ours, _)| *ours == tool).map_or(&[][..], |(_, words)| words);
-            assert!(words.iter().chain([&tool]).any(|word| listed.contains(word)), "{tool} in {plan}");
+        for tool in document["tools"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|tool| tool.as_str().unwrap())
+        {
+            let words = NAMED_BY
+                .iter()
+                .find(|(ours, _)| *ours == tool)
+                .map_or(&[][..], |(_, words)| words);
+            assert!(
+                words
+                    .iter()
+                    .chain([&tool])
+                    .any(|word| listed.contains(word)),
+                "{tool} in {plan}"
+            );
         }
-        let shuts_out_the_rest = document["mcpServers"] == json!([]) && document["skills"] == json!([]);
-        assert!(shuts_out_the_rest || plan["sourceTool"] == "openwaggle", "{plan}");
+        let shuts_out_the_rest =
+            document["mcpServers"] == json!([]) && document["skills"] == json!([]);
+        assert!(
+            shuts_out_the_rest || plan["sourceTool"] == "openwaggle",
+            "{plan}"
+        );
     }
 }

@@ -25,7 +25,12 @@ fn statuses(result: &Value) -> Vec<String> {
         let words = ["name", "target", "status"].map(|key| item[key].as_str());
         words.into_iter().flatten().collect::<Vec<_>>().join(" ")
     };
-    result["items"].as_array().unwrap().iter().map(line).collect()
+    result["items"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(line)
+        .collect()
 }
 
 fn append(sandbox: &Sandbox, path: &str, text: &str) {

@@ -10,7 +10,10 @@ const MANUAL: &str = "amplify-writing-an-agent.txt";
 /// The code blocks in `language`, as they stand in a copy that has lost its line breaks.
 fn blocks<'a>(manual: &'a str, language: &str) -> Vec<&'a str> {
     let opening = format!("{language} theme={{null}} ");
-    manual.split("```").filter_map(|block| block.strip_prefix(&opening)).collect()
+    manual
+        .split("```")
+        .filter_map(|block| block.strip_prefix(&opening))
+        .collect()
 }
 
 /// Starts a new line at each key, item and comment.
@@ -32,29 +35,50 @@ fn unfold(yaml: &str) -> String {
 }
 
 fn save(sandbox: &Sandbox, text: &str) -> Value {
-    let arguments = ["agents", "update", "-", "--scope", "amplify-project", "--json"];
+    let arguments = [
+        "agents",
+        "update",
+        "-",
+        "--scope",
+        "amplify-project",
+        "--json",
+    ];
     sandbox.run_with_input(&arguments, text).result(0)
 }
 
 #[test]
 fn the_whole_example_needs_only_to_be_in_its_folder() {
     let Some(manual) = manual(MANUAL) else { return };
-    let (header, body) = blocks(&manual, "markdown")[0]["---".len()..].split_once(" --- ").unwrap();
+    let (header, body) = blocks(&manual, "markdown")[0]["---".len()..]
+        .split_once(" --- ")
+        .unwrap();
     let sandbox = Sandbox::new();
-    sandbox.write("agents/dependency-auditor/AGENT.md", format!("---{}\n---\n{body}", unfold(header)));
+    sandbox.write(
+        "agents/dependency-auditor/AGENT.md",
+        format!("---{}\n---\n{body}", unfold(header)),
+    );
 
     let explained = sandbox.ok(&["agents", "explain", "dependency-auditor"]);
     assert_eq!(explained["semanticValidation"]["diagnostics"], json!([]));
-    assert_eq!([&explained["scope"], &explained["instructions"]], ["amplify-project", body.trim()]);
+    assert_eq!(
+        [&explained["scope"], &explained["instructions"]],
+        ["amplify-project", body.trim()]
+    );
     assert_eq!(explained["model"], "anthropic/claude-sonnet-4-6");
-    assert_eq!(explained["tools"], json!(["shell", "ripgrep_search", "web_fetch", "report_finding"]));
+    assert_eq!(
+        explained["tools"],
+        json!(["shell", "ripgrep_search", "web_fetch", "report_finding"])
+    );
 
     sandbox.write(
         "chain.yaml",
         "name: chain\ndescription: Fix them\nsteps: [dependency-auditor, patch-generator]",
     );
     sandbox.ok(&["workflows", "save", "chain.yaml"]);
-    assert_eq!(sandbox.ok(&["workflows", "plan", "chain"])["steps"][1]["dependsOn"], json!([0]));
+    assert_eq!(
+        sandbox.ok(&["workflows", "plan", "chain"])["steps"][1]["dependsOn"],
+        json!([0])
+    );
 }
 
 #[test]
@@ -64,10 +88,18 @@ fn each_fragment_means_what_the_manual_says() {
     let sandbox = Sandbox::new();
 
     let descriptions = unfold(blocks[0]);
-    let warnings = descriptions.lines().filter_map(|line| line.strip_prefix("description: ")).map(|it| {
-        save(&sandbox, &agent("scout", it, "")).get("warnings").map(|warnings| codes(warnings).join(" "))
-    });
-    assert_eq!(warnings.collect::<Vec<_>>(), [None, Some("vague-description".to_owned())]);
+    let warnings = descriptions
+        .lines()
+        .filter_map(|line| line.strip_prefix("description: "))
+        .map(|it| {
+            save(&sandbox, &agent("scout", it, ""))
+                .get("warnings")
+                .map(|warnings| codes(warnings).join(" "))
+        });
+    assert_eq!(
+        warnings.collect::<Vec<_>>(),
+        [None, Some("vague-description".to_owned())]
+    );
 
     let report = json!({"fields": {
         "verdict": {"type": "string", "enum": ["clean", "issues-found"], "required": false},
@@ -76,18 +108,33 @@ fn each_fragment_means_what_the_manual_says() {
     let grouped = ["detection_id", "properties.filePath"];
     let meanings = [
         ("produces", json!([{"kind": "amplify:finding"}])),
-        ("consumes", json!([{"kind": "amplify:finding", "mode": "each"}])),
-        ("consumes", json!([{"kind": "amplify:finding", "mode": "each", "group-by": grouped}])),
+        (
+            "consumes",
+            json!([{"kind": "amplify:finding", "mode": "each"}]),
+        ),
+        (
+            "consumes",
+            json!([{"kind": "amplify:finding", "mode": "each", "group-by": grouped}]),
+        ),
         ("mutatesWorktree", json!(true)),
-        ("produces", json!([{"kind": "scan-report", "schema": report}])),
+        (
+            "produces",
+            json!([{"kind": "scan-report", "schema": report}]),
+        ),
     ];
     assert_eq!(blocks.len(), 1 + meanings.len());
     for (block, (key, meaning)) in blocks[1..].iter().zip(meanings) {
-        let saved = save(&sandbox, &agent("scout", "Does one part of the job", &unfold(block)));
+        let saved = save(
+            &sandbox,
+            &agent("scout", "Does one part of the job", &unfold(block)),
+        );
         assert_eq!(saved.get("warnings"), None);
         assert_eq!(sandbox.ok(&["agents", "explain", "scout"])[key], meaning);
     }
-    assert_eq!(sandbox.ok(&["kinds", "show", "scan-report"])["name"], "scan-report");
+    assert_eq!(
+        sandbox.ok(&["kinds", "show", "scan-report"])["name"],
+        "scan-report"
+    );
 }
 
 #[test]
@@ -95,7 +142,12 @@ fn the_built_ins_that_the_manual_names_are_as_it_describes_them() {
     let sandbox = Sandbox::new();
     let verifier = sandbox.ok(&["agents", "explain", "policy-fix-verifier"]);
     assert_eq!(verifier["access"], "read-only");
-    assert!(!verifier["tools"].as_array().unwrap().contains(&json!("report_finding")));
+    assert!(
+        !verifier["tools"]
+            .as_array()
+            .unwrap()
+            .contains(&json!("report_finding"))
+    );
 
     let patcher = sandbox.ok(&["agents", "explain", "patch-generator"]);
     let grouped = ["detection_id", "properties.filePath"];
@@ -108,7 +160,14 @@ fn the_built_ins_that_the_manual_names_are_as_it_describes_them() {
 #[test]
 fn allowed_tools_narrows_and_never_grants() {
     let sandbox = Sandbox::new();
-    save(&sandbox, &agent("scout", "Looks around the project", "allowed-tools: [shell, ripgrep_search]"));
+    save(
+        &sandbox,
+        &agent(
+            "scout",
+            "Looks around the project",
+            "allowed-tools: [shell, ripgrep_search]",
+        ),
+    );
     sandbox.ok(&["settings", "set", "tools", "read,grep"]);
     let session = sandbox.ok(&["sessions", "create", "--agent", "scout"]);
     assert_eq!(session["effective"]["tools"], json!(["grep"]));
@@ -117,11 +176,26 @@ fn allowed_tools_narrows_and_never_grants() {
 #[test]
 fn a_copy_of_a_built_in_under_its_name_takes_its_place() {
     let sandbox = Sandbox::new();
-    sandbox.ok(&["agents", "duplicate", "code-reviewer", "code-reviewer", "--scope", "amplify-user"]);
+    sandbox.ok(&[
+        "agents",
+        "duplicate",
+        "code-reviewer",
+        "code-reviewer",
+        "--scope",
+        "amplify-user",
+    ]);
     let copy = "~/.amplify/agents/code-reviewer/AGENT.md";
     sandbox.write(copy, sandbox.read(copy) + "\nBe brief.\n");
 
     let session = sandbox.ok(&["sessions", "create", "--agent", "code-reviewer"]);
-    assert!(session["definition"]["instructions"].as_str().unwrap().ends_with("Be brief."));
-    assert_eq!(sandbox.ok(&["agents", "explain", "code-reviewer"])["shadowed"][0]["scope"], "built-in");
+    assert!(
+        session["definition"]["instructions"]
+            .as_str()
+            .unwrap()
+            .ends_with("Be brief.")
+    );
+    assert_eq!(
+        sandbox.ok(&["agents", "explain", "code-reviewer"])["shadowed"][0]["scope"],
+        "built-in"
+    );
 }

@@ -14,5 +14,10 @@ fn manual(file: &str) -> Option<String> {
 }
 
 fn codes(diagnostics: &Value) -> Vec<&str> {
-    diagnostics.as_array().unwrap().iter().map(|found| found["code"].as_str().unwrap()).collect()
+    diagnostics
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|found| found["code"].as_str().unwrap())
+        .collect()
 }

@@ -15,7 +15,11 @@ fn example(manual: &str, heading: &str) -> String {
 }
 
 fn v1(extra: &str) -> String {
-    agent("scout", "Looks around the project", &format!("schemaVersion: 1\n{extra}"))
+    agent(
+        "scout",
+        "Looks around the project",
+        &format!("schemaVersion: 1\n{extra}"),
+    )
 }
 
 fn pick(object: &Value, keys: &[&str]) -> Value {
@@ -26,12 +30,25 @@ fn pick(object: &Value, keys: &[&str]) -> Value {
 fn the_pi_style_example_becomes_a_workers_role() {
     let Some(manual) = manual(MANUAL) else { return };
     let sandbox = Sandbox::new();
-    sandbox.write(".openwaggle/agents/code-reviewer.md", example(&manual, "Pi-style format"));
-    assert_eq!(sandbox.ok(&["agents", "validate"])["diagnostics"], json!([]));
+    sandbox.write(
+        ".openwaggle/agents/code-reviewer.md",
+        example(&manual, "Pi-style format"),
+    );
+    assert_eq!(
+        sandbox.ok(&["agents", "validate"])["diagnostics"],
+        json!([])
+    );
 
     let queen = sandbox.ok(&["sessions", "create"]);
     let parent = queen["id"].as_str().unwrap();
-    let worker = sandbox.ok(&["sessions", "create", "--parent", parent, "--agent", "code-reviewer"]);
+    let worker = sandbox.ok(&[
+        "sessions",
+        "create",
+        "--parent",
+        parent,
+        "--agent",
+        "code-reviewer",
+    ]);
     assert_eq!(worker["definition"]["scope"], "project");
     assert_eq!(worker["effective"]["tools"], json!(["read", "grep"]));
 }
@@ -43,8 +60,14 @@ fn the_v1_example_and_the_commands_work_as_written() {
     let text = example(&manual, "OpenWaggle v1 format");
     sandbox.write("security-reviewer.md", &text);
     sandbox.write(".agents/agents/security-reviewer.md", &text);
-    sandbox.write(".agents/skills/code-review/SKILL.md", agent("code-review", "Reviews a change", ""));
-    sandbox.write("~/.codex/agents/reviewer.toml", "developer_instructions = 'Review it.'\n");
+    sandbox.write(
+        ".agents/skills/code-review/SKILL.md",
+        agent("code-review", "Reviews a change", ""),
+    );
+    sandbox.write(
+        "~/.codex/agents/reviewer.toml",
+        "developer_instructions = 'Review it.'\n",
+    );
 
     let as_a_shell_would = |word: &str| match word {
         "/path/to/project" => sandbox.project().to_str().unwrap().to_owned(),
@@ -57,19 +80,41 @@ fn the_v1_example_and_the_commands_work_as_written() {
         assert_eq!(run.code, Some(0), "{line}: {run:#?}");
         run
     };
-    let runs: Vec<_> = manual.lines().filter_map(|line| line.strip_prefix("openwaggle ")).map(run).collect();
-    let [list, search, validate, dry_run, _, explain] = &runs[..] else { panic!("{runs:#?}") };
+    let runs: Vec<_> = manual
+        .lines()
+        .filter_map(|line| line.strip_prefix("openwaggle "))
+        .map(run)
+        .collect();
+    let [list, search, validate, dry_run, _, explain] = &runs[..] else {
+        panic!("{runs:#?}")
+    };
 
-    assert!([list, search, dry_run].iter().all(|run| run.stdout.contains("security-reviewer")));
+    assert!(
+        [list, search, dry_run]
+            .iter()
+            .all(|run| run.stdout.contains("security-reviewer"))
+    );
     assert_eq!(validate.result(0)["diagnostics"], json!([]));
-    assert!(!sandbox.path(".openwaggle/agents/security-reviewer.md").exists());
-    assert_eq!(sandbox.ok(&["agents", "explain", "reviewer"])["import"]["sourceTool"], "codex");
+    assert!(
+        !sandbox
+            .path(".openwaggle/agents/security-reviewer.md")
+            .exists()
+    );
+    assert_eq!(
+        sandbox.ok(&["agents", "explain", "reviewer"])["import"]["sourceTool"],
+        "codex"
+    );
     let policy = json!({
         "reasoning": "high", "tools": ["read", "grep"], "skills": ["code-review"], "mcpServers": [],
         "sessionCapabilities": ["sessions:discover", "sessions:read", "sessions:report"],
         "authorizationMode": "ask-for-approval", "workspace": "new-worktree",
     });
-    let keys: Vec<&str> = policy.as_object().unwrap().keys().map(String::as_str).collect();
+    let keys: Vec<&str> = policy
+        .as_object()
+        .unwrap()
+        .keys()
+        .map(String::as_str)
+        .collect();
     assert_eq!(pick(&explain.result(0), &keys), policy);
 }
 
@@ -85,11 +130,19 @@ fn each_refused_form_has_its_own_diagnostic() {
         (v1("model: .nan"), "yaml-not-json"),
         (v1("").replace("You are scout.", " "), "empty-instructions"),
         (v1("") + &"x".repeat(200_000), "too-large"),
-        (agent("scout", "Is Pi style, with a key of v1", "skills: []"), "unknown-field"),
-        (agent("The Scout", "Is Pi style, with a display name", ""), "invalid-name"),
+        (
+            agent("scout", "Is Pi style, with a key of v1", "skills: []"),
+            "unknown-field",
+        ),
+        (
+            agent("The Scout", "Is Pi style, with a display name", ""),
+            "invalid-name",
+        ),
     ];
     for (text, code) in refused {
-        let report = sandbox.run_with_input(&["agents", "validate", "-", "--json"], text).result(1);
+        let report = sandbox
+            .run_with_input(&["agents", "validate", "-", "--json"], text)
+            .result(1);
         assert_eq!(codes(&report["diagnostics"]), [code]);
     }
 }
@@ -103,7 +156,12 @@ fn nothing_is_taken_from_the_environment() {
     sandbox.write(FILE, agent("scout", WRITTEN, "") + WRITTEN);
     let explained = sandbox.ok(&["agents", "explain", "scout"]);
     assert_eq!(explained["description"], WRITTEN);
-    assert!(explained["instructions"].as_str().unwrap().ends_with(WRITTEN));
+    assert!(
+        explained["instructions"]
+            .as_str()
+            .unwrap()
+            .ends_with(WRITTEN)
+    );
 }
 
 #[test]
@@ -115,8 +173,16 @@ fn a_switch_bars_named_workers_from_any_location_and_leaves_unnamed_ones() {
     std::fs::remove_file(winner).unwrap();
 
     let queen = sandbox.ok(&["sessions", "create"]);
-    let spawn = ["sessions", "create", "--parent", queen["id"].as_str().unwrap()];
-    assert_eq!(sandbox.error(&[&spawn[..], &["--agent", "scout"]].concat())["code"], "disabled");
+    let spawn = [
+        "sessions",
+        "create",
+        "--parent",
+        queen["id"].as_str().unwrap(),
+    ];
+    assert_eq!(
+        sandbox.error(&[&spawn[..], &["--agent", "scout"]].concat())["code"],
+        "disabled"
+    );
     assert_eq!(sandbox.ok(&spawn)["definition"], Value::Null);
 }
 
@@ -140,12 +206,19 @@ fn validate_explain_and_every_write_judge_references_alike() {
             sandbox.error(&["agents", verb, "source.md", "--scope", "user"]);
         }
         sandbox.error(&["agents", "refresh", "scout"]);
-        assert!(sandbox.read(FILE) == installed && !sandbox.path("~/.openwaggle").exists(), "{fault}");
+        assert!(
+            sandbox.read(FILE) == installed && !sandbox.path("~/.openwaggle").exists(),
+            "{fault}"
+        );
 
         sandbox.write(FILE, v1(fault));
         let report = sandbox.json(&["agents", "validate", FILE]).result(1);
-        let explained = &sandbox.json(&["agents", "explain", "scout"]).result(1)["semanticValidation"];
-        assert_eq!((&report["valid"], codes(&report["diagnostics"])), (&json!(false), vec![code]));
+        let explained =
+            &sandbox.json(&["agents", "explain", "scout"]).result(1)["semanticValidation"];
+        assert_eq!(
+            (&report["valid"], codes(&report["diagnostics"])),
+            (&json!(false), vec![code])
+        );
         assert_eq!(*explained, pick(&report, &["valid", "diagnostics"]));
     }
 }

@@ -39,10 +39,19 @@ fn calling(harness: Harness, calls: Vec<Reply>) -> Rig {
 
 #[track_caller]
 fn assert_answers(rig: &Rig, expected: &[&str]) {
-    let results = rig.server.requests().into_iter().map(|it| it.results).max_by_key(Vec::len).unwrap();
+    let results = rig
+        .server
+        .requests()
+        .into_iter()
+        .map(|it| it.results)
+        .max_by_key(Vec::len)
+        .unwrap();
     assert_eq!(results.len(), expected.len());
     for (result, expected) in results.iter().zip(expected) {
-        assert!(result.text.contains(expected), "no {expected:?} in {result:?}");
+        assert!(
+            result.text.contains(expected),
+            "no {expected:?} in {result:?}"
+        );
     }
 }
 
@@ -58,7 +67,9 @@ fn start(rig: &Rig, name: &str, options: &[&str]) -> Background {
 /// The only run, once `is_ready` holds for it.
 fn run_when(rig: &Rig, is_ready: impl Fn(&Value) -> bool) -> Value {
     wait_for("the run gets there", || {
-        let id = rig.sandbox.ok(&["runs", "list"]).get(0)?["id"].as_str()?.to_owned();
+        let id = rig.sandbox.ok(&["runs", "list"]).get(0)?["id"]
+            .as_str()?
+            .to_owned();
         Some(rig.sandbox.ok(&["runs", "show", &id])).filter(&is_ready)
     })
 }
@@ -74,17 +85,27 @@ fn finding(title: &str, file: &str, detection: Option<&str>) -> (&'static str, V
 
 /// The number of the step that is asking, from 1.
 fn step_of(request: &Request) -> usize {
-    let after = request.prompt.split_once("You are step ").map_or("0", |(_, after)| after);
+    let after = request
+        .prompt
+        .split_once("You are step ")
+        .map_or("0", |(_, after)| after);
     after.split(' ').next().unwrap().parse().unwrap()
 }
 
 /// The artifacts in a briefing.
 fn given(request: &Request) -> Vec<Value> {
-    request.prompt.lines().filter_map(|line| serde_json::from_str(line).ok()).collect()
+    request
+        .prompt
+        .lines()
+        .filter_map(|line| serde_json::from_str(line).ok())
+        .collect()
 }
 
 fn column<'a>(items: impl IntoIterator<Item = &'a Value>, key: &str) -> Vec<&'a str> {
-    items.into_iter().map(|item| item[key].as_str().unwrap()).collect()
+    items
+        .into_iter()
+        .map(|item| item[key].as_str().unwrap())
+        .collect()
 }
 
 fn statuses(run: &Value) -> Vec<&str> {

@@ -2,10 +2,16 @@
 
 use serde_json::{Value, json};
 
-use super::{INPUT_TOKENS, OUTPUT_TOKENS, OWN_TOOL_PREFIX, Reply, Request, ToolResult, items, text_of};
+use super::{
+    INPUT_TOKENS, OUTPUT_TOKENS, OWN_TOOL_PREFIX, Reply, Request, ToolResult, items, text_of,
+};
 
 pub fn read(body: Value) -> Request {
-    let name = |tool: &Value| text_of(&tool["name"]).trim_start_matches(OWN_TOOL_PREFIX).to_owned();
+    let name = |tool: &Value| {
+        text_of(&tool["name"])
+            .trim_start_matches(OWN_TOOL_PREFIX)
+            .to_owned()
+    };
     let mut request = Request {
         model: text_of(&body["model"]),
         reasoning: body["output_config"]["effort"].as_str().map(str::to_owned),
@@ -31,13 +37,22 @@ pub fn stream(request: &Request, reply: &Reply, number: usize) -> String {
     let mut events = vec![json!({"type": "message_start", "message": message})];
     let blocks = match reply {
         Reply::Text(text) | Reply::Stall(text) => {
-            vec![(json!({"type": "text", "text": ""}), json!({"type": "text_delta", "text": text}))]
+            vec![(
+                json!({"type": "text", "text": ""}),
+                json!({"type": "text_delta", "text": text}),
+            )]
         }
         Reply::Calls(calls) => (calls.iter().enumerate())
             .map(|(index, (name, input))| {
-                let (id, name) = (format!("toolu_{number}_{index}"), offered_name(request, name));
+                let (id, name) = (
+                    format!("toolu_{number}_{index}"),
+                    offered_name(request, name),
+                );
                 let start = json!({"type": "tool_use", "id": id, "name": name, "input": {}});
-                (start, json!({"type": "input_json_delta", "partial_json": input.to_string()}))
+                (
+                    start,
+                    json!({"type": "input_json_delta", "partial_json": input.to_string()}),
+                )
             })
             .collect(),
         Reply::Fail | Reply::Hang => return String::new(),
@@ -50,22 +65,38 @@ pub fn stream(request: &Request, reply: &Reply, number: usize) -> String {
     if matches!(reply, Reply::Stall(_)) {
         events.pop();
     } else {
-        let reason = if matches!(reply, Reply::Calls(_)) { "tool_use" } else { "end_turn" };
+        let reason = if matches!(reply, Reply::Calls(_)) {
+            "tool_use"
+        } else {
+            "end_turn"
+        };
         let usage = json!({"output_tokens": OUTPUT_TOKENS});
-        events.push(json!({"type": "message_delta", "delta": {"stop_reason": reason}, "usage": usage}));
+        events.push(
+            json!({"type": "message_delta", "delta": {"stop_reason": reason}, "usage": usage}),
+        );
         events.push(json!({"type": "message_stop"}));
     }
-    events.iter().map(|event| format!("event: {}\ndata: {event}\n\n", text_of(&event["type"]))).collect()
+    events
+        .iter()
+        .map(|event| format!("event: {}\ndata: {event}\n\n", text_of(&event["type"])))
+        .collect()
 }
 
 /// A user message is either tool results or a prompt, which Claude Code puts after its own reminders.
 fn read_user_message(content: &Value, request: &mut Request) {
     let results: Vec<_> = items(content)
         .filter(|block| block["type"] == "tool_result")
-        .map(|block| ToolResult { text: text_of(&block["content"]), is_error: block["is_error"] == true })
+        .map(|block| ToolResult {
+            text: text_of(&block["content"]),
+            is_error: block["is_error"] == true,
+        })
         .collect();
     if results.is_empty() {
-        request.prompt = text_of(items(content).next_back().map_or(content, |block| &block["text"]));
+        request.prompt = text_of(
+            items(content)
+                .next_back()
+                .map_or(content, |block| &block["text"]),
+        );
         request.step = 0;
         request.results.clear();
     }
@@ -74,5 +105,9 @@ fn read_user_message(content: &Value, request: &mut Request) {
 
 fn offered_name(request: &Request, name: &str) -> String {
     let own = format!("{OWN_TOOL_PREFIX}{name}");
-    if items(&request.body["tools"]).any(|tool| tool["name"] == own) { own } else { name.to_owned() }
+    if items(&request.body["tools"]).any(|tool| tool["name"] == own) {
+        own
+    } else {
+        name.to_owned()
+    }
 }

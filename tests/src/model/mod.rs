@@ -83,7 +83,10 @@ impl Request {
     pub fn last_json(&self) -> Value {
         let text = &self.results.last().expect("a tool has been called").text;
         let mut values = serde_json::Deserializer::from_str(text).into_iter();
-        values.next().and_then(Result::ok).unwrap_or_else(|| panic!("the tool result is not JSON: {text}"))
+        values
+            .next()
+            .and_then(Result::ok)
+            .unwrap_or_else(|| panic!("the tool result is not JSON: {text}"))
     }
 }
 
@@ -97,7 +100,12 @@ impl Reply {
     }
 
     pub fn calls<'a>(calls: impl IntoIterator<Item = (&'a str, Value)>) -> Self {
-        Self::Calls(calls.into_iter().map(|(name, input)| (name.to_owned(), input)).collect())
+        Self::Calls(
+            calls
+                .into_iter()
+                .map(|(name, input)| (name.to_owned(), input))
+                .collect(),
+        )
     }
 }
 
@@ -117,13 +125,21 @@ impl ModelServer {
                 thread::spawn(move || serving.answer(http));
             }
         });
-        Self { shared, listener: Some(listener) }
+        Self {
+            shared,
+            listener: Some(listener),
+        }
     }
 
     /// After each prompt, gives `replies` in turn and then says "Done."
     pub fn replying(replies: impl IntoIterator<Item = Reply>) -> Self {
         let replies: Vec<_> = replies.into_iter().collect();
-        Self::start(move |request| replies.get(request.step).cloned().unwrap_or_else(|| Reply::text("Done.")))
+        Self::start(move |request| {
+            replies
+                .get(request.step)
+                .cloned()
+                .unwrap_or_else(|| Reply::text("Done."))
+        })
     }
 
     pub fn url(&self) -> String {
@@ -136,7 +152,12 @@ impl ModelServer {
     }
 
     pub fn last_request(&self) -> Request {
-        self.shared.requests.lock().last().cloned().expect("the model has been called")
+        self.shared
+            .requests
+            .lock()
+            .last()
+            .cloned()
+            .expect("the model has been called")
     }
 }
 
@@ -158,7 +179,9 @@ impl Shared {
             "/v1/chat/completions" => (openai::read, openai::stream),
             _ => return drop(http.respond(Response::empty(404))),
         };
-        let Ok(body) = serde_json::from_reader(http.as_reader()) else { return };
+        let Ok(body) = serde_json::from_reader(http.as_reader()) else {
+            return;
+        };
         let mut request = read(body);
         request.tools.sort();
         request.api_key = api_key(&http);
@@ -172,17 +195,23 @@ impl Shared {
         let events = stream(&request, &reply, number);
         match reply {
             Reply::Fail => {
-                let error =
-                    json!({"type": "error", "error": {"type": "invalid_request_error", "message": FAILURE}});
-                http.respond(response(error.to_string(), "application/json").with_status_code(400)).ok();
+                let error = json!({"type": "error", "error": {"type": "invalid_request_error", "message": FAILURE}});
+                http.respond(response(error.to_string(), "application/json").with_status_code(400))
+                    .ok();
             }
             Reply::Hang | Reply::Stall(_) => {
                 let mut writer = http.into_writer();
-                write!(writer, "HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\n\r\n{events}").ok();
+                write!(
+                    writer,
+                    "HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\n\r\n{events}"
+                )
+                .ok();
                 writer.flush().ok();
                 self.held_open.lock().push(writer);
             }
-            Reply::Text(_) | Reply::Calls(_) => drop(http.respond(response(events, "text/event-stream"))),
+            Reply::Text(_) | Reply::Calls(_) => {
+                drop(http.respond(response(events, "text/event-stream")))
+            }
         }
     }
 }
@@ -198,7 +227,11 @@ fn response(body: String, content_type: &str) -> Response<std::io::Cursor<Vec<u8
 fn api_key(http: &tiny_http::Request) -> String {
     let carries_key =
         |header: &&Header| header.field.equiv("x-api-key") || header.field.equiv("authorization");
-    let value = http.headers().iter().find(carries_key).map_or("", |header| header.value.as_str());
+    let value = http
+        .headers()
+        .iter()
+        .find(carries_key)
+        .map_or("", |header| header.value.as_str());
     value.trim_start_matches("Bearer ").to_owned()
 }
 
@@ -210,6 +243,9 @@ fn items(value: &Value) -> impl DoubleEndedIterator<Item = &Value> {
 fn text_of(content: &Value) -> String {
     match content {
         Value::String(text) => text.clone(),
-        blocks => items(blocks).filter_map(|block| block["text"].as_str()).collect::<Vec<_>>().join("\n"),
+        blocks => items(blocks)
+            .filter_map(|block| block["text"].as_str())
+            .collect::<Vec<_>>()
+            .join("\n"),
     }
 }

@@ -8,15 +8,27 @@ pub fn read(body: Value) -> Request {
     let mut request = Request {
         model: text_of(&body["model"]),
         reasoning: body["reasoning_effort"].as_str().map(str::to_owned),
-        tools: items(&body["tools"]).map(|tool| text_of(&tool["function"]["name"])).collect(),
+        tools: items(&body["tools"])
+            .map(|tool| text_of(&tool["function"]["name"]))
+            .collect(),
         ..Request::default()
     };
     for message in items(&body["messages"]) {
         let text = text_of(&message["content"]);
         match message["role"].as_str() {
-            Some("user") => request = Request { prompt: text, step: 0, results: Vec::new(), ..request },
+            Some("user") => {
+                request = Request {
+                    prompt: text,
+                    step: 0,
+                    results: Vec::new(),
+                    ..request
+                }
+            }
             Some("assistant") => request.step += 1,
-            Some("tool") => request.results.push(ToolResult { text, is_error: false }),
+            Some("tool") => request.results.push(ToolResult {
+                text,
+                is_error: false,
+            }),
             _ => request.system.push_str(&text),
         }
     }
@@ -25,12 +37,18 @@ pub fn read(body: Value) -> Request {
 
 pub fn stream(_: &Request, reply: &Reply, number: usize) -> String {
     let event = |choice: Value, usage: Value| {
-        format!("data: {}\n\n", json!({"id": format!("reply-{number}"), "choices": [choice], "usage": usage}))
+        format!(
+            "data: {}\n\n",
+            json!({"id": format!("reply-{number}"), "choices": [choice], "usage": usage})
+        )
     };
     let delta = |delta: Value| event(json!({"index": 0, "delta": delta}), Value::Null);
     let finish = |reason: &str| {
         let usage = json!({"prompt_tokens": INPUT_TOKENS, "completion_tokens": OUTPUT_TOKENS});
-        event(json!({"index": 0, "delta": {}, "finish_reason": reason}), usage) + "data: [DONE]\n\n"
+        event(
+            json!({"index": 0, "delta": {}, "finish_reason": reason}),
+            usage,
+        ) + "data: [DONE]\n\n"
     };
     match reply {
         Reply::Text(text) => delta(json!({"content": text})) + &finish("stop"),

@@ -45,10 +45,15 @@ impl Window {
             self.resize(size);
             faults.extend(self.faults(SIDEWAYS_OVERFLOW));
             for theme in THEMES {
-                self.eval(&format!("document.documentElement.dataset.theme = {theme:?}"));
+                self.eval(&format!(
+                    "document.documentElement.dataset.theme = {theme:?}"
+                ));
                 self.screenshot(&format!("{name}-{theme}{suffix}"));
                 if size == USUAL_SIZE {
-                    faults.extend(self.faults(SERIOUS_VIOLATIONS).map(|fault| format!("{theme}: {fault}")));
+                    faults.extend(
+                        self.faults(SERIOUS_VIOLATIONS)
+                            .map(|fault| format!("{theme}: {fault}")),
+                    );
                 }
             }
         }
@@ -57,18 +62,25 @@ impl Window {
 
     /// Saves the page as `target/screenshots/NAME.png`.
     pub fn screenshot(&self, name: &str) -> PathBuf {
-        let folder =
-            binary("rolecall-desktop").ancestors().nth(2).expect("target/PROFILE").join("screenshots");
+        let folder = binary("rolecall-desktop")
+            .ancestors()
+            .nth(2)
+            .expect("target/PROFILE")
+            .join("screenshots");
         let path = folder.join(name.replace(':', "-")).with_extension("png");
         self.eval(KEEP_PAINTING);
         let picture = self.finish(self.client.screenshot()).expect("a screenshot");
         self.eval("stopPainting()");
-        fs::create_dir_all(folder).and_then(|()| fs::write(&path, picture)).expect("target is writable");
+        fs::create_dir_all(folder)
+            .and_then(|()| fs::write(&path, picture))
+            .expect("target is writable");
         path
     }
 
     pub fn resize(&self, (width, height): (u32, u32)) {
-        self.desktop.xdotool(&format!("search --onlyvisible --name ^Rolecall$ windowsize {width} {height}"));
+        self.desktop.xdotool(&format!(
+            "search --onlyvisible --name ^Rolecall$ windowsize {width} {height}"
+        ));
         self.wait_until("the new size", || self.eval("return innerWidth") == width);
         self.wait_for_frames();
     }
@@ -76,12 +88,17 @@ impl Window {
     fn load_axe(&self) {
         if self.eval("return 'axe' in window") == false {
             let path = repository().join("tests/tools/node_modules/axe-core/axe.min.js");
-            self.eval(&fs::read_to_string(path).expect("axe-core is installed: run `npm ci` in tests/tools"));
+            self.eval(
+                &fs::read_to_string(path)
+                    .expect("axe-core is installed: run `npm ci` in tests/tools"),
+            );
         }
     }
 
     fn faults(&self, script: &str) -> impl Iterator<Item = String> + use<> {
-        let Value::Array(faults) = self.eval(script) else { panic!("a list of faults") };
+        let Value::Array(faults) = self.eval(script) else {
+            panic!("a list of faults")
+        };
         faults.into_iter().map(|fault| fault.to_string())
     }
 }

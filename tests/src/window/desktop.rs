@@ -32,7 +32,16 @@ impl Desktop {
     }
 
     fn serve(mut xvfb: Command) -> Self {
-        xvfb.args(["-displayfd", "1", "-screen", "0", "1440x900x24", "-nolisten", "tcp", "-noreset"]);
+        xvfb.args([
+            "-displayfd",
+            "1",
+            "-screen",
+            "0",
+            "1440x900x24",
+            "-nolisten",
+            "tcp",
+            "-noreset",
+        ]);
         let (server, number) = Process::announcing(xvfb);
         let display = format!(":{number}");
         let variables = [
@@ -43,7 +52,11 @@ impl Desktop {
             ("NO_AT_BRIDGE", "1"),
         ];
         let variables = variables.map(|(name, value)| (name, value.into())).into();
-        Self { display, variables, _servers: vec![server] }
+        Self {
+            display,
+            variables,
+            _servers: vec![server],
+        }
     }
 
     /// Sets a variable for whatever is started on this desktop from now on.
@@ -63,8 +76,14 @@ impl Desktop {
 
     /// Acts on the X server itself: the real pointer, and the window's frame.
     pub fn xdotool(&self, steps: &str) {
-        let status = Command::new("xdotool").env("DISPLAY", &self.display).args(steps.split(' ')).status();
-        assert!(status.expect("xdotool is installed").success(), "xdotool {steps}");
+        let status = Command::new("xdotool")
+            .env("DISPLAY", &self.display)
+            .args(steps.split(' '))
+            .status();
+        assert!(
+            status.expect("xdotool is installed").success(),
+            "xdotool {steps}"
+        );
     }
 
     /// `program`, to be run on this desktop with the sandbox's environment and nothing else.
@@ -81,7 +100,9 @@ pub struct Process(Box<dyn ChildWrapper>);
 impl Process {
     pub fn spawn(command: Command) -> Self {
         let program = command.get_program().to_owned();
-        let child = CommandWrap::from(command).wrap(ProcessGroup::leader()).spawn();
+        let child = CommandWrap::from(command)
+            .wrap(ProcessGroup::leader())
+            .spawn();
         Self(child.unwrap_or_else(|error| panic!("cannot start {}: {error}", program.display())))
     }
 
@@ -96,7 +117,9 @@ impl Process {
         let mut server = Self::spawn(command);
         let mut line = String::new();
         let output = server.0.stdout().as_mut().expect("stdout is piped");
-        BufReader::new(output).read_line(&mut line).expect("the server's output is text");
+        BufReader::new(output)
+            .read_line(&mut line)
+            .expect("the server's output is text");
         assert!(!line.is_empty(), "a server ended before it was ready");
         (server, line.trim().to_owned())
     }

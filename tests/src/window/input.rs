@@ -37,16 +37,25 @@ impl Window {
     /// Clicks the first element that matches a CSS selector.
     pub fn click_on(&self, selector: &str) {
         self.insist(selector, || -> Attempt<()> {
-            Ok(self.finish(async { self.client.find(Locator::Css(selector)).await?.click().await })?)
+            Ok(self.finish(async {
+                self.client
+                    .find(Locator::Css(selector))
+                    .await?
+                    .click()
+                    .await
+            })?)
         });
     }
 
     /// Drags one element onto another. WebDriver's pointer starts no native drag, so `xdotool` moves the real one.
     pub fn drag(&self, from: &str, onto: &str) {
         let [from, onto] = [from, onto].map(|selector| self.centre(selector));
-        self.desktop.xdotool(&format!("mousemove {from} mousedown 1 mousemove_relative 0 12"));
+        self.desktop.xdotool(&format!(
+            "mousemove {from} mousedown 1 mousemove_relative 0 12"
+        ));
         self.wait_until("the drag to arrive", || {
-            self.desktop.xdotool(&format!("mousemove {onto} mousemove_relative 2 0"));
+            self.desktop
+                .xdotool(&format!("mousemove {onto} mousemove_relative 2 0"));
             self.has("[data-drop-target]")
         });
         self.desktop.xdotool("mouseup 1");
@@ -113,7 +122,8 @@ impl Window {
 
     /// Presses a key or a chord: `Enter`, `Down`, `Ctrl+k`, `Shift+Tab`.
     pub fn press(&self, chord: &str) {
-        self.finish(self.client.perform_actions(chord_actions(chord))).expect("keys can be pressed");
+        self.finish(self.client.perform_actions(chord_actions(chord)))
+            .expect("keys can be pressed");
     }
 
     /// Where an element is on the screen, as `X Y`.
@@ -128,7 +138,9 @@ impl Window {
 
     fn control(&self, name: &str, among: &str) -> Attempt<Element> {
         let found = self.try_eval(FIND_CONTROL, &[name.into(), among.into()])?;
-        let id = found.as_object().and_then(|reference| reference.values().next()?.as_str());
+        let id = found
+            .as_object()
+            .and_then(|reference| reference.values().next()?.as_str());
         let id = id.ok_or("there is none that is enabled")?.to_owned();
         Ok(Element::from_element_id(self.client.clone(), id.into()))
     }
@@ -138,7 +150,8 @@ fn chord_actions(chord: &str) -> KeyActions {
     let keys: Vec<char> = chord.split('+').map(key).collect();
     let down = keys.iter().map(|&value| KeyAction::Down { value });
     let up = keys.iter().rev().map(|&value| KeyAction::Up { value });
-    down.chain(up).fold(KeyActions::new("keyboard".into()), KeyActions::then)
+    down.chain(up)
+        .fold(KeyActions::new("keyboard".into()), KeyActions::then)
 }
 
 fn key(name: &str) -> char {
@@ -158,7 +171,11 @@ fn key(name: &str) -> char {
         "Right" => Key::Right,
         "Home" => Key::Home,
         "End" => Key::End,
-        other => return other.parse().unwrap_or_else(|_| panic!("no key is named {other:?}")),
+        other => {
+            return other
+                .parse()
+                .unwrap_or_else(|_| panic!("no key is named {other:?}"));
+        }
     }
     .into()
 }

@@ -41,26 +41,44 @@ impl Window {
 
     /// Opens the app as `rolecall-desktop [FOLDER]` would.
     pub fn open_on(desktop: Desktop, sandbox: &Sandbox, folder: Option<&Path>) -> Self {
-        let address =
-            TcpListener::bind("127.0.0.1:0").and_then(|free| free.local_addr()).expect("a free port");
+        let address = TcpListener::bind("127.0.0.1:0")
+            .and_then(|free| free.local_addr())
+            .expect("a free port");
         let mut command = desktop.command(sandbox, "WebKitWebDriver");
-        command.arg(format!("--port={}", address.port())).env("TAURI_WEBVIEW_AUTOMATION", "true");
+        command
+            .arg(format!("--port={}", address.port()))
+            .env("TAURI_WEBVIEW_AUTOMATION", "true");
         command.stdout(Stdio::null()).stderr(Stdio::null());
         let driver = Process::spawn(command);
 
-        let options = json!({ "binary": binary("rolecall-desktop"), "args": Vec::from_iter(folder) });
+        let options =
+            json!({ "binary": binary("rolecall-desktop"), "args": Vec::from_iter(folder) });
         let mut builder = ClientBuilder::new(HttpConnector::new());
         builder.capabilities(Map::from_iter([
             ("browserName".into(), "wry".into()),
             ("webkitgtk:browserOptions".into(), options),
-            ("timeouts".into(), json!({ "script": 2 * PATIENCE.as_millis() })),
+            (
+                "timeouts".into(),
+                json!({ "script": 2 * PATIENCE.as_millis() }),
+            ),
         ]));
-        let runtime = runtime::Builder::new_current_thread().enable_all().build().expect("a runtime");
-        let client =
-            retry(|| runtime.block_on(builder.connect(&format!("http://{address}"))).map_err(Box::new));
+        let runtime = runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()
+            .expect("a runtime");
+        let client = retry(|| {
+            runtime
+                .block_on(builder.connect(&format!("http://{address}")))
+                .map_err(Box::new)
+        });
         let client = client.unwrap_or_else(|error| panic!("the app did not start: {error}"));
 
-        let window = Self { client, runtime, _driver: driver, desktop };
+        let window = Self {
+            client,
+            runtime,
+            _driver: driver,
+            desktop,
+        };
         window.wait_for("#root :is(.app, .state h2)");
         window
     }
@@ -71,19 +89,22 @@ impl Window {
 
     /// Loads the page again, which drops all that it holds only in memory.
     pub fn reload(&self) {
-        self.finish(self.client.refresh()).expect("the page reloads");
+        self.finish(self.client.refresh())
+            .expect("the page reloads");
         self.wait_for(".app");
     }
 
     /// Runs the body of an async function in the page, and gives what it returns.
     pub fn eval(&self, script: &str) -> Value {
-        self.try_eval(script, &[]).unwrap_or_else(|error| panic!("a script failed: {error}"))
+        self.try_eval(script, &[])
+            .unwrap_or_else(|error| panic!("a script failed: {error}"))
     }
 
     /// The text of each element that matches a CSS selector, right now.
     pub fn texts(&self, selector: &str) -> Vec<String> {
-        let script =
-            format!("return [...document.querySelectorAll({selector:?})].map((e) => e.innerText.trim())");
+        let script = format!(
+            "return [...document.querySelectorAll({selector:?})].map((e) => e.innerText.trim())"
+        );
         serde_json::from_value(self.eval(&script)).expect("a list of texts")
     }
 
@@ -110,7 +131,9 @@ impl Window {
 
     /// Waits until the elements that match a CSS selector have exactly these texts.
     pub fn wait_for_texts(&self, selector: &str, texts: &[&str]) {
-        self.wait_until(&format!("{selector} to be {texts:?}"), || self.texts(selector) == texts);
+        self.wait_until(&format!("{selector} to be {texts:?}"), || {
+            self.texts(selector) == texts
+        });
     }
 
     /// Waits for any condition, such as one on a file.
@@ -128,20 +151,29 @@ impl Window {
 
     fn insist<T, E: fmt::Display>(&self, what: &str, attempt: impl FnMut() -> Result<T, E>) -> T {
         retry(attempt).unwrap_or_else(|error| {
-            let picture = self.screenshot(&format!("failed-{}", thread::current().name().unwrap_or("test")));
+            let picture = self.screenshot(&format!(
+                "failed-{}",
+                thread::current().name().unwrap_or("test")
+            ));
             let page = self.texts("body").concat();
-            panic!("waited for {what}: {error}\nThe window ({}) shows:\n{page}", picture.display())
+            panic!(
+                "waited for {what}: {error}\nThe window ({}) shows:\n{page}",
+                picture.display()
+            )
         })
     }
 
     /// Waits for the driver, which has no limit of its own on most commands.
     fn finish<T>(&self, command: impl Future<Output = T>) -> T {
-        self.runtime.block_on(async { timeout(2 * PATIENCE, command).await }).expect("the driver answers")
+        self.runtime
+            .block_on(async { timeout(2 * PATIENCE, command).await })
+            .expect("the driver answers")
     }
 
     fn has(&self, selector: &str) -> bool {
         let script = "return document.querySelector(args[0]) !== null";
-        self.try_eval(script, &[selector.into()]).is_ok_and(|found| found == true)
+        self.try_eval(script, &[selector.into()])
+            .is_ok_and(|found| found == true)
     }
 
     /// Ignores case, since the window gives the backend's messages a capital.

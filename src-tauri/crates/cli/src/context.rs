@@ -39,7 +39,12 @@ impl Context {
     }
 
     /// [`answer`](Self::answer) for a command that ran to its end and may have found fault.
-    pub fn verdict(&self, passed: bool, result: &impl Serialize, render: impl FnOnce(&mut Page)) -> Outcome {
+    pub fn verdict(
+        &self,
+        passed: bool,
+        result: &impl Serialize,
+        render: impl FnOnce(&mut Page),
+    ) -> Outcome {
         if self.json {
             output::print_result(result)?;
         } else {
@@ -47,6 +52,10 @@ impl Context {
             render(&mut page);
             page.print()?;
         }
-        Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        Ok(if passed {
+            ExitCode::SUCCESS
+        } else {
+            ExitCode::FAILURE
+        })
     }
 }

@@ -19,5 +19,7 @@ fn main() -> ExitCode {
         Err(refusal) => return output::refuse_arguments(&refusal),
     };
     let context = Context::new(cli.json, cli.project);
-    cli.command.run(&context).unwrap_or_else(|error| output::fail(&error, context.json))
+    cli.command
+        .run(&context)
+        .unwrap_or_else(|error| output::fail(&error, context.json))
 }

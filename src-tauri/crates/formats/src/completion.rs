@@ -39,8 +39,10 @@ const AMPLIFY_KEYS: &[(&str, &str)] = &[
     ("consumes", "Kinds that its step reads"),
     ("mutates-worktree", "Whether it edits files"),
 ];
-const PRODUCES_KEYS: &[(&str, &str)] =
-    &[("kind", "The kind of result"), ("schema", "The shape of a new kind")];
+const PRODUCES_KEYS: &[(&str, &str)] = &[
+    ("kind", "The kind of result"),
+    ("schema", "The shape of a new kind"),
+];
 const CONSUMES_KEYS: &[(&str, &str)] = &[
     ("kind", "The kind of result"),
     ("mode", "One run for each, or for all"),
@@ -50,13 +52,21 @@ const CONSUMES_KEYS: &[(&str, &str)] = &[
 /// Where the word being typed at `offset` starts, and what it may be.
 pub fn expected(text: &str, offset: usize, format: Format) -> Option<(usize, Expected)> {
     let header = frontmatter::split(text).ok()?.header;
-    let above = text.get(header.start..offset).filter(|_| header.contains(&offset))?;
+    let above = text
+        .get(header.start..offset)
+        .filter(|_| header.contains(&offset))?;
     let typed = &text[line_start(text, offset)..offset];
     let before_word = typed.trim_end_matches(|c: char| !c.is_whitespace() && !",[{\"'".contains(c));
-    let top_key = || source::lines(above).filter_map(|line| key_of(line.text)).last();
+    let top_key = || {
+        source::lines(above)
+            .filter_map(|line| key_of(line.text))
+            .last()
+    };
     let expected = match innermost_entry(before_word).split_once(": ") {
         _ if typed.contains('#') => None,
-        _ if before_word.is_empty() && !typed.contains(':') => Some(missing_keys(&text[header], format)),
+        _ if before_word.is_empty() && !typed.contains(':') => {
+            Some(missing_keys(&text[header], format))
+        }
         Some(("kind", _)) if format == Format::Amplify => Some(Expected::Kind),
         Some(("mode", _)) if format == Format::Amplify => Some(Expected::Words(&["each", "all"])),
         Some((key, _)) => value_of(key, format).filter(|_| top_key() == Some(key)),
@@ -73,12 +83,17 @@ pub fn expected(text: &str, offset: usize, format: Format) -> Option<(usize, Exp
 /// The start of a line from its last key on, which in `[{kind: a, mode: ` is not its first.
 fn innermost_entry(before_word: &str) -> &str {
     let is_in_braces = before_word.rfind('{') > before_word.rfind(['[', '}']);
-    let entry = before_word.rsplit(['{', ',']).next().filter(|_| is_in_braces);
+    let entry = before_word
+        .rsplit(['{', ','])
+        .next()
+        .filter(|_| is_in_braces);
     entry.unwrap_or(before_word).trim_start_matches([' ', '-'])
 }
 
 fn key_of(line: &str) -> Option<&str> {
-    line.split_once(':').map(|(key, _)| key).filter(|key| key.starts_with(char::is_alphabetic))
+    line.split_once(':')
+        .map(|(key, _)| key)
+        .filter(|key| key.starts_with(char::is_alphabetic))
 }
 
 fn missing_keys(header: &str, format: Format) -> Expected {
@@ -87,8 +102,17 @@ fn missing_keys(header: &str, format: Format) -> Expected {
         Format::Amplify => AMPLIFY_KEYS,
         _ => V1_KEYS,
     };
-    let present: Vec<&str> = source::lines(header).filter_map(|line| key_of(line.text)).collect();
-    Expected::Keys(SHARED_KEYS.iter().chain(own).filter(|(key, _)| !present.contains(key)).copied().collect())
+    let present: Vec<&str> = source::lines(header)
+        .filter_map(|line| key_of(line.text))
+        .collect();
+    Expected::Keys(
+        SHARED_KEYS
+            .iter()
+            .chain(own)
+            .filter(|(key, _)| !present.contains(key))
+            .copied()
+            .collect(),
+    )
 }
 
 fn value_of(key: &str, format: Format) -> Option<Expected> {
@@ -98,7 +122,11 @@ fn value_of(key: &str, format: Format) -> Option<Expected> {
         "authorizationMode" => Expected::Words(AuthorizationMode::WORDS),
         "workspace" => Expected::Words(Workspace::WORDS),
         "mutates-worktree" => Expected::Words(&["true", "false"]),
-        _ => Expected::Reference(*Resource::ALL.iter().find(|resource| resource.key(format) == key)?),
+        _ => Expected::Reference(
+            *Resource::ALL
+                .iter()
+                .find(|resource| resource.key(format) == key)?,
+        ),
     })
 }
 
@@ -110,7 +138,8 @@ mod tests {
     fn at(format: Format, header: &str) -> Option<(String, Expected)> {
         let marked = format!("---\n{header}\n---\ntools: body\n");
         let (text, offset) = (marked.replace('|', ""), marked.find('|').unwrap());
-        expected(&text, offset, format).map(|(start, found)| (text[start..offset].to_owned(), found))
+        expected(&text, offset, format)
+            .map(|(start, found)| (text[start..offset].to_owned(), found))
     }
 
     #[test]
@@ -118,7 +147,10 @@ mod tests {
         let tool = |word: &str| Some((word.to_owned(), Expected::Reference(Resource::Tool)));
         assert_eq!(at(Format::Pi, "tools: read, gr|"), tool("gr"));
         assert_eq!(at(Format::Openwaggle, "tools: [|]"), tool(""));
-        assert_eq!(at(Format::Amplify, "allowed-tools:\n- ls\n- sh|"), tool("sh"));
+        assert_eq!(
+            at(Format::Amplify, "allowed-tools:\n- ls\n- sh|"),
+            tool("sh")
+        );
         assert_eq!(
             at(Format::Amplify, "consumes:\n  - kind: amplify:f|"),
             Some(("amplify:f".into(), Expected::Kind))
@@ -129,21 +161,33 @@ mod tests {
     fn a_contract_on_one_line_is_completed_too() {
         let expected = |header| at(Format::Amplify, header).unwrap().1;
         assert_eq!(expected("produces: [{kind: ampl|"), Expected::Kind);
-        assert_eq!(expected("consumes: [{kind: a, mode: e|}]"), Expected::Words(&["each", "all"]));
-        assert_eq!(expected("consumes: [{kind: a, mo|"), Expected::Keys(CONSUMES_KEYS.to_vec()));
+        assert_eq!(
+            expected("consumes: [{kind: a, mode: e|}]"),
+            Expected::Words(&["each", "all"])
+        );
+        assert_eq!(
+            expected("consumes: [{kind: a, mo|"),
+            Expected::Keys(CONSUMES_KEYS.to_vec())
+        );
     }
 
     #[test]
     fn only_missing_keys_are_offered() {
         let keys = Expected::Keys(vec![SHARED_KEYS[2], PI_KEYS[0]]);
-        assert_eq!(at(Format::Pi, "name: a\nto|\ndescription: b"), Some(("to".into(), keys)));
+        assert_eq!(
+            at(Format::Pi, "name: a\nto|\ndescription: b"),
+            Some(("to".into(), keys))
+        );
     }
 
     #[test]
     fn prose_gets_nothing() {
-        for header in
-            ["description: use re|", "description: >\n  tools: re|", "tools: read # re|", "a: b\n---\n|"]
-        {
+        for header in [
+            "description: use re|",
+            "description: >\n  tools: re|",
+            "tools: read # re|",
+            "a: b\n---\n|",
+        ] {
             assert_eq!(at(Format::Pi, header), None, "{header}");
         }
     }

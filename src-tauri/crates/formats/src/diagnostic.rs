@@ -51,15 +51,25 @@ impl Diagnostic {
     }
 
     pub fn at(self, Position { line, column }: Position) -> Self {
-        Self { line, column, ..self }
+        Self {
+            line,
+            column,
+            ..self
+        }
     }
 
     pub fn in_file(self, path: impl Into<String>) -> Self {
-        Self { path: path.into(), ..self }
+        Self {
+            path: path.into(),
+            ..self
+        }
     }
 
     pub fn with_hint(self, hint: impl Into<String>) -> Self {
-        Self { hint: Some(hint.into()), ..self }
+        Self {
+            hint: Some(hint.into()),
+            ..self
+        }
     }
 
     pub fn with_severity(self, severity: Severity) -> Self {
@@ -108,14 +118,23 @@ impl<'a> Report<'a> {
     const MOST_PER_SEVERITY: usize = 50;
 
     pub fn new(text: &'a str) -> Self {
-        Self { text, diagnostics: Vec::new() }
+        Self {
+            text,
+            diagnostics: Vec::new(),
+        }
     }
 
     pub fn text(&self) -> &'a str {
         self.text
     }
 
-    pub fn add(&mut self, code: &Code, offset: usize, message: impl Into<String>, hint: impl Into<String>) {
+    pub fn add(
+        &mut self,
+        code: &Code,
+        offset: usize,
+        message: impl Into<String>,
+        hint: impl Into<String>,
+    ) {
         self.add_at(offset, Diagnostic::new(code, message).with_hint(hint));
     }
 
@@ -128,12 +147,18 @@ impl<'a> Report<'a> {
     /// Adds a problem that an unseen character may have caused, and names that character if so.
     pub fn add_suspect(&mut self, offset: usize, diagnostic: Diagnostic) {
         if self.has_room_for(&diagnostic) {
-            self.push(stray::blame(diagnostic.at(Position::of(self.text, offset)), self.text));
+            self.push(stray::blame(
+                diagnostic.at(Position::of(self.text, offset)),
+                self.text,
+            ));
         }
     }
 
     fn has_room_for(&self, diagnostic: &Diagnostic) -> bool {
-        let alike = self.diagnostics.iter().filter(|known| known.severity == diagnostic.severity);
+        let alike = self
+            .diagnostics
+            .iter()
+            .filter(|known| known.severity == diagnostic.severity);
         alike.count() < Self::MOST_PER_SEVERITY
     }
 
@@ -148,7 +173,8 @@ impl<'a> Report<'a> {
 
     /// The diagnostics in reading order.
     pub fn finish(mut self) -> Vec<Diagnostic> {
-        self.diagnostics.sort_by_key(|diagnostic| (diagnostic.line, diagnostic.column));
+        self.diagnostics
+            .sort_by_key(|diagnostic| (diagnostic.line, diagnostic.column));
         self.diagnostics
     }
 }

@@ -16,7 +16,10 @@ pub struct Edit {
 
 impl Edit {
     pub fn new(span: Range<usize>, text: impl Into<String>) -> Self {
-        Self { span, text: text.into() }
+        Self {
+            span,
+            text: text.into(),
+        }
     }
 }
 
@@ -35,21 +38,32 @@ pub fn apply<'a>(text: &str, edits: impl IntoIterator<Item = &'a Edit>) -> Strin
 /// The edit that gives a top-level key of the frontmatter the one-line YAML `value`, or removes the key.
 /// A new key goes below `description`. Slips that [`repair`] understands are no obstacle, and stay.
 pub fn set_key(text: &str, key: &str, value: Option<&str>) -> Result<Edit, Box<Diagnostic>> {
-    let header = frontmatter::split(text).map_err(|error| error.diagnostic(text))?.header;
+    let header = frontmatter::split(text)
+        .map_err(|error| error.diagnostic(text))?
+        .header;
     let root = repair::parse(text, header.clone())?.root;
     let newline = newline_before(text, header.start);
-    if text[root.span.clone()].starts_with('{') || !matches!(root.value, Value::Map(_) | Value::Null) {
-        let problem =
-            Diagnostic::new(&yaml::YAML_SYNTAX, "the frontmatter is not one `key: value` to a line");
+    if text[root.span.clone()].starts_with('{')
+        || !matches!(root.value, Value::Map(_) | Value::Null)
+    {
+        let problem = Diagnostic::new(
+            &yaml::YAML_SYNTAX,
+            "the frontmatter is not one `key: value` to a line",
+        );
         return Err(problem.at(Position::of(text, root.span.start)).into());
     }
     Ok(match (root.entry(key), value) {
         (Some(entry), Some(value)) => replace_value(text, entry, value),
         (Some(entry), None) => Edit::new(entry_lines(text, entry), ""),
         (None, Some(value)) => {
-            let above = root.entry("description").map(|entry| entry_lines(text, entry));
+            let above = root
+                .entry("description")
+                .map(|entry| entry_lines(text, entry));
             let at = above.as_ref().map_or(header.end, |lines| lines.end);
-            let first_key = root.as_map().and_then(<[_]>::first).map(|entry| entry.key_span.start);
+            let first_key = root
+                .as_map()
+                .and_then(<[_]>::first)
+                .map(|entry| entry.key_span.start);
             let indent = first_key.map_or("", |start| &text[line_start(text, start)..start]);
             Edit::new(at..at, format!("{indent}{key}: {value}{newline}"))
         }
@@ -70,7 +84,11 @@ pub fn scalar(text: &str) -> String {
         && !text.contains(needs_escape)
         && !BOOLEANS.iter().any(|word| word.eq_ignore_ascii_case(text))
         && reads_back();
-    if is_plain { text.to_owned() } else { quoted(text) }
+    if is_plain {
+        text.to_owned()
+    } else {
+        quoted(text)
+    }
 }
 
 /// `text` in the kind of quotes that changes it least.
@@ -89,21 +107,33 @@ pub fn quoted(text: &str) -> String {
 
 /// Where the line holding `offset` starts.
 pub(crate) fn line_start(text: &str, offset: usize) -> usize {
-    text[..offset].rfind(['\n', '\r']).map_or(0, |ending| ending + 1)
+    text[..offset]
+        .rfind(['\n', '\r'])
+        .map_or(0, |ending| ending + 1)
 }
 
 /// Where the line after the one holding `offset` starts.
 pub(crate) fn next_line(text: &str, offset: usize) -> usize {
-    offset + source::lines(&text[offset..]).next().map_or(0, |line| line.next)
+    offset
+        + source::lines(&text[offset..])
+            .next()
+            .map_or(0, |line| line.next)
 }
 
 fn needs_escape(character: char) -> bool {
     character.is_control()
-        || matches!(character, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+        || matches!(
+            character,
+            '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
+        )
 }
 
 fn newline_before(text: &str, line_start: usize) -> &str {
-    let length = if text[..line_start].ends_with("\r\n") { 2 } else { 1 };
+    let length = if text[..line_start].ends_with("\r\n") {
+        2
+    } else {
+        1
+    };
     &text[line_start - length..line_start]
 }
 
@@ -122,7 +152,9 @@ pub(crate) fn replace_value(text: &str, entry: &yaml::Entry, value: &str) -> Edi
 
 /// A block scalar's span runs on over the blank lines below it.
 fn value_end(text: &str, entry: &yaml::Entry) -> usize {
-    text[..entry.value.span.end.max(entry.key_span.end)].trim_end().len()
+    text[..entry.value.span.end.max(entry.key_span.end)]
+        .trim_end()
+        .len()
 }
 
 fn entry_lines(text: &str, entry: &yaml::Entry) -> Range<usize> {
@@ -139,40 +171,80 @@ mod tests {
     #[track_caller]
     fn check(header: &str, value: Option<&str>, expected: &str) {
         for ending in ["\n", "\r\n"] {
-            let file = |header: &str| format!("---\n{header}---\n\nmodel: body\n").replace('\n', ending);
+            let file =
+                |header: &str| format!("---\n{header}---\n\nmodel: body\n").replace('\n', ending);
             let text = file(header);
-            assert_eq!(apply(&text, [&set_key(&text, "model", value).unwrap()]), file(expected));
+            assert_eq!(
+                apply(&text, [&set_key(&text, "model", value).unwrap()]),
+                file(expected)
+            );
         }
     }
 
     #[test]
     fn setting_a_key_changes_only_its_value() {
-        check("# top\nmodel:   a/b   # why\nx: 1\n", Some("c/d"), "# top\nmodel:   c/d   # why\nx: 1\n");
+        check(
+            "# top\nmodel:   a/b   # why\nx: 1\n",
+            Some("c/d"),
+            "# top\nmodel:   c/d   # why\nx: 1\n",
+        );
         check("\"model\": 'a/b'\n", Some("c/d"), "\"model\": c/d\n");
-        check("model: # none yet\nx: 1\n", Some("c/d"), "model: c/d # none yet\nx: 1\n");
-        check("model: >-\n  a/b\n\nx: 1\n", Some("c/d"), "model: c/d\n\nx: 1\n");
-        check("model:\n  - a\n  - b\nx: 1\n", Some("c/d"), "model: c/d\nx: 1\n");
+        check(
+            "model: # none yet\nx: 1\n",
+            Some("c/d"),
+            "model: c/d # none yet\nx: 1\n",
+        );
+        check(
+            "model: >-\n  a/b\n\nx: 1\n",
+            Some("c/d"),
+            "model: c/d\n\nx: 1\n",
+        );
+        check(
+            "model:\n  - a\n  - b\nx: 1\n",
+            Some("c/d"),
+            "model: c/d\nx: 1\n",
+        );
     }
 
     #[test]
     fn a_new_key_goes_below_the_description() {
         let prose = "description: |\n  model: prose\n";
-        check(&format!("{prose}\nx: 1\n"), Some("c/d"), &format!("{prose}model: c/d\n\nx: 1\n"));
-        check("  x:\n    model: nested\n", Some("c/d"), "  x:\n    model: nested\n  model: c/d\n");
+        check(
+            &format!("{prose}\nx: 1\n"),
+            Some("c/d"),
+            &format!("{prose}model: c/d\n\nx: 1\n"),
+        );
+        check(
+            "  x:\n    model: nested\n",
+            Some("c/d"),
+            "  x:\n    model: nested\n  model: c/d\n",
+        );
         check("", Some("c/d"), "model: c/d\n");
     }
 
     #[test]
     fn removing_a_key_takes_its_lines() {
-        check("a: 1\nmodel: a/b # why\n# next\nx: 1\n", None, "a: 1\n# next\nx: 1\n");
+        check(
+            "a: 1\nmodel: a/b # why\n# next\nx: 1\n",
+            None,
+            "a: 1\n# next\nx: 1\n",
+        );
         check("a: 1\nmodel:\n", None, "a: 1\n");
         check("a: 1\n", None, "a: 1\n");
     }
 
     #[test]
     fn slips_elsewhere_are_left_as_they_are() {
-        check("description: a: b\nmodel: x\n", Some("c/d"), "description: a: b\nmodel: c/d\n");
-        check("description: a\n\nb\nx: 1\n", Some("c/d"), "description: a\n\nb\nmodel: c/d\nx: 1\n");
+        check(
+            "description: a: b\nmodel: x\n",
+            Some("c/d"),
+            "description: a: b\nmodel: c/d\n",
+        );
+        check(
+            "description: a\n\nb\nx: 1\n",
+            Some("c/d"),
+            "description: a\n\nb\nmodel: c/d\nx: 1\n",
+        );
     }
 
     #[test]

@@ -57,7 +57,9 @@ pub fn apply_all(text: &str, native: Option<Format>) -> (String, Vec<Fix>) {
 
 /// The fixes that have one right answer, in reading order. None changes what the agent may do.
 pub fn certain(text: &str, native: Option<Format>) -> Vec<Fix> {
-    let Ok(sections) = frontmatter::split(text) else { return Vec::new() };
+    let Ok(sections) = frontmatter::split(text) else {
+        return Vec::new();
+    };
     let line = |offset| Position::of(text, offset).line;
     let repairs = repair::find(text, sections.header);
     if !repairs.is_empty() {
@@ -69,15 +71,26 @@ pub fn certain(text: &str, native: Option<Format>) -> Vec<Fix> {
         };
         return repairs.into_iter().map(fix).collect();
     }
-    let Some((format, root)) = native.zip(header(text)) else { return Vec::new() };
+    let Some((format, root)) = native.zip(header(text)) else {
+        return Vec::new();
+    };
     let fix = |entry: &Entry| {
         let (problem, title, edits) = typed_value(text, entry, format)
             .or_else(|| comma_list(text, entry, format))
             .or_else(|| repeated_items(text, entry, format))?;
         let lines = (line(entry.key_span.start), line(entry.value.span.end));
-        Some(Fix { title: title.to_owned(), problem: format!("`{}` {problem}", entry.key), lines, edits })
+        Some(Fix {
+            title: title.to_owned(),
+            problem: format!("`{}` {problem}", entry.key),
+            lines,
+            edits,
+        })
     };
-    root.as_map().unwrap_or_default().iter().filter_map(fix).collect()
+    root.as_map()
+        .unwrap_or_default()
+        .iter()
+        .filter_map(fix)
+        .collect()
 }
 
 /// What probably mends `diagnostic`. It may change what the agent can do, so a person must choose it.
@@ -88,8 +101,17 @@ pub fn suggested(text: &str, diagnostic: &Diagnostic) -> Option<Fix> {
             edit::set_key(text, "mutates-worktree", Some("true")).ok()?,
         )
     } else {
-        let meant = diagnostic.hint.as_deref()?.strip_prefix("did you mean `")?.split_once('`')?.0;
-        let at = Position { line: diagnostic.line, column: diagnostic.column }.offset_in(text);
+        let meant = diagnostic
+            .hint
+            .as_deref()?
+            .strip_prefix("did you mean `")?
+            .split_once('`')?
+            .0;
+        let at = Position {
+            line: diagnostic.line,
+            column: diagnostic.column,
+        }
+        .offset_in(text);
         let written = text[at..].trim_start_matches(['"', '\'']);
         let word = match &diagnostic.value {
             Some(value) => written.starts_with(value).then_some(value.as_str())?,
@@ -99,21 +121,34 @@ pub fn suggested(text: &str, diagnostic: &Diagnostic) -> Option<Fix> {
                 .trim_end_matches(':'),
         };
         let start = text.len() - written.len();
-        (format!("Change to `{meant}`"), Edit::new(start..start + word.len(), meant))
+        (
+            format!("Change to `{meant}`"),
+            Edit::new(start..start + word.len(), meant),
+        )
     };
     let lines = (diagnostic.line, diagnostic.line);
-    Some(Fix { title, problem: diagnostic.message.clone(), lines, edits: vec![edit] })
+    Some(Fix {
+        title,
+        problem: diagnostic.message.clone(),
+        lines,
+        edits: vec![edit],
+    })
 }
 
 /// What is wrong with a value, what to do, and the edits that do it.
 type Mending = (&'static str, &'static str, Vec<Edit>);
 
 fn header(text: &str) -> Option<Node> {
-    yaml::parse(text, frontmatter::split(text).ok()?.header).ok().filter(|root| root.as_map().is_some())
+    yaml::parse(text, frontmatter::split(text).ok()?.header)
+        .ok()
+        .filter(|root| root.as_map().is_some())
 }
 
 fn typed_value(text: &str, entry: &Entry, format: Format) -> Option<Mending> {
-    let value = entry.value.as_str().filter(|_| text[entry.value.span.clone()].starts_with(['"', '\'']))?;
+    let value = entry
+        .value
+        .as_str()
+        .filter(|_| text[entry.value.span.clone()].starts_with(['"', '\'']))?;
     let fits = match (format, entry.key.as_str()) {
         (Format::Openwaggle, "schemaVersion") => value == "1",
         (Format::Amplify, "maxIterations" | "timeout") => {
@@ -122,49 +157,75 @@ fn typed_value(text: &str, entry: &Entry, format: Format) -> Option<Mending> {
         (Format::Amplify, "mutates-worktree") => matches!(value, "true" | "false"),
         _ => false,
     };
-    fits.then(|| ("is in quotes", "Remove the quotes", vec![Edit::new(entry.value.span.clone(), value)]))
+    fits.then(|| {
+        (
+            "is in quotes",
+            "Remove the quotes",
+            vec![Edit::new(entry.value.span.clone(), value)],
+        )
+    })
 }
 
 fn is_allowlist(key: &str, format: Format) -> bool {
     match format {
-        Format::Openwaggle => matches!(key, "tools" | "skills" | "mcpServers" | "sessionCapabilities"),
+        Format::Openwaggle => matches!(
+            key,
+            "tools" | "skills" | "mcpServers" | "sessionCapabilities"
+        ),
         _ => key == Resource::Tool.key(format),
     }
 }
 
 /// An empty string is left alone: it may mean no tools, or all of them.
 fn comma_list(text: &str, entry: &Entry, format: Format) -> Option<Mending> {
-    let value = entry.value.as_str().filter(|_| format != Format::Pi && is_allowlist(&entry.key, format))?;
+    let value = entry
+        .value
+        .as_str()
+        .filter(|_| format != Format::Pi && is_allowlist(&entry.key, format))?;
     let items: Vec<&str> = value.split(',').map(str::trim).collect();
     let is_name = |item: &&str| {
         item.starts_with(char::is_alphabetic)
-            && item.chars().all(|c| c.is_alphanumeric() || "_-.:*".contains(c))
+            && item
+                .chars()
+                .all(|c| c.is_alphanumeric() || "_-.:*".contains(c))
     };
     let is_inline = !text[entry.key_span.end..entry.value.span.end].contains(['\n', '\r']);
-    let list = vec![Edit::new(entry.value.span.clone(), format!("[{}]", items.join(", ")))];
-    (is_inline && items.iter().all(is_name)).then_some(("is text, not a list", "Make it a list", list))
+    let list = vec![Edit::new(
+        entry.value.span.clone(),
+        format!("[{}]", items.join(", ")),
+    )];
+    (is_inline && items.iter().all(is_name)).then_some((
+        "is text, not a list",
+        "Make it a list",
+        list,
+    ))
 }
 
 fn repeated_items(text: &str, entry: &Entry, format: Format) -> Option<Mending> {
     let span = entry.value.span.clone();
     let items: Vec<(&str, usize)> = match entry.value.as_list() {
         _ if !is_allowlist(&entry.key, format) || text[span.clone()].contains('#') => return None,
-        Some(items) => {
-            items.iter().map(|item| Some((item.as_str()?, item.span.end))).collect::<Option<_>>()?
-        }
+        Some(items) => items
+            .iter()
+            .map(|item| Some((item.as_str()?, item.span.end)))
+            .collect::<Option<_>>()?,
         None if entry.value.as_str() == Some(&text[span.clone()]) => {
-            let ends = text[span.clone()].split(',').scan(span.start, |start, item| {
-                let end = *start + item.trim_end().len();
-                *start += item.len() + 1;
-                Some((item.trim(), end))
-            });
+            let ends = text[span.clone()]
+                .split(',')
+                .scan(span.start, |start, item| {
+                    let end = *start + item.trim_end().len();
+                    *start += item.len() + 1;
+                    Some((item.trim(), end))
+                });
             ends.collect()
         }
         None => return None,
     };
     let mut seen = HashSet::from([items.first()?.0]);
     let repeats = items.windows(2).filter(|pair| !seen.insert(pair[1].0));
-    let edits: Vec<Edit> = repeats.map(|pair| Edit::new(pair[0].1..pair[1].1, "")).collect();
+    let edits: Vec<Edit> = repeats
+        .map(|pair| Edit::new(pair[0].1..pair[1].1, ""))
+        .collect();
     (!edits.is_empty()).then_some(("names something twice", "Remove the repeat", edits))
 }
 
@@ -198,9 +259,21 @@ mod tests {
 
     #[test]
     fn a_repeat_goes_from_every_kind_of_list() {
-        check(Format::Pi, "tools: read, ls , read, grep", "tools: read, ls, grep");
-        check(Format::Openwaggle, "skills: [a, 'a', b, a]", "skills: [a, b]");
-        check(Format::Amplify, "allowed-tools:\n  - ls\n  - ls\nx: 1", "allowed-tools:\n  - ls\nx: 1");
+        check(
+            Format::Pi,
+            "tools: read, ls , read, grep",
+            "tools: read, ls, grep",
+        );
+        check(
+            Format::Openwaggle,
+            "skills: [a, 'a', b, a]",
+            "skills: [a, b]",
+        );
+        check(
+            Format::Amplify,
+            "allowed-tools:\n  - ls\n  - ls\nx: 1",
+            "allowed-tools:\n  - ls\nx: 1",
+        );
     }
 
     #[test]

@@ -69,10 +69,16 @@ crate::keywords! {
 impl Scope {
     /// Whether its files are Amplify's `<name>/AGENT.md` rather than OpenWaggle's `<name>.md`.
     pub const fn is_amplify(self) -> bool {
-        matches!(self, Self::AmplifyProject | Self::AmplifyUser | Self::BuiltIn)
+        matches!(
+            self,
+            Self::AmplifyProject | Self::AmplifyUser | Self::BuiltIn
+        )
     }
 
     pub const fn is_in_project(self) -> bool {
-        matches!(self, Self::Project | Self::PortableProject | Self::AmplifyProject)
+        matches!(
+            self,
+            Self::Project | Self::PortableProject | Self::AmplifyProject
+        )
     }
 }

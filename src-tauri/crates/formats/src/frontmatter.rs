@@ -37,16 +37,20 @@ pub enum FenceError {
 impl FenceError {
     pub fn diagnostic(self, text: &str) -> Diagnostic {
         match self {
-            Self::Missing if text.contains('\0') => {
-                Diagnostic::new(&source::INVALID_ENCODING, "the file is not UTF-8 text: it holds NUL bytes")
-                    .with_hint("save it as UTF-8")
-            }
-            Self::Missing if lies_further_down(text) => {
-                Diagnostic::new(&MISSING_FRONTMATTER, "the file has no frontmatter at its top")
-                    .with_hint("remove what stands above the first `---`, such as a title or a code fence")
-            }
+            Self::Missing if text.contains('\0') => Diagnostic::new(
+                &source::INVALID_ENCODING,
+                "the file is not UTF-8 text: it holds NUL bytes",
+            )
+            .with_hint("save it as UTF-8"),
+            Self::Missing if lies_further_down(text) => Diagnostic::new(
+                &MISSING_FRONTMATTER,
+                "the file has no frontmatter at its top",
+            )
+            .with_hint("remove what stands above the first `---`, such as a title or a code fence"),
             Self::Missing => Diagnostic::new(&MISSING_FRONTMATTER, "the file has no frontmatter")
-                .with_hint("begin it with `---`, `name:` and `description:` lines and another `---`"),
+                .with_hint(
+                    "begin it with `---`, `name:` and `description:` lines and another `---`",
+                ),
             Self::Unclosed { opened_at } => {
                 Diagnostic::new(&UNCLOSED_FRONTMATTER, "the frontmatter never ends")
                     .at(Position::of(text, opened_at))
@@ -59,8 +63,13 @@ impl FenceError {
 pub fn split(text: &str) -> Result<Sections, FenceError> {
     let mut lines = source::lines(text).skip_while(|line| line.text.trim().is_empty());
     let opening = lines.next().filter(is_fence).ok_or(FenceError::Missing)?;
-    let closing = closing_fence(lines).ok_or(FenceError::Unclosed { opened_at: opening.span.start })?;
-    Ok(Sections { header: opening.next..closing.span.start, body: closing.next..text.len() })
+    let closing = closing_fence(lines).ok_or(FenceError::Unclosed {
+        opened_at: opening.span.start,
+    })?;
+    Ok(Sections {
+        header: opening.next..closing.span.start,
+        body: closing.next..text.len(),
+    })
 }
 
 /// An indented `---` may be a stray space or a line of a long value. Mistaking the second for the
@@ -71,7 +80,11 @@ fn closing_fence<'a>(lines: impl Iterator<Item = Line<'a>>) -> Option<Line<'a>> 
     let mut key_follows = false;
     for line in lines {
         match (is_fence(&line), line.text.starts_with(char::is_whitespace)) {
-            (true, false) => return indented.filter(|_| prose_follows && !key_follows).or(Some(line)),
+            (true, false) => {
+                return indented
+                    .filter(|_| prose_follows && !key_follows)
+                    .or(Some(line));
+            }
             (true, true) => indented = indented.or(Some(line)),
             (false, false) if indented.is_some() && !line.text.is_empty() => {
                 key_follows |= starts_with_key(line.text);
@@ -108,7 +121,10 @@ mod tests {
 
     fn parts(text: &str) -> (&str, String) {
         let sections = split(text).unwrap();
-        (text[sections.header.clone()].trim(), sections.instructions(text))
+        (
+            text[sections.header.clone()].trim(),
+            sections.instructions(text),
+        )
     }
 
     #[test]
@@ -126,27 +142,46 @@ mod tests {
     #[test]
     fn rules_in_the_body_stay_in_the_body() {
         assert_eq!(parts("---\na: 1\n---\nOne\n---\nTwo").1, "One\n---\nTwo");
-        assert_eq!(parts("---\na: 1\n ---\nRules: one\n---\nTwo").1, "Rules: one\n---\nTwo");
+        assert_eq!(
+            parts("---\na: 1\n ---\nRules: one\n---\nTwo").1,
+            "Rules: one\n---\nTwo"
+        );
     }
 
     #[test]
     fn dashes_inside_a_value_do_not_close() {
-        for header in ["a: |\n  x\n  ---\n  y\ntools: read", "a: |\n  x\n  ---", "a: x --- y\n----\n---z"] {
-            assert_eq!(parts(&format!("---\n{header}\n---\nBody")), (header, "Body".into()));
+        for header in [
+            "a: |\n  x\n  ---\n  y\ntools: read",
+            "a: |\n  x\n  ---",
+            "a: x --- y\n----\n---z",
+        ] {
+            assert_eq!(
+                parts(&format!("---\n{header}\n---\nBody")),
+                (header, "Body".into())
+            );
         }
     }
 
     #[test]
     fn a_header_below_something_else_is_pointed_out() {
         let hint = |text| FenceError::Missing.diagnostic(text).hint.unwrap();
-        assert!(hint("```markdown\n---\nname: a\n---\nGo.\n```").starts_with("remove what stands above"));
+        assert!(
+            hint("```markdown\n---\nname: a\n---\nGo.\n```")
+                .starts_with("remove what stands above")
+        );
         assert!(hint("# Notes\n---\nMore notes").starts_with("begin it with"));
     }
 
     #[test]
     fn missing_and_unclosed_differ() {
         assert_eq!(split("# Notes\n---\n"), Err(FenceError::Missing));
-        assert_eq!(split("\n---\na: 1\n--- x\n"), Err(FenceError::Unclosed { opened_at: 1 }));
-        assert_eq!(split("---\na: |\n  ---\ntools: read\nBody"), Err(FenceError::Unclosed { opened_at: 0 }));
+        assert_eq!(
+            split("\n---\na: 1\n--- x\n"),
+            Err(FenceError::Unclosed { opened_at: 1 })
+        );
+        assert_eq!(
+            split("---\na: |\n  ---\ntools: read\nBody"),
+            Err(FenceError::Unclosed { opened_at: 0 })
+        );
     }
 }

@@ -29,7 +29,10 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     candidates
         .into_iter()
         .map(|candidate| {
-            (strsim::normalized_damerau_levenshtein(&word, &candidate.to_lowercase()), candidate)
+            (
+                strsim::normalized_damerau_levenshtein(&word, &candidate.to_lowercase()),
+                candidate,
+            )
         })
         .filter(|(similarity, _)| *similarity >= CLOSE_ENOUGH)
         .min_by(|a, b| b.0.total_cmp(&a.0))

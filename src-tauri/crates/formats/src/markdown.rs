@@ -1,7 +1,9 @@
 //! Untrusted Markdown as a tree that a page can draw: HTML stays text, and no element can load anything.
 
 use linkify::{LinkFinder, LinkKind};
-use pulldown_cmark::{Alignment, Event, HeadingLevel, LinkType, Options, Parser, Tag, TextMergeStream};
+use pulldown_cmark::{
+    Alignment, Event, HeadingLevel, LinkType, Options, Parser, Tag, TextMergeStream,
+};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -96,9 +98,10 @@ impl Tree {
             | Event::InlineHtml(text)
             | Event::InlineMath(text)
             | Event::DisplayMath(text) => self.text(text),
-            Event::Code(text) => {
-                self.nodes.push(Node::Element(Element::Code, vec![Node::Text(text.into_string())]))
-            }
+            Event::Code(text) => self.nodes.push(Node::Element(
+                Element::Code,
+                vec![Node::Text(text.into_string())],
+            )),
             Event::FootnoteReference(label) => self.text(format!("[{label}]")),
             Event::TaskListMarker(is_done) => self.text(if is_done { "☑ " } else { "☐ " }),
             Event::SoftBreak => self.text("\n"),
@@ -111,13 +114,25 @@ impl Tree {
         let element = match tag {
             Tag::Paragraph | Tag::HtmlBlock => Element::P,
             // The page's own headings take the first two levels.
-            Tag::Heading { level: HeadingLevel::H1, .. } => Element::H3,
-            Tag::Heading { level: HeadingLevel::H2, .. } => Element::H4,
-            Tag::Heading { level: HeadingLevel::H3, .. } => Element::H5,
+            Tag::Heading {
+                level: HeadingLevel::H1,
+                ..
+            } => Element::H3,
+            Tag::Heading {
+                level: HeadingLevel::H2,
+                ..
+            } => Element::H4,
+            Tag::Heading {
+                level: HeadingLevel::H3,
+                ..
+            } => Element::H5,
             Tag::Heading { .. } => Element::H6,
             Tag::BlockQuote(_) => Element::Blockquote,
             Tag::FootnoteDefinition(label) => {
-                self.nodes.push(Node::Element(Element::P, vec![Node::Text(format!("[{label}]"))]));
+                self.nodes.push(Node::Element(
+                    Element::P,
+                    vec![Node::Text(format!("[{label}]"))],
+                ));
                 Element::Blockquote
             }
             Tag::CodeBlock(_) => Element::Pre,
@@ -136,11 +151,19 @@ impl Tree {
             Tag::Emphasis => Element::Em,
             Tag::Strong => Element::Strong,
             Tag::Strikethrough => Element::Del,
-            Tag::Link { link_type: LinkType::Email, dest_url, .. } => {
-                Element::A { url: format!("mailto:{dest_url}") }
-            }
-            Tag::Link { dest_url, .. } => Element::A { url: dest_url.into_string() },
-            Tag::Image { dest_url, .. } => Element::Img { url: dest_url.into_string() },
+            Tag::Link {
+                link_type: LinkType::Email,
+                dest_url,
+                ..
+            } => Element::A {
+                url: format!("mailto:{dest_url}"),
+            },
+            Tag::Link { dest_url, .. } => Element::A {
+                url: dest_url.into_string(),
+            },
+            Tag::Image { dest_url, .. } => Element::Img {
+                url: dest_url.into_string(),
+            },
             _ => Element::Span,
         };
         self.open.push((element, std::mem::take(&mut self.nodes)));
@@ -152,7 +175,11 @@ impl Tree {
             Some(Alignment::Right) => Align::End,
             _ => Align::Start,
         };
-        if self.is_in_head { Element::Th { align } } else { Element::Td { align } }
+        if self.is_in_head {
+            Element::Th { align }
+        } else {
+            Element::Td { align }
+        }
     }
 
     fn text(&mut self, text: impl ToString) {
@@ -168,17 +195,25 @@ impl Tree {
 }
 
 fn with_links(text: &str) -> impl Iterator<Item = Node> {
-    LinkFinder::new().url_must_have_scheme(false).spans(text).map(|span| {
-        let shown = Node::Text(span.as_str().to_owned());
-        let scheme = match span.kind() {
-            Some(LinkKind::Email) => "mailto:",
-            Some(_) if span.as_str().starts_with("www.") => "https://",
-            Some(_) if span.as_str().contains("://") => "",
-            // Prose, or a name such as `README.md`.
-            _ => return shown,
-        };
-        Node::Element(Element::A { url: format!("{scheme}{}", span.as_str()) }, vec![shown])
-    })
+    LinkFinder::new()
+        .url_must_have_scheme(false)
+        .spans(text)
+        .map(|span| {
+            let shown = Node::Text(span.as_str().to_owned());
+            let scheme = match span.kind() {
+                Some(LinkKind::Email) => "mailto:",
+                Some(_) if span.as_str().starts_with("www.") => "https://",
+                Some(_) if span.as_str().contains("://") => "",
+                // Prose, or a name such as `README.md`.
+                _ => return shown,
+            };
+            Node::Element(
+                Element::A {
+                    url: format!("{scheme}{}", span.as_str()),
+                },
+                vec![shown],
+            )
+        })
 }
 
 #[cfg(test)]
@@ -197,8 +232,14 @@ mod tests {
     #[test]
     fn reads_what_github_does() {
         for (text, expected) in [
-            ("# One\n\n*a* **b** ~~c~~ `d`\r\ne", "H3(One)P(Em(a) Strong(b) Del(c) Code(d)\ne)"),
-            ("3. a\n   - [x] b\n   - [ ] c", "Ol { start: 3 }(Li(aUl(Li(☑ b)Li(☐ c))))"),
+            (
+                "# One\n\n*a* **b** ~~c~~ `d`\r\ne",
+                "H3(One)P(Em(a) Strong(b) Del(c) Code(d)\ne)",
+            ),
+            (
+                "3. a\n   - [x] b\n   - [ ] c",
+                "Ol { start: 3 }(Li(aUl(Li(☑ b)Li(☐ c))))",
+            ),
             (
                 "|a|b|\n|-|-:|\n|c|d|",
                 "Table(Tr(Th { align: Start }(a)Th { align: End }(b))Tr(Td { align: Start }(c)Td { align: End }(d)))",
@@ -212,8 +253,14 @@ mod tests {
                 "www.a.example, README.md",
                 r#"P(A { url: "https://www.a.example" }(www.a.example), README.md)"#,
             ),
-            ("<me@a.example>", r#"P(A { url: "mailto:me@a.example" }(me@a.example))"#),
-            ("[https://a.example](b)", r#"P(A { url: "b" }(https://a.example))"#),
+            (
+                "<me@a.example>",
+                r#"P(A { url: "mailto:me@a.example" }(me@a.example))"#,
+            ),
+            (
+                "[https://a.example](b)",
+                r#"P(A { url: "b" }(https://a.example))"#,
+            ),
             ("```\nhttps://a.example\n```", "Pre(https://a.example\n)"),
         ] {
             assert_eq!(outline(&parse(text)), expected);
@@ -231,6 +278,13 @@ mod tests {
     #[test]
     fn endless_nesting_keeps_its_text_and_what_follows() {
         let read = outline(&parse(&format!("{} deep\n\nafter", ">".repeat(100_000))));
-        assert_eq!(read, format!("{}deep{}P(after)", "Blockquote(".repeat(DEEPEST), ")".repeat(DEEPEST)));
+        assert_eq!(
+            read,
+            format!(
+                "{}deep{}P(after)",
+                "Blockquote(".repeat(DEEPEST),
+                ")".repeat(DEEPEST)
+            )
+        );
     }
 }

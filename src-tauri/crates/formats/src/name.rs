@@ -34,8 +34,11 @@ pub fn check(name: &str) -> Result<(), NameError> {
 /// The portable name closest to a display name, when it has one: `Code Reviewer` is `code-reviewer`.
 pub fn derive(display: &str) -> Option<String> {
     let lowered = display.to_lowercase();
-    let mut name =
-        lowered.split(|c| !is_allowed(c)).filter(|run| !run.is_empty()).collect::<Vec<_>>().join("-");
+    let mut name = lowered
+        .split(|c| !is_allowed(c))
+        .filter(|run| !run.is_empty())
+        .collect::<Vec<_>>()
+        .join("-");
     name.truncate(MAX_LENGTH);
     let name = name.trim_matches(PUNCTUATION);
     check(name).is_ok().then(|| name.to_owned())
@@ -72,7 +75,10 @@ mod tests {
 
     #[test]
     fn display_names_become_portable() {
-        assert_eq!(derive("  Code Reviewer (C#)!").as_deref(), Some("code-reviewer-c"));
+        assert_eq!(
+            derive("  Code Reviewer (C#)!").as_deref(),
+            Some("code-reviewer-c")
+        );
         assert_eq!(derive("校正係"), None);
     }
 }

@@ -32,7 +32,11 @@ pub fn log(findings: impl IntoIterator<Item = Finding>) -> Value {
     let mut rules: BTreeMap<&str, Option<f32>> = BTreeMap::new();
     for finding in &findings {
         let highest = rules.entry(&finding.rule).or_default();
-        *highest = highest.iter().copied().chain(finding.security_severity).reduce(f32::max);
+        *highest = highest
+            .iter()
+            .copied()
+            .chain(finding.security_severity)
+            .reduce(f32::max);
     }
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
@@ -59,8 +63,7 @@ fn rule((id, security_severity): (&str, Option<f32>)) -> Value {
 }
 
 fn result(finding: &Finding) -> Value {
-    let mut result =
-        json!({ "ruleId": finding.rule, "level": finding.level, "message": { "text": finding.message } });
+    let mut result = json!({ "ruleId": finding.rule, "level": finding.level, "message": { "text": finding.message } });
     if let Some(path) = &finding.path {
         let mut location = json!({ "artifactLocation": { "uri": uri(path) } });
         if let Some(line) = finding.line.filter(|&line| line > 0) {
@@ -77,8 +80,14 @@ fn uri(path: &str) -> String {
         return absolute.into();
     }
     // Form encoding writes a space as `+`, and has already escaped every real `+`.
-    let encode = |segment: &str| url::form_urlencoded::byte_serialize(segment.as_bytes()).collect::<String>();
-    path.split(std::path::is_separator).map(encode).collect::<Vec<_>>().join("/").replace('+', "%20")
+    let encode = |segment: &str| {
+        url::form_urlencoded::byte_serialize(segment.as_bytes()).collect::<String>()
+    };
+    path.split(std::path::is_separator)
+        .map(encode)
+        .collect::<Vec<_>>()
+        .join("/")
+        .replace('+', "%20")
 }
 
 #[cfg(test)]

@@ -22,7 +22,9 @@ fn forbid_null(schema: &mut Schema) {
         choices.retain(|choice| !choice.is_null());
     }
     if let Some(types) = schema.get_mut("type")
-        && let Some(not_null) = types.as_array().and_then(|all| all.iter().find(|kind| *kind != "null"))
+        && let Some(not_null) = types
+            .as_array()
+            .and_then(|all| all.iter().find(|kind| *kind != "null"))
     {
         *types = not_null.clone();
     }

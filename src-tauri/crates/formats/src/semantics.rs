@@ -44,7 +44,10 @@ pub struct Reference {
 impl Semantics {
     /// Of a definition that is not in a file yet, so that everything points at the start.
     pub fn of(definition: &Definition) -> Self {
-        let unwritten = Node { value: crate::yaml::Value::Null, span: 0..0 };
+        let unwritten = Node {
+            value: crate::yaml::Value::Null,
+            span: 0..0,
+        };
         Self::of_file(definition, Format::Openwaggle, &unwritten, "")
     }
 
@@ -52,20 +55,32 @@ impl Semantics {
         let place = |key| Position::of(text, header.get(key).map_or(0, |node| node.span.start));
         let lists = [
             (Resource::Model, definition.model.as_slice()),
-            (Resource::Tool, definition.tools.as_deref().unwrap_or_default()),
-            (Resource::Skill, definition.skills.as_deref().unwrap_or_default()),
-            (Resource::McpServer, definition.mcp_servers.as_deref().unwrap_or_default()),
+            (
+                Resource::Tool,
+                definition.tools.as_deref().unwrap_or_default(),
+            ),
+            (
+                Resource::Skill,
+                definition.skills.as_deref().unwrap_or_default(),
+            ),
+            (
+                Resource::McpServer,
+                definition.mcp_servers.as_deref().unwrap_or_default(),
+            ),
         ];
-        let references = lists
-            .into_iter()
-            .flat_map(|(resource, values)| locate(resource, values, header.get(resource.key(format)), text));
+        let references = lists.into_iter().flat_map(|(resource, values)| {
+            locate(resource, values, header.get(resource.key(format)), text)
+        });
         let advice = [
             vague_description(&definition.description).map(|found| found.at(place("description"))),
-            undeclared_mutation(definition, format).map(|found| found.at(place(Resource::Tool.key(format)))),
+            undeclared_mutation(definition, format)
+                .map(|found| found.at(place(Resource::Tool.key(format)))),
         ];
         Self {
             references: references.collect(),
-            reasoning: definition.reasoning.map(|level| (level, place("reasoning"))),
+            reasoning: definition
+                .reasoning
+                .map(|level| (level, place("reasoning"))),
             advice: advice.into_iter().flatten().collect(),
         }
     }
@@ -93,19 +108,32 @@ impl Resource {
 }
 
 /// Finds each value in the list or the comma-separated text that it was read from.
-fn locate(resource: Resource, values: &[String], node: Option<&Node>, text: &str) -> Vec<Reference> {
+fn locate(
+    resource: Resource,
+    values: &[String],
+    node: Option<&Node>,
+    text: &str,
+) -> Vec<Reference> {
     let span = node.map_or(0..0, |node| node.span.clone());
-    let items = node.and_then(Node::as_list).filter(|items| items.len() == values.len());
+    let items = node
+        .and_then(Node::as_list)
+        .filter(|items| items.len() == values.len());
     let (mut offset, mut at) = (span.start, Position::of(text, span.start));
     let mut searched = span.start;
     let reference = |(index, value): (usize, &String)| {
         let within = items.map_or(searched..span.end, |items| items[index].span.clone());
-        let found = text[within.clone()].find(value.as_str()).map(|skipped| within.start + skipped);
+        let found = text[within.clone()]
+            .find(value.as_str())
+            .map(|skipped| within.start + skipped);
         let start = found.unwrap_or(within.start);
         // Counting on from the last value keeps a long list linear.
         at = at.then(Position::of(&text[offset..], start - offset));
         (offset, searched) = (start, found.map_or(start, |start| start + value.len()));
-        Reference { resource, value: value.clone(), at }
+        Reference {
+            resource,
+            value: value.clone(),
+            at,
+        }
     };
     values.iter().enumerate().map(reference).collect()
 }
@@ -115,18 +143,31 @@ fn vague_description(description: &str) -> Option<Diagnostic> {
     const UNSPACED_SCRIPTS: char = '\u{e00}';
     const MOST_VAGUE_WORDS: usize = 3;
 
-    let unspaced = description.chars().filter(|&c| c >= UNSPACED_SCRIPTS && c.is_alphabetic()).count();
+    let unspaced = description
+        .chars()
+        .filter(|&c| c >= UNSPACED_SCRIPTS && c.is_alphabetic())
+        .count();
     (description.split_whitespace().count() + unspaced / 2 <= MOST_VAGUE_WORDS).then(|| {
-        Diagnostic::new(&VAGUE_DESCRIPTION, "the description is too short to choose this agent by")
-            .with_hint("state the job and its output in a sentence")
+        Diagnostic::new(
+            &VAGUE_DESCRIPTION,
+            "the description is too short to choose this agent by",
+        )
+        .with_hint("state the job and its output in a sentence")
     })
 }
 
 fn undeclared_mutation(definition: &Definition, format: Format) -> Option<Diagnostic> {
-    let tool = definition.tools.iter().flatten().find(|tool| matches!(tool.as_str(), "edit" | "write"))?;
+    let tool = definition
+        .tools
+        .iter()
+        .flatten()
+        .find(|tool| matches!(tool.as_str(), "edit" | "write"))?;
     (format == Format::Amplify && definition.mutates_worktree != Some(true)).then(|| {
-        Diagnostic::new(&UNDECLARED_MUTATION, format!("the agent can `{tool}` files, but does not say so"))
-            .with_hint("add `mutates-worktree: true`")
+        Diagnostic::new(
+            &UNDECLARED_MUTATION,
+            format!("the agent can `{tool}` files, but does not say so"),
+        )
+        .with_hint("add `mutates-worktree: true`")
     })
 }
 
@@ -153,18 +194,31 @@ mod tests {
             places("description: d\ntools: read, é, read\nmodel: a/b"),
             ["5:8 a/b", "4:8 read", "4:14 é", "4:17 read"]
         );
-        assert_eq!(places("description: d\ntools:\n  - ls # grep\n  - 'grep'"), ["5:5 ls", "6:6 grep"]);
+        assert_eq!(
+            places("description: d\ntools:\n  - ls # grep\n  - 'grep'"),
+            ["5:5 ls", "6:6 grep"]
+        );
     }
 
     #[test]
     fn advice_is_given_only_where_it_is_due() {
         let advice = |header: &str| -> Vec<String> {
-            semantics(Dialect::Amplify, header).advice.into_iter().map(|found| found.code).collect()
+            semantics(Dialect::Amplify, header)
+                .advice
+                .into_iter()
+                .map(|found| found.code)
+                .collect()
         };
         let editor = "description: Fixes one bug at a time\nallowed-tools: [edit]";
-        assert_eq!(advice("description: Dependency helper."), ["vague-description"]);
+        assert_eq!(
+            advice("description: Dependency helper."),
+            ["vague-description"]
+        );
         assert_eq!(advice("description: 文書の誤字を見つけます。"), [""; 0]);
         assert_eq!(advice(editor), ["undeclared-mutation"]);
-        assert_eq!(advice(&format!("{editor}\nmutates-worktree: true")), [""; 0]);
+        assert_eq!(
+            advice(&format!("{editor}\nmutates-worktree: true")),
+            [""; 0]
+        );
     }
 }

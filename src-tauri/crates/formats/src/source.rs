@@ -29,11 +29,18 @@ pub fn decode(bytes: &[u8]) -> Decoded<'_> {
     let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
     let problem = malformed.then(|| {
         let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
-        Diagnostic::new(&INVALID_ENCODING, format!("the file is not valid {}", encoding.name()))
-            .at(Position::of(&text, offset))
-            .with_hint("save it as UTF-8")
+        Diagnostic::new(
+            &INVALID_ENCODING,
+            format!("the file is not valid {}", encoding.name()),
+        )
+        .at(Position::of(&text, offset))
+        .with_hint("save it as UTF-8")
     });
-    Decoded { text, encoding, problem }
+    Decoded {
+        text,
+        encoding,
+        problem,
+    }
 }
 
 /// Refuses `what` for being over `limit` bytes.
@@ -42,12 +49,17 @@ pub fn too_large(what: &str, limit: usize) -> Diagnostic {
         kib if kib % 1024 == 0 => format!("{} MiB", kib / 1024),
         kib => format!("{kib} KiB"),
     };
-    Diagnostic::new(&TOO_LARGE, format!("{what} is too large: the limit is {limit}"))
-        .with_hint("move reference material into files that the agent reads when it needs them")
+    Diagnostic::new(
+        &TOO_LARGE,
+        format!("{what} is too large: the limit is {limit}"),
+    )
+    .with_hint("move reference material into files that the agent reads when it needs them")
 }
 
 /// A place in a file. Both numbers count from 1, the column in characters.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub struct Position {
     pub line: u32,
     pub column: u32,
@@ -60,22 +72,36 @@ impl Position {
         let offset = text.floor_char_boundary(offset);
         let ended = lines(text).take_while(|line| line.next <= offset && line.span.end < line.next);
         let (above, line_start) = ended.fold((0, 0), |(count, _), line| (count + 1, line.next));
-        Self { line: above + 1, column: text[line_start..offset].chars().count() as u32 + 1 }
+        Self {
+            line: above + 1,
+            column: text[line_start..offset].chars().count() as u32 + 1,
+        }
     }
 
     /// The inverse of [`of`](Self::of). A place past the end of its line, or of the text, is that end.
     pub fn offset_in(self, text: &str) -> usize {
-        lines(text).nth(self.line.saturating_sub(1) as usize).map_or(text.len(), |line| {
-            let character = line.text.char_indices().nth(self.column.saturating_sub(1) as usize);
-            character.map_or(line.span.end, |(offset, _)| line.span.start + offset)
-        })
+        lines(text)
+            .nth(self.line.saturating_sub(1) as usize)
+            .map_or(text.len(), |line| {
+                let character = line
+                    .text
+                    .char_indices()
+                    .nth(self.column.saturating_sub(1) as usize);
+                character.map_or(line.span.end, |(offset, _)| line.span.start + offset)
+            })
     }
 
     /// The place of `further`, which was counted as if the text began here.
     pub fn then(self, further: Self) -> Self {
         match further.line {
-            1 => Self { line: self.line, column: self.column + further.column - 1 },
-            line => Self { line: self.line + line - 1, column: further.column },
+            1 => Self {
+                line: self.line,
+                column: self.column + further.column - 1,
+            },
+            line => Self {
+                line: self.line + line - 1,
+                column: further.column,
+            },
         }
     }
 }
@@ -96,8 +122,16 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
     std::iter::from_fn(move || {
         let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
         let length = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
-        let ending = if rest[length..].starts_with("\r\n") { 2 } else { usize::from(length < rest.len()) };
-        let line = Line { text: &rest[..length], span: start..start + length, next: start + length + ending };
+        let ending = if rest[length..].starts_with("\r\n") {
+            2
+        } else {
+            usize::from(length < rest.len())
+        };
+        let line = Line {
+            text: &rest[..length],
+            span: start..start + length,
+            next: start + length + ending,
+        };
         start = line.next;
         Some(line)
     })
@@ -119,8 +153,14 @@ mod tests {
     fn positions_count_characters_under_every_line_ending() {
         for ending in ["\n", "\r\n", "\r"] {
             let text = format!("a{ending}é: x{ending}");
-            assert_eq!(Position::of(&text, text.find('x').unwrap()), Position { line: 2, column: 4 });
-            assert_eq!(Position::of(&text, text.len()), Position { line: 3, column: 1 });
+            assert_eq!(
+                Position::of(&text, text.find('x').unwrap()),
+                Position { line: 2, column: 4 }
+            );
+            assert_eq!(
+                Position::of(&text, text.len()),
+                Position { line: 3, column: 1 }
+            );
         }
         assert_eq!(Position::of("abc", 99), Position { line: 1, column: 4 });
     }
@@ -136,6 +176,9 @@ mod tests {
     #[test]
     fn other_encodings_are_refused_at_the_first_bad_byte() {
         let problem = decode(b"one\ncaf\xE9").problem.unwrap();
-        assert_eq!((problem.code.as_str(), problem.line, problem.column), ("invalid-encoding", 2, 4));
+        assert_eq!(
+            (problem.code.as_str(), problem.line, problem.column),
+            ("invalid-encoding", 2, 4)
+        );
     }
 }

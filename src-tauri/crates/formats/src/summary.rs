@@ -55,6 +55,7 @@ pub(crate) fn opening(instructions: &str) -> String {
 
     let instructions = instructions.trim();
     // Line endings are taken from twice as much, so that they cannot move the cut.
-    let start = source::normalize_newlines(&instructions[..instructions.floor_char_boundary(2 * BYTES)]);
+    let start =
+        source::normalize_newlines(&instructions[..instructions.floor_char_boundary(2 * BYTES)]);
     start[..start.floor_char_boundary(BYTES)].to_owned()
 }

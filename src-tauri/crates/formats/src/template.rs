@@ -18,9 +18,15 @@ impl Template {
     pub const fn description(self) -> &'static str {
         match self {
             Self::Blank => "Reads the project and answers questions about it.",
-            Self::Reviewer => "Reviews a change for defects and reports each with its file and line.",
-            Self::Implementer => "Makes a requested change, runs the tests and reports what it did.",
-            Self::Researcher => "Answers a question from the project and the web, citing each source.",
+            Self::Reviewer => {
+                "Reviews a change for defects and reports each with its file and line."
+            }
+            Self::Implementer => {
+                "Makes a requested change, runs the tests and reports what it did."
+            }
+            Self::Researcher => {
+                "Answers a question from the project and the web, citing each source."
+            }
         }
     }
 
@@ -35,12 +41,20 @@ impl Template {
 
     /// The file's text. Any `format` but Pi style and Amplify gives v1.
     pub fn render(self, format: Format, name: &str, description: &str) -> String {
-        let identity = format!("name: {}\ndescription: {}\n", scalar(name), scalar(description));
+        let identity = format!(
+            "name: {}\ndescription: {}\n",
+            scalar(name),
+            scalar(description)
+        );
         let tools = self.tools().join(", ");
         let header = match format {
             Format::Pi => format!("{identity}tools: {tools}\n"),
             Format::Amplify => {
-                let mutates = if self == Self::Implementer { "mutates-worktree: true\n" } else { "" };
+                let mutates = if self == Self::Implementer {
+                    "mutates-worktree: true\n"
+                } else {
+                    ""
+                };
                 format!("{identity}allowed-tools: [{tools}]\n{mutates}")
             }
             _ => format!("$schema: {SCHEMA_URL}\nschemaVersion: 1\n{identity}tools: [{tools}]\n"),
@@ -90,9 +104,20 @@ mod tests {
         let description = "Checks one thing: \"quotes\" # and more";
         for template in Template::ALL {
             for format in [Format::Openwaggle, Format::Pi, Format::Amplify] {
-                let dialect = if format == Format::Amplify { Dialect::Amplify } else { Dialect::Openwaggle };
-                let reading = native::read(dialect, "other", &template.render(format, "123", description));
-                assert_eq!((reading.diagnostics, reading.semantics.advice), (vec![], vec![]));
+                let dialect = if format == Format::Amplify {
+                    Dialect::Amplify
+                } else {
+                    Dialect::Openwaggle
+                };
+                let reading = native::read(
+                    dialect,
+                    "other",
+                    &template.render(format, "123", description),
+                );
+                assert_eq!(
+                    (reading.diagnostics, reading.semantics.advice),
+                    (vec![], vec![])
+                );
                 assert_eq!(
                     (reading.format, &*reading.name, &*reading.description),
                     (format, "123", description)

@@ -18,16 +18,19 @@ crate::keywords! {
 impl Access {
     pub fn of(tools: Option<&[String]>) -> Self {
         tools.map_or(Self::Everything, |tools| {
-            tools.iter().map(|tool| Self::of_tool(tool)).max().unwrap_or(Self::None)
+            tools
+                .iter()
+                .map(|tool| Self::of_tool(tool))
+                .max()
+                .unwrap_or(Self::None)
         })
     }
 
     pub fn of_tool(tool: &str) -> Self {
         match canonical(tool) {
             "bash" | "powershell" | "execute_poc" => Self::Shell,
-            "edit" | "write" | "clone_project" | "create_agent" | "update_agent" | "delete_agent" => {
-                Self::Edits
-            }
+            "edit" | "write" | "clone_project" | "create_agent" | "update_agent"
+            | "delete_agent" => Self::Edits,
             // What a server's tool changes cannot be known, so it is never called read-only.
             "mcp" | "mcp_run" => Self::Edits,
             name if name.starts_with(MCP_PREFIX) => Self::Edits,
@@ -84,11 +87,17 @@ mod tests {
 
     #[test]
     fn access_is_that_of_the_widest_tool() {
-        let access =
-            |tools: &[&str]| Access::of(Some(&tools.iter().map(|&tool| tool.into()).collect::<Vec<_>>()));
+        let access = |tools: &[&str]| {
+            Access::of(Some(
+                &tools.iter().map(|&tool| tool.into()).collect::<Vec<_>>(),
+            ))
+        };
         assert_eq!(Access::of(None), Access::Everything);
         assert_eq!(access(&[]), Access::None);
-        assert_eq!(access(&["read", "ripgrep_search", "report_finding"]), Access::ReadOnly);
+        assert_eq!(
+            access(&["read", "ripgrep_search", "report_finding"]),
+            Access::ReadOnly
+        );
         assert_eq!(access(&["read", "write"]), Access::Edits);
         assert_eq!(access(&["mcp__db__query"]), Access::Edits);
         assert_eq!(access(&["shell", "edit"]), Access::Shell);

@@ -19,7 +19,10 @@ pub fn write(definition: &Definition) -> String {
     header.list("tools", definition.tools.as_deref());
     header.list("skills", definition.skills.as_deref());
     header.list("mcpServers", definition.mcp_servers.as_deref());
-    header.list("sessionCapabilities", definition.session_capabilities.as_deref());
+    header.list(
+        "sessionCapabilities",
+        definition.session_capabilities.as_deref(),
+    );
     header.text("authorizationMode", definition.authorization_mode);
     header.text("workspace", definition.workspace);
     if let Some(provenance) = &definition.import {
@@ -32,16 +35,30 @@ pub fn write(definition: &Definition) -> String {
 pub fn has_comments(text: &str) -> bool {
     frontmatter::split(text).is_ok_and(|sections| {
         let events = Parser::new_from_str(&text[sections.header]);
-        events.map_while(Result::ok).any(|(event, _)| matches!(event, Event::Comment { .. }))
+        events
+            .map_while(Result::ok)
+            .any(|(event, _)| matches!(event, Event::Comment { .. }))
     })
 }
 
 /// `items` as a YAML list on one line.
 pub fn flow_list(items: &[impl Display]) -> String {
     let item = |item: String| {
-        if item.contains([',', '[', ']', '{', '}', '?']) { edit::quoted(&item) } else { edit::scalar(&item) }
+        if item.contains([',', '[', ']', '{', '}', '?']) {
+            edit::quoted(&item)
+        } else {
+            edit::scalar(&item)
+        }
     };
-    format!("[{}]", items.iter().map(ToString::to_string).map(item).collect::<Vec<_>>().join(", "))
+    format!(
+        "[{}]",
+        items
+            .iter()
+            .map(ToString::to_string)
+            .map(item)
+            .collect::<Vec<_>>()
+            .join(", ")
+    )
 }
 
 #[derive(Default)]
@@ -84,15 +101,20 @@ mod tests {
 
     #[test]
     fn an_empty_list_is_written_and_an_omitted_one_is_not() {
-        let definition = Definition { tools: Some(Vec::new()), ..Definition::new("a", "Does it.", "Do it.") };
-        let expected = "---\nschemaVersion: 1\nname: a\ndescription: Does it.\ntools: []\n---\n\nDo it.\n";
+        let definition = Definition {
+            tools: Some(Vec::new()),
+            ..Definition::new("a", "Does it.", "Do it.")
+        };
+        let expected =
+            "---\nschemaVersion: 1\nname: a\ndescription: Does it.\ntools: []\n---\n\nDo it.\n";
         assert_eq!(write(&definition), expected);
     }
 
     #[test]
     fn only_a_real_comment_counts() {
         assert!(
-            has_comments("---\nname: a # mine\n---\nGo.") && has_comments("---\n# mine\nname: a\n---\nGo.")
+            has_comments("---\nname: a # mine\n---\nGo.")
+                && has_comments("---\n# mine\nname: a\n---\nGo.")
         );
         assert!(!has_comments("---\nname: 'a # b'\n---\n# Title"));
     }
@@ -114,8 +136,15 @@ mod tests {
                 baseline_digest: digest,
                 imported_at: 1_798_761_600_000,
             }),
-            ..Definition::new("1.0", "One: \"two\"\n---\ntools: [bash] # three", "---\nname: b\n---")
+            ..Definition::new(
+                "1.0",
+                "One: \"two\"\n---\ntools: [bash] # three",
+                "---\nname: b\n---",
+            )
         };
-        assert_eq!(native::read(Dialect::Openwaggle, "", &write(&definition)).definition, Some(definition));
+        assert_eq!(
+            native::read(Dialect::Openwaggle, "", &write(&definition)).definition,
+            Some(definition)
+        );
     }
 }

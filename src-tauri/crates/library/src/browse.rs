@@ -47,7 +47,11 @@ impl Project {
         let has_filter = Query::parse(query).text != query.trim();
         self.search(&SearchRequest {
             query: query.to_owned(),
-            hide: if has_filter { Default::default() } else { self.folded()? },
+            hide: if has_filter {
+                Default::default()
+            } else {
+                self.folded()?
+            },
             all: true,
             offset,
             limit: Some(limit),
@@ -56,19 +60,35 @@ impl Project {
     }
 
     /// Where a file's row stands among those of [`browse`](Self::browse). `name` tells apart a file's several.
-    pub fn position(&self, query: &str, source_path: &str, name: Option<&str>) -> Result<Option<usize>> {
-        let is_meant = |row: &Row| row.source_path == source_path && name.is_none_or(|name| row.name == name);
-        Ok(self.browse(query, 0, usize::MAX)?.hits.iter().position(|hit| is_meant(&hit.row)))
+    pub fn position(
+        &self,
+        query: &str,
+        source_path: &str,
+        name: Option<&str>,
+    ) -> Result<Option<usize>> {
+        let is_meant =
+            |row: &Row| row.source_path == source_path && name.is_none_or(|name| row.name == name);
+        Ok(self
+            .browse(query, 0, usize::MAX)?
+            .hits
+            .iter()
+            .position(|hit| is_meant(&hit.row)))
     }
 }
 
 /// `folded` of the rows are left out of the unfiltered list.
 fn states(rows: &[Row], folded: usize) -> Vec<Group> {
     let mut states = vec![
-        Group { title: "All agents".into(), filter: String::new(), count: rows.len().saturating_sub(folded) },
+        Group {
+            title: "All agents".into(),
+            filter: String::new(),
+            count: rows.len().saturating_sub(folded),
+        },
         group(rows, "Effective", "is:effective", |row| row.effective),
         group(rows, "Disabled", "is:disabled", |row| !row.enabled),
-        group(rows, "Shadowed", "is:shadowed", |row| row.shadowed_by.is_some()),
+        group(rows, "Shadowed", "is:shadowed", |row| {
+            row.shadowed_by.is_some()
+        }),
         group(rows, "Invalid", "is:invalid", |row| !row.valid),
     ];
     states.retain(|state| state.count > 0);
@@ -77,21 +97,41 @@ fn states(rows: &[Row], folded: usize) -> Vec<Group> {
 
 fn sources(rows: &[Row]) -> Vec<Group> {
     const SOURCES: [(&str, &[Scope]); 3] = [
-        ("Project", &[Scope::Project, Scope::PortableProject, Scope::AmplifyProject]),
+        (
+            "Project",
+            &[
+                Scope::Project,
+                Scope::PortableProject,
+                Scope::AmplifyProject,
+            ],
+        ),
         ("User", &[Scope::User, Scope::AmplifyUser]),
         ("Built-in", &[Scope::BuiltIn]),
     ];
     let source = |(title, scopes): (&str, &[Scope])| {
-        let filter =
-            scopes.iter().fold("from:rolecall".to_owned(), |filter, scope| format!("{filter} scope:{scope}"));
-        group(rows, title, &filter, |row| row.tool.is_none() && scopes.contains(&row.scope))
+        let filter = scopes
+            .iter()
+            .fold("from:rolecall".to_owned(), |filter, scope| {
+                format!("{filter} scope:{scope}")
+            });
+        group(rows, title, &filter, |row| {
+            row.tool.is_none() && scopes.contains(&row.scope)
+        })
     };
     SOURCES.map(source).into()
 }
 
 fn tools(rows: &[Row]) -> Vec<Group> {
-    let of = |&tool: &Tool| group(rows, tool.title(), &format!("from:{tool}"), |row| row.tool == Some(tool));
-    Tool::ALL.iter().map(of).filter(|tool| tool.count > 0).collect()
+    let of = |&tool: &Tool| {
+        group(rows, tool.title(), &format!("from:{tool}"), |row| {
+            row.tool == Some(tool)
+        })
+    };
+    Tool::ALL
+        .iter()
+        .map(of)
+        .filter(|tool| tool.count > 0)
+        .collect()
 }
 
 fn folders(rows: &[Row]) -> Vec<Group> {
@@ -105,11 +145,19 @@ fn folders(rows: &[Row]) -> Vec<Group> {
     }
     let folder = |(names, count): (Vec<&str>, usize)| {
         let title = names.join("/");
-        Group { filter: format!("folder:\"{title}\""), title, count }
+        Group {
+            filter: format!("folder:\"{title}\""),
+            title,
+            count,
+        }
     };
     counts.into_iter().map(folder).collect()
 }
 
 fn group(rows: &[Row], title: &str, filter: &str, holds: impl Fn(&Row) -> bool) -> Group {
-    Group { title: title.into(), filter: filter.into(), count: rows.iter().filter(|row| holds(row)).count() }
+    Group {
+        title: title.into(),
+        filter: filter.into(),
+        count: rows.iter().filter(|row| holds(row)).count(),
+    }
 }

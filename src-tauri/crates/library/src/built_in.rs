@@ -22,5 +22,8 @@ pub const AGENTS: &[(&str, &str)] = agents![
 /// The text of the built-in at `source_path`, if that is one.
 pub fn text_at(source_path: &str) -> Option<&'static str> {
     let name = source_path.strip_prefix(ROOT)?.strip_prefix('/')?;
-    AGENTS.iter().find(|(known, _)| *known == name).map(|(_, text)| *text)
+    AGENTS
+        .iter()
+        .find(|(known, _)| *known == name)
+        .map(|(_, text)| *text)
 }

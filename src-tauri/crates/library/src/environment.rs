@@ -24,11 +24,13 @@ impl Environment {
     pub const SESSION_VARIABLE: &str = "ROLECALL_SESSION";
 
     pub fn from_process() -> Result<Self> {
-        let folders = etcetera::base_strategy::choose_native_strategy()
-            .map_err(|cause| Error::new(ErrorCode::NotFound, cause.to_string()).with_hint("set HOME"))?;
+        let folders = etcetera::base_strategy::choose_native_strategy().map_err(|cause| {
+            Error::new(ErrorCode::NotFound, cause.to_string()).with_hint("set HOME")
+        })?;
         let mut environment = Self {
             // Projects are known by their real paths, and the home folder may be one.
-            home: dunce::canonicalize(folders.home_dir()).unwrap_or_else(|_| folders.home_dir().to_owned()),
+            home: dunce::canonicalize(folders.home_dir())
+                .unwrap_or_else(|_| folders.home_dir().to_owned()),
             data_dir: folders.data_dir().join("rolecall"),
             cache_dir: folders.cache_dir().join("rolecall"),
             variables: std::env::vars_os().collect(),
@@ -41,7 +43,10 @@ impl Environment {
 
     /// A variable's value. An empty one counts as unset.
     pub fn var(&self, name: &str) -> Option<&OsStr> {
-        self.variables.get(OsStr::new(name)).map(OsString::as_os_str).filter(|value| !value.is_empty())
+        self.variables
+            .get(OsStr::new(name))
+            .map(OsString::as_os_str)
+            .filter(|value| !value.is_empty())
     }
 
     /// A variable's value as an absolute path.
@@ -51,15 +56,18 @@ impl Environment {
 
     /// The session that this process runs inside, whose authority bounds it.
     pub fn bound_session(&self) -> Option<String> {
-        self.var(Self::SESSION_VARIABLE).map(|id| id.to_string_lossy().into_owned())
+        self.var(Self::SESSION_VARIABLE)
+            .map(|id| id.to_string_lossy().into_owned())
     }
 
     /// Refuses to `action` (such as "change a setting") from inside a session.
     pub fn require_person(&self, action: &str) -> Result<()> {
         match self.bound_session() {
             None => Ok(()),
-            Some(_) => Err(Error::new(ErrorCode::Forbidden, format!("a session cannot {action}"))
-                .with_hint("do it from your own terminal, or in the app")),
+            Some(_) => Err(
+                Error::new(ErrorCode::Forbidden, format!("a session cannot {action}"))
+                    .with_hint("do it from your own terminal, or in the app"),
+            ),
         }
     }
 }

@@ -47,7 +47,12 @@ rolecall_formats::keywords! {
 
 impl Error {
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), hint: None, diagnostics: Vec::new() }
+        Self {
+            code,
+            message: message.into(),
+            hint: None,
+            diagnostics: Vec::new(),
+        }
     }
 
     /// A failure to `action` (such as "read") the file or folder at `path`.
@@ -57,19 +62,30 @@ impl Error {
             io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => {
                 (ErrorCode::Io, Some(MAKE_WRITABLE))
             }
-            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => (ErrorCode::Io, Some(FREE_SPACE)),
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
+                (ErrorCode::Io, Some(FREE_SPACE))
+            }
             _ => (ErrorCode::Io, None),
         };
         let error = Self::new(code, format!("cannot {action} {}: {cause}", path.display()));
-        Self { hint: hint.map(Into::into), ..error }
+        Self {
+            hint: hint.map(Into::into),
+            ..error
+        }
     }
 
     pub fn with_hint(self, hint: impl Into<String>) -> Self {
-        Self { hint: Some(hint.into()), ..self }
+        Self {
+            hint: Some(hint.into()),
+            ..self
+        }
     }
 
     pub fn with_diagnostics(self, diagnostics: Vec<Diagnostic>) -> Self {
-        Self { diagnostics, ..self }
+        Self {
+            diagnostics,
+            ..self
+        }
     }
 }
 
@@ -82,15 +98,19 @@ impl From<rusqlite::Error> for Error {
 
         let (message, hint) = match cause.sqlite_error_code() {
             Some(DatabaseCorrupt | NotADatabase) => (
-                format!("rolecall.db in the data folder is damaged, and has been left as it is: {cause}"),
+                format!(
+                    "rolecall.db in the data folder is damaged, and has been left as it is: {cause}"
+                ),
                 "restore it from a backup, or move it away to start afresh",
             ),
-            Some(DiskFull | SystemIoFailure) => {
-                (format!("cannot write to the data folder: {cause}"), FREE_SPACE)
-            }
-            Some(ReadOnly | CannotOpen | PermissionDenied) => {
-                (format!("cannot write to the data folder: {cause}"), MAKE_WRITABLE)
-            }
+            Some(DiskFull | SystemIoFailure) => (
+                format!("cannot write to the data folder: {cause}"),
+                FREE_SPACE,
+            ),
+            Some(ReadOnly | CannotOpen | PermissionDenied) => (
+                format!("cannot write to the data folder: {cause}"),
+                MAKE_WRITABLE,
+            ),
             _ => (
                 format!("the database failed: {cause}"),
                 "try again; `rolecall doctor` shows the data folder",
@@ -103,6 +123,9 @@ impl From<rusqlite::Error> for Error {
 /// Stored JSON that does not fit its type.
 impl From<serde_json::Error> for Error {
     fn from(cause: serde_json::Error) -> Self {
-        Self::new(ErrorCode::Database, format!("a stored value cannot be read: {cause}"))
+        Self::new(
+            ErrorCode::Database,
+            format!("a stored value cannot be read: {cause}"),
+        )
     }
 }

@@ -43,9 +43,19 @@ impl Project {
     pub fn explain(&self, reference: &str) -> Result<Explanation> {
         let rows = self.rows()?;
         let resolved = self.read_row(resolve::find(&rows, reference)?)?;
-        let meaning = self.checker()?.check_meaning(&resolved.reading, &source::decode(&resolved.bytes).text);
-        let meaning = meaning.into_iter().map(|found| found.in_file(&resolved.row.source_path));
-        let diagnostics: Vec<Diagnostic> = resolved.row.diagnostics.iter().cloned().chain(meaning).collect();
+        let meaning = self
+            .checker()?
+            .check_meaning(&resolved.reading, &source::decode(&resolved.bytes).text);
+        let meaning = meaning
+            .into_iter()
+            .map(|found| found.in_file(&resolved.row.source_path));
+        let diagnostics: Vec<Diagnostic> = resolved
+            .row
+            .diagnostics
+            .iter()
+            .cloned()
+            .chain(meaning)
+            .collect();
         Ok(Explanation {
             format: resolved.row.format,
             access: Access::of(resolved.snapshot.definition.tools.as_deref()),
@@ -64,7 +74,12 @@ impl Project {
 /// The files that `winner` keeps from being used.
 pub(crate) fn shadowed_by(rows: &[Row], winner: &Row) -> Vec<Place> {
     rows.iter()
-        .filter(|row| row.name == winner.name && row.shadowed_by.as_ref() == Some(&winner.source_path))
-        .map(|row| Place { scope: row.scope, source_path: row.source_path.clone() })
+        .filter(|row| {
+            row.name == winner.name && row.shadowed_by.as_ref() == Some(&winner.source_path)
+        })
+        .map(|row| Place {
+            scope: row.scope,
+            source_path: row.source_path.clone(),
+        })
         .collect()
 }

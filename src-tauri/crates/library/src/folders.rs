@@ -26,35 +26,57 @@ impl Project {
         let folder = tidy(folder)?;
         let rows = self.rows()?;
         let known: HashSet<String> = rows.iter().map(Row::reference).collect();
-        if let Some(reference) = references.iter().find(|reference| !known.contains(*reference)) {
+        if let Some(reference) = references
+            .iter()
+            .find(|reference| !known.contains(*reference))
+        {
             return Err(resolve::unknown(&rows, reference));
         }
         let names: BTreeSet<&String> = references.iter().collect();
         self.library().store().write(|db| {
-            let mut clear = db.prepare("DELETE FROM folder_label WHERE project_id = ? AND reference = ?")?;
-            let mut label =
-                db.prepare("INSERT INTO folder_label (project_id, reference, folder) VALUES (?, ?, ?)")?;
+            let mut clear =
+                db.prepare("DELETE FROM folder_label WHERE project_id = ? AND reference = ?")?;
+            let mut label = db.prepare(
+                "INSERT INTO folder_label (project_id, reference, folder) VALUES (?, ?, ?)",
+            )?;
             for name in &names {
                 clear.execute((self.id(), name))?;
-                folder.iter().try_for_each(|folder| label.execute((self.id(), name, folder)).map(drop))?;
+                folder
+                    .iter()
+                    .try_for_each(|folder| label.execute((self.id(), name, folder)).map(drop))?;
             }
             Ok(())
         })?;
-        Ok(Moved { folder, names: names.into_iter().cloned().collect() })
+        Ok(Moved {
+            folder,
+            names: names.into_iter().cloned().collect(),
+        })
     }
 
     /// Gives the folder `from` and its subfolders the path `to`. A blank one lifts what it holds to the top.
     pub fn rename_folder(&self, from: &str, to: &str) -> Result<()> {
-        let from = tidy(from)?.ok_or_else(|| Error::new(ErrorCode::Usage, "the top is not a folder"))?;
+        let from =
+            tidy(from)?.ok_or_else(|| Error::new(ErrorCode::Usage, "the top is not a folder"))?;
         let to = tidy(to)?.unwrap_or_default();
-        let below = |path: &str| Some(format!("{path}/").strip_prefix(&format!("{from}/"))?.to_owned());
+        let below = |path: &str| {
+            Some(
+                format!("{path}/")
+                    .strip_prefix(&format!("{from}/"))?
+                    .to_owned(),
+            )
+        };
         if to != from && below(&to).is_some() {
-            return Err(Error::new(ErrorCode::Usage, format!("`{from}` cannot be moved into itself")));
+            return Err(Error::new(
+                ErrorCode::Usage,
+                format!("`{from}` cannot be moved into itself"),
+            ));
         }
         self.library().store().write(|db| {
-            let mut select = db.prepare("SELECT DISTINCT folder FROM folder_label WHERE project_id = ?")?;
-            let mut folders: Vec<String> =
-                select.query_map([self.id()], |row| row.get(0))?.collect::<Result<_, _>>()?;
+            let mut select =
+                db.prepare("SELECT DISTINCT folder FROM folder_label WHERE project_id = ?")?;
+            let mut folders: Vec<String> = select
+                .query_map([self.id()], |row| row.get(0))?
+                .collect::<Result<_, _>>()?;
             // Lifting `A/A` out of `A` gives `A` again, which must not be lifted twice.
             folders.sort_by_key(String::len);
             for folder in folders {
@@ -77,10 +99,15 @@ impl Project {
 
 /// Without blank parts, or the spaces around each.
 fn tidy(folder: &str) -> Result<Option<String>> {
-    let parts: Vec<&str> = folder.split('/').map(str::trim).filter(|part| !part.is_empty()).collect();
+    let parts: Vec<&str> = folder
+        .split('/')
+        .map(str::trim)
+        .filter(|part| !part.is_empty())
+        .collect();
     let tidied = parts.join("/");
     if parts.len() > MAX_DEPTH || tidied.chars().count() > MAX_FOLDER_LENGTH {
-        let message = format!("a folder has at most {MAX_DEPTH} levels and {MAX_FOLDER_LENGTH} characters");
+        let message =
+            format!("a folder has at most {MAX_DEPTH} levels and {MAX_FOLDER_LENGTH} characters");
         return Err(Error::new(ErrorCode::Limit, message).with_hint("choose a shorter one"));
     }
     // The `folder:"A B"` filter could not name a folder with a quote in it.
@@ -108,9 +135,18 @@ mod tests {
         }
         let folders = || {
             let rows = project.rows().unwrap();
-            names.map(|name| resolve::find(&rows, name).unwrap().folder.clone().unwrap_or_default())
+            names.map(|name| {
+                resolve::find(&rows, name)
+                    .unwrap()
+                    .folder
+                    .clone()
+                    .unwrap_or_default()
+            })
         };
-        assert_eq!(project.rename_folder("A", "A/B").unwrap_err().code, ErrorCode::Usage);
+        assert_eq!(
+            project.rename_folder("A", "A/B").unwrap_err().code,
+            ErrorCode::Usage
+        );
         project.rename_folder("A", "X/A").unwrap();
         assert_eq!(folders(), ["X/A", "X/A/A", "AB"]);
         project.rename_folder("X/A", "X").unwrap();

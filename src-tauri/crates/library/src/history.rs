@@ -57,8 +57,10 @@ impl Project {
 
     /// The last version of each deleted file that has not come back, newest first.
     pub fn deleted_versions(&self) -> Result<Vec<Version>> {
-        let mut versions =
-            self.versions("name IN (SELECT name FROM history WHERE reason = ?2)", Reason::Delete.as_str())?;
+        let mut versions = self.versions(
+            "name IN (SELECT name FROM history WHERE reason = ?2)",
+            Reason::Delete.as_str(),
+        )?;
         let mut seen = HashSet::new();
         versions.retain(|it| {
             it.reason == Reason::Delete
@@ -71,23 +73,31 @@ impl Project {
     pub fn compare_version(&self, name: &str, number: u32) -> Result<VersionChange> {
         let (version, bytes) = self.version(name, number)?;
         let current = write::read_existing(Path::new(&version.source_path))?.unwrap_or_default();
-        let [before, after] = [current, bytes].map(|bytes| source::decode(&bytes).text.into_owned());
-        Ok(VersionChange { diff: unified_diff(&before, &after), text: after })
+        let [before, after] =
+            [current, bytes].map(|bytes| source::decode(&bytes).text.into_owned());
+        Ok(VersionChange {
+            diff: unified_diff(&before, &after),
+            text: after,
+        })
     }
 
     /// One version, with its bytes.
     pub(crate) fn version(&self, name: &str, number: u32) -> Result<(Version, Vec<u8>)> {
         let versions = self.history(name)?;
         let count = versions.len();
-        let version = versions.into_iter().find(|it| it.version == number).ok_or_else(|| {
-            Error::new(
-                ErrorCode::NotFound,
-                format!("`{name}` has no version {number}: history holds {count}"),
-            )
-            .with_hint(format!("`rolecall agents history {name}` lists them"))
-        })?;
+        let version = versions
+            .into_iter()
+            .find(|it| it.version == number)
+            .ok_or_else(|| {
+                Error::new(
+                    ErrorCode::NotFound,
+                    format!("`{name}` has no version {number}: history holds {count}"),
+                )
+                .with_hint(format!("`rolecall agents history {name}` lists them"))
+            })?;
         let sql = "SELECT bytes FROM history_content WHERE digest = ?";
-        let read = |db: &Connection| Ok(db.query_row(sql, [&version.content_digest], |row| row.get(0))?);
+        let read =
+            |db: &Connection| Ok(db.query_row(sql, [&version.content_digest], |row| row.get(0))?);
         let bytes = self.library().store().read(read)?;
         Ok((version, bytes))
     }
@@ -101,12 +111,16 @@ impl Project {
         bytes: &[u8],
     ) -> Result<()> {
         let digest = digest::of_bytes(bytes);
-        let inside = path.strip_prefix(self.root()).ok().filter(|_| self.holds(path));
+        let inside = path
+            .strip_prefix(self.root())
+            .ok()
+            .filter(|_| self.holds(path));
         db.prepare_cached("INSERT OR IGNORE INTO history_content (digest, bytes) VALUES (?, ?)")?
             .execute((&digest, bytes))?;
         let sql = "INSERT INTO history (project_id, name, path, reason, saved_at, digest) VALUES (?, ?, ?, ?, ?, ?)";
         let (project, path) = (inside.map(|_| self.id()), path_text(inside.unwrap_or(path)));
-        db.prepare_cached(sql)?.execute((project, name, path, reason.as_str(), now(), digest))?;
+        db.prepare_cached(sql)?
+            .execute((project, name, path, reason.as_str(), now(), digest))?;
         Ok(())
     }
 
@@ -137,5 +151,9 @@ pub(crate) fn unified_diff(before: &str, after: &str) -> String {
     /// After this the diff is still right, only longer than it need be.
     const PATIENCE: Duration = Duration::from_secs(1);
 
-    similar::TextDiff::configure().timeout(PATIENCE).diff_lines(before, after).unified_diff().to_string()
+    similar::TextDiff::configure()
+        .timeout(PATIENCE)
+        .diff_lines(before, after)
+        .unified_diff()
+        .to_string()
 }

@@ -34,17 +34,27 @@ impl Project {
 
     pub fn kind(&self, name: &str) -> Result<Kind> {
         let kinds = self.list_kinds()?;
-        kinds.iter().find(|kind| kind.name == name).cloned().ok_or_else(|| {
-            let hint = match nearest(name, kinds.iter().map(|kind| kind.name.as_str())) {
-                Some(close) => format!("did you mean `{close}`?"),
-                None => "a kind is registered when its agent, or a workflow using it, is saved".to_owned(),
-            };
-            Error::new(ErrorCode::NotFound, format!("no kind is named `{name}`")).with_hint(hint)
-        })
+        kinds
+            .iter()
+            .find(|kind| kind.name == name)
+            .cloned()
+            .ok_or_else(|| {
+                let hint = match nearest(name, kinds.iter().map(|kind| kind.name.as_str())) {
+                    Some(close) => format!("did you mean `{close}`?"),
+                    None => "a kind is registered when its agent, or a workflow using it, is saved"
+                        .to_owned(),
+                };
+                Error::new(ErrorCode::NotFound, format!("no kind is named `{name}`"))
+                    .with_hint(hint)
+            })
     }
 
     pub(crate) fn kinds(&self) -> Result<Kinds> {
-        Ok(self.registered_kinds()?.into_iter().map(|kind| (kind.name, kind.schema)).collect())
+        Ok(self
+            .registered_kinds()?
+            .into_iter()
+            .map(|kind| (kind.name, kind.schema))
+            .collect())
     }
 
     /// Registers the kinds that `definitions` declare, together with `save`: if either fails, no kind is added.
@@ -54,7 +64,13 @@ impl Project {
         save: impl FnOnce() -> Result<T>,
     ) -> Result<T> {
         let declared: Vec<_> = (definitions.into_iter())
-            .flat_map(|definition| definition.produces.iter().flatten().map(move |it| (definition, it)))
+            .flat_map(|definition| {
+                definition
+                    .produces
+                    .iter()
+                    .flatten()
+                    .map(move |it| (definition, it))
+            })
             .filter_map(|(definition, it)| Some((definition, &it.kind, it.schema.as_ref()?)))
             .collect();
         if declared.is_empty() {
@@ -74,12 +90,22 @@ impl Project {
     fn refuse_disagreement(&self, definition: &Definition) -> Result<()> {
         let kinds = self.kinds()?;
         if kinds.own().count() > MAX_KINDS {
-            return Err(Error::new(ErrorCode::Limit, format!("a project has at most {MAX_KINDS} kinds"))
-                .with_hint("use one that `rolecall kinds list` shows"));
+            return Err(Error::new(
+                ErrorCode::Limit,
+                format!("a project has at most {MAX_KINDS} kinds"),
+            )
+            .with_hint("use one that `rolecall kinds list` shows"));
         }
-        match kinds.check(definition).into_iter().find(|it| it.diagnostic.is_error()).map(|it| it.diagnostic)
+        match kinds
+            .check(definition)
+            .into_iter()
+            .find(|it| it.diagnostic.is_error())
+            .map(|it| it.diagnostic)
         {
-            Some(found) => Err(Error { hint: found.hint, ..Error::new(ErrorCode::Invalid, found.message) }),
+            Some(found) => Err(Error {
+                hint: found.hint,
+                ..Error::new(ErrorCode::Invalid, found.message)
+            }),
             None => Ok(()),
         }
     }
@@ -87,7 +113,11 @@ impl Project {
     fn registered_kinds(&self) -> Result<Vec<Kind>> {
         let sql = "SELECT name, schema, agent FROM kind WHERE project_id = ? ORDER BY name";
         self.query(sql, [self.id()], |row| {
-            Ok(Kind { name: row.get(0)?, schema: row.get::<_, Json<_>>(1)?.0, declared_by: row.get(2)? })
+            Ok(Kind {
+                name: row.get(0)?,
+                schema: row.get::<_, Json<_>>(1)?.0,
+                declared_by: row.get(2)?,
+            })
         })
     }
 }

@@ -70,7 +70,11 @@ impl Project {
             None => native::read_bytes(Dialect::of(row.scope), &fallback_name, &bytes),
             Some(tool) => self.read_foreign(row, tool)?,
         };
-        let Some(definition) = reading.definition.clone().filter(|_| reading.name == row.name) else {
+        let Some(definition) = reading
+            .definition
+            .clone()
+            .filter(|_| reading.name == row.name)
+        else {
             let message = format!("{} changed while it was being read", row.source_path);
             return Err(Error::new(ErrorCode::Conflict, message).with_hint("try again"));
         };
@@ -80,22 +84,35 @@ impl Project {
             scope: row.scope,
             source_path: row.source_path.clone(),
         };
-        Ok(Resolved { row: row.clone(), snapshot, bytes, reading })
+        Ok(Resolved {
+            row: row.clone(),
+            snapshot,
+            bytes,
+            reading,
+        })
     }
 }
 
 /// The row that holds `reference`, valid or not: the effective one, or for `TOOL:NAME` that tool's first.
 pub fn find<'a>(rows: &'a [Row], reference: &str) -> Result<&'a Row> {
-    let native = rows.iter().find(|row| row.effective && row.name == reference);
+    let native = rows
+        .iter()
+        .find(|row| row.effective && row.name == reference);
     let foreign = || {
         let (tool, name) = reference.split_once(':')?;
         let tool = tool.parse().ok()?;
         let mut of_tool = rows.iter().filter(|row| row.tool == Some(tool));
         // A display name also answers to the portable name that an import would give it.
-        let portable = |row: &&Row| name::derive(&row.name).is_some_and(|portable| portable == name);
-        of_tool.clone().find(|row| row.name == name).or_else(|| of_tool.find(portable))
+        let portable =
+            |row: &&Row| name::derive(&row.name).is_some_and(|portable| portable == name);
+        of_tool
+            .clone()
+            .find(|row| row.name == name)
+            .or_else(|| of_tool.find(portable))
     };
-    native.or_else(foreign).ok_or_else(|| unknown(rows, reference))
+    native
+        .or_else(foreign)
+        .ok_or_else(|| unknown(rows, reference))
 }
 
 /// The bytes at a row's `sourcePath`, up to one past the largest limit.
@@ -103,48 +120,75 @@ pub fn read_source(source_path: &str) -> Result<Vec<u8>> {
     let path = Path::new(source_path);
     match built_in::text_at(source_path) {
         Some(text) => Ok(text.into()),
-        None => {
-            disk::read_limited(path, source::MAX_FILE_BYTES).map_err(|cause| Error::io("read", path, &cause))
-        }
+        None => disk::read_limited(path, source::MAX_FILE_BYTES)
+            .map_err(|cause| Error::io("read", path, &cause)),
     }
 }
 
 fn invalid(row: &Row) -> Error {
     let cause = row.diagnostics.first().map_or_else(String::new, |first| {
-        format!(": {} ({}:{}:{})", first.message, first.path, first.line, first.column)
+        format!(
+            ": {} ({}:{}:{})",
+            first.message, first.path, first.line, first.column
+        )
     });
-    Error::new(ErrorCode::Invalid, format!("`{}` is invalid{cause}", row.reference()))
-        .with_hint("fix or delete the file: until then, no other definition of that name takes its place")
-        .with_diagnostics(row.diagnostics.clone())
+    Error::new(
+        ErrorCode::Invalid,
+        format!("`{}` is invalid{cause}", row.reference()),
+    )
+    .with_hint(
+        "fix or delete the file: until then, no other definition of that name takes its place",
+    )
+    .with_diagnostics(row.diagnostics.clone())
 }
 
 pub(crate) fn unknown(rows: &[Row], reference: &str) -> Error {
-    let error = Error::new(ErrorCode::NotFound, format!("no agent is named `{reference}`"));
+    let error = Error::new(
+        ErrorCode::NotFound,
+        format!("no agent is named `{reference}`"),
+    );
     // A configuration that does not parse hides the names in it.
-    let tool = reference.split_once(':').and_then(|(tool, _)| tool.parse().ok());
+    let tool = reference
+        .split_once(':')
+        .and_then(|(tool, _)| tool.parse().ok());
     let is_unparsed = |row: &&Row| {
-        let is_syntax = |problem: &Diagnostic| [TOML_SYNTAX.id, JSON_SYNTAX.id].contains(&&*problem.code);
+        let is_syntax =
+            |problem: &Diagnostic| [TOML_SYNTAX.id, JSON_SYNTAX.id].contains(&&*problem.code);
         row.tool == tool && !row.claims_name && row.diagnostics.iter().any(is_syntax)
     };
     if let Some(broken) = rows.iter().find(is_unparsed) {
         let hint = format!("it may be in {}, which does not parse", broken.source_path);
-        return error.with_hint(hint).with_diagnostics(broken.diagnostics.clone());
+        return error
+            .with_hint(hint)
+            .with_diagnostics(broken.diagnostics.clone());
     }
     match rows.iter().find(|row| row.name == reference) {
-        Some(row @ Row { tool: Some(tool), .. }) => {
-            let message = format!("{error}, but {} has one: `{}`", tool.title(), row.reference());
+        Some(
+            row @ Row {
+                tool: Some(tool), ..
+            },
+        ) => {
+            let message = format!(
+                "{error}, but {} has one: `{}`",
+                tool.title(),
+                row.reference()
+            );
             Error { message, ..error }.with_hint("use that form, or import the file")
         }
         Some(unloaded) => error
             .with_hint(format!("{} is not loaded", unloaded.source_path))
             .with_diagnostics(unloaded.diagnostics.clone()),
         None => {
-            let usable = rows.iter().filter(|row| row.effective || (row.valid && row.tool.is_some()));
+            let usable = rows
+                .iter()
+                .filter(|row| row.effective || (row.valid && row.tool.is_some()));
             let references: Vec<String> = usable.map(Row::reference).collect();
-            error.with_hint(match nearest(reference, references.iter().map(String::as_str)) {
-                Some(close) => format!("did you mean `{close}`?"),
-                None => "`rolecall agents list --all` shows every name".to_owned(),
-            })
+            error.with_hint(
+                match nearest(reference, references.iter().map(String::as_str)) {
+                    Some(close) => format!("did you mean `{close}`?"),
+                    None => "`rolecall agents list --all` shows every name".to_owned(),
+                },
+            )
         }
     }
 }

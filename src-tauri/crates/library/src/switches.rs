@@ -27,9 +27,14 @@ impl Project {
                 true => "DELETE FROM disabled_name WHERE project_id = ? AND name = ?",
                 false => "INSERT OR IGNORE INTO disabled_name (project_id, name) VALUES (?, ?)",
             })?;
-            Ok(names.iter().try_for_each(|name| switch.execute((self.id(), name)).map(drop))?)
+            Ok(names
+                .iter()
+                .try_for_each(|name| switch.execute((self.id(), name)).map(drop))?)
         })?;
-        Ok(Switched { enabled, names: names.into_iter().map(Into::into).collect() })
+        Ok(Switched {
+            enabled,
+            names: names.into_iter().map(Into::into).collect(),
+        })
     }
 }
 
@@ -47,17 +52,26 @@ fn select<'a>(rows: &'a [Row], targets: &[String]) -> Result<BTreeSet<&'a str>> 
     }
     if !filters.is_empty() {
         let query = Query::of_filters(&filters)?;
-        names.extend(effective().filter(|row| query.admits(row)).map(|row| row.name.as_str()));
+        names.extend(
+            effective()
+                .filter(|row| query.admits(row))
+                .map(|row| row.name.as_str()),
+        );
     }
     Ok(names)
 }
 
 fn no_switch(rows: &[Row], name: &str) -> Error {
-    let owner = rows.iter().find(|row| row.name == name || row.reference() == name).and_then(|row| row.tool);
+    let owner = rows
+        .iter()
+        .find(|row| row.name == name || row.reference() == name)
+        .and_then(|row| row.tool);
     match owner {
         Some(tool) => {
-            let message =
-                format!("`{name}` is {0}'s file, and has no switch: {0} would ignore it", tool.title());
+            let message = format!(
+                "`{name}` is {0}'s file, and has no switch: {0} would ignore it",
+                tool.title()
+            );
             Error::new(ErrorCode::Invalid, message)
                 .with_hint("import it to get a definition that can be switched")
         }

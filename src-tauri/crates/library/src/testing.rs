@@ -20,8 +20,16 @@ impl Scratch {
             fs::create_dir(folder.path().join(name)).unwrap();
             dunce::canonicalize(folder.path().join(name)).unwrap()
         });
-        let library = Library::open(Environment { home, data_dir, cache_dir, variables: Default::default() });
-        Self { project: library.unwrap().project(&root).unwrap(), _folder: folder }
+        let library = Library::open(Environment {
+            home,
+            data_dir,
+            cache_dir,
+            variables: Default::default(),
+        });
+        Self {
+            project: library.unwrap().project(&root).unwrap(),
+            _folder: folder,
+        }
     }
 
     /// Writes below the project, or below the home folder for a path that begins with `~/`.
@@ -37,7 +45,13 @@ impl Scratch {
 
     /// The first row of that name, which is the effective one if there is one.
     pub fn row(&self, name: &str) -> Row {
-        self.project.rows().unwrap().iter().find(|row| row.name == name).expect("a row of that name").clone()
+        self.project
+            .rows()
+            .unwrap()
+            .iter()
+            .find(|row| row.name == name)
+            .expect("a row of that name")
+            .clone()
     }
 }
 

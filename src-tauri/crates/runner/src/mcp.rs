@@ -1,8 +1,8 @@
 //! `rolecall mcp`: the library for any outside MCP client, over stdio. It finds and reads, and starts nothing.
 
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
-    PaginatedRequestParams, ServerCapabilities, ServerConfig, ToolAnnotations,
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, ToolAnnotations,
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
@@ -15,17 +15,27 @@ use crate::offer::OWN_SERVER;
 use crate::tools::discovery::{self, Action};
 use crate::tools::{explain, parse};
 
-const READ: Action =
-    Action { name: "agent_definitions_read", help: "the definition called `name`, with its instructions" };
+const READ: Action = Action {
+    name: "agent_definitions_read",
+    help: "the definition called `name`, with its instructions",
+};
 
 /// Serves until the client closes the connection.
 pub async fn serve(project: Project) -> Result<()> {
-    let failed =
-        |cause: String| Error::new(ErrorCode::Runtime, format!("the MCP connection failed: {cause}"));
+    let failed = |cause: String| {
+        Error::new(
+            ErrorCode::Runtime,
+            format!("the MCP connection failed: {cause}"),
+        )
+    };
     // While the disk is watched, a call need not scan it.
     let _watcher = project.watch(|_| {});
     match (Server { project }).serve(rmcp::transport::stdio()).await {
-        Ok(server) => server.waiting().await.map(drop).map_err(|cause| failed(cause.to_string())),
+        Ok(server) => server
+            .waiting()
+            .await
+            .map(drop)
+            .map_err(|cause| failed(cause.to_string())),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
         Err(cause) => Err(failed(cause.to_string())),
     }
@@ -46,11 +56,19 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let name = ("name".to_owned(), json!({"type": "string", "description": "A definition's name"}));
-        let tool =
-            discovery::spec(&[discovery::LIST, discovery::SEARCH, READ], Map::from_iter([name])).to_mcp();
+        let name = (
+            "name".to_owned(),
+            json!({"type": "string", "description": "A definition's name"}),
+        );
+        let tool = discovery::spec(
+            &[discovery::LIST, discovery::SEARCH, READ],
+            Map::from_iter([name]),
+        )
+        .to_mcp();
         let harmless = ToolAnnotations::new().read_only(true).open_world(false);
-        Ok(ListToolsResult::with_all_items(vec![tool.with_annotations(harmless)]))
+        Ok(ListToolsResult::with_all_items(vec![
+            tool.with_annotations(harmless),
+        ]))
     }
 
     async fn call_tool(
@@ -59,9 +77,15 @@ impl ServerHandler for Server {
         _: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         if request.name != discovery::TOOL {
-            return Err(ErrorData::invalid_params(format!("there is no tool `{}`", request.name), None));
+            return Err(ErrorData::invalid_params(
+                format!("there is no tool `{}`", request.name),
+                None,
+            ));
         }
-        let (project, input) = (self.project.clone(), Value::from(request.arguments.unwrap_or_default()));
+        let (project, input) = (
+            self.project.clone(),
+            Value::from(request.arguments.unwrap_or_default()),
+        );
         let result = match blocking(move || answer(&project, input)).await {
             Ok(found) => CallToolResult::structured(found),
             Err(error) => {

@@ -14,19 +14,28 @@ const ANSWER_TIMEOUT: Duration = Duration::from_secs(60);
 ///
 /// This blocks, so it must not be called from async code. The runtime starts outside the project.
 pub fn refresh_models(project: &Project) -> Result<()> {
-    let executor = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    executor.map_err(|error| unavailable(&error.to_string()))?.block_on(async {
-        let library = project.library();
-        let Ok(installed) = runtime::find(project, project.settings()?.options.runtime).await else {
-            return Ok(());
-        };
-        let mut inputs = runtime::config_files(installed.runtime, library.environment());
-        inputs.push(installed.path.clone());
-        if library.has_runtime_models(installed.runtime, &inputs) {
-            return Ok(());
-        }
-        library.store_runtime_models(installed.runtime, &inputs, ask(project, &installed).await?)
-    })
+    let executor = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build();
+    executor
+        .map_err(|error| unavailable(&error.to_string()))?
+        .block_on(async {
+            let library = project.library();
+            let Ok(installed) = runtime::find(project, project.settings()?.options.runtime).await
+            else {
+                return Ok(());
+            };
+            let mut inputs = runtime::config_files(installed.runtime, library.environment());
+            inputs.push(installed.path.clone());
+            if library.has_runtime_models(installed.runtime, &inputs) {
+                return Ok(());
+            }
+            library.store_runtime_models(
+                installed.runtime,
+                &inputs,
+                ask(project, &installed).await?,
+            )
+        })
 }
 
 async fn ask(project: &Project, installed: &Installed) -> Result<Vec<Model>> {
@@ -47,11 +56,17 @@ async fn ask(project: &Project, installed: &Installed) -> Result<Vec<Model>> {
             }
         }
     };
-    let models = tokio::time::timeout(ANSWER_TIMEOUT, answer).await.ok().flatten();
+    let models = tokio::time::timeout(ANSWER_TIMEOUT, answer)
+        .await
+        .ok()
+        .flatten();
     let (_, exit) = conversation.end().await;
     models.ok_or_else(|| unavailable(&exit.stderr))
 }
 
 fn unavailable(cause: &str) -> Error {
-    Error::new(ErrorCode::Runtime, format!("the runtime did not list its models: {cause}"))
+    Error::new(
+        ErrorCode::Runtime,
+        format!("the runtime did not list its models: {cause}"),
+    )
 }

@@ -13,8 +13,18 @@ pub const SKILL_TOOL: &str = "activate_skill";
 pub const OWN_SERVER: &str = "rolecall";
 
 /// The runtimes' tools that a session can be given. Anything else that they have is never offered.
-const BUILT_IN: [&str; 10] =
-    ["read", "grep", "find", "ls", "edit", "write", "bash", "powershell", "web_fetch", "web_search"];
+const BUILT_IN: [&str; 10] = [
+    "read",
+    "grep",
+    "find",
+    "ls",
+    "edit",
+    "write",
+    "bash",
+    "powershell",
+    "web_fetch",
+    "web_search",
+];
 
 /// In an allowlist, these stand for every tool of every allowed server.
 const ANY_MCP_TOOL: [&str; 2] = ["mcp", "mcp_run"];
@@ -43,7 +53,9 @@ pub struct Tools(pub Vec<String>);
 
 impl Tools {
     pub fn allows(&self, tool: &str) -> bool {
-        self.0.iter().any(|offered| tools::covers(&plain(offered), &plain(tool)))
+        self.0
+            .iter()
+            .any(|offered| tools::covers(&plain(offered), &plain(tool)))
     }
 }
 
@@ -51,7 +63,10 @@ impl Offer {
     /// `first` is what the session's first launch offered, which no later one exceeds.
     pub fn new(effective: &Effective, available: Available, first: Option<&Offered>) -> Self {
         let mut offer = Self::default();
-        let built_in = BUILT_IN.into_iter().filter(|tool| available.runtime.offers(tool)).map(str::to_owned);
+        let built_in = BUILT_IN
+            .into_iter()
+            .filter(|tool| available.runtime.offers(tool))
+            .map(str::to_owned);
         let tools = built_in.chain(available.own_tools.iter().cloned());
         offer.tools.0 = tools.filter(|tool| lists(&effective.tools, tool)).collect();
         offer.add_skills(effective, &available);
@@ -60,7 +75,9 @@ impl Offer {
 
         if let Some(first) = first {
             offer.tools.0.retain(|tool| first.tools.contains(tool));
-            offer.skills.retain(|skill| first.skills.contains(&skill.name));
+            offer
+                .skills
+                .retain(|skill| first.skills.contains(&skill.name));
         }
         offer
     }
@@ -69,13 +86,20 @@ impl Offer {
         Offered {
             tools: self.tools.0.clone(),
             skills: self.skills.iter().map(|skill| skill.name.clone()).collect(),
-            mcp_servers: self.mcp_servers.iter().map(|server| server.name.clone()).collect(),
+            mcp_servers: self
+                .mcp_servers
+                .iter()
+                .map(|server| server.name.clone())
+                .collect(),
             mcp_digests: self.mcp_servers.iter().map(digest_of).collect(),
         }
     }
 
     fn add_skills(&mut self, effective: &Effective, available: &Available) {
-        let allowed = available.skills.iter().filter(|skill| lists(&effective.skills, &skill.name));
+        let allowed = available
+            .skills
+            .iter()
+            .filter(|skill| lists(&effective.skills, &skill.name));
         self.skills = allowed.cloned().collect();
         // Pi reads a skill as a file. Claude Code needs a tool, which naming skills implies for a reader.
         if available.runtime == Runtime::ClaudeCode && !self.skills.is_empty() {
@@ -90,18 +114,29 @@ impl Offer {
     }
 
     fn add_servers(&mut self, effective: &Effective, available: &Available) {
-        for server in available.mcp_servers.iter().filter(|server| server.name != OWN_SERVER) {
+        for server in available
+            .mcp_servers
+            .iter()
+            .filter(|server| server.name != OWN_SERVER)
+        {
             let name = &server.name;
-            let is_named = effective.mcp_servers.iter().flatten().any(|wanted| is_called(server, wanted));
+            let is_named = effective
+                .mcp_servers
+                .iter()
+                .flatten()
+                .any(|wanted| is_called(server, wanted));
             let tools = tools_of(server, effective);
             if effective.mcp_servers.is_some() && !is_named {
                 continue;
             }
-            let notice = |reason: &str| format!("The MCP server `{name}` was not started: {reason}.");
+            let notice =
+                |reason: &str| format!("The MCP server `{name}` was not started: {reason}.");
             if tools.is_empty() {
-                self.notices.extend(is_named.then(|| notice("`tools` allows none of its tools")));
+                self.notices
+                    .extend(is_named.then(|| notice("`tools` allows none of its tools")));
             } else if server.config["enabled"] == false || server.config["disabled"] == true {
-                self.notices.extend(is_named.then(|| notice("its configuration turns it off")));
+                self.notices
+                    .extend(is_named.then(|| notice("its configuration turns it off")));
             } else if server.from_project && !available.trusted {
                 self.notices.push(notice(
                     "the project defines it and is not trusted. \
@@ -115,13 +150,22 @@ impl Offer {
     }
 
     fn note_missing(&mut self, effective: &Effective, available: &Available) {
-        let tools = (effective.tools.iter().flatten())
-            .filter(|tool| !tool.starts_with("mcp") && *tool != SKILL_TOOL && !self.tools.allows(tool));
+        let tools = (effective.tools.iter().flatten()).filter(|tool| {
+            !tool.starts_with("mcp") && *tool != SKILL_TOOL && !self.tools.allows(tool)
+        });
         let skills = (effective.skills.iter().flatten())
             .filter(|name| !self.skills.iter().any(|skill| skill.name == **name));
-        let servers = (effective.mcp_servers.iter().flatten())
-            .filter(|name| !available.mcp_servers.iter().any(|server| is_called(server, name)));
-        let missing: Vec<_> = tools.chain(skills).chain(servers).map(|name| format!("`{name}`")).collect();
+        let servers = (effective.mcp_servers.iter().flatten()).filter(|name| {
+            !available
+                .mcp_servers
+                .iter()
+                .any(|server| is_called(server, name))
+        });
+        let missing: Vec<_> = tools
+            .chain(skills)
+            .chain(servers)
+            .map(|name| format!("`{name}`"))
+            .collect();
         if !missing.is_empty() {
             self.notices.push(format!(
                 "Allowed, but not available on {}: {}.",
@@ -143,7 +187,9 @@ pub fn plain(name: &str) -> String {
 }
 
 fn lists(allowlist: &Option<Vec<String>>, name: &str) -> bool {
-    allowlist.as_ref().is_none_or(|list| list.iter().any(|item| item == name))
+    allowlist
+        .as_ref()
+        .is_none_or(|list| list.iter().any(|item| item == name))
 }
 
 fn is_called(server: &McpServer, name: &str) -> bool {

@@ -14,12 +14,21 @@ const LEAST_SPEEDUP: f64 = 3.0;
 const MOST_MIB: f64 = 100.0;
 
 const SOURCES: &str = ".claude/agents";
-const EXPORT_FOLDERS: [&str; 4] = [".codex/agents", ".cursor/agents", ".github/agents", ".opencode/agents"];
+const EXPORT_FOLDERS: [&str; 4] = [
+    ".codex/agents",
+    ".cursor/agents",
+    ".github/agents",
+    ".opencode/agents",
+];
 
 pub fn run(bench: &Bench) -> Result<()> {
     let method = "Claude Code agents of 7 kB, converted for Codex, Cursor, Copilot and OpenCode, from empty folders and an \
                   empty database. Rolecall imports and then exports with `--allow-wider`, and syncs what it writes.";
-    let table = Table::new("Conversion", method, &["Agents", "Rolecall", "rulesync", "Speed", "Memory"]);
+    let table = Table::new(
+        "Conversion",
+        method,
+        &["Agents", "Rolecall", "rulesync", "Speed", "Memory"],
+    );
     for size in bench.sizes(&[3600]) {
         let sandboxes = [Sandbox::new(), Sandbox::new()];
         for sandbox in &sandboxes {
@@ -48,7 +57,10 @@ pub fn run(bench: &Bench) -> Result<()> {
             Contender::processes([import, export]).after(|| reset(ours)),
             Contender::process(convert).after(|| reset(theirs)),
         ])?;
-        for folder in sandboxes.iter().flat_map(|sandbox| EXPORT_FOLDERS.map(|folder| sandbox.path(folder))) {
+        for folder in sandboxes
+            .iter()
+            .flat_map(|sandbox| EXPORT_FOLDERS.map(|folder| sandbox.path(folder)))
+        {
             if fs::read_dir(&folder)?.count() != size {
                 return Err(format!("{} does not hold every agent", folder.display()).into());
             }
@@ -57,7 +69,11 @@ pub fn run(bench: &Bench) -> Result<()> {
         table.row(&[
             &report::count(size),
             &report::time(rolecall.median()),
-            &format!("{}, {}", report::time(rulesync.median()), report::memory(&rulesync)),
+            &format!(
+                "{}, {}",
+                report::time(rulesync.median()),
+                report::memory(&rulesync)
+            ),
             &report::target(&report::ratio(speedup), speedup >= LEAST_SPEEDUP),
             &report::target(
                 &report::memory(&rolecall),
@@ -70,10 +86,18 @@ pub fn run(bench: &Bench) -> Result<()> {
 
 pub fn for_claude_code(agent: &Agent) -> String {
     let capitalized = |tool: &&str| tool[..1].to_uppercase() + &tool[1..];
-    let tools = agent
-        .tools
-        .map(|tools| format!("tools: {}\n", tools.iter().map(capitalized).collect::<Vec<_>>().join(", ")));
-    let Agent { name, description, instructions, .. } = agent;
+    let tools = agent.tools.map(|tools| {
+        format!(
+            "tools: {}\n",
+            tools.iter().map(capitalized).collect::<Vec<_>>().join(", ")
+        )
+    });
+    let Agent {
+        name,
+        description,
+        instructions,
+        ..
+    } = agent;
     format!(
         "---\nname: {name}\ndescription: {description}\n{}---\n\n{instructions}",
         tools.unwrap_or_default()
@@ -82,9 +106,18 @@ pub fn for_claude_code(agent: &Agent) -> String {
 
 /// Removes what a run wrote, and lets the disk settle so that no run pays for another's writes.
 fn reset(sandbox: &Sandbox) -> Result<()> {
-    let written =
-        EXPORT_FOLDERS.into_iter().chain([".openwaggle", ".rolecall"]).map(|folder| sandbox.path(folder));
-    written.chain([sandbox.data()]).filter(|folder| folder.exists()).try_for_each(fs::remove_dir_all)?;
-    sandbox.program("sync").arg("--file-system").arg(sandbox.root()).status()?;
+    let written = EXPORT_FOLDERS
+        .into_iter()
+        .chain([".openwaggle", ".rolecall"])
+        .map(|folder| sandbox.path(folder));
+    written
+        .chain([sandbox.data()])
+        .filter(|folder| folder.exists())
+        .try_for_each(fs::remove_dir_all)?;
+    sandbox
+        .program("sync")
+        .arg("--file-system")
+        .arg(sandbox.root())
+        .status()?;
     Ok(())
 }

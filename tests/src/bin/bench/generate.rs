@@ -27,7 +27,8 @@ const NOUNS: &str = "code queries services tests systems components schemas depe
     packages sessions alerts policies queues tokens layouts clusters backups routes plugins scripts certificates \
     benchmarks translations invoices forms events";
 /// Joined into product names, which give the vocabulary the long tail that a real one has.
-const SYLLABLES: &str = "ba cor da fen go hal in jet ka lum mo net or pan qua ri son ta ul ver wo zen";
+const SYLLABLES: &str =
+    "ba cor da fen go hal in jet ka lum mo net or pan qua ri son ta ul ver wo zen";
 
 pub struct Agent {
     pub name: String,
@@ -49,15 +50,26 @@ impl Agent {
             writer.sentence(),
             writer.task(),
         );
-        let tools: [Option<&[&str]>; 3] =
-            [None, Some(&["read", "grep"]), Some(&["read", "grep", "edit", "bash"])];
+        let tools: [Option<&[&str]>; 3] = [
+            None,
+            Some(&["read", "grep"]),
+            Some(&["read", "grep", "edit", "bash"]),
+        ];
         let instructions = writer.instructions(&name, FILE_BYTES - description.len());
-        Self { name, description, instructions, tools: tools[number % tools.len()] }
+        Self {
+            name,
+            description,
+            instructions,
+            tools: tools[number % tools.len()],
+        }
     }
 
     /// As a Pi-style file.
     pub fn markdown(&self) -> String {
-        let tools = self.tools.map(|tools| format!("tools: {}\n", tools.join(", "))).unwrap_or_default();
+        let tools = self
+            .tools
+            .map(|tools| format!("tools: {}\n", tools.join(", ")))
+            .unwrap_or_default();
         format!(
             "---\nname: {}\ndescription: {}\n{tools}---\n\n{}",
             self.name, self.description, self.instructions
@@ -90,7 +102,9 @@ struct Writer {
 
 impl Writer {
     fn new(number: usize) -> Self {
-        Self { state: number as u64 }
+        Self {
+            state: number as u64,
+        }
     }
 
     fn instructions(&mut self, name: &str, bytes: usize) -> String {
@@ -107,11 +121,18 @@ impl Writer {
     }
 
     fn sentence(&mut self) -> String {
-        format!("It will {}, then {} for the {} team.", self.task(), self.task(), self.pick(List::Topics))
+        format!(
+            "It will {}, then {} for the {} team.",
+            self.task(),
+            self.task(),
+            self.pick(List::Topics)
+        )
     }
 
     fn task(&mut self) -> String {
-        [List::Verbs, List::Adjectives, List::Nouns].map(|list| self.pick(list)).join(" ")
+        [List::Verbs, List::Adjectives, List::Nouns]
+            .map(|list| self.pick(list))
+            .join(" ")
     }
 
     fn product(&mut self) -> String {
@@ -121,7 +142,8 @@ impl Writer {
     /// Words early in a list come up more often, as in real text.
     fn pick(&mut self, list: List) -> &'static str {
         static WORDS: LazyLock<[Vec<&str>; 6]> = LazyLock::new(|| {
-            [TOPICS, ROLES, VERBS, ADJECTIVES, NOUNS, SYLLABLES].map(|words| words.split(' ').collect())
+            [TOPICS, ROLES, VERBS, ADJECTIVES, NOUNS, SYLLABLES]
+                .map(|words| words.split(' ').collect())
         });
         let words = &WORDS[list as usize];
         words[(self.random() as usize % words.len()).min(self.random() as usize % words.len())]

@@ -62,7 +62,11 @@ struct Bench {
 impl Bench {
     /// The sizes that were asked for, else `usual`.
     fn sizes(&self, usual: &[usize]) -> Vec<usize> {
-        if self.sizes.is_empty() { usual.to_vec() } else { self.sizes.clone() }
+        if self.sizes.is_empty() {
+            usual.to_vec()
+        } else {
+            self.sizes.clone()
+        }
     }
 
     /// A project of `size` generated definitions. Areas share it, so each leaves its files as they were.
@@ -73,7 +77,10 @@ impl Bench {
         let sandbox = Rc::new(Sandbox::new());
         generate::write(&sandbox.path(AGENTS_FOLDER), size, Agent::markdown)?;
         // Otherwise the system writes them out in the middle of a measurement.
-        Command::new("sync").arg("--file-system").arg(sandbox.root()).status()?;
+        Command::new("sync")
+            .arg("--file-system")
+            .arg(sandbox.root())
+            .status()?;
         self.libraries.borrow_mut().insert(size, sandbox.clone());
         Ok(sandbox)
     }
@@ -85,8 +92,9 @@ fn main() -> ExitCode {
         eprintln!("warning: this is a debug build, so its times mean nothing");
     }
     let mut code = ExitCode::SUCCESS;
-    for (name, run) in
-        AREAS.iter().filter(|(name, _)| bench.areas.is_empty() || bench.areas.iter().any(|area| area == name))
+    for (name, run) in AREAS
+        .iter()
+        .filter(|(name, _)| bench.areas.is_empty() || bench.areas.iter().any(|area| area == name))
     {
         let start = Instant::now();
         match run(&bench) {
@@ -109,5 +117,6 @@ fn ripgrep(library: &Sandbox) -> Result<Command> {
 
 /// A program on this process's `PATH`, which a sandbox does not have.
 fn find_program(name: &str) -> Result<PathBuf> {
-    which::which(name).map_err(|_| format!("the benchmark needs `{name}`, which is not installed").into())
+    which::which(name)
+        .map_err(|_| format!("the benchmark needs `{name}`, which is not installed").into())
 }

@@ -30,16 +30,25 @@ impl<'a> Contender<'a> {
 
     /// Commands that run one after another. Their peak memory is that of the largest.
     pub fn processes(commands: impl IntoIterator<Item = Command>) -> Self {
-        Self { prepare: Box::new(|| Ok(())), work: Work::Processes(commands.into_iter().collect()) }
+        Self {
+            prepare: Box::new(|| Ok(())),
+            work: Work::Processes(commands.into_iter().collect()),
+        }
     }
 
     pub fn call(call: impl FnMut() -> Result<()> + 'a) -> Self {
-        Self { prepare: Box::new(|| Ok(())), work: Work::Call(Box::new(call)) }
+        Self {
+            prepare: Box::new(|| Ok(())),
+            work: Work::Call(Box::new(call)),
+        }
     }
 
     /// Runs `prepare` before each run, outside the timing.
     pub fn after(self, prepare: impl FnMut() -> Result<()> + 'a) -> Self {
-        Self { prepare: Box::new(prepare), ..self }
+        Self {
+            prepare: Box::new(prepare),
+            ..self
+        }
     }
 
     /// An untimed first run, which fills the caches. Returns the peak memory of processes, in MiB.
@@ -49,7 +58,9 @@ impl<'a> Contender<'a> {
             Work::Call(call) => call().map(|()| None),
             Work::Processes(commands) => commands
                 .iter()
-                .try_fold(0.0, |most, command| peak_memory(command).map(|peak| peak.max(most)))
+                .try_fold(0.0, |most, command| {
+                    peak_memory(command).map(|peak| peak.max(most))
+                })
                 .map(Some),
         }
     }
@@ -80,7 +91,10 @@ impl Timing {
     /// `times` must not be empty.
     pub fn of(mut times: Vec<Duration>) -> Self {
         times.sort();
-        Self { sorted: times, peak_mib: None }
+        Self {
+            sorted: times,
+            peak_mib: None,
+        }
     }
 
     pub fn median(&self) -> Duration {
@@ -88,7 +102,9 @@ impl Timing {
     }
 
     pub fn percentile(&self, percent: usize) -> Duration {
-        self.sorted[(self.sorted.len() * percent).div_ceil(100).saturating_sub(1)]
+        self.sorted[(self.sorted.len() * percent)
+            .div_ceil(100)
+            .saturating_sub(1)]
     }
 
     /// How many times as long as `other` this takes.
@@ -102,48 +118,73 @@ pub fn side_by_side<const N: usize>(contenders: [Contender; N]) -> Result<[Timin
 }
 
 /// [`side_by_side`] for slow contenders that differ by little, and so need more `rounds`.
-pub fn for_at_least<const N: usize>(rounds: usize, mut contenders: [Contender; N]) -> Result<[Timing; N]> {
+pub fn for_at_least<const N: usize>(
+    rounds: usize,
+    mut contenders: [Contender; N],
+) -> Result<[Timing; N]> {
     let mut peaks = [None; N];
     for (peak, contender) in peaks.iter_mut().zip(&mut contenders) {
         *peak = contender.warm_up()?;
     }
     let mut times = [const { Vec::new() }; N];
     let start = Instant::now();
-    for _ in (0..MOST_ROUNDS).take_while(|&round| round < rounds || start.elapsed() < TIME_FOR_ROUNDS) {
+    for _ in
+        (0..MOST_ROUNDS).take_while(|&round| round < rounds || start.elapsed() < TIME_FOR_ROUNDS)
+    {
         for (times, contender) in times.iter_mut().zip(&mut contenders) {
             times.push(contender.time()?);
         }
     }
-    Ok(std::array::from_fn(|at| Timing { peak_mib: peaks[at], ..Timing::of(std::mem::take(&mut times[at])) }))
+    Ok(std::array::from_fn(|at| Timing {
+        peak_mib: peaks[at],
+        ..Timing::of(std::mem::take(&mut times[at]))
+    }))
 }
 
 /// One run, for work that is too long to repeat.
 pub fn once(command: Command) -> Result<Timing> {
     let start = Instant::now();
     let peak = peak_memory(&command)?;
-    Ok(Timing { peak_mib: Some(peak), ..Timing::of(vec![start.elapsed()]) })
+    Ok(Timing {
+        peak_mib: Some(peak),
+        ..Timing::of(vec![start.elapsed()])
+    })
 }
 
 /// Asks GNU time, because a direct child's peak would start from this process's own.
 fn peak_memory(command: &Command) -> Result<f64> {
     let report = tempfile::NamedTempFile::new()?;
     let mut launcher = Command::new(crate::find_program("time")?);
-    launcher.args(["--format", "%M", "--output"]).arg(report.path()).arg(command.get_program());
+    launcher
+        .args(["--format", "%M", "--output"])
+        .arg(report.path())
+        .arg(command.get_program());
     run(launcher, command)?;
-    Ok(std::fs::read_to_string(report.path())?.trim().parse::<f64>()? / 1024.0)
+    Ok(std::fs::read_to_string(report.path())?
+        .trim()
+        .parse::<f64>()?
+        / 1024.0)
 }
 
 /// Runs `launcher` with the arguments, variables and folder of `command`.
 fn run(mut launcher: Command, command: &Command) -> Result<()> {
     launcher.args(command.get_args()).env_clear();
-    launcher.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    launcher.envs(
+        command
+            .get_envs()
+            .filter_map(|(name, value)| Some((name, value?))),
+    );
     if let Some(folder) = command.get_current_dir() {
         launcher.current_dir(folder);
     }
     // Output goes to a pipe, since some programs stop early when they see that it is thrown away.
     let output = launcher.stdin(Stdio::null()).output()?;
     if !output.status.success() {
-        return Err(format!("{command:?} failed: {}", String::from_utf8_lossy(&output.stderr)).into());
+        return Err(format!(
+            "{command:?} failed: {}",
+            String::from_utf8_lossy(&output.stderr)
+        )
+        .into());
     }
     Ok(())
 }

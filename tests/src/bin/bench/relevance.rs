@@ -9,19 +9,42 @@ use crate::{Bench, Result};
 const KINDS: [&str; 5] = ["name", "keywords", "typo", "token", "task"];
 
 pub fn run(_: &Bench) -> Result<()> {
-    let (Some(shared), Some(model)) = (shared(), search_model()) else { return Ok(()) };
-    let columns = [&["Collection", "Queries", "Mode", "nDCG@10", "Right in top 5"][..], &KINDS].concat();
-    let table = Table::new("Relevance", "The last five columns are nDCG@10 by kind of query.", &columns);
+    let (Some(shared), Some(model)) = (shared(), search_model()) else {
+        return Ok(());
+    };
+    let columns = [
+        &["Collection", "Queries", "Mode", "nDCG@10", "Right in top 5"][..],
+        &KINDS,
+    ]
+    .concat();
+    let table = Table::new(
+        "Relevance",
+        "The last five columns are nDCG@10 by kind of query.",
+        &columns,
+    );
     for (name, collection) in [
-        ("descriptions", Collection::descriptions(&shared, Some(&model))),
+        (
+            "descriptions",
+            Collection::descriptions(&shared, Some(&model)),
+        ),
         ("corpus", Collection::corpus(&shared, Some(&model))),
     ] {
-        for (set, queries) in [("development", &collection.development), ("held out", &collection.held_out)] {
+        for (set, queries) in [
+            ("development", &collection.development),
+            ("held out", &collection.held_out),
+        ] {
             for mode in ["substring", "words", "hybrid"] {
-                let scores: Vec<_> =
-                    queries.iter().map(|query| (&query.kind, collection.score(query, mode))).collect();
+                let scores: Vec<_> = queries
+                    .iter()
+                    .map(|query| (&query.kind, collection.score(query, mode)))
+                    .collect();
                 let all = Score::mean(scores.iter().map(|(_, score)| *score));
-                let of_kind = |wanted| scores.iter().filter(move |(kind, _)| *kind == wanted).map(|it| it.1);
+                let of_kind = |wanted| {
+                    scores
+                        .iter()
+                        .filter(move |(kind, _)| *kind == wanted)
+                        .map(|it| it.1)
+                };
                 let mut cells = vec![
                     name.to_owned(),
                     format!("{} {set}", queries.len()),

@@ -32,7 +32,10 @@ pub fn time(duration: Duration) -> String {
 }
 
 pub fn memory(timing: &Timing) -> String {
-    timing.peak_mib.map(|peak| format!("{peak:.0} MiB")).unwrap_or_default()
+    timing
+        .peak_mib
+        .map(|peak| format!("{peak:.0} MiB"))
+        .unwrap_or_default()
 }
 
 pub fn ratio(ratio: f64) -> String {

@@ -11,11 +11,25 @@ use crate::measure::{Contender, Timing, once, side_by_side};
 use crate::report::{self, Table};
 use crate::{Bench, Result, ripgrep};
 
-const COLUMNS: [&str; 7] = ["Definitions", "Command", "Time", "`rg`", "Ratio", "Memory", "Target"];
+const COLUMNS: [&str; 7] = [
+    "Definitions",
+    "Command",
+    "Time",
+    "`rg`",
+    "Ratio",
+    "Memory",
+    "Target",
+];
 pub const QUERY: &str = "slow sql queries";
 
-const BY_WORDS: Target = Target { ratios: [(1_000, 1.5), (10_000, 1.0)], mib: 40.0 };
-const BY_MEANING: Target = Target { ratios: [(1_000, 7.0), (10_000, 2.5)], mib: 100.0 };
+const BY_WORDS: Target = Target {
+    ratios: [(1_000, 1.5), (10_000, 1.0)],
+    mib: 40.0,
+};
+const BY_MEANING: Target = Target {
+    ratios: [(1_000, 7.0), (10_000, 2.5)],
+    mib: 100.0,
+};
 
 struct Target {
     /// At each number of definitions, how many times as long as ripgrep a search may take.
@@ -25,8 +39,11 @@ struct Target {
 
 impl Target {
     fn verdict(&self, size: usize, ours: &Timing, baseline: &Timing) -> String {
-        let Some(&(_, ratio)) = self.ratios.iter().find(|(at, _)| *at == size) else { return String::new() };
-        let is_met = ours.ratio(baseline) <= ratio && ours.peak_mib.is_some_and(|peak| peak < self.mib);
+        let Some(&(_, ratio)) = self.ratios.iter().find(|(at, _)| *at == size) else {
+            return String::new();
+        };
+        let is_met =
+            ours.ratio(baseline) <= ratio && ours.peak_mib.is_some_and(|peak| peak < self.mib);
         report::target(&format!("{ratio}×, {} MiB", self.mib), is_met)
     }
 }
@@ -48,20 +65,37 @@ pub fn words(bench: &Bench) -> Result<()> {
             search(&["kuberentes secuirty"]),
             search(&["--body", QUERY]),
         ])?;
-        row(&table, size, "`agents search`", [&plain, &baseline], &BY_WORDS.verdict(size, &plain, &baseline));
+        row(
+            &table,
+            size,
+            "`agents search`",
+            [&plain, &baseline],
+            &BY_WORDS.verdict(size, &plain, &baseline),
+        );
         row(&table, size, "with two typos", [&typo, &baseline], "");
         row(&table, size, "with `--body`", [&body, &baseline], "");
 
-        let [baseline, first] =
-            side_by_side([Contender::process(ripgrep(&library)?), first_index(&library)])?;
-        let target = (size == 10_000).then(|| report::target("12×", first.ratio(&baseline) <= 12.0));
-        row(&table, size, "first `index`", [&first, &baseline], &target.unwrap_or_default());
+        let [baseline, first] = side_by_side([
+            Contender::process(ripgrep(&library)?),
+            first_index(&library),
+        ])?;
+        let target =
+            (size == 10_000).then(|| report::target("12×", first.ratio(&baseline) <= 12.0));
+        row(
+            &table,
+            size,
+            "first `index`",
+            [&first, &baseline],
+            &target.unwrap_or_default(),
+        );
     }
     Ok(())
 }
 
 pub fn meaning(bench: &Bench) -> Result<()> {
-    let Some(model) = search_model() else { return Ok(()) };
+    let Some(model) = search_model() else {
+        return Ok(());
+    };
     let method = "The same search with the model, which each process checks and loads. The first `index` \
                   embeds them all, and is timed once. Its rate counts definitions.";
     let table = Table::new("Search by meaning", method, &COLUMNS);
@@ -69,10 +103,17 @@ pub fn meaning(bench: &Bench) -> Result<()> {
         let library = bench.library(size)?;
         let index = once(with_model(&library, &model, &["index"]))?;
         let search = |mode| {
-            Contender::process(with_model(&library, &model, &["agents", "search", QUERY, "--mode", mode]))
+            Contender::process(with_model(
+                &library,
+                &model,
+                &["agents", "search", QUERY, "--mode", mode],
+            ))
         };
-        let [baseline, hybrid, words] =
-            side_by_side([Contender::process(ripgrep(&library)?), search("hybrid"), search("words")])?;
+        let [baseline, hybrid, words] = side_by_side([
+            Contender::process(ripgrep(&library)?),
+            search("hybrid"),
+            search("words"),
+        ])?;
         row(
             &table,
             size,
@@ -93,7 +134,10 @@ pub fn meaning(bench: &Bench) -> Result<()> {
     if let Some(shared) = shared() {
         let corpus = corpus_project(&shared);
         let index = once(with_model(&corpus, &model, &["index"]))?;
-        let size = corpus.ok(&["agents", "list", "--all"]).as_array().map_or(0, Vec::len);
+        let size = corpus
+            .ok(&["agents", "list", "--all"])
+            .as_array()
+            .map_or(0, Vec::len);
         embedding_row(&table, size, "first `index` of real files", &index);
     }
     Ok(())
@@ -104,10 +148,21 @@ fn embedding_row(table: &Table, size: usize, command: &str, index: &Timing) {
     const TARGET_FROM: usize = 500;
 
     let rate = size as f64 / index.median().as_secs_f64();
-    let target =
-        if size < TARGET_FROM { String::new() } else { report::target("400 a second", rate >= 400.0) };
+    let target = if size < TARGET_FROM {
+        String::new()
+    } else {
+        report::target("400 a second", rate >= 400.0)
+    };
     let time = format!("{} ({rate:.0} a second)", report::time(index.median()));
-    table.row(&[&report::count(size), command, &time, "", "", &report::memory(index), &target]);
+    table.row(&[
+        &report::count(size),
+        command,
+        &time,
+        "",
+        "",
+        &report::memory(index),
+        &target,
+    ]);
 }
 
 /// `index` with an empty data folder of its own, which leaves the library's index warm.
@@ -126,12 +181,22 @@ pub fn first_index(library: &Sandbox) -> Contender<'static> {
 /// With a data folder of its own, so that whatever ran before has embedded nothing in it.
 pub fn with_model(library: &Sandbox, model: &Path, arguments: &[&str]) -> Command {
     let mut command = library.command(arguments);
-    command.env("ROLECALL_MODEL_DIR", model).env("ROLECALL_DATA_DIR", library.root().join("meaning-data"));
+    command
+        .env("ROLECALL_MODEL_DIR", model)
+        .env("ROLECALL_DATA_DIR", library.root().join("meaning-data"));
     command
 }
 
 fn row(table: &Table, size: usize, command: &str, [ours, baseline]: [&Timing; 2], target: &str) {
     let [time, baseline_time] = [ours, baseline].map(|timing| report::time(timing.median()));
     let ratio = report::ratio(ours.ratio(baseline));
-    table.row(&[&report::count(size), command, &time, &baseline_time, &ratio, &report::memory(ours), target]);
+    table.row(&[
+        &report::count(size),
+        command,
+        &time,
+        &baseline_time,
+        &ratio,
+        &report::memory(ours),
+        target,
+    ]);
 }

@@ -22,19 +22,36 @@ pub fn run(bench: &Bench) -> Result<()> {
     let table = Table::new(
         "Running a session",
         method,
-        &["Definitions", "`rolecall run`", "Bare Pi", "Ratio", "Target"],
+        &[
+            "Definitions",
+            "`rolecall run`",
+            "Bare Pi",
+            "Ratio",
+            "Target",
+        ],
     );
     for size in bench.sizes(&[100, 1_000]) {
         let (server, mut sandbox) = (ModelServer::replying([]), Sandbox::new());
         Harness::Pi.install(&mut sandbox, &server);
-        generate::write(&sandbox.path(AGENTS_FOLDER), size, generate::Agent::markdown)?;
-        sandbox
-            .write(&format!("{AGENTS_FOLDER}/subject.md"), agent("subject", "Is timed", "tools: read, grep"));
+        generate::write(
+            &sandbox.path(AGENTS_FOLDER),
+            size,
+            generate::Agent::markdown,
+        )?;
+        sandbox.write(
+            &format!("{AGENTS_FOLDER}/subject.md"),
+            agent("subject", "Is timed", "tools: read, grep"),
+        );
         sandbox.write("role.md", "You are subject.");
         let mut bare = sandbox.program(sandbox.path("~/bin/pi"));
         bare.args(BARE_PI.split(' ')).arg(TASK);
         let ours = sandbox.command(&["run", "subject", TASK]);
-        row(&table, size, for_at_least(15, [ours, bare].map(Contender::process))?, 1.1);
+        row(
+            &table,
+            size,
+            for_at_least(15, [ours, bare].map(Contender::process))?,
+            1.1,
+        );
     }
     Ok(())
 }
@@ -44,17 +61,29 @@ pub fn mcp(bench: &Bench) -> Result<()> {
         "One `agent_definitions_search` for `{QUERY}` through the official SDK's client, to a `rolecall mcp` \
          that is already running without the model, beside `rg -uu -il` for one word."
     );
-    let table =
-        Table::new("Search over MCP", &method, &["Definitions", "Round trip", "`rg`", "Ratio", "Target"]);
+    let table = Table::new(
+        "Search over MCP",
+        &method,
+        &["Definitions", "Round trip", "`rg`", "Ratio", "Target"],
+    );
     for size in bench.sizes(&[10_000]) {
         let library = bench.library(size)?;
         let mut client = McpClient::connect(&library);
         let search = Contender::call(|| {
             let result = client.call(json!({"action": "agent_definitions_search", "query": QUERY}));
             let first = &result["structuredContent"]["definitions"][0];
-            if first.is_object() { Ok(()) } else { Err(format!("the search found nothing: {result}").into()) }
+            if first.is_object() {
+                Ok(())
+            } else {
+                Err(format!("the search found nothing: {result}").into())
+            }
         });
-        row(&table, size, side_by_side([search, Contender::process(ripgrep(&library)?)])?, 1.0 / 3.0);
+        row(
+            &table,
+            size,
+            side_by_side([search, Contender::process(ripgrep(&library)?)])?,
+            1.0 / 3.0,
+        );
     }
     Ok(())
 }

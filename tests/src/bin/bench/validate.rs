@@ -15,7 +15,11 @@ const AGNIX_CONFIG: &str = "[rules]\ndisabled_rules = [\"CC-AG-021\", \"CC-AG-02
 pub fn run(bench: &Bench) -> Result<()> {
     let method = "Whole processes, repeated on unchanged files. Rolecall's checks across files are on, and agnix's \
                   two (CC-AG-021, CC-AG-023) are off. agnix reads the Claude Code files in both rows.";
-    let table = Table::new("Validate", method, &["Files", "Rolecall", "agnix", "Speed-up"]);
+    let table = Table::new(
+        "Validate",
+        method,
+        &["Files", "Rolecall", "agnix", "Speed-up"],
+    );
     for size in bench.sizes(&[3600]) {
         let claude_code = Sandbox::new();
         generate::write(&claude_code.path(".claude/agents"), size, for_claude_code)?;
@@ -24,10 +28,17 @@ pub fn run(bench: &Bench) -> Result<()> {
         agnix.arg(".");
         let native = bench.library(size)?;
 
-        let validate = |sandbox: &Sandbox| Contender::process(sandbox.command(&["agents", "validate"]));
-        let [foreign, own, peer] =
-            side_by_side([validate(&claude_code), validate(&native), Contender::process(agnix)])?;
-        for (kind, ours) in [("Claude Code", foreign), ("native, checked against the catalogs", own)] {
+        let validate =
+            |sandbox: &Sandbox| Contender::process(sandbox.command(&["agents", "validate"]));
+        let [foreign, own, peer] = side_by_side([
+            validate(&claude_code),
+            validate(&native),
+            Contender::process(agnix),
+        ])?;
+        for (kind, ours) in [
+            ("Claude Code", foreign),
+            ("native, checked against the catalogs", own),
+        ] {
             let speedup = peer.ratio(&ours);
             table.row(&[
                 &format!("{} {kind}", report::count(size)),

@@ -39,7 +39,14 @@ fn runs() -> Result<()> {
          worktree, and its two editing copies take turns.",
         THINKING.as_secs()
     );
-    let columns = ["Workflow", "Sessions", "Run", "Critical path", "Ratio", "Target"];
+    let columns = [
+        "Workflow",
+        "Sessions",
+        "Run",
+        "Critical path",
+        "Ratio",
+        "Target",
+    ];
     let table = Table::new("Running a workflow", &method, &columns);
     let server = ModelServer::start(script);
     let sandbox = project(&server);
@@ -70,7 +77,14 @@ fn planning() -> Result<()> {
         "Dividing findings into groups of {FINDINGS_PER_GROUP} by detection and file, and scheduling a copy for \
          each, beside one turn of bare Pi against a model that answers at once."
     );
-    let columns = ["Findings", "Planning", "For each finding", "Pi's start", "Share", "Target"];
+    let columns = [
+        "Findings",
+        "Planning",
+        "For each finding",
+        "Pi's start",
+        "Share",
+        "Target",
+    ];
     let table = Table::new("Planning a workflow", &method, &columns);
     let server = ModelServer::replying([]);
     let sandbox = project(&server);
@@ -79,7 +93,10 @@ fn planning() -> Result<()> {
         let findings: Vec<_> = (0..size).map(recorded_finding).collect();
         let [plan] = side_by_side([Contender::call(|| schedule_copies(&findings))])?;
         let share = plan.ratio(&start);
-        let target = report::target(&format!("{}%", MOST_PLANNING * 100.0), share < MOST_PLANNING);
+        let target = report::target(
+            &format!("{}%", MOST_PLANNING * 100.0),
+            share < MOST_PLANNING,
+        );
         table.row(&[
             &report::count(size),
             &report::time(plan.median()),
@@ -94,9 +111,19 @@ fn planning() -> Result<()> {
 
 /// Takes a scanner and a step with a copy for each group through the scheduler, from start to end.
 fn schedule_copies(findings: &[Artifact]) -> Result<()> {
-    let scanner = Contract { produces: vec![FINDING.into()], ..Contract::default() };
-    let each = Consumes { kind: FINDING.into(), mode: Mode::Each, group_by: None };
-    let fixer = Contract { consumes: vec![each], ..Contract::default() };
+    let scanner = Contract {
+        produces: vec![FINDING.into()],
+        ..Contract::default()
+    };
+    let each = Consumes {
+        kind: FINDING.into(),
+        mode: Mode::Each,
+        group_by: None,
+    };
+    let fixer = Contract {
+        consumes: vec![each],
+        ..Contract::default()
+    };
     let plan = Plan::link([("scanner".into(), scanner), ("fixer".into(), fixer)]);
     let mut schedule = Schedule::new(&plan, NonZeroUsize::MIN);
     let mut copies = 0;
@@ -104,7 +131,11 @@ fn schedule_copies(findings: &[Artifact]) -> Result<()> {
         copies += usize::from(!launch.group.is_empty());
         schedule.finish(launch.step, Outcome::Completed);
     }
-    if copies * FINDINGS_PER_GROUP == findings.len() { Ok(()) } else { Err("the groups are wrong".into()) }
+    if copies * FINDINGS_PER_GROUP == findings.len() {
+        Ok(())
+    } else {
+        Err("the groups are wrong".into())
+    }
 }
 
 fn recorded_finding(number: usize) -> Artifact {
@@ -139,10 +170,16 @@ fn project(server: &ModelServer) -> Sandbox {
     let mut sandbox = Sandbox::new();
     Harness::Pi.install(&mut sandbox, server);
     for (name, contract) in [
-        ("judge", "consumes: [{kind: 'amplify:finding', mode: each}]\nproduces: [{kind: 'amplify:patch'}]"),
+        (
+            "judge",
+            "consumes: [{kind: 'amplify:finding', mode: each}]\nproduces: [{kind: 'amplify:patch'}]",
+        ),
         ("bystander", "allowed-tools: [read]"),
     ] {
-        sandbox.write(&format!("agents/{name}/AGENT.md"), agent(name, "Is timed", contract));
+        sandbox.write(
+            &format!("agents/{name}/AGENT.md"),
+            agent(name, "Is timed", contract),
+        );
     }
     let steps = "[vulnerability-scanner, code-reviewer, judge, run-summarizer, bystander]";
     sandbox.write(
@@ -155,10 +192,14 @@ fn project(server: &ModelServer) -> Sandbox {
 
 fn bare_pi(sandbox: &Sandbox) -> Command {
     let mut pi = sandbox.program(sandbox.path("~/bin/pi"));
-    pi.args("--mode json -ne -ns -np -nc -na --tools read".split(' ')).arg("Say that you are done");
+    pi.args("--mode json -ne -ns -np -nc -na --tools read".split(' '))
+        .arg("Say that you are done");
     pi
 }
 
 fn session_count(sandbox: &Sandbox) -> usize {
-    sandbox.ok(&["sessions", "list"]).as_array().map_or(0, Vec::len)
+    sandbox
+        .ok(&["sessions", "list"])
+        .as_array()
+        .map_or(0, Vec::len)
 }

@@ -29,16 +29,27 @@ const CATALOGS: [(Which, Resource, &str, &str); 4] = [
     (Which::Models, Resource::Model, "models", "MODEL"),
     (Which::Tools, Resource::Tool, "tools", "TOOL"),
     (Which::Skills, Resource::Skill, "skills", "SKILL"),
-    (Which::McpServers, Resource::McpServer, "mcpServers", "MCP SERVER"),
+    (
+        Which::McpServers,
+        Resource::McpServer,
+        "mcpServers",
+        "MCP SERVER",
+    ),
 ];
 
 impl Arguments {
     pub fn run(self, context: &Context) -> Outcome {
         let project = context.project()?;
-        let wanted = CATALOGS.iter().filter(|(which, ..)| self.which.is_none_or(|wanted| wanted == *which));
+        let wanted = CATALOGS
+            .iter()
+            .filter(|(which, ..)| self.which.is_none_or(|wanted| wanted == *which));
         let mut failures = Vec::new();
         if self.which.is_none_or(|which| which == Which::Models) {
-            failures.extend(rolecall_runner::refresh_models(&project).err().map(|error| error.message));
+            failures.extend(
+                rolecall_runner::refresh_models(&project)
+                    .err()
+                    .map(|error| error.message),
+            );
         }
         let catalog = project.catalog()?;
         let mut listed = Vec::new();
@@ -49,15 +60,18 @@ impl Arguments {
         failures.sort();
         failures.dedup();
 
-        let mut result: Map<_, _> =
-            listed.iter().map(|(key, _, entries)| (key.to_string(), json!(entries))).collect();
+        let mut result: Map<_, _> = listed
+            .iter()
+            .map(|(key, _, entries)| (key.to_string(), json!(entries)))
+            .collect();
         result.insert("failures".into(), json!(failures));
         context.answer(&result, |page| {
             for (key, heading, entries) in &listed {
                 match (*key, self.which) {
-                    ("models", None) => {
-                        page.line(format!("{} models: see `rolecall catalog models`.", entries.len()))
-                    }
+                    ("models", None) => page.line(format!(
+                        "{} models: see `rolecall catalog models`.",
+                        entries.len()
+                    )),
                     _ => render(page, heading, entries),
                 }
                 page.blank();
@@ -78,9 +92,12 @@ pub(super) fn with_runtime_models<T>(
 ) -> Result<T> {
     let first = work();
     let is_unknown_model = |found: &Diagnostic| {
-        found.code == UNKNOWN_REFERENCE.id && found.resource.as_deref() == Some(Resource::Model.as_str())
+        found.code == UNKNOWN_REFERENCE.id
+            && found.resource.as_deref() == Some(Resource::Model.as_str())
     };
-    let found = first.as_ref().map_or_else(|error| &error.diagnostics, diagnostics);
+    let found = first
+        .as_ref()
+        .map_or_else(|error| &error.diagnostics, diagnostics);
     if found.iter().any(is_unknown_model) && rolecall_runner::refresh_models(project).is_ok() {
         work()
     } else {
@@ -90,11 +107,15 @@ pub(super) fn with_runtime_models<T>(
 
 fn render(page: &mut Page, heading: &str, entries: &[CatalogEntry]) {
     let cells = |entry: &CatalogEntry| {
-        let levels = entry
-            .reasoning
-            .as_ref()
-            .map(|all| all.iter().map(|it| it.as_str()).collect::<Vec<_>>().join(" "));
-        let detail = levels.or_else(|| entry.description.clone()).or_else(|| entry.instance_id.clone());
+        let levels = entry.reasoning.as_ref().map(|all| {
+            all.iter()
+                .map(|it| it.as_str())
+                .collect::<Vec<_>>()
+                .join(" ")
+        });
+        let detail = levels
+            .or_else(|| entry.description.clone())
+            .or_else(|| entry.instance_id.clone());
         [
             Line::styled(style::STRONG, &entry.name),
             Line::styled(style::MUTED, &entry.source),

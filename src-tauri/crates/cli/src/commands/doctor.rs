@@ -44,15 +44,44 @@ pub fn run(context: &Context) -> Outcome {
     context.answer(&report, |page| render(page, &report))
 }
 
-fn render(page: &mut Page, Report { version, folders, runtimes, model }: &Report) {
+fn render(
+    page: &mut Page,
+    Report {
+        version,
+        folders,
+        runtimes,
+        model,
+    }: &Report,
+) {
     page.line(Line::styled(style::STRONG, format!("Rolecall {version}")));
-    let Folders { project, home, data, cache } = folders;
-    let folders = [("Project", project), ("Home", home), ("Data", data), ("Cache", cache)];
+    let Folders {
+        project,
+        home,
+        data,
+        cache,
+    } = folders;
+    let folders = [
+        ("Project", project),
+        ("Home", home),
+        ("Data", data),
+        ("Cache", cache),
+    ];
     page.fields(folders.map(|(label, path)| (label, path.to_string_lossy().into())));
 
     page.blank();
-    page.line(Line::styled(style::STRONG, "Runtimes, of which sessions need one"));
-    for RuntimeStatus { runtime, state, path, version, problem, hint } in runtimes {
+    page.line(Line::styled(
+        style::STRONG,
+        "Runtimes, of which sessions need one",
+    ));
+    for RuntimeStatus {
+        runtime,
+        state,
+        path,
+        version,
+        problem,
+        hint,
+    } in runtimes
+    {
         let found = version
             .as_ref()
             .zip(path.as_ref())
@@ -66,14 +95,27 @@ fn render(page: &mut Page, Report { version, folders, runtimes, model }: &Report
     }
 
     page.blank();
-    page.line(Line::styled(style::STRONG, "The model, for search by meaning"));
+    page.line(Line::styled(
+        style::STRONG,
+        "The model, for search by meaning",
+    ));
     let is_installed = model.state == ModelState::Installed;
-    let hint = (!is_installed).then_some("run `rolecall model install`; until then, search goes by words");
-    finding(page, is_installed, &format!("{} is {}, {}", model.name, model.state, model.path), hint);
+    let hint =
+        (!is_installed).then_some("run `rolecall model install`; until then, search goes by words");
+    finding(
+        page,
+        is_installed,
+        &format!("{} is {}, {}", model.name, model.state, model.path),
+        hint,
+    );
 }
 
 fn finding(page: &mut Page, is_well: bool, text: &str, hint: Option<&str>) {
-    let mark = if is_well { Line::styled(style::GOOD, "✓ ") } else { Line::styled(style::WARNING, "✗ ") };
+    let mark = if is_well {
+        Line::styled(style::GOOD, "✓ ")
+    } else {
+        Line::styled(style::WARNING, "✗ ")
+    };
     page.line(mark.then(style::PLAIN, text));
     if let Some(hint) = hint {
         page.line(Line::styled(style::HINT, "  hint: ").then(style::PLAIN, hint));

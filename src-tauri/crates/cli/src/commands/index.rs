@@ -31,16 +31,26 @@ pub fn run(context: &Context) -> Outcome {
         })?;
     }
     let invalid = rows.iter().filter(|row| !row.valid).count();
-    context.answer(&Indexed { definitions: rows.len(), invalid, embedded, model }, |page| {
-        page.line(format!("Indexed {} definitions.", rows.len()));
-        if invalid > 0 {
-            page.note(format!("{invalid} invalid: `rolecall agents search --all is:invalid` shows why."));
-        }
-        match model {
-            ModelState::Installed => {
-                page.line(format!("Search by meaning is ready ({embedded} texts newly embedded)."))
+    context.answer(
+        &Indexed {
+            definitions: rows.len(),
+            invalid,
+            embedded,
+            model,
+        },
+        |page| {
+            page.line(format!("Indexed {} definitions.", rows.len()));
+            if invalid > 0 {
+                page.note(format!(
+                    "{invalid} invalid: `rolecall agents search --all is:invalid` shows why."
+                ));
             }
-            ModelState::Missing | ModelState::Damaged => page.note(model::advice(model)),
-        }
-    })
+            match model {
+                ModelState::Installed => page.line(format!(
+                    "Search by meaning is ready ({embedded} texts newly embedded)."
+                )),
+                ModelState::Missing | ModelState::Damaged => page.note(model::advice(model)),
+            }
+        },
+    )
 }

@@ -44,7 +44,9 @@ pub fn advice(state: ModelState) -> &'static str {
         ModelState::Installed => {
             "Search also ranks by meaning. `rolecall index` prepares a large project for that at once."
         }
-        ModelState::Missing => "Search goes by words alone: `rolecall model install` adds search by meaning.",
+        ModelState::Missing => {
+            "Search goes by words alone: `rolecall model install` adds search by meaning."
+        }
         ModelState::Damaged => {
             "The search model is damaged, so search goes by words alone: `rolecall model install` repairs it."
         }

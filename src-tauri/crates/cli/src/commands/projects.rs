@@ -28,10 +28,10 @@ impl Command {
                 let projects = library.projects()?;
                 context.answer(&projects, |page| {
                     for project in &projects {
-                        page.line(
-                            Line::from(&project.path)
-                                .then(style::WARNING, if project.exists { "" } else { "  missing" }),
-                        );
+                        page.line(Line::from(&project.path).then(
+                            style::WARNING,
+                            if project.exists { "" } else { "  missing" },
+                        ));
                     }
                     if projects.is_empty() {
                         page.note("No project has been opened yet.");

@@ -37,8 +37,16 @@ fn the_command_line_page_is_current() {
 
 #[test]
 fn the_diagnostics_page_is_current() {
-    let row = |code: Code| format!("| `{}` | {} | {} |\n", code.id, code.severity, code.explanation);
-    let rows: String = rolecall_library::validate::codes().into_iter().map(row).collect();
+    let row = |code: Code| {
+        format!(
+            "| `{}` | {} | {} |\n",
+            code.id, code.severity, code.explanation
+        )
+    };
+    let rows: String = rolecall_library::validate::codes()
+        .into_iter()
+        .map(row)
+        .collect();
     expect_file!["../../../../../docs/diagnostics.md"]
         .assert_eq(&format!("{DIAGNOSTICS_INTRODUCTION}{rows}"));
 }
@@ -52,11 +60,20 @@ fn the_published_schema_is_current() {
 /// The help of each command at or below `command`, which is typed as `path`.
 fn sections(path: &str, command: &Command) -> String {
     if command.has_subcommands() {
-        let shown = command.get_subcommands().filter(|below| !below.is_hide_set());
-        return shown.map(|below| sections(&format!("{path} {}", below.get_name()), below)).collect();
+        let shown = command
+            .get_subcommands()
+            .filter(|below| !below.is_hide_set());
+        return shown
+            .map(|below| sections(&format!("{path} {}", below.get_name()), below))
+            .collect();
     }
-    let help =
-        command.clone().bin_name(path).disable_help_flag(true).term_width(110).render_help().to_string();
+    let help = command
+        .clone()
+        .bin_name(path)
+        .disable_help_flag(true)
+        .term_width(110)
+        .render_help()
+        .to_string();
     let lines: Vec<&str> = help.trim().lines().map(str::trim_end).collect();
     format!("\n## {path}\n\n```text\n{}\n```\n", lines.join("\n"))
 }

@@ -47,7 +47,11 @@ pub struct Level {
 
 impl From<Level> for SettingLevel {
     fn from(level: Level) -> Self {
-        if level.global { Self::Global } else { Self::Project }
+        if level.global {
+            Self::Global
+        } else {
+            Self::Project
+        }
     }
 }
 
@@ -59,11 +63,18 @@ impl Command {
                 let all = project.list_settings(level.into())?;
                 return context.answer(&all, |page| render(page, &all));
             }
-            Self::Get { key: Some(key), level } => project.setting(key, level.into())?,
-            Self::Set { key, value, level } => project.set_setting(key, Some(&value), level.into())?,
+            Self::Get {
+                key: Some(key),
+                level,
+            } => project.setting(key, level.into())?,
+            Self::Set { key, value, level } => {
+                project.set_setting(key, Some(&value), level.into())?
+            }
             Self::Unset { key, level } => project.set_setting(key, None, level.into())?,
         };
-        context.answer(&setting, |page| render(page, std::slice::from_ref(&setting)))
+        context.answer(&setting, |page| {
+            render(page, std::slice::from_ref(&setting))
+        })
     }
 }
 
@@ -77,7 +88,10 @@ fn render(page: &mut Page, settings: &[Setting]) {
             Line::styled(style::MUTED, setting.description),
         ]
     };
-    page.table(["KEY", "VALUE", "FROM", "MEANING"], settings.iter().map(cells));
+    page.table(
+        ["KEY", "VALUE", "FROM", "MEANING"],
+        settings.iter().map(cells),
+    );
 }
 
 /// A JSON value as a person would type it.
@@ -86,7 +100,12 @@ fn value(value: &Value) -> Line {
     match value {
         Value::Null => Line::styled(style::MUTED, "unset"),
         Value::Array(items) if items.is_empty() => Line::styled(style::MUTED, "none"),
-        Value::Array(items) => items.iter().map(plain).collect::<Vec<_>>().join(", ").into(),
+        Value::Array(items) => items
+            .iter()
+            .map(plain)
+            .collect::<Vec<_>>()
+            .join(", ")
+            .into(),
         other => plain(other).into(),
     }
 }

@@ -7,26 +7,55 @@ use rolecall_formats::source;
 use super::line::inert_text;
 
 pub(super) fn render(diagnostic: &Diagnostic, text: &str) -> String {
-    let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
-    let (number, column) = (diagnostic.line.max(1) as usize, diagnostic.column.max(1) as usize);
+    let level = if diagnostic.is_error() {
+        Level::ERROR
+    } else {
+        Level::WARNING
+    };
+    let (number, column) = (
+        diagnostic.line.max(1) as usize,
+        diagnostic.column.max(1) as usize,
+    );
     let path = inert_text(&diagnostic.path);
-    let title = level.primary_title(inert_text(&diagnostic.message)).id(&diagnostic.code);
-    let line = source::lines(text).nth(number - 1).filter(|_| may_be_quoted(&diagnostic.path));
+    let title = level
+        .primary_title(inert_text(&diagnostic.message))
+        .id(&diagnostic.code);
+    let line = source::lines(text)
+        .nth(number - 1)
+        .filter(|_| may_be_quoted(&diagnostic.path));
     let group = match line.map(|line| inert_text(line.text)) {
         Some(line) => {
-            let start = line.char_indices().nth(column - 1).map_or(line.len(), |(offset, _)| offset);
-            let end = line[start..].find([' ', ',', ':', ']']).map_or(line.len(), |length| start + length);
+            let start = line
+                .char_indices()
+                .nth(column - 1)
+                .map_or(line.len(), |(offset, _)| offset);
+            let end = line[start..]
+                .find([' ', ',', ':', ']'])
+                .map_or(line.len(), |length| start + length);
             let mark = AnnotationKind::Primary.span(start..end);
-            Group::with_title(title)
-                .element(Snippet::source(line).line_start(number).path(path).annotation(mark))
+            Group::with_title(title).element(
+                Snippet::source(line)
+                    .line_start(number)
+                    .path(path)
+                    .annotation(mark),
+            )
         }
-        None => Group::with_title(title).element(Origin::path(path).line(number).char_column(column)),
+        None => {
+            Group::with_title(title).element(Origin::path(path).line(number).char_column(column))
+        }
     };
-    let hints = diagnostic.hint.iter().map(|hint| Level::HELP.message(inert_text(hint)));
-    Renderer::styled().render(&[group.elements(hints)]).to_string()
+    let hints = diagnostic
+        .hint
+        .iter()
+        .map(|hint| Level::HELP.message(inert_text(hint)));
+    Renderer::styled()
+        .render(&[group.elements(hints)])
+        .to_string()
 }
 
 /// A tool's configuration keeps keys and tokens beside its agents, often on the same line.
 fn may_be_quoted(path: &str) -> bool {
-    ![".json", ".jsonc", "config.toml"].iter().any(|ending| path.ends_with(ending))
+    ![".json", ".jsonc", "config.toml"]
+        .iter()
+        .any(|ending| path.ends_with(ending))
 }

@@ -25,13 +25,19 @@ enum Content<T> {
 const SCHEMA_VERSION: u32 = 1;
 
 pub fn print_result(result: &impl Serialize) -> Result<()> {
-    let envelope = Envelope { schema_version: SCHEMA_VERSION, content: Content::Result(result) };
+    let envelope = Envelope {
+        schema_version: SCHEMA_VERSION,
+        content: Content::Result(result),
+    };
     let json = serde_json::to_string_pretty(&envelope)?;
     written(io::stdout().write_all(inert_line(json).as_bytes()))
 }
 
 pub fn print_error(error: &Error) {
-    let envelope = Envelope { schema_version: SCHEMA_VERSION, content: Content::Error(error) };
+    let envelope = Envelope {
+        schema_version: SCHEMA_VERSION,
+        content: Content::Error(error),
+    };
     // With stderr gone, the exit code is all that is left to report with.
     let _ = io::stderr().write_all(inert_line(serde_json::json!(envelope).to_string()).as_bytes());
 }

@@ -19,7 +19,16 @@ impl Line {
     pub fn then(mut self, style: Style, text: impl AsRef<str>) -> Self {
         self.0.push((
             style,
-            text.as_ref().chars().map(|it| if it.is_ascii_whitespace() { ' ' } else { inert(it) }).collect(),
+            text.as_ref()
+                .chars()
+                .map(|it| {
+                    if it.is_ascii_whitespace() {
+                        ' '
+                    } else {
+                        inert(it)
+                    }
+                })
+                .collect(),
         ));
         self
     }
@@ -38,8 +47,10 @@ impl Line {
             used += character.width().unwrap_or(0);
             used <= columns
         };
-        let kept =
-            self.0.into_iter().map(|(style, text)| (style, text.chars().take_while(&mut fits).collect()));
+        let kept = self
+            .0
+            .into_iter()
+            .map(|(style, text)| (style, text.chars().take_while(&mut fits).collect()));
         Self(kept.collect()).then(style::MUTED, "…")
     }
 }
@@ -52,7 +63,9 @@ impl<T: AsRef<str>> From<T> for Line {
 
 impl fmt::Display for Line {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|(style, text)| write!(f, "{style}{text}{style:#}"))
+        self.0
+            .iter()
+            .try_for_each(|(style, text)| write!(f, "{style}{text}{style:#}"))
     }
 }
 
@@ -60,12 +73,22 @@ impl fmt::Display for Line {
 pub fn inert_text(text: &str) -> String {
     text.replace("\r\n", "\n")
         .chars()
-        .map(|it| if matches!(it, '\n' | '\t') { it } else { inert(it) })
+        .map(|it| {
+            if matches!(it, '\n' | '\t') {
+                it
+            } else {
+                inert(it)
+            }
+        })
         .collect()
 }
 
 /// Controls, and the marks that reorder the text around them, become U+FFFD.
 fn inert(character: char) -> char {
     let reorders = matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-    if character.is_control() || reorders { char::REPLACEMENT_CHARACTER } else { character }
+    if character.is_control() || reorders {
+        char::REPLACEMENT_CHARACTER
+    } else {
+        character
+    }
 }

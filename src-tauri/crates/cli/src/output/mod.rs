@@ -33,30 +33,49 @@ pub fn fail(error: &Error, json: bool) -> ExitCode {
         }
         page.print_to_stderr();
     }
-    if error.code == ErrorCode::Usage { ExitCode::from(USAGE_EXIT_CODE) } else { ExitCode::FAILURE }
+    if error.code == ErrorCode::Usage {
+        ExitCode::from(USAGE_EXIT_CODE)
+    } else {
+        ExitCode::FAILURE
+    }
 }
 
 /// Prints the help that was asked for, or why the arguments make no sense.
 pub fn refuse_arguments(refusal: &clap::Error) -> ExitCode {
-    let wants_json = std::env::args_os().take_while(|word| word != "--").any(|word| word == "--json");
-    let is_bare = refusal.kind() == clap::error::ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand;
+    let wants_json = std::env::args_os()
+        .take_while(|word| word != "--")
+        .any(|word| word == "--json");
+    let is_bare =
+        refusal.kind() == clap::error::ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand;
     if is_bare || !refusal.use_stderr() {
         let help = refusal.render();
         return written(write!(anstream::stdout(), "{}", help.ansi()))
             .map_or_else(|error| fail(&error, wants_json), |()| ExitCode::SUCCESS);
     }
     let text = refusal.to_string();
-    let (cause, advice) = text.trim().split_once("\n\n").unwrap_or((text.trim(), "see `rolecall --help`"));
+    let (cause, advice) = text
+        .trim()
+        .split_once("\n\n")
+        .unwrap_or((text.trim(), "see `rolecall --help`"));
     let error = Error::new(ErrorCode::Usage, cause.trim_start_matches("error: "));
-    fail(&error.with_hint(advice.trim().trim_start_matches("tip: ").replace("\n\n", "\n")), wants_json)
+    fail(
+        &error.with_hint(
+            advice
+                .trim()
+                .trim_start_matches("tip: ")
+                .replace("\n\n", "\n"),
+        ),
+        wants_json,
+    )
 }
 
 /// The outcome of a write to stdout. A reader that has left, as `head` does, is no failure.
 pub fn written(outcome: io::Result<()>) -> Result<()> {
     match outcome {
-        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Error::new(ErrorCode::Io, format!("cannot write the output: {cause}")))
-        }
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(Error::new(
+            ErrorCode::Io,
+            format!("cannot write the output: {cause}"),
+        )),
         _ => Ok(()),
     }
 }

@@ -37,33 +37,52 @@ impl Page {
     /// Labelled values, one a line.
     pub fn fields<'a>(&mut self, fields: impl IntoIterator<Item = (&'a str, Line)>) {
         self.columns(
-            fields.into_iter().map(|(label, value)| [Line::styled(style::MUTED, label), value]).collect(),
+            fields
+                .into_iter()
+                .map(|(label, value)| [Line::styled(style::MUTED, label), value])
+                .collect(),
             None,
         );
     }
 
     /// Aligned columns under headings. On a terminal the last is cut to fit.
-    pub fn table<const N: usize>(&mut self, headings: [&str; N], rows: impl IntoIterator<Item = [Line; N]>) {
+    pub fn table<const N: usize>(
+        &mut self,
+        headings: [&str; N],
+        rows: impl IntoIterator<Item = [Line; N]>,
+    ) {
         let headings = headings.map(|heading| Line::styled(style::MUTED, heading));
-        let screen = io::stdout().is_terminal().then(terminal_size::terminal_size).flatten();
-        self.columns([headings].into_iter().chain(rows).collect(), screen.map(|(width, _)| width.0.into()));
+        let screen = io::stdout()
+            .is_terminal()
+            .then(terminal_size::terminal_size)
+            .flatten();
+        self.columns(
+            [headings].into_iter().chain(rows).collect(),
+            screen.map(|(width, _)| width.0.into()),
+        );
     }
 
     /// Aligned columns without headings, each row with its remarks below it.
-    pub fn annotated<const N: usize>(&mut self, entries: impl Iterator<Item = ([Line; N], Vec<String>)>) {
+    pub fn annotated<const N: usize>(
+        &mut self,
+        entries: impl Iterator<Item = ([Line; N], Vec<String>)>,
+    ) {
         let (rows, remarks): (Vec<_>, Vec<_>) = entries.unzip();
         let mut table = Self::default();
         table.columns(rows, None);
         for (row, remarks) in table.0.split_inclusive('\n').zip(remarks) {
             self.0 += row;
-            remarks.iter().for_each(|remark| self.note(format!("    {remark}")));
+            remarks
+                .iter()
+                .for_each(|remark| self.note(format!("    {remark}")));
         }
     }
 
     /// Each under the line that it points at, read from its file.
     pub fn diagnostics(&mut self, all: &[Diagnostic]) {
         for same_file in all.chunk_by(|a, b| a.path == b.path) {
-            let bytes = rolecall_library::resolve::read_source(&same_file[0].path).unwrap_or_default();
+            let bytes =
+                rolecall_library::resolve::read_source(&same_file[0].path).unwrap_or_default();
             self.diagnostics_in(&rolecall_formats::source::decode(&bytes).text, same_file);
         }
     }
@@ -77,7 +96,11 @@ impl Page {
 
     pub fn print(self) -> Result<()> {
         let mut stdout = anstream::stdout().lock();
-        written(stdout.write_all(self.0.as_bytes()).and_then(|()| stdout.flush()))
+        written(
+            stdout
+                .write_all(self.0.as_bytes())
+                .and_then(|()| stdout.flush()),
+        )
     }
 
     pub fn print_to_stderr(self) {
@@ -91,8 +114,11 @@ impl Page {
         const WIDEST_COLUMN: usize = 48;
         const NARROWEST_LAST_COLUMN: usize = 24;
 
-        let fitting =
-            |column: usize| rows.iter().map(move |row| row[column].width()).filter(|it| *it <= WIDEST_COLUMN);
+        let fitting = |column: usize| {
+            rows.iter()
+                .map(move |row| row[column].width())
+                .filter(|it| *it <= WIDEST_COLUMN)
+        };
         let widths: [usize; N] = std::array::from_fn(|column| fitting(column).max().unwrap_or(0));
         for row in rows {
             let mut used = 0;
@@ -102,8 +128,8 @@ impl Page {
                     used += cell.width() + padding;
                     self.0 += &format!("{cell}{:padding$}", "");
                 } else {
-                    let room =
-                        screen_width.map(|width| width.saturating_sub(used).max(NARROWEST_LAST_COLUMN));
+                    let room = screen_width
+                        .map(|width| width.saturating_sub(used).max(NARROWEST_LAST_COLUMN));
                     self.line(cell.fit(room.unwrap_or(usize::MAX)));
                 }
             }

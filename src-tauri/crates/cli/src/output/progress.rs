@@ -6,11 +6,17 @@ pub struct Bar(ProgressBar);
 
 impl Bar {
     pub fn of_items(label: &'static str) -> Self {
-        Self::new(label, "{msg} {wide_bar} {human_pos}/{human_len}, {eta} left")
+        Self::new(
+            label,
+            "{msg} {wide_bar} {human_pos}/{human_len}, {eta} left",
+        )
     }
 
     pub fn of_bytes(label: &'static str) -> Self {
-        Self::new(label, "{msg} {wide_bar} {decimal_bytes}/{decimal_total_bytes}, {eta} left")
+        Self::new(
+            label,
+            "{msg} {wide_bar} {decimal_bytes}/{decimal_total_bytes}, {eta} left",
+        )
     }
 
     pub fn show(&self, done: usize, total: usize) {

@@ -9,7 +9,11 @@ pub fn table<'a>(page: &mut Page, rows: impl IntoIterator<Item = &'a Row>) {
     page.table(
         HEADINGS,
         rows.into_iter().map(|row| {
-            cells(row, Line::styled(style::STRONG, row.reference()), row.description.as_str().into())
+            cells(
+                row,
+                Line::styled(style::STRONG, row.reference()),
+                row.description.as_str().into(),
+            )
         }),
     );
 }
@@ -19,12 +23,19 @@ pub const HEADINGS: [&str; 5] = ["NAME", "SCOPE", "ACCESS", "STATE", "DESCRIPTIO
 /// An invalid row shows what is wrong with it in place of `description`.
 pub fn cells(row: &Row, name: Line, description: Line) -> [Line; 5] {
     let description = match row.diagnostics.first().filter(|_| !row.valid) {
-        Some(problem) => {
-            Line::from(&problem.message).then(style::MUTED, format!(" ({}:{})", problem.path, problem.line))
-        }
+        Some(problem) => Line::from(&problem.message).then(
+            style::MUTED,
+            format!(" ({}:{})", problem.path, problem.line),
+        ),
         None => description,
     };
-    [name, row.scope.as_str().into(), access(row.access), state(row), description]
+    [
+        name,
+        row.scope.as_str().into(),
+        access(row.access),
+        state(row),
+        description,
+    ]
 }
 
 /// The more an agent may do, the louder its label.
@@ -39,9 +50,14 @@ pub fn access(access: Access) -> Line {
 
 fn state(row: &Row) -> Line {
     let (style, word) = match row {
-        Row { claims_name: false, .. } => (style::WARNING, "not loaded"),
+        Row {
+            claims_name: false, ..
+        } => (style::WARNING, "not loaded"),
         Row { valid: false, .. } => (style::ERROR, "invalid"),
-        Row { shadowed_by: Some(_), .. } => (style::MUTED, "shadowed"),
+        Row {
+            shadowed_by: Some(_),
+            ..
+        } => (style::MUTED, "shadowed"),
         Row { enabled: false, .. } => (style::MUTED, "disabled"),
         _ if !row.diagnostics.is_empty() => (style::WARNING, "warning"),
         _ => (style::PLAIN, "ok"),

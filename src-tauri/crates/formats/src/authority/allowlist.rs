@@ -10,7 +10,11 @@ pub(super) fn intersect<T: Clone + ToString>(
     covers: impl Fn(&T, &T) -> bool,
     cut: &mut Vec<Cut>,
 ) -> Option<Vec<T>> {
-    let present = || lists.iter().filter_map(|(limiter, list)| Some((*limiter, (*list)?)));
+    let present = || {
+        lists
+            .iter()
+            .filter_map(|(limiter, list)| Some((*limiter, (*list)?)))
+    };
     let holds = |list: &[T], item: &T| list.iter().any(|granted| covers(granted, item));
     present().next()?;
 
@@ -20,7 +24,11 @@ pub(super) fn intersect<T: Clone + ToString>(
             match present().find(|(_, other)| !holds(other, item)) {
                 None if !holds(&allowed, item) => allowed.push(item.clone()),
                 Some((by, _)) if matches!(asker, Limiter::Definition | Limiter::Option) => {
-                    let lost = Cut { field: field.to_owned(), value: item.to_string(), by };
+                    let lost = Cut {
+                        field: field.to_owned(),
+                        value: item.to_string(),
+                        by,
+                    };
                     if !cut.contains(&lost) {
                         cut.push(lost);
                     }

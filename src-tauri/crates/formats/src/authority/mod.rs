@@ -104,7 +104,12 @@ pub struct Launch<'a> {
 
 impl Launch<'_> {
     pub fn grant(self) -> Grant {
-        let Self { options, definition, settings, .. } = self;
+        let Self {
+            options,
+            definition,
+            settings,
+            ..
+        } = self;
         let parent = self.parent.map(|parent| &parent.effective);
         let mut cut = Vec::new();
         let chosen_authorization = (options.authorization_mode.filter(|_| self.by_person))
@@ -124,21 +129,34 @@ impl Launch<'_> {
         macro_rules! ceiling {
             ($field:ident, $key:literal, $covers:expr) => {{
                 let lists = [
-                    (Limiter::Parent, parent.and_then(|parent| parent.$field.as_deref())),
+                    (
+                        Limiter::Parent,
+                        parent.and_then(|parent| parent.$field.as_deref()),
+                    ),
                     (Limiter::Settings, settings.$field.as_deref()),
-                    (Limiter::Definition, definition.and_then(|definition| definition.$field.as_deref())),
+                    (
+                        Limiter::Definition,
+                        definition.and_then(|definition| definition.$field.as_deref()),
+                    ),
                     (Limiter::Option, options.$field.as_deref()),
                 ];
                 allowlist::intersect($key, &lists, $covers, &mut cut)
             }};
         }
 
-        let tools = ceiling!(tools, "tools", |granted, wanted| tools::covers(granted, wanted));
+        let tools = ceiling!(tools, "tools", |granted, wanted| tools::covers(
+            granted, wanted
+        ));
         let effective = Effective {
             runtime: self.runtime(&mut cut),
             model: default!(model),
             reasoning: default!(reasoning),
-            tools: tools.map(|tools| tools.iter().map(|tool| tools::canonical(tool).to_owned()).collect()),
+            tools: tools.map(|tools| {
+                tools
+                    .iter()
+                    .map(|tool| tools::canonical(tool).to_owned())
+                    .collect()
+            }),
             skills: ceiling!(skills, "skills", PartialEq::eq),
             mcp_servers: ceiling!(mcp_servers, "mcpServers", PartialEq::eq),
             session_capabilities: self.capabilities(&mut cut),
@@ -147,10 +165,18 @@ impl Launch<'_> {
             max_iterations: definition
                 .and_then(|found| found.max_iterations)
                 .or_else(|| parent?.max_iterations),
-            timeout: definition.and_then(|found| found.timeout).or_else(|| parent?.timeout),
+            timeout: definition
+                .and_then(|found| found.timeout)
+                .or_else(|| parent?.timeout),
         };
         let in_worktree = in_worktree || effective.workspace == Workspace::NewWorktree;
-        Grant { requested: options.clone(), effective, cut, in_worktree, chosen_authorization }
+        Grant {
+            requested: options.clone(),
+            effective,
+            cut,
+            in_worktree,
+            chosen_authorization,
+        }
     }
 
     /// Another runtime has other tools and another login, so only a person can put a Worker on one.
@@ -158,7 +184,11 @@ impl Launch<'_> {
         let inherited = self.parent.and_then(|parent| parent.effective.runtime);
         match (self.options.runtime, inherited) {
             (Some(asked), Some(held)) if asked != held && !self.by_person => {
-                cut.push(Cut { field: "runtime".into(), value: asked.to_string(), by: Limiter::Parent });
+                cut.push(Cut {
+                    field: "runtime".into(),
+                    value: asked.to_string(),
+                    by: Limiter::Parent,
+                });
                 inherited
             }
             (asked, _) => asked.or(inherited).or(self.settings.runtime),
@@ -171,36 +201,68 @@ impl Launch<'_> {
         let asked = self.options.session_capabilities.as_deref();
         let is_in_role = |capability: &Capability| match capability {
             // Answering in a person's place takes that person's word, never a file's.
-            Respond | Approve | Authorization => self.parent.is_none() && self.by_person && asked.is_some(),
+            Respond | Approve | Authorization => {
+                self.parent.is_none() && self.by_person && asked.is_some()
+            }
             Create | Start | Organize | Export | AccessProfiles => self.parent.is_none(),
             _ => true,
         };
         let role: Vec<_> = Capability::ALL.iter().copied().filter(is_in_role).collect();
         let lists = [
-            (Limiter::Parent, self.parent.map(|parent| parent.effective.session_capabilities.as_slice())),
-            (Limiter::Definition, self.definition.and_then(|found| found.session_capabilities.as_deref())),
+            (
+                Limiter::Parent,
+                self.parent
+                    .map(|parent| parent.effective.session_capabilities.as_slice()),
+            ),
+            (
+                Limiter::Definition,
+                self.definition
+                    .and_then(|found| found.session_capabilities.as_deref()),
+            ),
             (Limiter::Option, asked),
             (Limiter::Role, Some(role.as_slice())),
         ];
         allowlist::intersect("sessionCapabilities", &lists, PartialEq::eq, cut).unwrap_or_default()
     }
 
-    fn authorization(self, chosen: Option<AuthorizationMode>, cut: &mut Vec<Cut>) -> AuthorizationMode {
+    fn authorization(
+        self,
+        chosen: Option<AuthorizationMode>,
+        cut: &mut Vec<Cut>,
+    ) -> AuthorizationMode {
         use AuthorizationMode::{AskForApproval, Yolo};
 
         let option = self.options.authorization_mode;
-        let definition = self.definition.and_then(|definition| definition.authorization_mode);
+        let definition = self
+            .definition
+            .and_then(|definition| definition.authorization_mode);
         let modes = [
-            (Limiter::Parent, self.parent.map(|parent| parent.effective.authorization_mode)),
+            (
+                Limiter::Parent,
+                self.parent
+                    .map(|parent| parent.effective.authorization_mode),
+            ),
             (Limiter::Definition, definition),
             (Limiter::Option, option),
-            (Limiter::Settings, chosen.or(self.settings.authorization_mode).or(Some(AskForApproval))),
+            (
+                Limiter::Settings,
+                chosen
+                    .or(self.settings.authorization_mode)
+                    .or(Some(AskForApproval)),
+            ),
         ];
-        let Some((by, _)) = modes.into_iter().find(|(_, mode)| *mode == Some(AskForApproval)) else {
+        let Some((by, _)) = modes
+            .into_iter()
+            .find(|(_, mode)| *mode == Some(AskForApproval))
+        else {
             return Yolo;
         };
         if [option, definition].contains(&Some(Yolo)) {
-            cut.push(Cut { field: "authorizationMode".into(), value: Yolo.to_string(), by });
+            cut.push(Cut {
+                field: "authorizationMode".into(),
+                value: Yolo.to_string(),
+                by,
+            });
         }
         AskForApproval
     }
@@ -208,9 +270,16 @@ impl Launch<'_> {
     fn workspace(self, in_worktree: bool, cut: &mut Vec<Cut>) -> Workspace {
         use Workspace::{Local, ShareParent};
 
-        let asked = self.options.workspace.or_else(|| self.definition?.workspace);
+        let asked = self
+            .options
+            .workspace
+            .or_else(|| self.definition?.workspace);
         if in_worktree && asked == Some(Local) {
-            cut.push(Cut { field: "workspace".into(), value: Local.to_string(), by: Limiter::Parent });
+            cut.push(Cut {
+                field: "workspace".into(),
+                value: Local.to_string(),
+                by: Limiter::Parent,
+            });
             ShareParent
         } else if in_worktree || self.parent.is_some() {
             asked.unwrap_or(ShareParent)

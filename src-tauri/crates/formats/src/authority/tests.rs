@@ -8,7 +8,10 @@ use super::*;
 /// Grants a session whose options, definition and settings are each given as JSON.
 fn grant(options: Value, definition: Value, settings: Value, parent: Option<&Grant>) -> Grant {
     let mut whole = json!(Definition::new("a", "d", "i"));
-    whole.as_object_mut().unwrap().extend(definition.as_object().unwrap().clone());
+    whole
+        .as_object_mut()
+        .unwrap()
+        .extend(definition.as_object().unwrap().clone());
     Launch {
         options: &from_value(options).unwrap(),
         definition: Some(&from_value(whole).unwrap()),
@@ -23,12 +26,26 @@ fn grant(options: Value, definition: Value, settings: Value, parent: Option<&Gra
 #[test]
 fn defaults_come_from_the_first_source_that_has_them() {
     let settings = json!({"model": "settings/m", "reasoning": "low"});
-    let root = grant(json!({}), json!({"model": "root/m", "timeout": 5}), settings.clone(), None);
-    let worker = |options, definition| grant(options, definition, settings.clone(), Some(&root)).effective;
+    let root = grant(
+        json!({}),
+        json!({"model": "root/m", "timeout": 5}),
+        settings.clone(),
+        None,
+    );
+    let worker =
+        |options, definition| grant(options, definition, settings.clone(), Some(&root)).effective;
 
     assert_eq!(root.effective.reasoning, Some(Reasoning::Low));
-    assert_eq!(worker(json!({"model": "option/m"}), json!({"model": "own/m"})).model.unwrap(), "option/m");
-    assert_eq!(worker(json!({}), json!({"model": "own/m"})).model.unwrap(), "own/m");
+    assert_eq!(
+        worker(json!({"model": "option/m"}), json!({"model": "own/m"}))
+            .model
+            .unwrap(),
+        "option/m"
+    );
+    assert_eq!(
+        worker(json!({}), json!({"model": "own/m"})).model.unwrap(),
+        "own/m"
+    );
     let bare = worker(json!({}), json!({}));
     assert_eq!(
         (bare.model.unwrap(), bare.timeout, bare.workspace),
@@ -38,12 +55,27 @@ fn defaults_come_from_the_first_source_that_has_them() {
 
 #[test]
 fn lists_intersect_across_spellings_and_show_what_was_cut() {
-    let definition = json!({"tools": ["shell", "ripgrep_search", "mcp__db__query", "write"], "skills": []});
-    let granted = grant(json!({}), definition, json!({"tools": ["grep", "bash", "mcp__db__*"]}), None);
+    let definition =
+        json!({"tools": ["shell", "ripgrep_search", "mcp__db__query", "write"], "skills": []});
+    let granted = grant(
+        json!({}),
+        definition,
+        json!({"tools": ["grep", "bash", "mcp__db__*"]}),
+        None,
+    );
 
-    assert_eq!(granted.effective.tools.unwrap(), ["grep", "bash", "mcp__db__query"]);
-    assert_eq!((granted.effective.skills, granted.effective.mcp_servers), (Some(vec![]), None));
-    assert_eq!(json!(granted.cut), json!([{"field": "tools", "value": "write", "by": "settings"}]));
+    assert_eq!(
+        granted.effective.tools.unwrap(),
+        ["grep", "bash", "mcp__db__query"]
+    );
+    assert_eq!(
+        (granted.effective.skills, granted.effective.mcp_servers),
+        (Some(vec![]), None)
+    );
+    assert_eq!(
+        json!(granted.cut),
+        json!([{"field": "tools", "value": "write", "by": "settings"}])
+    );
 }
 
 #[test]
@@ -60,16 +92,27 @@ fn only_a_person_or_the_settings_turn_approvals_off() {
     let chosen = grant(yolo(), none(), ask(), None);
     assert_eq!(mode(grant(none(), none(), ask(), Some(&chosen))), Yolo);
     let from_settings = grant(none(), none(), yolo(), None);
-    assert_eq!(mode(grant(yolo(), yolo(), ask(), Some(&from_settings))), AskForApproval);
+    assert_eq!(
+        mode(grant(yolo(), yolo(), ask(), Some(&from_settings))),
+        AskForApproval
+    );
 }
 
 #[test]
 fn an_agent_cannot_put_its_worker_on_another_runtime() {
     let root = grant(json!({"runtime": "pi"}), json!({}), json!({}), None);
-    let worker = grant(json!({"runtime": "claude-code"}), json!({}), json!({}), Some(&root));
+    let worker = grant(
+        json!({"runtime": "claude-code"}),
+        json!({}),
+        json!({}),
+        Some(&root),
+    );
 
     assert_eq!(worker.effective.runtime, Some(Runtime::Pi));
-    assert_eq!(json!(worker.cut), json!([{"field": "runtime", "value": "claude-code", "by": "parent"}]));
+    assert_eq!(
+        json!(worker.cut),
+        json!([{"field": "runtime", "value": "claude-code", "by": "parent"}])
+    );
 }
 
 #[test]
@@ -78,10 +121,23 @@ fn a_file_cannot_claim_the_right_to_approve() {
     let root = grant(json!({}), json!({}), json!({}), None);
 
     assert_eq!(root.effective.session_capabilities.len(), 16);
-    assert_eq!(grant(json!({}), json!({}), json!({}), Some(&root)).effective.session_capabilities.len(), 11);
-    assert_eq!(grant(json!({}), approve(), json!({}), None).effective.session_capabilities, []);
     assert_eq!(
-        grant(approve(), json!({}), json!({}), None).effective.session_capabilities,
+        grant(json!({}), json!({}), json!({}), Some(&root))
+            .effective
+            .session_capabilities
+            .len(),
+        11
+    );
+    assert_eq!(
+        grant(json!({}), approve(), json!({}), None)
+            .effective
+            .session_capabilities,
+        []
+    );
+    assert_eq!(
+        grant(approve(), json!({}), json!({}), None)
+            .effective
+            .session_capabilities,
         [Capability::Approve]
     );
 }
@@ -101,21 +157,32 @@ const TOOLS: &[&str] = &[
 
 fn options() -> impl Strategy<Value = Options> {
     use proptest::option::of;
-    let names =
-        || of(subsequence(TOOLS, 0..TOOLS.len()).prop_map(|all| all.into_iter().map(Into::into).collect()));
+    let names = || {
+        of(subsequence(TOOLS, 0..TOOLS.len())
+            .prop_map(|all| all.into_iter().map(Into::into).collect()))
+    };
     let capabilities = of(subsequence(Capability::ALL, 0..=Capability::ALL.len()));
-    (names(), names(), names(), capabilities, of(select(AuthorizationMode::ALL)), of(select(Workspace::ALL)))
-        .prop_map(|(tools, skills, mcp_servers, session_capabilities, authorization_mode, workspace)| {
-            Options {
-                tools,
-                skills,
-                mcp_servers,
-                session_capabilities,
-                authorization_mode,
-                workspace,
-                ..Options::default()
-            }
-        })
+    (
+        names(),
+        names(),
+        names(),
+        capabilities,
+        of(select(AuthorizationMode::ALL)),
+        of(select(Workspace::ALL)),
+    )
+        .prop_map(
+            |(tools, skills, mcp_servers, session_capabilities, authorization_mode, workspace)| {
+                Options {
+                    tools,
+                    skills,
+                    mcp_servers,
+                    session_capabilities,
+                    authorization_mode,
+                    workspace,
+                    ..Options::default()
+                }
+            },
+        )
 }
 
 fn definition() -> impl Strategy<Value = Definition> {
@@ -134,7 +201,8 @@ fn definition() -> impl Strategy<Value = Definition> {
 fn powers(granted: &Grant) -> Vec<String> {
     let effective = &granted.effective;
     let allows = |list: &Option<Vec<String>>, spellings: &[&str]| {
-        list.as_ref().is_none_or(|list| list.iter().any(|item| spellings.contains(&item.as_str())))
+        list.as_ref()
+            .is_none_or(|list| list.iter().any(|item| spellings.contains(&item.as_str())))
     };
     let calls: [&[&str]; 8] = [
         &["read"],
@@ -146,17 +214,27 @@ fn powers(granted: &Grant) -> Vec<String> {
         &["mcp__a__y", "mcp__a", "mcp__a__*"],
         &["mcp__b__x"],
     ];
-    let mut powers: Vec<String> = effective.session_capabilities.iter().map(ToString::to_string).collect();
+    let mut powers: Vec<String> = effective
+        .session_capabilities
+        .iter()
+        .map(ToString::to_string)
+        .collect();
     powers.extend(
-        calls.iter().filter(|call| allows(&effective.tools, call)).map(|call| format!("tool {}", call[0])),
+        calls
+            .iter()
+            .filter(|call| allows(&effective.tools, call))
+            .map(|call| format!("tool {}", call[0])),
     );
     for name in TOOLS.iter().chain(&["unlisted"]) {
         powers.extend(allows(&effective.skills, &[name]).then(|| format!("skill {name}")));
         powers.extend(allows(&effective.mcp_servers, &[name]).then(|| format!("server {name}")));
     }
-    powers.extend((effective.authorization_mode == AuthorizationMode::Yolo).then(|| "act unasked".into()));
     powers.extend(
-        (!granted.in_worktree || effective.workspace == Workspace::Local).then(|| "use checkout".into()),
+        (effective.authorization_mode == AuthorizationMode::Yolo).then(|| "act unasked".into()),
+    );
+    powers.extend(
+        (!granted.in_worktree || effective.workspace == Workspace::Local)
+            .then(|| "use checkout".into()),
     );
     powers
 }

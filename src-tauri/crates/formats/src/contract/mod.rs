@@ -56,7 +56,12 @@ pub struct Contract {
 impl Contract {
     pub fn of(definition: &Definition) -> Self {
         let lists = |wanted: &str| definition.tools.iter().flatten().any(|tool| tool == wanted);
-        let mut produces: Vec<_> = definition.produces.iter().flatten().map(|it| it.kind.clone()).collect();
+        let mut produces: Vec<_> = definition
+            .produces
+            .iter()
+            .flatten()
+            .map(|it| it.kind.clone())
+            .collect();
         for kind in [FINDING, PATCH] {
             if lists(recording_tool(kind)) && !produces.iter().any(|declared| declared == kind) {
                 produces.push(kind.to_owned());
@@ -67,8 +72,14 @@ impl Contract {
             each.group_by = Some(each.grouping().into_iter().map(str::to_owned).collect());
         }
         // Only Amplify's format has the key, and an editor in any other must not be let loose on the checkout.
-        let mutates_worktree = definition.mutates_worktree.unwrap_or(lists("edit") || lists("write"));
-        Self { produces, consumes, mutates_worktree }
+        let mutates_worktree = definition
+            .mutates_worktree
+            .unwrap_or(lists("edit") || lists("write"));
+        Self {
+            produces,
+            consumes,
+            mutates_worktree,
+        }
     }
 }
 

@@ -12,23 +12,49 @@ pub(super) const NO_APPROVAL: &str = "acting without approval";
 /// The authority that `after` has and `before` lacks, each in words. Empty when it is no wider.
 pub fn gains(before: &Definition, after: &Definition) -> Vec<String> {
     let mut gains = Vec::new();
-    let mut compare = |before: Option<Vec<&str>>, after: Option<Vec<&str>>, everything: &str, noun: &str| {
-        let Some(before) = before else { return };
-        let Some(after) = after else { return gains.push(everything.to_owned()) };
-        let is_held = |item: &&str| {
-            before.iter().any(|held| held == item || noun.is_empty() && tools::covers(held, item))
+    let mut compare =
+        |before: Option<Vec<&str>>, after: Option<Vec<&str>>, everything: &str, noun: &str| {
+            let Some(before) = before else { return };
+            let Some(after) = after else {
+                return gains.push(everything.to_owned());
+            };
+            let is_held = |item: &&str| {
+                before
+                    .iter()
+                    .any(|held| held == item || noun.is_empty() && tools::covers(held, item))
+            };
+            gains.extend(
+                after
+                    .into_iter()
+                    .filter(|item| !is_held(item))
+                    .map(|item| format!("{noun}{item}")),
+            );
         };
-        gains.extend(after.into_iter().filter(|item| !is_held(item)).map(|item| format!("{noun}{item}")));
-    };
     compare(names(&before.tools), names(&after.tools), EVERY_TOOL, "");
-    compare(names(&before.skills), names(&after.skills), EVERY_SKILL, "skill ");
-    compare(names(&before.mcp_servers), names(&after.mcp_servers), EVERY_SERVER, "MCP server ");
-    compare(capabilities(before), capabilities(after), "every session capability", "");
+    compare(
+        names(&before.skills),
+        names(&after.skills),
+        EVERY_SKILL,
+        "skill ",
+    );
+    compare(
+        names(&before.mcp_servers),
+        names(&after.mcp_servers),
+        EVERY_SERVER,
+        "MCP server ",
+    );
+    compare(
+        capabilities(before),
+        capabilities(after),
+        "every session capability",
+        "",
+    );
 
     if asks(before) && !asks(after) && has_tools_that_ask(after) {
         gains.push(NO_APPROVAL.to_owned());
     }
-    let is_isolated = |definition: &Definition| definition.workspace == Some(Workspace::NewWorktree);
+    let is_isolated =
+        |definition: &Definition| definition.workspace == Some(Workspace::NewWorktree);
     if is_isolated(before) && !is_isolated(after) {
         gains.push(OUTSIDE_WORKTREE.to_owned());
     }
@@ -42,8 +68,12 @@ pub(super) fn asks(definition: &Definition) -> bool {
 }
 
 fn has_tools_that_ask(definition: &Definition) -> bool {
-    let asks = |tool: &String| Power::of(tools::canonical(tool)).is_none_or(|power| !power.only_reads());
-    definition.tools.as_ref().is_none_or(|tools| tools.iter().any(asks))
+    let asks =
+        |tool: &String| Power::of(tools::canonical(tool)).is_none_or(|power| !power.only_reads());
+    definition
+        .tools
+        .as_ref()
+        .is_none_or(|tools| tools.iter().any(asks))
 }
 
 fn names(list: &Option<Vec<String>>) -> Option<Vec<&str>> {
@@ -51,5 +81,13 @@ fn names(list: &Option<Vec<String>>) -> Option<Vec<&str>> {
 }
 
 fn capabilities(definition: &Definition) -> Option<Vec<&str>> {
-    Some(definition.session_capabilities.as_ref()?.iter().copied().map(Capability::as_str).collect())
+    Some(
+        definition
+            .session_capabilities
+            .as_ref()?
+            .iter()
+            .copied()
+            .map(Capability::as_str)
+            .collect(),
+    )
 }

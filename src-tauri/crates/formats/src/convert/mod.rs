@@ -64,7 +64,11 @@ crate::keywords! {
 type Text = Cow<'static, str>;
 
 impl FieldFate {
-    pub fn new(source_field: impl Into<Text>, disposition: Disposition, detail: impl Into<Text>) -> Self {
+    pub fn new(
+        source_field: impl Into<Text>,
+        disposition: Disposition,
+        detail: impl Into<Text>,
+    ) -> Self {
         Self {
             source_field: source_field.into(),
             target_field: None,
@@ -76,7 +80,11 @@ impl FieldFate {
         }
     }
 
-    fn mapped(source_field: impl Into<Text>, target_field: &'static str, detail: impl Into<Text>) -> Self {
+    fn mapped(
+        source_field: impl Into<Text>,
+        target_field: &'static str,
+        detail: impl Into<Text>,
+    ) -> Self {
         Self::new(source_field, Disposition::Mapped, detail).to(target_field)
     }
 
@@ -89,18 +97,30 @@ impl FieldFate {
     }
 
     fn to(self, target_field: &'static str) -> Self {
-        Self { target_field: Some(target_field), ..self }
+        Self {
+            target_field: Some(target_field),
+            ..self
+        }
     }
 
     fn with(self, effect: impl Into<Option<Effect>>) -> Self {
-        Self { effect: effect.into(), ..self }
+        Self {
+            effect: effect.into(),
+            ..self
+        }
     }
 
     fn was(self, value: impl Into<Value>) -> Self {
-        Self { source_value: Some(Box::new(value.into())), ..self }
+        Self {
+            source_value: Some(Box::new(value.into())),
+            ..self
+        }
     }
 
     fn now(self, value: impl Into<Value>) -> Self {
-        Self { mapped_value: Some(Box::new(value.into())), ..self }
+        Self {
+            mapped_value: Some(Box::new(value.into())),
+            ..self
+        }
     }
 }

@@ -7,38 +7,84 @@ use crate::format::Tool;
 use crate::tools::Access;
 
 pub(super) fn of(agent: &Agent<'_>, restrictions: &[Restriction<'_>]) -> Access {
-    let enforced = || restrictions.iter().filter(|found| found.enforced).map(|found| &found.limit);
-    let listed = enforced().find_map(|limit| if let Limit::Only(names) = limit { Some(names) } else { None });
+    let enforced = || {
+        restrictions
+            .iter()
+            .filter(|found| found.enforced)
+            .map(|found| &found.limit)
+    };
+    let listed = enforced().find_map(|limit| {
+        if let Limit::Only(names) = limit {
+            Some(names)
+        } else {
+            None
+        }
+    });
     let denied: Vec<_> = enforced()
-        .flat_map(|limit| if let Limit::Except(names) = limit { names.as_slice() } else { &[] })
+        .flat_map(|limit| {
+            if let Limit::Except(names) = limit {
+                names.as_slice()
+            } else {
+                &[]
+            }
+        })
         .collect();
     let dialect = agent.dialect();
-    let is_denied = |tool: &ToolName| denied.iter().any(|name| tool.spellings.contains(&name.as_str()));
+    let is_denied = |tool: &ToolName| {
+        denied
+            .iter()
+            .any(|name| tool.spellings.contains(&name.as_str()))
+    };
 
     let widest = match listed {
         Some(listed) => {
-            let keeps_notes = agent.field(Meaning::Memory).is_some_and(|field| field.text().is_some());
-            let added = ["Read", "Write", "Edit"].into_iter().filter(|_| keeps_notes);
+            let keeps_notes = agent
+                .field(Meaning::Memory)
+                .is_some_and(|field| field.text().is_some());
+            let added = ["Read", "Write", "Edit"]
+                .into_iter()
+                .filter(|_| keeps_notes);
             let of_name = |name: &str| match dialect.tool(name) {
                 Some(tool) if is_denied(tool) => Access::None,
                 Some(tool) => of_tool(tool),
-                None if denied.iter().any(|denied| denies_server_tool(denied, name)) => Access::None,
+                None if denied.iter().any(|denied| denies_server_tool(denied, name)) => {
+                    Access::None
+                }
                 None => of_unknown(agent, name),
             };
             let listed = listed.iter().map(|name| names::without_pattern(name).0);
-            listed.chain(added).map(of_name).chain(of_added_servers(agent)).max().unwrap_or(Access::None)
+            listed
+                .chain(added)
+                .map(of_name)
+                .chain(of_added_servers(agent))
+                .max()
+                .unwrap_or(Access::None)
         }
         None if denied.iter().all(|name| *name == "*") => Access::Everything,
-        None => {
-            dialect.tools.iter().filter(|tool| !is_denied(tool)).map(of_tool).max().unwrap_or(Access::None)
-        }
+        None => dialect
+            .tools
+            .iter()
+            .filter(|tool| !is_denied(tool))
+            .map(of_tool)
+            .max()
+            .unwrap_or(Access::None),
     };
-    if enforced().any(|limit| *limit == Limit::ReadOnly) { widest.min(Access::ReadOnly) } else { widest }
+    if enforced().any(|limit| *limit == Limit::ReadOnly) {
+        widest.min(Access::ReadOnly)
+    } else {
+        widest
+    }
 }
 
 /// The allowlist as the file spells it.
-pub(super) fn allowlist(agent: &Agent<'_>, restrictions: &[Restriction<'_>]) -> Option<Vec<String>> {
-    let written = agent.fields.iter().find(|field| field.meaning == Meaning::Allowlist && field.heeded);
+pub(super) fn allowlist(
+    agent: &Agent<'_>,
+    restrictions: &[Restriction<'_>],
+) -> Option<Vec<String>> {
+    let written = agent
+        .fields
+        .iter()
+        .find(|field| field.meaning == Meaning::Allowlist && field.heeded);
     let is_star = |names: &Vec<String>| names.iter().any(|name| name == "*");
     let enforced = restrictions.iter().find_map(|found| match &found.limit {
         Limit::Only(names) if found.enforced => Some(names.clone()),
@@ -48,7 +94,10 @@ pub(super) fn allowlist(agent: &Agent<'_>, restrictions: &[Restriction<'_>]) -> 
 }
 
 fn of_tool(tool: &ToolName) -> Access {
-    tool.reach().map(|power| Access::of_tool(power.name())).max().unwrap_or(Access::ReadOnly)
+    tool.reach()
+        .map(|power| Access::of_tool(power.name()))
+        .max()
+        .unwrap_or(Access::ReadOnly)
 }
 
 /// What a server's tool changes cannot be known. Any other name is ignored, or is one of the tool's helpers.
@@ -62,10 +111,15 @@ fn of_unknown(agent: &Agent<'_>, name: &str) -> Access {
 
 /// Gemini CLI adds the tools of an agent's own servers, whatever its list says.
 fn of_added_servers(agent: &Agent<'_>) -> Option<Access> {
-    let servers = agent.field(Meaning::AddedServers).filter(|field| field.heeded)?.value.as_object()?;
+    let servers = agent
+        .field(Meaning::AddedServers)
+        .filter(|field| field.heeded)?
+        .value
+        .as_object()?;
     (agent.tool == Tool::GeminiCli && !servers.is_empty()).then(|| Access::of_tool("mcp"))
 }
 
 fn denies_server_tool(denied: &str, name: &str) -> bool {
-    denied != "*" && (names::wildcard(denied, name) || names::wildcard(&format!("{denied}__*"), name))
+    denied != "*"
+        && (names::wildcard(denied, name) || names::wildcard(&format!("{denied}__*"), name))
 }

@@ -15,11 +15,17 @@ pub(super) fn read<'a>(path: &str, text: &'a str) -> Vec<Result<Agent<'a>, Box<S
     let is_named_config = file_stem(path) == "config";
     let root = match parse(text) {
         Ok(root) => root,
-        Err(problem) if is_named_config => return vec![Err(not_a_definition(Tool::Codex, path, *problem))],
+        Err(problem) if is_named_config => {
+            return vec![Err(not_a_definition(Tool::Codex, path, *problem))];
+        }
         Err(problem) => {
             // What parses above the fault usually includes the name.
             let readable = DeTable::parse_recoverable(text).0.into_inner();
-            return vec![Err(unreadable(Tool::Codex, role(&readable, file_stem(path)).name, *problem))];
+            return vec![Err(unreadable(
+                Tool::Codex,
+                role(&readable, file_stem(path)).name,
+                *problem,
+            ))];
         }
     };
     let declared = declared_roles(&root);
@@ -33,7 +39,8 @@ impl Agent<'_> {
     /// Adds the fields of a declared role's `config_file`, which win over the table's.
     pub fn merge_role_file(&mut self, text: &str) -> Result<(), Box<Diagnostic>> {
         let file = role(&parse(text)?, &self.name);
-        self.fields.retain(|field| file.fields.iter().all(|winner| winner.key != field.key));
+        self.fields
+            .retain(|field| file.fields.iter().all(|winner| winner.key != field.key));
         self.fields.extend(file.fields);
         self.name = file.name;
         Ok(())
@@ -41,25 +48,36 @@ impl Agent<'_> {
 }
 
 fn parse(text: &str) -> Result<DeTable<'_>, Box<Diagnostic>> {
-    DeTable::parse(text).map(toml::Spanned::into_inner).map_err(|error| {
-        let hint = if error.message().contains("escape") {
-            "double the backslash, or put the text between ''' quotes"
-        } else {
-            "Codex needs strict TOML: check the quotes and brackets on this line"
-        };
-        let at = Position::of(text, error.span().map_or(0, |span| span.start));
-        let problem = Diagnostic::new(&TOML_SYNTAX, format!("invalid TOML: {}", error.message()));
-        stray::blame(problem.at(at).with_hint(hint), text).into()
-    })
+    DeTable::parse(text)
+        .map(toml::Spanned::into_inner)
+        .map_err(|error| {
+            let hint = if error.message().contains("escape") {
+                "double the backslash, or put the text between ''' quotes"
+            } else {
+                "Codex needs strict TOML: check the quotes and brackets on this line"
+            };
+            let at = Position::of(text, error.span().map_or(0, |span| span.start));
+            let problem =
+                Diagnostic::new(&TOML_SYNTAX, format!("invalid TOML: {}", error.message()));
+            stray::blame(problem.at(at).with_hint(hint), text).into()
+        })
 }
 
 /// Only the sub-tables of `[agents]` are roles. Its other keys are settings.
 fn declared_roles(root: &DeTable<'_>) -> Vec<Agent<'static>> {
-    let entries = root.get("agents").and_then(|agents| agents.get_ref().as_table()).into_iter().flatten();
+    let entries = root
+        .get("agents")
+        .and_then(|agents| agents.get_ref().as_table())
+        .into_iter()
+        .flatten();
     entries
         .filter_map(|(key, table)| {
             let role = role(table.get_ref().as_table()?, key.get_ref());
-            Some(Agent { origin: Origin::Entry(key.get_ref().to_string()), start: key.span().start, ..role })
+            Some(Agent {
+                origin: Origin::Entry(key.get_ref().to_string()),
+                start: key.span().start,
+                ..role
+            })
         })
         .collect()
 }
@@ -69,24 +87,43 @@ fn role(table: &DeTable<'_>, fallback_name: &str) -> Agent<'static> {
         .iter()
         .map(|(key, value)| {
             let span = key.span().start..value.span().end;
-            Field::new(Tool::Codex, key.get_ref().to_string(), to_json(value.get_ref()), span)
+            Field::new(
+                Tool::Codex,
+                key.get_ref().to_string(),
+                to_json(value.get_ref()),
+                span,
+            )
         })
         .collect();
-    let declared = fields.iter().find(|field| field.meaning == Meaning::Name).and_then(Field::text);
+    let declared = fields
+        .iter()
+        .find(|field| field.meaning == Meaning::Name)
+        .and_then(Field::text);
     let name = declared.unwrap_or(fallback_name).to_owned();
-    Agent { tool: Tool::Codex, name, origin: Origin::File, fields, body: "", start: 0, repairs: Vec::new() }
+    Agent {
+        tool: Tool::Codex,
+        name,
+        origin: Origin::File,
+        fields,
+        body: "",
+        start: 0,
+        repairs: Vec::new(),
+    }
 }
 
 fn to_json(value: &DeValue<'_>) -> Value {
     match value {
         DeValue::String(text) => text.as_ref().into(),
-        DeValue::Integer(number) => i64::from_str_radix(number.as_str(), number.radix()).ok().into(),
+        DeValue::Integer(number) => i64::from_str_radix(number.as_str(), number.radix())
+            .ok()
+            .into(),
         DeValue::Float(number) => number.as_str().parse::<f64>().ok().into(),
         DeValue::Boolean(flag) => (*flag).into(),
         DeValue::Datetime(time) => time.to_string().into(),
         DeValue::Array(items) => items.iter().map(|item| to_json(item.get_ref())).collect(),
-        DeValue::Table(table) => {
-            table.iter().map(|(key, value)| (key.get_ref().as_ref(), to_json(value.get_ref()))).collect()
-        }
+        DeValue::Table(table) => table
+            .iter()
+            .map(|(key, value)| (key.get_ref().as_ref(), to_json(value.get_ref())))
+            .collect(),
     }
 }

@@ -33,7 +33,10 @@ impl Field {
 
     /// The value as trimmed text, unless it is blank or not text.
     pub fn text(&self) -> Option<&str> {
-        self.value.as_str().map(str::trim).filter(|text| !text.is_empty())
+        self.value
+            .as_str()
+            .map(str::trim)
+            .filter(|text| !text.is_empty())
     }
 }
 
@@ -67,13 +70,19 @@ const RESTRICTION_KEYS: &[(&str, Meaning)] = &[
 
 /// What a key that its tool does not know was probably meant to restrict: another tool's key, or one slip away.
 fn meant_as_restriction(key: &str) -> Option<Meaning> {
-    let plain: String =
-        key.chars().filter(char::is_ascii_alphabetic).map(|c| c.to_ascii_lowercase()).collect();
+    let plain: String = key
+        .chars()
+        .filter(char::is_ascii_alphabetic)
+        .map(|c| c.to_ascii_lowercase())
+        .collect();
     let is_meant = |known: &str| {
         // The first letter tells `books` from `hooks`, and spares most keys the comparison.
         known.len().abs_diff(plain.len()) <= 1
             && known.get(..1) == plain.get(..1)
             && strsim::osa_distance(known, &plain) <= 1
     };
-    RESTRICTION_KEYS.iter().find(|(known, _)| is_meant(known)).map(|&(_, meaning)| meaning)
+    RESTRICTION_KEYS
+        .iter()
+        .find(|(known, _)| is_meant(known))
+        .map(|&(_, meaning)| meaning)
 }

@@ -34,10 +34,12 @@ impl Agent<'_> {
     pub fn restrictions(&self) -> Vec<Restriction<'_>> {
         let mut restrictions = Vec::new();
         for field in &self.fields {
-            restrictions.extend(self.limits(field).into_iter().map(|(limit, enforced)| Restriction {
-                field,
-                limit,
-                enforced: enforced && field.heeded,
+            restrictions.extend(self.limits(field).into_iter().map(|(limit, enforced)| {
+                Restriction {
+                    field,
+                    limit,
+                    enforced: enforced && field.heeded,
+                }
             }));
         }
         restrictions
@@ -52,22 +54,32 @@ impl Agent<'_> {
         let value = &field.value;
         let is_empty_list = value.as_array().is_some_and(Vec::is_empty);
         let limits = match field.meaning {
-            Meaning::Permission | Meaning::ToolSwitches | Meaning::Layers => return self.rules(field),
+            Meaning::Permission | Meaning::ToolSwitches | Meaning::Layers => {
+                return self.rules(field);
+            }
             Meaning::Features => return features(field),
             // Where a list only adds, an empty one can only be meant as v1's allowlist.
-            Meaning::PreloadedSkills if is_empty_list => return vec![(Limit::Skills(Vec::new()), false)],
+            Meaning::PreloadedSkills if is_empty_list => {
+                return vec![(Limit::Skills(Vec::new()), false)];
+            }
             Meaning::AddedServers if is_empty_list || (value.is_array() && !field.heeded) => {
                 return vec![(Limit::NoServers, false)];
             }
             Meaning::Allowlist => self.allowlist(field),
             Meaning::DenyList => self.deny_list(field),
             Meaning::Hooks => guarded_by_hooks(value),
-            Meaning::SkillSwitches if switches_something_off(value) => vec![Limit::Skills(Vec::new())],
+            Meaning::SkillSwitches if switches_something_off(value) => {
+                vec![Limit::Skills(Vec::new())]
+            }
             Meaning::AddedServers if narrows_servers(value) => vec![Limit::NoServers],
-            Meaning::Delegates if names::list(value, false).is_none_or(|agents| agents != ["*"]) => {
+            Meaning::Delegates
+                if names::list(value, false).is_none_or(|agents| agents != ["*"]) =>
+            {
                 vec![Limit::NoSpawning]
             }
-            Meaning::Mode if value == "subagent" && !self.names_the_task_tool() => vec![Limit::NoSpawning],
+            Meaning::Mode if value == "subagent" && !self.names_the_task_tool() => {
+                vec![Limit::NoSpawning]
+            }
             Meaning::Confinement => vec![Limit::Asks],
             Meaning::ReadOnly
             | Meaning::PermissionMode
@@ -85,36 +97,68 @@ impl Agent<'_> {
         let Some(names) = self.tool_names(field) else {
             // Claude Code reads any other shape as no tools. What the others make of it is unknown.
             let is_none = self.tool == Tool::ClaudeCode && field.heeded;
-            return vec![if is_none { Limit::Only(Vec::new()) } else { Limit::Unclear }];
+            return vec![if is_none {
+                Limit::Only(Vec::new())
+            } else {
+                Limit::Unclear
+            }];
         };
-        let is_blank = field.value.as_array().map_or(names.is_empty(), Vec::is_empty);
+        let is_blank = field
+            .value
+            .as_array()
+            .map_or(names.is_empty(), Vec::is_empty);
         let inherits = match self.tool {
             Tool::Pi => is_blank,
             Tool::Cursor => is_blank && !field.value.is_array(),
             _ => false,
         };
-        if inherits || names.iter().any(|name| name == "*") { Vec::new() } else { vec![Limit::Only(names)] }
+        if inherits || names.iter().any(|name| name == "*") {
+            Vec::new()
+        } else {
+            vec![Limit::Only(names)]
+        }
     }
 
     fn deny_list(&self, field: &Field) -> Vec<Limit> {
-        let Some(names) = self.tool_names(field) else { return vec![Limit::Unclear] };
-        let tools: Vec<_> = names.iter().map(|name| names::without_pattern(name).0.to_owned()).collect();
-        if tools.is_empty() { Vec::new() } else { vec![Limit::Except(tools)] }
+        let Some(names) = self.tool_names(field) else {
+            return vec![Limit::Unclear];
+        };
+        let tools: Vec<_> = names
+            .iter()
+            .map(|name| names::without_pattern(name).0.to_owned())
+            .collect();
+        if tools.is_empty() {
+            Vec::new()
+        } else {
+            vec![Limit::Except(tools)]
+        }
     }
 
     /// `tools` and `permission` form one list of rules, which is put down to `permission` when both are there.
     fn rules(&self, field: &Field) -> Vec<(Limit, bool)> {
-        let heeded = |meaning| self.fields.iter().find(|other| other.meaning == meaning && other.heeded);
+        let heeded = |meaning| {
+            self.fields
+                .iter()
+                .find(|other| other.meaning == meaning && other.heeded)
+        };
         let value = Some(&field.value);
         let limits = match field.meaning {
-            Meaning::Layers => field.value.as_array().and_then(|layers| permission::limits_of_layers(layers)),
-            Meaning::Permission if field.heeded => {
-                permission::limits(heeded(Meaning::ToolSwitches).map(|tools| &tools.value), value)
-            }
+            Meaning::Layers => field
+                .value
+                .as_array()
+                .and_then(|layers| permission::limits_of_layers(layers)),
+            Meaning::Permission if field.heeded => permission::limits(
+                heeded(Meaning::ToolSwitches).map(|tools| &tools.value),
+                value,
+            ),
             Meaning::Permission => permission::limits(None, value),
             // A list, as other tools write it, says what was meant though OpenCode refuses it.
             _ if !field.value.is_object() => {
-                return self.allowlist(field).into_iter().map(|limit| (limit, false)).collect();
+                return self
+                    .allowlist(field)
+                    .into_iter()
+                    .map(|limit| (limit, false))
+                    .collect();
             }
             _ if heeded(Meaning::Permission).is_some() => Some(Vec::new()),
             _ => permission::limits(value, None),
@@ -132,7 +176,9 @@ impl Agent<'_> {
 
 /// The limits of a key that takes one of a few words.
 fn mode(meaning: Meaning, value: &Value) -> Vec<Limit> {
-    let word = value.as_str().map_or_else(|| value.to_string(), str::to_ascii_lowercase);
+    let word = value
+        .as_str()
+        .map_or_else(|| value.to_string(), str::to_ascii_lowercase);
     let limit = |curb: &Curb| match curb {
         Curb::ReadOnly => Limit::ReadOnly,
         Curb::Asks => Limit::Asks,
@@ -148,11 +194,18 @@ fn mode(meaning: Meaning, value: &Value) -> Vec<Limit> {
 }
 
 fn features(field: &Field) -> Vec<(Limit, bool)> {
-    let switched_off =
-        field.value.as_object().into_iter().flatten().filter(|(_, on)| switches_something_off(on));
+    let switched_off = field
+        .value
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter(|(_, on)| switches_something_off(on));
     switched_off
         .flat_map(|(feature, _)| match feature.as_str() {
-            "shell_tool" => vec![(Limit::Except(vec![feature.clone()]), field.key == "features")],
+            "shell_tool" => vec![(
+                Limit::Except(vec![feature.clone()]),
+                field.key == "features",
+            )],
             "web_search" | "apply_patch" => vec![(Limit::Except(vec![feature.clone()]), false)],
             "multi_agent" => vec![(Limit::NoSpawning, false)],
             "apps" => vec![(Limit::NoServers, true)],
@@ -165,27 +218,67 @@ fn features(field: &Field) -> Vec<(Limit, bool)> {
 /// The tools that a `PreToolUse` hook can refuse.
 fn guarded_by_hooks(hooks: &Value) -> Vec<Limit> {
     let Some(events) = hooks.as_object() else {
-        return if hooks.is_null() { Vec::new() } else { vec![Limit::Unclear] };
+        return if hooks.is_null() {
+            Vec::new()
+        } else {
+            vec![Limit::Unclear]
+        };
     };
-    let can_refuse =
-        |event: &str| ["PreToolUse", "PermissionRequest"].iter().any(|e| e.eq_ignore_ascii_case(event));
-    let guards = events.iter().filter(|(event, _)| can_refuse(event)).map(|(_, guards)| guards);
+    let can_refuse = |event: &str| {
+        ["PreToolUse", "PermissionRequest"]
+            .iter()
+            .any(|e| e.eq_ignore_ascii_case(event))
+    };
+    let guards = events
+        .iter()
+        .filter(|(event, _)| can_refuse(event))
+        .map(|(_, guards)| guards);
     let tools: Vec<_> = guards
-        .flat_map(|guards| guards.as_array().map_or(std::slice::from_ref(guards), Vec::as_slice))
-        .flat_map(|guard| matched_tools(guard.get("matcher").and_then(Value::as_str).unwrap_or_default()))
+        .flat_map(|guards| {
+            guards
+                .as_array()
+                .map_or(std::slice::from_ref(guards), Vec::as_slice)
+        })
+        .flat_map(|guard| {
+            matched_tools(
+                guard
+                    .get("matcher")
+                    .and_then(Value::as_str)
+                    .unwrap_or_default(),
+            )
+        })
         .collect();
-    if tools.is_empty() { Vec::new() } else { vec![Limit::Guarded(tools)] }
+    if tools.is_empty() {
+        Vec::new()
+    } else {
+        vec![Limit::Guarded(tools)]
+    }
 }
 
 /// A matcher is a list of names or a regular expression. One too intricate to follow may match any tool.
 fn matched_tools(matcher: &str) -> Vec<String> {
-    let bare = matcher.trim_start_matches(['^', '(']).trim_end_matches(['$', ')']).replace(".*", "*");
-    if bare.is_empty() || !bare.chars().all(|c| c.is_ascii_alphanumeric() || "_-|*, ".contains(c)) {
+    let bare = matcher
+        .trim_start_matches(['^', '('])
+        .trim_end_matches(['$', ')'])
+        .replace(".*", "*");
+    if bare.is_empty()
+        || !bare
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "_-|*, ".contains(c))
+    {
         return vec!["*".to_owned()];
     }
     let names = bare.split(['|', ',']).map(str::trim);
     // A regular expression matches anywhere in a name.
-    names.map(|name| if bare == matcher { name.to_owned() } else { format!("*{name}*") }).collect()
+    names
+        .map(|name| {
+            if bare == matcher {
+                name.to_owned()
+            } else {
+                format!("*{name}*")
+            }
+        })
+        .collect()
 }
 
 fn switches_something_off(value: &Value) -> bool {
@@ -199,7 +292,11 @@ fn switches_something_off(value: &Value) -> bool {
 fn narrows_servers(servers: &Value) -> bool {
     let narrows = |server: &Value| {
         server["enabled"] == false
-            || ["enabled_tools", "disabled_tools"].iter().any(|key| !server[key].is_null())
+            || ["enabled_tools", "disabled_tools"]
+                .iter()
+                .any(|key| !server[key].is_null())
     };
-    servers.as_object().is_some_and(|servers| servers.is_empty() || servers.values().any(narrows))
+    servers
+        .as_object()
+        .is_some_and(|servers| servers.is_empty() || servers.values().any(narrows))
 }

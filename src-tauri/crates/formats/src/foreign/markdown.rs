@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use super::dialect::Meaning;
-use super::{Agent, Field, NOT_A_MAPPING, Origin, RECOVERED_YAML, file_stem, not_a_definition, unreadable};
+use super::{
+    Agent, Field, NOT_A_MAPPING, Origin, RECOVERED_YAML, file_stem, not_a_definition, unreadable,
+};
 use crate::diagnostic::{Diagnostic, Report};
 use crate::format::Tool;
 use crate::frontmatter::{self, FenceError};
@@ -13,10 +15,25 @@ use crate::source::{self, Position};
 use crate::summary::Summary;
 use crate::yaml::{Node, Value};
 
-pub(super) fn read<'a>(tool: Tool, path: &str, text: &'a str) -> Vec<Result<Agent<'a>, Box<Summary>>> {
+pub(super) fn read<'a>(
+    tool: Tool,
+    path: &str,
+    text: &'a str,
+) -> Vec<Result<Agent<'a>, Box<Summary>>> {
     let agent = |origin, fields: Vec<Field>, body, start, repairs| {
-        let declared = fields.iter().find(|field| field.meaning == Meaning::Name).and_then(Field::text);
-        Ok(Agent { tool, name: name(tool, path, declared), origin, fields, body, start, repairs })
+        let declared = fields
+            .iter()
+            .find(|field| field.meaning == Meaning::Name)
+            .and_then(Field::text);
+        Ok(Agent {
+            tool,
+            name: name(tool, path, declared),
+            origin,
+            fields,
+            body,
+            start,
+            repairs,
+        })
     };
     let broken = |problem| {
         let name = name(tool, path, salvage::value(text, "name").as_deref());
@@ -38,7 +55,13 @@ pub(super) fn read<'a>(tool: Tool, path: &str, text: &'a str) -> Vec<Result<Agen
     let (root, repairs) = match parse(text, header.clone()) {
         Ok(parsed) => parsed,
         Err(_) if tool == Tool::Cursor => {
-            return vec![agent(Origin::File, cursor_lines(text, header), body, 0, Vec::new())];
+            return vec![agent(
+                Origin::File,
+                cursor_lines(text, header),
+                body,
+                0,
+                Vec::new(),
+            )];
         }
         Err(problem) => return broken(*problem),
     };
@@ -47,10 +70,18 @@ pub(super) fn read<'a>(tool: Tool, path: &str, text: &'a str) -> Vec<Result<Agen
         Value::List(items) if tool == Tool::GeminiCli && !items.is_empty() => items.as_slice(),
         _ => std::slice::from_ref(&root),
     };
-    if let Some(other) = entries.iter().find(|entry| !matches!(entry.value, Value::Map(_) | Value::Null)) {
-        let problem = Diagnostic::new(&NOT_A_MAPPING, format!("the frontmatter is {}", other.describe()));
+    if let Some(other) = entries
+        .iter()
+        .find(|entry| !matches!(entry.value, Value::Map(_) | Value::Null))
+    {
+        let problem = Diagnostic::new(
+            &NOT_A_MAPPING,
+            format!("the frontmatter is {}", other.describe()),
+        );
         return broken(
-            problem.at(Position::of(text, other.span.start)).with_hint("write one `key: value` a line"),
+            problem
+                .at(Position::of(text, other.span.start))
+                .with_hint("write one `key: value` a line"),
         );
     }
     let read_one = |entry: &Node| {
@@ -61,8 +92,22 @@ pub(super) fn read<'a>(tool: Tool, path: &str, text: &'a str) -> Vec<Result<Agen
             _ => {}
         }
         // Cursor never parses YAML, so it has nothing to trip over.
-        let repairs = if tool == Tool::Cursor { Vec::new() } else { repairs.clone() };
-        agent(Origin::File, fields, body, if entries.len() > 1 { entry.span.start } else { 0 }, repairs)
+        let repairs = if tool == Tool::Cursor {
+            Vec::new()
+        } else {
+            repairs.clone()
+        };
+        agent(
+            Origin::File,
+            fields,
+            body,
+            if entries.len() > 1 {
+                entry.span.start
+            } else {
+                0
+            },
+            repairs,
+        )
     };
     entries.iter().map(read_one).collect()
 }
@@ -82,9 +127,11 @@ fn name(tool: Tool, path: &str, declared: Option<&str>) -> String {
         (Tool::GithubCopilot, _) => file_stem(path).to_owned(),
         (_, Some(declared)) => declared.to_owned(),
         (Tool::Opencode, None) => path.strip_suffix(".md").unwrap_or(path).replace('\\', "/"),
-        (Tool::Cursor, None) => {
-            file_stem(path).replace('_', " ").split_whitespace().collect::<Vec<_>>().join("-")
-        }
+        (Tool::Cursor, None) => file_stem(path)
+            .replace('_', " ")
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join("-"),
         (_, None) => file_stem(path).to_owned(),
     }
 }
@@ -92,7 +139,13 @@ fn name(tool: Tool, path: &str, declared: Option<&str>) -> String {
 fn parse(text: &str, header: Range<usize>) -> Result<(Node, Vec<Diagnostic>), Box<Diagnostic>> {
     let Lenient { root, repairs } = repair::parse(text, header)?;
     let mut report = Report::new(text);
-    for Repair { span, problem, remedy, .. } in repairs {
+    for Repair {
+        span,
+        problem,
+        remedy,
+        ..
+    } in repairs
+    {
         let hint = format!("{}, or run `rolecall agents fix`", remedy.to_lowercase());
         report.add(
             &RECOVERED_YAML,
@@ -108,15 +161,27 @@ fn fields(tool: Tool, header: &Node) -> Vec<Field> {
     let entries = header.as_map().unwrap_or_default().iter();
     entries
         .map(|entry| {
-            let key = if tool == Tool::Cursor { entry.key.to_lowercase() } else { entry.key.clone() };
-            Field::new(tool, key, entry.value.to_json(), entry.key_span.start..entry.value.span.end)
+            let key = if tool == Tool::Cursor {
+                entry.key.to_lowercase()
+            } else {
+                entry.key.clone()
+            };
+            Field::new(
+                tool,
+                key,
+                entry.value.to_json(),
+                entry.key_span.start..entry.value.span.end,
+            )
         })
         .collect()
 }
 
 fn cut_at_dashes(fields: &mut [Field], text: &str, header: Range<usize>) {
     if let Some(cut) = early_dashes(text, header) {
-        fields.iter_mut().filter(|field| field.span.start > cut).for_each(|field| field.heeded = false);
+        fields
+            .iter_mut()
+            .filter(|field| field.span.start > cut)
+            .for_each(|field| field.heeded = false);
     }
 }
 
@@ -124,9 +189,16 @@ fn cut_at_dashes(fields: &mut [Field], text: &str, header: Range<usize>) {
 fn cursor_lines(text: &str, header: Range<usize>) -> Vec<Field> {
     let mut fields = Vec::<Field>::new();
     for line in source::lines(&text[header.clone()]) {
-        let Some((key, value)) = line.text.split_once(':') else { continue };
+        let Some((key, value)) = line.text.split_once(':') else {
+            continue;
+        };
         let span = header.start + line.span.start..header.start + line.span.end;
-        let mut field = Field::new(Tool::Cursor, key.trim().to_lowercase(), value.trim().into(), span);
+        let mut field = Field::new(
+            Tool::Cursor,
+            key.trim().to_lowercase(),
+            value.trim().into(),
+            span,
+        );
         if field.meaning == Meaning::ReadOnly {
             field.heeded &= value.trim().eq_ignore_ascii_case("true");
         }
@@ -141,11 +213,17 @@ fn cursor_lines(text: &str, header: Range<usize>) -> Vec<Field> {
 /// `readonly` holds only when the last line with that key says exactly `true`, whatever YAML makes of it.
 fn apply_cursor_readonly(fields: &mut Vec<Field>, lines: Vec<Field>) {
     let is_readonly = |field: &Field| field.key == "readonly";
-    match lines.into_iter().find(|line| is_readonly(line) && line.heeded) {
+    match lines
+        .into_iter()
+        .find(|line| is_readonly(line) && line.heeded)
+    {
         Some(line) => {
             fields.retain(|field| !is_readonly(field));
             fields.push(line);
         }
-        None => fields.iter_mut().filter(|field| is_readonly(field)).for_each(|field| field.heeded = false),
+        None => fields
+            .iter_mut()
+            .filter(|field| is_readonly(field))
+            .for_each(|field| field.heeded = false),
     }
 }

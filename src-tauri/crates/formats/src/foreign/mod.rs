@@ -79,14 +79,23 @@ pub fn summarize(tool: Tool, relative_path: &str, text: &str) -> Vec<Summary> {
         Ok(agent) => agent.summary(text),
         Err(unreadable) => *unreadable,
     };
-    read(tool, relative_path, text).into_iter().map(summarize_one).collect()
+    read(tool, relative_path, text)
+        .into_iter()
+        .map(summarize_one)
+        .collect()
 }
 
 /// Each definition in a file, or the summary that says why it cannot be read.
-pub fn read<'a>(tool: Tool, relative_path: &str, text: &'a str) -> Vec<Result<Agent<'a>, Box<Summary>>> {
+pub fn read<'a>(
+    tool: Tool,
+    relative_path: &str,
+    text: &'a str,
+) -> Vec<Result<Agent<'a>, Box<Summary>>> {
     match tool {
         Tool::Codex => codex::read(relative_path, text),
-        Tool::Opencode if opencode::is_configuration(relative_path) => opencode::read(relative_path, text),
+        Tool::Opencode if opencode::is_configuration(relative_path) => {
+            opencode::read(relative_path, text)
+        }
         _ => markdown::read(tool, relative_path, text),
     }
 }
@@ -95,7 +104,10 @@ pub fn read<'a>(tool: Tool, relative_path: &str, text: &'a str) -> Vec<Result<Ag
 pub fn file_stem(path: &str) -> &str {
     let file = path.rsplit(['/', '\\']).next().unwrap_or(path);
     let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
-    [".agent", ".chatmode"].iter().find_map(|ending| stem.strip_suffix(ending)).unwrap_or(stem)
+    [".agent", ".chatmode"]
+        .iter()
+        .find_map(|ending| stem.strip_suffix(ending))
+        .unwrap_or(stem)
 }
 
 impl Agent<'_> {
@@ -116,7 +128,9 @@ impl Agent<'_> {
     /// Its access, its allowlist and whether it asks for approval, all as its own tool has them.
     pub fn reach(&self) -> (Access, Option<Vec<String>>, bool) {
         let restrictions = self.restrictions();
-        let asks = restrictions.iter().any(|found| found.enforced && found.limit == limit::Limit::Asks);
+        let asks = restrictions
+            .iter()
+            .any(|found| found.enforced && found.limit == limit::Limit::Asks);
         let listed = access::allowlist(self, &restrictions);
         let shown = listed.map(|listed| listed.iter().map(|name| names::shown(name)).collect());
         (access::of(self, &restrictions), shown, asks)
@@ -132,10 +146,16 @@ impl Agent<'_> {
             _ => true,
         };
         let is_own = |field: &&Field| dialect.meaning(&field.key).is_some() && has_its_shape(field);
-        let listed = self.field(Meaning::Allowlist).filter(is_own).and_then(|field| self.tool_names(field));
+        let listed = self
+            .field(Meaning::Allowlist)
+            .filter(is_own)
+            .and_then(|field| self.tool_names(field));
         // Only an exact spelling counts, or the tool that ignores case would claim every file.
         let is_exact = |name: &&String| {
-            dialect.tools.iter().any(|tool| tool.spellings.contains(&names::without_pattern(name).0))
+            dialect
+                .tools
+                .iter()
+                .any(|tool| tool.spellings.contains(&names::without_pattern(name).0))
         };
         self.fields.iter().filter(is_own).count() + listed.iter().flatten().filter(is_exact).count()
     }
@@ -143,12 +163,18 @@ impl Agent<'_> {
     fn summary(self, text: &str) -> Summary {
         let restrictions = self.restrictions();
         let mut report = Report::new(text);
-        self.repairs.iter().cloned().for_each(|repair| report.push(repair));
+        self.repairs
+            .iter()
+            .cloned()
+            .for_each(|repair| report.push(repair));
         lint::check(&self, &restrictions, &mut report);
         Summary {
             format: self.tool.format(),
             claims_name: true,
-            description: self.text(Meaning::Description).unwrap_or_default().to_owned(),
+            description: self
+                .text(Meaning::Description)
+                .unwrap_or_default()
+                .to_owned(),
             opening: summary::opening(self.text(Meaning::Instructions).unwrap_or(self.body)),
             tools: access::allowlist(&self, &restrictions),
             access: access::of(&self, &restrictions),
@@ -171,6 +197,13 @@ fn not_a_definition(tool: Tool, relative_path: &str, problem: Diagnostic) -> Box
 /// A definition that claims its name but cannot be read.
 fn unreadable(tool: Tool, name: String, problem: Diagnostic) -> Box<Summary> {
     // OpenCode may load a file whose header it cannot parse as if it had none.
-    let access = if tool == Tool::Opencode { Access::Everything } else { Access::None };
-    Box::new(Summary { access, ..Summary::unreadable(tool.format(), name, problem) })
+    let access = if tool == Tool::Opencode {
+        Access::Everything
+    } else {
+        Access::None
+    };
+    Box::new(Summary {
+        access,
+        ..Summary::unreadable(tool.format(), name, problem)
+    })
 }

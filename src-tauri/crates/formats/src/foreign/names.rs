@@ -12,7 +12,10 @@ pub fn list(value: &Value, at_spaces: bool) -> Option<Vec<String>> {
         Value::String(text) => split(text, at_spaces, &mut names),
         // An item that is not text, such as `"*": false`, names no tool.
         Value::Array(items) => {
-            items.iter().filter_map(Value::as_str).for_each(|text| split(text, at_spaces, &mut names));
+            items
+                .iter()
+                .filter_map(Value::as_str)
+                .for_each(|text| split(text, at_spaces, &mut names));
         }
         _ => return None,
     }
@@ -21,7 +24,8 @@ pub fn list(value: &Value, at_spaces: bool) -> Option<Vec<String>> {
 
 /// `Bash` for `Bash(git:*)`, and whether there was a pattern to take off.
 pub fn without_pattern(name: &str) -> (&str, bool) {
-    name.split_once('(').map_or((name, false), |(tool, _)| (tool.trim_end(), true))
+    name.split_once('(')
+        .map_or((name, false), |(tool, _)| (tool.trim_end(), true))
 }
 
 /// A name without its pattern, which may hold a command line with a secret in it.
@@ -45,7 +49,9 @@ pub fn wildcard(pattern: &str, text: &str) -> bool {
             }
             Some(&byte) if byte == b'?' || byte == text[t] => (p, t) = (p + 1, t + 1),
             _ => {
-                let Some((after_star, taken)) = last_star else { return false };
+                let Some((after_star, taken)) = last_star else {
+                    return false;
+                };
                 (p, t) = (after_star, taken + 1);
                 last_star = Some((p, t));
             }
@@ -64,7 +70,11 @@ fn split(text: &str, at_spaces: bool, names: &mut Vec<String>) {
         }
         depth == 0 && (c == ',' || c == '\n' || (at_spaces && c.is_whitespace()))
     };
-    for part in text.split(is_separator).map(str::trim).filter(|part| !part.is_empty()) {
+    for part in text
+        .split(is_separator)
+        .map(str::trim)
+        .filter(|part| !part.is_empty())
+    {
         match names.last_mut() {
             // `Bash (git:*)` is one name; read as two, it would grant the whole tool.
             Some(last) if part.starts_with('(') => last.push_str(part),
@@ -81,14 +91,22 @@ mod tests {
 
     #[test]
     fn separators_inside_parentheses_do_not_split() {
-        let value = json!(["Read Grep", "Bash(git diff:*, git status:*), Edit (src/**)", {"*": false}]);
-        let expected = ["Read", "Grep", "Bash(git diff:*, git status:*)", "Edit(src/**)"];
+        let value =
+            json!(["Read Grep", "Bash(git diff:*, git status:*), Edit (src/**)", {"*": false}]);
+        let expected = [
+            "Read",
+            "Grep",
+            "Bash(git diff:*, git status:*)",
+            "Edit(src/**)",
+        ];
         assert_eq!(list(&value, true).unwrap(), expected);
     }
 
     #[test]
     fn wildcards_match_whole_names() {
-        assert!(wildcard("mcp__*", "mcp__git__log") && wildcard("*a?h", "bash") && wildcard("*", ""));
+        assert!(
+            wildcard("mcp__*", "mcp__git__log") && wildcard("*a?h", "bash") && wildcard("*", "")
+        );
         assert!(!wildcard("web", "webfetch") && !wildcard("*_log", "git_logs"));
     }
 }

@@ -17,12 +17,19 @@ use crate::summary::Summary;
 const AGENT_MAPS: [&str; 3] = ["agent", "agents", "mode"];
 
 pub(super) fn is_configuration(path: &str) -> bool {
-    path.rsplit_once('.')
-        .is_some_and(|(_, end)| ["json", "jsonc"].iter().any(|e| e.eq_ignore_ascii_case(end)))
+    path.rsplit_once('.').is_some_and(|(_, end)| {
+        ["json", "jsonc"]
+            .iter()
+            .any(|e| e.eq_ignore_ascii_case(end))
+    })
 }
 
 pub(super) fn read<'a>(path: &str, text: &'a str) -> Vec<Result<Agent<'a>, Box<Summary>>> {
-    let root = match jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &ParseOptions::default()) {
+    let root = match jsonc_parser::parse_to_ast(
+        text,
+        &CollectOptions::default(),
+        &ParseOptions::default(),
+    ) {
         Ok(parsed) => parsed.value,
         Err(error) => {
             let problem = Diagnostic::new(&JSON_SYNTAX, format!("invalid JSON: {}", error.kind()))
@@ -30,14 +37,31 @@ pub(super) fn read<'a>(path: &str, text: &'a str) -> Vec<Result<Agent<'a>, Box<S
                 .with_hint(
                     "check the quotes, commas and brackets here: OpenCode will not start until this parses",
                 );
-            return vec![Err(not_a_definition(Tool::Opencode, path, stray::blame(problem, text)))];
+            return vec![Err(not_a_definition(
+                Tool::Opencode,
+                path,
+                stray::blame(problem, text),
+            ))];
         }
     };
-    let settings = root.as_ref().and_then(Json::as_object).map_or(&[][..], |root| &root.properties);
-    let maps = settings.iter().filter(|setting| AGENT_MAPS.contains(&setting.name.as_str()));
+    let settings = root
+        .as_ref()
+        .and_then(Json::as_object)
+        .map_or(&[][..], |root| &root.properties);
+    let maps = settings
+        .iter()
+        .filter(|setting| AGENT_MAPS.contains(&setting.name.as_str()));
     maps.flat_map(|map| match map.value.as_object() {
-        Some(entries) => entries.properties.iter().map(|entry| agent(entry, text)).collect(),
-        None => vec![Err(not_a_definition(Tool::Opencode, path, not_a_mapping(map, text)))],
+        Some(entries) => entries
+            .properties
+            .iter()
+            .map(|entry| agent(entry, text))
+            .collect(),
+        None => vec![Err(not_a_definition(
+            Tool::Opencode,
+            path,
+            not_a_mapping(map, text),
+        ))],
     })
     .collect()
 }
@@ -45,14 +69,21 @@ pub(super) fn read<'a>(path: &str, text: &'a str) -> Vec<Result<Agent<'a>, Box<S
 fn agent(entry: &ObjectProp<'_>, text: &str) -> Result<Agent<'static>, Box<Summary>> {
     let key = entry.name.as_str();
     let Some(Object { properties, .. }) = entry.value.as_object() else {
-        return Err(Summary::unreadable(Tool::Opencode.format(), key, not_a_mapping(entry, text)).into());
+        return Err(
+            Summary::unreadable(Tool::Opencode.format(), key, not_a_mapping(entry, text)).into(),
+        );
     };
     let mut fields = Vec::<Field>::new();
     for property in properties {
         let (key, span) = (property.name.as_str(), property.start()..property.end());
         // As in any JSON reader, the last of a key wins.
         fields.retain(|earlier| earlier.key != key || earlier.meaning == Meaning::Other);
-        fields.push(Field::new(Tool::Opencode, key.to_owned(), to_json(&property.value), span));
+        fields.push(Field::new(
+            Tool::Opencode,
+            key.to_owned(),
+            to_json(&property.value),
+            span,
+        ));
     }
     let (name, origin) = (key.to_owned(), Origin::Entry(key.to_owned()));
     Ok(Agent {
@@ -67,9 +98,12 @@ fn agent(entry: &ObjectProp<'_>, text: &str) -> Result<Agent<'static>, Box<Summa
 }
 
 fn not_a_mapping(entry: &ObjectProp<'_>, text: &str) -> Diagnostic {
-    Diagnostic::new(&NOT_A_MAPPING, format!("`{}` is not an object", entry.name.as_str()))
-        .at(Position::of(text, entry.start()))
-        .with_hint(r#"write it as `"agent": {"NAME": {"description": "…"}}`"#)
+    Diagnostic::new(
+        &NOT_A_MAPPING,
+        format!("`{}` is not an object", entry.name.as_str()),
+    )
+    .at(Position::of(text, entry.start()))
+    .with_hint(r#"write it as `"agent": {"NAME": {"description": "…"}}`"#)
 }
 
 fn to_json(value: &Json<'_>) -> Value {
@@ -79,8 +113,10 @@ fn to_json(value: &Json<'_>) -> Value {
         Json::BooleanLit(flag) => flag.value.into(),
         Json::NullKeyword(_) => Value::Null,
         Json::Array(array) => array.elements.iter().map(to_json).collect(),
-        Json::Object(object) => {
-            object.properties.iter().map(|it| (it.name.as_str(), to_json(&it.value))).collect()
-        }
+        Json::Object(object) => object
+            .properties
+            .iter()
+            .map(|it| (it.name.as_str(), to_json(&it.value)))
+            .collect(),
     }
 }

@@ -10,8 +10,12 @@ use crate::keyword::Keyword;
 
 /// The rules for `read` that an export restates: OpenCode's own prompt for `.env` files, which `allow` would
 /// remove, and a bar on MCP resources, which share the key. They leave reading files as it is by default.
-pub const READ_SAFEGUARDS: [(&str, &str); 4] =
-    [("*.env", "ask"), ("*.env.*", "ask"), ("*.env.example", "allow"), ("mcp:*", "deny")];
+pub const READ_SAFEGUARDS: [(&str, &str); 4] = [
+    ("*.env", "ask"),
+    ("*.env.*", "ask"),
+    ("*.env.example", "allow"),
+    ("mcp:*", "deny"),
+];
 
 /// Keys that set the one `edit` permission under `tools`, and do nothing under `permission`.
 pub const EDIT_ALIASES: [&str; 4] = ["write", "patch", "multiedit", "apply_patch"];
@@ -25,11 +29,16 @@ pub fn limits(switches: Option<&Value>, permission: Option<&Value>) -> Option<Ve
 
 /// [`limits`] for objects that each have `tools` or `permission`, and whose rules run one after another.
 pub fn limits_of_layers(layers: &[Value]) -> Option<Vec<(Limit, bool)>> {
-    let merged = layers.iter().map(|layer| merge(layer.get("tools"), layer.get("permission")));
+    let merged = layers
+        .iter()
+        .map(|layer| merge(layer.get("tools"), layer.get("permission")));
     let (maps, meant): (Vec<_>, Vec<_>) = merged.collect::<Option<_>>()?;
     let rules = maps.iter().map(rules).collect::<Option<Vec<_>>>()?;
     // A switch that is off in an earlier layer is there to be undone by a later one.
-    Some(limits_of_rules(&rules.concat(), meant.into_iter().next_back().unwrap_or_default()))
+    Some(limits_of_rules(
+        &rules.concat(),
+        meant.into_iter().next_back().unwrap_or_default(),
+    ))
 }
 
 /// `meant` names tools that the author wanted off, whatever the rules make of them.
@@ -43,7 +52,11 @@ fn limits_of_rules(rules: &[Rule], mut meant: Vec<String>) -> Vec<(Limit, bool)>
         if verdict == Verdict::Conditional {
             meant.push(key.clone());
         }
-        if verdict == Verdict::Hidden { hidden.push(key) } else { offered.push(key) }
+        if verdict == Verdict::Hidden {
+            hidden.push(key)
+        } else {
+            offered.push(key)
+        }
     }
 
     let mut limits = Vec::new();
@@ -52,13 +65,18 @@ fn limits_of_rules(rules: &[Rule], mut meant: Vec<String>) -> Vec<(Limit, bool)>
     } else if !hidden.is_empty() {
         limits.push((Limit::Except(hidden), true));
     }
-    for rule in rules.iter().filter(|rule| rule.action != Action::Allow && rule.key != "*") {
+    for rule in rules
+        .iter()
+        .filter(|rule| rule.action != Action::Allow && rule.key != "*")
+    {
         match rule.key {
             "external_directory" if rule.action == Action::Deny => asks = true,
             "external_directory" | "doom_loop" | "question" | "todowrite" | "todoread" => {}
             "plan_enter" | "plan_exit" => {}
             key if dialect.tools.iter().any(|tool| tool.spellings[0] == key) => {}
-            key if key.contains('_') && !is_a_tool_somewhere(key) => limits.push((Limit::NoServers, true)),
+            key if key.contains('_') && !is_a_tool_somewhere(key) => {
+                limits.push((Limit::NoServers, true))
+            }
             key => meant.push(key.to_owned()),
         }
     }
@@ -96,13 +114,20 @@ enum Verdict {
 }
 
 /// One ordered map, as OpenCode builds it, and the switches that are off though a later one may undo them.
-fn merge(switches: Option<&Value>, permission: Option<&Value>) -> Option<(Map<String, Value>, Vec<String>)> {
+fn merge(
+    switches: Option<&Value>,
+    permission: Option<&Value>,
+) -> Option<(Map<String, Value>, Vec<String>)> {
     let mut merged = Map::new();
     let mut meant = Vec::new();
     if let Some(switches) = switches {
         for (name, switch) in switches.as_object()? {
             let is_on = switch.as_bool()?;
-            let key = if EDIT_ALIASES.contains(&name.as_str()) { "edit" } else { name };
+            let key = if EDIT_ALIASES.contains(&name.as_str()) {
+                "edit"
+            } else {
+                name
+            };
             merged.insert(key.to_owned(), if is_on { "allow" } else { "deny" }.into());
             meant.extend((!is_on && key == "edit").then(|| name.clone()));
         }
@@ -125,12 +150,20 @@ fn rules(merged: &Map<String, Value>) -> Option<Vec<Rule<'_>>> {
     let mut rules = Vec::new();
     for (key, value) in merged {
         let Value::Object(patterns) = value else {
-            rules.push(Rule { key, pattern: "*", action: action(value)? });
+            rules.push(Rule {
+                key,
+                pattern: "*",
+                action: action(value)?,
+            });
             continue;
         };
         for (pattern, value) in patterns {
             if key != "read" || !READ_SAFEGUARDS.contains(&(pattern, value.as_str()?)) {
-                rules.push(Rule { key, pattern, action: action(value)? });
+                rules.push(Rule {
+                    key,
+                    pattern,
+                    action: action(value)?,
+                });
             }
         }
     }
@@ -139,7 +172,9 @@ fn rules(merged: &Map<String, Value>) -> Option<Vec<Rule<'_>>> {
 
 /// A name with an underscore is an MCP server's tool, unless it was borrowed from a tool that has it.
 fn is_a_tool_somewhere(key: &str) -> bool {
-    Tool::ALL.iter().any(|&tool| Dialect::of(tool).tool(key).is_some())
+    Tool::ALL
+        .iter()
+        .any(|&tool| Dialect::of(tool).tool(key).is_some())
 }
 
 fn verdict(rules: &[Rule], tool: &ToolName) -> Verdict {
@@ -170,7 +205,10 @@ fn verdict_of_rest(rules: &[Rule]) -> Action {
 
 /// The last rule that covers the whole of a key, and the narrower rules after it.
 fn split<'r, 'a>(rules: &'r [Rule<'a>], key: &str) -> (Option<Action>, Vec<&'r Rule<'a>>) {
-    let mut matching: Vec<_> = rules.iter().filter(|rule| wildcard(rule.key, key)).collect();
+    let mut matching: Vec<_> = rules
+        .iter()
+        .filter(|rule| wildcard(rule.key, key))
+        .collect();
     match matching.iter().rposition(|rule| rule.pattern == "*") {
         Some(last) => (Some(matching[last].action), matching.split_off(last + 1)),
         None => (None, matching),
@@ -181,6 +219,12 @@ fn split<'r, 'a>(rules: &'r [Rule<'a>], key: &str) -> (Option<Action>, Vec<&'r R
 fn named_skills(rules: &[Rule]) -> Option<Vec<String>> {
     let (base, exceptions) = split(rules, "skill");
     let is_name = |rule: &&Rule| rule.action == Action::Allow && !rule.pattern.contains(['*', '?']);
-    (base == Some(Action::Deny) && !exceptions.is_empty() && exceptions.iter().all(is_name))
-        .then(|| exceptions.iter().map(|rule| rule.pattern.to_owned()).collect())
+    (base == Some(Action::Deny) && !exceptions.is_empty() && exceptions.iter().all(is_name)).then(
+        || {
+            exceptions
+                .iter()
+                .map(|rule| rule.pattern.to_owned())
+                .collect()
+        },
+    )
 }

@@ -53,7 +53,8 @@ pub struct Patch {
 
 /// The built-in kinds by name.
 pub fn built_in_kinds() -> impl Iterator<Item = (&'static str, &'static Schema)> {
-    static KINDS: LazyLock<[(&str, Schema); 2]> = LazyLock::new(|| [(FINDING, finding()), (PATCH, patch())]);
+    static KINDS: LazyLock<[(&str, Schema); 2]> =
+        LazyLock::new(|| [(FINDING, finding()), (PATCH, patch())]);
     KINDS.iter().map(|(name, schema)| (*name, schema))
 }
 
@@ -64,7 +65,10 @@ pub fn built_in_schema(kind: &str) -> Option<&'static Schema> {
 const TEXT: Shape = Shape::String { choices: None };
 
 fn finding() -> Schema {
-    let severities = FindingSeverity::WORDS.iter().map(ToString::to_string).collect();
+    let severities = FindingSeverity::WORDS
+        .iter()
+        .map(ToString::to_string)
+        .collect();
     let place = Fields::from([
         required("filePath", TEXT, "The file, relative to the project root."),
         optional("line", Shape::Integer, "The line, counted from 1."),
@@ -73,20 +77,48 @@ fn finding() -> Schema {
         description: Some("A problem at one place in the project.".to_owned()),
         fields: Fields::from([
             required("title", TEXT, "The problem in one line."),
-            required("description", TEXT, "The evidence, the consequence and the fix."),
-            required("severity", Shape::String { choices: Some(severities) }, "How much it matters."),
-            optional("detection_id", TEXT, "The rule or class of problem, such as CWE-89."),
-            required("properties", Shape::Object { fields: place }, "Where it is."),
+            required(
+                "description",
+                TEXT,
+                "The evidence, the consequence and the fix.",
+            ),
+            required(
+                "severity",
+                Shape::String {
+                    choices: Some(severities),
+                },
+                "How much it matters.",
+            ),
+            optional(
+                "detection_id",
+                TEXT,
+                "The rule or class of problem, such as CWE-89.",
+            ),
+            required(
+                "properties",
+                Shape::Object { fields: place },
+                "Where it is.",
+            ),
         ]),
     }
 }
 
 fn patch() -> Schema {
-    let ids = Shape::Array { items: Box::new(Field { shape: TEXT, required: false, description: None }) };
+    let ids = Shape::Array {
+        items: Box::new(Field {
+            shape: TEXT,
+            required: false,
+            description: None,
+        }),
+    };
     Schema {
         description: Some("A proposed change to the project's files.".to_owned()),
         fields: Fields::from([
-            required("summary", TEXT, "What it changes, and how that was checked."),
+            required(
+                "summary",
+                TEXT,
+                "What it changes, and how that was checked.",
+            ),
             required("diff", TEXT, "A unified diff that `git apply` takes."),
             required("finding_ids", ids, "The ids of the findings that it fixes."),
         ]),
@@ -94,9 +126,23 @@ fn patch() -> Schema {
 }
 
 fn required(name: &str, shape: Shape, description: &str) -> (String, Field) {
-    (name.to_owned(), Field { shape, required: true, description: Some(description.to_owned()) })
+    (
+        name.to_owned(),
+        Field {
+            shape,
+            required: true,
+            description: Some(description.to_owned()),
+        },
+    )
 }
 
 fn optional(name: &str, shape: Shape, description: &str) -> (String, Field) {
-    (name.to_owned(), Field { shape, required: false, description: Some(description.to_owned()) })
+    (
+        name.to_owned(),
+        Field {
+            shape,
+            required: false,
+            description: Some(description.to_owned()),
+        },
+    )
 }

@@ -18,7 +18,10 @@ const MAX_EXACT_FLOAT: f64 = (1u64 << 53) as f64;
 
 impl Misfit {
     pub fn new(field: impl Into<String>, problem: impl Into<String>) -> Self {
-        Self { field: field.into(), problem: problem.into() }
+        Self {
+            field: field.into(),
+            problem: problem.into(),
+        }
     }
 }
 
@@ -31,13 +34,25 @@ impl Schema {
         let mut misfits = Vec::new();
         match &mut data {
             Value::Object(object) => conform_object("", &self.fields, object, &mut misfits),
-            other => misfits.push(Misfit::new("data", format!("must be an object, not {}", describe(other)))),
+            other => misfits.push(Misfit::new(
+                "data",
+                format!("must be an object, not {}", describe(other)),
+            )),
         }
-        if misfits.is_empty() { Ok(data) } else { Err(misfits) }
+        if misfits.is_empty() {
+            Ok(data)
+        } else {
+            Err(misfits)
+        }
     }
 }
 
-fn conform_object(parent: &str, fields: &Fields, object: &mut Map<String, Value>, misfits: &mut Vec<Misfit>) {
+fn conform_object(
+    parent: &str,
+    fields: &Fields,
+    object: &mut Map<String, Value>,
+    misfits: &mut Vec<Misfit>,
+) {
     object.retain(|_, value| !value.is_null());
     for (name, field) in fields {
         match object.get_mut(name) {
@@ -47,8 +62,15 @@ fn conform_object(parent: &str, fields: &Fields, object: &mut Map<String, Value>
         }
     }
     for name in object.keys().filter(|name| !fields.contains_key(*name)) {
-        let known = fields.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
-        misfits.push(Misfit::new(join(parent, name), format!("is not a field; the fields are {known}")));
+        let known = fields
+            .keys()
+            .map(String::as_str)
+            .collect::<Vec<_>>()
+            .join(", ");
+        misfits.push(Misfit::new(
+            join(parent, name),
+            format!("is not a field; the fields are {known}"),
+        ));
     }
 }
 
@@ -57,14 +79,24 @@ fn conform(path: &str, shape: &Shape, value: &mut Value, misfits: &mut Vec<Misfi
         *value = whole.into();
     }
     match (shape, value) {
-        (Shape::String { choices: Some(choices) }, Value::String(text)) if !choices.contains(text) => {
-            misfits.push(Misfit::new(path, format!("must be one of {}, not {text:?}", choices.join(", "))));
+        (
+            Shape::String {
+                choices: Some(choices),
+            },
+            Value::String(text),
+        ) if !choices.contains(text) => {
+            misfits.push(Misfit::new(
+                path,
+                format!("must be one of {}, not {text:?}", choices.join(", ")),
+            ));
         }
         (Shape::String { .. }, Value::String(_))
         | (Shape::Number, Value::Number(_))
         | (Shape::Boolean, Value::Bool(_)) => {}
         (Shape::Integer, Value::Number(number)) if !number.is_f64() => {}
-        (Shape::Object { fields }, Value::Object(object)) => conform_object(path, fields, object, misfits),
+        (Shape::Object { fields }, Value::Object(object)) => {
+            conform_object(path, fields, object, misfits)
+        }
         (Shape::Array { items }, Value::Array(values)) => {
             for (index, value) in values.iter_mut().enumerate() {
                 conform(&format!("{path}[{index}]"), &items.shape, value, misfits);

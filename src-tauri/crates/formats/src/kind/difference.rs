@@ -27,7 +27,10 @@ fn compare_fields(parent: &str, old: &Fields, new: &Fields, found: &mut Vec<Stri
 
 fn compare(path: &str, old: &Field, new: &Field, found: &mut Vec<String>) {
     if old.required != new.required {
-        found.push(format!("`{path}` became {}", if new.required { "required" } else { "optional" }));
+        found.push(format!(
+            "`{path}` became {}",
+            if new.required { "required" } else { "optional" }
+        ));
     }
     match (&old.shape, &new.shape) {
         (Shape::Object { fields: old }, Shape::Object { fields: new }) => {
@@ -39,16 +42,27 @@ fn compare(path: &str, old: &Field, new: &Field, found: &mut Vec<String>) {
         (Shape::String { choices: old }, Shape::String { choices: new }) => {
             let (old, new) = (old.as_deref(), new.as_deref());
             if old.map(BTreeSet::from_iter) != new.map(BTreeSet::from_iter) {
-                found.push(format!("`{path}` changed from {} to {}", allowed(old), allowed(new)));
+                found.push(format!(
+                    "`{path}` changed from {} to {}",
+                    allowed(old),
+                    allowed(new)
+                ));
             }
         }
         (old, new) if old != new => {
-            found.push(format!("`{path}` changed from {} to {}", old.name(), new.name()));
+            found.push(format!(
+                "`{path}` changed from {} to {}",
+                old.name(),
+                new.name()
+            ));
         }
         _ => {}
     }
 }
 
 fn allowed(choices: Option<&[String]>) -> String {
-    choices.map_or_else(|| "any string".to_owned(), |choices| format!("[{}]", choices.join(", ")))
+    choices.map_or_else(
+        || "any string".to_owned(),
+        |choices| format!("[{}]", choices.join(", ")),
+    )
 }

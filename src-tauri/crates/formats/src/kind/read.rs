@@ -41,15 +41,28 @@ pub(crate) fn schema(node: &Node, report: &mut Report<'_>) -> Option<Schema> {
     warn_of_unknown(&mut block, &["fields", "description"]);
     let description = block.text("description", MAX_DESCRIPTION_LENGTH);
     let mut reader = Reader { report, count: 0 };
-    let schema = Schema { description, fields: reader.fields(node.get("fields")?, 1)? };
+    let schema = Schema {
+        description,
+        fields: reader.fields(node.get("fields")?, 1)?,
+    };
 
     if reader.count > MAX_FIELDS {
-        let message = format!("the schema has {} fields, and the limit is {MAX_FIELDS}", reader.count);
+        let message = format!(
+            "the schema has {} fields, and the limit is {MAX_FIELDS}",
+            reader.count
+        );
         return reader.refuse(node.span.start, message, "split it into several kinds");
     }
     if serde_json::json!(schema).to_string().len() > MAX_BYTES {
-        let message = format!("the schema is too large: the limit is {} KiB", MAX_BYTES / 1024);
-        return reader.refuse(node.span.start, message, "shorten its descriptions and `enum` lists");
+        let message = format!(
+            "the schema is too large: the limit is {} KiB",
+            MAX_BYTES / 1024
+        );
+        return reader.refuse(
+            node.span.start,
+            message,
+            "shorten its descriptions and `enum` lists",
+        );
     }
     Some(schema)
 }
@@ -63,16 +76,27 @@ impl Reader<'_, '_> {
     fn fields(&mut self, node: &Node, level: usize) -> Option<schema::Fields> {
         let Some(entries) = node.as_map() else {
             let message = format!("`fields` must be a mapping, but is {}", node.describe());
-            return self.refuse(node.span.start, message, "write each field as `name: {type: string}`");
+            return self.refuse(
+                node.span.start,
+                message,
+                "write each field as `name: {type: string}`",
+            );
         };
         if let Some(surplus) = entries.get(MAX_FIELDS_PER_OBJECT) {
             let message = format!("an object has at most {MAX_FIELDS_PER_OBJECT} fields");
-            return self.refuse(surplus.key_span.start, message, "move some into a nested `object`");
+            return self.refuse(
+                surplus.key_span.start,
+                message,
+                "move some into a nested `object`",
+            );
         }
         self.count += entries.len();
         let read = |entry: &crate::yaml::Entry| {
             self.check_name(&entry.key, entry.key_span.start, level);
-            Some((entry.key.clone(), self.field(&entry.key, &entry.value, level)?))
+            Some((
+                entry.key.clone(),
+                self.field(&entry.key, &entry.value, level)?,
+            ))
         };
         Some(entries.iter().filter_map(read).collect())
     }
@@ -84,7 +108,12 @@ impl Reader<'_, '_> {
             self.refuse::<()>(at, format!("`{name}` cannot be the name of a field"), hint);
         } else if level == 1 && RESERVED_FIELDS.contains(&name) {
             let message = format!("Amplify would refuse a top-level field named `{name}`");
-            self.report.add(&RESERVED_FIELD, at, message, "rename it if the agent is to run there too");
+            self.report.add(
+                &RESERVED_FIELD,
+                at,
+                message,
+                "rename it if the agent is to run there too",
+            );
         }
     }
 
@@ -95,11 +124,18 @@ impl Reader<'_, '_> {
         }
         if let Some(word) = node.as_str() {
             let message = format!("`{name}` must be a mapping, but is text");
-            return self.refuse(node.span.start, message, format!("write `{name}: {{type: {word}}}`"));
+            return self.refuse(
+                node.span.start,
+                message,
+                format!("write `{name}: {{type: {word}}}`"),
+            );
         }
         let mut block = Fields::new(&format!("`{name}`"), node, self.report)?;
         block.require(&["type"]);
-        warn_of_unknown(&mut block, &["type", "required", "description", "enum", "fields", "items"]);
+        warn_of_unknown(
+            &mut block,
+            &["type", "required", "description", "enum", "fields", "items"],
+        );
         let required = block.flag("required").unwrap_or_default();
         let description = block.text("description", MAX_DESCRIPTION_LENGTH);
         let choices = block.texts("enum", usize::MAX);
@@ -111,39 +147,67 @@ impl Reader<'_, '_> {
             Type::Number => Shape::Number,
             Type::Integer => Shape::Integer,
             Type::Boolean => Shape::Boolean,
-            Type::Object => Shape::Object { fields: self.fields(node.get("fields")?, level + 1)? },
-            Type::Array => Shape::Array { items: self.field("items", node.get("items")?, level + 1)?.into() },
+            Type::Object => Shape::Object {
+                fields: self.fields(node.get("fields")?, level + 1)?,
+            },
+            Type::Array => Shape::Array {
+                items: self.field("items", node.get("items")?, level + 1)?.into(),
+            },
         };
-        Some(Field { shape, required, description })
+        Some(Field {
+            shape,
+            required,
+            description,
+        })
     }
 
     /// Three keys each belong to one type, and two of those types cannot do without theirs.
     fn check_keys(&mut self, node: &Node, declared: Type) {
-        for (key, owner) in [("enum", Type::String), ("fields", Type::Object), ("items", Type::Array)] {
+        for (key, owner) in [
+            ("enum", Type::String),
+            ("fields", Type::Object),
+            ("items", Type::Array),
+        ] {
             match node.entry(key) {
                 Some(entry) if owner != declared => {
-                    let message =
-                        format!("`{key}` belongs to `type: {owner}`, and this field is `{declared}`");
+                    let message = format!(
+                        "`{key}` belongs to `type: {owner}`, and this field is `{declared}`"
+                    );
                     self.refuse::<()>(
                         entry.key_span.start,
                         message,
                         format!("remove `{key}`, or change the type"),
                     );
                 }
-                Some(entry) if key == "enum" && entry.value.as_list().is_some_and(<[Node]>::is_empty) => {
+                Some(entry)
+                    if key == "enum" && entry.value.as_list().is_some_and(<[Node]>::is_empty) =>
+                {
                     let hint = "list the values, or remove `enum` to allow any text";
-                    self.refuse::<()>(entry.value.span.start, "an empty `enum` allows no value", hint);
+                    self.refuse::<()>(
+                        entry.value.span.start,
+                        "an empty `enum` allows no value",
+                        hint,
+                    );
                 }
                 None if owner == declared && key != "enum" => {
                     let hint = format!("add `{key}:` to say what it holds");
-                    self.refuse::<()>(node.span.start, format!("`type: {owner}` needs `{key}`"), hint);
+                    self.refuse::<()>(
+                        node.span.start,
+                        format!("`type: {owner}` needs `{key}`"),
+                        hint,
+                    );
                 }
                 _ => {}
             }
         }
     }
 
-    fn refuse<T>(&mut self, at: usize, message: impl Into<String>, hint: impl Into<String>) -> Option<T> {
+    fn refuse<T>(
+        &mut self,
+        at: usize,
+        message: impl Into<String>,
+        hint: impl Into<String>,
+    ) -> Option<T> {
         self.report.add(&INVALID_SCHEMA, at, message, hint);
         None
     }

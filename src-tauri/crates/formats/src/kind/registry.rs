@@ -51,7 +51,9 @@ impl Kinds {
     pub fn learn(&mut self, definition: &Definition) {
         for produces in definition.produces.iter().flatten() {
             if let Some(schema) = &produces.schema {
-                self.0.entry(produces.kind.clone()).or_insert_with(|| schema.clone());
+                self.0
+                    .entry(produces.kind.clone())
+                    .or_insert_with(|| schema.clone());
             }
         }
     }
@@ -68,7 +70,9 @@ impl Kinds {
             found.extend(problem.map(|it| Disagreement::new(it, "produces", index, "kind")));
         }
         for (index, consumes) in definition.consumes.iter().flatten().enumerate() {
-            let Some(schema) = self.get(&consumes.kind) else { continue };
+            let Some(schema) = self.get(&consumes.kind) else {
+                continue;
+            };
             let names = consumes.group_by.iter().flatten();
             let problems = names.filter_map(|name| schema.check_group_by(&consumes.kind, name));
             found.extend(problems.map(|it| Disagreement::new(it, "consumes", index, "group-by")));
@@ -79,10 +83,20 @@ impl Kinds {
     /// [`check`](Self::check), with each diagnostic at its place in the `text` that was read.
     pub fn check_file(&self, reading: &Reading, text: &str) -> Vec<Diagnostic> {
         let locate = |found: Disagreement| {
-            let offset = reading.header.as_ref().and_then(|header| found.offset(header));
-            found.diagnostic.at(Position::of(text, offset.unwrap_or_default()))
+            let offset = reading
+                .header
+                .as_ref()
+                .and_then(|header| found.offset(header));
+            found
+                .diagnostic
+                .at(Position::of(text, offset.unwrap_or_default()))
         };
-        reading.definition.iter().flat_map(|definition| self.check(definition)).map(locate).collect()
+        reading
+            .definition
+            .iter()
+            .flat_map(|definition| self.check(definition))
+            .map(locate)
+            .collect()
     }
 
     fn unknown(&self, kind: &str) -> Diagnostic {
@@ -90,7 +104,11 @@ impl Kinds {
             Some(known) => format!("did you mean `{known}`? If it is new, attach a `schema:`"),
             None => "attach a `schema:`, or save the agent that declares it".to_owned(),
         };
-        Diagnostic::new(&UNKNOWN_KIND, format!("the kind `{kind}` has no schema yet")).with_hint(hint)
+        Diagnostic::new(
+            &UNKNOWN_KIND,
+            format!("the kind `{kind}` has no schema yet"),
+        )
+        .with_hint(hint)
     }
 }
 
@@ -103,11 +121,24 @@ impl FromIterator<(String, Schema)> for Kinds {
 impl Disagreement {
     /// Where it is written in the definition's file, given that file's frontmatter.
     fn offset(&self, header: &Node) -> Option<usize> {
-        Some(header.get(self.list)?.as_list()?.get(self.index)?.get(self.key)?.span.start)
+        Some(
+            header
+                .get(self.list)?
+                .as_list()?
+                .get(self.index)?
+                .get(self.key)?
+                .span
+                .start,
+        )
     }
 
     fn new(diagnostic: Diagnostic, list: &'static str, index: usize, key: &'static str) -> Self {
-        Self { diagnostic, list, index, key }
+        Self {
+            diagnostic,
+            list,
+            index,
+            key,
+        }
     }
 }
 
@@ -119,20 +150,28 @@ impl Schema {
         if names().any(|known| known == name) {
             return None;
         }
-        let nested = names().find(|known| known.rsplit_once('.').is_some_and(|(_, last)| last == name));
+        let nested =
+            names().find(|known| known.rsplit_once('.').is_some_and(|(_, last)| last == name));
         let hint = match nested.or_else(|| nearest(name, names())) {
             Some(known) => format!("did you mean `{known}`?"),
             None => format!("choose from {}", names().collect::<Vec<_>>().join(", ")),
         };
-        Some(Diagnostic::new(&INVALID_GROUP_BY, format!("`{kind}` has no field `{name}`")).with_hint(hint))
+        Some(
+            Diagnostic::new(&INVALID_GROUP_BY, format!("`{kind}` has no field `{name}`"))
+                .with_hint(hint),
+        )
     }
 }
 
 fn changed(kind: &str, known: &Schema, declared: &Schema) -> Option<Diagnostic> {
     let differences = known.differences(declared);
     (!differences.is_empty()).then(|| {
-        let message = format!("the kind `{kind}` already has another shape: {}", differences.join("; "));
-        Diagnostic::new(&KIND_CHANGED, message)
-            .with_hint(format!("give the new shape a new name, such as `{kind}-v2`"))
+        let message = format!(
+            "the kind `{kind}` already has another shape: {}",
+            differences.join("; ")
+        );
+        Diagnostic::new(&KIND_CHANGED, message).with_hint(format!(
+            "give the new shape a new name, such as `{kind}-v2`"
+        ))
     })
 }

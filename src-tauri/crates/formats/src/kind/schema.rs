@@ -77,7 +77,9 @@ impl Schema {
 impl Field {
     fn to_json_schema(&self) -> Value {
         let schema = match &self.shape {
-            Shape::String { choices: Some(choices) } => json!({ "type": "string", "enum": choices }),
+            Shape::String {
+                choices: Some(choices),
+            } => json!({ "type": "string", "enum": choices }),
             Shape::Object { fields } => object_schema(fields),
             Shape::Array { items } => json!({ "type": "array", "items": items.to_json_schema() }),
             plain => json!({ "type": plain.name() }),
@@ -95,13 +97,23 @@ impl Shape {
 
 /// The dotted path of the field `name` inside `parent`, which is empty at the top level.
 pub(crate) fn join(parent: &str, name: &str) -> String {
-    if parent.is_empty() { name.to_owned() } else { format!("{parent}.{name}") }
+    if parent.is_empty() {
+        name.to_owned()
+    } else {
+        format!("{parent}.{name}")
+    }
 }
 
 fn object_schema(fields: &Fields) -> Value {
-    let properties: Map<_, _> =
-        fields.iter().map(|(name, field)| (name.clone(), field.to_json_schema())).collect();
-    let required: Vec<_> = fields.iter().filter(|(_, field)| field.required).map(|(name, _)| name).collect();
+    let properties: Map<_, _> = fields
+        .iter()
+        .map(|(name, field)| (name.clone(), field.to_json_schema()))
+        .collect();
+    let required: Vec<_> = fields
+        .iter()
+        .filter(|(_, field)| field.required)
+        .map(|(name, _)| name)
+        .collect();
     json!({ "type": "object", "properties": properties, "required": required })
 }
 

@@ -8,7 +8,9 @@ fn declaring(fields: &str) -> Definition {
     let text = format!(
         "---\nname: a\ndescription: d\nproduces:\n  - kind: report\n    schema:\n      fields: {fields}\n---\nx"
     );
-    native::read(Dialect::Amplify, "a", &text).definition.unwrap()
+    native::read(Dialect::Amplify, "a", &text)
+        .definition
+        .unwrap()
 }
 
 fn knowing(fields: &str) -> Kinds {
@@ -23,7 +25,11 @@ fn conform(data: Value) -> Result<Value, Vec<String>> {
          count: {type: integer}, done: {type: boolean}, \
          files: {type: array, items: {type: object, fields: {path: {type: string, required: true}}}}}",
     );
-    kinds.get("report").unwrap().conform(data).map_err(|all| all.iter().map(Misfit::to_string).collect())
+    kinds
+        .get("report")
+        .unwrap()
+        .conform(data)
+        .map_err(|all| all.iter().map(Misfit::to_string).collect())
 }
 
 #[test]
@@ -50,13 +56,17 @@ fn every_field_that_does_not_fit_is_named() {
     ];
     assert_eq!(conform(data).unwrap_err(), expected);
     assert_eq!(conform(json!({"files": {}})).unwrap_err().len(), 2);
-    assert_eq!(conform(json!([])).unwrap_err(), ["`data` must be an object, not an array"]);
+    assert_eq!(
+        conform(json!([])).unwrap_err(),
+        ["`data` must be an object, not an array"]
+    );
 }
 
 #[test]
 fn order_and_descriptions_are_not_shape() {
     let kinds = knowing("{a: {type: string, enum: [x, y]}, b: {type: integer}}");
-    let same = "{b: {required: false, type: integer, description: New}, a: {enum: [y, x], type: string}}";
+    let same =
+        "{b: {required: false, type: integer, description: New}, a: {enum: [y, x], type: string}}";
     assert!(kinds.check(&declaring(same)).is_empty());
 }
 

@@ -25,8 +25,8 @@ impl<'a, 'text> Fields<'a, 'text> {
     pub fn new(what: &str, map: &'a Node, report: &'a mut Report<'text>) -> Option<Self> {
         if map.as_map().is_none() {
             let message = format!("{what} must be a mapping, but is {}", map.describe());
-            let problem =
-                Diagnostic::new(&INVALID_VALUE, message).with_hint("write one `key: value` on each line");
+            let problem = Diagnostic::new(&INVALID_VALUE, message)
+                .with_hint("write one `key: value` on each line");
             report.add_suspect(map.span.start, problem);
             return None;
         }
@@ -39,13 +39,21 @@ impl<'a, 'text> Fields<'a, 'text> {
 
     pub fn require(&mut self, keys: &[&str]) {
         for key in keys.iter().filter(|key| self.map.entry(key).is_none()) {
-            let (message, hint) = (format!("`{key}` is missing"), format!("add a `{key}:` line"));
-            self.report.add(&MISSING_FIELD, self.map.span.start, message, hint);
+            let (message, hint) = (
+                format!("`{key}` is missing"),
+                format!("add a `{key}:` line"),
+            );
+            self.report
+                .add(&MISSING_FIELD, self.map.span.start, message, hint);
         }
     }
 
     pub fn unknown(&self, known: &'a [&'a str]) -> impl Iterator<Item = &'a Entry> + use<'a> {
-        self.map.as_map().unwrap_or_default().iter().filter(|entry| !known.contains(&entry.key.as_str()))
+        self.map
+            .as_map()
+            .unwrap_or_default()
+            .iter()
+            .filter(|entry| !known.contains(&entry.key.as_str()))
     }
 
     pub fn reject_unknown(&mut self, known: &'a [&'a str]) {
@@ -59,7 +67,12 @@ impl<'a, 'text> Fields<'a, 'text> {
             Some(key) => format!("did you mean `{key}`?"),
             None => format!("remove it; the keys are {}", known.join(", ")),
         };
-        self.report.add(code, entry.key_span.start, format!("unknown key `{}`", entry.key), hint);
+        self.report.add(
+            code,
+            entry.key_span.start,
+            format!("unknown key `{}`", entry.key),
+            hint,
+        );
     }
 
     /// Trimmed text of 1 to `max_length` UTF-16 units.
@@ -77,7 +90,12 @@ impl<'a, 'text> Fields<'a, 'text> {
     /// A list of trimmed, non-blank texts.
     pub fn texts(&mut self, key: &str, max_items: usize) -> Option<Vec<String>> {
         let what = format!("each item of `{key}`");
-        Some(self.list(key, max_items)?.iter().filter_map(|item| self.non_blank(&what, item)).collect())
+        Some(
+            self.list(key, max_items)?
+                .iter()
+                .filter_map(|item| self.non_blank(&what, item))
+                .collect(),
+        )
     }
 
     pub fn keyword<T: Keyword>(&mut self, key: &str) -> Option<T> {
@@ -87,7 +105,12 @@ impl<'a, 'text> Fields<'a, 'text> {
 
     pub fn keywords<T: Keyword>(&mut self, key: &str) -> Option<Vec<T>> {
         let what = format!("each item of `{key}`");
-        Some(self.list(key, T::ALL.len())?.iter().filter_map(|item| self.one_of(&what, item)).collect())
+        Some(
+            self.list(key, T::ALL.len())?
+                .iter()
+                .filter_map(|item| self.one_of(&what, item))
+                .collect(),
+        )
     }
 
     pub fn list(&mut self, key: &str, max_items: usize) -> Option<&'a [Node]> {
@@ -95,12 +118,19 @@ impl<'a, 'text> Fields<'a, 'text> {
         match node.as_list() {
             Some(items) if items.len() <= max_items => Some(items),
             Some(items) => {
-                let message = format!("`{key}` has {} items, and the limit is {max_items}", items.len());
+                let message = format!(
+                    "`{key}` has {} items, and the limit is {max_items}",
+                    items.len()
+                );
                 self.invalid(node, message, "remove some")
             }
             None => {
                 let message = format!("`{key}` must be a list, but is {}", node.describe());
-                self.invalid(node, message, format!("write `{key}: [one, two]`, or `{key}: []` for none"))
+                self.invalid(
+                    node,
+                    message,
+                    format!("write `{key}: [one, two]`, or `{key}: []` for none"),
+                )
             }
         }
     }
@@ -141,7 +171,8 @@ impl<'a, 'text> Fields<'a, 'text> {
         message: impl Into<String>,
         hint: impl Into<String>,
     ) -> Option<T> {
-        self.report.add(&INVALID_VALUE, node.span.start, message, hint);
+        self.report
+            .add(&INVALID_VALUE, node.span.start, message, hint);
         None
     }
 
@@ -165,7 +196,11 @@ impl<'a, 'text> Fields<'a, 'text> {
                 Some(choice) => format!("did you mean `{choice}`?"),
                 None => "choose one of these".to_owned(),
             };
-            self.invalid(node, format!("{what} must be one of {}", T::WORDS.join(", ")), hint)
+            self.invalid(
+                node,
+                format!("{what} must be one of {}", T::WORDS.join(", ")),
+                hint,
+            )
         })
     }
 }

@@ -32,7 +32,11 @@ pub enum Dialect {
 
 impl Dialect {
     pub const fn of(scope: Scope) -> Self {
-        if scope.is_amplify() { Self::Amplify } else { Self::Openwaggle }
+        if scope.is_amplify() {
+            Self::Amplify
+        } else {
+            Self::Openwaggle
+        }
     }
 
     pub const fn max_file_bytes(self) -> usize {
@@ -59,15 +63,25 @@ pub struct Reading {
 
 impl Reading {
     pub fn into_summary(self) -> Summary {
-        let access =
-            self.definition.as_ref().map_or(Access::None, |found| Access::of(found.tools.as_deref()));
+        let access = self
+            .definition
+            .as_ref()
+            .map_or(Access::None, |found| Access::of(found.tools.as_deref()));
         Summary {
             format: self.format,
             name: self.name,
             claims_name: true,
             description: self.description,
-            opening: summary::opening(self.definition.as_ref().map_or("", |found| &found.instructions)),
-            provenance: self.definition.as_ref().and_then(|found| found.import.clone()).map(Box::new),
+            opening: summary::opening(
+                self.definition
+                    .as_ref()
+                    .map_or("", |found| &found.instructions),
+            ),
+            provenance: self
+                .definition
+                .as_ref()
+                .and_then(|found| found.import.clone())
+                .map(Box::new),
             tools: self.definition.and_then(|definition| definition.tools),
             access,
             diagnostics: self.diagnostics,
@@ -80,7 +94,10 @@ impl Reading {
 pub fn read_bytes(dialect: Dialect, fallback_name: &str, bytes: &[u8]) -> Reading {
     let decoded = source::decode(bytes);
     let limit = dialect.max_file_bytes();
-    match (bytes.len() > limit).then(|| source::too_large("the file", limit)).or(decoded.problem) {
+    match (bytes.len() > limit)
+        .then(|| source::too_large("the file", limit))
+        .or(decoded.problem)
+    {
         Some(problem) => unparsed(dialect, fallback_name, &decoded.text, problem),
         None => read(dialect, fallback_name, &decoded.text),
     }
@@ -96,18 +113,38 @@ pub fn read(dialect: Dialect, fallback_name: &str, text: &str) -> Reading {
     let instructions = sections.instructions(text);
     if instructions.is_empty() {
         let hint = "write what the agent should do below the closing `---`";
-        report.add(&EMPTY_INSTRUCTIONS, sections.header.end, "the instructions are empty", hint);
+        report.add(
+            &EMPTY_INSTRUCTIONS,
+            sections.header.end,
+            "the instructions are empty",
+            hint,
+        );
     }
     let format = format_of(dialect, header.entry(openwaggle::VERSION_KEY).is_some());
     let definition = match format {
         Format::Amplify => amplify::read(&header, instructions, &mut report),
-        _ => openwaggle::read(format, &header, instructions, sections.body.start, &mut report),
+        _ => openwaggle::read(
+            format,
+            &header,
+            instructions,
+            sections.body.start,
+            &mut report,
+        ),
     };
     let definition = definition.filter(|_| !report.has_errors());
-    let declared = |key| header.get(key).and_then(Node::as_str).map(|value| value.trim().to_owned());
+    let declared = |key| {
+        header
+            .get(key)
+            .and_then(Node::as_str)
+            .map(|value| value.trim().to_owned())
+    };
     Reading {
         format,
-        name: claimed_name(dialect, declared("name").or_else(|| salvage::value(text, "name")), fallback_name),
+        name: claimed_name(
+            dialect,
+            declared("name").or_else(|| salvage::value(text, "name")),
+            fallback_name,
+        ),
         description: declared("description").unwrap_or_default(),
         semantics: definition
             .as_ref()
@@ -130,7 +167,10 @@ fn parse(dialect: Dialect, text: &str) -> Result<(Sections, Node), Box<Diagnosti
 
 fn unparsed(dialect: Dialect, fallback_name: &str, text: &str, problem: Diagnostic) -> Reading {
     Reading {
-        format: format_of(dialect, salvage::value(text, openwaggle::VERSION_KEY).is_some()),
+        format: format_of(
+            dialect,
+            salvage::value(text, openwaggle::VERSION_KEY).is_some(),
+        ),
         name: claimed_name(dialect, salvage::value(text, "name"), fallback_name),
         description: salvage::value(text, "description").unwrap_or_default(),
         definition: None,
@@ -154,5 +194,7 @@ fn claimed_name(dialect: Dialect, declared: Option<String>, fallback: &str) -> S
         Dialect::Openwaggle => name::check(name).is_ok(),
         Dialect::Amplify => !name.is_empty(),
     };
-    declared.filter(is_possible).unwrap_or_else(|| fallback.to_owned())
+    declared
+        .filter(is_possible)
+        .unwrap_or_else(|| fallback.to_owned())
 }

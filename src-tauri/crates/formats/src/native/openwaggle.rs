@@ -44,17 +44,26 @@ pub(super) fn read(
     report: &mut Report<'_>,
 ) -> Option<Definition> {
     if instructions.len() > MAX_INSTRUCTION_BYTES {
-        report.add_at(body_start, source::too_large("the instruction text", MAX_INSTRUCTION_BYTES));
+        report.add_at(
+            body_start,
+            source::too_large("the instruction text", MAX_INSTRUCTION_BYTES),
+        );
     }
     let mut fields = Fields::new("the frontmatter", header, report)?;
     fields.require(&["name", "description"]);
     let name = portable_name(&mut fields).unwrap_or_default();
-    let description = fields.text("description", MAX_DESCRIPTION_LENGTH).unwrap_or_default();
+    let description = fields
+        .text("description", MAX_DESCRIPTION_LENGTH)
+        .unwrap_or_default();
     let shared = Definition {
         model: fields.text("model", MAX_MODEL_LENGTH),
         ..Definition::new(name, description, instructions)
     };
-    Some(if format == Format::Pi { pi_style(&mut fields, shared) } else { v1(&mut fields, shared) })
+    Some(if format == Format::Pi {
+        pi_style(&mut fields, shared)
+    } else {
+        v1(&mut fields, shared)
+    })
 }
 
 fn v1(fields: &mut Fields<'_, '_>, shared: Definition) -> Definition {
@@ -69,7 +78,9 @@ fn v1(fields: &mut Fields<'_, '_>, shared: Definition) -> Definition {
         session_capabilities: fields.keywords("sessionCapabilities"),
         authorization_mode: fields.keyword("authorizationMode"),
         workspace: fields.keyword("workspace"),
-        import: fields.get("import").and_then(|block| provenance(block, fields.report)),
+        import: fields
+            .get("import")
+            .and_then(|block| provenance(block, fields.report)),
         ..shared
     }
 }
@@ -79,12 +90,17 @@ fn pi_style(fields: &mut Fields<'_, '_>, shared: Definition) -> Definition {
         if V1_KEYS.contains(&entry.key.as_str()) {
             let message = format!("`{}` is a v1 key, and this file is Pi style", entry.key);
             let hint = "add `schemaVersion: 1`, and write `tools` as a list";
-            fields.report.add(&UNKNOWN_FIELD, entry.key_span.start, message, hint);
+            fields
+                .report
+                .add(&UNKNOWN_FIELD, entry.key_span.start, message, hint);
         } else {
             fields.report_unknown(&UNKNOWN_FIELD, entry, PI_KEYS);
         }
     }
-    Definition { tools: pi_tools(fields), ..shared }
+    Definition {
+        tools: pi_tools(fields),
+        ..shared
+    }
 }
 
 /// Unlike v1's, an empty list here inherits.
@@ -97,10 +113,18 @@ fn pi_tools(fields: &mut Fields<'_, '_>) -> Option<Vec<String>> {
         _ => None,
     };
     let Some(items) = items else {
-        return fields.invalid(node, "`tools` must be tool names", "write `tools: read, grep`");
+        return fields.invalid(
+            node,
+            "`tools` must be tool names",
+            "write `tools: read, grep`",
+        );
     };
-    let tools: Vec<String> =
-        items.into_iter().map(str::trim).filter(|tool| !tool.is_empty()).map(Into::into).collect();
+    let tools: Vec<String> = items
+        .into_iter()
+        .map(str::trim)
+        .filter(|tool| !tool.is_empty())
+        .map(Into::into)
+        .collect();
     (!tools.is_empty()).then_some(tools)
 }
 
@@ -109,8 +133,16 @@ pub(crate) fn portable_name(fields: &mut Fields<'_, '_>) -> Option<String> {
     let node = fields.get("name")?;
     let name = node.as_str()?;
     if let Err(broken_rule) = name::check(name) {
-        let hint = format!("write `name: {}`", name::derive(name).as_deref().unwrap_or("my-agent"));
-        fields.report.add(&INVALID_NAME, node.span.start, format!("invalid name: {broken_rule}"), hint);
+        let hint = format!(
+            "write `name: {}`",
+            name::derive(name).as_deref().unwrap_or("my-agent")
+        );
+        fields.report.add(
+            &INVALID_NAME,
+            node.span.start,
+            format!("invalid name: {broken_rule}"),
+            hint,
+        );
     }
     Some(name.to_owned())
 }
@@ -132,7 +164,11 @@ fn check_version(fields: &mut Fields<'_, '_>, key: &str, expected: u32) {
         && node.to_json().as_f64() != Some(expected.into())
     {
         let message = format!("`{key}` must be the number {expected}");
-        fields.invalid::<()>(node, message, format!("write `{key}: {expected}`, with no quotes"));
+        fields.invalid::<()>(
+            node,
+            message,
+            format!("write `{key}: {expected}`, with no quotes"),
+        );
     }
 }
 
@@ -171,8 +207,15 @@ fn provenance(block: &Node, report: &mut Report<'_>) -> Option<Provenance> {
 
 fn sha256(fields: &mut Fields<'_, '_>, key: &str) -> Option<String> {
     let node = fields.get(key)?;
-    node.as_str().filter(|text| digest::is_digest(text)).map(Into::into).or_else(|| {
-        let message = format!("`{key}` must be 64 lower-case hex digits");
-        fields.invalid(node, message, "import the definition again, or remove the `import` block")
-    })
+    node.as_str()
+        .filter(|text| digest::is_digest(text))
+        .map(Into::into)
+        .or_else(|| {
+            let message = format!("`{key}` must be 64 lower-case hex digits");
+            fields.invalid(
+                node,
+                message,
+                "import the definition again, or remove the `import` block",
+            )
+        })
 }

@@ -20,10 +20,14 @@ pub fn value(text: &str, key: &str) -> Option<String> {
         .filter_map(|(index, line)| {
             let (found, written) = line.split_once(':')?;
             let indent = line.len() - line.trim_start().len();
-            unquote(found.trim()).eq_ignore_ascii_case(key).then_some((indent, index, written))
+            unquote(found.trim())
+                .eq_ignore_ascii_case(key)
+                .then_some((indent, index, written))
         })
         .min()?;
-    let continued = lines.get(index + 1).filter(|next| next.starts_with(char::is_whitespace));
+    let continued = lines
+        .get(index + 1)
+        .filter(|next| next.starts_with(char::is_whitespace));
     scalar(written).or_else(|| scalar(continued?))
 }
 
@@ -31,9 +35,16 @@ pub fn value(text: &str, key: &str) -> Option<String> {
 fn scalar(written: &str) -> Option<String> {
     let mut rest = written.trim();
     while rest.starts_with(['&', '!', '|', '>']) {
-        rest = rest.split_once(' ').map_or("", |(_, after)| after.trim_start());
+        rest = rest
+            .split_once(' ')
+            .map_or("", |(_, after)| after.trim_start());
     }
-    let value = unquote(rest.split_once(" #").map_or(rest, |(before, _)| before).trim()).trim();
+    let value = unquote(
+        rest.split_once(" #")
+            .map_or(rest, |(before, _)| before)
+            .trim(),
+    )
+    .trim();
     (!value.is_empty() && !value.starts_with('#')).then(|| value.to_owned())
 }
 

@@ -16,14 +16,19 @@ fn v1(extra: &str) -> String {
 
 fn definition(text: &str) -> Definition {
     let reading = read(Dialect::Openwaggle, "file", text);
-    reading.definition.unwrap_or_else(|| panic!("{:#?}", reading.diagnostics))
+    reading
+        .definition
+        .unwrap_or_else(|| panic!("{:#?}", reading.diagnostics))
 }
 
 #[track_caller]
 fn refuses(text: &str, expected: &str) {
     let reading = read(Dialect::Openwaggle, "file", text);
-    let found: Vec<_> =
-        reading.diagnostics.iter().map(|d| format!("{}:{} {}", d.line, d.column, d.code)).collect();
+    let found: Vec<_> = reading
+        .diagnostics
+        .iter()
+        .map(|d| format!("{}:{} {}", d.line, d.column, d.code))
+        .collect();
     assert_eq!(found.join(", "), expected, "{text}");
     assert!(reading.definition.is_none() && reading.diagnostics.iter().all(|d| d.hint.is_some()));
 }
@@ -42,7 +47,10 @@ fn v1_reads_every_field() {
     });
     let mut expected = header.clone();
     expected["instructions"] = "Do it.".into();
-    assert_eq!(json!(definition(&file(&serde_yaml::to_string(&header).unwrap()))), expected);
+    assert_eq!(
+        json!(definition(&file(&serde_yaml::to_string(&header).unwrap()))),
+        expected
+    );
 }
 
 #[test]
@@ -50,7 +58,11 @@ fn empty_tools_inherit_in_pi_style_and_allow_nothing_in_v1() {
     for empty in ["", "tools:", "tools: ''", "tools: []", "tools: ' , '"] {
         assert_eq!(definition(&pi(empty)).tools, None, "{empty}");
     }
-    for listed in ["tools: read, grep", "tools: [read, ' grep ']", "tools:\n  - read\n  - grep"] {
+    for listed in [
+        "tools: read, grep",
+        "tools: [read, ' grep ']",
+        "tools:\n  - read\n  - grep",
+    ] {
         assert_eq!(definition(&pi(listed)).tools.unwrap(), ["read", "grep"]);
     }
     assert_eq!(definition(&v1("")).tools, None);
@@ -66,16 +78,28 @@ fn bad_values_are_refused_where_they_stand() {
     refuses(&v1("tools: read, grep"), "5:8 invalid-value");
     refuses(&v1("tools:"), "5:6 invalid-value");
     refuses(&v1("skills: [a, ' ']"), "5:13 invalid-value");
-    refuses(&v1(&format!("tools: [{}]", "a,".repeat(129))), "5:8 invalid-value");
-    refuses(&v1("reasoning: huge\nworkspace: 1"), "5:12 invalid-value, 6:12 invalid-value");
-    refuses(&v1("sessionCapabilities: [sessions:fly]"), "5:23 invalid-value");
+    refuses(
+        &v1(&format!("tools: [{}]", "a,".repeat(129))),
+        "5:8 invalid-value",
+    );
+    refuses(
+        &v1("reasoning: huge\nworkspace: 1"),
+        "5:12 invalid-value, 6:12 invalid-value",
+    );
+    refuses(
+        &v1("sessionCapabilities: [sessions:fly]"),
+        "5:23 invalid-value",
+    );
     refuses(&v1("$schema: nowhere"), "5:10 invalid-value");
     refuses(&v1("import: yes"), "5:9 invalid-value");
     refuses(&file("name: 123\ndescription: d"), "2:7 invalid-value");
     refuses(&file("name: My Agent\ndescription: d"), "2:7 invalid-name");
     refuses(&file("name: a"), "2:1 missing-field");
     refuses(&file("- a"), "2:1 invalid-value");
-    refuses("---\nname: a\ndescription: d\n---\n \n", "4:1 empty-instructions");
+    refuses(
+        "---\nname: a\ndescription: d\n---\n \n",
+        "4:1 empty-instructions",
+    );
 }
 
 #[test]
@@ -124,9 +148,12 @@ fn a_broken_file_claims_the_name_it_declares() {
 
 #[test]
 fn without_a_usable_name_it_claims_the_name_of_its_file() {
-    for text in
-        ["", "Notes\n```\nname: scout\n```\n", &file("name: Not Portable"), "---\na: 1\n---\nname: scout"]
-    {
+    for text in [
+        "",
+        "Notes\n```\nname: scout\n```\n",
+        &file("name: Not Portable"),
+        "---\na: 1\n---\nname: scout",
+    ] {
         assert_eq!(read(Dialect::Openwaggle, "file", text).name, "file");
     }
 }

@@ -38,10 +38,25 @@ const RESTRICTIONS: &[&str] = &[
 ];
 
 /// Other keys that are known to be keys even when the space after their colon is missing.
-const COMMON_KEYS: &[&str] = &["color", "description", "model", "name", "reasoning", "schemaVersion"];
+const COMMON_KEYS: &[&str] = &[
+    "color",
+    "description",
+    "model",
+    "name",
+    "reasoning",
+    "schemaVersion",
+];
 
 /// Labels of the sample dialogues that people paste into a description.
-const SPEAKERS: &[&str] = &["assistant", "commentary", "context", "example", "examples", "human", "user"];
+const SPEAKERS: &[&str] = &[
+    "assistant",
+    "commentary",
+    "context",
+    "example",
+    "examples",
+    "human",
+    "user",
+];
 
 /// One line of the text, without its line ending.
 #[derive(Clone, Copy)]
@@ -61,22 +76,39 @@ pub(super) fn split(text: &str, header: Range<usize>) -> Vec<Entry<'_>> {
     let mut entries: Vec<Entry> = Vec::new();
     for line in lines(text, header.clone()) {
         let continues_prose = |key| {
-            entries.last().is_some_and(|entry| entry.key == "description")
+            entries
+                .last()
+                .is_some_and(|entry| entry.key == "description")
                 && reads_as_prose(key, &text[line.start..header.end])
         };
         match line.key().filter(|key| !continues_prose(key)) {
-            Some(key) => entries.push(Entry { key, first: line, rest: Vec::new() }),
-            None => entries.last_mut().into_iter().for_each(|entry| entry.rest.push(line)),
+            Some(key) => entries.push(Entry {
+                key,
+                first: line,
+                rest: Vec::new(),
+            }),
+            None => entries
+                .last_mut()
+                .into_iter()
+                .for_each(|entry| entry.rest.push(line)),
         }
     }
     for entry in &mut entries {
-        while entry.rest.pop_if(|line| line.is_blank() || line.text.starts_with('#')).is_some() {}
+        while entry
+            .rest
+            .pop_if(|line| line.is_blank() || line.text.starts_with('#'))
+            .is_some()
+        {}
     }
     entries
 }
 
 pub(super) fn is_restriction(key: &str) -> bool {
-    RESTRICTIONS.contains(&key.to_ascii_lowercase().replace(['-', '_', ' '], "").as_str())
+    RESTRICTIONS.contains(
+        &key.to_ascii_lowercase()
+            .replace(['-', '_', ' '], "")
+            .as_str(),
+    )
 }
 
 impl<'a> Line<'a> {
@@ -95,25 +127,38 @@ impl<'a> Line<'a> {
     /// The part of the line from byte `offset` on, trimmed.
     pub fn tail(&self, offset: usize) -> Line<'a> {
         let text = self.text[offset..].trim_start();
-        Line { start: self.end() - text.len(), text: text.trim_end() }
+        Line {
+            start: self.end() - text.len(),
+            text: text.trim_end(),
+        }
     }
 
     /// Whether the line may be a mistyped or misplaced restriction, which must never become prose.
     pub fn may_restrict(&self) -> bool {
-        let content = self.text.trim_start_matches(|c: char| c.is_whitespace() || "-\"'".contains(c));
+        let content = self
+            .text
+            .trim_start_matches(|c: char| c.is_whitespace() || "-\"'".contains(c));
         let (word, after) = split_word(content);
-        let assigns = after.trim_start_matches([' ', '\t', '"', '\'']).starts_with([':', '=', '：']);
-        let placed_as_key = content.len() == self.text.len() && word.starts_with(char::is_lowercase);
-        let labelled = content.split_once(':').is_some_and(|(label, _)| is_restriction(label));
+        let assigns = after
+            .trim_start_matches([' ', '\t', '"', '\''])
+            .starts_with([':', '=', '：']);
+        let placed_as_key =
+            content.len() == self.text.len() && word.starts_with(char::is_lowercase);
+        let labelled = content
+            .split_once(':')
+            .is_some_and(|(label, _)| is_restriction(label));
         labelled || (is_restriction(word) && (assigns || placed_as_key))
     }
 
     fn key(&self) -> Option<&'a str> {
         let (word, after) = split_word(self.text.trim_start_matches(['"', '\'']));
-        let value = after.trim_start_matches([' ', '"', '\'']).strip_prefix(':')?;
+        let value = after
+            .trim_start_matches([' ', '"', '\''])
+            .strip_prefix(':')?;
         let spaced = value.is_empty() || value.starts_with([' ', '\t']);
         let is_key = spaced || is_restriction(word) || COMMON_KEYS.contains(&word);
-        (is_key && word.starts_with(|c: char| c.is_ascii_alphabetic() || "$_".contains(c))).then_some(word)
+        (is_key && word.starts_with(|c: char| c.is_ascii_alphabetic() || "$_".contains(c)))
+            .then_some(word)
     }
 }
 
@@ -135,11 +180,17 @@ impl<'a> Entry<'a> {
 
 fn lines(text: &str, header: Range<usize>) -> impl Iterator<Item = Line<'_>> {
     let offset = header.start;
-    source::lines(&text[header]).map(move |line| Line { start: offset + line.span.start, text: line.text })
+    source::lines(&text[header]).map(move |line| Line {
+        start: offset + line.span.start,
+        text: line.text,
+    })
 }
 
 fn split_word(text: &str) -> (&str, &str) {
-    text.split_at(text.find(|c: char| !c.is_ascii_alphanumeric() && !"$-_".contains(c)).unwrap_or(text.len()))
+    text.split_at(
+        text.find(|c: char| !c.is_ascii_alphanumeric() && !"$-_".contains(c))
+            .unwrap_or(text.len()),
+    )
 }
 
 /// Whether a `label:` line after a description is more of it. `remainder` starts at that line.
@@ -149,6 +200,8 @@ fn reads_as_prose(label: &str, remainder: &str) -> bool {
         next_tag.is_some_and(|tag| remainder[..tag].ends_with("</"))
     };
     let is_heading = label.starts_with(char::is_uppercase)
-        && !COMMON_KEYS.iter().any(|key| key.eq_ignore_ascii_case(label));
+        && !COMMON_KEYS
+            .iter()
+            .any(|key| key.eq_ignore_ascii_case(label));
     !is_restriction(label) && (is_heading || SPEAKERS.contains(&label) || inside_example())
 }

@@ -40,7 +40,11 @@ pub struct Lenient {
 /// Like [`yaml::parse`], but reads `text[header]` as if it had been repaired.
 pub fn parse(text: &str, header: Range<usize>) -> Result<Lenient, Box<Diagnostic>> {
     let strict = yaml::parse(text, header.clone());
-    let repairs = if is_mapping(&strict) { Vec::new() } else { mend_entries(text, header.clone()) };
+    let repairs = if is_mapping(&strict) {
+        Vec::new()
+    } else {
+        mend_entries(text, header.clone())
+    };
     if repairs.is_empty() {
         return strict.map(|root| Lenient { root, repairs });
     }
@@ -53,8 +57,11 @@ pub fn parse(text: &str, header: Range<usize>) -> Result<Lenient, Box<Diagnostic
             Ok(Lenient { root, repairs })
         }
         Err(problem) => {
-            let offset =
-                origins.of(Position { line: problem.line, column: problem.column }.offset_in(&mended));
+            let offset = origins.of(Position {
+                line: problem.line,
+                column: problem.column,
+            }
+            .offset_in(&mended));
             Err(problem.at(Position::of(text, offset)).into())
         }
     }
@@ -62,14 +69,21 @@ pub fn parse(text: &str, header: Range<usize>) -> Result<Lenient, Box<Diagnostic
 
 /// Every repair of `text[header]`, in reading order, even when other errors would remain.
 pub fn find(text: &str, header: Range<usize>) -> Vec<Repair> {
-    if is_mapping(&yaml::parse(text, header.clone())) { Vec::new() } else { mend_entries(text, header) }
+    if is_mapping(&yaml::parse(text, header.clone())) {
+        Vec::new()
+    } else {
+        mend_entries(text, header)
+    }
 }
 
 fn mend_entries(text: &str, header: Range<usize>) -> Vec<Repair> {
     /// No frontmatter that a person wrote comes near this, and it bounds the work on one that nobody did.
     const MOST_LINES: usize = 2000;
 
-    if source::lines(&text[header.clone()]).nth(MOST_LINES).is_some() {
+    if source::lines(&text[header.clone()])
+        .nth(MOST_LINES)
+        .is_some()
+    {
         return Vec::new();
     }
     let words = text[header.clone()].split(|c: char| c.is_whitespace() || "[{,".contains(c));
@@ -86,15 +100,30 @@ fn mend_entries(text: &str, header: Range<usize>) -> Vec<Repair> {
                 .find(|proposal| parses_after(text, &span, &proposal.edits))?
         };
         let problem = format!("`{}` {}", entry.key, proposal.problem);
-        Some(Repair { span, problem, remedy: proposal.remedy, edits: proposal.edits })
+        Some(Repair {
+            span,
+            problem,
+            remedy: proposal.remedy,
+            edits: proposal.edits,
+        })
     };
-    entries::split(text, header).iter().filter_map(mend).collect()
+    entries::split(text, header)
+        .iter()
+        .filter_map(mend)
+        .collect()
 }
 
 fn parses_after(text: &str, entry: &Range<usize>, edits: &[Edit]) -> bool {
-    let within =
-        |edit: &Edit| Edit::new(edit.span.start - entry.start..edit.span.end - entry.start, &edit.text);
-    let mended = edit::apply(&text[entry.clone()], &edits.iter().map(within).collect::<Vec<_>>());
+    let within = |edit: &Edit| {
+        Edit::new(
+            edit.span.start - entry.start..edit.span.end - entry.start,
+            &edit.text,
+        )
+    };
+    let mended = edit::apply(
+        &text[entry.clone()],
+        &edits.iter().map(within).collect::<Vec<_>>(),
+    );
     is_mapping(&yaml::parse(&mended, 0..mended.len()))
 }
 

@@ -4,7 +4,12 @@ use proptest::test_runner::RngSeed;
 use super::*;
 
 fn mended(header: &str) -> String {
-    edit::apply(header, find(header, 0..header.len()).iter().flat_map(|repair| &repair.edits))
+    edit::apply(
+        header,
+        find(header, 0..header.len())
+            .iter()
+            .flat_map(|repair| &repair.edits),
+    )
 }
 
 #[track_caller]
@@ -18,24 +23,52 @@ fn check(header: &str, expected: &str) {
 
 #[track_caller]
 fn check_refused(header: &str) {
-    assert!(parse(header, 0..header.len()).is_err(), "read as {:?}", mended(header));
+    assert!(
+        parse(header, 0..header.len()).is_err(),
+        "read as {:?}",
+        mended(header)
+    );
 }
 
 #[test]
 fn one_line_text_is_quoted_as_written() {
-    check("description: Finds: bugs # 1\ntools: Read\n", "description: \"Finds: bugs # 1\"\ntools: Read\n");
-    check("description: It's so:\\nuser: \"x\"\n", "description: 'It''s so:\\nuser: \"x\"'\n");
-    check("description: `cargo` help\n", "description: \"`cargo` help\"\n");
-    check("argument-hint: [file] [flags] # why\n", "argument-hint: \"[file] [flags]\" # why\n");
-    check("tools: Read, Bash(npm run: x) # Write\n", "tools: \"Read, Bash(npm run: x)\" # Write\n");
+    check(
+        "description: Finds: bugs # 1\ntools: Read\n",
+        "description: \"Finds: bugs # 1\"\ntools: Read\n",
+    );
+    check(
+        "description: It's so:\\nuser: \"x\"\n",
+        "description: 'It''s so:\\nuser: \"x\"'\n",
+    );
+    check(
+        "description: `cargo` help\n",
+        "description: \"`cargo` help\"\n",
+    );
+    check(
+        "argument-hint: [file] [flags] # why\n",
+        "argument-hint: \"[file] [flags]\" # why\n",
+    );
+    check(
+        "tools: Read, Bash(npm run: x) # Write\n",
+        "tools: \"Read, Bash(npm run: x)\" # Write\n",
+    );
 }
 
 #[test]
 fn quotes_inside_quotes_are_kept() {
     check("description: 'It's fine'\n", "description: \"It's fine\"\n");
-    check("description: \"Say \"hi\" now\"\n", "description: 'Say \"hi\" now'\n");
-    check("description: \"A\" or \"B\"\n", "description: '\"A\" or \"B\"'\n");
-    check("description: \"Matches \\w+\"\n", "description: 'Matches \\w+'\n");
+    check(
+        "description: \"Say \"hi\" now\"\n",
+        "description: 'Say \"hi\" now'\n",
+    );
+    check(
+        "description: \"A\" or \"B\"\n",
+        "description: '\"A\" or \"B\"'\n",
+    );
+    check(
+        "description: \"Matches \\w+\"\n",
+        "description: 'Matches \\w+'\n",
+    );
 }
 
 #[test]
@@ -44,15 +77,27 @@ fn a_description_over_several_lines_becomes_a_block() {
         "description: Use it.\n\n<example>\nuser: a\nmodel: b\n</example>\n# why\nemoji: x\ntools: Read\n",
         "description: |-\n  Use it.\n\n  <example>\n  user: a\n  model: b\n  </example>\n# why\nemoji: x\ntools: Read\n",
     );
-    check("description: One\n    two: three\n", "description: >-\n    One\n    two: three\n");
-    check("description:\n  One: two: three\n", "description: >-\n  One: two: three\n");
-    check("description: |\n  One\nTwo\n", "description: |\n  One\n  Two\n");
+    check(
+        "description: One\n    two: three\n",
+        "description: >-\n    One\n    two: three\n",
+    );
+    check(
+        "description:\n  One: two: three\n",
+        "description: >-\n  One: two: three\n",
+    );
+    check(
+        "description: |\n  One\nTwo\n",
+        "description: |\n  One\n  Two\n",
+    );
 }
 
 #[test]
 fn wildcards_are_quoted_wherever_they_stand() {
     check("tools: * # all\n", "tools: \"*\" # all\n");
-    check("tools: [read, *, @a/b]\n", "tools: [read, \"*\", \"@a/b\"]\n");
+    check(
+        "tools: [read, *, @a/b]\n",
+        "tools: [read, \"*\", \"@a/b\"]\n",
+    );
     check("tools:\n- *\n", "tools:\n- \"*\"\n");
     check(
         "permission:\n\t*: deny\n\tread:\n\t\t*.env: ask\n",
@@ -63,26 +108,40 @@ fn wildcards_are_quoted_wherever_they_stand() {
 #[test]
 fn spacing_and_repeats_are_mended() {
     check("tools:\n\t- read\n", "tools:\n  - read\n");
-    check("description: a\ntools:read\nname:\u{a0}x\n", "description: a\ntools: read\nname: x\n");
+    check(
+        "description: a\ntools:read\nname:\u{a0}x\n",
+        "description: a\ntools: read\nname: x\n",
+    );
     check("name: a\ntools: read\nname: a\n", "name: a\ntools: read\n");
 }
 
 #[test]
 fn sound_entries_are_never_touched() {
-    check("description: a\nContext: b\ntools: *\n", "description: a\nContext: b\ntools: \"*\"\n");
+    check(
+        "description: a\nContext: b\ntools: *\n",
+        "description: a\nContext: b\ntools: \"*\"\n",
+    );
     assert_eq!(find("description: a\nuser: b\n", 0..23), []);
 }
 
 #[test]
 fn a_restriction_never_becomes_prose() {
-    for line in
-        ["  tools: Read", "\ttools: Read", "tools Read", "tools = Read", "Allowed Tools: Read", "- tools: x"]
-    {
+    for line in [
+        "  tools: Read",
+        "\ttools: Read",
+        "tools Read",
+        "tools = Read",
+        "Allowed Tools: Read",
+        "- tools: x",
+    ] {
         check_refused(&format!("description: a: b\n{line}\n"));
     }
     check_refused("description: a\n<example>\ntools: Read\n</example>\n");
     check_refused("model: sonnet tools: Read\n");
-    check("description: a: b\n\"tools\": []\nTools: x\n", "description: \"a: b\"\n\"tools\": []\nTools: x\n");
+    check(
+        "description: a: b\n\"tools\": []\nTools: x\n",
+        "description: \"a: b\"\n\"tools\": []\nTools: x\n",
+    );
 }
 
 #[test]
@@ -102,17 +161,28 @@ fn positions_point_into_the_written_text() {
     let written = |node: &Node| text[node.span.clone()].trim_end();
     assert_eq!(written(root.get("description").unwrap()), "é: x\n\nmore");
     assert_eq!(
-        root.get("tools").unwrap().as_list().unwrap().iter().map(written).collect::<Vec<_>>(),
+        root.get("tools")
+            .unwrap()
+            .as_list()
+            .unwrap()
+            .iter()
+            .map(written)
+            .collect::<Vec<_>>(),
         ["*", "Read"]
     );
     assert_eq!(
-        repairs.iter().map(|repair| Position::of(text, repair.span.start).line).collect::<Vec<_>>(),
+        repairs
+            .iter()
+            .map(|repair| Position::of(text, repair.span.start).line)
+            .collect::<Vec<_>>(),
         [2, 5]
     );
 
     let text = "description: a\n\nmore\nx: !env y\n";
     assert_eq!(
-        parse(text, 0..text.len()).map(|_| ()).map_err(|found| (found.line, found.column)),
+        parse(text, 0..text.len())
+            .map(|_| ())
+            .map_err(|found| (found.line, found.column)),
         Err((4, 4))
     );
 }

@@ -42,7 +42,11 @@ pub struct WorkflowDiagnostic {
 
 impl From<Diagnostic> for WorkflowDiagnostic {
     fn from(diagnostic: Diagnostic) -> Self {
-        Self { diagnostic, step: None, key: None }
+        Self {
+            diagnostic,
+            step: None,
+            key: None,
+        }
     }
 }
 
@@ -55,11 +59,17 @@ pub struct Unusable {
 
 impl Checked {
     pub fn unreadable(diagnostic: Diagnostic) -> Self {
-        Self { diagnostics: vec![diagnostic.into()], ..Self::default() }
+        Self {
+            diagnostics: vec![diagnostic.into()],
+            ..Self::default()
+        }
     }
 
     pub fn is_valid(&self) -> bool {
-        !self.diagnostics.iter().any(|found| found.diagnostic.is_error())
+        !self
+            .diagnostics
+            .iter()
+            .any(|found| found.diagnostic.is_error())
     }
 }
 
@@ -73,26 +83,48 @@ pub fn check(
         return Checked::unreadable(source::too_large("the file", MAX_FILE_BYTES));
     }
     let source::Decoded { text, problem, .. } = source::decode(bytes);
-    let root = match problem.map_or_else(|| yaml::parse(&text, 0..text.len()), |problem| Err(problem.into()))
-    {
+    let root = match problem.map_or_else(
+        || yaml::parse(&text, 0..text.len()),
+        |problem| Err(problem.into()),
+    ) {
         Ok(root) => root,
         Err(problem) => return Checked::unreadable(*problem),
     };
     let mut report = Report::new(&text);
     let (workflow, offsets) = read(&root, &mut report).unwrap_or_default();
-    let agents: Vec<_> = workflow.steps.iter().map(String::as_str).map(resolve).collect();
-    let contracts = agents.iter().map(|agent| agent.as_ref().map(Contract::of).unwrap_or_default());
+    let agents: Vec<_> = workflow
+        .steps
+        .iter()
+        .map(String::as_str)
+        .map(resolve)
+        .collect();
+    let contracts = agents
+        .iter()
+        .map(|agent| agent.as_ref().map(Contract::of).unwrap_or_default());
     let plan = Plan::link(workflow.steps.iter().cloned().zip(contracts));
 
-    let keyed =
-        |diagnostic| WorkflowDiagnostic { key: key_at(&diagnostic, &root, &text), ..diagnostic.into() };
+    let keyed = |diagnostic| WorkflowDiagnostic {
+        key: key_at(&diagnostic, &root, &text),
+        ..diagnostic.into()
+    };
     let of_file = report.finish().into_iter().map(keyed);
-    let mut checked = Checked { workflow, plan, kinds, diagnostics: of_file.collect() };
-    agents.iter().flatten().for_each(|agent| checked.kinds.learn(agent));
+    let mut checked = Checked {
+        workflow,
+        plan,
+        kinds,
+        diagnostics: of_file.collect(),
+    };
+    agents
+        .iter()
+        .flatten()
+        .for_each(|agent| checked.kinds.learn(agent));
     for (step, offset) in offsets.into_iter().enumerate() {
         for problem in check_step(step, &agents, &checked) {
             let diagnostic = problem.at(Position::of(&text, offset));
-            checked.diagnostics.push(WorkflowDiagnostic { step: Some(step), ..diagnostic.into() });
+            checked.diagnostics.push(WorkflowDiagnostic {
+                step: Some(step),
+                ..diagnostic.into()
+            });
         }
     }
     checked
@@ -108,28 +140,54 @@ fn read(root: &Node, report: &mut Report<'_>) -> Option<(Workflow, Vec<usize>)> 
     let name = portable_name(&mut fields).unwrap_or_default();
     let description = fields.text("description", usize::MAX).unwrap_or_default();
     let (steps, offsets) = steps(&mut fields).unwrap_or_default().into_iter().unzip();
-    Some((Workflow { name, description, steps }, offsets))
+    Some((
+        Workflow {
+            name,
+            description,
+            steps,
+        },
+        offsets,
+    ))
 }
 
 fn steps(fields: &mut Fields<'_, '_>) -> Option<Vec<(String, usize)>> {
     let items = fields.list("steps", MAX_STEPS)?;
     if items.is_empty() {
         let hint = format!("list 1 to {MAX_STEPS} agents by name");
-        return fields.invalid(fields.get("steps")?, "a workflow needs at least one step", hint);
+        return fields.invalid(
+            fields.get("steps")?,
+            "a workflow needs at least one step",
+            hint,
+        );
     }
     let step = |item: &Node| match item.as_str().map(str::trim) {
         Some(name) if !name.is_empty() => Some((name.to_owned(), item.span.start)),
-        _ => fields.invalid(item, "a step must be the name of an agent", "write it as `- code-reviewer`"),
+        _ => fields.invalid(
+            item,
+            "a step must be the name of an agent",
+            "write it as `- code-reviewer`",
+        ),
     };
     Some(items.iter().filter_map(step).collect())
 }
 
 fn key_at(diagnostic: &Diagnostic, root: &Node, text: &str) -> Option<String> {
-    let offset = Position { line: diagnostic.line, column: diagnostic.column }.offset_in(text);
-    root.as_map()?.iter().find(|entry| entry.value.span.start == offset).map(|entry| entry.key.clone())
+    let offset = Position {
+        line: diagnostic.line,
+        column: diagnostic.column,
+    }
+    .offset_in(text);
+    root.as_map()?
+        .iter()
+        .find(|entry| entry.value.span.start == offset)
+        .map(|entry| entry.key.clone())
 }
 
-fn check_step(index: usize, agents: &[Result<Definition, Unusable>], checked: &Checked) -> Vec<Diagnostic> {
+fn check_step(
+    index: usize,
+    agents: &[Result<Definition, Unusable>],
+    checked: &Checked,
+) -> Vec<Diagnostic> {
     let definition = match &agents[index] {
         Ok(definition) => definition,
         Err(Unusable { message, hint }) => {
@@ -138,8 +196,14 @@ fn check_step(index: usize, agents: &[Result<Definition, Unusable>], checked: &C
     };
     let mut problems = Vec::new();
     for disagreement in checked.kinds.check(definition) {
-        let message = format!("in `{}`, {}", definition.name, disagreement.diagnostic.message);
-        problems.push(Diagnostic { message, ..disagreement.diagnostic.with_severity(Severity::Error) });
+        let message = format!(
+            "in `{}`, {}",
+            definition.name, disagreement.diagnostic.message
+        );
+        problems.push(Diagnostic {
+            message,
+            ..disagreement.diagnostic.with_severity(Severity::Error)
+        });
     }
     // An unusable agent may well be the missing producer, and it has its own diagnostic.
     if agents[..index].iter().all(Result::is_ok) {
@@ -152,9 +216,15 @@ fn missing_producers(index: usize, plan: &Plan) -> impl Iterator<Item = Diagnost
     let step = &plan.steps[index];
     step.consumes.iter().filter_map(move |consumes| {
         let (agent, kind) = (&step.agent, &consumes.kind);
-        let hint = match plan.steps.iter().position(|other| other.produces.contains(kind)) {
+        let hint = match plan
+            .steps
+            .iter()
+            .position(|other| other.produces.contains(kind))
+        {
             Some(producer) if producer < index => return None,
-            Some(producer) if producer > index => format!("move it after `{}`", plan.steps[producer].agent),
+            Some(producer) if producer > index => {
+                format!("move it after `{}`", plan.steps[producer].agent)
+            }
             _ => format!("add an agent that produces `{kind}` before it"),
         };
         let message = format!("`{agent}` consumes `{kind}`, which no earlier step produces");

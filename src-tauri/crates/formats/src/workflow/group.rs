@@ -25,10 +25,16 @@ pub struct Exclusion {
 }
 
 /// Puts artifacts together that have the same value for every one of the dotted `names`, in one pass.
-pub fn group<'a>(artifacts: impl IntoIterator<Item = &'a Artifact>, names: &[&str]) -> Grouping<'a> {
+pub fn group<'a>(
+    artifacts: impl IntoIterator<Item = &'a Artifact>,
+    names: &[&str],
+) -> Grouping<'a> {
     let mut grouping = Grouping::default();
     if names.contains(&BY_ID) {
-        grouping.groups = artifacts.into_iter().map(|artifact| vec![artifact]).collect();
+        grouping.groups = artifacts
+            .into_iter()
+            .map(|artifact| vec![artifact])
+            .collect();
         return grouping;
     }
     let paths: Vec<Vec<&str>> = names.iter().map(|name| name.split('.').collect()).collect();
@@ -40,7 +46,10 @@ pub fn group<'a>(artifacts: impl IntoIterator<Item = &'a Artifact>, names: &[&st
         key.extend(paths.iter().map_while(|path| part_at(&artifact.data, path)));
         if let Some(missing) = names.get(key.len()) {
             let reason = format!("it has no `{missing}`, which this step groups by");
-            grouping.excluded.push(Exclusion { artifact_id: artifact.id.clone(), reason });
+            grouping.excluded.push(Exclusion {
+                artifact_id: artifact.id.clone(),
+                reason,
+            });
             continue;
         }
         let position = positions.get(&key).copied().unwrap_or_else(|| {
@@ -63,7 +72,10 @@ enum Part<'a> {
 fn part_at<'a>(data: &'a Value, path: &[&str]) -> Option<Part<'a>> {
     // An object has so few fields that passing over them is quicker than hashing a name.
     let field = |value: &'a Value, name: &&str| {
-        value.as_object()?.iter().find_map(|(key, field)| (key == name).then_some(field))
+        value
+            .as_object()?
+            .iter()
+            .find_map(|(key, field)| (key == name).then_some(field))
     };
     let value = path.iter().try_fold(data, field)?;
     Some(value.as_str().map_or(Part::Other(value), Part::Text))

@@ -28,11 +28,30 @@ impl Plan {
     /// Links agents, given in the workflow's order, by their contracts.
     pub fn link(agents: impl IntoIterator<Item = (String, Contract)>) -> Self {
         let mut steps: Vec<PlannedStep> = Vec::new();
-        for (agent, Contract { produces, consumes, mutates_worktree }) in agents {
-            let feeds = |index: &usize| consumes.iter().any(|it| steps[*index].produces.contains(&it.kind));
+        for (
+            agent,
+            Contract {
+                produces,
+                consumes,
+                mutates_worktree,
+            },
+        ) in agents
+        {
+            let feeds = |index: &usize| {
+                consumes
+                    .iter()
+                    .any(|it| steps[*index].produces.contains(&it.kind))
+            };
             let depends_on = (0..steps.len()).filter(feeds).collect();
             let mode = consumes.iter().map(|it| it.mode).max().unwrap_or(Mode::All);
-            steps.push(PlannedStep { agent, depends_on, mode, mutates_worktree, produces, consumes });
+            steps.push(PlannedStep {
+                agent,
+                depends_on,
+                mode,
+                mutates_worktree,
+                produces,
+                consumes,
+            });
         }
         Self { steps }
     }
@@ -45,11 +64,18 @@ impl Plan {
 impl PlannedStep {
     /// The entry that decides how many copies run.
     pub fn each(&self) -> Option<&Consumes> {
-        self.consumes.iter().find(|consumes| consumes.mode == Mode::Each)
+        self.consumes
+            .iter()
+            .find(|consumes| consumes.mode == Mode::Each)
     }
 
     pub(super) fn receives(&self, artifact: &Artifact) -> bool {
-        artifact.step.is_some_and(|step| self.depends_on.contains(&step))
-            && self.consumes.iter().any(|consumes| consumes.kind == artifact.kind)
+        artifact
+            .step
+            .is_some_and(|step| self.depends_on.contains(&step))
+            && self
+                .consumes
+                .iter()
+                .any(|consumes| consumes.kind == artifact.kind)
     }
 }

@@ -90,7 +90,12 @@ impl RunStatus {
 impl Schedule {
     pub fn new(plan: &Plan, max_parallel: NonZeroUsize) -> Self {
         let steps = plan.steps.iter().cloned().map(Step::new).collect();
-        Self { steps, priority: longest_chain_first(plan), max_parallel, cancelled: false }
+        Self {
+            steps,
+            priority: longest_chain_first(plan),
+            max_parallel,
+            cancelled: false,
+        }
     }
 
     /// Every copy that may start now, given all that the run has recorded.
@@ -118,7 +123,11 @@ impl Schedule {
 
     /// Starts nothing more. The run ends when its running copies have been reported.
     pub fn cancel(&mut self) {
-        for step in self.steps.iter_mut().filter(|step| !step.progress.status.has_ended()) {
+        for step in self
+            .steps
+            .iter_mut()
+            .filter(|step| !step.progress.status.has_ended())
+        {
             self.cancelled = true;
             step.stop(RunStatus::Cancelled, "the run was cancelled");
             step.settle();
@@ -146,35 +155,66 @@ impl Schedule {
         if self.steps.iter().map(|step| step.running).sum::<usize>() >= self.max_parallel.get() {
             return None;
         }
-        let editing = self.steps.iter().any(|step| step.planned.mutates_worktree && step.running > 0);
-        let may_start = |step: &Step| !(step.waiting.is_empty() || editing && step.planned.mutates_worktree);
-        let index = self.priority.iter().copied().find(|&index| may_start(&self.steps[index]))?;
+        let editing = self
+            .steps
+            .iter()
+            .any(|step| step.planned.mutates_worktree && step.running > 0);
+        let may_start =
+            |step: &Step| !(step.waiting.is_empty() || editing && step.planned.mutates_worktree);
+        let index = self
+            .priority
+            .iter()
+            .copied()
+            .find(|&index| may_start(&self.steps[index]))?;
 
         let step = &mut self.steps[index];
         let copy = step.progress.copies - step.waiting.len();
         let group = step.waiting.pop_front()?;
         step.running += 1;
         step.progress.status = RunStatus::Running;
-        Some(Launch { step: index, copy, group, shared: step.shared.clone() })
+        Some(Launch {
+            step: index,
+            copy,
+            group,
+            shared: step.shared.clone(),
+        })
     }
 }
 
 impl Step {
     fn new(planned: PlannedStep) -> Self {
         let progress = StepProgress::default();
-        Self { planned, progress, shared: Vec::new(), waiting: VecDeque::new(), running: 0, stopped: None }
+        Self {
+            planned,
+            progress,
+            shared: Vec::new(),
+            waiting: VecDeque::new(),
+            running: 0,
+            stopped: None,
+        }
     }
 
     fn open_if_ready(&mut self, earlier: &[Step], artifacts: &[Artifact]) {
         if self.progress.status != RunStatus::Pending || self.progress.copies > 0 {
             return;
         }
-        let producers: Vec<_> = self.planned.depends_on.iter().map(|&index| &earlier[index]).collect();
+        let producers: Vec<_> = self
+            .planned
+            .depends_on
+            .iter()
+            .map(|&index| &earlier[index])
+            .collect();
         if let Some(stopped) = producers.iter().find(|producer| producer.stopped.is_some()) {
-            let reason = format!("it needs `{}`, which did not complete", stopped.planned.agent);
+            let reason = format!(
+                "it needs `{}`, which did not complete",
+                stopped.planned.agent
+            );
             self.stop(RunStatus::Cancelled, &reason);
             self.settle();
-        } else if producers.iter().all(|producer| producer.progress.status.has_ended()) {
+        } else if producers
+            .iter()
+            .all(|producer| producer.progress.status.has_ended())
+        {
             self.open(artifacts);
         }
     }
@@ -196,7 +236,8 @@ impl Step {
                 self.progress.excluded = grouping.excluded;
                 if self.waiting.is_empty() {
                     self.progress.status = RunStatus::Skipped;
-                    self.progress.reason = Some(format!("there was no `{}` for it to work on", each.kind));
+                    self.progress.reason =
+                        Some(format!("there was no `{}` for it to work on", each.kind));
                 }
             }
         }
@@ -214,7 +255,10 @@ impl Step {
         let unserved = self.waiting.drain(..).flatten();
         self.progress
             .excluded
-            .extend(unserved.map(|artifact_id| Exclusion { artifact_id, reason: reason.clone() }));
+            .extend(unserved.map(|artifact_id| Exclusion {
+                artifact_id,
+                reason: reason.clone(),
+            }));
     }
 
     fn settle(&mut self) {
@@ -225,7 +269,10 @@ impl Step {
 }
 
 fn ids(artifacts: Vec<&Artifact>) -> Vec<String> {
-    artifacts.into_iter().map(|artifact| artifact.id.clone()).collect()
+    artifacts
+        .into_iter()
+        .map(|artifact| artifact.id.clone())
+        .collect()
 }
 
 /// When slots are scarce, the step with the most still to come after it is the one that delays the run.

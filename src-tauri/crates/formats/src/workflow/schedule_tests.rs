@@ -62,9 +62,20 @@ proptest! {
 
 #[test]
 fn a_failure_stops_its_dependants_and_no_other_step() {
-    let mut run = Simulation::new(vec![producer("red"), producer("blue"), reader("red"), reader("blue")], 1);
+    let mut run = Simulation::new(
+        vec![
+            producer("red"),
+            producer("blue"),
+            reader("red"),
+            reader("blue"),
+        ],
+        1,
+    );
     run.advance();
-    run.apply(Event { outcome: Outcome::Failed("no login".into()), ..quiet() });
+    run.apply(Event {
+        outcome: Outcome::Failed("no login".into()),
+        ..quiet()
+    });
     run.run_out();
     use RunStatus::{Cancelled, Completed, Error};
     assert_eq!(run.statuses(), [Error, Completed, Cancelled, Completed]);
@@ -73,26 +84,61 @@ fn a_failure_stops_its_dependants_and_no_other_step() {
 
 #[test]
 fn with_nothing_recorded_each_is_skipped_and_all_still_runs() {
-    let fixer = Contract { consumes: vec![consumes("red", Mode::Each, None)], ..producer("blue") };
+    let fixer = Contract {
+        consumes: vec![consumes("red", Mode::Each, None)],
+        ..producer("blue")
+    };
     let mut run = Simulation::new(vec![producer("red"), fixer, reader("blue")], 4);
     run.run_out();
-    assert_eq!(run.statuses(), [RunStatus::Completed, RunStatus::Skipped, RunStatus::Completed]);
+    assert_eq!(
+        run.statuses(),
+        [
+            RunStatus::Completed,
+            RunStatus::Skipped,
+            RunStatus::Completed
+        ]
+    );
     assert_eq!(run.schedule.status(), RunStatus::Completed);
 }
 
 #[test]
 fn a_scarce_slot_goes_to_the_longest_chain() {
-    let mut run =
-        Simulation::new(vec![producer("green"), producer("blue"), producer("red"), reader("red")], 2);
+    let mut run = Simulation::new(
+        vec![
+            producer("green"),
+            producer("blue"),
+            producer("red"),
+            reader("red"),
+        ],
+        2,
+    );
     run.advance();
-    assert_eq!(run.running.iter().map(|launch| launch.step).collect::<Vec<_>>(), [2, 0]);
+    assert_eq!(
+        run.running
+            .iter()
+            .map(|launch| launch.step)
+            .collect::<Vec<_>>(),
+        [2, 0]
+    );
 }
 
 impl Simulation {
     fn new(contracts: Vec<Contract>, max_parallel: usize) -> Self {
-        let plan = Plan::link(contracts.into_iter().enumerate().map(|(n, it)| (format!("agent-{n}"), it)));
+        let plan = Plan::link(
+            contracts
+                .into_iter()
+                .enumerate()
+                .map(|(n, it)| (format!("agent-{n}"), it)),
+        );
         let schedule = Schedule::new(&plan, NonZeroUsize::new(max_parallel).unwrap());
-        Self { plan, schedule, artifacts: vec![], running: vec![], launched: vec![], max_parallel }
+        Self {
+            plan,
+            schedule,
+            artifacts: vec![],
+            running: vec![],
+            launched: vec![],
+            max_parallel,
+        }
     }
 
     fn advance(&mut self) {
@@ -101,18 +147,28 @@ impl Simulation {
         let statuses = self.statuses();
         for launch in &launches {
             for producer in self.producers_of(launch.step) {
-                assert!(matches!(statuses[producer], RunStatus::Completed | RunStatus::Skipped));
+                assert!(matches!(
+                    statuses[producer],
+                    RunStatus::Completed | RunStatus::Skipped
+                ));
                 assert!(self.running.iter().all(|other| other.step != producer));
             }
         }
         self.launched.extend(launches);
 
         let edits = |step: usize| self.plan.steps[step].mutates_worktree;
-        let editing = self.running.iter().filter(|launch| edits(launch.step)).count();
+        let editing = self
+            .running
+            .iter()
+            .filter(|launch| edits(launch.step))
+            .count();
         assert!(editing <= 1, "editing copies overlap");
         assert!(self.running.len() <= self.max_parallel);
         for step in (0..statuses.len()).filter(|&step| statuses[step] == RunStatus::Pending) {
-            let waits = self.producers_of(step).iter().any(|&producer| !statuses[producer].has_ended());
+            let waits = self
+                .producers_of(step)
+                .iter()
+                .any(|&producer| !statuses[producer].has_ended());
             let no_room = self.running.len() == self.max_parallel || edits(step) && editing == 1;
             assert!(waits || no_room, "step {step} is held back for no reason");
         }
@@ -153,30 +209,69 @@ impl Simulation {
     fn producers_of(&self, step: usize) -> Vec<usize> {
         let steps = &self.plan.steps;
         let feeds = |earlier: &usize| {
-            steps[step].consumes.iter().any(|consumes| steps[*earlier].produces.contains(&consumes.kind))
+            steps[step]
+                .consumes
+                .iter()
+                .any(|consumes| steps[*earlier].produces.contains(&consumes.kind))
         };
         (0..step).filter(feeds).collect()
     }
 
     fn assert_accounted_for(&self) {
-        for (index, (step, progress)) in self.plan.steps.iter().zip(self.schedule.progress()).enumerate() {
-            let copies: Vec<_> = self.launched.iter().filter(|launch| launch.step == index).collect();
+        for (index, (step, progress)) in self
+            .plan
+            .steps
+            .iter()
+            .zip(self.schedule.progress())
+            .enumerate()
+        {
+            let copies: Vec<_> = self
+                .launched
+                .iter()
+                .filter(|launch| launch.step == index)
+                .collect();
             if copies.is_empty() && progress.status == RunStatus::Cancelled {
                 assert!(progress.reason.is_some());
                 continue;
             }
             let due = |mode| -> BTreeSet<&String> {
                 let wanted = |it: &&Artifact| {
-                    it.step < Some(index) && step.consumes.iter().any(|c| c.kind == it.kind && c.mode == mode)
+                    it.step < Some(index)
+                        && step
+                            .consumes
+                            .iter()
+                            .any(|c| c.kind == it.kind && c.mode == mode)
                 };
-                self.artifacts.iter().filter(wanted).map(|artifact| &artifact.id).collect()
+                self.artifacts
+                    .iter()
+                    .filter(wanted)
+                    .map(|artifact| &artifact.id)
+                    .collect()
             };
             let mut handled: Vec<_> = copies.iter().flat_map(|launch| &launch.group).collect();
-            handled.extend(progress.excluded.iter().map(|exclusion| &exclusion.artifact_id));
+            handled.extend(
+                progress
+                    .excluded
+                    .iter()
+                    .map(|exclusion| &exclusion.artifact_id),
+            );
             handled.sort();
-            assert_eq!(handled, Vec::from_iter(due(Mode::Each)), "each is handled exactly once");
-            assert!(progress.excluded.iter().all(|exclusion| !exclusion.reason.is_empty()));
-            assert!(copies.iter().all(|launch| BTreeSet::from_iter(&launch.shared) == due(Mode::All)));
+            assert_eq!(
+                handled,
+                Vec::from_iter(due(Mode::Each)),
+                "each is handled exactly once"
+            );
+            assert!(
+                progress
+                    .excluded
+                    .iter()
+                    .all(|exclusion| !exclusion.reason.is_empty())
+            );
+            assert!(
+                copies
+                    .iter()
+                    .all(|launch| BTreeSet::from_iter(&launch.shared) == due(Mode::All))
+            );
             assert!(step.mode == Mode::Each || copies.len() == 1);
         }
     }
@@ -185,17 +280,19 @@ impl Simulation {
 fn contract() -> impl Strategy<Value = Contract> {
     let kinds = || proptest::sample::subsequence(KINDS.to_vec(), 0..=2).prop_shuffle();
     let group_by = prop_oneof![Just(None), Just(Some("key")), Just(Some("id"))];
-    (kinds(), kinds(), any::<bool>(), group_by, any::<bool>()).prop_map(|(made, read, each, by, edits)| {
-        let entry = |(n, kind)| match n {
-            0 if each => consumes(kind, Mode::Each, by),
-            _ => consumes(kind, Mode::All, None),
-        };
-        Contract {
-            produces: made.into_iter().map(str::to_owned).collect(),
-            consumes: read.into_iter().enumerate().map(entry).collect(),
-            mutates_worktree: edits,
-        }
-    })
+    (kinds(), kinds(), any::<bool>(), group_by, any::<bool>()).prop_map(
+        |(made, read, each, by, edits)| {
+            let entry = |(n, kind)| match n {
+                0 if each => consumes(kind, Mode::Each, by),
+                _ => consumes(kind, Mode::All, None),
+            };
+            Contract {
+                produces: made.into_iter().map(str::to_owned).collect(),
+                consumes: read.into_iter().enumerate().map(entry).collect(),
+                mutates_worktree: edits,
+            }
+        },
+    )
 }
 
 fn event(troubled: bool) -> impl Strategy<Value = Event> {
@@ -206,22 +303,42 @@ fn event(troubled: bool) -> impl Strategy<Value = Event> {
             2 if troubled => Outcome::Cancelled,
             _ => Outcome::Completed,
         };
-        Event { pick, outcome, recorded, cancels_run: troubled && luck == 3 }
+        Event {
+            pick,
+            outcome,
+            recorded,
+            cancels_run: troubled && luck == 3,
+        }
     })
 }
 
 fn quiet() -> Event {
-    Event { pick: 0, outcome: Outcome::Completed, recorded: vec![], cancels_run: false }
+    Event {
+        pick: 0,
+        outcome: Outcome::Completed,
+        recorded: vec![],
+        cancels_run: false,
+    }
 }
 
 fn producer(kind: &str) -> Contract {
-    Contract { produces: vec![kind.to_owned()], ..Contract::default() }
+    Contract {
+        produces: vec![kind.to_owned()],
+        ..Contract::default()
+    }
 }
 
 fn reader(kind: &str) -> Contract {
-    Contract { consumes: vec![consumes(kind, Mode::All, None)], ..Contract::default() }
+    Contract {
+        consumes: vec![consumes(kind, Mode::All, None)],
+        ..Contract::default()
+    }
 }
 
 fn consumes(kind: &str, mode: Mode, group_by: Option<&str>) -> Consumes {
-    Consumes { kind: kind.to_owned(), mode, group_by: group_by.map(|name| vec![name.to_owned()]) }
+    Consumes {
+        kind: kind.to_owned(),
+        mode,
+        group_by: group_by.map(|name| vec![name.to_owned()]),
+    }
 }

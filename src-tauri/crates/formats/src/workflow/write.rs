@@ -7,21 +7,31 @@ use crate::yaml::{self, Entry, Node};
 impl Workflow {
     /// The text of its file, given what that file holds now.
     pub fn to_yaml(&self, previous: Option<&str>) -> String {
-        previous.and_then(|text| self.splice_into(text)).unwrap_or_else(|| {
-            let steps: String = self.steps.iter().map(|step| format!("\n  - {}", scalar(step))).collect();
-            let steps = if steps.is_empty() { " []" } else { &steps };
-            format!(
-                "name: {}\ndescription: {}\nsteps:{steps}\n",
-                scalar(&self.name),
-                scalar(&self.description)
-            )
-        })
+        previous
+            .and_then(|text| self.splice_into(text))
+            .unwrap_or_else(|| {
+                let steps: String = self
+                    .steps
+                    .iter()
+                    .map(|step| format!("\n  - {}", scalar(step)))
+                    .collect();
+                let steps = if steps.is_empty() { " []" } else { &steps };
+                format!(
+                    "name: {}\ndescription: {}\nsteps:{steps}\n",
+                    scalar(&self.name),
+                    scalar(&self.description)
+                )
+            })
     }
 
     /// `None` when the file holds anything but a workflow's three keys.
     fn splice_into(&self, text: &str) -> Option<String> {
         let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
-        let text = &if text.ends_with('\n') { text.to_owned() } else { format!("{text}{newline}") };
+        let text = &if text.ends_with('\n') {
+            text.to_owned()
+        } else {
+            format!("{text}{newline}")
+        };
         let root = yaml::parse(text, 0..text.len()).ok()?;
         if root.as_map()?.len() != 3 || text[root.span.clone()].starts_with('{') {
             return None;

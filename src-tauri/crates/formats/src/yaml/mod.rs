@@ -103,7 +103,10 @@ impl Node {
             Value::Float(number) => (*number).into(),
             Value::String(text) => text.as_str().into(),
             Value::List(items) => items.iter().map(Self::to_json).collect(),
-            Value::Map(entries) => entries.iter().map(|entry| (&entry.key, entry.value.to_json())).collect(),
+            Value::Map(entries) => entries
+                .iter()
+                .map(|entry| (&entry.key, entry.value.to_json()))
+                .collect(),
         }
     }
 }

@@ -14,8 +14,8 @@ pub(crate) struct Diff(NamedTempFile);
 
 impl Diff {
     pub fn new(text: &str) -> Result<Self> {
-        let written =
-            NamedTempFile::new().and_then(|mut file| file.write_all(text.as_bytes()).map(|()| file));
+        let written = NamedTempFile::new()
+            .and_then(|mut file| file.write_all(text.as_bytes()).map(|()| file));
         written.map(Self).map_err(scratch_failed)
     }
 
@@ -26,17 +26,23 @@ impl Diff {
 
     pub fn is_applied(&self, folder: &Path) -> bool {
         let mut undo = command(folder);
-        undo.args(["apply", "--whitespace=nowarn", "--check", "--reverse"]).arg(self.0.path());
+        undo.args(["apply", "--whitespace=nowarn", "--check", "--reverse"])
+            .arg(self.0.path());
         // Git only warns when a file's mode is not the one that the diff gives it.
-        undo.output().is_ok_and(|output| output.status.success() && output.stderr.is_empty())
+        undo.output()
+            .is_ok_and(|output| output.status.success() && output.stderr.is_empty())
     }
 
     /// Checks that it applies to the files in `folder` or, given a `tree`, to that earlier state of them.
     pub fn check(&self, folder: &Path, tree: Option<&str>) -> Result<()> {
-        let Some(tree) = tree else { return self.git_apply(folder, &["--check"], None) };
+        let Some(tree) = tree else {
+            return self.git_apply(folder, &["--check"], None);
+        };
         let scratch = TempDir::new().map_err(scratch_failed)?;
         let index = scratch.path().join("index");
-        run(command(folder).env("GIT_INDEX_FILE", &index).args(["read-tree", tree]))?;
+        run(command(folder)
+            .env("GIT_INDEX_FILE", &index)
+            .args(["read-tree", tree]))?;
         self.git_apply(folder, &["--check", "--cached"], Some(&index))
     }
 
@@ -44,11 +50,17 @@ impl Diff {
         let git = |options: &[&str]| {
             let mut git = command(folder);
             git.envs(index.map(|index| ("GIT_INDEX_FILE", index)));
-            run(git.args(["apply", "--whitespace=nowarn"]).args(options).arg(self.0.path()))
+            run(git
+                .args(["apply", "--whitespace=nowarn"])
+                .args(options)
+                .arg(self.0.path()))
         };
         // Below a repository's top, git passes over paths outside the folder and still succeeds.
         if git(&["--numstat"])?.is_empty() {
-            return Err(Error::new(ErrorCode::Invalid, "it changes no file in the project"));
+            return Err(Error::new(
+                ErrorCode::Invalid,
+                "it changes no file in the project",
+            ));
         }
         git(options).map(drop)
     }
@@ -61,17 +73,20 @@ pub(super) fn between(folder: &Path, before: &str, after: &str) -> Result<String
     let take = |rules: &str| {
         fs::write(&attributes, rules).map_err(scratch_failed)?;
         let mut git = command(folder);
-        git.arg("-c").arg(format!("core.attributesFile={}", attributes.display()));
-        git.args(["diff-tree", "--patch", "--binary", "--output"]).arg(&output);
+        git.arg("-c")
+            .arg(format!("core.attributesFile={}", attributes.display()));
+        git.args(["diff-tree", "--patch", "--binary", "--output"])
+            .arg(&output);
         run(git.args([before, after, "--", "."]))?;
-        fs::read(&output).map(String::from_utf8).map_err(scratch_failed)
+        fs::read(&output)
+            .map(String::from_utf8)
+            .map_err(scratch_failed)
     };
     match take("")? {
         Ok(text) => Ok(text),
         // JSON cannot hold the lines of a file in another encoding, but it can hold a binary patch of it.
-        Err(_) => {
-            take("* -diff")?.map_err(|_| Error::new(ErrorCode::Invalid, "the edits are not UTF-8 text"))
-        }
+        Err(_) => take("* -diff")?
+            .map_err(|_| Error::new(ErrorCode::Invalid, "the edits are not UTF-8 text")),
     }
 }
 

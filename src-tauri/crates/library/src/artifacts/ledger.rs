@@ -48,19 +48,35 @@ impl Project {
     /// is held to its step's contract too, since other steps wait only for what that declares.
     pub fn ledger(&self, session: &Session, directory: PathBuf) -> Result<Ledger> {
         let line = self.line_of(session)?;
-        let definition = line.iter().find_map(|it| it.definition.as_ref()).map(|it| &it.definition);
+        let definition = line
+            .iter()
+            .find_map(|it| it.definition.as_ref())
+            .map(|it| &it.definition);
         let mut contract = definition.map(Contract::of).unwrap_or_default();
         let queen_id = &line.last().unwrap_or(session).id;
         let (owner, step, assigned, mut kinds) = match self.place_of(queen_id)? {
             Some(place) => {
-                contract.produces.retain(|kind| place.step.produces.contains(kind));
+                contract
+                    .produces
+                    .retain(|kind| place.step.produces.contains(kind));
                 contract.mutates_worktree = place.step.mutates_worktree;
-                (Owner::Run(place.run_id), Some(place.index), place.assigned, place.kinds)
+                (
+                    Owner::Run(place.run_id),
+                    Some(place.index),
+                    place.assigned,
+                    place.kinds,
+                )
             }
-            None => (Owner::Queen(queen_id.clone()), None, Vec::new(), self.kinds()?),
+            None => (
+                Owner::Queen(queen_id.clone()),
+                None,
+                Vec::new(),
+                self.kinds()?,
+            ),
         };
         definition.inspect(|definition| kinds.learn(definition));
-        let captures_edits = contract.mutates_worktree && contract.produces.iter().any(|kind| kind == PATCH);
+        let captures_edits =
+            contract.mutates_worktree && contract.produces.iter().any(|kind| kind == PATCH);
         let shaped = |kind: String| kinds.get(&kind).cloned().map(|schema| (kind, schema));
         Ok(Ledger {
             project: self.clone(),
@@ -76,12 +92,19 @@ impl Project {
     }
 
     fn place_of(&self, session_id: &str) -> Result<Option<Place>> {
-        let sql = "SELECT run_id, step, snapshot -> '$.plan.steps' -> step, assigned, snapshot -> 'kinds'
+        let sql =
+            "SELECT run_id, step, snapshot -> '$.plan.steps' -> step, assigned, snapshot -> 'kinds'
                    FROM run_session JOIN run ON run.id = run_id WHERE session_id = ?";
         let mut found = self.query(sql, [session_id], |row| {
             let (run_id, index, Json(step), Json(assigned), Json(kinds)): (_, u8, _, _, _) =
                 row.try_into()?;
-            Ok(Place { run_id, index: index.into(), step, assigned, kinds })
+            Ok(Place {
+                run_id,
+                index: index.into(),
+                step,
+                assigned,
+                kinds,
+            })
         })?;
         Ok(found.pop())
     }
@@ -112,9 +135,15 @@ impl Ledger {
     /// Findings and patches carry their own summary.
     pub fn record(&self, kind: &str, summary: &str, data: Value) -> Result<String> {
         let Some((_, schema)) = self.produces.iter().find(|(declared, _)| declared == kind) else {
-            let declared: Vec<_> = self.produces.iter().map(|(name, _)| name.as_str()).collect();
-            let problem =
-                format!("must be one that this agent declares it produces: [{}]", declared.join(", "));
+            let declared: Vec<_> = self
+                .produces
+                .iter()
+                .map(|(name, _)| name.as_str())
+                .collect();
+            let problem = format!(
+                "must be one that this agent declares it produces: [{}]",
+                declared.join(", ")
+            );
             return Err(misfit("kind", problem));
         };
         match kind {
@@ -128,7 +157,10 @@ impl Ledger {
     pub(super) fn store(&self, kind: &str, summary: &str, data: &Value) -> Result<String> {
         let data = data.to_string();
         if summary.len() + data.len() > MAX_ARTIFACT_BYTES {
-            let message = format!("nothing was recorded: the limit is {} MiB", MAX_ARTIFACT_BYTES >> 20);
+            let message = format!(
+                "nothing was recorded: the limit is {} MiB",
+                MAX_ARTIFACT_BYTES >> 20
+            );
             return Err(Error::new(ErrorCode::Limit, message));
         }
         let (column, owner) = self.owner.key();
@@ -142,10 +174,26 @@ impl Ledger {
              RETURNING id"
         );
         let step = self.step.map(|step| step as i64);
-        let values = params![owner, stem, kind, step, self.session_id, summary.trim(), data];
-        let mut ids =
-            self.project.library().store().write(|_| self.project.query(&sql, values, |row| row.get(0)))?;
-        ids.pop().ok_or_else(|| Error::new(ErrorCode::Conflict, "nothing was recorded: the run has ended"))
+        let values = params![
+            owner,
+            stem,
+            kind,
+            step,
+            self.session_id,
+            summary.trim(),
+            data
+        ];
+        let mut ids = self
+            .project
+            .library()
+            .store()
+            .write(|_| self.project.query(&sql, values, |row| row.get(0)))?;
+        ids.pop().ok_or_else(|| {
+            Error::new(
+                ErrorCode::Conflict,
+                "nothing was recorded: the run has ended",
+            )
+        })
     }
 }
 
@@ -157,7 +205,14 @@ pub(super) fn refusal(misfits: Vec<Misfit>) -> Error {
     /// A long array that is wrong throughout would otherwise fill the agent's context.
     const MOST_SHOWN: usize = 20;
 
-    let problems: Vec<_> = misfits.iter().take(MOST_SHOWN).map(Misfit::to_string).collect();
-    Error::new(ErrorCode::Invalid, format!("nothing was recorded: {}", problems.join("; ")))
-        .with_hint("correct it and call the tool again")
+    let problems: Vec<_> = misfits
+        .iter()
+        .take(MOST_SHOWN)
+        .map(Misfit::to_string)
+        .collect();
+    Error::new(
+        ErrorCode::Invalid,
+        format!("nothing was recorded: {}", problems.join("; ")),
+    )
+    .with_hint("correct it and call the tool again")
 }

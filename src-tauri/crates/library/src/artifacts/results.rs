@@ -42,7 +42,11 @@ impl Results {
         for artifact in artifacts {
             let id = artifact.id.clone();
             if let Some(finding) = artifact.finding() {
-                results.findings.push(RecordedFinding { id, finding, patched_by: Vec::new() });
+                results.findings.push(RecordedFinding {
+                    id,
+                    finding,
+                    patched_by: Vec::new(),
+                });
             } else if let Some(patch) = artifact.patch() {
                 for finding in &patch.finding_ids {
                     fixes.entry(finding.clone()).or_default().push(id.clone());
@@ -55,7 +59,9 @@ impl Results {
         for finding in &mut results.findings {
             finding.patched_by = fixes.remove(&finding.id).unwrap_or_default();
         }
-        results.findings.sort_by_key(|it| Reverse(it.finding.severity));
+        results
+            .findings
+            .sort_by_key(|it| Reverse(it.finding.severity));
         results
     }
 }

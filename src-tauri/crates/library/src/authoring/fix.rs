@@ -46,7 +46,13 @@ pub struct MadeFix {
 impl Project {
     /// Repairs the files and folders at `paths`, or with none the project's own.
     pub fn fix(&self, paths: &[PathBuf], dry_run: bool) -> Result<FixReport> {
-        self.mend(self.check_files(&Targets { paths: paths.to_vec(), ..Targets::default() })?, dry_run)
+        self.mend(
+            self.check_files(&Targets {
+                paths: paths.to_vec(),
+                ..Targets::default()
+            })?,
+            dry_run,
+        )
     }
 
     /// Repairs the listed files at `source_paths`, or with none all that [`problems`](Self::problems) shows.
@@ -59,11 +65,17 @@ impl Project {
 
     fn mend(&self, files: Vec<Checked>, dry_run: bool) -> Result<FixReport> {
         let writer = (!dry_run).then(|| self.writer(Reason::Fix)).transpose()?;
-        let mut report = FixReport { dry_run, items: Vec::new(), unfixed: Vec::new() };
+        let mut report = FixReport {
+            dry_run,
+            items: Vec::new(),
+            unfixed: Vec::new(),
+        };
         let (mut staged, mut seen) = (Vec::new(), HashSet::new());
         for file in files {
             let Some(mended) = Mended::of(&file) else {
-                report.unfixed.extend(file.diagnostics.into_iter().filter(Diagnostic::is_error));
+                report
+                    .unfixed
+                    .extend(file.diagnostics.into_iter().filter(Diagnostic::is_error));
                 continue;
             };
             // A file that links lead to twice is mended once.
@@ -71,7 +83,11 @@ impl Project {
                 continue;
             }
             let mut item = mended.describe(&file);
-            match writer.as_ref().map(|writer| mended.stage(writer, &file)).transpose() {
+            match writer
+                .as_ref()
+                .map(|writer| mended.stage(writer, &file))
+                .transpose()
+            {
                 Ok(change) => staged.extend(change),
                 Err(error) => item.error = Some(error),
             }
@@ -79,7 +95,9 @@ impl Project {
         }
         if let Some(writer) = writer {
             let pending = report.items.iter_mut().filter(|item| item.error.is_none());
-            pending.zip(writer.commit(staged)?).for_each(|(item, outcome)| item.error = outcome.err());
+            pending
+                .zip(writer.commit(staged)?)
+                .for_each(|(item, outcome)| item.error = outcome.err());
         }
         Ok(report)
     }
@@ -94,12 +112,17 @@ pub(crate) struct Mended {
 
 impl Mended {
     pub(crate) fn of(file: &Checked) -> Option<Self> {
-        if !file.diagnostics.iter().any(|found| fix::may_mend(found, file.tool)) {
+        if !file
+            .diagnostics
+            .iter()
+            .any(|found| fix::may_mend(found, file.tool))
+        {
             return None;
         }
         let old = resolve::read_source(&file.source_path).ok()?;
         let decoded = Some(source::decode(&old)).filter(|it| it.problem.is_none())?;
-        let (text, fixes) = fix::apply_all(&decoded.text, file.tool.is_none().then_some(file.format));
+        let (text, fixes) =
+            fix::apply_all(&decoded.text, file.tool.is_none().then_some(file.format));
         (!fixes.is_empty()).then_some(Self { old, text, fixes })
     }
 
@@ -113,7 +136,10 @@ impl Mended {
         FixedFile {
             source_path: file.source_path.clone(),
             fixes: self.fixes.iter().map(made).collect(),
-            diff: TextDiff::from_lines(&*before, &self.text).unified_diff().context_radius(1).to_string(),
+            diff: TextDiff::from_lines(&*before, &self.text)
+                .unified_diff()
+                .context_radius(1)
+                .to_string(),
             error: None,
         }
     }

@@ -26,17 +26,27 @@ pub(crate) fn with_endings_of(old: &str, text: &str) -> String {
     if old.matches("\r\n").count() * 2 == old.matches(['\r', '\n']).count() {
         return text.replace('\n', "\r\n");
     }
-    let (old_lines, endings): (Vec<&str>, Vec<&str>) =
-        source::lines(old).map(|line| (line.text, &old[line.span.end..line.next])).unzip();
+    let (old_lines, endings): (Vec<&str>, Vec<&str>) = source::lines(old)
+        .map(|line| (line.text, &old[line.span.end..line.next]))
+        .unzip();
     let new_lines: Vec<&str> = source::lines(text).map(|line| line.text).collect();
-    let ending_at = |index: usize| endings.get(index).filter(|it| !it.is_empty()).unwrap_or(&endings[0]);
+    let ending_at = |index: usize| {
+        endings
+            .get(index)
+            .filter(|it| !it.is_empty())
+            .unwrap_or(&endings[0])
+    };
     let mut restored = String::with_capacity(text.len() + new_lines.len());
     for change in similar::capture_diff_slices(Algorithm::Myers, &old_lines, &new_lines) {
         let (tag, from, to) = change.as_tag_tuple();
         for (step, index) in to.enumerate() {
             restored += new_lines[index];
             if index + 1 < new_lines.len() || text.ends_with('\n') {
-                restored += ending_at(if tag == DiffTag::Insert { from.start } else { from.start + step });
+                restored += ending_at(if tag == DiffTag::Insert {
+                    from.start
+                } else {
+                    from.start + step
+                });
             }
         }
     }
@@ -51,7 +61,10 @@ mod tests {
     fn untouched_lines_keep_even_mixed_endings() {
         let like = |old: &str, text| String::from_utf8(like(old.as_bytes(), text)).unwrap();
         assert_eq!(like("a\r\nb\nc\r\nd", "a\nb\nC\nd"), "a\r\nb\nC\r\nd");
-        assert_eq!(like("\u{feff}a\r\nb", "new\na\nb\nc\n"), "\u{feff}new\r\na\r\nb\r\nc\r\n");
+        assert_eq!(
+            like("\u{feff}a\r\nb", "new\na\nb\nc\n"),
+            "\u{feff}new\r\na\r\nb\r\nc\r\n"
+        );
         assert_eq!(like("a\n", "a\r\n"), "a\r\n");
     }
 

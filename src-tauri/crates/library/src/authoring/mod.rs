@@ -71,7 +71,11 @@ impl Project {
     pub fn writable_scopes(&self) -> Vec<WritableScope> {
         let describe = |&scope: &Scope| {
             let folder = path_text(&self.scope_folder(scope).ok()?);
-            Some(WritableScope { scope, folder, formats: formats_of(scope) })
+            Some(WritableScope {
+                scope,
+                folder,
+                formats: formats_of(scope),
+            })
         };
         Scope::ALL.iter().filter_map(describe).collect()
     }
@@ -82,17 +86,36 @@ impl Project {
         let reading = self.vet(input, scope)?;
         self.require_free(&reading.name, scope, None)?;
         let path = self.usual_path(&reading.name, scope)?;
-        self.save(&writer, reading, scope, &path, None, source::decode(&input.bytes).text.as_bytes())
+        self.save(
+            &writer,
+            reading,
+            scope,
+            &path,
+            None,
+            source::decode(&input.bytes).text.as_bytes(),
+        )
     }
 
     /// Replaces the file in `scope` that holds the input's name. Without `expected_digest` it may be new.
-    pub fn update(&self, input: &Input, scope: Scope, expected_digest: Option<&str>) -> Result<Written> {
+    pub fn update(
+        &self,
+        input: &Input,
+        scope: Scope,
+        expected_digest: Option<&str>,
+    ) -> Result<Written> {
         let writer = self.writer(Reason::Update)?;
         let reading = self.vet(input, scope)?;
         let text = source::decode(&input.bytes).text;
         let Some(path) = self.holder(&reading.name, scope, expected_digest)? else {
             let path = self.usual_path(&reading.name, scope)?;
-            return self.save(&writer, reading, scope, &path, expected_digest, text.as_bytes());
+            return self.save(
+                &writer,
+                reading,
+                scope,
+                &path,
+                expected_digest,
+                text.as_bytes(),
+            );
         };
         let old = write::read_existing(&path)?.unwrap_or_default();
         let content = layout::like(&old, &text);
@@ -105,9 +128,18 @@ impl Project {
         check_name(name)?;
         require_format(agent.format, agent.scope, name)?;
         let description = Some(agent.description.trim()).filter(|text| !text.is_empty());
-        let text =
-            agent.template.render(agent.format, name, description.unwrap_or(agent.template.description()));
-        self.create(&Input { label: name.to_owned(), bytes: text.into() }, agent.scope)
+        let text = agent.template.render(
+            agent.format,
+            name,
+            description.unwrap_or(agent.template.description()),
+        );
+        self.create(
+            &Input {
+                label: name.to_owned(),
+                bytes: text.into(),
+            },
+            agent.scope,
+        )
     }
 
     /// Copies the effective definition `from`. Under its own name in an earlier scope, the copy shadows it.
@@ -130,10 +162,21 @@ impl Project {
         let imported = (row.format == Format::Openwaggle).then_some(("import", None));
         for (key, value) in renamed.into_iter().chain(imported) {
             let change = edit::set_key(&text, key, value.as_deref());
-            text =
-                edit::apply(&text, [&change.map_err(|problem| refusal(&row.source_path, vec![*problem]))?]);
+            text = edit::apply(
+                &text,
+                [&change.map_err(|problem| refusal(&row.source_path, vec![*problem]))?],
+            );
         }
-        let written = self.create(&Input { label: row.source_path.clone(), bytes: text.into() }, scope)?;
-        Ok(Written { operation: WriteOperation::Duplicate, ..written })
+        let written = self.create(
+            &Input {
+                label: row.source_path.clone(),
+                bytes: text.into(),
+            },
+            scope,
+        )?;
+        Ok(Written {
+            operation: WriteOperation::Duplicate,
+            ..written
+        })
     }
 }

@@ -25,11 +25,19 @@ pub struct Deletions {
 
 impl Project {
     /// Deletes the file in `scope` that holds `name`, valid or not.
-    pub fn delete(&self, name: &str, scope: Scope, expected_digest: Option<&str>) -> Result<Written> {
+    pub fn delete(
+        &self,
+        name: &str,
+        scope: Scope,
+        expected_digest: Option<&str>,
+    ) -> Result<Written> {
         let writer = self.writer(Reason::Delete)?;
         let path = self.holder(name, scope, expected_digest)?.ok_or_else(|| {
-            Error::new(ErrorCode::NotFound, format!("no file in the scope `{scope}` holds `{name}`"))
-                .with_hint("`rolecall agents list --all` shows each name's scope")
+            Error::new(
+                ErrorCode::NotFound,
+                format!("no file in the scope `{scope}` holds `{name}`"),
+            )
+            .with_hint("`rolecall agents list --all` shows each name's scope")
         })?;
         remove(&writer, name, scope, &path, expected_digest)?;
         Ok(Written {
@@ -67,9 +75,14 @@ impl Project {
         let (version, bytes) = self.version(name, number)?;
         let path = Path::new(&version.source_path);
         let location = self.location_of(path);
-        if let Some(scope) = location.as_ref().filter(|it| it.tool.is_none()).map(|it| it.scope) {
+        if let Some(scope) = location
+            .as_ref()
+            .filter(|it| it.tool.is_none())
+            .map(|it| it.scope)
+        {
             let claimed =
-                native::read_bytes(Dialect::of(scope), &discovery::fallback_name(path), &bytes).name;
+                native::read_bytes(Dialect::of(scope), &discovery::fallback_name(path), &bytes)
+                    .name;
             self.require_free(&claimed, scope, Some(path))?;
         }
         let expected = write::read_existing(path)?.map(digest::of_bytes);
@@ -79,7 +92,11 @@ impl Project {
             expected: expected.as_deref(),
             content: Some(&bytes),
         })?;
-        let elsewhere = if self.holds(path) { Scope::Project } else { Scope::User };
+        let elsewhere = if self.holds(path) {
+            Scope::Project
+        } else {
+            Scope::User
+        };
         Ok(Written {
             operation: WriteOperation::Restore,
             name: version.name,
@@ -91,13 +108,30 @@ impl Project {
     }
 }
 
-fn remove(writer: &Writer<'_>, name: &str, scope: Scope, path: &Path, expected: Option<&str>) -> Result<()> {
+fn remove(
+    writer: &Writer<'_>,
+    name: &str,
+    scope: Scope,
+    path: &Path,
+    expected: Option<&str>,
+) -> Result<()> {
     let current = write::read_existing(path)?.ok_or_else(|| {
-        Error::new(ErrorCode::NotFound, format!("{} is gone, or is a link to nothing", path.display()))
+        Error::new(
+            ErrorCode::NotFound,
+            format!("{} is gone, or is a link to nothing", path.display()),
+        )
     })?;
     let expected = expected.map_or_else(|| digest::of_bytes(current), Into::into);
-    writer.apply(Change { name: Some(name), path, expected: Some(&expected), content: None })?;
-    if let Some(folder) = path.parent().filter(|_| scope.is_amplify() && path.ends_with("AGENT.md")) {
+    writer.apply(Change {
+        name: Some(name),
+        path,
+        expected: Some(&expected),
+        content: None,
+    })?;
+    if let Some(folder) = path
+        .parent()
+        .filter(|_| scope.is_amplify() && path.ends_with("AGENT.md"))
+    {
         // This fails when the folder holds anything else, which then stays.
         let _ = fs::remove_dir(folder);
     }

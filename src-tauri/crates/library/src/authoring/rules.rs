@@ -20,7 +20,9 @@ impl Project {
     pub(crate) fn vet(&self, input: &Input, scope: Scope) -> Result<Reading> {
         self.scope_folder(scope)?;
         let mut reading = native::read_bytes(Dialect::of(scope), "", &input.bytes);
-        reading.diagnostics = self.checker()?.check(&reading, &source::decode(&input.bytes).text);
+        reading.diagnostics = self
+            .checker()?
+            .check(&reading, &source::decode(&input.bytes).text);
         match reading.diagnostics.iter().any(Diagnostic::is_error) {
             true => Err(Error {
                 hint: fitting_scopes(input, scope),
@@ -40,7 +42,12 @@ impl Project {
         expected: Option<&str>,
         content: &[u8],
     ) -> Result<Written> {
-        let change = Change { name: Some(&reading.name), path, expected, content: Some(content) };
+        let change = Change {
+            name: Some(&reading.name),
+            path,
+            expected,
+            content: Some(content),
+        };
         self.register_kinds(&reading.definition, || writer.apply(change))?;
         let destination_path = path_text(path);
         Ok(Written {
@@ -48,7 +55,11 @@ impl Project {
             name: reading.name,
             scope,
             content_digest: Some(digest::of_bytes(content)),
-            warnings: reading.diagnostics.into_iter().map(|it| it.in_file(&destination_path)).collect(),
+            warnings: reading
+                .diagnostics
+                .into_iter()
+                .map(|it| it.in_file(&destination_path))
+                .collect(),
             destination_path,
         })
     }
@@ -81,17 +92,31 @@ impl Project {
             let bytes = write::read_existing(path).ok().flatten();
             bytes.is_some_and(|bytes| Some(&*digest::of_bytes(bytes)) == expected_digest)
         };
-        holders.iter().find(is_expected).cloned().map(Some).ok_or_else(|| {
-            let files = holders.iter().map(|path| path_text(path)).collect::<Vec<_>>().join(", ");
-            Error::new(ErrorCode::Conflict, format!("several files hold the name `{name}`: {files}"))
+        holders
+            .iter()
+            .find(is_expected)
+            .cloned()
+            .map(Some)
+            .ok_or_else(|| {
+                let files = holders
+                    .iter()
+                    .map(|path| path_text(path))
+                    .collect::<Vec<_>>()
+                    .join(", ");
+                Error::new(
+                    ErrorCode::Conflict,
+                    format!("several files hold the name `{name}`: {files}"),
+                )
                 .with_hint("choose one by giving its SHA-256 as `--expected-digest`")
-        })
+            })
     }
 
     fn holders(&self, name: &str, scope: Scope) -> Result<Vec<PathBuf>> {
         let folder = self.scope_folder(scope)?;
         let rows = self.rows()?;
-        let named = rows.iter().filter(|row| row.name == name && row.claims_name && row.tool.is_none());
+        let named = rows
+            .iter()
+            .filter(|row| row.name == name && row.claims_name && row.tool.is_none());
         Ok(named
             .map(|row| PathBuf::from(&row.source_path))
             .filter(|path| path.starts_with(&folder))
@@ -100,8 +125,9 @@ impl Project {
 
     pub(super) fn usual_path(&self, name: &str, scope: Scope) -> Result<PathBuf> {
         // An Amplify name may be any text, but its folder's must be safe.
-        let stem =
-            check_name(name).map(|()| name.to_owned()).or_else(|error| name::derive(name).ok_or(error))?;
+        let stem = check_name(name)
+            .map(|()| name.to_owned())
+            .or_else(|error| name::derive(name).ok_or(error))?;
         let folder = self.scope_folder(scope)?;
         Ok(if scope.is_amplify() {
             folder.join(stem).join("AGENT.md")
@@ -113,8 +139,11 @@ impl Project {
     pub(super) fn scope_folder(&self, scope: Scope) -> Result<PathBuf> {
         match self.native_location(scope) {
             _ if scope == Scope::BuiltIn => {
-                Err(Error::new(ErrorCode::Usage, "built-in agents cannot be changed")
-                    .with_hint("shadow one: `rolecall agents duplicate NAME NAME --scope amplify-project`"))
+                Err(
+                    Error::new(ErrorCode::Usage, "built-in agents cannot be changed").with_hint(
+                        "shadow one: `rolecall agents duplicate NAME NAME --scope amplify-project`",
+                    ),
+                )
             }
             Some(location) => Ok(location.root),
             None => Err(Error::new(
@@ -128,44 +157,79 @@ impl Project {
 
 /// The error of a write that validation stopped.
 pub(crate) fn refusal(label: &str, diagnostics: Vec<Diagnostic>) -> Error {
-    let cause = diagnostics.iter().find(|found| found.is_error()).map_or("", |first| &first.message);
-    Error::new(ErrorCode::Invalid, format!("the definition is invalid, so nothing was written: {cause}"))
-        .with_diagnostics(diagnostics.into_iter().map(|found| found.in_file(label)).collect())
+    let cause = diagnostics
+        .iter()
+        .find(|found| found.is_error())
+        .map_or("", |first| &first.message);
+    Error::new(
+        ErrorCode::Invalid,
+        format!("the definition is invalid, so nothing was written: {cause}"),
+    )
+    .with_diagnostics(
+        diagnostics
+            .into_iter()
+            .map(|found| found.in_file(label))
+            .collect(),
+    )
 }
 
 /// Where `input` belongs, when it is a sound file of the format that `scope` does not hold.
 fn fitting_scopes(input: &Input, scope: Scope) -> Option<String> {
-    let Reader::Native(dialect) = Reader::of_content(&input.bytes) else { return None };
+    let Reader::Native(dialect) = Reader::of_content(&input.bytes) else {
+        return None;
+    };
     let own = native::read_bytes(dialect, "", &input.bytes);
-    own.definition.and(require_format(own.format, scope, &own.name).err()?.hint)
+    own.definition
+        .and(require_format(own.format, scope, &own.name).err()?.hint)
 }
 
 pub(super) fn row_at<'a>(rows: &'a [Row], source_path: &str) -> Result<&'a Row> {
     let row = rows.iter().find(|row| row.source_path == source_path);
-    row.ok_or_else(|| Error::new(ErrorCode::NotFound, format!("{source_path} is no longer there")))
+    row.ok_or_else(|| {
+        Error::new(
+            ErrorCode::NotFound,
+            format!("{source_path} is no longer there"),
+        )
+    })
 }
 
 pub(super) fn formats_of(scope: Scope) -> &'static [Format] {
-    if scope.is_amplify() { &[Format::Amplify] } else { &[Format::Openwaggle, Format::Pi] }
+    if scope.is_amplify() {
+        &[Format::Amplify]
+    } else {
+        &[Format::Openwaggle, Format::Pi]
+    }
 }
 
 pub(super) fn check_name(name: &str) -> Result<()> {
     name::check(name).map_err(|rule| {
-        Error::new(ErrorCode::Invalid, format!("`{name}` is not a valid name: {rule}"))
-            .with_hint(format!("try `{}`", name::derive(name).as_deref().unwrap_or("my-agent")))
+        Error::new(
+            ErrorCode::Invalid,
+            format!("`{name}` is not a valid name: {rule}"),
+        )
+        .with_hint(format!(
+            "try `{}`",
+            name::derive(name).as_deref().unwrap_or("my-agent")
+        ))
     })
 }
 
 pub(super) fn require_native(row: &Row, hint: &str) -> Result<()> {
     let Some(tool) = row.tool else { return Ok(()) };
-    Err(Error::new(ErrorCode::Blocked, format!("`{}` is {}'s file", row.name, tool.title())).with_hint(hint))
+    Err(Error::new(
+        ErrorCode::Blocked,
+        format!("`{}` is {}'s file", row.name, tool.title()),
+    )
+    .with_hint(hint))
 }
 
 pub(super) fn require_format(format: Format, scope: Scope, name: &str) -> Result<()> {
     if formats_of(scope).contains(&format) {
         return Ok(());
     }
-    let fitting = Scope::ALL.iter().filter(|&&it| it != Scope::BuiltIn && formats_of(it).contains(&format));
+    let fitting = Scope::ALL
+        .iter()
+        .filter(|&&it| it != Scope::BuiltIn && formats_of(it).contains(&format));
     let fitting: Vec<String> = fitting.map(|scope| format!("`--scope {scope}`")).collect();
     Err(Error::new(
         ErrorCode::Invalid,

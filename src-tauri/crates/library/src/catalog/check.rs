@@ -31,13 +31,16 @@ impl Catalog {
         let mut found = Vec::new();
         let (mut seen, mut unavailable) = (HashSet::new(), HashSet::new());
         for reference in &semantics.references {
-            let Reference { resource, value, .. } = reference;
+            let Reference {
+                resource, value, ..
+            } = reference;
             if !seen.insert((resource, value)) {
                 let message = format!("the {} `{value}` is listed twice", resource.noun());
                 found.push(about(reference, &DUPLICATE_REFERENCE, message).with_hint("remove one"));
             } else if self.knows(reference) {
                 found.extend(
-                    self.check_runtime(reference).or_else(|| self.check_reasoning(reference, semantics)),
+                    self.check_runtime(reference)
+                        .or_else(|| self.check_reasoning(reference, semantics)),
                 );
             } else if !depends_on_machine(reference) {
                 found.push(self.unknown(reference));
@@ -51,7 +54,12 @@ impl Catalog {
         found
     }
 
-    fn knows(&self, Reference { resource, value, .. }: &Reference) -> bool {
+    fn knows(
+        &self,
+        Reference {
+            resource, value, ..
+        }: &Reference,
+    ) -> bool {
         match resource {
             Resource::Model => self.model(value).is_some(),
             Resource::Tool => self.has_tool(value),
@@ -62,33 +70,61 @@ impl Catalog {
 
     fn check_runtime(&self, reference: &Reference) -> Option<Diagnostic> {
         let chosen = self.settings.options.runtime;
-        let candidates = if chosen.is_some() { chosen.as_slice() } else { Runtime::ALL };
+        let candidates = if chosen.is_some() {
+            chosen.as_slice()
+        } else {
+            Runtime::ALL
+        };
         let tool = &reference.value;
-        if reference.resource != Resource::Tool || candidates.iter().any(|it| it.offers(canonical(tool))) {
+        if reference.resource != Resource::Tool
+            || candidates.iter().any(|it| it.offers(canonical(tool)))
+        {
             return None;
         }
-        let lack =
-            chosen.map_or_else(|| "no runtime has".to_owned(), |runtime| format!("{runtime} does not have"));
-        let problem = about(reference, &TOOL_UNAVAILABLE, format!("{lack} the tool `{tool}`"));
+        let lack = chosen.map_or_else(
+            || "no runtime has".to_owned(),
+            |runtime| format!("{runtime} does not have"),
+        );
+        let problem = about(
+            reference,
+            &TOOL_UNAVAILABLE,
+            format!("{lack} the tool `{tool}`"),
+        );
         Some(problem.with_hint("the agent runs without it here"))
     }
 
     fn check_reasoning(&self, reference: &Reference, semantics: &Semantics) -> Option<Diagnostic> {
-        let (level, at) = semantics.reasoning.filter(|_| reference.resource == Resource::Model)?;
-        let model = self.model(&reference.value).filter(|model| !model.reasoning.contains(&level))?;
+        let (level, at) = semantics
+            .reasoning
+            .filter(|_| reference.resource == Resource::Model)?;
+        let model = self
+            .model(&reference.value)
+            .filter(|model| !model.reasoning.contains(&level))?;
         let levels: Vec<&str> = model.reasoning.iter().map(|level| level.as_str()).collect();
         let message = format!("`{}` does not have the reasoning level `{level}`", model.id);
         let problem = about(reference, &UNSUPPORTED_REASONING, message).at(at);
         let problem = problem.with_hint(format!("it has {}", levels.join(", ")));
-        Some(if model.source == BUNDLED { problem } else { self.unless_portable(problem) })
+        Some(if model.source == BUNDLED {
+            problem
+        } else {
+            self.unless_portable(problem)
+        })
     }
 
     fn unknown(&self, reference: &Reference) -> Diagnostic {
-        let Reference { resource, value, .. } = reference;
+        let Reference {
+            resource, value, ..
+        } = reference;
         let mut hints = self.hints.lock();
-        let hint = hints.entry((*resource, value.clone())).or_insert_with(|| self.hint(*resource, value));
-        about(reference, &UNKNOWN_REFERENCE, format!("unknown {} `{value}`", resource.noun()))
-            .with_hint(&*hint)
+        let hint = hints
+            .entry((*resource, value.clone()))
+            .or_insert_with(|| self.hint(*resource, value));
+        about(
+            reference,
+            &UNKNOWN_REFERENCE,
+            format!("unknown {} `{value}`", resource.noun()),
+        )
+        .with_hint(&*hint)
     }
 
     fn hint(&self, resource: Resource, value: &str) -> String {
@@ -97,10 +133,17 @@ impl Catalog {
 
         let entries = self.entries(resource);
         let names = || entries.iter().map(|entry| entry.name.as_str());
-        let providers =
-            |name: &&str| name.strip_suffix(value).is_some_and(|provider| provider.ends_with('/'));
+        let providers = |name: &&str| {
+            name.strip_suffix(value)
+                .is_some_and(|provider| provider.ends_with('/'))
+        };
         let with_provider = names().filter(providers).min_by_key(|name| {
-            (!name.split_once('/').is_some_and(|(provider, _)| MAKERS.contains(&provider)), name.len())
+            (
+                !name
+                    .split_once('/')
+                    .is_some_and(|(provider, _)| MAKERS.contains(&provider)),
+                name.len(),
+            )
         });
         match (with_provider.or_else(|| nearest(value, names())), resource) {
             (Some(close), _) => format!("did you mean `{close}`?"),
@@ -114,14 +157,24 @@ impl Catalog {
 
     fn unavailable(&self, reference: &Reference) -> Diagnostic {
         let resource = reference.resource;
-        let message =
-            format!("{}s cannot be checked: {}", resource.noun(), self.failures(resource).join("; "));
-        Diagnostic { value: None, ..about(reference, &CATALOG_UNAVAILABLE, message) }
-            .with_hint("repair that file")
+        let message = format!(
+            "{}s cannot be checked: {}",
+            resource.noun(),
+            self.failures(resource).join("; ")
+        );
+        Diagnostic {
+            value: None,
+            ..about(reference, &CATALOG_UNAVAILABLE, message)
+        }
+        .with_hint("repair that file")
     }
 
     fn unless_portable(&self, problem: Diagnostic) -> Diagnostic {
-        if self.portable { problem.with_severity(Severity::Warning) } else { problem }
+        if self.portable {
+            problem.with_severity(Severity::Warning)
+        } else {
+            problem
+        }
     }
 }
 

@@ -85,7 +85,10 @@ impl Catalog {
 
     pub fn model(&self, id: &str) -> Option<&Model> {
         let models = self.models();
-        models.binary_search_by(|model| model.id.as_str().cmp(id)).ok().map(|index| &models[index])
+        models
+            .binary_search_by(|model| model.id.as_str().cmp(id))
+            .ok()
+            .map(|index| &models[index])
     }
 
     pub fn skills(&self) -> &[Skill] {
@@ -139,7 +142,8 @@ impl Catalog {
     }
 
     fn loaded_models(&self) -> &Loaded<Model> {
-        self.models.get_or_init(|| models::load(&self.project, &self.settings))
+        self.models
+            .get_or_init(|| models::load(&self.project, &self.settings))
     }
 
     fn loaded_skills(&self) -> &Loaded<Skill> {
@@ -171,20 +175,31 @@ struct Loaded<T> {
 
 impl<T> Loaded<T> {
     fn new(by_name: BTreeMap<String, T>, failures: Vec<String>) -> Self {
-        Self { entries: by_name.into_values().collect(), failures }
+        Self {
+            entries: by_name.into_values().collect(),
+            failures,
+        }
     }
 }
 
 /// A JSON file's object, comments allowed. Null when it is missing or empty, or its failure was noted.
 fn read_json(path: &Path, failures: &mut Vec<String>) -> Value {
     let read = || match disk::read_limited(path, source::MAX_FILE_BYTES) {
-        Err(cause) if matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+        Err(cause)
+            if matches!(
+                cause.kind(),
+                io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+            ) =>
+        {
             Ok(Value::Null)
         }
         Err(cause) => Err(cause.to_string()),
         Ok(bytes) if bytes.len() > source::MAX_FILE_BYTES => Err("it is over 1 MiB".to_owned()),
         Ok(bytes) => {
-            match jsonc_parser::parse_to_serde_value(&source::decode(&bytes).text, &Default::default()) {
+            match jsonc_parser::parse_to_serde_value(
+                &source::decode(&bytes).text,
+                &Default::default(),
+            ) {
                 Ok(value @ (Value::Object(_) | Value::Null)) => Ok(value),
                 Ok(_) => Err("it is not a JSON object".to_owned()),
                 Err(cause) => Err(format!("invalid JSON: {cause}")),

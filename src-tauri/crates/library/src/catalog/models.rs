@@ -30,7 +30,11 @@ pub struct Model {
 
 impl Model {
     pub fn from_runtime(id: String, reasoning: Vec<Reasoning>) -> Self {
-        Self { id, reasoning, source: "runtime".to_owned() }
+        Self {
+            id,
+            reasoning,
+            source: "runtime".to_owned(),
+        }
     }
 
     /// From Pi's description of a model, which is the same in `models.json` and over RPC.
@@ -51,7 +55,8 @@ struct CachedList {
 impl Library {
     /// Whether `runtime`'s list is cached, and none of `inputs`, its program and configuration, has changed.
     pub fn has_runtime_models(&self, runtime: Runtime, inputs: &[PathBuf]) -> bool {
-        self.cached_list(runtime).is_some_and(|cached| cached.inputs == inputs)
+        self.cached_list(runtime)
+            .is_some_and(|cached| cached.inputs == inputs)
     }
 
     pub fn store_runtime_models(
@@ -60,18 +65,28 @@ impl Library {
         inputs: &[PathBuf],
         mut models: Vec<Model>,
     ) -> Result<()> {
-        models.iter_mut().for_each(|model| model.source = runtime.to_string());
-        let list = CachedList { inputs: inputs.to_vec(), stamp: stamp(inputs), models };
+        models
+            .iter_mut()
+            .for_each(|model| model.source = runtime.to_string());
+        let list = CachedList {
+            inputs: inputs.to_vec(),
+            stamp: stamp(inputs),
+            models,
+        };
         write::replace_own_file(&self.list_path(runtime), &serde_json::to_vec(&list)?)
     }
 
     fn cached_list(&self, runtime: Runtime) -> Option<CachedList> {
-        let cached: CachedList = serde_json::from_slice(&fs::read(self.list_path(runtime)).ok()?).ok()?;
+        let cached: CachedList =
+            serde_json::from_slice(&fs::read(self.list_path(runtime)).ok()?).ok()?;
         (cached.stamp == stamp(&cached.inputs)).then_some(cached)
     }
 
     fn list_path(&self, runtime: Runtime) -> PathBuf {
-        self.environment().data_dir.join("model-lists").join(format!("{runtime}.json"))
+        self.environment()
+            .data_dir
+            .join("model-lists")
+            .join(format!("{runtime}.json"))
     }
 }
 
@@ -81,35 +96,68 @@ pub(super) fn load(project: &Project, settings: &Settings) -> Loaded<Model> {
         reasoning: Reasoning::ALL.to_vec(),
         source: "extraModels".to_owned(),
     });
-    let runtimes = Runtime::ALL
-        .iter()
-        .filter(|&&runtime| settings.options.runtime.is_none_or(|chosen| chosen == runtime));
-    let reported =
-        runtimes.filter_map(|&runtime| project.library().cached_list(runtime)).flat_map(|list| list.models);
+    let runtimes = Runtime::ALL.iter().filter(|&&runtime| {
+        settings
+            .options
+            .runtime
+            .is_none_or(|chosen| chosen == runtime)
+    });
+    let reported = runtimes
+        .filter_map(|&runtime| project.library().cached_list(runtime))
+        .flat_map(|list| list.models);
     // A later source replaces an earlier one's entry.
-    let mut models: BTreeMap<String, Model> =
-        extra.chain(reported).chain(bundled()).map(|model| (model.id.clone(), model)).collect();
+    let mut models: BTreeMap<String, Model> = extra
+        .chain(reported)
+        .chain(bundled())
+        .map(|model| (model.id.clone(), model))
+        .collect();
     let mut failures = Vec::new();
-    let path = project.tool_folder(Tool::Pi, Scope::User).join("models.json");
-    for (provider, config) in read_json(&path, &mut failures)["providers"].as_object().into_iter().flatten() {
+    let path = project
+        .tool_folder(Tool::Pi, Scope::User)
+        .join("models.json");
+    for (provider, config) in read_json(&path, &mut failures)["providers"]
+        .as_object()
+        .into_iter()
+        .flatten()
+    {
         add_configured(&mut models, provider, config, &path);
     }
     Loaded::new(models, failures)
 }
 
 fn bundled() -> impl Iterator<Item = Model> {
-    BUNDLED_LIST.lines().filter_map(|line| line.split_once('\t')).map(|(id, levels)| Model {
-        id: id.to_owned(),
-        reasoning: levels.split(' ').filter_map(|level| level.parse().ok()).collect(),
-        source: BUNDLED.to_owned(),
-    })
+    BUNDLED_LIST
+        .lines()
+        .filter_map(|line| line.split_once('\t'))
+        .map(|(id, levels)| Model {
+            id: id.to_owned(),
+            reasoning: levels
+                .split(' ')
+                .filter_map(|level| level.parse().ok())
+                .collect(),
+            source: BUNDLED.to_owned(),
+        })
 }
 
-fn add_configured(models: &mut BTreeMap<String, Model>, provider: &str, config: &Value, path: &Path) {
-    let is_chat =
-        |model: &&Value| model["id"].is_string() && model["type"].as_str().is_none_or(|kind| kind == "chat");
-    for model in config["models"].as_array().into_iter().flatten().filter(is_chat) {
-        let model = Model { source: path_text(path), ..Model::from_pi(provider, model) };
+fn add_configured(
+    models: &mut BTreeMap<String, Model>,
+    provider: &str,
+    config: &Value,
+    path: &Path,
+) {
+    let is_chat = |model: &&Value| {
+        model["id"].is_string() && model["type"].as_str().is_none_or(|kind| kind == "chat")
+    };
+    for model in config["models"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter(is_chat)
+    {
+        let model = Model {
+            source: path_text(path),
+            ..Model::from_pi(provider, model)
+        };
         models.insert(model.id.clone(), model);
     }
     for (id, changes) in config["modelOverrides"].as_object().into_iter().flatten() {
@@ -136,7 +184,10 @@ fn pi_levels(before: &[Reasoning], model: &Value) -> Vec<Reasoning> {
 
 /// npm gives every file one modification time, so the time of creation counts too.
 fn stamp(inputs: &[PathBuf]) -> String {
-    let of =
-        |path| fs::metadata(path).ok().map(|file| (file.len(), file.modified().ok(), file.created().ok()));
+    let of = |path| {
+        fs::metadata(path)
+            .ok()
+            .map(|file| (file.len(), file.modified().ok(), file.created().ok()))
+    };
     format!("{:?}", inputs.iter().map(of).collect::<Vec<_>>())
 }

@@ -27,13 +27,18 @@ pub(super) fn load(project: &Project) -> Loaded<McpServer> {
     let (mut servers, mut failures) = (BTreeMap::new(), Vec::new());
     let state = read_json(&home.join("mcp").join("state.json"), &mut failures);
     // A later file replaces an earlier one's server of the same name.
-    for path in
-        [users.clone(), project.root().join(".mcp.json"), project.root().join(".openwaggle").join("mcp.json")]
-    {
+    for path in [
+        users.clone(),
+        project.root().join(".mcp.json"),
+        project.root().join(".openwaggle").join("mcp.json"),
+    ] {
         let file = read_json(&path, &mut failures);
         let listed = file.get("mcpServers").or_else(|| file.get("servers"));
         if listed.is_some_and(|listed| !listed.is_object()) {
-            failures.push(format!("{}: its servers are not an object of names", path.display()));
+            failures.push(format!(
+                "{}: its servers are not an object of names",
+                path.display()
+            ));
         }
         for (name, config) in listed.and_then(Value::as_object).into_iter().flatten() {
             let key = digest::of_bytes(format!("{}\0{name}", path.display()));

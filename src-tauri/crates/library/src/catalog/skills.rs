@@ -37,54 +37,94 @@ pub(super) fn load(project: &Project) -> Loaded<Skill> {
 /// The folders whose `skills` are searched, in order of precedence, and whether loose files count there.
 fn roots(project: &Project) -> Vec<(PathBuf, bool)> {
     let (root, home) = (project.root(), &project.environment().home);
-    let above = root.ancestors().position(|folder| folder.join(".git").exists()).unwrap_or(0);
-    let mut roots =
-        vec![(root.join(".openwaggle"), false), (project.tool_folder(Tool::Pi, Scope::Project), true)];
-    roots.extend(root.ancestors().take(above + 1).map(|folder| (folder.join(".agents"), false)));
-    roots.extend([(project.tool_folder(Tool::Pi, Scope::User), true), (home.join(".agents"), false)]);
+    let above = root
+        .ancestors()
+        .position(|folder| folder.join(".git").exists())
+        .unwrap_or(0);
+    let mut roots = vec![
+        (root.join(".openwaggle"), false),
+        (project.tool_folder(Tool::Pi, Scope::Project), true),
+    ];
+    roots.extend(
+        root.ancestors()
+            .take(above + 1)
+            .map(|folder| (folder.join(".agents"), false)),
+    );
+    roots.extend([
+        (project.tool_folder(Tool::Pi, Scope::User), true),
+        (home.join(".agents"), false),
+    ]);
     roots
 }
 
 fn search(root: &Path, takes_loose_files: bool, failures: &mut Vec<String>) -> Vec<Skill> {
     let is_searched = |entry: &DirEntry| {
-        entry.file_name() != "node_modules" && !entry.file_name().as_encoded_bytes().starts_with(b".")
+        entry.file_name() != "node_modules"
+            && !entry.file_name().as_encoded_bytes().starts_with(b".")
     };
-    let walk = WalkDir::new(root).follow_links(true).max_depth(MAX_DEPTH).sort_by_file_name();
+    let walk = WalkDir::new(root)
+        .follow_links(true)
+        .max_depth(MAX_DEPTH)
+        .sort_by_file_name();
     let mut walk = walk.into_iter().filter_entry(is_searched);
     let mut skills = Vec::new();
     for _ in 0..MOST_ENTRIES {
         match walk.next() {
             None => return skills,
-            Some(Ok(entry)) if entry.file_type().is_dir() && entry.path().join(SKILL_FILE).exists() => {
+            Some(Ok(entry))
+                if entry.file_type().is_dir() && entry.path().join(SKILL_FILE).exists() =>
+            {
                 skills.extend(read(entry.path(), &entry.path().join(SKILL_FILE), failures));
                 walk.skip_current_dir();
             }
             Some(Ok(entry)) => {
-                let is_markdown = entry.path().extension().is_some_and(|it| it.eq_ignore_ascii_case("md"));
+                let is_markdown = entry
+                    .path()
+                    .extension()
+                    .is_some_and(|it| it.eq_ignore_ascii_case("md"));
                 if takes_loose_files && entry.depth() == 1 && is_markdown {
                     skills.extend(read(entry.path(), entry.path(), failures));
                 }
             }
             // A missing root, a dangling link or a cycle hides no skill.
             Some(Err(cause)) => {
-                let hides =
-                    cause.io_error().is_some_and(|cause| cause.kind() == io::ErrorKind::PermissionDenied);
+                let hides = cause
+                    .io_error()
+                    .is_some_and(|cause| cause.kind() == io::ErrorKind::PermissionDenied);
                 failures.extend(hides.then(|| cause.to_string()));
             }
         }
     }
-    failures.push(format!("{}: it holds more than {MOST_ENTRIES} files", root.display()));
+    failures.push(format!(
+        "{}: it holds more than {MOST_ENTRIES} files",
+        root.display()
+    ));
     skills
 }
 
 /// Like Pi, takes a file without a description for something other than a skill.
 fn read(path: &Path, file: &Path, failures: &mut Vec<String>) -> Option<Skill> {
     let bytes = disk::read_limited(file, source::MAX_FILE_BYTES);
-    let bytes = bytes.map_err(|cause| failures.push(format!("{}: {cause}", file.display()))).ok()?;
+    let bytes = bytes
+        .map_err(|cause| failures.push(format!("{}: {cause}", file.display())))
+        .ok()?;
     let text = source::decode(&bytes).text;
-    let header = repair::parse(&text, frontmatter::split(&text).ok()?.header).ok()?.root;
-    let value = |key| header.get(key).and_then(Node::as_str).map(str::trim).filter(|text| !text.is_empty());
-    let own_name = if path == file { path.file_stem() } else { path.file_name() }?.to_string_lossy();
+    let header = repair::parse(&text, frontmatter::split(&text).ok()?.header)
+        .ok()?
+        .root;
+    let value = |key| {
+        header
+            .get(key)
+            .and_then(Node::as_str)
+            .map(str::trim)
+            .filter(|text| !text.is_empty())
+    };
+    let own_name = if path == file {
+        path.file_stem()
+    } else {
+        path.file_name()
+    }?
+    .to_string_lossy();
     Some(Skill {
         name: value("name").unwrap_or(&own_name).to_owned(),
         description: value("description")?.to_owned(),

@@ -7,7 +7,10 @@ use crate::disk::path_text;
 
 /// Each vocabulary, with its names.
 const NAMES: [(&str, &str); 3] = [
-    ("openwaggle", "read grep find ls edit write bash powershell sessions mcp mcp_run"),
+    (
+        "openwaggle",
+        "read grep find ls edit write bash powershell sessions mcp mcp_run",
+    ),
     ("rolecall", "web_fetch web_search record_artifact"),
     (
         "amplify",
@@ -26,24 +29,42 @@ impl Catalog {
     pub fn has_tool(&self, name: &str) -> bool {
         match mcp_parts(name) {
             Some((_, Some(""))) => false,
-            Some((server, _)) => self.mcp_servers().iter().any(|known| plain(&known.name).eq(plain(server))),
+            Some((server, _)) => self
+                .mcp_servers()
+                .iter()
+                .any(|known| plain(&known.name).eq(plain(server))),
             None => fixed().any(|(known, _)| known == name),
         }
     }
 
     pub(super) fn tool_entries(&self) -> Vec<CatalogEntry> {
         let servers = self.mcp_servers().iter();
-        let of_servers = servers
-            .map(|it| CatalogEntry::new(format!("{MCP_PREFIX}{}__*", it.name), path_text(&it.source_path)));
-        fixed().map(|(name, source)| CatalogEntry::new(name, source)).chain(of_servers).collect()
+        let of_servers = servers.map(|it| {
+            CatalogEntry::new(
+                format!("{MCP_PREFIX}{}__*", it.name),
+                path_text(&it.source_path),
+            )
+        });
+        fixed()
+            .map(|(name, source)| CatalogEntry::new(name, source))
+            .chain(of_servers)
+            .collect()
     }
 }
 
 fn fixed() -> impl Iterator<Item = (&'static str, &'static str)> {
-    NAMES.into_iter().flat_map(|(source, names)| names.split(' ').map(move |name| (name, source)))
+    NAMES
+        .into_iter()
+        .flat_map(|(source, names)| names.split(' ').map(move |name| (name, source)))
 }
 
 /// Runtimes write a server's punctuation as `_` in the names of its tools.
 fn plain(server: &str) -> impl Iterator<Item = char> {
-    server.chars().map(|character| if character.is_ascii_alphanumeric() { character } else { '_' })
+    server.chars().map(|character| {
+        if character.is_ascii_alphanumeric() {
+            character
+        } else {
+            '_'
+        }
+    })
 }

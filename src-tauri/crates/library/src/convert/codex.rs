@@ -24,21 +24,36 @@ pub(super) struct Declaration {
 
 /// Leaves one row for each such role: its file's, completed from the table.
 pub(crate) fn join_declared_roles(rows: &mut Vec<Row>) {
-    let is_table =
-        |row: &Row| row.tool == Some(Tool::Codex) && Path::new(&row.source_path).ends_with(CONFIGURATION);
-    let mut configurations: Vec<_> =
-        rows.iter().filter(|row| is_table(row)).map(|row| row.source_path.clone()).collect();
+    let is_table = |row: &Row| {
+        row.tool == Some(Tool::Codex) && Path::new(&row.source_path).ends_with(CONFIGURATION)
+    };
+    let mut configurations: Vec<_> = rows
+        .iter()
+        .filter(|row| is_table(row))
+        .map(|row| row.source_path.clone())
+        .collect();
     configurations.dedup();
-    let declared: Vec<_> = configurations.iter().flat_map(|path| declarations(Path::new(path))).collect();
+    let declared: Vec<_> = configurations
+        .iter()
+        .flat_map(|path| declarations(Path::new(path)))
+        .collect();
     if declared.is_empty() {
         return;
     }
-    let real =
-        |row: &Row| (row.tool == Some(Tool::Codex)).then(|| dunce::canonicalize(&row.source_path).ok())?;
+    let real = |row: &Row| {
+        (row.tool == Some(Tool::Codex)).then(|| dunce::canonicalize(&row.source_path).ok())?
+    };
     let mut files: Vec<_> = rows.iter().map(real).collect();
-    for Declaration { configuration, key, file, at } in declared {
-        let Some(table) =
-            rows.iter().position(|row| row.name == key && Path::new(&row.source_path) == configuration)
+    for Declaration {
+        configuration,
+        key,
+        file,
+        at,
+    } in declared
+    {
+        let Some(table) = rows
+            .iter()
+            .position(|row| row.name == key && Path::new(&row.source_path) == configuration)
         else {
             continue;
         };
@@ -47,10 +62,14 @@ pub(crate) fn join_declared_roles(rows: &mut Vec<Row>) {
                 &REFUSED_BY_TOOL,
                 "Codex will not load this role: its `config_file` is missing",
             );
-            let problem = problem.with_hint("correct the path, which is relative to this file's folder");
+            let problem =
+                problem.with_hint("correct the path, which is relative to this file's folder");
             let path = rows[table].source_path.clone();
             rows[table].diagnostics.push(problem.at(at).in_file(path));
-        } else if let Some(held) = files.iter().position(|found| *found == file).filter(|&held| held != table)
+        } else if let Some(held) = files
+            .iter()
+            .position(|found| *found == file)
+            .filter(|&held| held != table)
         {
             let description = std::mem::take(&mut rows[table].description);
             complete(&mut rows[held], key, description);
@@ -62,18 +81,26 @@ pub(crate) fn join_declared_roles(rows: &mut Vec<Row>) {
 
 /// The table that declares the role in `file`, which lies below a Codex folder's `agents`.
 pub(super) fn declaration_of(file: &Path) -> Option<Declaration> {
-    let folder = file.ancestors().find(|folder| folder.ends_with("agents"))?.parent()?;
-    declarations(&folder.join(CONFIGURATION)).into_iter().find(|found| found.file.as_deref() == Some(file))
+    let folder = file
+        .ancestors()
+        .find(|folder| folder.ends_with("agents"))?
+        .parent()?;
+    declarations(&folder.join(CONFIGURATION))
+        .into_iter()
+        .find(|found| found.file.as_deref() == Some(file))
 }
 
 fn declarations(configuration: &Path) -> Vec<Declaration> {
     let (Ok(text), Some(folder)) = (read_text(configuration), configuration.parent()) else {
         return Vec::new();
     };
-    let roles = foreign::read(Tool::Codex, CONFIGURATION, &text).into_iter().flatten();
+    let roles = foreign::read(Tool::Codex, CONFIGURATION, &text)
+        .into_iter()
+        .flatten();
     roles
         .filter_map(|role| {
-            let (Origin::Entry(key), Some(field)) = (&role.origin, role.field(Meaning::RoleFile)) else {
+            let (Origin::Entry(key), Some(field)) = (&role.origin, role.field(Meaning::RoleFile))
+            else {
                 return None;
             };
             Some(Declaration {
@@ -94,5 +121,6 @@ fn complete(row: &mut Row, key: String, description: String) {
     if row.description.is_empty() {
         row.description = description;
     }
-    row.diagnostics.retain(|problem| problem.code != REFUSED_BY_TOOL.id);
+    row.diagnostics
+        .retain(|problem| problem.code != REFUSED_BY_TOOL.id);
 }

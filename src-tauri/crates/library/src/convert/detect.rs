@@ -21,13 +21,18 @@ pub(super) fn tool(paths: [&Path; 2], text: &str) -> Result<Tool> {
         Some(Reader::Native(Dialect::Openwaggle)) => Tool::Pi,
         Some(Reader::Native(Dialect::Amplify)) => return Err(needs_no_import(paths[0])),
         None if is_v1 => Tool::Pi,
-        None if native.definition.is_some() && !has_empty_tools(text) => most_familiar(text, Tool::Pi),
+        None if native.definition.is_some() && !has_empty_tools(text) => {
+            most_familiar(text, Tool::Pi)
+        }
         None => most_familiar(text, Tool::ClaudeCode),
     })
 }
 
 fn needs_no_import(path: &Path) -> Error {
-    let message = format!("{} is an Amplify definition, which Rolecall runs as it is", path.display());
+    let message = format!(
+        "{} is an Amplify definition, which Rolecall runs as it is",
+        path.display()
+    );
     Error::new(ErrorCode::Blocked, message).with_hint(
         "add it with `rolecall agents create FILE --scope amplify-project`, or name its tool with --from",
     )
@@ -41,7 +46,10 @@ fn has_empty_tools(text: &str) -> bool {
             .and_then(|field| agent.tool_names(field))
             .is_some_and(|it| it.is_empty())
     };
-    foreign::read(Tool::ClaudeCode, "", text).iter().flatten().any(is_empty)
+    foreign::read(Tool::ClaudeCode, "", text)
+        .iter()
+        .flatten()
+        .any(is_empty)
 }
 
 /// The tool that knows most of the file's keys and tool names. A tie goes to `first`.
@@ -55,7 +63,16 @@ fn most_familiar(text: &str, first: Tool) -> Tool {
         Tool::Cursor,
         Tool::GithubCopilot,
     ];
-    let familiarity =
-        |&tool: &Tool| foreign::read(tool, "", text).iter().flatten().map(Agent::familiarity).sum::<usize>();
-    tools.into_iter().rev().max_by_key(familiarity).unwrap_or(first)
+    let familiarity = |&tool: &Tool| {
+        foreign::read(tool, "", text)
+            .iter()
+            .flatten()
+            .map(Agent::familiarity)
+            .sum::<usize>()
+    };
+    tools
+        .into_iter()
+        .rev()
+        .max_by_key(familiarity)
+        .unwrap_or(first)
 }

@@ -31,23 +31,33 @@ impl Existing {
 }
 
 pub(super) fn read_text(path: &Path) -> Result<String> {
-    let bytes = disk::read_limited(path, MAX_FILE_BYTES).map_err(|cause| Error::io("read", path, &cause))?;
+    let bytes = disk::read_limited(path, MAX_FILE_BYTES)
+        .map_err(|cause| Error::io("read", path, &cause))?;
     let decoded = source::decode(&bytes);
-    let too_large = (bytes.len() > MAX_FILE_BYTES).then(|| source::too_large("the file", MAX_FILE_BYTES));
+    let too_large =
+        (bytes.len() > MAX_FILE_BYTES).then(|| source::too_large("the file", MAX_FILE_BYTES));
     match too_large.or(decoded.problem) {
-        Some(problem) => {
-            Err(Error::new(ErrorCode::Invalid, format!("{}: {}", path.display(), described(&problem))))
-        }
+        Some(problem) => Err(Error::new(
+            ErrorCode::Invalid,
+            format!("{}: {}", path.display(), described(&problem)),
+        )),
         None => Ok(decoded.text.into_owned()),
     }
 }
 
 pub(super) fn errors(diagnostics: &[Diagnostic]) -> Vec<String> {
-    diagnostics.iter().filter(|problem| problem.is_error()).map(described).collect()
+    diagnostics
+        .iter()
+        .filter(|problem| problem.is_error())
+        .map(described)
+        .collect()
 }
 
 pub(super) fn described(problem: &Diagnostic) -> String {
-    let hint = problem.hint.as_ref().map_or(String::new(), |hint| format!(": {hint}"));
+    let hint = problem
+        .hint
+        .as_ref()
+        .map_or(String::new(), |hint| format!(": {hint}"));
     format!("{} (line {}){hint}", problem.message, problem.line)
 }
 
@@ -58,12 +68,24 @@ pub(super) fn diff(before: Option<&str>, after: &str) -> String {
 
     let after = match before {
         Some(_) => after,
-        None => &after[..after.split_inclusive('\n').take(NEW_FILE_LINES).map(str::len).sum()],
+        None => {
+            &after[..after
+                .split_inclusive('\n')
+                .take(NEW_FILE_LINES)
+                .map(str::len)
+                .sum()]
+        }
     };
-    history::unified_diff(&normalize_newlines(before.unwrap_or_default()), &normalize_newlines(after))
+    history::unified_diff(
+        &normalize_newlines(before.unwrap_or_default()),
+        &normalize_newlines(after),
+    )
 }
 
 /// An error as one line of a plan.
 pub(super) fn explained(error: &Error) -> String {
-    error.hint.as_ref().map_or_else(|| error.message.clone(), |hint| format!("{error}: {hint}"))
+    error
+        .hint
+        .as_ref()
+        .map_or_else(|| error.message.clone(), |hint| format!("{error}: {hint}"))
 }

@@ -16,17 +16,25 @@ use crate::{Error, ErrorCode, Project, Result};
 impl Project {
     pub(crate) fn read_foreign(&self, row: &Row, tool: Tool) -> Result<Reading> {
         let refused = |problems: Vec<String>| {
-            let message = format!("`{}` cannot be converted: {}", row.reference(), problems.join("; "));
+            let message = format!(
+                "`{}` cannot be converted: {}",
+                row.reference(),
+                problems.join("; ")
+            );
             Error::new(ErrorCode::Blocked, message)
                 .with_hint(format!("correct or import {}", row.source_path))
         };
         let (file, entry) = SourceFile::open_declared(Path::new(&row.source_path), Some(tool))?;
-        let candidate = file.candidates(entry.as_deref().or(Some(&row.name))).into_iter().next();
-        let candidate = candidate.ok_or_else(|| refused(vec!["it is no longer in its file".to_owned()]))?;
+        let candidate = file
+            .candidates(entry.as_deref().or(Some(&row.name)))
+            .into_iter()
+            .next();
+        let candidate =
+            candidate.ok_or_else(|| refused(vec!["it is no longer in its file".to_owned()]))?;
         let mut draft = candidate.draft.map_err(refused)?;
         if draft.definition.name.is_empty() {
-            draft.definition.name =
-                name::derive(foreign::file_stem(&row.source_path)).unwrap_or_else(|| tool.to_string());
+            draft.definition.name = name::derive(foreign::file_stem(&row.source_path))
+                .unwrap_or_else(|| tool.to_string());
         }
         let mut problems = fit_to_catalog(&mut draft, &self.catalog()?, candidate.is_v1);
         problems.extend(draft.problems());

@@ -75,7 +75,11 @@ impl Project {
         let path = self.lock_file(scope);
         let file = Existing::read(&path)?;
         let unreadable = |cause: String, hint: &str| {
-            Error::new(ErrorCode::Invalid, format!("cannot read {}: {cause}", path.display())).with_hint(hint)
+            Error::new(
+                ErrorCode::Invalid,
+                format!("cannot read {}: {cause}", path.display()),
+            )
+            .with_hint(hint)
         };
         let mut records = match &file {
             None => Records { version: VERSION, imports: BTreeMap::new(), exports: BTreeMap::new() },
@@ -87,11 +91,21 @@ impl Project {
             })?,
         };
         if records.version != VERSION {
-            return Err(unreadable(format!("it has version {}", records.version), "upgrade Rolecall"));
+            return Err(unreadable(
+                format!("it has version {}", records.version),
+                "upgrade Rolecall",
+            ));
         }
         // These keys become file names.
-        records.exports.values_mut().for_each(|exports| exports.retain(|key, _| name::check(key).is_ok()));
-        Ok(Lock { records, path, file })
+        records
+            .exports
+            .values_mut()
+            .for_each(|exports| exports.retain(|key, _| name::check(key).is_ok()));
+        Ok(Lock {
+            records,
+            path,
+            file,
+        })
     }
 }
 
@@ -114,17 +128,29 @@ impl Lock {
     }
 
     pub fn record_export(&mut self, target: Tool, target_name: String, export: Exported) {
-        self.records.exports.entry(target).or_default().insert(target_name, export);
+        self.records
+            .exports
+            .entry(target)
+            .or_default()
+            .insert(target_name, export);
     }
 
     pub fn forget_export(&mut self, target: Tool, target_name: &str) {
-        self.records.exports.entry(target).or_default().remove(target_name);
+        self.records
+            .exports
+            .entry(target)
+            .or_default()
+            .remove(target_name);
     }
 
     /// Writes the records if they changed.
     pub fn save(mut self, writer: &Writer<'_>) -> Result<()> {
-        self.records.imports.retain(|_, of_scope| !of_scope.is_empty());
-        self.records.exports.retain(|_, of_target| !of_target.is_empty());
+        self.records
+            .imports
+            .retain(|_, of_scope| !of_scope.is_empty());
+        self.records
+            .exports
+            .retain(|_, of_target| !of_target.is_empty());
         let text = serde_json::to_string_pretty(&self.records)? + "\n";
         let is_saved = match &self.file {
             Some(file) => source::normalize_newlines(&file.text) == text,
@@ -135,6 +161,11 @@ impl Lock {
         }
         let text = Existing::successor(self.file.as_ref(), &text);
         let expected = self.file.as_ref().map(|file| file.digest.as_str());
-        writer.apply(Change { name: None, path: &self.path, expected, content: Some(text.as_bytes()) })
+        writer.apply(Change {
+            name: None,
+            path: &self.path,
+            expected,
+            content: Some(text.as_bytes()),
+        })
     }
 }

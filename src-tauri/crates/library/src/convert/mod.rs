@@ -37,12 +37,17 @@ impl Reach {
         Self {
             access: Access::of(definition.tools.as_deref()),
             tools: definition.tools.clone(),
-            asks_for_approval: definition.authorization_mode == Some(AuthorizationMode::AskForApproval),
+            asks_for_approval: definition.authorization_mode
+                == Some(AuthorizationMode::AskForApproval),
         }
     }
 
     fn of_agent(agent: &rolecall_formats::foreign::Agent<'_>) -> Self {
         let (access, tools, asks_for_approval) = agent.reach();
-        Self { access, tools, asks_for_approval }
+        Self {
+            access,
+            tools,
+            asks_for_approval,
+        }
     }
 }

@@ -37,13 +37,20 @@ impl Project {
         let path = path.filter(|path| {
             !lock.is_some_and(|lock| self.is_export_of(&row.name, path, tool, row.scope, lock))
         });
-        let path =
-            path.ok_or_else(|| missing(format!("the source {} no longer exists", origin.source_path)))?;
+        let path = path.ok_or_else(|| {
+            missing(format!(
+                "the source {} no longer exists",
+                origin.source_path
+            ))
+        })?;
         let file = SourceFile::open(&path, Some(tool))?;
         let mut candidates = file.candidates(origin.source_name.as_deref());
         match candidates.pop().filter(|_| candidates.is_empty()) {
             Some(candidate) => Ok((file, candidate)),
-            None => Err(missing(format!("{} no longer holds this agent", origin.source_path))),
+            None => Err(missing(format!(
+                "{} no longer holds this agent",
+                origin.source_path
+            ))),
         }
     }
 
@@ -61,15 +68,23 @@ impl Project {
             |text| normalize_newlines(text).replace('\n', "\r\n"),
         ];
         let stored = |path: &Path| {
-            if path == file.path { origin.source_path.clone() } else { self.stored_path(path, scope) }
+            if path == file.path {
+                origin.source_path.clone()
+            } else {
+                self.stored_path(path, scope)
+            }
         };
-        respellings.into_iter().any(|respell| file.digest(candidate, stored, respell) == origin.source_digest)
+        respellings
+            .into_iter()
+            .any(|respell| file.digest(candidate, stored, respell) == origin.source_digest)
     }
 
     /// Where the source really is, or `None` when it is gone. Provenance arrives with a clone, so until the
     /// project is trusted it cannot point at just any file on this machine.
     fn readable_source(&self, origin: &Provenance, scope: Scope) -> Result<Option<PathBuf>> {
-        let Ok(path) = dunce::canonicalize(self.root().join(&origin.source_path)) else { return Ok(None) };
+        let Ok(path) = dunce::canonicalize(self.root().join(&origin.source_path)) else {
+            return Ok(None);
+        };
         let was_imported_here = || {
             self.library().store().read(|db| {
                 Ok(db
@@ -94,14 +109,19 @@ impl Project {
 
     /// Notes the sources outside the project, which a refresh may then read though the project is not trusted.
     pub(super) fn remember_sources(&self, sources: Vec<&Path>) -> Result<()> {
-        let outside: BTreeSet<_> =
-            sources.into_iter().filter(|source| !source.starts_with(self.root())).collect();
+        let outside: BTreeSet<_> = sources
+            .into_iter()
+            .filter(|source| !source.starts_with(self.root()))
+            .collect();
         if outside.is_empty() {
             return Ok(());
         }
         self.library().store().write(|db| {
-            let mut insert = db.prepare("INSERT OR IGNORE INTO imported_source (path) VALUES (?)")?;
-            Ok(outside.iter().try_for_each(|source| insert.execute([disk::path_text(source)]).map(drop))?)
+            let mut insert =
+                db.prepare("INSERT OR IGNORE INTO imported_source (path) VALUES (?)")?;
+            Ok(outside
+                .iter()
+                .try_for_each(|source| insert.execute([disk::path_text(source)]).map(drop))?)
         })
     }
 }

@@ -71,8 +71,11 @@ impl ImportPlan {
             PlanStatus::Conflict => (ErrorCode::Conflict, "is in conflict"),
             _ => (ErrorCode::Blocked, "is blocked"),
         };
-        Error::new(code, format!("`{}` {verb}: {}", self.name, self.diagnostics.join("; ")))
-            .with_hint("nothing was written; --dry-run shows the whole plan")
+        Error::new(
+            code,
+            format!("`{}` {verb}: {}", self.name, self.diagnostics.join("; ")),
+        )
+        .with_hint("nothing was written; --dry-run shows the whole plan")
     }
 
     pub(super) fn raise(&mut self, status: PlanStatus, why: impl Into<String>) {
@@ -82,17 +85,32 @@ impl ImportPlan {
 
     pub(super) fn fail(&mut self, error: &Error) {
         self.content_digest = None;
-        let status =
-            if error.code == ErrorCode::Conflict { PlanStatus::Conflict } else { PlanStatus::Blocked };
+        let status = if error.code == ErrorCode::Conflict {
+            PlanStatus::Conflict
+        } else {
+            PlanStatus::Blocked
+        };
         self.raise(status, files::explained(error));
     }
 
     fn stage(&mut self, writer: &Writer<'_>, text: &str) -> Result<Staged> {
-        let (path, expected) = (Path::new(&self.destination_path), self.existing_content_digest.as_deref());
-        let replaced = if expected.is_some() { write::read_existing(path)? } else { None };
+        let (path, expected) = (
+            Path::new(&self.destination_path),
+            self.existing_content_digest.as_deref(),
+        );
+        let replaced = if expected.is_some() {
+            write::read_existing(path)?
+        } else {
+            None
+        };
         let content = layout::like(&replaced.unwrap_or_default(), text);
         self.content_digest = Some(digest::of_bytes(&content));
-        writer.stage(Change { name: Some(&self.name), path, expected, content: Some(&content) })
+        writer.stage(Change {
+            name: Some(&self.name),
+            path,
+            expected,
+            content: Some(&content),
+        })
     }
 }
 
@@ -102,11 +120,22 @@ pub(super) fn apply(writer: &Writer<'_>, plans: &mut [ImportPlan], replace: bool
         plan.status == PlanStatus::Ready || (plan.status == PlanStatus::Conflict && replace)
     };
     let stage = |plan: &mut ImportPlan| {
-        let text = plan.text.take().or_else(|| plan.document.as_ref().map(v1::write))?;
-        plan.stage(writer, &text).map_err(|error| plan.fail(&error)).ok()
+        let text = plan
+            .text
+            .take()
+            .or_else(|| plan.document.as_ref().map(v1::write))?;
+        plan.stage(writer, &text)
+            .map_err(|error| plan.fail(&error))
+            .ok()
     };
-    let staged = plans.par_iter_mut().filter(is_due).filter_map(stage).collect();
-    let waiting = plans.iter_mut().filter(|plan| plan.content_digest.is_some());
+    let staged = plans
+        .par_iter_mut()
+        .filter(is_due)
+        .filter_map(stage)
+        .collect();
+    let waiting = plans
+        .iter_mut()
+        .filter(|plan| plan.content_digest.is_some());
     for (plan, outcome) in waiting.zip(writer.commit(staged)?) {
         match outcome {
             Ok(()) => (plan.status, plan.diagnostics) = (PlanStatus::Ready, Vec::new()),

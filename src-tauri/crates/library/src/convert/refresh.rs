@@ -34,22 +34,37 @@ pub struct RefreshRequest {
 impl Project {
     /// One plan for each definition. Unless it is a dry run, those that may be are written.
     pub fn refresh(&self, request: &RefreshRequest) -> Result<Vec<ImportPlan>> {
-        let writer = (!request.dry_run).then(|| self.writer(Reason::Refresh)).transpose()?;
+        let writer = (!request.dry_run)
+            .then(|| self.writer(Reason::Refresh))
+            .transpose()?;
         let (rows, origins) = (self.rows()?, self.provenances()?);
         let chosen = rows_to_refresh(&rows, request, |row| origins.contains_key(&row.id))?;
         let mut lock = self.lock(chosen.first().map_or(Scope::Project, |row| row.scope))?;
         let catalog = self.catalog()?;
-        let planner = Planner { project: self, request, lock: &lock, catalog: &catalog };
+        let planner = Planner {
+            project: self,
+            request,
+            lock: &lock,
+            catalog: &catalog,
+        };
         let plan_one = |row: &&Row| match planner.plan(row) {
-            Err(error) if request.name.is_none() => Ok(planner.blocked(row, origins.get(&row.id), &error)),
+            Err(error) if request.name.is_none() => {
+                Ok(planner.blocked(row, origins.get(&row.id), &error))
+            }
             outcome => outcome,
         };
-        let mut plans = chosen.par_iter().map(plan_one).collect::<Result<Vec<_>>>()?;
+        let mut plans = chosen
+            .par_iter()
+            .map(plan_one)
+            .collect::<Result<Vec<_>>>()?;
 
         if let Some(writer) = writer {
             plan::apply(&writer, &mut plans, request.replace)?;
             for plan in plans.iter().filter(|plan| plan.content_digest.is_some()) {
-                let mut choices = lock.choices(plan.target_scope, &plan.name).cloned().unwrap_or_default();
+                let mut choices = lock
+                    .choices(plan.target_scope, &plan.name)
+                    .cloned()
+                    .unwrap_or_default();
                 choices.accepted.retain(|gain| !plan.gains.contains(gain));
                 choices.accepted.extend(plan.gains.iter().cloned());
                 lock.set_choices(plan.target_scope, &plan.name, choices);
@@ -65,14 +80,19 @@ fn rows_to_refresh<'a>(
     request: &RefreshRequest,
     has_origin: impl Fn(&Row) -> bool,
 ) -> Result<Vec<&'a Row>> {
-    let mut native = rows.iter().filter(|row| row.tool.is_none() && row.claims_name);
+    let mut native = rows
+        .iter()
+        .filter(|row| row.tool.is_none() && row.claims_name);
     Ok(match (&request.name, request.scope) {
         (Some(name), None) => vec![resolve::find(rows, name)?],
         (Some(name), Some(scope)) => {
             let row = native.find(|row| row.name == *name && row.scope == scope);
             vec![row.ok_or_else(|| {
-                Error::new(ErrorCode::NotFound, format!("the {scope} scope has no agent named `{name}`"))
-                    .with_hint("`rolecall agents list --all` shows the scope of each")
+                Error::new(
+                    ErrorCode::NotFound,
+                    format!("the {scope} scope has no agent named `{name}`"),
+                )
+                .with_hint("`rolecall agents list --all` shows the scope of each")
             })?]
         }
         (None, scope) => {
@@ -81,7 +101,8 @@ fn rows_to_refresh<'a>(
                 files::read_text(Path::new(&row.source_path))
                     .is_ok_and(|text| text.contains("baselineDigest"))
             };
-            let is_covered = |row: &&Row| scope.map_or(row.scope.is_in_project(), |scope| row.scope == scope);
+            let is_covered =
+                |row: &&Row| scope.map_or(row.scope.is_in_project(), |scope| row.scope == scope);
             native
                 .filter(is_covered)
                 .filter(|row| has_origin(row) || (!row.valid && mentions_origin(row)))
@@ -101,15 +122,25 @@ impl Planner<'_> {
     fn plan(&self, row: &Row) -> Result<ImportPlan> {
         let resolved = self.project.read_row(row)?;
         let installed = &resolved.snapshot.definition;
-        let origin = installed.import.as_ref().filter(|_| row.tool.is_none()).ok_or_else(|| {
-            Error::new(
-                ErrorCode::Invalid,
-                format!("`{}` was not imported, so it has no source", row.reference()),
-            )
-            .with_hint("edit its file to change it")
-        })?;
+        let origin = installed
+            .import
+            .as_ref()
+            .filter(|_| row.tool.is_none())
+            .ok_or_else(|| {
+                Error::new(
+                    ErrorCode::Invalid,
+                    format!(
+                        "`{}` was not imported, so it has no source",
+                        row.reference()
+                    ),
+                )
+                .with_hint("edit its file to change it")
+            })?;
         let (document, is_unchanged) = self.document(row, origin)?;
-        let tools = self.lock.choices(row.scope, &row.name).and_then(|choices| choices.tools.as_deref());
+        let tools = self
+            .lock
+            .choices(row.scope, &row.name)
+            .and_then(|choices| choices.tools.as_deref());
         let mut plan = document.plan(row.scope, tools, self.catalog);
         plan.name.clone_from(&row.name);
         plan.destination_path.clone_from(&row.source_path);
@@ -122,11 +153,16 @@ impl Planner<'_> {
             return Ok(plan);
         }
         let text = source::decode(&resolved.bytes).text;
-        let is_edited = digest::baseline(installed) != origin.baseline_digest || v1::has_comments(&text);
-        let fresh = plan.document.as_ref().and_then(|fresh| fresh.import.as_ref());
+        let is_edited =
+            digest::baseline(installed) != origin.baseline_digest || v1::has_comments(&text);
+        let fresh = plan
+            .document
+            .as_ref()
+            .and_then(|fresh| fresh.import.as_ref());
         let converts_alike = plan.status == PlanStatus::Ready
             && fresh.is_some_and(|it| {
-                (&it.baseline_digest, &it.source_path) == (&origin.baseline_digest, &origin.source_path)
+                (&it.baseline_digest, &it.source_path)
+                    == (&origin.baseline_digest, &origin.source_path)
             });
         if converts_alike && is_edited && !self.request.replace {
             restamp(&mut plan, installed, origin, &text);
@@ -139,20 +175,34 @@ impl Planner<'_> {
     /// The source as it is now, under the installed name, and whether it is what it was at import.
     fn document(&self, row: &Row, origin: &Provenance) -> Result<(Document, bool)> {
         let (file, candidate) = self.project.reopen(row, origin, Some(self.lock))?;
-        let is_unchanged = self.project.is_unchanged(origin, row.scope, &file, &candidate);
+        let is_unchanged = self
+            .project
+            .is_unchanged(origin, row.scope, &file, &candidate);
         let mut document = Document::new(self.project, row.scope, &file, candidate);
-        if let Some(draft) = document.draft.as_mut().ok().filter(|draft| draft.definition.name != row.name) {
+        if let Some(draft) = document
+            .draft
+            .as_mut()
+            .ok()
+            .filter(|draft| draft.definition.name != row.name)
+        {
             draft.rename(&row.name, "kept from the installed definition");
         }
         Ok((document, is_unchanged))
     }
 
     fn blocked(&self, row: &Row, origin: Option<&Provenance>, error: &Error) -> ImportPlan {
-        let (tool, path) =
-            origin.map_or((SourceTool::Openwaggle, ""), |it| (it.source_tool, &it.source_path));
-        let plan =
-            Document::unreadable(&row.name, tool, path.to_owned(), error).plan(row.scope, None, self.catalog);
-        ImportPlan { destination_path: row.source_path.clone(), ..plan }
+        let (tool, path) = origin.map_or((SourceTool::Openwaggle, ""), |it| {
+            (it.source_tool, &it.source_path)
+        });
+        let plan = Document::unreadable(&row.name, tool, path.to_owned(), error).plan(
+            row.scope,
+            None,
+            self.catalog,
+        );
+        ImportPlan {
+            destination_path: row.source_path.clone(),
+            ..plan
+        }
     }
 
     fn compare(&self, plan: &mut ImportPlan, installed: &Definition, text: &str, is_edited: bool) {
@@ -165,11 +215,17 @@ impl Planner<'_> {
         }
         if !plan.gains.is_empty() && !self.request.allow_wider {
             // A conflict is the first thing to decide, since keeping the edit makes this moot.
-            let status =
-                if is_edited && !self.request.replace { PlanStatus::Conflict } else { PlanStatus::Blocked };
+            let status = if is_edited && !self.request.replace {
+                PlanStatus::Conflict
+            } else {
+                PlanStatus::Blocked
+            };
             plan.raise(
                 status,
-                format!("it would gain {}: --allow-wider accepts that", plan.gains.join(", ")),
+                format!(
+                    "it would gain {}: --allow-wider accepts that",
+                    plan.gains.join(", ")
+                ),
             );
         }
     }
@@ -179,8 +235,14 @@ impl Planner<'_> {
 /// Only its digest is brought up to date, so the edits stay.
 fn restamp(plan: &mut ImportPlan, installed: &Definition, origin: &Provenance, text: &str) {
     let restamped = text.replacen(&origin.source_digest, &plan.source_digest, 1);
-    let import = Some(Provenance { source_digest: plan.source_digest.clone(), ..origin.clone() });
-    plan.document = Some(Definition { import, ..installed.clone() });
+    let import = Some(Provenance {
+        source_digest: plan.source_digest.clone(),
+        ..origin.clone()
+    });
+    plan.document = Some(Definition {
+        import,
+        ..installed.clone()
+    });
     plan.after = plan.before.clone();
     plan.diff = Some(files::diff(Some(text), &restamped));
     plan.text = Some(restamped);

@@ -42,16 +42,24 @@ impl SourceFile {
         let real = dunce::canonicalize(path).map_err(|cause| Error::io("read", path, &cause))?;
         let text = read_text(&real)?;
         let tool = tool.map_or_else(|| detect::tool([path, &real], &text), Ok)?;
-        Ok(Self { tool, path: real, text })
+        Ok(Self {
+            tool,
+            path: real,
+            text,
+        })
     }
 
     /// [`open`](Self::open), but for a Codex role that `config.toml` declares, that file with the role's key.
     pub fn open_declared(path: &Path, tool: Option<Tool>) -> Result<(Self, Option<String>)> {
         let file = Self::open(path, tool)?;
-        match (file.tool == Tool::Codex).then(|| codex::declaration_of(&file.path)).flatten() {
-            Some(declared) => {
-                Ok((Self::open(&declared.configuration, Some(Tool::Codex))?, Some(declared.key)))
-            }
+        match (file.tool == Tool::Codex)
+            .then(|| codex::declaration_of(&file.path))
+            .flatten()
+        {
+            Some(declared) => Ok((
+                Self::open(&declared.configuration, Some(Tool::Codex))?,
+                Some(declared.key),
+            )),
             None => Ok((file, None)),
         }
     }
@@ -64,15 +72,21 @@ impl SourceFile {
             return vec![self.read_v1()];
         }
         let is_wanted = |agent: &Result<Agent<'_>, Box<Summary>>| match agent {
-            Ok(Agent { origin: Origin::Entry(key), .. }) => wanted.is_none_or(|wanted| wanted == key),
-            Err(entry) if entry.claims_name && self.tool == Tool::Opencode && self.is_configuration() => {
+            Ok(Agent {
+                origin: Origin::Entry(key),
+                ..
+            }) => wanted.is_none_or(|wanted| wanted == key),
+            Err(entry)
+                if entry.claims_name && self.tool == Tool::Opencode && self.is_configuration() =>
+            {
                 wanted.is_none_or(|wanted| wanted == entry.name)
             }
             _ => true,
         };
         let neighbours = self.neighbours();
-        let agents =
-            foreign::read(self.tool, &self.name_in_its_tool(), &self.text).into_iter().filter(is_wanted);
+        let agents = foreign::read(self.tool, &self.name_in_its_tool(), &self.text)
+            .into_iter()
+            .filter(is_wanted);
         agents
             .map(|agent| {
                 agent.map_or_else(
@@ -85,9 +99,11 @@ impl SourceFile {
 
     /// Whether it is TOML or JSON rather than Markdown.
     pub fn is_configuration(&self) -> bool {
-        self.path
-            .extension()
-            .is_some_and(|found| ["toml", "json", "jsonc"].iter().any(|it| found.eq_ignore_ascii_case(it)))
+        self.path.extension().is_some_and(|found| {
+            ["toml", "json", "jsonc"]
+                .iter()
+                .any(|it| found.eq_ignore_ascii_case(it))
+        })
     }
 
     /// The digest that provenance stores, with each text passed through `respell`.
@@ -103,16 +119,24 @@ impl SourceFile {
             .chain(included)
             .map(|(path, text)| (stored(path), respell(text)))
             .collect();
-        rolecall_formats::digest::of_sources(files.iter().map(|(path, text)| (path.as_str(), text.as_str())))
+        rolecall_formats::digest::of_sources(
+            files
+                .iter()
+                .map(|(path, text)| (path.as_str(), text.as_str())),
+        )
     }
 
     fn convert(&self, mut agent: Agent<'_>, neighbours: &[Neighbour]) -> Candidate {
         let mut included = Vec::new();
-        let draft =
-            self.read_included(&mut agent, &mut included).map_err(|problem| vec![problem]).map(|()| {
+        let draft = self
+            .read_included(&mut agent, &mut included)
+            .map_err(|problem| vec![problem])
+            .map(|()| {
                 let restricting = self.restrict(&mut agent, neighbours);
-                let prompts =
-                    included.iter().filter(|_| self.tool == Tool::Opencode).map(|(_, text)| text.as_str());
+                let prompts = included
+                    .iter()
+                    .filter(|_| self.tool == Tool::Opencode)
+                    .map(|(_, text)| text.as_str());
                 let draft = Draft::from_agent(&agent, &prompts.collect::<Vec<_>>());
                 included.extend(restricting);
                 draft
@@ -129,9 +153,15 @@ impl SourceFile {
     }
 
     fn read_v1(&self) -> Candidate {
-        let reading =
-            native::read(Dialect::Openwaggle, foreign::file_stem(&self.name_in_its_tool()), &self.text);
-        let keys = reading.header.iter().flat_map(|header| header.as_map().unwrap_or_default());
+        let reading = native::read(
+            Dialect::Openwaggle,
+            foreign::file_stem(&self.name_in_its_tool()),
+            &self.text,
+        );
+        let keys = reading
+            .header
+            .iter()
+            .flat_map(|header| header.as_map().unwrap_or_default());
         Candidate {
             name: reading.name,
             origin: Origin::File,
@@ -140,7 +170,10 @@ impl SourceFile {
             reach: reading.definition.as_ref().map(Reach::of),
             included: Vec::new(),
             draft: match reading.definition {
-                Some(definition) => Ok(Draft::from_v1(definition, keys.map(|entry| entry.key.as_str()))),
+                Some(definition) => Ok(Draft::from_v1(
+                    definition,
+                    keys.map(|entry| entry.key.as_str()),
+                )),
                 None => Err(errors(&reading.diagnostics)),
             },
         }
@@ -148,8 +181,15 @@ impl SourceFile {
 
     /// OpenCode names an agent after its whole path below the agents folder.
     fn name_in_its_tool(&self) -> String {
-        let folder = self.agents_folder().filter(|_| self.tool == Tool::Opencode).or(self.path.parent());
-        slashed(folder.and_then(|folder| self.path.strip_prefix(folder).ok()).unwrap_or(&self.path))
+        let folder = self
+            .agents_folder()
+            .filter(|_| self.tool == Tool::Opencode)
+            .or(self.path.parent());
+        slashed(
+            folder
+                .and_then(|folder| self.path.strip_prefix(folder).ok())
+                .unwrap_or(&self.path),
+        )
     }
 }
 
@@ -168,10 +208,18 @@ impl Candidate {
 
     /// Its key, when it is an entry of a configuration.
     pub fn entry(&self) -> Option<&str> {
-        if let Origin::Entry(key) = &self.origin { Some(key) } else { None }
+        if let Origin::Entry(key) = &self.origin {
+            Some(key)
+        } else {
+            None
+        }
     }
 }
 
 pub(super) fn slashed(relative: &Path) -> String {
-    relative.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+    relative
+        .iter()
+        .map(|part| part.to_string_lossy())
+        .collect::<Vec<_>>()
+        .join("/")
 }

@@ -23,13 +23,22 @@ pub(crate) struct Cache {
 
 impl Cache {
     pub fn new(data_dir: &Path) -> Self {
-        Self { path: data_dir.join("index.db"), connection: Mutex::default() }
+        Self {
+            path: data_dir.join("index.db"),
+            connection: Mutex::default(),
+        }
     }
 
     /// Runs `work`, and runs it again on an empty index if this one turns out to be damaged.
-    pub fn with<T>(&self, mut work: impl FnMut(&mut Connection) -> rusqlite::Result<T>) -> Result<T> {
+    pub fn with<T>(
+        &self,
+        mut work: impl FnMut(&mut Connection) -> rusqlite::Result<T>,
+    ) -> Result<T> {
         // A scan holds this lock while it waits for rayon's threads.
-        debug_assert!(rayon::current_thread_index().is_none(), "a parallel task must not use the index");
+        debug_assert!(
+            rayon::current_thread_index().is_none(),
+            "a parallel task must not use the index"
+        );
         let mut slot = self.connection.lock();
         let mut failures = 0;
         loop {
@@ -56,8 +65,11 @@ impl Cache {
         if !suggests_damage(&cause) {
             return cause.into();
         }
-        Error::new(ErrorCode::Database, format!("cannot rebuild {}: {cause}", self.path.display()))
-            .with_hint("delete it: it is only a cache")
+        Error::new(
+            ErrorCode::Database,
+            format!("cannot rebuild {}: {cause}", self.path.display()),
+        )
+        .with_hint("delete it: it is only a cache")
     }
 }
 
@@ -78,7 +90,8 @@ fn suggests_damage(cause: &rusqlite::Error) -> bool {
 }
 
 fn is_sound(connection: &Connection) -> bool {
-    let check = || connection.pragma_query_value(None, "quick_check", |row| row.get::<_, String>(0));
+    let check =
+        || connection.pragma_query_value(None, "quick_check", |row| row.get::<_, String>(0));
     user_version(connection).ok() == Some(VERSION) && check().is_ok_and(|verdict| verdict == "ok")
 }
 

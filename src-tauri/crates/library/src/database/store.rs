@@ -60,31 +60,39 @@ fn migrate(connection: &mut Connection, path: &Path, migrations: &[&str]) -> Res
     let _only_migrator = lock_for_setup(path)?;
     match user_version(connection)? as usize {
         0 => connection.pragma_update(None, "journal_mode", "WAL")?,
-        version if version < latest => {
-            back_up(connection, &path.with_extension(format!("db.v{version}.backup")))?
-        }
+        version if version < latest => back_up(
+            connection,
+            &path.with_extension(format!("db.v{version}.backup")),
+        )?,
         version if version == latest => return Ok(()),
         _ => {
-            let message =
-                format!("{} was written by a newer Rolecall, and has been left as it is", path.display());
+            let message = format!(
+                "{} was written by a newer Rolecall, and has been left as it is",
+                path.display()
+            );
             return Err(Error::new(ErrorCode::Database, message).with_hint("upgrade Rolecall"));
         }
     }
-    Migrations::new(migrations.iter().map(|sql| M::up(sql)).collect()).to_latest(connection).map_err(
-        |cause| {
+    Migrations::new(migrations.iter().map(|sql| M::up(sql)).collect())
+        .to_latest(connection)
+        .map_err(|cause| {
             Error::new(
                 ErrorCode::Database,
-                format!("cannot migrate {}, which is unchanged: {cause}", path.display()),
+                format!(
+                    "cannot migrate {}, which is unchanged: {cause}",
+                    path.display()
+                ),
             )
-        },
-    )
+        })
 }
 
 fn back_up(connection: &Connection, backup: &Path) -> Result<()> {
     let failed = |cause| Error::io("write the backup", backup, &cause);
     // Staged, so that a kill never leaves half a database under a backup's name.
     let staged = backup.with_extension("partial");
-    disk::open_private_file(&staged).and_then(|file| file.set_len(0)).map_err(failed)?;
+    disk::open_private_file(&staged)
+        .and_then(|file| file.set_len(0))
+        .map_err(failed)?;
     connection.execute("VACUUM INTO ?", [disk::path_text(&staged)])?;
     fs::rename(&staged, backup).map_err(failed)
 }
@@ -94,24 +102,37 @@ mod tests {
     use super::*;
 
     fn count_projects(path: &Path) -> i64 {
-        connect(path).unwrap().query_row("SELECT count(*) FROM project", [], |row| row.get(0)).unwrap()
+        connect(path)
+            .unwrap()
+            .query_row("SELECT count(*) FROM project", [], |row| row.get(0))
+            .unwrap()
     }
 
     #[test]
     fn a_migration_backs_up_first_and_a_failed_one_changes_nothing() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("rolecall.db");
-        let with = |next| migrate(&mut connect(&path).unwrap(), &path, &[MIGRATIONS, &[next]].concat());
+        let with = |next| {
+            migrate(
+                &mut connect(&path).unwrap(),
+                &path,
+                &[MIGRATIONS, &[next]].concat(),
+            )
+        };
         let store = Store::open(folder.path()).unwrap();
         store
-            .write(|db| Ok(db.execute("INSERT INTO project (path, opened_at) VALUES ('/p', 0)", [])?))
+            .write(|db| {
+                Ok(db.execute("INSERT INTO project (path, opened_at) VALUES ('/p', 0)", [])?)
+            })
             .unwrap();
 
         assert!(with("DELETE FROM project; not sql").is_err());
         assert_eq!(count_projects(&path), 1);
 
         with("DELETE FROM project").unwrap();
-        let backup = folder.path().join(format!("rolecall.db.v{}.backup", MIGRATIONS.len()));
+        let backup = folder
+            .path()
+            .join(format!("rolecall.db.v{}.backup", MIGRATIONS.len()));
         assert_eq!((count_projects(&path), count_projects(&backup)), (0, 1));
     }
 }

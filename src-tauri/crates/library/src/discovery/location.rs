@@ -45,19 +45,33 @@ impl Location {
 impl Project {
     /// Every location: Rolecall's own in order of precedence, then other tools'.
     pub fn locations(&self) -> Vec<Location> {
-        let native = Scope::ALL.iter().filter_map(|&scope| self.native_location(scope));
+        let native = Scope::ALL
+            .iter()
+            .filter_map(|&scope| self.native_location(scope));
         let foreign = Tool::ALL.iter().flat_map(|&tool| {
-            [Scope::Project, Scope::User].into_iter().flat_map(move |scope| self.tool_locations(tool, scope))
+            [Scope::Project, Scope::User]
+                .into_iter()
+                .flat_map(move |scope| self.tool_locations(tool, scope))
         });
         let all: Vec<Location> = native.chain(foreign).collect();
         // When the project is the home folder a place comes up twice, and its last scope is the user's.
-        let comes_again = |index: usize| all[index + 1..].iter().any(|later| later.root == all[index].root);
-        (0..all.len()).filter(|&index| !comes_again(index)).map(|index| all[index].clone()).collect()
+        let comes_again = |index: usize| {
+            all[index + 1..]
+                .iter()
+                .any(|later| later.root == all[index].root)
+        };
+        (0..all.len())
+            .filter(|&index| !comes_again(index))
+            .map(|index| all[index].clone())
+            .collect()
     }
 
     /// Where `scope` is kept. `None` for the project's Amplify folder while `AMPLIFY_AGENTS_DIR` replaces it.
     pub fn native_location(&self, scope: Scope) -> Option<Location> {
-        const MARKDOWN: Layout = Layout::Files { extensions: &["md"], subfolders: false };
+        const MARKDOWN: Layout = Layout::Files {
+            extensions: &["md"],
+            subfolders: false,
+        };
 
         let home = &self.environment().home;
         let amplify_override = self.environment().path("AMPLIFY_AGENTS_DIR");
@@ -73,7 +87,12 @@ impl Project {
             ),
             Scope::BuiltIn => (built_in::ROOT.into(), Layout::BuiltIn),
         };
-        Some(Location { scope, tool: None, root, layout })
+        Some(Location {
+            scope,
+            tool: None,
+            root,
+            layout,
+        })
     }
 
     /// The folder that holds `tool`'s configuration and its `agents` folder, in the project or at home.
@@ -95,25 +114,46 @@ impl Project {
     pub(crate) fn tool_locations(&self, tool: Tool, scope: Scope) -> Vec<Location> {
         let folder = self.tool_folder(tool, scope);
         let files = |name, extensions| {
-            (folder.join(name), Layout::Files { extensions, subfolders: tool != Tool::GeminiCli })
+            (
+                folder.join(name),
+                Layout::Files {
+                    extensions,
+                    subfolders: tool != Tool::GeminiCli,
+                },
+            )
         };
         let places = match tool {
             Tool::ClaudeCode | Tool::GeminiCli | Tool::Pi => vec![files("agents", &["md"])],
             Tool::Codex => {
-                vec![(folder.join("config.toml"), Layout::Configuration), files("agents", &["toml"])]
+                vec![
+                    (folder.join("config.toml"), Layout::Configuration),
+                    files("agents", &["toml"]),
+                ]
             }
             Tool::Cursor => vec![files("agents", &["md", "mdc", "markdown"])],
             Tool::GithubCopilot => vec![files("agents", &["md"]), files("chatmodes", &["md"])],
             Tool::Opencode => self.opencode_places(&folder, scope),
         };
-        places.into_iter().map(|(root, layout)| Location { scope, tool: Some(tool), root, layout }).collect()
+        places
+            .into_iter()
+            .map(|(root, layout)| Location {
+                scope,
+                tool: Some(tool),
+                root,
+                layout,
+            })
+            .collect()
     }
 
     fn opencode_places(&self, main_folder: &Path, scope: Scope) -> Vec<(PathBuf, Layout)> {
-        const MARKDOWN: Layout = Layout::Files { extensions: &["md"], subfolders: true };
+        const MARKDOWN: Layout = Layout::Files {
+            extensions: &["md"],
+            subfolders: true,
+        };
 
         let configurations = |folder: &Path| {
-            ["opencode.json", "opencode.jsonc"].map(|name| (folder.join(name), Layout::Configuration))
+            ["opencode.json", "opencode.jsonc"]
+                .map(|name| (folder.join(name), Layout::Configuration))
         };
         let environment = self.environment();
         let mut folders = vec![main_folder.to_owned()];
@@ -123,10 +163,16 @@ impl Project {
         } else {
             folders.push(environment.home.join(".opencode"));
             folders.extend(environment.path("OPENCODE_CONFIG_DIR"));
-            places.extend(environment.path("OPENCODE_CONFIG").map(|file| (file, Layout::Configuration)));
+            places.extend(
+                environment
+                    .path("OPENCODE_CONFIG")
+                    .map(|file| (file, Layout::Configuration)),
+            );
         }
         for folder in folders {
-            places.extend(["agents", "agent", "modes", "mode"].map(|name| (folder.join(name), MARKDOWN)));
+            places.extend(
+                ["agents", "agent", "modes", "mode"].map(|name| (folder.join(name), MARKDOWN)),
+            );
             places.extend(configurations(&folder));
         }
         places

@@ -26,17 +26,27 @@ impl Location {
 /// The name of a native file that declares none: its own, or for `AGENT.md` its folder's.
 pub fn fallback_name(path: &Path) -> String {
     let stem = path.file_stem().unwrap_or_default();
-    let folder = path.parent().and_then(Path::file_name).filter(|_| stem == "AGENT");
+    let folder = path
+        .parent()
+        .and_then(Path::file_name)
+        .filter(|_| stem == "AGENT");
     folder.unwrap_or(stem).to_string_lossy().into_owned()
 }
 
 /// What `found` holds: one definition, several for a configuration file, or the reason for none.
 pub(crate) fn summarize(location: &Location, found: &Found) -> Vec<Summary> {
     let path = location.source_path(&found.path);
-    let bytes = found.size.clone().and_then(|size| load(location, &path, size));
+    let bytes = found
+        .size
+        .clone()
+        .and_then(|size| load(location, &path, size));
     let mut summaries = match (bytes, found.role) {
         (Err(problem), _) => {
-            vec![Summary::unreadable(location.assumed_format(), fallback_name(&path), *problem)]
+            vec![Summary::unreadable(
+                location.assumed_format(),
+                fallback_name(&path),
+                *problem,
+            )]
         }
         (Ok(bytes), Role::Misnamed) => misnamed(location, &path, &bytes).into_iter().collect(),
         (Ok(bytes), _) => match location.tool {
@@ -50,7 +60,8 @@ pub(crate) fn summarize(location: &Location, found: &Found) -> Vec<Summary> {
                 &bytes,
             ),
             None => vec![
-                native::read_bytes(Dialect::of(location.scope), &fallback_name(&path), &bytes).into_summary(),
+                native::read_bytes(Dialect::of(location.scope), &fallback_name(&path), &bytes)
+                    .into_summary(),
             ],
         },
     };
@@ -61,7 +72,9 @@ pub(crate) fn summarize(location: &Location, found: &Found) -> Vec<Summary> {
         }
         if found.path.to_str().is_none() {
             let problem = Diagnostic::new(&INVALID_FILE_NAME, "the file's name is not valid UTF-8");
-            summary.diagnostics.insert(0, problem.with_hint("rename it"));
+            summary
+                .diagnostics
+                .insert(0, problem.with_hint("rename it"));
         }
     }
     summaries
@@ -71,20 +84,28 @@ fn load(location: &Location, path: &Path, size: u64) -> Result<Vec<u8>, Box<Diag
     if let Some(text) = path.to_str().and_then(built_in::text_at) {
         return Ok(text.into());
     }
-    let limit =
-        location.tool.map_or(Dialect::of(location.scope).max_file_bytes(), |_| source::MAX_FILE_BYTES);
+    let limit = location
+        .tool
+        .map_or(Dialect::of(location.scope).max_file_bytes(), |_| {
+            source::MAX_FILE_BYTES
+        });
     disk::read_sized(path, size, limit).map_err(|cause| unreadable(path, &cause).into())
 }
 
 pub(crate) fn summarize_foreign(tool: Tool, relative: &Path, bytes: &[u8]) -> Vec<Summary> {
     let decoded = source::decode(bytes);
-    let too_large =
-        (bytes.len() > source::MAX_FILE_BYTES).then(|| source::too_large("the file", source::MAX_FILE_BYTES));
+    let too_large = (bytes.len() > source::MAX_FILE_BYTES)
+        .then(|| source::too_large("the file", source::MAX_FILE_BYTES));
     if let Some(problem) = too_large.or(decoded.problem) {
-        let name = native::salvage::value(&decoded.text, "name").unwrap_or_else(|| fallback_name(relative));
+        let name = native::salvage::value(&decoded.text, "name")
+            .unwrap_or_else(|| fallback_name(relative));
         return vec![Summary::unreadable(tool.format(), name, problem)];
     }
-    let relative = relative.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
+    let relative = relative
+        .iter()
+        .map(|part| part.to_string_lossy())
+        .collect::<Vec<_>>()
+        .join("/");
     rolecall_formats::foreign::summarize(tool, &relative, &decoded.text)
 }
 
@@ -93,8 +114,11 @@ fn misnamed(location: &Location, path: &Path, bytes: &[u8]) -> Option<Summary> {
     let declared_name = native::salvage::value(&text, "name");
     let (message, hint) = match location.layout {
         Layout::Files { extensions, .. } => {
-            let wanted =
-                extensions.iter().map(|extension| format!(".{extension}")).collect::<Vec<_>>().join(" or ");
+            let wanted = extensions
+                .iter()
+                .map(|extension| format!(".{extension}"))
+                .collect::<Vec<_>>()
+                .join(" or ");
             (
                 format!("this file is not loaded: only {wanted} files are"),
                 "if it is a definition, rename or import it",
@@ -116,7 +140,17 @@ fn misnamed(location: &Location, path: &Path, bytes: &[u8]) -> Option<Summary> {
 }
 
 fn nested(location: &Location) -> Diagnostic {
-    let place = if location.layout == Layout::AgentFolders { "its folder" } else { "it" };
-    Diagnostic::new(&NOT_SCANNED, "this definition is not loaded: it is in a subfolder that is not scanned")
-        .with_hint(format!("move {place} directly into {}", location.root.display()))
+    let place = if location.layout == Layout::AgentFolders {
+        "its folder"
+    } else {
+        "it"
+    };
+    Diagnostic::new(
+        &NOT_SCANNED,
+        "this definition is not loaded: it is in a subfolder that is not scanned",
+    )
+    .with_hint(format!(
+        "move {place} directly into {}",
+        location.root.display()
+    ))
 }

@@ -16,9 +16,19 @@ pub(super) fn of(metadata: &Metadata, scan_started: SystemTime) -> Option<u64> {
     let since_epoch = |time: SystemTime| time.duration_since(UNIX_EPOCH).unwrap_or_default();
     let modified = metadata.modified().map(since_epoch).unwrap_or_default();
     let (changed, identity) = change_time_and_identity(metadata).unwrap_or((modified, 0));
-    let tick = if changed.subsec_nanos() == 0 { COARSE_TICK } else { FINE_TICK };
-    let parts = [metadata.len(), modified.as_nanos() as u64, changed.as_nanos() as u64, identity];
-    (changed + tick < since_epoch(scan_started)).then(|| xxh3_64(parts.map(u64::to_le_bytes).as_flattened()))
+    let tick = if changed.subsec_nanos() == 0 {
+        COARSE_TICK
+    } else {
+        FINE_TICK
+    };
+    let parts = [
+        metadata.len(),
+        modified.as_nanos() as u64,
+        changed.as_nanos() as u64,
+        identity,
+    ];
+    (changed + tick < since_epoch(scan_started))
+        .then(|| xxh3_64(parts.map(u64::to_le_bytes).as_flattened()))
 }
 
 /// Unlike the modification time, these cannot be put back by `cp -p` or `touch`.
@@ -26,7 +36,10 @@ pub(super) fn of(metadata: &Metadata, scan_started: SystemTime) -> Option<u64> {
 fn change_time_and_identity(metadata: &Metadata) -> Option<(Duration, u64)> {
     use std::os::unix::fs::MetadataExt;
     Some((
-        Duration::new(metadata.ctime().try_into().ok()?, metadata.ctime_nsec().try_into().ok()?),
+        Duration::new(
+            metadata.ctime().try_into().ok()?,
+            metadata.ctime_nsec().try_into().ok()?,
+        ),
         metadata.ino(),
     ))
 }

@@ -61,35 +61,53 @@ pub(crate) fn walk(location: &Location) -> Walk {
 
 /// The folders and links of [`walk`], without its `stat` for each file.
 pub(crate) fn outline(location: &Location) -> Walk {
-    Walk { found: Vec::new(), ..walk_with(location, false) }
+    Walk {
+        found: Vec::new(),
+        ..walk_with(location, false)
+    }
 }
 
 fn walk_with(location: &Location, finds_files: bool) -> Walk {
-    let walker =
-        Walker { location, finds_files, started: SystemTime::now(), files: 0.into(), folders: 0.into() };
+    let walker = Walker {
+        location,
+        finds_files,
+        started: SystemTime::now(),
+        files: 0.into(),
+        folders: 0.into(),
+    };
     let root = PathBuf::new;
     let mut walk = Walk::default();
     match location.layout {
-        Layout::BuiltIn => walk.found.extend(built_in::AGENTS.iter().map(|(name, text)| Found {
-            path: name.into(),
-            stamp: Some(0),
-            role: Role::Definition,
-            size: Ok(text.len() as u64),
-        })),
+        Layout::BuiltIn => walk
+            .found
+            .extend(built_in::AGENTS.iter().map(|(name, text)| Found {
+                path: name.into(),
+                stamp: Some(0),
+                role: Role::Definition,
+                size: Ok(text.len() as u64),
+            })),
         // Most locations do not exist, and neither does one whose parent is a file.
         _ if fs::symlink_metadata(&location.root).is_err_and(|cause| is_absence(&cause)) => {}
-        Layout::Configuration => {
-            walker.add_file(&mut walk, root(), Role::Definition, fs::metadata(&location.root))
-        }
+        Layout::Configuration => walker.add_file(
+            &mut walk,
+            root(),
+            Role::Definition,
+            fs::metadata(&location.root),
+        ),
         // `agents` is also a common name for a program.
         Layout::AgentFolders if location.root.is_file() => {}
         _ => walker.enter(&mut walk, &root(), &[]),
     }
     if walker.is_over_limit() {
-        let problem =
-            Diagnostic::new(&TOO_MANY_FILES, "the folder holds too many files: the limit is 100,000")
-                .with_hint("move what is not a definition out of it");
-        walk = Walk { found: vec![obstructed(root(), Role::Obstacle, problem)], ..Walk::default() };
+        let problem = Diagnostic::new(
+            &TOO_MANY_FILES,
+            "the folder holds too many files: the limit is 100,000",
+        )
+        .with_hint("move what is not a definition out of it");
+        walk = Walk {
+            found: vec![obstructed(root(), Role::Obstacle, problem)],
+            ..Walk::default()
+        };
     }
     walk
 }
@@ -111,15 +129,19 @@ impl Walker<'_> {
 
         let (real, entries) = match self.list(folder, above) {
             Ok(listed) => listed,
-            Err(problem) => return walk.found.push(obstructed(folder.into(), Role::Obstacle, *problem)),
+            Err(problem) => {
+                return walk
+                    .found
+                    .push(obstructed(folder.into(), Role::Obstacle, *problem));
+            }
         };
         let above = [above, std::slice::from_ref(&real)].concat();
         walk.folders.push(real);
         let visit_all = |entries: &[DirEntry]| {
             let mut part = Walk::default();
-            entries
-                .iter()
-                .for_each(|entry| self.visit(&mut part, folder.join(entry.file_name()), entry, &above));
+            entries.iter().for_each(|entry| {
+                self.visit(&mut part, folder.join(entry.file_name()), entry, &above)
+            });
             part
         };
         let parts: Vec<Walk> = if entries.len() > PER_TASK {
@@ -134,18 +156,35 @@ impl Walker<'_> {
         }
     }
 
-    fn list(&self, folder: &Path, above: &[PathBuf]) -> Result<(PathBuf, Vec<DirEntry>), Box<Diagnostic>> {
+    fn list(
+        &self,
+        folder: &Path,
+        above: &[PathBuf],
+    ) -> Result<(PathBuf, Vec<DirEntry>), Box<Diagnostic>> {
         let absolute = self.location.root.join(folder);
-        let failed =
-            |cause| unreadable(&self.location.root.join(folder).components().collect::<PathBuf>(), &cause);
+        let failed = |cause| {
+            unreadable(
+                &self
+                    .location
+                    .root
+                    .join(folder)
+                    .components()
+                    .collect::<PathBuf>(),
+                &cause,
+            )
+        };
         let real = dunce::canonicalize(&absolute).map_err(failed)?;
         if above.iter().any(|ancestor| ancestor.starts_with(&real)) {
             let message = format!("this link leads back to {}, which holds it", real.display());
-            return Err(Diagnostic::new(&LINK_CYCLE, message).with_hint("remove the link").into());
+            return Err(Diagnostic::new(&LINK_CYCLE, message)
+                .with_hint("remove the link")
+                .into());
         }
         if above.len() > MAX_DEPTH {
             let message = format!("folders are nested too deep: the limit is {MAX_DEPTH} levels");
-            return Err(Diagnostic::new(&TOO_DEEP, message).with_hint("move its files higher up").into());
+            return Err(Diagnostic::new(&TOO_DEEP, message)
+                .with_hint("move its files higher up")
+                .into());
         }
         self.folders.fetch_add(1, Ordering::Relaxed);
         // One entry past the limit is all that it takes to refuse a folder.
@@ -176,7 +215,10 @@ impl Walker<'_> {
         if is_broken_link && is_hidden(&path) {
             return;
         }
-        match self.role_of(&path, above.len()).or(is_broken_link.then_some(Role::Obstacle)) {
+        match self
+            .role_of(&path, above.len())
+            .or(is_broken_link.then_some(Role::Obstacle))
+        {
             Some(role) if self.finds_files => {
                 self.add_file(walk, path, role, target.unwrap_or_else(|| entry.metadata()));
             }
@@ -194,7 +236,11 @@ impl Walker<'_> {
                 && metadata.is_file()
             {
                 walk.folders.push(self.location.root.join(folder));
-                let role = if above.len() == 1 { Role::Definition } else { Role::Nested };
+                let role = if above.len() == 1 {
+                    Role::Definition
+                } else {
+                    Role::Nested
+                };
                 return self.add_file(walk, path, role, Ok(metadata));
             }
             // Here `agents` is likely to be a program's source, with all that it depends on.
@@ -209,20 +255,36 @@ impl Walker<'_> {
 
     /// `depth` is 1 for a file directly in the root. `None` is a file that nobody means as a definition.
     fn role_of(&self, path: &Path, depth: usize) -> Option<Role> {
-        const DEFINITION_LIKE: &[&str] =
-            &["md", "markdown", "mdc", "mdx", "txt", "toml", "json", "jsonc", "yaml", "yml"];
+        const DEFINITION_LIKE: &[&str] = &[
+            "md", "markdown", "mdc", "mdx", "txt", "toml", "json", "jsonc", "yaml", "yml",
+        ];
 
         let has = |extensions: &[&str]| {
-            path.extension()
-                .is_some_and(|found| extensions.iter().any(|known| found.eq_ignore_ascii_case(known)))
+            path.extension().is_some_and(|found| {
+                extensions
+                    .iter()
+                    .any(|known| found.eq_ignore_ascii_case(known))
+            })
         };
-        let is_named = |name| path.file_name().is_some_and(|found| found.eq_ignore_ascii_case(name));
-        let loaded_if = |in_place| Some(if in_place { Role::Definition } else { Role::Nested });
+        let is_named = |name| {
+            path.file_name()
+                .is_some_and(|found| found.eq_ignore_ascii_case(name))
+        };
+        let loaded_if = |in_place| {
+            Some(if in_place {
+                Role::Definition
+            } else {
+                Role::Nested
+            })
+        };
         match self.location.layout {
-            Layout::Files { extensions, subfolders } if has(extensions) => {
-                loaded_if(subfolders || depth == 1)
+            Layout::Files {
+                extensions,
+                subfolders,
+            } if has(extensions) => loaded_if(subfolders || depth == 1),
+            Layout::Files { .. } => {
+                (has(DEFINITION_LIKE) && !is_hidden(path)).then_some(Role::Misnamed)
             }
-            Layout::Files { .. } => (has(DEFINITION_LIKE) && !is_hidden(path)).then_some(Role::Misnamed),
             _ if is_named(AGENT_FILE) && depth > 1 => loaded_if(depth == 2),
             _ => (depth <= 2 && has(&["md"])).then_some(Role::Misnamed),
         }
@@ -231,13 +293,26 @@ impl Walker<'_> {
     fn add_file(&self, walk: &mut Walk, path: PathBuf, role: Role, metadata: io::Result<Metadata>) {
         self.files.fetch_add(1, Ordering::Relaxed);
         walk.found.push(
-            match metadata.and_then(|found| if found.is_file() { Ok(found) } else { Err(disk::not_a_file()) })
-            {
-                Ok(metadata) => {
-                    Found { path, stamp: stamp::of(&metadata, self.started), role, size: Ok(metadata.len()) }
+            match metadata.and_then(|found| {
+                if found.is_file() {
+                    Ok(found)
+                } else {
+                    Err(disk::not_a_file())
                 }
+            }) {
+                Ok(metadata) => Found {
+                    path,
+                    stamp: stamp::of(&metadata, self.started),
+                    role,
+                    size: Ok(metadata.len()),
+                },
                 Err(cause) => {
-                    let absolute = self.location.root.join(&path).components().collect::<PathBuf>();
+                    let absolute = self
+                        .location
+                        .root
+                        .join(&path)
+                        .components()
+                        .collect::<PathBuf>();
                     if is_absence(&cause) && !absolute.is_symlink() {
                         // Deleted since its folder was listed.
                         return;
@@ -249,32 +324,51 @@ impl Walker<'_> {
     }
 
     fn is_over_limit(&self) -> bool {
-        self.files.load(Ordering::Relaxed).max(self.folders.load(Ordering::Relaxed)) > MAX_FILES
+        self.files
+            .load(Ordering::Relaxed)
+            .max(self.folders.load(Ordering::Relaxed))
+            > MAX_FILES
     }
 }
 
 pub(super) fn unreadable(path: &Path, cause: &io::Error) -> Diagnostic {
     let (message, hint) = match fs::read_link(path) {
         Ok(target) if is_absence(cause) => (
-            format!("this link points at {}, which does not exist", target.display()),
+            format!(
+                "this link points at {}, which does not exist",
+                target.display()
+            ),
             "repair or remove the link",
         ),
-        _ if cause.kind() == io::ErrorKind::PermissionDenied => {
-            (format!("it cannot be read: {cause}"), "check its permissions")
-        }
-        _ => (format!("it cannot be read: {cause}"), "replace or remove it"),
+        _ if cause.kind() == io::ErrorKind::PermissionDenied => (
+            format!("it cannot be read: {cause}"),
+            "check its permissions",
+        ),
+        _ => (
+            format!("it cannot be read: {cause}"),
+            "replace or remove it",
+        ),
     };
     Diagnostic::new(&UNREADABLE, message).with_hint(hint)
 }
 
 fn obstructed(path: PathBuf, role: Role, problem: Diagnostic) -> Found {
-    Found { path, stamp: Some(xxh3_64(problem.message.as_bytes())), role, size: Err(problem.into()) }
+    Found {
+        path,
+        stamp: Some(xxh3_64(problem.message.as_bytes())),
+        role,
+        size: Err(problem.into()),
+    }
 }
 
 fn is_absence(cause: &io::Error) -> bool {
-    matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
+    matches!(
+        cause.kind(),
+        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+    )
 }
 
 fn is_hidden(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+    path.file_name()
+        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }

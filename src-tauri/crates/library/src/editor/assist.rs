@@ -66,14 +66,24 @@ impl Project {
     /// What validating the file at `path` would find if it held `text`, short of clashes with other files.
     pub fn lint_document(&self, path: &str, text: &str) -> Result<Lint> {
         let location = self.editable(path)?;
-        let input = Input { label: path.to_owned(), bytes: text.into() };
-        let checked =
-            self.checker()?.check_input(&input, Reader::of(&location), location.relative(Path::new(path)));
-        let native = checked.first().filter(|first| first.tool.is_none()).map(|first| first.format);
+        let input = Input {
+            label: path.to_owned(),
+            bytes: text.into(),
+        };
+        let checked = self.checker()?.check_input(
+            &input,
+            Reader::of(&location),
+            location.relative(Path::new(path)),
+        );
+        let native = checked
+            .first()
+            .filter(|first| first.tool.is_none())
+            .map(|first| first.format);
         let certain = fix::certain(text, native);
         let problem = |diagnostic: Diagnostic| {
-            let mends =
-                |fix: &&Fix| fix::may_mend(&diagnostic, location.tool) && fix.is_near(diagnostic.line);
+            let mends = |fix: &&Fix| {
+                fix::may_mend(&diagnostic, location.tool) && fix.is_near(diagnostic.line)
+            };
             let fixes = certain
                 .iter()
                 .filter(mends)
@@ -83,23 +93,40 @@ impl Project {
                 .chain(fix::suggested(text, &diagnostic));
             let fixes = fixes.map(|fix| quick_fix(text, fix)).collect();
             let (from, to) = underline(text, &diagnostic);
-            LintProblem { diagnostic, from: units(text, from), to: units(text, to), fixes }
+            LintProblem {
+                diagnostic,
+                from: units(text, from),
+                to: units(text, to),
+                fixes,
+            }
         };
-        let header = frontmatter::split(text).ok().and_then(|parts| repair::parse(text, parts.header).ok());
+        let header = frontmatter::split(text)
+            .ok()
+            .and_then(|parts| repair::parse(text, parts.header).ok());
         let merge = unresolved_merge(text).map(|found| found.in_file(path));
-        let diagnostics = merge.into_iter().chain(checked.into_iter().flat_map(|it| it.diagnostics));
+        let diagnostics = merge
+            .into_iter()
+            .chain(checked.into_iter().flat_map(|it| it.diagnostics));
         Ok(Lint {
             problems: diagnostics.map(problem).collect(),
-            model: header.and_then(|it| it.root.get("model").and_then(Node::as_str).map(Into::into)),
+            model: header
+                .and_then(|it| it.root.get("model").and_then(Node::as_str).map(Into::into)),
         })
     }
 
-    pub fn complete_document(&self, path: &str, text: &str, offset: usize) -> Result<Option<Completions>> {
+    pub fn complete_document(
+        &self,
+        path: &str,
+        text: &str,
+        offset: usize,
+    ) -> Result<Option<Completions>> {
         let location = self.editable(path)?;
         let format = native::read(Dialect::of(location.scope), "", text).format;
-        let expected =
-            completion::expected(text, bytes(text, offset), format).filter(|_| location.tool.is_none());
-        let Some((start, expected)) = expected else { return Ok(None) };
+        let expected = completion::expected(text, bytes(text, offset), format)
+            .filter(|_| location.tool.is_none());
+        let Some((start, expected)) = expected else {
+            return Ok(None);
+        };
         let word = |label: &str, detail: &str| Completion {
             label: label.into(),
             detail: detail.into(),
@@ -108,44 +135,92 @@ impl Project {
         let options = match expected {
             Expected::Keys(keys) => keys
                 .iter()
-                .map(|(key, meaning)| Completion { apply: format!("{key}: "), ..word(key, meaning) })
+                .map(|(key, meaning)| Completion {
+                    apply: format!("{key}: "),
+                    ..word(key, meaning)
+                })
                 .collect(),
-            Expected::Words(words) => {
-                words.iter().map(|&it| Completion { apply: it.into(), ..word(it, "") }).collect()
-            }
-            Expected::Reference(resource) => {
-                self.catalog()?.entries(resource).iter().map(|it| word(&it.name, "")).collect()
-            }
+            Expected::Words(words) => words
+                .iter()
+                .map(|&it| Completion {
+                    apply: it.into(),
+                    ..word(it, "")
+                })
+                .collect(),
+            Expected::Reference(resource) => self
+                .catalog()?
+                .entries(resource)
+                .iter()
+                .map(|it| word(&it.name, ""))
+                .collect(),
             Expected::Kind => (self.list_kinds()?.iter())
-                .map(|kind| word(&kind.name, kind.declared_by.as_deref().unwrap_or("built in")))
+                .map(|kind| {
+                    word(
+                        &kind.name,
+                        kind.declared_by.as_deref().unwrap_or("built in"),
+                    )
+                })
                 .collect(),
         };
-        Ok(Some(Completions { from: units(text, start), options }))
+        Ok(Some(Completions {
+            from: units(text, start),
+            options,
+        }))
     }
 }
 
 /// The edit that rewrites the `model:` line, adds it, or with no model removes it.
 pub fn set_model(text: &str, model: Option<&str>) -> Result<TextEdit> {
-    let change = edit::set_key(text, "model", model.map(edit::scalar).as_deref()).map_err(|problem| {
-        Error::new(ErrorCode::Invalid, format!("cannot set the model: {}", problem.message))
+    let change =
+        edit::set_key(text, "model", model.map(edit::scalar).as_deref()).map_err(|problem| {
+            Error::new(
+                ErrorCode::Invalid,
+                format!("cannot set the model: {}", problem.message),
+            )
             .with_hint(format!("mend line {} first", problem.line))
-    })?;
+        })?;
     Ok(text_edit(text, change))
 }
 
 fn quick_fix(text: &str, fix: Fix) -> QuickFix {
-    QuickFix { title: fix.title, edits: fix.edits.into_iter().map(|edit| text_edit(text, edit)).collect() }
+    QuickFix {
+        title: fix.title,
+        edits: fix
+            .edits
+            .into_iter()
+            .map(|edit| text_edit(text, edit))
+            .collect(),
+    }
 }
 
 fn text_edit(text: &str, edit: Edit) -> TextEdit {
-    TextEdit { from: units(text, edit.span.start), to: units(text, edit.span.end), insert: edit.text }
+    TextEdit {
+        from: units(text, edit.span.start),
+        to: units(text, edit.span.end),
+        insert: edit.text,
+    }
 }
 
 /// The value that a diagnostic is about, else the rest of its line.
 fn underline(text: &str, diagnostic: &Diagnostic) -> (usize, usize) {
-    let start = Position { line: diagnostic.line, column: diagnostic.column }.offset_in(text);
-    let rest = source::lines(&text[start..]).next().map_or("", |line| line.text);
-    (start, start + diagnostic.value.as_deref().filter(|value| rest.starts_with(value)).unwrap_or(rest).len())
+    let start = Position {
+        line: diagnostic.line,
+        column: diagnostic.column,
+    }
+    .offset_in(text);
+    let rest = source::lines(&text[start..])
+        .next()
+        .map_or("", |line| line.text);
+    (
+        start,
+        start
+            + diagnostic
+                .value
+                .as_deref()
+                .filter(|value| rest.starts_with(value))
+                .unwrap_or(rest)
+                .len(),
+    )
 }
 
 fn units(text: &str, bytes: usize) -> usize {
@@ -153,7 +228,8 @@ fn units(text: &str, bytes: usize) -> usize {
 }
 
 fn bytes(text: &str, units: usize) -> usize {
-    let starts =
-        text.char_indices().flat_map(|(start, character)| std::iter::repeat_n(start, character.len_utf16()));
+    let starts = text
+        .char_indices()
+        .flat_map(|(start, character)| std::iter::repeat_n(start, character.len_utf16()));
     starts.chain([text.len()]).nth(units).unwrap_or(text.len())
 }

@@ -35,7 +35,9 @@ impl Library {
     pub fn forget_draft(&self, path: &str) -> Result<()> {
         let file = self.draft_file(path);
         match fs::remove_file(&file) {
-            Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(Error::io("delete", &file, &cause)),
+            Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
+                Err(Error::io("delete", &file, &cause))
+            }
             _ => Ok(()),
         }
     }
@@ -49,19 +51,26 @@ impl Library {
     }
 
     fn draft_file(&self, path: &str) -> PathBuf {
-        self.drafts_folder().join(digest::of_bytes(path)).with_extension("json")
+        self.drafts_folder()
+            .join(digest::of_bytes(path))
+            .with_extension("json")
     }
 }
 
 impl Project {
     /// The drafts of files in this project's locations, by name.
     pub fn drafts(&self) -> Vec<UnsavedText> {
-        let files =
-            fs::read_dir(self.library().drafts_folder()).into_iter().flatten().flatten().map(|it| it.path());
+        let files = fs::read_dir(self.library().drafts_folder())
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|it| it.path());
         let drafts = files
             .filter(|file| file.extension().is_some_and(|it| it == "json"))
             .filter_map(|file| read(&file));
-        let mut drafts: Vec<_> = drafts.filter(|draft| self.editable(&draft.path).is_ok()).collect();
+        let mut drafts: Vec<_> = drafts
+            .filter(|draft| self.editable(&draft.path).is_ok())
+            .collect();
         drafts.sort_by(|a, b| a.name.cmp(&b.name));
         drafts
     }
@@ -69,9 +78,14 @@ impl Project {
     /// Moves a draft to history, from where it can still be restored.
     pub fn discard_draft(&self, path: &str) -> Result<()> {
         self.editable(path)?;
-        let Some(draft) = self.library().draft(path) else { return Ok(()) };
+        let Some(draft) = self.library().draft(path) else {
+            return Ok(());
+        };
         let file = Path::new(path);
-        let bytes = layout::like(&write::read_existing(file)?.unwrap_or_default(), &draft.text);
+        let bytes = layout::like(
+            &write::read_existing(file)?.unwrap_or_default(),
+            &draft.text,
+        );
         self.library()
             .store()
             .write(|db| self.record_version(db, &draft.name, file, Reason::Draft, &bytes))?;

@@ -35,8 +35,11 @@ pub(super) fn insert(
     source_path: &str,
     summary: &Summary,
 ) -> Result<()> {
-    let diagnostics: Vec<_> =
-        summary.diagnostics.iter().map(|found| found.clone().in_file(source_path)).collect();
+    let diagnostics: Vec<_> = summary
+        .diagnostics
+        .iter()
+        .map(|found| found.clone().in_file(source_path))
+        .collect();
     let sql = "INSERT INTO entry
                (location_id, file_id, source_path, name, claims_name, description, format, access, tools, diagnostics,
                 semantics, provenance, opening)
@@ -53,7 +56,10 @@ pub(super) fn insert(
         summary.tools.as_ref().map(|tools| json!(tools)),
         (!diagnostics.is_empty()).then(|| json!(diagnostics)),
         json!(summary.semantics),
-        summary.provenance.as_ref().map(|provenance| json!(provenance)),
+        summary
+            .provenance
+            .as_ref()
+            .map(|provenance| json!(provenance)),
         opening::digest(summary),
     ))?;
     Ok(())
@@ -61,7 +67,9 @@ pub(super) fn insert(
 
 /// Every entry that is inserted from now on has a higher ID.
 pub(super) fn last_id(db: &Connection) -> Result<i64> {
-    db.query_row("SELECT coalesce(max(id), 0) FROM entry", [], |row| row.get(0))
+    db.query_row("SELECT coalesce(max(id), 0) FROM entry", [], |row| {
+        row.get(0)
+    })
 }
 
 /// A location's entries. Fails, rather than finds none, if the index was rebuilt since it was refreshed.
@@ -80,7 +88,9 @@ pub(crate) fn load(db: &Connection, indexed: &Indexed) -> Result<Vec<Entry>> {
             format: row.get::<_, Parsed<_>>(5)?.0,
             access: row.get::<_, Parsed<_>>(6)?.0,
             tools: row.get(7)?,
-            diagnostics: row.get::<_, Option<Json<_>>>(8)?.map_or_else(Vec::new, |stored| stored.0),
+            diagnostics: row
+                .get::<_, Option<Json<_>>>(8)?
+                .map_or_else(Vec::new, |stored| stored.0),
             opening: row.get(9)?,
         })
     })?;

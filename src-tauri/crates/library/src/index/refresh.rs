@@ -30,7 +30,12 @@ pub(crate) fn refresh(
     meanwhile: impl FnOnce(&Connection) -> Result<()>,
 ) -> Result<Vec<Indexed>> {
     let seen_at = data_version(db)?;
-    let walk_all = || locations.iter().map(|location| discovery::walk(location).found).collect::<Vec<_>>();
+    let walk_all = || {
+        locations
+            .iter()
+            .map(|location| discovery::walk(location).found)
+            .collect::<Vec<_>>()
+    };
     let (walks, outcome) = beside(walk_all, || meanwhile(db));
     outcome?;
 
@@ -68,16 +73,27 @@ pub(crate) fn last_seen(db: &Connection, locations: &[Location]) -> Result<Vec<I
 /// Whether the index still holds exactly the entries that it did.
 pub(crate) fn is_unchanged(db: &Connection, indexed: &[Indexed]) -> Result<bool> {
     let mut same = db.prepare_cached("SELECT 1 FROM location WHERE id = ? AND revision = ?")?;
-    indexed.iter().try_fold(true, |so_far, place| Ok(so_far && same.exists([place.id, place.revision])?))
+    indexed.iter().try_fold(true, |so_far, place| {
+        Ok(so_far && same.exists([place.id, place.revision])?)
+    })
 }
 
 /// What the index has of `location`, with the fingerprint of its files.
 fn stored(db: &Connection, location: &Location) -> Result<Option<(Indexed, Option<i64>)>> {
-    db.prepare_cached("SELECT id, revision, fingerprint FROM location WHERE root = ? AND reader = ?")?
-        .query_row((path_text(&location.root), reader(location)), |row| {
-            Ok((Indexed { location: location.clone(), id: row.get(0)?, revision: row.get(1)? }, row.get(2)?))
-        })
-        .optional()
+    db.prepare_cached(
+        "SELECT id, revision, fingerprint FROM location WHERE root = ? AND reader = ?",
+    )?
+    .query_row((path_text(&location.root), reader(location)), |row| {
+        Ok((
+            Indexed {
+                location: location.clone(),
+                id: row.get(0)?,
+                revision: row.get(1)?,
+            },
+            row.get(2)?,
+        ))
+    })
+    .optional()
 }
 
 fn update(db: &Connection, location: &Location, found: &[Found]) -> Result<Indexed> {
@@ -96,10 +112,16 @@ fn update(db: &Connection, location: &Location, found: &[Found]) -> Result<Index
 
     // In one statement, because FTS5 writes to disk at the start of each that may delete from it.
     let outdated: Vec<i64> = stored.values().map(|(file_id, _)| *file_id).collect();
-    db.execute("DELETE FROM file WHERE id IN (SELECT value FROM json_each(?))", [json!(outdated)])?;
+    db.execute(
+        "DELETE FROM file WHERE id IN (SELECT value FROM json_each(?))",
+        [json!(outdated)],
+    )?;
     let last_entry = entries::last_id(db)?;
     for batch in changed.chunks(BATCH) {
-        let summaries: Vec<_> = batch.par_iter().map(|file| discovery::summarize(location, file)).collect();
+        let summaries: Vec<_> = batch
+            .par_iter()
+            .map(|file| discovery::summarize(location, file))
+            .collect();
         for (file, summaries) in batch.iter().zip(summaries) {
             let file_id = (db
                 .prepare_cached("INSERT INTO file (location_id, path, stamp) VALUES (?, ?, ?)")?)
@@ -114,7 +136,11 @@ fn update(db: &Connection, location: &Location, found: &[Found]) -> Result<Index
     let sql = "UPDATE location SET fingerprint = ?, revision = iif(?, revision, random()) WHERE id = ? RETURNING revision";
     let is_same = changed.is_empty() && stored.is_empty();
     let revision = db.query_row(sql, (fingerprint(found), is_same, id), |row| row.get(0))?;
-    Ok(Indexed { location: location.clone(), id, revision })
+    Ok(Indexed {
+        location: location.clone(),
+        id,
+        revision,
+    })
 }
 
 fn register(db: &Connection, location: &Location) -> Result<i64> {
@@ -129,11 +155,16 @@ fn register(db: &Connection, location: &Location) -> Result<i64> {
 /// Done whenever a location is added, so that the index does not grow with every deleted checkout.
 fn forget_deleted_locations(db: &Connection) -> Result<()> {
     let mut all = db.prepare("SELECT root FROM location")?;
-    for root in all.query_map([], |row| row.get(0))?.collect::<Result<Vec<String>>>()? {
+    for root in all
+        .query_map([], |row| row.get(0))?
+        .collect::<Result<Vec<String>>>()?
+    {
         let path = Path::new(&root);
         let is_exact = path.is_absolute() && !root.contains(char::REPLACEMENT_CHARACTER);
         if is_exact
-            && path.symlink_metadata().is_err_and(|cause| cause.kind() == std::io::ErrorKind::NotFound)
+            && path
+                .symlink_metadata()
+                .is_err_and(|cause| cause.kind() == std::io::ErrorKind::NotFound)
         {
             db.execute("DELETE FROM location WHERE root = ?", [&root])?;
         }
@@ -146,7 +177,9 @@ type StoredFiles = HashMap<Vec<u8>, (i64, Option<i64>)>;
 
 fn stored_files(db: &Connection, location_id: i64) -> Result<StoredFiles> {
     db.prepare("SELECT path, id, stamp FROM file WHERE location_id = ?")?
-        .query_map([location_id], |row| Ok((row.get(0)?, (row.get(1)?, row.get(2)?))))?
+        .query_map([location_id], |row| {
+            Ok((row.get(0)?, (row.get(1)?, row.get(2)?)))
+        })?
         .collect()
 }
 
@@ -158,7 +191,11 @@ fn fingerprint(found: &[Found]) -> Option<i64> {
 }
 
 fn reader(location: &Location) -> String {
-    format!("{}{}", location.tool.map_or("", |_| "tool:"), location.assumed_format())
+    format!(
+        "{}{}",
+        location.tool.map_or("", |_| "tool:"),
+        location.assumed_format()
+    )
 }
 
 fn path_bytes(file: &Found) -> &[u8] {

@@ -27,15 +27,27 @@ impl Library {
         let root = real_folder(folder)?;
         let repository = repository::main_checkout(&root).unwrap_or_else(|| root.clone());
         let id = self.register(&repository)?;
-        Ok(Project { library: self.clone(), row_cache: self.row_cache(root.clone()), root, repository, id })
+        Ok(Project {
+            library: self.clone(),
+            row_cache: self.row_cache(root.clone()),
+            root,
+            repository,
+            id,
+        })
     }
 
     /// The nearest repository around `folder`, else `folder` itself. A repository at home, such as one
     /// of dotfiles, does not swallow every folder below it.
     pub fn project_around(&self, folder: &Path) -> Result<Project> {
         let folder = real_folder(folder)?;
-        let mut below_home = folder.ancestors().take_while(|ancestor| *ancestor != self.environment().home);
-        self.project(below_home.find(|ancestor| ancestor.join(".git").exists()).unwrap_or(&folder))
+        let mut below_home = folder
+            .ancestors()
+            .take_while(|ancestor| *ancestor != self.environment().home);
+        self.project(
+            below_home
+                .find(|ancestor| ancestor.join(".git").exists())
+                .unwrap_or(&folder),
+        )
     }
 }
 
@@ -66,12 +78,15 @@ impl Project {
 
 fn real_folder(folder: &Path) -> Result<PathBuf> {
     let real = dunce::canonicalize(folder).map_err(|cause| {
-        Error::io("open the project", folder, &cause)
-            .with_hint("check the path; if the project was moved, run `rolecall projects relink OLD NEW`")
+        Error::io("open the project", folder, &cause).with_hint(
+            "check the path; if the project was moved, run `rolecall projects relink OLD NEW`",
+        )
     })?;
     if !real.is_dir() {
         let message = format!("the project {} is not a folder", folder.display());
-        return Err(Error::new(ErrorCode::NotFound, message).with_hint("name the folder that holds it"));
+        return Err(
+            Error::new(ErrorCode::NotFound, message).with_hint("name the folder that holds it")
+        );
     }
     Ok(real)
 }

@@ -27,7 +27,11 @@ impl Library {
                 db.prepare("SELECT path, opened_at FROM project ORDER BY opened_at DESC, id DESC")?;
             let known = all.query_map([], |row| {
                 let path: String = row.get(0)?;
-                Ok(KnownProject { exists: Path::new(&path).is_dir(), path, opened_at: row.get(1)? })
+                Ok(KnownProject {
+                    exists: Path::new(&path).is_dir(),
+                    path,
+                    opened_at: row.get(1)?,
+                })
             })?;
             Ok(known.collect::<Result<_, _>>()?)
         })
@@ -38,15 +42,18 @@ impl Library {
         self.environment().require_person("relink a project")?;
         let old = self.recorded_path(old)?;
         let new = self.project(new)?;
-        let known = KnownProject { path: path_text(new.repository()), exists: true, opened_at: now() };
+        let known = KnownProject {
+            path: path_text(new.repository()),
+            exists: true,
+            opened_at: now(),
+        };
         self.store().write(|db| {
             if old != known.path {
-                db.execute("DELETE FROM project WHERE id = ?", [new.id()]).map_err(|cause| {
-                    match cause.sqlite_error_code() {
+                db.execute("DELETE FROM project WHERE id = ?", [new.id()])
+                    .map_err(|cause| match cause.sqlite_error_code() {
                         Some(rusqlite::ErrorCode::ConstraintViolation) => in_use(&known.path),
                         _ => cause.into(),
-                    }
-                })?;
+                    })?;
             }
             db.execute(
                 "UPDATE project SET path = ?, opened_at = ? WHERE path = ?",
@@ -70,18 +77,28 @@ impl Library {
 
     /// `typed` as it was recorded, with links resolved as far as it still exists.
     fn recorded_path(&self, typed: &Path) -> Result<String> {
-        let absolute = std::path::absolute(typed).map_err(|cause| Error::io("resolve", typed, &cause))?;
+        let absolute =
+            std::path::absolute(typed).map_err(|cause| Error::io("resolve", typed, &cause))?;
         let resolved = absolute.ancestors().filter_map(|existing| {
             let gone = absolute.strip_prefix(existing).ok()?;
-            Some(dunce::canonicalize(existing).ok()?.join(gone).components().collect::<std::path::PathBuf>())
+            Some(
+                dunce::canonicalize(existing)
+                    .ok()?
+                    .join(gone)
+                    .components()
+                    .collect::<std::path::PathBuf>(),
+            )
         });
         for candidate in resolved.map(|path| path_text(&path)) {
             if self.store().read(|db| id_of(db, &candidate))?.is_some() {
                 return Ok(candidate);
             }
         }
-        Err(Error::new(ErrorCode::NotFound, format!("no project is recorded at {}", typed.display()))
-            .with_hint("`rolecall projects list` shows the recorded paths"))
+        Err(Error::new(
+            ErrorCode::NotFound,
+            format!("no project is recorded at {}", typed.display()),
+        )
+        .with_hint("`rolecall projects list` shows the recorded paths"))
     }
 }
 
@@ -89,7 +106,9 @@ impl Project {
     /// Puts this project first among the recent ones.
     pub fn mark_opened(&self) -> Result<()> {
         let sql = "UPDATE project SET opened_at = ? WHERE id = ?";
-        self.library().store().write(|db| Ok(db.execute(sql, (now(), self.id())).map(drop)?))
+        self.library()
+            .store()
+            .write(|db| Ok(db.execute(sql, (now(), self.id())).map(drop)?))
     }
 }
 

@@ -10,9 +10,13 @@ pub(super) fn main_checkout(root: &Path) -> Option<PathBuf> {
     let private = path_in(&marker, "gitdir:")?;
     let common = path_in(&private.join("commondir"), "")?;
     // Any folder can hold files that point at a trusted repository. Only git makes one point back.
-    let is_acknowledged =
-        private.parent()? == common.join("worktrees") && path_in(&private.join("gitdir"), "")? == marker;
-    let checkout = if common.ends_with(".git") { common.parent()? } else { &common };
+    let is_acknowledged = private.parent()? == common.join("worktrees")
+        && path_in(&private.join("gitdir"), "")? == marker;
+    let checkout = if common.ends_with(".git") {
+        common.parent()?
+    } else {
+        &common
+    };
     is_acknowledged.then(|| checkout.to_owned())
 }
 

@@ -14,13 +14,19 @@ pub(super) struct Labels {
 impl Labels {
     pub fn of(project: &Project) -> Result<Self> {
         project.library().store().read(|db| {
-            let mut disabled = db.prepare_cached("SELECT name FROM disabled_name WHERE project_id = ?")?;
-            let mut folders =
-                db.prepare_cached("SELECT reference, folder FROM folder_label WHERE project_id = ?")?;
+            let mut disabled =
+                db.prepare_cached("SELECT name FROM disabled_name WHERE project_id = ?")?;
+            let mut folders = db.prepare_cached(
+                "SELECT reference, folder FROM folder_label WHERE project_id = ?",
+            )?;
             let id = [project.id()];
             Ok(Self {
-                disabled: disabled.query_map(id, |row| row.get(0))?.collect::<Result<_, _>>()?,
-                folders: folders.query_map(id, |row| row.try_into())?.collect::<Result<_, _>>()?,
+                disabled: disabled
+                    .query_map(id, |row| row.get(0))?
+                    .collect::<Result<_, _>>()?,
+                folders: folders
+                    .query_map(id, |row| row.try_into())?
+                    .collect::<Result<_, _>>()?,
             })
         })
     }

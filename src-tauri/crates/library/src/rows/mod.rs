@@ -38,7 +38,11 @@ pub struct Row {
     /// Whether the file reads as a definition.
     pub valid: bool,
     /// All of them, errors first. Only the first is sent.
-    #[serde(rename = "diagnostic", serialize_with = "first", skip_serializing_if = "Vec::is_empty")]
+    #[serde(
+        rename = "diagnostic",
+        serialize_with = "first",
+        skip_serializing_if = "Vec::is_empty"
+    )]
     #[ts(as = "Option<Diagnostic>", optional)]
     pub diagnostics: Vec<Diagnostic>,
     /// Whether this file holds its name in this project, even if it is invalid.
@@ -71,7 +75,8 @@ pub struct Row {
 impl Row {
     /// What commands call it: its name, or `TOOL:NAME` for another tool's file.
     pub fn reference(&self) -> String {
-        self.tool.map_or_else(|| self.name.clone(), |tool| format!("{tool}:{}", self.name))
+        self.tool
+            .map_or_else(|| self.name.clone(), |tool| format!("{tool}:{}", self.name))
     }
 }
 
@@ -92,7 +97,9 @@ impl Project {
     /// Does the part of the first [`rows`](Self::rows) that needs only the index.
     pub fn read_ahead(&self) -> Result<()> {
         let (labels, locations) = (Labels::of(self)?, self.locations());
-        self.library().cache().with(|db| self.row_cache.read_ahead(db, &locations, &labels))
+        self.library()
+            .cache()
+            .with(|db| self.row_cache.read_ahead(db, &locations, &labels))
     }
 
     pub(crate) fn load(&self) -> Result<Arc<Loaded>> {
@@ -100,8 +107,9 @@ impl Project {
         let locations = self.locations();
         self.library().cache().with(|db| {
             // Usually nothing has changed, so a new process reads the rows while it checks the files.
-            let indexed =
-                index::refresh(db, &locations, |db| self.row_cache.read_ahead(db, &locations, &labels))?;
+            let indexed = index::refresh(db, &locations, |db| {
+                self.row_cache.read_ahead(db, &locations, &labels)
+            })?;
             self.row_cache.get_or_read(db, indexed, &labels)
         })
     }
@@ -109,7 +117,13 @@ impl Project {
     pub(crate) fn recent_load(&self) -> Result<Arc<Loaded>> {
         if self.row_cache.is_current.load(Ordering::Acquire) {
             let labels = Labels::of(self)?;
-            if let Some(last) = self.row_cache.last.lock().as_ref().filter(|last| last.labels == labels) {
+            if let Some(last) = self
+                .row_cache
+                .last
+                .lock()
+                .as_ref()
+                .filter(|last| last.labels == labels)
+            {
                 return Ok(last.clone());
             }
         }
@@ -140,7 +154,12 @@ pub(crate) struct RowCache {
 }
 
 impl RowCache {
-    fn read_ahead(&self, db: &Connection, locations: &[Location], labels: &Labels) -> rusqlite::Result<()> {
+    fn read_ahead(
+        &self,
+        db: &Connection,
+        locations: &[Location],
+        labels: &Labels,
+    ) -> rusqlite::Result<()> {
         if self.last.lock().is_none() {
             self.get_or_read(db, index::last_seen(db, locations)?, labels)?;
         }
@@ -160,8 +179,12 @@ impl RowCache {
         }
         let mut rows = read_rows(db, &indexed)?;
         labels.apply(&mut rows);
-        let loaded =
-            Loaded { indexed, labels: labels.clone(), rows: rows.into(), collection: OnceLock::new() };
+        let loaded = Loaded {
+            indexed,
+            labels: labels.clone(),
+            rows: rows.into(),
+            collection: OnceLock::new(),
+        };
         Ok(self.last.lock().insert(Arc::new(loaded)).clone())
     }
 }
@@ -184,7 +207,11 @@ impl Loaded {
 fn read_rows(db: &Connection, indexed: &[Indexed]) -> rusqlite::Result<Vec<Row>> {
     let mut rows = Vec::new();
     for place in indexed {
-        rows.extend(index::load(db, place)?.into_iter().map(|entry| row(place, entry)));
+        rows.extend(
+            index::load(db, place)?
+                .into_iter()
+                .map(|entry| row(place, entry)),
+        );
     }
     convert::join_declared_roles(&mut rows);
     precedence::resolve(&mut rows);

@@ -17,21 +17,24 @@ pub(super) fn resolve(rows: &mut [Row]) {
         collate(&a.name, &b.name)
             .then_with(|| (rank(a), &a.source_path, a.id).cmp(&(rank(b), &b.source_path, b.id)))
     });
-    for rivals in
-        rows.chunk_by_mut(|a, b| (&a.name, a.tool, a.claims_name) == (&b.name, b.tool, b.claims_name))
+    for rivals in rows
+        .chunk_by_mut(|a, b| (&a.name, a.tool, a.claims_name) == (&b.name, b.tool, b.claims_name))
     {
         if rivals[0].claims_name {
             settle(rivals);
         }
         for row in rivals {
-            row.diagnostics.sort_by_key(|diagnostic| diagnostic.severity);
+            row.diagnostics
+                .sort_by_key(|diagnostic| diagnostic.severity);
         }
     }
 }
 
 /// `rivals` claim one name, within Rolecall's own locations or within one other tool's.
 fn settle(rivals: &mut [Row]) {
-    let Some((winner, others)) = rivals.split_first_mut() else { return };
+    let Some((winner, others)) = rivals.split_first_mut() else {
+        return;
+    };
     winner.effective = winner.tool.is_none();
     for row in others.iter_mut().filter(|row| row.scope != winner.scope) {
         row.shadowed_by = Some(winner.source_path.clone());
@@ -51,7 +54,9 @@ fn report_clash(rows: &mut [Row]) {
     let distinct: Vec<&str> = rows
         .iter()
         .map(|row| row.source_path.as_str())
-        .filter(|path| seen.insert(dunce::canonicalize(path).unwrap_or_else(|_| PathBuf::from(path))))
+        .filter(|path| {
+            seen.insert(dunce::canonicalize(path).unwrap_or_else(|_| PathBuf::from(path)))
+        })
         .collect();
     if distinct.len() < 2 {
         return;
@@ -60,12 +65,25 @@ fn report_clash(rows: &mut [Row]) {
     if distinct.len() > MOST_NAMED {
         files += &format!(" and {} more", distinct.len() - MOST_NAMED);
     }
-    let message = format!("the name `{}` is declared by {} files: {files}", rows[0].name, distinct.len());
+    let message = format!(
+        "the name `{}` is declared by {} files: {files}",
+        rows[0].name,
+        distinct.len()
+    );
     for row in rows {
-        let severity = if row.tool.is_some() { Severity::Warning } else { Severity::Error };
-        let clash = Diagnostic::new(&DUPLICATE_NAME, &message).with_hint("rename or delete all but one");
-        row.diagnostics
-            .push(clash.with_severity(severity).at(name_line(&row.source_path)).in_file(&row.source_path));
+        let severity = if row.tool.is_some() {
+            Severity::Warning
+        } else {
+            Severity::Error
+        };
+        let clash =
+            Diagnostic::new(&DUPLICATE_NAME, &message).with_hint("rename or delete all but one");
+        row.diagnostics.push(
+            clash
+                .with_severity(severity)
+                .at(name_line(&row.source_path))
+                .in_file(&row.source_path),
+        );
         row.valid &= severity == Severity::Warning;
     }
 }
@@ -77,8 +95,14 @@ fn name_line(path: &str) -> source::Position {
 
     let bytes = disk::read_limited(Path::new(path), ENOUGH).unwrap_or_default();
     let text = source::decode(&bytes).text;
-    let declares_name = |line: &source::Line<'_>| native::salvage::value(line.text, "name").is_some();
-    source::Position::of(&text, source::lines(&text).find(declares_name).map_or(0, |line| line.span.start))
+    let declares_name =
+        |line: &source::Line<'_>| native::salvage::value(line.text, "name").is_some();
+    source::Position::of(
+        &text,
+        source::lines(&text)
+            .find(declares_name)
+            .map_or(0, |line| line.span.start),
+    )
 }
 
 /// Dictionary order, as in OpenWaggle: case is ignored, and `_`, `-` and `.` come before digits.
@@ -87,5 +111,8 @@ fn collate(a: &str, b: &str) -> Ordering {
         b'_' => b'-' - 1,
         other => other.to_ascii_lowercase(),
     };
-    a.bytes().map(weight).cmp(b.bytes().map(weight)).then_with(|| a.cmp(b))
+    a.bytes()
+        .map(weight)
+        .cmp(b.bytes().map(weight))
+        .then_with(|| a.cmp(b))
 }

@@ -40,7 +40,9 @@ impl Project {
             }
         };
         let label = format!("run-{}", short_id(&id));
-        let worktree = needs_worktree.then(|| self.create_worktree(&label, self.root())).transpose()?;
+        let worktree = needs_worktree
+            .then(|| self.create_worktree(&label, self.root()))
+            .transpose()?;
         if needs_worktree {
             options.workspace = Some(Workspace::ShareParent);
         }
@@ -65,7 +67,14 @@ impl Project {
             still_needed(worktree);
             return Err(error);
         }
-        Ok(ActiveRun { project: self.clone(), id, snapshot, options, worktree, _lock: lock })
+        Ok(ActiveRun {
+            project: self.clone(),
+            id,
+            snapshot,
+            options,
+            worktree,
+            _lock: lock,
+        })
     }
 }
 
@@ -90,7 +99,10 @@ impl ActiveRun {
     /// Takes the right to edit the checkout, or returns `None` while a step of another run has it.
     pub fn try_lock_checkout(&self) -> Result<Option<FileLock>> {
         let root = self.project.root();
-        let checkout = root.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(root);
+        let checkout = root
+            .ancestors()
+            .find(|folder| folder.join(".git").exists())
+            .unwrap_or(root);
         let name = format!("checkout-{}", digest::of_bytes(path_text(checkout)));
         FileLock::try_acquire(&self.project.run_lock_path(&self.id).with_file_name(name))
     }
@@ -99,12 +111,26 @@ impl ActiveRun {
     pub fn create_session(&self, launch: &Launch) -> Result<Session> {
         self.project.library().store().write(|db| {
             let session = self.project.store_session(
-                &NewSession { options: self.options.clone(), ..NewSession::default() },
+                &NewSession {
+                    options: self.options.clone(),
+                    ..NewSession::default()
+                },
                 Some(&self.snapshot.agents[launch.step]),
-                self.worktree.as_ref().map(|worktree| worktree.path.as_path()),
+                self.worktree
+                    .as_ref()
+                    .map(|worktree| worktree.path.as_path()),
             )?;
-            let sql = "INSERT INTO run_session (session_id, run_id, step, assigned) VALUES (?, ?, ?, ?)";
-            db.execute(sql, (&session.id, &self.id, launch.step as i64, json!(launch.group)))?;
+            let sql =
+                "INSERT INTO run_session (session_id, run_id, step, assigned) VALUES (?, ?, ?, ?)";
+            db.execute(
+                sql,
+                (
+                    &session.id,
+                    &self.id,
+                    launch.step as i64,
+                    json!(launch.group),
+                ),
+            )?;
             Ok(session)
         })
     }
@@ -116,7 +142,10 @@ impl ActiveRun {
 
     pub fn save_progress(&self, progress: &[StepProgress]) -> Result<()> {
         self.project
-            .execute("UPDATE run SET progress = ? WHERE id = ?", (json!(progress), &self.id))
+            .execute(
+                "UPDATE run SET progress = ? WHERE id = ?",
+                (json!(progress), &self.id),
+            )
             .map(drop)
     }
 
@@ -129,7 +158,10 @@ impl ActiveRun {
     pub fn finish(&self, status: RunStatus, error: Option<String>) -> Result<Run> {
         let worktree = still_needed(self.worktree.clone());
         self.project.library().store().write(|db| {
-            db.execute("UPDATE run SET worktree = ? WHERE id = ?", (json!(worktree), &self.id))?;
+            db.execute(
+                "UPDATE run SET worktree = ? WHERE id = ?",
+                (json!(worktree), &self.id),
+            )?;
             self.project.close_run(&self.id, status, error)
         })?;
         self.project.run(&self.id)

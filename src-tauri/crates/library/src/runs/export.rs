@@ -51,18 +51,34 @@ impl Run {
 
     /// The patches with these ids, or with none given all of them, as one diff.
     pub fn diff(&self, ids: &[String]) -> Result<String> {
-        Ok(self.patches(ids)?.into_iter().map(|(_, patch)| patch.diff).collect())
+        Ok(self
+            .patches(ids)?
+            .into_iter()
+            .map(|(_, patch)| patch.diff)
+            .collect())
     }
 
     /// In the order in which they were recorded, since a later one may build on an earlier.
     fn patches(&self, ids: &[String]) -> Result<Vec<(&String, Patch)>> {
-        let all = || self.artifacts.iter().filter(|artifact| artifact.kind == PATCH);
+        let all = || {
+            self.artifacts
+                .iter()
+                .filter(|artifact| artifact.kind == PATCH)
+        };
         if let Some(unknown) = ids.iter().find(|id| all().all(|patch| patch.id != **id)) {
-            return Err(Error::new(ErrorCode::NotFound, format!("the run has no patch `{unknown}`"))
-                .with_hint(format!("`rolecall runs show {}` lists its patches", self.summary.id)));
+            return Err(Error::new(
+                ErrorCode::NotFound,
+                format!("the run has no patch `{unknown}`"),
+            )
+            .with_hint(format!(
+                "`rolecall runs show {}` lists its patches",
+                self.summary.id
+            )));
         }
         let chosen = all().filter(|artifact| ids.is_empty() || ids.contains(&artifact.id));
-        Ok(chosen.filter_map(|artifact| Some((&artifact.id, artifact.patch()?))).collect())
+        Ok(chosen
+            .filter_map(|artifact| Some((&artifact.id, artifact.patch()?)))
+            .collect())
     }
 }
 
@@ -72,16 +88,24 @@ impl Project {
         self.environment().require_person("apply a run's patches")?;
         let run = self.run(run_id)?;
         let already_applied = self.patches_held(&run, ids)?;
-        let missing = run.patches(ids)?.into_iter().filter(|(id, _)| !already_applied.contains(id));
-        let (applied, text): (Vec<_>, String) = missing.map(|(id, patch)| (id.clone(), patch.diff)).unzip();
+        let missing = run
+            .patches(ids)?
+            .into_iter()
+            .filter(|(id, _)| !already_applied.contains(id));
+        let (applied, text): (Vec<_>, String) =
+            missing.map(|(id, patch)| (id.clone(), patch.diff)).unzip();
         if !applied.is_empty() {
             Diff::new(&text)?.apply(self.root()).map_err(|cause| {
                 let message = format!("nothing was applied, because of a conflict ({cause})");
-                Error::new(ErrorCode::Conflict, message)
-                    .with_hint("the files have changed since the run, or the patch builds on an earlier one")
+                Error::new(ErrorCode::Conflict, message).with_hint(
+                    "the files have changed since the run, or the patch builds on an earlier one",
+                )
             })?;
         }
-        Ok(AppliedPatches { applied, already_applied })
+        Ok(AppliedPatches {
+            applied,
+            already_applied,
+        })
     }
 
     /// The ids of the run's patches that this checkout holds now.
@@ -115,7 +139,9 @@ fn to_sarif(finding: Finding) -> sarif::Finding {
     };
     sarif::Finding {
         // A score belongs to a rule, so findings that have none share one only with their equals.
-        rule: finding.detection_id.unwrap_or_else(|| format!("{}-finding", finding.severity)),
+        rule: finding
+            .detection_id
+            .unwrap_or_else(|| format!("{}-finding", finding.severity)),
         level,
         message: format!("{}\n\n{}", finding.title, finding.description),
         path: Some(finding.properties.file_path),

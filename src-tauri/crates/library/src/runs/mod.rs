@@ -97,8 +97,9 @@ impl Project {
     /// Newest first.
     pub fn runs(&self) -> Result<Vec<RunSummary>> {
         self.notice_interrupted_runs()?;
-        let sql =
-            format!("{WAITING} SELECT {SUMMARY} FROM run WHERE project_id = ?3 ORDER BY started_at DESC");
+        let sql = format!(
+            "{WAITING} SELECT {SUMMARY} FROM run WHERE project_id = ?3 ORDER BY started_at DESC"
+        );
         self.query(&sql, (FINDING, PATCH, self.id()), read_summary)
     }
 
@@ -114,11 +115,17 @@ impl Project {
         let mut run = match found.pop() {
             Some(run) if found.is_empty() => run,
             Some(_) => {
-                return Err(Error::new(ErrorCode::Usage, format!("several runs' ids begin with `{id}`")));
+                return Err(Error::new(
+                    ErrorCode::Usage,
+                    format!("several runs' ids begin with `{id}`"),
+                ));
             }
             None => {
-                return Err(Error::new(ErrorCode::NotFound, format!("this project has no run `{id}`"))
-                    .with_hint("`rolecall runs list` shows its runs"));
+                return Err(Error::new(
+                    ErrorCode::NotFound,
+                    format!("this project has no run `{id}`"),
+                )
+                .with_hint("`rolecall runs list` shows its runs"));
             }
         };
         self.add_sessions(&mut run)?;
@@ -130,7 +137,10 @@ impl Project {
     pub fn cancel_run(&self, id: &str) -> Result<Run> {
         self.environment().require_person("cancel a run")?;
         let run = self.run(id)?;
-        self.execute("UPDATE run SET cancel_requested = 1 WHERE id = ?", [&run.summary.id])?;
+        self.execute(
+            "UPDATE run SET cancel_requested = 1 WHERE id = ?",
+            [&run.summary.id],
+        )?;
         Ok(run)
     }
 
@@ -139,8 +149,11 @@ impl Project {
         self.environment().require_person("delete a run")?;
         let mut run = self.run(id)?;
         if !run.summary.status.has_ended() {
-            return Err(Error::new(ErrorCode::Conflict, format!("run {id} is still running"))
-                .with_hint(format!("wait for it, or stop it with `rolecall runs cancel {id}`")));
+            return Err(
+                Error::new(ErrorCode::Conflict, format!("run {id} is still running")).with_hint(
+                    format!("wait for it, or stop it with `rolecall runs cancel {id}`"),
+                ),
+            );
         }
         self.execute("DELETE FROM run WHERE id = ?", [&run.summary.id])?;
         // Absent if the data folder was tidied by hand.
@@ -155,10 +168,12 @@ impl Project {
              FROM run_session JOIN session ON session.id = session_id
              WHERE run_id = ? ORDER BY run_session.rowid"
         );
-        let copies: Vec<(u8, String, _, bool)> = self.query(&sql, [&run.summary.id], |row| row.try_into())?;
+        let copies: Vec<(u8, String, _, bool)> =
+            self.query(&sql, [&run.summary.id], |row| row.try_into())?;
         for (step, session, output, is_waiting) in copies {
             let step = &mut run.steps[usize::from(step)];
-            step.waiting.extend((is_waiting && run.summary.waiting).then(|| session.clone()));
+            step.waiting
+                .extend((is_waiting && run.summary.waiting).then(|| session.clone()));
             step.sessions.push(session);
             let is_done = step.progress.status == RunStatus::Completed && step.progress.copies == 1;
             if is_done && step.planned.produces.is_empty() {
@@ -183,20 +198,32 @@ impl Project {
     fn close_run(&self, id: &str, status: RunStatus, error: Option<String>) -> Result<()> {
         self.library().store().write(|db| {
             let sql = "SELECT progress FROM run WHERE id = ? AND status = 'running'";
-            let open = self.query(sql, [id], |row| row.get::<_, Json<Vec<StepProgress>>>(0))?.pop();
-            let Some(Json(mut progress)) = open else { return Ok(()) };
+            let open = self
+                .query(sql, [id], |row| row.get::<_, Json<Vec<StepProgress>>>(0))?
+                .pop();
+            let Some(Json(mut progress)) = open else {
+                return Ok(());
+            };
             for step in progress.iter_mut().filter(|step| !step.status.has_ended()) {
-                step.status = if step.status == RunStatus::Running { status } else { RunStatus::Cancelled };
+                step.status = if step.status == RunStatus::Running {
+                    status
+                } else {
+                    RunStatus::Cancelled
+                };
                 step.reason = Some("the run ended before this step did".to_owned());
             }
-            let sql = "UPDATE run SET status = ?, error = ?, progress = ?, ended_at = ? WHERE id = ?";
+            let sql =
+                "UPDATE run SET status = ?, error = ?, progress = ?, ended_at = ? WHERE id = ?";
             db.execute(sql, (status.as_str(), error, json!(progress), now(), id))?;
             Ok(())
         })
     }
 
     fn run_lock_path(&self, id: &str) -> PathBuf {
-        self.environment().data_dir.join("locks").join(format!("run-{id}"))
+        self.environment()
+            .data_dir
+            .join("locks")
+            .join(format!("run-{id}"))
     }
 }
 
@@ -232,7 +259,9 @@ fn read_run(row: &Row) -> rusqlite::Result<Run> {
         summary: read_summary(row)?,
         description: row.get("description")?,
         error: row.get("error")?,
-        worktree: row.get::<_, Option<Json<_>>>("worktree")?.map(|json| json.0),
+        worktree: row
+            .get::<_, Option<Json<_>>>("worktree")?
+            .map(|json| json.0),
         steps: steps.into_iter().zip(progress).map(step).collect(),
         artifacts: Vec::new(),
     })

@@ -36,7 +36,11 @@ pub struct Highlighter {
 
 impl Highlighter {
     pub fn name(&self, name: &str) -> Vec<Part> {
-        parts(name, 0..name.len(), &self.matches(name, &self.in_names, self.name_start.as_deref()))
+        parts(
+            name,
+            0..name.len(),
+            &self.matches(name, &self.in_names, self.name_start.as_deref()),
+        )
     }
 
     /// One line of `description` that shows its first match, with `…` where it was cut.
@@ -46,12 +50,19 @@ impl Highlighter {
         let start = match matches.first() {
             Some(first) if first.start > VISIBLE_BYTES => {
                 let earliest = line.ceil_char_boundary(first.start - CONTEXT_BYTES);
-                line[earliest..first.start].find(' ').map_or(earliest, |space| earliest + space + 1)
+                line[earliest..first.start]
+                    .find(' ')
+                    .map_or(earliest, |space| earliest + space + 1)
             }
             _ => 0,
         };
         let end = line.floor_char_boundary(start + EXCERPT_BYTES);
-        let cut = |is_cut: bool| is_cut.then(|| Part { text: "…".to_owned(), matched: false });
+        let cut = |is_cut: bool| {
+            is_cut.then(|| Part {
+                text: "…".to_owned(),
+                matched: false,
+            })
+        };
         cut(start > 0)
             .into_iter()
             .chain(parts(&line, start..end, &matches))
@@ -60,23 +71,35 @@ impl Highlighter {
     }
 
     /// The matched byte ranges, ordered by their start. They may overlap.
-    fn matches(&self, text: &str, fragments: &[String], unfinished: Option<&str>) -> Vec<Range<usize>> {
+    fn matches(
+        &self,
+        text: &str,
+        fragments: &[String],
+        unfinished: Option<&str>,
+    ) -> Vec<Range<usize>> {
         let mut found = Vec::new();
         if !self.phrases.is_empty() || unfinished.is_some() {
             let terms: Vec<Term> = terms(text).collect();
             for start in 0..terms.len() {
                 let rest = &terms[start..];
                 found.extend(
-                    self.phrases.iter().filter_map(|phrase| span(rest, phrase, |term, word| term == word)),
+                    self.phrases
+                        .iter()
+                        .filter_map(|phrase| span(rest, phrase, |term, word| term == word)),
                 );
-                found.extend(
-                    unfinished.and_then(|phrase| span(rest, phrase, |term, word| term.starts_with(word))),
-                );
+                found
+                    .extend(unfinished.and_then(|phrase| {
+                        span(rest, phrase, |term, word| term.starts_with(word))
+                    }));
             }
         }
         let lower_case = text.to_ascii_lowercase();
         for fragment in fragments {
-            found.extend(lower_case.match_indices(fragment.as_str()).map(|(at, _)| at..at + fragment.len()));
+            found.extend(
+                lower_case
+                    .match_indices(fragment.as_str())
+                    .map(|(at, _)| at..at + fragment.len()),
+            );
         }
         found.sort_by_key(|span| span.start);
         found
@@ -87,7 +110,11 @@ impl Highlighter {
 fn span(terms: &[Term], phrase: &str, agree: fn(&str, &str) -> bool) -> Option<Range<usize>> {
     let mut end = 0;
     for (position, word) in phrase.split(' ').enumerate() {
-        end = terms.get(position).filter(|term| agree(&term.text, word))?.span.end;
+        end = terms
+            .get(position)
+            .filter(|term| agree(&term.text, word))?
+            .span
+            .end;
     }
     Some(terms.first()?.span.start..end)
 }
@@ -100,7 +127,10 @@ fn parts(text: &str, shown: Range<usize>, matches: &[Range<usize>]) -> Vec<Part>
         match parts.last_mut() {
             _ if end == position => {}
             Some(last) if last.matched == matched => last.text.push_str(&text[position..end]),
-            _ => parts.push(Part { text: text[position..end].to_owned(), matched }),
+            _ => parts.push(Part {
+                text: text[position..end].to_owned(),
+                matched,
+            }),
         }
         position = end;
     };
@@ -118,13 +148,23 @@ mod tests {
 
     fn highlighter(phrases: &[&str], in_names: &[&str]) -> Highlighter {
         let owned = |texts: &[&str]| texts.iter().map(|&text| text.to_owned()).collect();
-        Highlighter { phrases: owned(phrases), in_names: owned(in_names), ..Highlighter::default() }
+        Highlighter {
+            phrases: owned(phrases),
+            in_names: owned(in_names),
+            ..Highlighter::default()
+        }
     }
 
     fn shown(parts: Vec<Part>) -> String {
         parts
             .into_iter()
-            .map(|part| if part.matched { format!("[{}]", part.text) } else { part.text })
+            .map(|part| {
+                if part.matched {
+                    format!("[{}]", part.text)
+                } else {
+                    part.text
+                }
+            })
             .collect()
     }
 
@@ -139,14 +179,20 @@ mod tests {
 
     #[test]
     fn a_name_is_marked_inside_its_words() {
-        assert_eq!(shown(highlighter(&[], &["forms"]).name("WinFormsExpert")), "Win[Forms]Expert");
+        assert_eq!(
+            shown(highlighter(&[], &["forms"]).name("WinFormsExpert")),
+            "Win[Forms]Expert"
+        );
     }
 
     #[test]
     fn the_excerpt_moves_to_a_late_match() {
         let description = format!("{}finds the needle{}", "été ".repeat(100), " é".repeat(300));
         let excerpt = shown(highlighter(&["needle"], &[]).excerpt(&description));
-        assert!(excerpt.starts_with("…été été finds the [needle] é"), "{excerpt}");
+        assert!(
+            excerpt.starts_with("…été été finds the [needle] é"),
+            "{excerpt}"
+        );
         assert!(excerpt.ends_with('…') && excerpt.len() < description.len() / 3);
     }
 }

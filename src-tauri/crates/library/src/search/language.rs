@@ -23,7 +23,9 @@ pub fn stem(word: &str) -> String {
 
 /// What `word` stands for, if it is a known abbreviation.
 pub fn long_form(word: &str) -> Option<&'static str> {
-    glossary().find(|(short, _)| *short == word).map(|(_, long)| long)
+    glossary()
+        .find(|(short, _)| *short == word)
+        .map(|(_, long)| long)
 }
 
 /// Whether `word` is more likely complete than the start of another: `pr` is seldom `prompt`.
@@ -33,7 +35,9 @@ pub fn is_short_abbreviation(word: &str) -> bool {
 
 /// Every abbreviation, with what it stands for.
 pub fn glossary() -> impl Iterator<Item = (&'static str, &'static str)> {
-    let entries = include_str!("glossary.txt").lines().filter(|line| !line.starts_with('#'));
+    let entries = include_str!("glossary.txt")
+        .lines()
+        .filter(|line| !line.starts_with('#'));
     entries.filter_map(|line| line.split_once(' '))
 }
 
@@ -45,7 +49,10 @@ mod tests {
     #[test]
     fn the_glossary_is_written_in_terms_and_has_each_abbreviation_once() {
         for (short, long) in glossary() {
-            assert_eq!((normalize(short).as_str(), normalize(long).as_str()), (short, long));
+            assert_eq!(
+                (normalize(short).as_str(), normalize(long).as_str()),
+                (short, long)
+            );
             assert_eq!(long_form(short), Some(long));
             assert!(!is_stop_word(short), "{short} would never be looked up");
         }

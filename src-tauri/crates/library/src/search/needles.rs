@@ -14,14 +14,27 @@ pub struct Needles {
 
 impl Needles {
     pub fn new<'a>(pieces: impl IntoIterator<Item = &'a str>) -> Self {
-        let finders: Vec<_> =
-            pieces.into_iter().map(|piece| Finder::new(&piece.to_lowercase()).into_owned()).collect();
-        Self { are_ascii: finders.iter().all(|finder| finder.needle().is_ascii()), finders }
+        let finders: Vec<_> = pieces
+            .into_iter()
+            .map(|piece| Finder::new(&piece.to_lowercase()).into_owned())
+            .collect();
+        Self {
+            are_ascii: finders.iter().all(|finder| finder.needle().is_ascii()),
+            finders,
+        }
     }
 
     pub fn are_in(&self, text: &str) -> bool {
-        let text = if self.are_ascii { text.to_ascii_lowercase() } else { text.to_lowercase() };
-        !self.finders.is_empty() && self.finders.iter().all(|finder| finder.find(text.as_bytes()).is_some())
+        let text = if self.are_ascii {
+            text.to_ascii_lowercase()
+        } else {
+            text.to_lowercase()
+        };
+        !self.finders.is_empty()
+            && self
+                .finders
+                .iter()
+                .all(|finder| finder.find(text.as_bytes()).is_some())
     }
 
     /// A file that cannot be read holds nothing, and its row already says why.

@@ -48,7 +48,9 @@ impl Query {
                 query.filters.extend(filters);
                 after.trim_start()
             } else {
-                let after = rest.trim_start_matches(|letter: char| !letter.is_whitespace()).trim_start();
+                let after = rest
+                    .trim_start_matches(|letter: char| !letter.is_whitespace())
+                    .trim_start();
                 query.text.push_str(&rest[..rest.len() - after.len()]);
                 after
             };
@@ -62,22 +64,32 @@ impl Query {
         let mut filters = Vec::new();
         for argument in arguments.iter().map(AsRef::as_ref) {
             // The shell has taken the quotes off `folder:"My Team"`.
-            let requoted = argument.split_once(':').map(|(key, value)| format!("{key}:\"{value}\""));
-            let mut readings =
-                [Self::parse(argument), Self::parse(&requoted.unwrap_or_default())].into_iter();
+            let requoted = argument
+                .split_once(':')
+                .map(|(key, value)| format!("{key}:\"{value}\""));
+            let mut readings = [
+                Self::parse(argument),
+                Self::parse(&requoted.unwrap_or_default()),
+            ]
+            .into_iter();
             let query = readings.find(|query| query.text.is_empty() && !query.filters.is_empty()).ok_or_else(|| {
                 Error::new(ErrorCode::Usage, format!("`{argument}` is not a filter"))
                     .with_hint("use format:, scope:, tool:, access:, folder:, from: or is:; `agents search` takes words")
             })?;
             filters.extend(query.filters);
         }
-        Ok(Self { text: String::new(), filters })
+        Ok(Self {
+            text: String::new(),
+            filters,
+        })
     }
 
     /// Filters with the same key are alternatives, and those with different keys must all hold.
     pub fn admits(&self, row: &Row) -> bool {
         self.filters.iter().all(|filter| {
-            self.filters.iter().any(|other| discriminant(other) == discriminant(filter) && other.admits(row))
+            self.filters
+                .iter()
+                .any(|other| discriminant(other) == discriminant(filter) && other.admits(row))
         })
     }
 }
@@ -92,7 +104,9 @@ impl Filter {
             Self::Tool(name) => may_use(row, name),
             Self::Folder(wanted) => row.folder.as_ref().is_some_and(|folder| {
                 let folder = folder.to_lowercase();
-                folder.strip_prefix(wanted).is_some_and(|below| below.is_empty() || below.starts_with('/'))
+                folder
+                    .strip_prefix(wanted)
+                    .is_some_and(|below| below.is_empty() || below.starts_with('/'))
             }),
             Self::Is(State::Valid) => row.valid,
             Self::Is(State::Invalid) => !row.valid,
@@ -106,8 +120,14 @@ impl Filter {
 
 /// An agent without an allowlist has every tool that its access allows.
 fn may_use(row: &Row, tool: &str) -> bool {
-    match row.tools.as_deref().map(serde_json::from_str::<Vec<String>>) {
-        Some(Ok(listed)) => listed.iter().any(|granted| tools::covers(&granted.to_lowercase(), tool)),
+    match row
+        .tools
+        .as_deref()
+        .map(serde_json::from_str::<Vec<String>>)
+    {
+        Some(Ok(listed)) => listed
+            .iter()
+            .any(|granted| tools::covers(&granted.to_lowercase(), tool)),
         _ => row.access >= Access::of_tool(tool),
     }
 }
@@ -130,7 +150,11 @@ fn leading_filter(text: &str) -> Option<(Vec<Filter>, &str)> {
         "from" if value == "rolecall" => vec![Filter::From(None)],
         "from" => named(&value, |owner| Filter::From(Some(owner))),
         // Claude Code is a tool too, and no agent's tool has such a name.
-        "tool" => vec![value.parse().map_or(Filter::Tool(value), |owner| Filter::From(Some(owner)))],
+        "tool" => vec![
+            value
+                .parse()
+                .map_or(Filter::Tool(value), |owner| Filter::From(Some(owner))),
+        ],
         "folder" => vec![Filter::Folder(value.trim_matches('/').to_owned())],
         _ => return None,
     };
@@ -143,8 +167,17 @@ fn named<T: Keyword>(value: &str, filter: fn(T) -> Filter) -> Vec<Filter> {
     if let Ok(exact) = value.parse() {
         return vec![filter(exact)];
     }
-    let fits = |word: &str| word.split('-').chain([word]).any(|part| part.starts_with(value));
-    T::ALL.iter().zip(T::WORDS).filter(|(_, word)| fits(word)).map(|(&keyword, _)| filter(keyword)).collect()
+    let fits = |word: &str| {
+        word.split('-')
+            .chain([word])
+            .any(|part| part.starts_with(value))
+    };
+    T::ALL
+        .iter()
+        .zip(T::WORDS)
+        .filter(|(_, word)| fits(word))
+        .map(|(&keyword, _)| filter(keyword))
+        .collect()
 }
 
 #[cfg(test)]
@@ -153,8 +186,9 @@ mod tests {
 
     #[test]
     fn filters_leave_the_text_as_it_was_typed() {
-        let query =
-            Query::parse(" Format:copilot slow  sql folder:\"My Team/\" is:inv queries scope:project ");
+        let query = Query::parse(
+            " Format:copilot slow  sql folder:\"My Team/\" is:inv queries scope:project ",
+        );
         assert_eq!(query.text, "slow  sql queries");
         assert_eq!(
             query.filters,
@@ -169,10 +203,22 @@ mod tests {
 
     #[test]
     fn anything_else_is_text() {
-        for typed in
-            ["c++ NOT \"rust", "format: x", "is:odd", "http://a.b", "name:x*", "é:ü :", "folder:\"\""]
-        {
-            assert_eq!(Query::parse(typed), Query { text: typed.into(), filters: Vec::new() });
+        for typed in [
+            "c++ NOT \"rust",
+            "format: x",
+            "is:odd",
+            "http://a.b",
+            "name:x*",
+            "é:ü :",
+            "folder:\"\"",
+        ] {
+            assert_eq!(
+                Query::parse(typed),
+                Query {
+                    text: typed.into(),
+                    filters: Vec::new()
+                }
+            );
         }
     }
 }

@@ -78,11 +78,22 @@ impl<'a> Ranking<'a> {
         let meant = words.corrected.as_deref().unwrap_or(text);
         let similarities = encoder.and_then(|encoder| {
             let found = project.similarities(&encoder, &loaded.rows, meant, started);
-            found.inspect_err(|reason| notice = Some(reason.to_string())).ok()
+            found
+                .inspect_err(|reason| notice = Some(reason.to_string()))
+                .ok()
         });
         let notice = notice.map(|reason| format!("answered by words alone: {reason}"));
         let in_files = request.body.then(|| Needles::new(pieces(text)));
-        Ok(Self { request, query, loaded, words, in_files, similarities, notice, lacks_model })
+        Ok(Self {
+            request,
+            query,
+            loaded,
+            words,
+            in_files,
+            similarities,
+            notice,
+            lacks_model,
+        })
     }
 
     /// The requested page of the rows that `is_wanted` and the query's filters admit.
@@ -111,7 +122,10 @@ impl<'a> Ranking<'a> {
                 .for_each(|candidate| candidate.by_words = IN_FILE);
         }
         let matches = best_first(candidates);
-        let page = matches.iter().skip(self.request.offset).take(self.request.limit.unwrap_or(usize::MAX));
+        let page = matches
+            .iter()
+            .skip(self.request.offset)
+            .take(self.request.limit.unwrap_or(usize::MAX));
         SearchResults {
             hits: page.map(|candidate| self.hit(candidate)).collect(),
             total: matches.len(),
@@ -133,7 +147,10 @@ impl<'a> Ranking<'a> {
 }
 
 /// The rows and the model, which take about as long as each other and so are loaded together.
-fn load(project: &Project, mode: SearchMode) -> (Result<Arc<Loaded>>, Result<Option<Arc<Encoder>>>) {
+fn load(
+    project: &Project,
+    mode: SearchMode,
+) -> (Result<Arc<Loaded>>, Result<Option<Arc<Encoder>>>) {
     if mode == SearchMode::Words {
         return (project.recent_load(), Ok(None));
     }
@@ -156,8 +173,11 @@ fn by_words(
     loop {
         let matches = project.library().cache().with(|db| {
             let snapshot = db.transaction_with_behavior(rusqlite::TransactionBehavior::Deferred)?;
-            let is_usable = reloads == MOST_RELOADS || index::is_unchanged(&snapshot, &loaded.indexed)?;
-            is_usable.then(|| words::rank(&snapshot, loaded.collection(), text, is_real_word)).transpose()
+            let is_usable =
+                reloads == MOST_RELOADS || index::is_unchanged(&snapshot, &loaded.indexed)?;
+            is_usable
+                .then(|| words::rank(&snapshot, loaded.collection(), text, is_real_word))
+                .transpose()
         })?;
         match matches {
             Some(matches) => return Ok((loaded, matches)),
@@ -169,11 +189,15 @@ fn by_words(
 /// Every match scores the same, which leaves them in order of name. No text matches every row.
 fn by_substring(rows: &[Row], text: &str) -> WordMatches {
     let needles = Needles::new([text]);
-    let is_match =
-        |row: &Row| text.is_empty() || needles.are_in(&row.name) || needles.are_in(&row.description);
+    let is_match = |row: &Row| {
+        text.is_empty() || needles.are_in(&row.name) || needles.are_in(&row.description)
+    };
     let marked = Vec::from_iter((!text.is_empty()).then(|| text.to_ascii_lowercase()));
     WordMatches {
-        scores: rows.iter().map(|row| if is_match(row) { IN_FILE } else { 0.0 }).collect(),
+        scores: rows
+            .iter()
+            .map(|row| if is_match(row) { IN_FILE } else { 0.0 })
+            .collect(),
         highlighter: Highlighter {
             in_names: marked.clone(),
             in_descriptions: marked,
@@ -189,14 +213,20 @@ fn pieces(text: &str) -> Vec<&str> {
         .split(|letter: char| letter.is_whitespace() || letter == '"')
         .filter(|piece| !piece.is_empty())
         .collect();
-    let telling: Vec<&str> =
-        all.iter().copied().filter(|piece| !is_stop_word(&piece.to_lowercase())).collect();
+    let telling: Vec<&str> = all
+        .iter()
+        .copied()
+        .filter(|piece| !is_stop_word(&piece.to_lowercase()))
+        .collect();
     if telling.is_empty() { all } else { telling }
 }
 
 /// The candidates that share a word, and the few others that are related.
 fn best_first(mut candidates: Vec<Candidate>) -> Vec<Candidate> {
-    let nearest = candidates.iter().map(|candidate| candidate.by_meaning).fold(0.0, f32::max);
+    let nearest = candidates
+        .iter()
+        .map(|candidate| candidate.by_meaning)
+        .fold(0.0, f32::max);
     let least = LEAST_RELATED.max(nearest * SHARE_OF_NEAREST);
     candidates.retain(|candidate| candidate.by_words > 0.0 || candidate.by_meaning >= least);
 

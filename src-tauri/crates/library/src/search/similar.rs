@@ -34,15 +34,22 @@ impl Project {
         let subject = self.preview(source_path, name)?;
         let rows = self.recent_rows()?;
         let is_subject = |row: &Row| row.source_path == source_path && row.name == subject.row.name;
-        let Some(at) = rows.iter().position(|row| is_subject(row) && row.claims_name) else {
+        let Some(at) = rows
+            .iter()
+            .position(|row| is_subject(row) && row.claims_name)
+        else {
             return Ok(Vec::new());
         };
-        let vectors = self.library().stored_vectors(&Vec::from_iter(rows.iter().map(Text::description)))?;
+        let vectors = self
+            .library()
+            .stored_vectors(&Vec::from_iter(rows.iter().map(Text::description)))?;
         let words = distinct_words(&rows[at]);
         let similarity = |position: usize| {
             let by_words = overlap(&words, &distinct_words(&rows[position]));
-            let by_meaning =
-                vectors[at].as_ref().zip(vectors[position].as_ref()).map_or(0.0, |(a, b)| a.similarity(b));
+            let by_meaning = vectors[at]
+                .as_ref()
+                .zip(vectors[position].as_ref())
+                .map_or(0.0, |(a, b)| a.similarity(b));
             (by_words >= LEAST_BY_WORDS || by_meaning >= LEAST_BY_MEANING)
                 .then(|| by_words.max(by_meaning).min(1.0))
         };
@@ -56,7 +63,9 @@ impl Project {
         let is_identical = |row: &Row| {
             row.description == subject.row.description
                 && !subject.body.is_empty()
-                && self.preview(&row.source_path, &row.name).is_ok_and(|other| other.body == subject.body)
+                && self
+                    .preview(&row.source_path, &row.name)
+                    .is_ok_and(|other| other.body == subject.body)
         };
         let similar = |(row, similarity): (&Row, f32)| Similar {
             row: row.clone(),
@@ -69,7 +78,9 @@ impl Project {
 
 fn distinct_words(row: &Row) -> HashSet<Cow<'_, str>> {
     let all = terms(&row.name).chain(terms(&row.description));
-    all.map(|term| term.text).filter(|word| !is_stop_word(word)).collect()
+    all.map(|term| term.text)
+        .filter(|word| !is_stop_word(word))
+        .collect()
 }
 
 /// The Dice coefficient.

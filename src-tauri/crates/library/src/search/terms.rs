@@ -5,7 +5,12 @@ use std::{borrow::Cow, ops::Range};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 /// Names whose punctuation is their meaning, each with the spelling that agent names use for it.
-const SYMBOLIC: [(&str, &str); 4] = [("c++", "cpp"), ("c#", "csharp"), ("f#", "fsharp"), (".net", "dotnet")];
+const SYMBOLIC: [(&str, &str); 4] = [
+    ("c++", "cpp"),
+    ("c#", "csharp"),
+    ("f#", "fsharp"),
+    (".net", "dotnet"),
+];
 
 /// One word, in lower case and without accents.
 #[derive(Debug)]
@@ -54,7 +59,10 @@ fn next_term(text: &str, from: usize) -> Option<Term<'_>> {
             }
             None => return None,
         };
-        Some(Term { text, span: start..start + length })
+        Some(Term {
+            text,
+            span: start..start + length,
+        })
     })
 }
 
@@ -63,9 +71,11 @@ fn symbolic(rest: &str, first: char) -> Option<(&'static str, &'static str)> {
         return None;
     }
     SYMBOLIC.into_iter().find(|(written, _)| {
-        rest.split_at_checked(written.len()).is_some_and(|(head, tail)| {
-            head.eq_ignore_ascii_case(written) && !tail.starts_with(|next: char| next.is_ascii_alphabetic())
-        })
+        rest.split_at_checked(written.len())
+            .is_some_and(|(head, tail)| {
+                head.eq_ignore_ascii_case(written)
+                    && !tail.starts_with(|next: char| next.is_ascii_alphabetic())
+            })
     })
 }
 
@@ -87,7 +97,11 @@ fn word_length(rest: &str, first: char) -> usize {
 fn fold(word: &str) -> Cow<'_, str> {
     if !word.is_ascii() {
         let is_accent = |letter: &char| matches!(letter, '\u{300}'..='\u{36f}');
-        word.nfkd().flat_map(char::to_lowercase).filter(|letter| !is_accent(letter)).nfc().collect()
+        word.nfkd()
+            .flat_map(char::to_lowercase)
+            .filter(|letter| !is_accent(letter))
+            .nfc()
+            .collect()
     } else if word.bytes().any(|byte| byte.is_ascii_uppercase()) {
         word.to_ascii_lowercase().into()
     } else {
@@ -107,7 +121,10 @@ mod tests {
             ("Code-Reviewer_v2", "code reviewer v2"),
             ("C++20, C# and ASP.NET", "cpp 20 csharp and asp dotnet"),
             ("the.network abc++", "the network abc"),
-            ("Sécurité se\u{301}curite\u{301} ＳＱＬ", "securite securite sql"),
+            (
+                "Sécurité se\u{301}curite\u{301} ＳＱＬ",
+                "securite securite sql",
+            ),
             ("Go代码审查 か\u{3099}", "go 代 码 审 查 が"),
             ("\"NOT\" (a* OR", "not a or"),
             ("🔴 --- ", ""),

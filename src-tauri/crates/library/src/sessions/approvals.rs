@@ -30,7 +30,10 @@ impl Project {
     /// What a session and its descendants are waiting on, oldest first.
     pub fn pending_approvals(&self, id: &str) -> Result<Vec<Approval>> {
         let id = self.session(id)?.id;
-        let tree = self.library().store().read(|db| lineage::downwards(db, &id))?;
+        let tree = self
+            .library()
+            .store()
+            .read(|db| lineage::downwards(db, &id))?;
         self.query(
             "SELECT * FROM session_approval
              WHERE decision IS NULL AND session_id IN (SELECT value FROM json_each(?1)) ORDER BY id",
@@ -44,7 +47,10 @@ impl Project {
         self.environment().require_person("answer an approval")?;
         let sql = "UPDATE session_approval SET decision = ?2 WHERE id = ?1 AND decision IS NULL";
         match self.execute(sql, (approval, decision.as_str()))? {
-            0 => Err(Error::new(ErrorCode::Conflict, "that call is no longer waiting for an answer")),
+            0 => Err(Error::new(
+                ErrorCode::Conflict,
+                "that call is no longer waiting for an answer",
+            )),
             _ => Ok(()),
         }
     }
@@ -54,12 +60,19 @@ impl ActiveTurn {
     pub fn request_approval(&self, tool: &str, input: &Value) -> Result<Approval> {
         let sql = "INSERT INTO session_approval (session_id, tool, input) VALUES (?1, ?2, ?3) RETURNING *";
         let params = (self.session_id(), tool, input.to_string());
-        self.project.library().store().write(|db| Ok(db.query_row(sql, params, read_approval)?))
+        self.project
+            .library()
+            .store()
+            .write(|db| Ok(db.query_row(sql, params, read_approval)?))
     }
 
     pub fn decision(&self, approval: i64) -> Result<Option<Decision>> {
         let sql = "SELECT decision FROM session_approval WHERE id = ?1";
-        Ok(self.project.query(sql, [approval], |row| word(row, "decision"))?.pop().flatten())
+        Ok(self
+            .project
+            .query(sql, [approval], |row| word(row, "decision"))?
+            .pop()
+            .flatten())
     }
 }
 

@@ -37,7 +37,11 @@ impl Project {
             let message = "another tool's file has no switch, so only a person can start it";
             return Err(Error::new(ErrorCode::Forbidden, message));
         }
-        let definition = new.agent.as_ref().map(|name| self.launchable(name)).transpose()?;
+        let definition = new
+            .agent
+            .as_ref()
+            .map(|name| self.launchable(name))
+            .transpose()?;
         self.store_session(&new, definition.as_ref(), None)
     }
 
@@ -104,9 +108,15 @@ fn check_room(db: &Connection, parent_id: &str) -> Result<()> {
     let line = lineage::upwards(db, parent_id)?;
     let queen = line.last().map_or(parent_id, String::as_str);
     if line.len() > MAX_DEPTH {
-        Err(Error::new(ErrorCode::Limit, format!("Workers go at most {MAX_DEPTH} levels deep")))
+        Err(Error::new(
+            ErrorCode::Limit,
+            format!("Workers go at most {MAX_DEPTH} levels deep"),
+        ))
     } else if lineage::downwards(db, queen)?.len() > MAX_DESCENDANTS {
-        Err(Error::new(ErrorCode::Limit, format!("a session has at most {MAX_DESCENDANTS} descendants")))
+        Err(Error::new(
+            ErrorCode::Limit,
+            format!("a session has at most {MAX_DESCENDANTS} descendants"),
+        ))
     } else {
         Ok(())
     }

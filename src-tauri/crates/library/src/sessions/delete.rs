@@ -21,7 +21,10 @@ impl Project {
         self.environment().require_person("delete a session")?;
         let id = self.find_session(id)?.id;
         let sessions = self.tree_from(&id)?;
-        if let Some(running) = sessions.iter().find(|session| session.status == SessionStatus::Running) {
+        if let Some(running) = sessions
+            .iter()
+            .find(|session| session.status == SessionStatus::Running)
+        {
             return Err(busy(&running.id));
         }
         self.execute("DELETE FROM session WHERE id = ?1", [&id])?;
@@ -31,9 +34,15 @@ impl Project {
         for session in sessions {
             // Absent when it never ran.
             std::fs::remove_dir_all(self.session_folder(&session.id)).ok();
-            kept_worktrees
-                .extend(session.worktree.filter(|tree| !tree.remove_if_unchanged().unwrap_or(false)));
+            kept_worktrees.extend(
+                session
+                    .worktree
+                    .filter(|tree| !tree.remove_if_unchanged().unwrap_or(false)),
+            );
         }
-        Ok(DeletedSessions { deleted, kept_worktrees })
+        Ok(DeletedSessions {
+            deleted,
+            kept_worktrees,
+        })
     }
 }

@@ -27,31 +27,50 @@ impl Project {
     /// `None` for a session with no definition.
     pub fn session_drift(&self, id: &str) -> Result<Option<Drift>> {
         let session = self.session(id)?;
-        let Some(snapshot) = &session.definition else { return Ok(None) };
+        let Some(snapshot) = &session.definition else {
+            return Ok(None);
+        };
         let (project, name) = (self.project_of(&session)?, &snapshot.definition.name);
         let rows = project.recent_rows()?;
         // Another tool's file goes by `TOOL:NAME`.
-        let source = rows.iter().find(|row| row.source_path == snapshot.source_path && row.name == *name);
+        let source = rows
+            .iter()
+            .find(|row| row.source_path == snapshot.source_path && row.name == *name);
         let today = project.launchable(&source.map_or_else(|| name.clone(), |row| row.reference()));
         let now = today.as_ref().ok().map(side);
-        Ok(Some(Drift { then: side(snapshot), now, problem: today.err().map(|error| error.message) }))
+        Ok(Some(Drift {
+            then: side(snapshot),
+            now,
+            problem: today.err().map(|error| error.message),
+        }))
     }
 }
 
 fn side(snapshot: &Snapshot) -> DriftSide {
     let fields = json!(snapshot.definition);
     let header: String = (fields.as_object().into_iter().flatten())
-        .filter(|(key, _)| !matches!(key.as_str(), "schemaVersion" | "$schema" | "import" | "instructions"))
+        .filter(|(key, _)| {
+            !matches!(
+                key.as_str(),
+                "schemaVersion" | "$schema" | "import" | "instructions"
+            )
+        })
         .map(|(key, value)| format!("{key}: {}\n", plain(value)))
         .collect();
     let text = format!("---\n{header}---\n\n{}\n", snapshot.definition.instructions);
-    DriftSide { source_path: snapshot.source_path.clone(), text }
+    DriftSide {
+        source_path: snapshot.source_path.clone(),
+        text,
+    }
 }
 
 fn plain(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
-        Value::Array(items) => format!("[{}]", items.iter().map(plain).collect::<Vec<_>>().join(", ")),
+        Value::Array(items) => format!(
+            "[{}]",
+            items.iter().map(plain).collect::<Vec<_>>().join(", ")
+        ),
         other => other.to_string(),
     }
 }

@@ -22,10 +22,19 @@ impl Project {
     pub fn report_to_parent(&self, reporter: &Session, text: &str) -> Result<()> {
         require(reporter, Capability::Report)?;
         let parent = reporter.parent_id.as_ref();
-        let parent = parent
-            .ok_or_else(|| Error::new(ErrorCode::NotFound, "this session has no parent to report to"))?;
-        let report = Event::Report { from: reporter.id.clone(), text: text.to_owned() };
-        self.library().store().write(|db| append(db, parent, &report))
+        let parent = parent.ok_or_else(|| {
+            Error::new(
+                ErrorCode::NotFound,
+                "this session has no parent to report to",
+            )
+        })?;
+        let report = Event::Report {
+            from: reporter.id.clone(),
+            text: text.to_owned(),
+        };
+        self.library()
+            .store()
+            .write(|db| append(db, parent, &report))
     }
 
     /// What a Worker has reported to its parent, oldest first.
@@ -67,7 +76,12 @@ impl Project {
     }
 
     fn is_within(&self, session: &Session, top: &str) -> Result<bool> {
-        Ok(self.library().store().read(|db| upwards(db, &session.id))?.iter().any(|id| id == top))
+        Ok(self
+            .library()
+            .store()
+            .read(|db| upwards(db, &session.id))?
+            .iter()
+            .any(|id| id == top))
     }
 }
 
@@ -75,7 +89,10 @@ pub(super) fn require(session: &Session, capability: Capability) -> Result<()> {
     if session.can(capability) {
         return Ok(());
     }
-    Err(Error::new(ErrorCode::Forbidden, format!("this session lacks the capability `{capability}`")))
+    Err(Error::new(
+        ErrorCode::Forbidden,
+        format!("this session lacks the capability `{capability}`"),
+    ))
 }
 
 /// `id`, then its ancestors up to its Queen.
@@ -95,12 +112,18 @@ pub(super) fn downwards(db: &Connection, id: &str) -> Result<Vec<String>> {
 }
 
 fn ids(db: &Connection, sql: &str, id: &str) -> Result<Vec<String>> {
-    Ok(db.prepare_cached(sql)?.query_map([id], |row| row.get(0))?.collect::<Result<_, _>>()?)
+    Ok(db
+        .prepare_cached(sql)?
+        .query_map([id], |row| row.get(0))?
+        .collect::<Result<_, _>>()?)
 }
 
 fn out_of_reach(target: &Session) -> Error {
     Error::new(
         ErrorCode::Forbidden,
-        format!("session {} is not one of this session's descendants", target.id),
+        format!(
+            "session {} is not one of this session's descendants",
+            target.id
+        ),
     )
 }

@@ -50,8 +50,15 @@ impl Project {
         }
         let mut tree = Vec::new();
         while let Some(session) = stack.pop() {
-            let below = workers.remove(&session.id).unwrap_or_default().into_iter().rev();
-            stack.extend(below.map(|worker| SessionSummary { depth: session.depth + 1, ..worker }));
+            let below = workers
+                .remove(&session.id)
+                .unwrap_or_default()
+                .into_iter()
+                .rev();
+            stack.extend(below.map(|worker| SessionSummary {
+                depth: session.depth + 1,
+                ..worker
+            }));
             tree.push(session);
         }
         Ok(tree)

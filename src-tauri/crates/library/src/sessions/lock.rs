@@ -33,7 +33,14 @@ impl FileLock {
 
     fn attempt(path: &Path, lock: fn(&File) -> Result<(), TryLockError>) -> Result<Option<Self>> {
         let file = (path.parent().map_or(Ok(()), fs::create_dir_all))
-            .and_then(|()| File::options().read(true).write(true).create(true).truncate(false).open(path))
+            .and_then(|()| {
+                File::options()
+                    .read(true)
+                    .write(true)
+                    .create(true)
+                    .truncate(false)
+                    .open(path)
+            })
             .map_err(|error| Error::io("lock", path, &error))?;
         match lock(&file) {
             Ok(()) => Ok(Some(Self(file))),

@@ -124,11 +124,16 @@ impl Session {
     }
 
     pub fn agent(&self) -> Option<&str> {
-        self.definition.as_ref().map(|snapshot| snapshot.definition.name.as_str())
+        self.definition
+            .as_ref()
+            .map(|snapshot| snapshot.definition.name.as_str())
     }
 
     pub fn can(&self, capability: Capability) -> bool {
-        self.grant.effective.session_capabilities.contains(&capability)
+        self.grant
+            .effective
+            .session_capabilities
+            .contains(&capability)
     }
 }
 
@@ -168,23 +173,38 @@ impl Project {
     }
 
     fn find_session(&self, id: &str) -> Result<Session> {
-        let mut found = if id.len() < SHORTEST_ID { Vec::new() } else { self.sessions_starting_with(id)? };
+        let mut found = if id.len() < SHORTEST_ID {
+            Vec::new()
+        } else {
+            self.sessions_starting_with(id)?
+        };
         match found.pop() {
             Some(session) if found.is_empty() => {
-                if session.status == SessionStatus::Running && self.notice_interruption(&session.id)? {
+                if session.status == SessionStatus::Running
+                    && self.notice_interruption(&session.id)?
+                {
                     return self.find_session(&session.id);
                 }
                 Ok(session)
             }
-            Some(_) => Err(Error::new(ErrorCode::Usage, format!("several sessions' ids begin with `{id}`"))),
-            None => Err(Error::new(ErrorCode::NotFound, format!("there is no session `{id}`"))
-                .with_hint("`rolecall sessions list` shows this project's")),
+            Some(_) => Err(Error::new(
+                ErrorCode::Usage,
+                format!("several sessions' ids begin with `{id}`"),
+            )),
+            None => Err(
+                Error::new(ErrorCode::NotFound, format!("there is no session `{id}`"))
+                    .with_hint("`rolecall sessions list` shows this project's"),
+            ),
         }
     }
 
     fn sessions_starting_with(&self, prefix: &str) -> Result<Vec<Session>> {
         // `~` sorts after every character of an id.
-        self.query("SELECT * FROM session WHERE id >= ?1 AND id < ?1 || '~' LIMIT 2", [prefix], read_session)
+        self.query(
+            "SELECT * FROM session WHERE id >= ?1 AND id < ?1 || '~' LIMIT 2",
+            [prefix],
+            read_session,
+        )
     }
 
     /// Stores a turn's progress without waiting for the disk. It survives a kill at once, and a power cut from
@@ -205,14 +225,19 @@ impl Project {
         params: impl rusqlite::Params,
         read: impl FnMut(&Row) -> rusqlite::Result<T>,
     ) -> Result<Vec<T>> {
-        self.library()
-            .store()
-            .read(|db| Ok(db.prepare_cached(sql)?.query_map(params, read)?.collect::<Result<_, _>>()?))
+        self.library().store().read(|db| {
+            Ok(db
+                .prepare_cached(sql)?
+                .query_map(params, read)?
+                .collect::<Result<_, _>>()?)
+        })
     }
 
     /// Returns how many rows changed.
     pub(crate) fn execute(&self, sql: &str, params: impl rusqlite::Params) -> Result<usize> {
-        self.library().store().write(|db| Ok(db.execute(sql, params)?))
+        self.library()
+            .store()
+            .write(|db| Ok(db.execute(sql, params)?))
     }
 }
 
@@ -224,7 +249,10 @@ pub fn short_id(id: &str) -> &str {
 fn read_session(row: &Row) -> rusqlite::Result<Session> {
     let mut grant: Grant = json(row, "authority")?;
     grant.effective.runtime = grant.effective.runtime.or(word(row, "runtime")?);
-    let path = |column| row.get::<_, Option<String>>(column).map(|path| path.map(PathBuf::from));
+    let path = |column| {
+        row.get::<_, Option<String>>(column)
+            .map(|path| path.map(PathBuf::from))
+    };
     Ok(Session {
         id: row.get("id")?,
         parent_id: row.get("parent_id")?,

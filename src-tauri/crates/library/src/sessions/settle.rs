@@ -28,7 +28,8 @@ impl Project {
     /// Records the runtime and the offer of the first launch. Later calls change nothing.
     pub fn settle_offer(&self, id: &str, runtime: Runtime, offered: &Offered) -> Result<()> {
         let sql = "UPDATE session SET runtime = ?2, offered = ?3 WHERE id = ?1 AND offered IS NULL";
-        self.write_progress(|db| Ok(db.execute(sql, (id, runtime.as_str(), json!(offered)))?)).map(drop)
+        self.write_progress(|db| Ok(db.execute(sql, (id, runtime.as_str(), json!(offered)))?))
+            .map(drop)
     }
 
     fn directory_of(&self, session: &Session) -> Result<PathBuf> {
@@ -46,8 +47,12 @@ impl Project {
         if workspace != Workspace::NewWorktree {
             return Ok(inherited);
         }
-        let worktree = self.create_worktree(&format!("session-{}", session.short_id()), &inherited)?;
-        self.execute("UPDATE session SET worktree = ?2 WHERE id = ?1", (&session.id, json!(worktree)))?;
+        let worktree =
+            self.create_worktree(&format!("session-{}", session.short_id()), &inherited)?;
+        self.execute(
+            "UPDATE session SET worktree = ?2 WHERE id = ?1",
+            (&session.id, json!(worktree)),
+        )?;
         Ok(worktree.path)
     }
 }

@@ -15,8 +15,14 @@ fn create(project: &Project, parent: Option<&Session>) -> Result<Session> {
 /// The same project, as a process inside `session` has it.
 fn inside(project: &Project, session: &Session) -> Project {
     let mut environment = project.environment().clone();
-    environment.variables.insert(Environment::SESSION_VARIABLE.into(), session.id.clone().into());
-    Library::open(environment).unwrap().project(project.root()).unwrap()
+    environment.variables.insert(
+        Environment::SESSION_VARIABLE.into(),
+        session.id.clone().into(),
+    );
+    Library::open(environment)
+        .unwrap()
+        .project(project.root())
+        .unwrap()
 }
 
 #[test]
@@ -24,7 +30,13 @@ fn the_database_refuses_to_change_a_snapshot_or_its_authority() {
     let Scratch { project, .. } = &Scratch::new();
     let session = create(project, None).unwrap();
     let offered = Offered::default();
-    project.settle_offer(&session.id, rolecall_formats::authority::Runtime::Pi, &offered).unwrap();
+    project
+        .settle_offer(
+            &session.id,
+            rolecall_formats::authority::Runtime::Pi,
+            &offered,
+        )
+        .unwrap();
     for sql in [
         "UPDATE session SET definition = '{}'",
         "UPDATE session SET authority = '{}'",
@@ -32,7 +44,14 @@ fn the_database_refuses_to_change_a_snapshot_or_its_authority() {
         "UPDATE session SET offered = NULL",
         "INSERT OR REPLACE INTO session SELECT * FROM session",
     ] {
-        assert!(project.execute(sql, []).unwrap_err().message.contains("a session keeps"), "{sql}");
+        assert!(
+            project
+                .execute(sql, [])
+                .unwrap_err()
+                .message
+                .contains("a session keeps"),
+            "{sql}"
+        );
     }
 }
 
@@ -40,12 +59,28 @@ fn the_database_refuses_to_change_a_snapshot_or_its_authority() {
 fn spawning_is_bounded_in_depth_and_number() {
     let Scratch { project, .. } = &Scratch::new();
     let queen = create(project, None).unwrap();
-    let deepest = (0..5).fold(queen.clone(), |parent, _| create(project, Some(&parent)).unwrap());
-    assert_eq!(create(project, Some(&deepest)).unwrap_err().code, ErrorCode::Limit);
+    let deepest = (0..5).fold(queen.clone(), |parent, _| {
+        create(project, Some(&parent)).unwrap()
+    });
+    assert_eq!(
+        create(project, Some(&deepest)).unwrap_err().code,
+        ErrorCode::Limit
+    );
 
-    let all: Vec<_> = (5..100).map(|_| create(project, Some(&queen)).unwrap()).collect();
-    assert_eq!(create(project, all.last()).unwrap_err().code, ErrorCode::Limit);
-    let depths: Vec<_> = project.sessions().unwrap().iter().take(8).map(|session| session.depth).collect();
+    let all: Vec<_> = (5..100)
+        .map(|_| create(project, Some(&queen)).unwrap())
+        .collect();
+    assert_eq!(
+        create(project, all.last()).unwrap_err().code,
+        ErrorCode::Limit
+    );
+    let depths: Vec<_> = project
+        .sessions()
+        .unwrap()
+        .iter()
+        .take(8)
+        .map(|session| session.depth)
+        .collect();
     assert_eq!(depths, [0, 1, 2, 3, 4, 5, 1, 1]);
 }
 
@@ -67,11 +102,20 @@ fn a_process_inside_a_session_reaches_only_its_descendants() {
             bound.transcript(&other.id, 0).err(),
             bound.delete_session(&other.id).err(),
         ];
-        assert_eq!(refusals.map(|error| error.map(|error| error.code)), [Some(ErrorCode::Forbidden); 5]);
+        assert_eq!(
+            refusals.map(|error| error.map(|error| error.code)),
+            [Some(ErrorCode::Forbidden); 5]
+        );
     }
     let turn = bound.begin_turn(&own.id, "Work", None).unwrap();
     let approval = turn.request_approval("bash", &"ls".into()).unwrap();
-    assert_eq!(bound.decide(approval.id, Decision::Approved).unwrap_err().code, ErrorCode::Forbidden);
+    assert_eq!(
+        bound
+            .decide(approval.id, Decision::Approved)
+            .unwrap_err()
+            .code,
+        ErrorCode::Forbidden
+    );
 }
 
 #[test]
@@ -80,24 +124,45 @@ fn a_turn_has_one_holder_and_a_lost_one_reads_interrupted() {
     let id = create(project, None).unwrap().id;
     let turn = project.begin_turn(&id, "Work", None).unwrap();
     let approval = turn.request_approval("bash", &"ls".into()).unwrap();
-    assert_eq!(project.begin_turn(&id, "More", None).err().unwrap().code, ErrorCode::Conflict);
-    assert_eq!(project.session(short_id(&id)).unwrap().status, SessionStatus::Running);
+    assert_eq!(
+        project.begin_turn(&id, "More", None).err().unwrap().code,
+        ErrorCode::Conflict
+    );
+    assert_eq!(
+        project.session(short_id(&id)).unwrap().status,
+        SessionStatus::Running
+    );
 
     drop(turn);
-    assert_eq!(project.sessions().unwrap()[0].status, SessionStatus::Interrupted);
-    assert_eq!(project.decide(approval.id, Decision::Approved).unwrap_err().code, ErrorCode::Conflict);
+    assert_eq!(
+        project.sessions().unwrap()[0].status,
+        SessionStatus::Interrupted
+    );
+    assert_eq!(
+        project
+            .decide(approval.id, Decision::Approved)
+            .unwrap_err()
+            .code,
+        ErrorCode::Conflict
+    );
 }
 
 #[test]
 fn drift_follows_the_file_while_the_snapshot_stays() {
     let scratch = Scratch::new();
     let path = scratch.write(".openwaggle/agents/a.md", &agent("a", "Before"));
-    let new = NewSession { agent: Some("a".into()), ..NewSession::default() };
+    let new = NewSession {
+        agent: Some("a".into()),
+        ..NewSession::default()
+    };
     let id = scratch.project.create_session(new).unwrap().id;
     let drift = || scratch.project.session_drift(&id).unwrap().unwrap();
 
     scratch.write(".openwaggle/agents/a.md", &agent("a", "After"));
-    assert_eq!((drift().then.text, drift().now.unwrap().text), (agent("a", "Before"), agent("a", "After")));
+    assert_eq!(
+        (drift().then.text, drift().now.unwrap().text),
+        (agent("a", "Before"), agent("a", "After"))
+    );
     std::fs::remove_file(path).unwrap();
     assert_eq!(drift().problem.unwrap(), "no agent is named `a`");
 }
@@ -113,7 +178,16 @@ fn a_worktree_copies_the_checkout_and_outlives_its_session_only_with_changes() {
     git(root, &["add", "."]).unwrap();
     git(
         root,
-        &["-c", "user.name=t", "-c", "user.email=t@example.com", "commit", "--no-gpg-sign", "-m", "First"],
+        &[
+            "-c",
+            "user.name=t",
+            "-c",
+            "user.email=t@example.com",
+            "commit",
+            "--no-gpg-sign",
+            "-m",
+            "First",
+        ],
     )
     .unwrap();
     std::fs::remove_file(deleted).unwrap();
@@ -121,7 +195,12 @@ fn a_worktree_copies_the_checkout_and_outlives_its_session_only_with_changes() {
     scratch.write("new.txt", "Untracked");
     let status = git(root, &["status", "--short"]).unwrap();
 
-    for change in [None, Some("edited.txt"), Some("another.txt"), Some("ignored.log")] {
+    for change in [
+        None,
+        Some("edited.txt"),
+        Some("another.txt"),
+        Some("ignored.log"),
+    ] {
         let mut new = NewSession::default();
         new.options.workspace = Some(Workspace::NewWorktree);
         let id = project.create_session(new).unwrap().id;
@@ -131,8 +210,18 @@ fn a_worktree_copies_the_checkout_and_outlives_its_session_only_with_changes() {
             std::fs::write(directory.join(file), "By the agent").unwrap();
         }
         let kept = project.delete_session(&id).unwrap().kept_worktrees;
-        assert_eq!((kept.len() == 1, directory.exists()), (change.is_some(), change.is_some()), "{change:?}");
+        assert_eq!(
+            (kept.len() == 1, directory.exists()),
+            (change.is_some(), change.is_some()),
+            "{change:?}"
+        );
     }
     assert_eq!(git(root, &["status", "--short"]).unwrap(), status);
-    assert_eq!(git(root, &["branch", "--list", "rolecall/*"]).unwrap().lines().count(), 3);
+    assert_eq!(
+        git(root, &["branch", "--list", "rolecall/*"])
+            .unwrap()
+            .lines()
+            .count(),
+        3
+    );
 }

@@ -45,7 +45,11 @@ pub struct TranscriptEntry {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-#[serde(tag = "type", rename_all = "kebab-case", rename_all_fields = "camelCase")]
+#[serde(
+    tag = "type",
+    rename_all = "kebab-case",
+    rename_all_fields = "camelCase"
+)]
 #[ts(rename = "SessionEvent")]
 pub enum Event {
     /// Begins a turn. `from` is the session that sent it, when no person did.
@@ -117,8 +121,15 @@ pub struct Ending {
 
 impl Event {
     pub fn tool_call(call_id: String, tool: String, input: Value) -> Self {
-        let subject = SUBJECT_KEYS.iter().find_map(|key| input[key].as_str()?.trim().lines().next());
-        Self::ToolCall { call_id, tool, subject: subject.unwrap_or_default().to_owned(), input }
+        let subject = SUBJECT_KEYS
+            .iter()
+            .find_map(|key| input[key].as_str()?.trim().lines().next());
+        Self::ToolCall {
+            call_id,
+            tool,
+            subject: subject.unwrap_or_default().to_owned(),
+            input,
+        }
     }
 }
 
@@ -134,13 +145,21 @@ impl AddAssign for Usage {
 
 impl Ending {
     pub fn error(reason: StopReason, message: String) -> Self {
-        Self { status: SessionStatus::Error, stop_reason: Some(reason), error: Some(message) }
+        Self {
+            status: SessionStatus::Error,
+            stop_reason: Some(reason),
+            error: Some(message),
+        }
     }
 }
 
 impl From<SessionStatus> for Ending {
     fn from(status: SessionStatus) -> Self {
-        Self { status, stop_reason: None, error: None }
+        Self {
+            status,
+            stop_reason: None,
+            error: None,
+        }
     }
 }
 
@@ -148,24 +167,29 @@ impl Project {
     /// The entries whose number is above `after`; 0 gives them all.
     pub fn transcript(&self, id: &str, after: i64) -> Result<Transcript> {
         let is_own = self.environment().bound_session().as_deref() == Some(id);
-        let id = if is_own { id.to_owned() } else { self.session_for(Capability::Read, id)?.id };
+        let id = if is_own {
+            id.to_owned()
+        } else {
+            self.session_for(Capability::Read, id)?.id
+        };
         let entries = self.query(
             "SELECT number, at, event FROM session_event WHERE session_id = ?1 AND number > ?2 ORDER BY number",
             (&id, after),
             |row| Ok(TranscriptEntry { number: row.get("number")?, at: row.get("at")?, event: json(row, "event")? }),
         )?;
         // Read second, so that a text finished in between shows late rather than twice.
-        let draft =
-            self.query("SELECT draft FROM session WHERE id = ?1", [&id], |row| row.get(0))?.pop().flatten();
+        let draft = self
+            .query("SELECT draft FROM session WHERE id = ?1", [&id], |row| {
+                row.get(0)
+            })?
+            .pop()
+            .flatten();
         Ok(Transcript { entries, draft })
     }
 }
 
 pub(super) fn append(db: &Connection, session_id: &str, event: &Event) -> Result<()> {
-    db.prepare_cached("INSERT INTO session_event (session_id, at, event) VALUES (?1, ?2, ?3)")?.execute((
-        session_id,
-        now(),
-        json!(event),
-    ))?;
+    db.prepare_cached("INSERT INTO session_event (session_id, at, event) VALUES (?1, ?2, ?3)")?
+        .execute((session_id, now(), json!(event)))?;
     Ok(())
 }

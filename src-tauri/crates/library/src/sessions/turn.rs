@@ -26,11 +26,28 @@ impl Project {
     /// A session in the middle of a turn refuses with [`ErrorCode::Conflict`].
     pub fn begin_turn(&self, id: &str, text: &str, from: Option<&str>) -> Result<ActiveTurn> {
         let is_first = self.session(id)?.status == SessionStatus::Ready;
-        let id = self.session_for(if is_first { Capability::Spawn } else { Capability::Message }, id)?.id;
+        let id = self
+            .session_for(
+                if is_first {
+                    Capability::Spawn
+                } else {
+                    Capability::Message
+                },
+                id,
+            )?
+            .id;
         let lock = FileLock::try_acquire(&self.lock_path(&id))?.ok_or_else(|| busy(&id))?;
-        let from = from.map(str::to_owned).or_else(|| self.environment().bound_session());
-        let title: String =
-            text.trim().lines().next().unwrap_or_default().chars().take(TITLE_CHARACTERS).collect();
+        let from = from
+            .map(str::to_owned)
+            .or_else(|| self.environment().bound_session());
+        let title: String = text
+            .trim()
+            .lines()
+            .next()
+            .unwrap_or_default()
+            .chars()
+            .take(TITLE_CHARACTERS)
+            .collect();
         self.write_progress(|db| {
             close(db, &id, &SessionStatus::Interrupted.into())?;
             db.execute(
@@ -41,7 +58,12 @@ impl Project {
             )?;
             append(db, &id, &Event::Prompt { text: text.to_owned(), from })
         })?;
-        Ok(ActiveTurn { project: self.clone(), usage: self.find_session(&id)?.usage, id, _lock: lock })
+        Ok(ActiveTurn {
+            project: self.clone(),
+            usage: self.find_session(&id)?.usage,
+            id,
+            _lock: lock,
+        })
     }
 
     /// Asks whoever runs the session or its descendants to stop, which they do within moments.
@@ -62,13 +84,20 @@ impl Project {
 
     /// Whether the session with this whole id, or one of its descendants, is in a turn.
     pub fn is_running_within(&self, id: &str) -> Result<bool> {
-        Ok(self.tree_from(id)?.iter().any(|session| session.status == SessionStatus::Running))
+        Ok(self
+            .tree_from(id)?
+            .iter()
+            .any(|session| session.status == SessionStatus::Running))
     }
 
     /// Marks a `running` session `interrupted` if no process holds it. Returns whether none did.
     pub(super) fn notice_interruption(&self, id: &str) -> Result<bool> {
-        let Some(_free) = FileLock::if_free(&self.lock_path(id))? else { return Ok(false) };
-        self.library().store().write(|db| close(db, id, &SessionStatus::Interrupted.into()))?;
+        let Some(_free) = FileLock::if_free(&self.lock_path(id))? else {
+            return Ok(false);
+        };
+        self.library()
+            .store()
+            .write(|db| close(db, id, &SessionStatus::Interrupted.into()))?;
         // A launch's files may hold an MCP server's secrets, and its process had no chance to remove them.
         std::fs::remove_dir_all(self.launch_folder(id)).ok();
         Ok(true)
@@ -94,9 +123,10 @@ impl ActiveTurn {
                     "UPDATE session SET output = ?2, draft = NULL WHERE id = ?1",
                     (&self.id, text),
                 )?,
-                Event::Usage(_) => {
-                    db.execute("UPDATE session SET usage = ?2 WHERE id = ?1", (&self.id, json!(self.usage)))?
-                }
+                Event::Usage(_) => db.execute(
+                    "UPDATE session SET usage = ?2 WHERE id = ?1",
+                    (&self.id, json!(self.usage)),
+                )?,
                 _ => 0,
             };
             append(db, &self.id, event)
@@ -106,7 +136,9 @@ impl ActiveTurn {
     /// Stores the text that is still streaming.
     pub fn save_draft(&self, text: &str) -> Result<()> {
         let sql = "UPDATE session SET draft = ?2 WHERE id = ?1";
-        self.project.write_progress(|db| Ok(db.execute(sql, (&self.id, text))?)).map(drop)
+        self.project
+            .write_progress(|db| Ok(db.execute(sql, (&self.id, text))?))
+            .map(drop)
     }
 
     pub fn is_cancel_requested(&self) -> Result<bool> {
@@ -118,21 +150,28 @@ impl ActiveTurn {
     pub fn finish(self, ending: &Ending) -> Result<Session> {
         self.project.library().store().write(|db| {
             close(db, &self.id, ending)?;
-            if ending.status == SessionStatus::Completed { Ok(()) } else { request_cancel(db, &self.id) }
+            if ending.status == SessionStatus::Completed {
+                Ok(())
+            } else {
+                request_cancel(db, &self.id)
+            }
         })?;
         self.project.find_session(&self.id)
     }
 }
 
 pub(super) fn busy(id: &str) -> Error {
-    Error::new(ErrorCode::Conflict, format!("session {id} is running"))
-        .with_hint(format!("wait for it, or stop it with `rolecall sessions cancel {id}`"))
+    Error::new(ErrorCode::Conflict, format!("session {id} is running")).with_hint(format!(
+        "wait for it, or stop it with `rolecall sessions cancel {id}`"
+    ))
 }
 
 /// Ends the turn of a session, if it is `running`. Text that was still streaming is kept.
 fn close(db: &Connection, id: &str, ending: &Ending) -> Result<()> {
     let sql = "SELECT draft FROM session WHERE id = ?1 AND status = 'running'";
-    let Some(draft) = db.query_row(sql, [id], |row| row.get(0)).optional()? else { return Ok(()) };
+    let Some(draft) = db.query_row(sql, [id], |row| row.get(0)).optional()? else {
+        return Ok(());
+    };
     if let Some(text) = draft {
         append(db, id, &Event::Text { text })?;
     }
@@ -146,7 +185,10 @@ fn close(db: &Connection, id: &str, ending: &Ending) -> Result<()> {
 
 fn request_cancel(db: &Connection, id: &str) -> Result<()> {
     for id in lineage::downwards(db, id)? {
-        db.execute("UPDATE session SET cancel_requested = 1 WHERE id = ?1 AND status = 'running'", [id])?;
+        db.execute(
+            "UPDATE session SET cancel_requested = 1 WHERE id = ?1 AND status = 'running'",
+            [id],
+        )?;
     }
     Ok(())
 }

@@ -48,7 +48,9 @@ impl SettingKey {
             Self::RuntimePath => "The harness's program, when it is not on PATH",
             Self::Model => "The model for agents that name none. Unset, the harness chooses",
             Self::Reasoning => "The reasoning level for agents that name none",
-            Self::AuthorizationMode => "Whether edits, shell, network and MCP calls wait for approval",
+            Self::AuthorizationMode => {
+                "Whether edits, shell, network and MCP calls wait for approval"
+            }
             Self::Workspace => "Where sessions work, unless their agent says otherwise",
             Self::Tools => "The only tools that any session may have",
             Self::Skills => "The only skills that any session may have",
@@ -63,10 +65,18 @@ impl SettingKey {
 
     pub const fn kind(self) -> SettingKind {
         match self {
-            Self::Runtime => SettingKind::Choice { choices: Runtime::WORDS },
-            Self::Reasoning => SettingKind::Choice { choices: Reasoning::WORDS },
-            Self::AuthorizationMode => SettingKind::Choice { choices: AuthorizationMode::WORDS },
-            Self::Workspace => SettingKind::Choice { choices: Workspace::WORDS },
+            Self::Runtime => SettingKind::Choice {
+                choices: Runtime::WORDS,
+            },
+            Self::Reasoning => SettingKind::Choice {
+                choices: Reasoning::WORDS,
+            },
+            Self::AuthorizationMode => SettingKind::Choice {
+                choices: AuthorizationMode::WORDS,
+            },
+            Self::Workspace => SettingKind::Choice {
+                choices: Workspace::WORDS,
+            },
             Self::Model => SettingKind::Text,
             Self::RuntimePath => SettingKind::Program,
             Self::Tools | Self::Skills | Self::McpServers | Self::ExtraModels => SettingKind::List,
@@ -89,21 +99,40 @@ impl SettingKey {
     pub(super) fn parse(self, typed: &str) -> Result<Value> {
         let typed = typed.trim();
         let (value, expected) = match self.kind() {
-            SettingKind::Choice { choices } => {
-                (choices.contains(&typed).then(|| json!(typed)), format!("one of {}", choices.join(", ")))
-            }
-            SettingKind::Text => ((!typed.is_empty()).then(|| json!(typed)), "some text".into()),
-            SettingKind::Program => (program(typed).map(Value::from), "a program's name or path".into()),
+            SettingKind::Choice { choices } => (
+                choices.contains(&typed).then(|| json!(typed)),
+                format!("one of {}", choices.join(", ")),
+            ),
+            SettingKind::Text => (
+                (!typed.is_empty()).then(|| json!(typed)),
+                "some text".into(),
+            ),
+            SettingKind::Program => (
+                program(typed).map(Value::from),
+                "a program's name or path".into(),
+            ),
             SettingKind::List => return Ok(json!(split_list(typed))),
             SettingKind::Count => (
-                typed.parse().ok().filter(|count: &u16| *count > 0).map(Value::from),
+                typed
+                    .parse()
+                    .ok()
+                    .filter(|count: &u16| *count > 0)
+                    .map(Value::from),
                 "a whole number above 0".into(),
             ),
-            SettingKind::Flag => (typed.parse::<bool>().ok().map(Value::from), "true or false".into()),
+            SettingKind::Flag => (
+                typed.parse::<bool>().ok().map(Value::from),
+                "true or false".into(),
+            ),
         };
         value.ok_or_else(|| {
-            Error::new(ErrorCode::Usage, format!("`{self}` must be {expected}, not `{typed}`"))
-                .with_hint(format!("to go back to the inherited value, run `rolecall settings unset {self}`"))
+            Error::new(
+                ErrorCode::Usage,
+                format!("`{self}` must be {expected}, not `{typed}`"),
+            )
+            .with_hint(format!(
+                "to go back to the inherited value, run `rolecall settings unset {self}`"
+            ))
         })
     }
 }
@@ -122,7 +151,9 @@ pub fn split_list(typed: &str) -> Vec<String> {
 /// A relative path is pinned now. Left relative, it would run whatever each project keeps there.
 fn program(typed: &str) -> Option<String> {
     if typed.contains(std::path::is_separator) {
-        std::path::absolute(typed).ok().map(|path| disk::path_text(&path))
+        std::path::absolute(typed)
+            .ok()
+            .map(|path| disk::path_text(&path))
     } else {
         (!typed.is_empty()).then(|| typed.to_owned())
     }

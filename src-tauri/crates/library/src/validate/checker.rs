@@ -21,22 +21,37 @@ pub(crate) struct Checker {
 
 impl Project {
     pub(crate) fn checker(&self) -> Result<Checker> {
-        Ok(Checker { project: self.clone(), catalog: self.catalog()?, kinds: self.kinds()? })
+        Ok(Checker {
+            project: self.clone(),
+            catalog: self.catalog()?,
+            kinds: self.kinds()?,
+        })
     }
 }
 
 impl Checker {
     pub fn portable(self, portable: bool) -> Self {
-        Self { catalog: self.catalog.portable(portable), ..self }
+        Self {
+            catalog: self.catalog.portable(portable),
+            ..self
+        }
     }
 
     /// What reading `text` found, then what only the project can tell.
     pub fn check(&self, reading: &Reading, text: &str) -> Vec<Diagnostic> {
-        [reading.diagnostics.clone(), self.check_meaning(reading, text)].concat()
+        [
+            reading.diagnostics.clone(),
+            self.check_meaning(reading, text),
+        ]
+        .concat()
     }
 
     pub fn check_meaning(&self, reading: &Reading, text: &str) -> Vec<Diagnostic> {
-        [self.catalog.check(&reading.semantics), self.kinds.check_file(reading, text)].concat()
+        [
+            self.catalog.check(&reading.semantics),
+            self.kinds.check_file(reading, text),
+        ]
+        .concat()
     }
 
     /// Each definition in `input`. `relative` is its path below its tool's agents folder.
@@ -46,7 +61,10 @@ impl Checker {
             name,
             format,
             tool,
-            diagnostics: diagnostics.into_iter().map(|found| found.in_file(&input.label)).collect(),
+            diagnostics: diagnostics
+                .into_iter()
+                .map(|found| found.in_file(&input.label))
+                .collect(),
         };
         match reader {
             Reader::Native(dialect) => {
@@ -57,7 +75,14 @@ impl Checker {
             }
             Reader::Foreign(tool) => discovery::summarize_foreign(tool, relative, &input.bytes)
                 .into_iter()
-                .map(|summary| checked(summary.name, summary.format, Some(tool), summary.diagnostics))
+                .map(|summary| {
+                    checked(
+                        summary.name,
+                        summary.format,
+                        Some(tool),
+                        summary.diagnostics,
+                    )
+                })
                 .collect(),
         }
     }
@@ -69,7 +94,11 @@ impl Checker {
         let stored = self.project.library().cache().with(|db| {
             let db = db.transaction_with_behavior(rusqlite::TransactionBehavior::Deferred)?;
             let load = |row: &&Row| {
-                if is_indexed(row) { index::semantics(&db, row.id, &row.source_path) } else { Ok(None) }
+                if is_indexed(row) {
+                    index::semantics(&db, row.id, &row.source_path)
+                } else {
+                    Ok(None)
+                }
             };
             rows.iter().map(load).collect::<rusqlite::Result<Vec<_>>>()
         })?;
@@ -79,7 +108,9 @@ impl Checker {
                 Some(semantics) => self.catalog.check(&semantics),
                 None => self.reread(row),
             };
-            let meaning = meaning.into_iter().map(|found| found.in_file(&row.source_path));
+            let meaning = meaning
+                .into_iter()
+                .map(|found| found.in_file(&row.source_path));
             Checked {
                 source_path: row.source_path.clone(),
                 name: row.name.clone(),

@@ -1,7 +1,9 @@
 //! The list of every diagnostic code, from which the reference is generated.
 
 use rolecall_formats::diagnostic::Code;
-use rolecall_formats::{contract, foreign, frontmatter, kind, native, semantics, source, workflow, yaml};
+use rolecall_formats::{
+    contract, foreign, frontmatter, kind, native, semantics, source, workflow, yaml,
+};
 
 use crate::{catalog, discovery, editor, rows, workflows};
 
@@ -42,16 +44,26 @@ mod tests {
     #[test]
     fn every_declared_code_is_listed_once() {
         let crates = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
-        let files = walkdir::WalkDir::new(crates).into_iter().map(|entry| entry.unwrap().into_path());
+        let files = walkdir::WalkDir::new(crates)
+            .into_iter()
+            .map(|entry| entry.unwrap().into_path());
         let sources = files.filter(|path| path.extension().is_some_and(|it| it == "rs"));
-        let text: String = sources.map(|path| fs::read_to_string(path).unwrap()).collect();
+        let text: String = sources
+            .map(|path| fs::read_to_string(path).unwrap())
+            .collect();
         let mut declared: Vec<&str> = text
             .lines()
-            .filter_map(|line| line.split_once(" = Error \"").or_else(|| line.split_once(" = Warning \"")))
+            .filter_map(|line| {
+                line.split_once(" = Error \"")
+                    .or_else(|| line.split_once(" = Warning \""))
+            })
             .filter_map(|(_, id)| id.strip_suffix("\";"))
             .collect();
         declared.sort_unstable();
         declared.dedup();
-        assert_eq!(codes().iter().map(|code| code.id).collect::<Vec<_>>(), declared);
+        assert_eq!(
+            codes().iter().map(|code| code.id).collect::<Vec<_>>(),
+            declared
+        );
     }
 }

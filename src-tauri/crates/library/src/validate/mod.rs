@@ -71,9 +71,14 @@ impl Project {
             _ => false,
         };
         let only = files.first().filter(|_| is_one_file);
-        let (name, source_path) = only.map(|file| (file.name.clone(), file.source_path.clone())).unzip();
+        let (name, source_path) = only
+            .map(|file| (file.name.clone(), file.source_path.clone()))
+            .unzip();
         let checked = files.len();
-        let diagnostics: Vec<Diagnostic> = files.into_iter().flat_map(|file| file.diagnostics).collect();
+        let diagnostics: Vec<Diagnostic> = files
+            .into_iter()
+            .flat_map(|file| file.diagnostics)
+            .collect();
         Ok(ValidationReport {
             valid: !diagnostics.iter().any(Diagnostic::is_error),
             name,
@@ -88,7 +93,10 @@ impl Input {
     pub fn read(path: &Path) -> Result<Self> {
         let bytes = disk::read_limited(path, source::MAX_FILE_BYTES)
             .map_err(|cause| Error::io("read", path, &cause))?;
-        Ok(Self { label: path_text(path), bytes })
+        Ok(Self {
+            label: path_text(path),
+            bytes,
+        })
     }
 }
 
@@ -99,11 +107,17 @@ impl ValidationReport {
             let path = Path::new(&found.path);
             sarif::Finding {
                 rule: found.code.clone(),
-                level: if found.is_error() { sarif::Level::Error } else { sarif::Level::Warning },
+                level: if found.is_error() {
+                    sarif::Level::Error
+                } else {
+                    sarif::Level::Warning
+                },
                 message: found
                     .hint
                     .iter()
-                    .fold(found.message.clone(), |message, hint| format!("{message}; {hint}")),
+                    .fold(found.message.clone(), |message, hint| {
+                        format!("{message}; {hint}")
+                    }),
                 path: Some(path_text(path.strip_prefix(root).unwrap_or(path))),
                 line: Some(found.line),
                 column: Some(found.column),

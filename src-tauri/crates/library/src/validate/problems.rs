@@ -42,11 +42,16 @@ impl Project {
         troubled.sort_by(|a, b| a.source_path.cmp(&b.source_path));
         let describe = |same_file: &[Checked]| FileProblems {
             path: same_file[0].source_path.clone(),
-            diagnostics: same_file.iter().flat_map(|it| it.diagnostics.clone()).collect(),
+            diagnostics: same_file
+                .iter()
+                .flat_map(|it| it.diagnostics.clone())
+                .collect(),
             fixable: Mended::of(&same_file[0]).is_some(),
         };
-        let mut files: Vec<_> =
-            troubled.chunk_by(|a, b| a.source_path == b.source_path).map(describe).collect();
+        let mut files: Vec<_> = troubled
+            .chunk_by(|a, b| a.source_path == b.source_path)
+            .map(describe)
+            .collect();
         files.sort_by_key(|file| !file.diagnostics.iter().any(Diagnostic::is_error));
         Ok(files)
     }
@@ -56,13 +61,22 @@ impl Project {
         let troubled = self.troubled(&rows)?;
         let all = || troubled.iter().flat_map(|file| &file.diagnostics);
         let errors = all().filter(|found| found.is_error()).count();
-        let invalid: HashSet<_> = rows.iter().filter(|row| !row.valid).map(|row| &row.source_path).collect();
+        let invalid: HashSet<_> = rows
+            .iter()
+            .filter(|row| !row.valid)
+            .map(|row| &row.source_path)
+            .collect();
         let unresolved = (troubled.iter())
             .filter(|file| {
-                file.diagnostics.iter().any(Diagnostic::is_error) && !invalid.contains(&file.source_path)
+                file.diagnostics.iter().any(Diagnostic::is_error)
+                    && !invalid.contains(&file.source_path)
             })
             .map(|file| file.source_path.clone());
-        Ok(ProblemCounts { errors, warnings: all().count() - errors, unresolved: unresolved.collect() })
+        Ok(ProblemCounts {
+            errors,
+            warnings: all().count() - errors,
+            unresolved: unresolved.collect(),
+        })
     }
 
     /// An estimate, since every model cuts text differently.
@@ -72,19 +86,31 @@ impl Project {
 
         let rows = self.recent_rows()?;
         let listed = || rows.iter().filter(|row| row.effective && row.enabled);
-        let bytes: usize = listed().map(|row| row.name.len() + row.description.len()).sum();
-        Ok(DescriptionCost { agents: listed().count(), tokens: bytes.div_ceil(BYTES_PER_TOKEN) })
+        let bytes: usize = listed()
+            .map(|row| row.name.len() + row.description.len())
+            .sum();
+        Ok(DescriptionCost {
+            agents: listed().count(),
+            tokens: bytes.div_ceil(BYTES_PER_TOKEN),
+        })
     }
 
     pub(crate) fn troubled(&self, rows: &[Row]) -> Result<Vec<Checked>> {
         /// Few enough that a search never waits long for the index.
         const BATCH: usize = 256;
 
-        let files: Vec<_> = rows.iter().filter(|row| row.scope != Scope::BuiltIn).collect();
+        let files: Vec<_> = rows
+            .iter()
+            .filter(|row| row.scope != Scope::BuiltIn)
+            .collect();
         let (checker, mut troubled) = (self.checker()?, Vec::new());
         for batch in files.chunks(BATCH) {
-            troubled
-                .extend(checker.check_rows(batch)?.into_iter().filter(|file| !file.diagnostics.is_empty()));
+            troubled.extend(
+                checker
+                    .check_rows(batch)?
+                    .into_iter()
+                    .filter(|file| !file.diagnostics.is_empty()),
+            );
         }
         Ok(troubled)
     }

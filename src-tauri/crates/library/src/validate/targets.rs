@@ -22,8 +22,11 @@ impl Project {
         } else if targets.paths.is_empty() {
             return self.check_below(&checker, self.root(), from);
         }
-        let paths: Vec<PathBuf> =
-            targets.paths.iter().map(|path| self.as_listed(path)).collect::<Result<_>>()?;
+        let paths: Vec<PathBuf> = targets
+            .paths
+            .iter()
+            .map(|path| self.as_listed(path))
+            .collect::<Result<_>>()?;
         let (folders, files): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| path.is_dir());
         checked.extend(self.check_named_files(&checker, &files, from)?);
         for folder in folders {
@@ -33,7 +36,12 @@ impl Project {
     }
 
     /// The listed files below `folder`. The user's own count only when that is where they are asked for.
-    fn check_below(&self, checker: &Checker, folder: &Path, only: Option<Reader>) -> Result<Vec<Checked>> {
+    fn check_below(
+        &self,
+        checker: &Checker,
+        folder: &Path,
+        only: Option<Reader>,
+    ) -> Result<Vec<Checked>> {
         let rows = self.rows()?;
         let is_meant = |row: &&Row| {
             let is_below = (folder == self.root() && row.scope.is_in_project())
@@ -53,10 +61,20 @@ impl Project {
         from: Option<Reader>,
     ) -> Result<Vec<Checked>> {
         let any_listed = files.iter().any(|path| self.location_of(path).is_some());
-        let rows = if any_listed { self.rows()? } else { Default::default() };
+        let rows = if any_listed {
+            self.rows()?
+        } else {
+            Default::default()
+        };
         let mut listed: HashMap<&Path, Vec<&Row>> = HashMap::new();
-        for row in rows.iter().filter(|row| from.is_none_or(|reader| reader == reader_of(row))) {
-            listed.entry(Path::new(&row.source_path)).or_default().push(row);
+        for row in rows
+            .iter()
+            .filter(|row| from.is_none_or(|reader| reader == reader_of(row)))
+        {
+            listed
+                .entry(Path::new(&row.source_path))
+                .or_default()
+                .push(row);
         }
         let mut checked = Vec::new();
         for path in files {
@@ -68,22 +86,32 @@ impl Project {
             let reader = from
                 .or_else(|| self.reader_for_path(path))
                 .unwrap_or_else(|| Reader::of_content(&input.bytes));
-            checked.extend(checker.check_input(&input, reader, path.file_name().map_or(path, Path::new)));
+            checked.extend(checker.check_input(
+                &input,
+                reader,
+                path.file_name().map_or(path, Path::new),
+            ));
         }
         Ok(checked)
     }
 
-    fn check_folder(&self, checker: &Checker, folder: &Path, targets: &Targets) -> Result<Vec<Checked>> {
+    fn check_folder(
+        &self,
+        checker: &Checker,
+        folder: &Path,
+        targets: &Targets,
+    ) -> Result<Vec<Checked>> {
         let from = targets.from.map(Reader::of_format);
         if folder.join("AGENT.md").exists() {
             return self.check_named_files(checker, &[folder.join("AGENT.md")], from);
         }
         let locations = self.locations();
-        let holds_a_location =
-            locations.iter().any(|it| it.root != folder && it.root.starts_with(folder) && it.root.exists());
-        let is_in_one = locations
+        let holds_a_location = locations
             .iter()
-            .any(|it| folder.starts_with(&it.root) && from.is_none_or(|from| from == Reader::of(it)));
+            .any(|it| it.root != folder && it.root.starts_with(folder) && it.root.exists());
+        let is_in_one = locations.iter().any(|it| {
+            folder.starts_with(&it.root) && from.is_none_or(|from| from == Reader::of(it))
+        });
         if holds_a_location || is_in_one || folder == self.root() {
             return self.check_below(checker, folder, from);
         }
@@ -92,14 +120,17 @@ impl Project {
             .iter()
             .filter(|it| it.scope != Scope::AmplifyProject)
             .filter_map(|it| it.root.strip_prefix(self.root()).ok());
-        if from.is_none() && (folder.join(".git").exists() || marks.any(|mark| folder.join(mark).is_dir())) {
-            return self
-                .library()
-                .project(folder)?
-                .check_files(&Targets { portable: targets.portable, ..Targets::default() });
+        if from.is_none()
+            && (folder.join(".git").exists() || marks.any(|mark| folder.join(mark).is_dir()))
+        {
+            return self.library().project(folder)?.check_files(&Targets {
+                portable: targets.portable,
+                ..Targets::default()
+            });
         }
-        let reader =
-            from.or_else(|| self.reader_for_path(folder)).unwrap_or_else(|| reader_for_entries(folder));
+        let reader = from
+            .or_else(|| self.reader_for_path(folder))
+            .unwrap_or_else(|| reader_for_entries(folder));
         let rows = self.rows_in(&reader.location(folder))?;
         checker.check_rows(&rows.iter().collect::<Vec<_>>())
     }
@@ -108,12 +139,20 @@ impl Project {
     fn as_listed(&self, typed: &Path) -> Result<PathBuf> {
         let failed = |cause| Error::io("read", typed, &cause);
         typed.symlink_metadata().map_err(failed)?;
-        let absolute: PathBuf = std::path::absolute(typed).map_err(failed)?.components().collect();
+        let absolute: PathBuf = std::path::absolute(typed)
+            .map_err(failed)?
+            .components()
+            .collect();
         let is_plain = !absolute.iter().any(|part| part == "..");
-        if is_plain && (absolute.starts_with(self.root()) || self.location_of(&absolute).is_some()) {
+        if is_plain && (absolute.starts_with(self.root()) || self.location_of(&absolute).is_some())
+        {
             return Ok(absolute);
         }
-        match absolute.parent().zip(absolute.file_name()).filter(|_| !absolute.is_dir()) {
+        match absolute
+            .parent()
+            .zip(absolute.file_name())
+            .filter(|_| !absolute.is_dir())
+        {
             Some((folder, name)) => Ok(dunce::canonicalize(folder).map_err(failed)?.join(name)),
             None => dunce::canonicalize(&absolute).map_err(failed),
         }
@@ -121,14 +160,23 @@ impl Project {
 }
 
 fn reader_of(row: &Row) -> Reader {
-    row.tool.map_or(Reader::Native(Dialect::of(row.scope)), Reader::Foreign)
+    row.tool
+        .map_or(Reader::Native(Dialect::of(row.scope)), Reader::Foreign)
 }
 
 /// For a folder whose path tells nothing.
 fn reader_for_entries(folder: &Path) -> Reader {
-    let paths: Vec<PathBuf> =
-        fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-    let has = |extension| paths.iter().any(|path| path.extension().is_some_and(|found| found == extension));
+    let paths: Vec<PathBuf> = fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
+        .collect();
+    let has = |extension| {
+        paths
+            .iter()
+            .any(|path| path.extension().is_some_and(|found| found == extension))
+    };
     if paths.iter().any(|path| path.join("AGENT.md").exists()) {
         Reader::Native(Dialect::Amplify)
     } else if has("toml") && !has("md") {

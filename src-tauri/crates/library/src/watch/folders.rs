@@ -26,9 +26,11 @@ impl Folders {
         let (filter, root) = (interest.clone(), project.root().to_owned());
         let on_event = move |event: notify::Result<Event>| {
             let paths = match event {
-                Ok(event) if !event.need_rescan() => {
-                    event.paths.into_iter().filter(|path| filter.lock().covers(path)).collect()
-                }
+                Ok(event) if !event.need_rescan() => event
+                    .paths
+                    .into_iter()
+                    .filter(|path| filter.lock().covers(path))
+                    .collect(),
                 // Events were lost, so anything may have changed.
                 _ => vec![root.clone()],
             };
@@ -37,21 +39,32 @@ impl Folders {
                 let _ = signals.send(Signal::Touched(paths));
             }
         };
-        let watcher =
-            RecommendedWatcher::new(on_event, Config::default().with_event_kinds(EventKindMask::CORE)).ok();
-        Self { project, watcher, watched: HashSet::new(), interest }
+        let watcher = RecommendedWatcher::new(
+            on_event,
+            Config::default().with_event_kinds(EventKindMask::CORE),
+        )
+        .ok();
+        Self {
+            project,
+            watcher,
+            watched: HashSet::new(),
+            interest,
+        }
     }
 
     /// Moves the watches to the folders that exist now. Returns whether all of them are watched.
     pub fn follow(&mut self, touched: &[PathBuf]) -> bool {
         let (wanted, interest) = survey(&self.project);
         *self.interest.lock() = interest;
-        let Some(watcher) = &mut self.watcher else { return false };
+        let Some(watcher) = &mut self.watcher else {
+            return false;
+        };
 
         // A folder at or below a touched path may be a new one under the old name.
         let touched: HashSet<&Path> = touched.iter().map(PathBuf::as_path).collect();
-        let is_stale =
-            |folder: &PathBuf| !wanted.contains(folder) || folder.ancestors().any(|up| touched.contains(up));
+        let is_stale = |folder: &PathBuf| {
+            !wanted.contains(folder) || folder.ancestors().any(|up| touched.contains(up))
+        };
         for folder in self.watched.extract_if(is_stale) {
             // The system has already dropped the watch of a deleted folder.
             let _ = watcher.unwatch(&folder);
@@ -80,12 +93,23 @@ impl Interest {
 
 fn survey(project: &Project) -> (HashSet<PathBuf>, Interest) {
     let mut targets = HashSet::from([project.workflows_folder()]);
-    let mut folders: HashSet<_> = targets.iter().filter(|folder| folder.is_dir()).cloned().collect();
-    for location in project.locations().into_iter().filter(|location| location.layout != Layout::BuiltIn) {
+    let mut folders: HashSet<_> = targets
+        .iter()
+        .filter(|folder| folder.is_dir())
+        .cloned()
+        .collect();
+    for location in project
+        .locations()
+        .into_iter()
+        .filter(|location| location.layout != Layout::BuiltIn)
+    {
         let walk = discovery::outline(&location);
         folders.extend(walk.folders);
         targets.extend(
-            walk.links.iter().chain([&location.root]).filter_map(|path| dunce::canonicalize(path).ok()),
+            walk.links
+                .iter()
+                .chain([&location.root])
+                .filter_map(|path| dunce::canonicalize(path).ok()),
         );
         targets.insert(location.root);
     }
@@ -95,9 +119,15 @@ fn survey(project: &Project) -> (HashSet<PathBuf>, Interest) {
         let mut existing = target.ancestors().skip(1).filter(|folder| folder.is_dir());
         folders.extend(existing.next().map(Path::to_owned));
         folders.extend(
-            existing.filter(|folder| bases.iter().any(|base| folder.starts_with(base))).map(Path::to_owned),
+            existing
+                .filter(|folder| bases.iter().any(|base| folder.starts_with(base)))
+                .map(Path::to_owned),
         );
     }
-    let ancestors = targets.iter().flat_map(|target| target.ancestors()).map(Path::to_owned).collect();
+    let ancestors = targets
+        .iter()
+        .flat_map(|target| target.ancestors())
+        .map(Path::to_owned)
+        .collect();
     (folders, Interest { targets, ancestors })
 }

@@ -42,8 +42,16 @@ impl Project {
         thread::spawn(move || {
             let folders = Folders::new(project.clone(), events);
             let (rows, workflows) = (None, FileTimes::new());
-            Loop { project: &project, signals, folders, rows, workflows, revision, on_change: &on_change }
-                .run();
+            Loop {
+                project: &project,
+                signals,
+                folders,
+                rows,
+                workflows,
+                revision,
+                on_change: &on_change,
+            }
+            .run();
             project.row_cache.is_current.store(false, Ordering::Release);
         });
         Watcher(sender)
@@ -86,7 +94,12 @@ impl Loop<'_> {
             if !touched.is_empty() || Instant::now() >= next_scan {
                 let is_watched = self.folders.follow(&touched);
                 self.scan();
-                next_scan = Instant::now() + if is_watched { RESCAN_WATCHED } else { RESCAN_UNWATCHED };
+                next_scan = Instant::now()
+                    + if is_watched {
+                        RESCAN_WATCHED
+                    } else {
+                        RESCAN_UNWATCHED
+                    };
             }
             let revision = self.project.library().store().revision().ok();
             if std::mem::replace(&mut self.revision, revision) != revision {
@@ -98,7 +111,10 @@ impl Loop<'_> {
 
     fn scan(&mut self) {
         let rows = self.project.rows().ok();
-        self.project.row_cache.is_current.store(rows.is_some(), Ordering::Release);
+        self.project
+            .row_cache
+            .is_current
+            .store(rows.is_some(), Ordering::Release);
         let workflows = self.workflow_times();
         if self.rows.as_ref().map(Arc::as_ptr) != rows.as_ref().map(Arc::as_ptr)
             || self.workflows != workflows
@@ -110,8 +126,13 @@ impl Loop<'_> {
 
     fn workflow_times(&self) -> FileTimes {
         let modified = |path: &PathBuf| path.metadata().and_then(|file| file.modified()).ok();
-        let entries = fs::read_dir(self.project.workflows_folder()).into_iter().flatten().flatten();
-        entries.map(|entry| (entry.path(), modified(&entry.path()))).collect()
+        let entries = fs::read_dir(self.project.workflows_folder())
+            .into_iter()
+            .flatten()
+            .flatten();
+        entries
+            .map(|entry| (entry.path(), modified(&entry.path())))
+            .collect()
     }
 
     /// The paths touched in the next burst, none if a tick passes first, or `None` when told to stop.
@@ -119,12 +140,18 @@ impl Loop<'_> {
         let mut touched = Vec::new();
         let mut began = None;
         while began.is_none_or(|began: Instant| began.elapsed() < LONGEST_BURST) {
-            match self.signals.recv_timeout(if began.is_some() { QUIET } else { TICK }) {
+            match self
+                .signals
+                .recv_timeout(if began.is_some() { QUIET } else { TICK })
+            {
                 Ok(Signal::Touched(paths)) => touched.extend(paths),
                 Ok(Signal::Stop) | Err(RecvTimeoutError::Disconnected) => return None,
                 Err(RecvTimeoutError::Timeout) => break,
             }
-            self.project.row_cache.is_current.store(false, Ordering::Release);
+            self.project
+                .row_cache
+                .is_current
+                .store(false, Ordering::Release);
             began.get_or_insert_with(Instant::now);
         }
         Some(touched)
@@ -139,11 +166,23 @@ mod tests {
     /// Waits for the event after which `name` has `description`. The limit is below the rescan interval,
     /// so only a real event can meet it.
     #[track_caller]
-    fn expect(scratch: &Scratch, changes: &Receiver<Change>, name: &str, description: Option<&str>) {
+    fn expect(
+        scratch: &Scratch,
+        changes: &Receiver<Change>,
+        name: &str,
+        description: Option<&str>,
+    ) {
         loop {
-            changes.recv_timeout(RESCAN_WATCHED - Duration::from_secs(1)).expect("a change");
+            changes
+                .recv_timeout(RESCAN_WATCHED - Duration::from_secs(1))
+                .expect("a change");
             let rows = scratch.project.recent_rows().unwrap();
-            if rows.iter().find(|row| row.name == name).map(|row| &*row.description) == description {
+            if rows
+                .iter()
+                .find(|row| row.name == name)
+                .map(|row| &*row.description)
+                == description
+            {
                 return;
             }
         }
@@ -152,7 +191,9 @@ mod tests {
     fn watched() -> (Scratch, Watcher, Receiver<Change>) {
         let scratch = Scratch::new();
         let (sender, changes) = mpsc::channel();
-        let watcher = scratch.project.watch(move |change| sender.send(change).unwrap_or_default());
+        let watcher = scratch
+            .project
+            .watch(move |change| sender.send(change).unwrap_or_default());
         assert_eq!(changes.recv(), Ok(Change::Files));
         (scratch, watcher, changes)
     }
@@ -165,7 +206,11 @@ mod tests {
             expect(&scratch, &changes, "a", Some(round));
             scratch.write(".claude/agents/deep/er/a.md", &agent("a", "Edited"));
             expect(&scratch, &changes, "a", Some("Edited"));
-            fs::rename(scratch.project.root().join(".claude"), scratch.project.root().join(round)).unwrap();
+            fs::rename(
+                scratch.project.root().join(".claude"),
+                scratch.project.root().join(round),
+            )
+            .unwrap();
             expect(&scratch, &changes, "a", None);
         }
     }
@@ -187,18 +232,31 @@ mod tests {
     fn notices_a_workflow_that_is_added_and_removed() {
         let (scratch, _watcher, changes) = watched();
         let file = scratch.write(".rolecall/workflows/audit.yaml", "name: audit");
-        assert_eq!(changes.recv_timeout(Duration::from_secs(30)), Ok(Change::Files));
+        assert_eq!(
+            changes.recv_timeout(Duration::from_secs(30)),
+            Ok(Change::Files)
+        );
         fs::remove_file(file).unwrap();
-        assert_eq!(changes.recv_timeout(Duration::from_secs(30)), Ok(Change::Files));
+        assert_eq!(
+            changes.recv_timeout(Duration::from_secs(30)),
+            Ok(Change::Files)
+        );
     }
 
     #[test]
     fn notices_a_switch_flipped_by_another_process() {
         let (scratch, _watcher, changes) = watched();
         let other = crate::Library::open(scratch.project.environment().clone()).unwrap();
-        other.project(scratch.project.root()).unwrap().set_enabled(&["code-reviewer".into()], false).unwrap();
+        other
+            .project(scratch.project.root())
+            .unwrap()
+            .set_enabled(&["code-reviewer".into()], false)
+            .unwrap();
 
-        assert_eq!(changes.recv_timeout(Duration::from_secs(30)), Ok(Change::Store));
+        assert_eq!(
+            changes.recv_timeout(Duration::from_secs(30)),
+            Ok(Change::Store)
+        );
         assert!(!scratch.project.recent_rows().unwrap()[0].enabled);
     }
 }

@@ -32,14 +32,18 @@ pub struct DraftOrigin {
 impl Project {
     /// Checks a draft as it would be saved.
     pub fn check_workflow_draft(&self, draft: &WorkflowDraft) -> Result<WorkflowReport> {
-        Ok(self.read_draft(&self.recent_rows()?, draft, &self.render_draft(draft)?)?.into_report())
+        Ok(self
+            .read_draft(&self.recent_rows()?, draft, &self.render_draft(draft)?)?
+            .into_report())
     }
 
     /// Stops if its file has changed since the form was filled. Under a new name, it takes that file's place.
     pub fn save_workflow_draft(&self, draft: &WorkflowDraft) -> Result<WorkflowReport> {
         let writer = self.writer(Reason::Update)?;
         let bytes = self.render_draft(draft)?;
-        let reading = self.read_draft(&self.rows()?, draft, &bytes)?.require_valid()?;
+        let reading = self
+            .read_draft(&self.rows()?, draft, &bytes)?
+            .require_valid()?;
         let name = reading.checked.workflow.name.clone();
         let saved = self.store_workflow(&writer, reading, draft.digest_of(&name), &bytes)?;
         if let Some(old) = draft.origin.as_ref().filter(|origin| origin.name != name) {
@@ -52,10 +56,18 @@ impl Project {
     fn render_draft(&self, draft: &WorkflowDraft) -> Result<Vec<u8>> {
         // A name that is not listed could point anywhere.
         let listed = self.workflow_names()?;
-        let origin = draft.origin.as_ref().filter(|origin| listed.contains(&origin.name));
-        let old = origin.map(|origin| read_existing(&self.workflow_path(&origin.name))).transpose()?;
+        let origin = draft
+            .origin
+            .as_ref()
+            .filter(|origin| listed.contains(&origin.name));
+        let old = origin
+            .map(|origin| read_existing(&self.workflow_path(&origin.name)))
+            .transpose()?;
         Ok(match old.flatten() {
-            Some(old) => layout::like(&old, &draft.workflow.to_yaml(Some(&source::decode(&old).text))),
+            Some(old) => layout::like(
+                &old,
+                &draft.workflow.to_yaml(Some(&source::decode(&old).text)),
+            ),
             None => draft.workflow.to_yaml(None).into_bytes(),
         })
     }
@@ -64,10 +76,19 @@ impl Project {
         let name = draft.workflow.name.trim();
         let path = self.workflow_path(name);
         let mut reading = self.read_workflow(rows, &path_text(&path), bytes)?;
-        if name::check(name).is_ok() && draft.digest_of(name).is_none() && path.symlink_metadata().is_ok() {
-            let taken = Diagnostic::new(&WORKFLOW_FILE, format!("another workflow is named `{name}`"))
-                .with_hint("choose another name");
-            reading.checked.diagnostics.push(WorkflowDiagnostic { key: Some("name".into()), ..taken.into() });
+        if name::check(name).is_ok()
+            && draft.digest_of(name).is_none()
+            && path.symlink_metadata().is_ok()
+        {
+            let taken = Diagnostic::new(
+                &WORKFLOW_FILE,
+                format!("another workflow is named `{name}`"),
+            )
+            .with_hint("choose another name");
+            reading.checked.diagnostics.push(WorkflowDiagnostic {
+                key: Some("name".into()),
+                ..taken.into()
+            });
         }
         Ok(reading)
     }
@@ -76,6 +97,9 @@ impl Project {
 impl WorkflowDraft {
     /// What the file of the workflow `name` must hold for this draft to replace it.
     fn digest_of(&self, name: &str) -> Option<&str> {
-        self.origin.as_ref().filter(|origin| origin.name == name).map(|origin| origin.file_digest.as_str())
+        self.origin
+            .as_ref()
+            .filter(|origin| origin.name == name)
+            .map(|origin| origin.file_digest.as_str())
     }
 }

@@ -29,8 +29,10 @@ rolecall_formats::codes! {
 }
 
 const EXTENSION: &str = ".yaml";
-const BUILT_IN: &[(&str, &str)] =
-    &[("scan-patch-summarize", include_str!("../../built-in/workflows/scan-patch-summarize.yaml"))];
+const BUILT_IN: &[(&str, &str)] = &[(
+    "scan-patch-summarize",
+    include_str!("../../built-in/workflows/scan-patch-summarize.yaml"),
+)];
 
 /// A workflow as it stands against today's agents, whether or not it is valid.
 #[derive(Debug, Clone, Serialize, TS)]
@@ -62,7 +64,10 @@ impl Project {
     /// Every workflow by name. A project's file takes the place of the built-in one of its name.
     pub fn workflows(&self) -> Result<Vec<WorkflowReport>> {
         let rows = self.recent_rows()?;
-        self.workflow_names()?.iter().map(|name| Ok(self.read_stored(&rows, name)?.into_report())).collect()
+        self.workflow_names()?
+            .iter()
+            .map(|name| Ok(self.read_stored(&rows, name)?.into_report()))
+            .collect()
     }
 
     /// A valid workflow with its plan.
@@ -72,17 +77,38 @@ impl Project {
 
     /// Checks a file wherever it lies.
     pub fn validate_workflow(&self, input: &Input) -> Result<WorkflowReport> {
-        Ok(self.read_workflow(&self.rows()?, &input.label, &input.bytes)?.into_report())
+        Ok(self
+            .read_workflow(&self.rows()?, &input.label, &input.bytes)?
+            .into_report())
     }
 
     /// Reads a valid workflow and its agents once, for a run.
     pub fn snapshot_workflow(&self, name: &str) -> Result<RunSnapshot> {
-        let Reading { checked, agents, .. } = self.read_named(name)?.require_valid()?;
-        let Checked { workflow, plan, kinds, .. } = checked;
-        let is_used = |name: &str| plan.steps.iter().flat_map(|step| &step.produces).any(|kind| kind == name);
+        let Reading {
+            checked, agents, ..
+        } = self.read_named(name)?.require_valid()?;
+        let Checked {
+            workflow,
+            plan,
+            kinds,
+            ..
+        } = checked;
+        let is_used = |name: &str| {
+            plan.steps
+                .iter()
+                .flat_map(|step| &step.produces)
+                .any(|kind| kind == name)
+        };
         let used = kinds.own().filter(|(name, _)| is_used(name));
-        let kinds = used.map(|(name, schema)| (name.to_owned(), schema.clone())).collect();
-        Ok(RunSnapshot { workflow, plan, agents, kinds })
+        let kinds = used
+            .map(|(name, schema)| (name.to_owned(), schema.clone()))
+            .collect();
+        Ok(RunSnapshot {
+            workflow,
+            plan,
+            agents,
+            kinds,
+        })
     }
 
     pub(crate) fn workflows_folder(&self) -> PathBuf {
@@ -102,15 +128,26 @@ impl Project {
 
     fn workflow_names(&self) -> Result<BTreeSet<String>> {
         let folder = self.workflows_folder();
-        let mut names: BTreeSet<_> = BUILT_IN.iter().map(|(name, _)| (*name).to_owned()).collect();
-        let entries = match fs::read_dir(&folder).and_then(Iterator::collect::<io::Result<Vec<_>>>) {
+        let mut names: BTreeSet<_> = BUILT_IN
+            .iter()
+            .map(|(name, _)| (*name).to_owned())
+            .collect();
+        let entries = match fs::read_dir(&folder).and_then(Iterator::collect::<io::Result<Vec<_>>>)
+        {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Vec::new(),
             entries => entries.map_err(|cause| Error::io("read", &folder, &cause))?,
         };
-        for file_name in entries.iter().map(|entry| entry.file_name().to_string_lossy().into_owned()) {
-            let name =
-                file_name.strip_suffix(EXTENSION).or(file_name.ends_with(".yml").then_some(&file_name));
-            names.extend(name.filter(|name| !name.starts_with('.')).map(str::to_owned));
+        for file_name in entries
+            .iter()
+            .map(|entry| entry.file_name().to_string_lossy().into_owned())
+        {
+            let name = file_name
+                .strip_suffix(EXTENSION)
+                .or(file_name.ends_with(".yml").then_some(&file_name));
+            names.extend(
+                name.filter(|name| !name.starts_with('.'))
+                    .map(str::to_owned),
+            );
         }
         Ok(names)
     }
@@ -128,17 +165,26 @@ impl Project {
         let hint = match nearest(name, names.iter().map(String::as_str)) {
             Some(close) => format!("did you mean `{close}`?"),
             None => {
-                "`rolecall workflows list` shows every name, and `workflows save FILE` adds one".to_owned()
+                "`rolecall workflows list` shows every name, and `workflows save FILE` adds one"
+                    .to_owned()
             }
         };
-        Err(Error::new(ErrorCode::NotFound, format!("no workflow is named `{name}`")).with_hint(hint))
+        Err(Error::new(
+            ErrorCode::NotFound,
+            format!("no workflow is named `{name}`"),
+        )
+        .with_hint(hint))
     }
 
     fn read_stored(&self, rows: &[Row], name: &str) -> Result<Reading> {
         let path = self.workflow_path(name);
         if let Some(text) = built_in_text(name).filter(|_| path.symlink_metadata().is_err()) {
-            let reading = self.read_workflow(rows, &format!("{}/{name}", built_in::ROOT), text.as_bytes())?;
-            return Ok(Reading { file_digest: None, ..reading });
+            let reading =
+                self.read_workflow(rows, &format!("{}/{name}", built_in::ROOT), text.as_bytes())?;
+            return Ok(Reading {
+                file_digest: None,
+                ..reading
+            });
         }
         let mut reading = match disk::read_limited(&path, MAX_FILE_BYTES) {
             Ok(bytes) => self.read_workflow(rows, &path_text(&path), &bytes)?,
@@ -146,10 +192,11 @@ impl Project {
         };
         let declared = std::mem::replace(&mut reading.checked.workflow.name, name.to_owned());
         if declared != name && !declared.is_empty() {
-            let message =
-                format!("the workflow `{declared}` must be in a file named `{declared}{EXTENSION}`");
-            let diagnostic =
-                Diagnostic::new(&WORKFLOW_FILE, message).with_hint("rename the file, or change `name`");
+            let message = format!(
+                "the workflow `{declared}` must be in a file named `{declared}{EXTENSION}`"
+            );
+            let diagnostic = Diagnostic::new(&WORKFLOW_FILE, message)
+                .with_hint("rename the file, or change `name`");
             reading.checked.diagnostics.insert(0, diagnostic.into());
         }
         Ok(reading)
@@ -163,16 +210,27 @@ impl Project {
             Ok(snapshot.definition)
         });
         let file_digest = Some(digest::of_bytes(bytes));
-        let rows =
-            checked.workflow.steps.iter().map(|name| resolve::find(rows, name).ok().cloned()).collect();
-        Ok(Reading { checked, agents, rows, source_path: source_path.to_owned(), file_digest })
+        let rows = checked
+            .workflow
+            .steps
+            .iter()
+            .map(|name| resolve::find(rows, name).ok().cloned())
+            .collect();
+        Ok(Reading {
+            checked,
+            agents,
+            rows,
+            source_path: source_path.to_owned(),
+            file_digest,
+        })
     }
 }
 
 impl Reading {
     fn unreadable(path: &Path, cause: &io::Error) -> Self {
         let problem = Diagnostic::new(&WORKFLOW_FILE, format!("the file cannot be read: {cause}"));
-        let checked = Checked::unreadable(problem.with_hint("check its permissions, and where it links to"));
+        let checked =
+            Checked::unreadable(problem.with_hint("check its permissions, and where it links to"));
         Self {
             checked,
             agents: Vec::new(),
@@ -186,19 +244,43 @@ impl Reading {
         if self.checked.is_valid() {
             return Ok(self);
         }
-        let mut diagnostics: Vec<_> =
-            self.into_report().diagnostics.into_iter().map(|it| it.diagnostic).collect();
+        let mut diagnostics: Vec<_> = self
+            .into_report()
+            .diagnostics
+            .into_iter()
+            .map(|it| it.diagnostic)
+            .collect();
         diagnostics.sort_by_key(|diagnostic| !diagnostic.is_error());
         let first = &diagnostics[0];
-        let error = Error::new(ErrorCode::Invalid, format!("the workflow is invalid: {}", first.message));
-        Err(Error { hint: first.hint.clone(), ..error }.with_diagnostics(diagnostics))
+        let error = Error::new(
+            ErrorCode::Invalid,
+            format!("the workflow is invalid: {}", first.message),
+        );
+        Err(Error {
+            hint: first.hint.clone(),
+            ..error
+        }
+        .with_diagnostics(diagnostics))
     }
 
     fn into_report(self) -> WorkflowReport {
-        let Self { checked, rows, source_path, file_digest, .. } = self;
+        let Self {
+            checked,
+            rows,
+            source_path,
+            file_digest,
+            ..
+        } = self;
         let valid = checked.is_valid();
-        let Checked { workflow, plan, mut diagnostics, .. } = checked;
-        diagnostics.iter_mut().for_each(|found| found.diagnostic.path.clone_from(&source_path));
+        let Checked {
+            workflow,
+            plan,
+            mut diagnostics,
+            ..
+        } = checked;
+        diagnostics
+            .iter_mut()
+            .for_each(|found| found.diagnostic.path.clone_from(&source_path));
         WorkflowReport {
             name: workflow.name,
             description: workflow.description,
@@ -214,14 +296,23 @@ impl Reading {
 }
 
 fn built_in_text(name: &str) -> Option<&'static str> {
-    BUILT_IN.iter().find(|(known, _)| *known == name).map(|(_, text)| *text)
+    BUILT_IN
+        .iter()
+        .find(|(known, _)| *known == name)
+        .map(|(_, text)| *text)
 }
 
 /// An invalid agent's own hint says more than the general one.
 fn unusable(error: Error) -> Unusable {
-    let own = error.diagnostics.into_iter().find(Diagnostic::is_error).and_then(|first| first.hint);
+    let own = error
+        .diagnostics
+        .into_iter()
+        .find(Diagnostic::is_error)
+        .and_then(|first| first.hint);
     Unusable {
         message: error.message,
-        hint: own.or(error.hint).unwrap_or_else(|| "choose another agent".into()),
+        hint: own
+            .or(error.hint)
+            .unwrap_or_else(|| "choose another agent".into()),
     }
 }

@@ -12,9 +12,11 @@ impl Project {
     /// Stores a valid workflow file as it is written, in place of any of its name, and registers its kinds.
     pub fn save_workflow(&self, input: &Input) -> Result<WorkflowReport> {
         let writer = self.writer(Reason::Update)?;
-        let reading = self.read_workflow(&self.rows()?, &input.label, &input.bytes)?.require_valid()?;
-        let expected =
-            read_existing(&self.workflow_path(&reading.checked.workflow.name))?.map(digest::of_bytes);
+        let reading = self
+            .read_workflow(&self.rows()?, &input.label, &input.bytes)?
+            .require_valid()?;
+        let expected = read_existing(&self.workflow_path(&reading.checked.workflow.name))?
+            .map(digest::of_bytes);
         self.store_workflow(&writer, reading, expected.as_deref(), &input.bytes)
     }
 
@@ -42,7 +44,12 @@ impl Project {
         expected: Option<&str>,
     ) -> Result<()> {
         let path = self.workflow_path(name);
-        writer.apply(Change { name: Some(&history_name(name)), path: &path, expected, content: None })
+        writer.apply(Change {
+            name: Some(&history_name(name)),
+            path: &path,
+            expected,
+            content: None,
+        })
     }
 
     pub(super) fn store_workflow(
@@ -55,9 +62,18 @@ impl Project {
         let path = self.workflow_path(&reading.checked.workflow.name);
         let name = history_name(&reading.checked.workflow.name);
         self.register_kinds(reading.agents.iter().map(|agent| &agent.definition), || {
-            writer.apply(Change { name: Some(&name), path: &path, expected, content: Some(bytes) })
+            writer.apply(Change {
+                name: Some(&name),
+                path: &path,
+                expected,
+                content: Some(bytes),
+            })
         })?;
-        Ok(Reading { source_path: path_text(&path), ..reading }.into_report())
+        Ok(Reading {
+            source_path: path_text(&path),
+            ..reading
+        }
+        .into_report())
     }
 }
 

@@ -25,17 +25,39 @@ pub(super) struct Destinations<'a> {
 
 impl<'a> Destinations<'a> {
     pub fn new(project: &'a Project) -> Result<Self> {
-        let lock_id = xxh3_64(project.environment().data_dir.as_os_str().as_encoded_bytes());
-        let (trusted, prefix) = (project.settings()?.trusted, format!(".rolecall-{lock_id:016x}-"));
-        Ok(Self { project, trusted, prefix, prepared: Mutex::default() })
+        let lock_id = xxh3_64(
+            project
+                .environment()
+                .data_dir
+                .as_os_str()
+                .as_encoded_bytes(),
+        );
+        let (trusted, prefix) = (
+            project.settings()?.trusted,
+            format!(".rolecall-{lock_id:016x}-"),
+        );
+        Ok(Self {
+            project,
+            trusted,
+            prefix,
+            prepared: Mutex::default(),
+        })
     }
 
     /// `path` in its real folder. Deleting this removes a link, and not what it leads to.
     pub fn entry(&self, path: &Path) -> Result<PathBuf> {
-        let is_plain = path.is_absolute() && !path.components().any(|part| part == Component::ParentDir);
-        let (folder, name) = path.parent().zip(path.file_name()).filter(|_| is_plain).ok_or_else(|| {
-            Error::new(ErrorCode::Forbidden, format!("{} leads out of its folder", path.display()))
-        })?;
+        let is_plain =
+            path.is_absolute() && !path.components().any(|part| part == Component::ParentDir);
+        let (folder, name) = path
+            .parent()
+            .zip(path.file_name())
+            .filter(|_| is_plain)
+            .ok_or_else(|| {
+                Error::new(
+                    ErrorCode::Forbidden,
+                    format!("{} leads out of its folder", path.display()),
+                )
+            })?;
         Ok(self.prepare(folder)?.join(name))
     }
 
@@ -45,16 +67,22 @@ impl<'a> Destinations<'a> {
         if !entry.is_symlink() {
             return Ok(entry);
         }
-        let real = dunce::canonicalize(&entry).map_err(|cause| Error::io("follow the link", path, &cause))?;
+        let real = dunce::canonicalize(&entry)
+            .map_err(|cause| Error::io("follow the link", path, &cause))?;
         self.guard(path, &real)?;
         self.entry(&real)
     }
 
     /// Writes `content` beside `target`, with the permissions that `target` has or should get.
     pub fn stage(&self, target: &Path, content: &[u8]) -> io::Result<TempPath> {
-        let kept = fs::metadata(target).ok().map(|existing| existing.permissions());
+        let kept = fs::metadata(target)
+            .ok()
+            .map(|existing| existing.permissions());
         if kept.as_ref().is_some_and(fs::Permissions::readonly) {
-            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is marked read-only"));
+            return Err(io::Error::new(
+                io::ErrorKind::PermissionDenied,
+                "it is marked read-only",
+            ));
         }
         let mut builder = tempfile::Builder::new();
         builder.prefix(&self.prefix).suffix(STAGED_SUFFIX);
@@ -65,7 +93,9 @@ impl<'a> Destinations<'a> {
         }
         let mut file = builder.tempfile_in(target.parent().unwrap_or(target))?;
         file.as_file_mut().write_all(content)?;
-        kept.map_or(Ok(()), |permissions| file.as_file().set_permissions(permissions))?;
+        kept.map_or(Ok(()), |permissions| {
+            file.as_file().set_permissions(permissions)
+        })?;
         Ok(file.into_temp_path())
     }
 
@@ -96,8 +126,10 @@ impl<'a> Destinations<'a> {
         if root.is_dir() || !self.project.holds(folder) {
             return Ok(());
         }
-        let message =
-            format!("the project {} has been moved or deleted, so nothing was written", root.display());
+        let message = format!(
+            "the project {} has been moved or deleted, so nothing was written",
+            root.display()
+        );
         Err(Error::new(ErrorCode::NotFound, message)
             .with_hint("if it was moved, run `rolecall projects relink OLD NEW` and open it there"))
     }
@@ -105,13 +137,17 @@ impl<'a> Destinations<'a> {
     /// A cloned repository chooses its own links. `.git` counts as outside, since git runs what is in it.
     fn guard(&self, written: &Path, real: &Path) -> Result<()> {
         let is_git = |part: Component| part.as_os_str().eq_ignore_ascii_case(".git");
-        let stays =
-            real.strip_prefix(self.project.root()).is_ok_and(|inside| !inside.components().any(is_git));
+        let stays = real
+            .strip_prefix(self.project.root())
+            .is_ok_and(|inside| !inside.components().any(is_git));
         if stays || self.trusted || !self.project.holds(written) {
             return Ok(());
         }
-        let message =
-            format!("{} is a link to {}, outside the project's own files", written.display(), real.display());
+        let message = format!(
+            "{} is a link to {}, outside the project's own files",
+            written.display(),
+            real.display()
+        );
         Err(Error::new(ErrorCode::Forbidden, message)
             .with_hint("if you trust this project, run `rolecall settings set trusted true`"))
     }
@@ -142,7 +178,15 @@ impl Project {
 fn real_path(path: &Path) -> PathBuf {
     let resolve = |existing: &Path| {
         let missing = path.strip_prefix(existing).ok()?;
-        Some(dunce::canonicalize(existing).ok()?.components().chain(missing.components()).collect())
+        Some(
+            dunce::canonicalize(existing)
+                .ok()?
+                .components()
+                .chain(missing.components())
+                .collect(),
+        )
     };
-    path.ancestors().find_map(resolve).unwrap_or_else(|| path.to_owned())
+    path.ancestors()
+        .find_map(resolve)
+        .unwrap_or_else(|| path.to_owned())
 }

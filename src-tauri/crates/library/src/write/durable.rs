@@ -31,7 +31,10 @@ pub(super) fn sync_files(files: &[&Path]) -> Result<()> {
         return sync_file_systems(files);
     }
     files.par_iter().try_for_each(|path| {
-        let synced = File::options().write(true).open(path).and_then(|file| file.sync_all());
+        let synced = File::options()
+            .write(true)
+            .open(path)
+            .and_then(|file| file.sync_all());
         synced.map_err(|cause| Error::io("write", path, &cause))
     })
 }
@@ -53,6 +56,8 @@ fn sync_file_systems(files: &[&Path]) -> Result<()> {
             true => Ok(rustix::fs::syncfs(folder)?),
             false => Ok(()),
         };
-        File::open(path).and_then(sync).map_err(|cause| Error::io("write to", path, &cause))
+        File::open(path)
+            .and_then(sync)
+            .map_err(|cause| Error::io("write to", path, &cause))
     })
 }

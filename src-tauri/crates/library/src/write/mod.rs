@@ -65,17 +65,32 @@ impl Project {
         let path = self.environment().data_dir.join("write.lock");
         let lock = disk::open_private_file(&path).and_then(|file| file.lock().map(|()| file));
         let lock = lock.map_err(|cause| Error::io("lock", &path, &cause))?;
-        Ok(Writer { project: self, reason, destinations: Destinations::new(self)?, _lock: lock })
+        Ok(Writer {
+            project: self,
+            reason,
+            destinations: Destinations::new(self)?,
+            _lock: lock,
+        })
     }
 }
 
 impl Writer<'_> {
     pub fn apply(&self, change: Change<'_>) -> Result<()> {
-        self.commit(vec![self.stage(change)?])?.into_iter().collect()
+        self.commit(vec![self.stage(change)?])?
+            .into_iter()
+            .collect()
     }
 
     /// Writes the content out at once, so that a batch need not be held in memory. Threads may share this.
-    pub fn stage(&self, Change { name, path, expected, content }: Change<'_>) -> Result<Staged> {
+    pub fn stage(
+        &self,
+        Change {
+            name,
+            path,
+            expected,
+            content,
+        }: Change<'_>,
+    ) -> Result<Staged> {
         let (target, step) = match content {
             None => (self.destinations.entry(path)?, Step::Delete),
             Some(content) if expected.is_some_and(|old| old == digest::of_bytes(content)) => {
@@ -84,7 +99,10 @@ impl Writer<'_> {
             Some(content) => {
                 let target = self.destinations.file(path)?;
                 let staged = self.destinations.stage(&target, content);
-                (target, Step::Put(staged.map_err(|cause| Error::io("write", path, &cause))?))
+                (
+                    target,
+                    Step::Put(staged.map_err(|cause| Error::io("write", path, &cause))?),
+                )
             }
         };
         Ok(Staged {
@@ -100,14 +118,26 @@ impl Writer<'_> {
     pub fn commit(&self, batch: Vec<Staged>) -> Result<Vec<Result<()>>> {
         let files: Vec<&Path> = batch.iter().filter_map(Staged::temporary_file).collect();
         durable::sync_files(&files)?;
-        let save_all = |db: &Connection| batch.iter().map(|staged| self.save_replaced(db, staged)).collect();
+        let save_all = |db: &Connection| {
+            batch
+                .iter()
+                .map(|staged| self.save_replaced(db, staged))
+                .collect()
+        };
         let checks: Vec<Result<()>> = self.project.library().store().write(save_all)?;
-        let folders: BTreeSet<PathBuf> =
-            batch.iter().filter_map(|it| it.target.parent()).map(Into::into).collect();
-        let outcomes =
-            batch.into_iter().zip(checks).map(|(staged, check)| check.and_then(|()| staged.finish()));
+        let folders: BTreeSet<PathBuf> = batch
+            .iter()
+            .filter_map(|it| it.target.parent())
+            .map(Into::into)
+            .collect();
+        let outcomes = batch
+            .into_iter()
+            .zip(checks)
+            .map(|(staged, check)| check.and_then(|()| staged.finish()));
         let outcomes = outcomes.collect();
-        folders.iter().for_each(|folder| durable::sync_names(folder));
+        folders
+            .iter()
+            .for_each(|folder| durable::sync_names(folder));
         self.project.forget_recent_rows();
         Ok(outcomes)
     }
@@ -118,7 +148,8 @@ impl Writer<'_> {
         if let (Ok(Some(bytes)), Some(name), Step::Put(_) | Step::Delete) =
             (&replaced, &staged.name, &staged.step)
         {
-            self.project.record_version(db, name, &staged.path, self.reason, bytes)?;
+            self.project
+                .record_version(db, name, &staged.path, self.reason, bytes)?;
         }
         Ok(replaced.map(drop))
     }
@@ -137,7 +168,9 @@ impl Staged {
         let current = read_existing(&self.target)?;
         let what = match (&current, &self.expected) {
             (None, None) => return Ok(None),
-            (Some(bytes), Some(expected)) if digest::of_bytes(bytes) == *expected => return Ok(current),
+            (Some(bytes), Some(expected)) if digest::of_bytes(bytes) == *expected => {
+                return Ok(current);
+            }
             (Some(_), Some(_)) => "has changed since it was read",
             (None, Some(_)) => "has been deleted since it was read",
             (Some(_), None) => "already exists",
@@ -149,7 +182,10 @@ impl Staged {
         // An editor takes no lock, and may have saved while history was being synced.
         let is_new = self.expected.is_none() || self.check()?.is_none();
         let (action, done) = match self.step {
-            Step::Put(file) if is_new => ("write", file.persist_noclobber(&self.target).map_err(Into::into)),
+            Step::Put(file) if is_new => (
+                "write",
+                file.persist_noclobber(&self.target).map_err(Into::into),
+            ),
             Step::Put(file) => ("write", file.persist(&self.target).map_err(Into::into)),
             Step::Delete if !is_new => ("delete", fs::remove_file(&self.target)),
             Step::Delete | Step::Keep => return Ok(()),
@@ -168,7 +204,10 @@ pub fn read_existing(path: &Path) -> Result<Option<Vec<u8>>> {
 
     match disk::read_limited(path, MOST_BYTES) {
         Ok(bytes) if bytes.len() > MOST_BYTES => {
-            let message = format!("{} is over 16 MiB, too large to keep in history", path.display());
+            let message = format!(
+                "{} is over 16 MiB, too large to keep in history",
+                path.display()
+            );
             Err(Error::new(ErrorCode::Limit, message).with_hint("move or delete it yourself"))
         }
         Ok(bytes) => Ok(Some(bytes)),

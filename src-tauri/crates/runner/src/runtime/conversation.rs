@@ -29,7 +29,11 @@ pub struct Conversation {
 }
 
 impl Conversation {
-    pub fn start(installed: &Installed, launch: &Launch, environment: &Environment) -> Result<Self> {
+    pub fn start(
+        installed: &Installed,
+        launch: &Launch,
+        environment: &Environment,
+    ) -> Result<Self> {
         let folder = &launch.scratch_folder;
         let files = std::fs::create_dir_all(folder)
             .and_then(|()| tempfile::tempdir_in(folder))
@@ -42,15 +46,25 @@ impl Conversation {
             .env(Environment::DATA_DIR_VARIABLE, &environment.data_dir);
         let protocol: Box<dyn Protocol> = match installed.runtime {
             Runtime::Pi => Box::new(pi::prepare(&mut command, launch, files.path())?),
-            Runtime::ClaudeCode => {
-                Box::new(claude_code::prepare(&mut command, launch, files.path(), environment)?)
-            }
+            Runtime::ClaudeCode => Box::new(claude_code::prepare(
+                &mut command,
+                launch,
+                files.path(),
+                environment,
+            )?),
         };
         let secrets = secrets_of(&command, launch, environment);
         let process = Process::spawn(command, files.path())
             .map_err(|error| Error::io("start", &installed.path, &error))?;
         process.send(protocol.greeting());
-        Ok(Self { process, protocol, secrets, signals: VecDeque::new(), working: false, _files: files })
+        Ok(Self {
+            process,
+            protocol,
+            secrets,
+            signals: VecDeque::new(),
+            working: false,
+            _files: files,
+        })
     }
 
     pub fn list_models(&self) {
@@ -72,7 +86,10 @@ impl Conversation {
     pub async fn next(&mut self) -> Option<Signal> {
         while self.signals.is_empty() {
             let message = self.process.next().await?;
-            self.protocol.read(message).into_iter().for_each(|signal| self.receive(signal));
+            self.protocol
+                .read(message)
+                .into_iter()
+                .for_each(|signal| self.receive(signal));
         }
         self.signals.pop_front()
     }
@@ -82,10 +99,15 @@ impl Conversation {
         let mut events = Vec::new();
         if self.working {
             self.process.send(self.protocol.abort());
-            tokio::time::timeout(ABORT_GRACE, self.wind_down(&mut events)).await.ok();
+            tokio::time::timeout(ABORT_GRACE, self.wind_down(&mut events))
+                .await
+                .ok();
         }
         let mut exit = self.process.end().await;
-        let telling = exit.stderr.lines().filter(|line| !line.contains(pi::ROUTINE_WARNING));
+        let telling = exit
+            .stderr
+            .lines()
+            .filter(|line| !line.contains(pi::ROUTINE_WARNING));
         exit.stderr = Vec::from_iter(telling).join("\n");
         self.secrets.hide(&mut exit.stderr);
         (events, exit)
@@ -100,7 +122,8 @@ impl Conversation {
             Signal::Delta(piece) => self.secrets.hide_in_stream(piece),
             Signal::Event(event) => {
                 if let Event::Text { .. } = event {
-                    self.signals.extend(self.secrets.end_stream().map(Signal::Delta));
+                    self.signals
+                        .extend(self.secrets.end_stream().map(Signal::Delta));
                 }
                 self.secrets.hide_in_event(event);
             }
@@ -128,8 +151,14 @@ impl Conversation {
 /// Those in the variables that `command` inherits or is given, and in its servers' variables and headers.
 fn secrets_of(command: &Command, launch: &Launch, environment: &Environment) -> Secrets {
     let text = |text: &OsStr| text.to_string_lossy().into_owned();
-    let inherited = environment.variables.iter().map(|(name, value)| (text(name), text(value)));
-    let given = command.as_std().get_envs().filter_map(|(name, value)| Some((text(name), text(value?))));
+    let inherited = environment
+        .variables
+        .iter()
+        .map(|(name, value)| (text(name), text(value)));
+    let given = command
+        .as_std()
+        .get_envs()
+        .filter_map(|(name, value)| Some((text(name), text(value?))));
     let of_servers = (launch.mcp_servers.iter())
         .flat_map(|server| ["env", "headers"].map(|key| server.config[key].as_object()))
         .flatten()

@@ -61,10 +61,17 @@ pub async fn find(project: &Project, wanted: Option<Runtime>) -> Result<Installe
         if let Ok(path) = &path
             && Approved::new(runtime, path, environment).is_current()
         {
-            return Ok(Installed { runtime, path: path.clone() });
+            return Ok(Installed {
+                runtime,
+                path: path.clone(),
+            });
         }
         match inspect(runtime, path, environment).await {
-            RuntimeStatus { state: RuntimeState::Ready, path: Some(path), .. } => {
+            RuntimeStatus {
+                state: RuntimeState::Ready,
+                path: Some(path),
+                ..
+            } => {
                 return Ok(Installed { runtime, path });
             }
             status => {
@@ -91,10 +98,18 @@ pub async fn statuses(project: &Project) -> Result<Vec<RuntimeStatus>> {
 /// since an app started from the desktop does not have a version manager's `PATH`.
 pub(super) fn command(program: &Path, environment: &Environment) -> Command {
     let mut command = Command::new(program);
-    let folders = Vec::from_iter(env::split_paths(environment.var("PATH").unwrap_or_default()));
-    let own = program.parent().filter(|own| own.join("node").exists() && !folders.iter().any(|it| it == own));
-    let path = own.and_then(|own| env::join_paths([own.to_owned()].into_iter().chain(folders)).ok());
-    command.env_clear().envs(&environment.variables).envs(path.map(|path| ("PATH", path)));
+    let folders = Vec::from_iter(env::split_paths(
+        environment.var("PATH").unwrap_or_default(),
+    ));
+    let own = program
+        .parent()
+        .filter(|own| own.join("node").exists() && !folders.iter().any(|it| it == own));
+    let path =
+        own.and_then(|own| env::join_paths([own.to_owned()].into_iter().chain(folders)).ok());
+    command
+        .env_clear()
+        .envs(&environment.variables)
+        .envs(path.map(|path| ("PATH", path)));
     command
 }
 
@@ -128,21 +143,38 @@ fn locate(project: &Project) -> Result<Vec<(Runtime, Result<PathBuf, String>)>> 
     let settings = project.settings()?;
     let environment = project.environment();
     let configured = settings.runtime_path.as_deref().map(|path| {
-        let is_claude = path.file_name().is_some_and(|name| name.to_string_lossy().contains("claude"));
-        (settings.options.runtime.unwrap_or(if is_claude { Runtime::ClaudeCode } else { Runtime::Pi }), path)
+        let is_claude = path
+            .file_name()
+            .is_some_and(|name| name.to_string_lossy().contains("claude"));
+        (
+            settings.options.runtime.unwrap_or(if is_claude {
+                Runtime::ClaudeCode
+            } else {
+                Runtime::Pi
+            }),
+            path,
+        )
     });
-    let search = |program: &Path| which::which_in(program, environment.var("PATH"), &environment.home);
+    let search =
+        |program: &Path| which::which_in(program, environment.var("PATH"), &environment.home);
 
     let mut located = Vec::new();
     for &runtime in Runtime::ALL {
         let Requirement { title, program, .. } = requirement(runtime);
         match configured.filter(|(owner, _)| *owner == runtime) {
             Some((_, path)) => {
-                let missing = |_| format!("`runtimePath` is {}, which is not a program", path.display());
+                let missing = |_| {
+                    format!(
+                        "`runtimePath` is {}, which is not a program",
+                        path.display()
+                    )
+                };
                 located.insert(0, (runtime, search(path).map_err(missing)));
             }
-            None => located
-                .push((runtime, search(program.as_ref()).map_err(|_| format!("{title} is not on PATH")))),
+            None => located.push((
+                runtime,
+                search(program.as_ref()).map_err(|_| format!("{title} is not on PATH")),
+            )),
         }
     }
     Ok(located)
@@ -153,13 +185,20 @@ async fn inspect(
     path: Result<PathBuf, String>,
     environment: &Environment,
 ) -> RuntimeStatus {
-    let Requirement { title, minimum, install, .. } = requirement(runtime);
+    let Requirement {
+        title,
+        minimum,
+        install,
+        ..
+    } = requirement(runtime);
     let (state, version, problem) = match &path {
         Err(missing) => (RuntimeState::Missing, None, Some(missing.clone())),
         Ok(path) => match version_of(path, environment).await {
-            Err(reason) => {
-                (RuntimeState::Broken, None, Some(format!("{} does not start: {reason}", path.display())))
-            }
+            Err(reason) => (
+                RuntimeState::Broken,
+                None,
+                Some(format!("{} does not start: {reason}", path.display())),
+            ),
             Ok(version) if version < minimum => {
                 let problem = format!("{title} {version} is older than {minimum}");
                 (RuntimeState::TooOld, Some(version), Some(problem))
@@ -170,17 +209,34 @@ async fn inspect(
             }
         },
     };
-    let hint = problem.is_some().then(|| format!("install {title} {minimum} or later with {install}"));
-    RuntimeStatus { runtime, state, path: path.ok(), version: version.map(|v| v.to_string()), problem, hint }
+    let hint = problem
+        .is_some()
+        .then(|| format!("install {title} {minimum} or later with {install}"));
+    RuntimeStatus {
+        runtime,
+        state,
+        path: path.ok(),
+        version: version.map(|v| v.to_string()),
+        problem,
+        hint,
+    }
 }
 
 async fn version_of(path: &Path, environment: &Environment) -> Result<Version, String> {
     let mut command = command(path, environment);
-    command.arg("--version").current_dir(&environment.data_dir).stdin(Stdio::null()).kill_on_drop(true);
+    command
+        .arg("--version")
+        .current_dir(&environment.data_dir)
+        .stdin(Stdio::null())
+        .kill_on_drop(true);
     let output = tokio::time::timeout(VERSION_TIMEOUT, command.output()).await;
-    let output = output.map_err(|_| "it gave no answer")?.map_err(|error| error.to_string())?;
+    let output = output
+        .map_err(|_| "it gave no answer")?
+        .map_err(|error| error.to_string())?;
     let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    let version = printed.split_whitespace().find_map(|word| word.parse().ok());
+    let version = printed
+        .split_whitespace()
+        .find_map(|word| word.parse().ok());
     version
         .filter(|_| output.status.success())
         .ok_or_else(|| printed.trim().lines().take(5).collect::<Vec<_>>().join(" "))
@@ -194,11 +250,20 @@ struct Approved {
 
 impl Approved {
     fn new(runtime: Runtime, program: &Path, environment: &Environment) -> Self {
-        let metadata =
-            fs::metadata(program).map(|file| (file.len(), file.modified().ok(), file.created().ok()));
-        let stamp =
-            format!("{:?}", (fs::canonicalize(program).ok(), metadata.ok(), requirement(runtime).minimum));
-        Self { file: environment.data_dir.join(format!("{runtime}.checked")), stamp }
+        let metadata = fs::metadata(program)
+            .map(|file| (file.len(), file.modified().ok(), file.created().ok()));
+        let stamp = format!(
+            "{:?}",
+            (
+                fs::canonicalize(program).ok(),
+                metadata.ok(),
+                requirement(runtime).minimum
+            )
+        );
+        Self {
+            file: environment.data_dir.join(format!("{runtime}.checked")),
+            stamp,
+        }
     }
 
     fn is_current(&self) -> bool {

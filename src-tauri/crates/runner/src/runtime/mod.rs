@@ -124,7 +124,10 @@ fn items(value: &Value) -> impl Iterator<Item = &Value> {
 fn text_of(content: &Value) -> String {
     match content {
         Value::String(text) => text.clone(),
-        blocks => items(blocks).filter_map(|block| block["text"].as_str()).collect::<Vec<_>>().join("\n"),
+        blocks => items(blocks)
+            .filter_map(|block| block["text"].as_str())
+            .collect::<Vec<_>>()
+            .join("\n"),
     }
 }
 
@@ -132,8 +135,12 @@ fn text_of(content: &Value) -> String {
 fn spoken(block: &Value) -> Option<Signal> {
     let said = |key: &str| Some(text_of(&block[key])).filter(|text| !text.trim().is_empty());
     let event = match block["type"].as_str()? {
-        "text" => Event::Text { text: said("text")? },
-        "thinking" => Event::Thinking { text: said("thinking")? },
+        "text" => Event::Text {
+            text: said("text")?,
+        },
+        "thinking" => Event::Thinking {
+            text: said("thinking")?,
+        },
         _ => return None,
     };
     Some(Signal::Event(event))

@@ -44,7 +44,10 @@ impl Process {
         let sweep = Sweep::mark(&mut command, files);
         // An upgrade may have removed this program's file, which is no reason to refuse a session.
         let standby = sweep.stand_by().ok();
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
 
         let mut command = CommandWrap::from(command);
         command.wrap(KillOnDrop);
@@ -56,7 +59,11 @@ impl Process {
         command.wrap(process_wrap::tokio::JobObject);
         let mut child = command.spawn()?;
 
-        let pipes = (child.stdin().take(), child.stdout().take(), child.stderr().take());
+        let pipes = (
+            child.stdin().take(),
+            child.stdout().take(),
+            child.stderr().take(),
+        );
         let (Some(stdin), Some(stdout), Some(stderr)) = pipes else {
             return Err(io::ErrorKind::BrokenPipe.into());
         };
@@ -103,9 +110,17 @@ impl Process {
 
     /// Closes the input, which asks the process to leave, then kills whatever of the launch remains.
     pub async fn end(self) -> Exit {
-        let Self { mut child, input, mut output, stderr, sweep, standby } = self;
+        let Self {
+            mut child,
+            input,
+            mut output,
+            stderr,
+            sweep,
+            standby,
+        } = self;
         drop(input);
-        let drain = tokio::spawn(async move { while let Ok(Some(_)) = output.next_segment().await {} });
+        let drain =
+            tokio::spawn(async move { while let Ok(Some(_)) = output.next_segment().await {} });
         let status = timeout(GRACE, child.wait()).await.ok().and_then(Result::ok);
         if status.is_none() {
             Box::into_pin(child.kill()).await.ok();
@@ -115,13 +130,23 @@ impl Process {
             standby.dismiss().await;
         }
         drain.abort();
-        let stderr = timeout(GRACE, stderr).await.ok().and_then(Result::ok).unwrap_or_default();
-        Exit { status, stderr: stderr.join("\n") }
+        let stderr = timeout(GRACE, stderr)
+            .await
+            .ok()
+            .and_then(Result::ok)
+            .unwrap_or_default();
+        Exit {
+            status,
+            stderr: stderr.join("\n"),
+        }
     }
 }
 
 /// Writing has its own task so that a full pipe in one direction never stalls the other.
-async fn write_lines(mut queued: mpsc::UnboundedReceiver<Value>, mut stdin: ChildStdin) -> io::Result<()> {
+async fn write_lines(
+    mut queued: mpsc::UnboundedReceiver<Value>,
+    mut stdin: ChildStdin,
+) -> io::Result<()> {
     while let Some(message) = queued.recv().await {
         stdin.write_all(format!("{message}\n").as_bytes()).await?;
     }

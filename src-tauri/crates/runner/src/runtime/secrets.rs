@@ -7,8 +7,16 @@ use rolecall_library::sessions::Event;
 use serde_json::{Value, json};
 
 /// How the name of a variable or a header ends when its value is a secret.
-const SECRET_NAMES: [&str; 8] =
-    ["KEY", "TOKEN", "SECRET", "PASSWORD", "AUTHORIZATION", "HEADERS", "_PAT", "TOKEN_BEDROCK"];
+const SECRET_NAMES: [&str; 8] = [
+    "KEY",
+    "TOKEN",
+    "SECRET",
+    "PASSWORD",
+    "AUTHORIZATION",
+    "HEADERS",
+    "_PAT",
+    "TOKEN_BEDROCK",
+];
 /// A shorter value, such as the password `postgres`, is also a word that must stay readable.
 const SHORTEST_SECRET: usize = 12;
 
@@ -23,14 +31,24 @@ impl Secrets {
     /// Takes names with their values.
     pub fn among(variables: impl IntoIterator<Item = (String, String)>) -> Self {
         let mut known: Vec<_> = (variables.into_iter())
-            .filter(|(name, _)| SECRET_NAMES.iter().any(|end| name.to_uppercase().ends_with(end)))
+            .filter(|(name, _)| {
+                SECRET_NAMES
+                    .iter()
+                    .any(|end| name.to_uppercase().ends_with(end))
+            })
             .map(|(name, value)| {
-                (value.trim().trim_start_matches("Bearer ").to_owned(), format!("[hidden: {name}]"))
+                (
+                    value.trim().trim_start_matches("Bearer ").to_owned(),
+                    format!("[hidden: {name}]"),
+                )
             })
             .filter(|(value, _)| value.len() >= SHORTEST_SECRET)
             .collect();
         known.sort_by_key(|(value, _)| Reverse(value.len()));
-        Self { known, held: String::new() }
+        Self {
+            known,
+            held: String::new(),
+        }
     }
 
     pub fn hide(&self, text: &mut String) {
@@ -45,7 +63,9 @@ impl Secrets {
         match value {
             Value::String(text) => self.hide(text),
             Value::Array(items) => items.iter_mut().for_each(|item| self.hide_in_json(item)),
-            Value::Object(fields) => fields.values_mut().for_each(|field| self.hide_in_json(field)),
+            Value::Object(fields) => fields
+                .values_mut()
+                .for_each(|field| self.hide_in_json(field)),
             _ => {}
         }
     }
@@ -62,8 +82,16 @@ impl Secrets {
     pub fn hide_in_stream(&mut self, piece: &mut String) {
         piece.insert_str(0, &self.held);
         self.hide(piece);
-        let begins_secret = |&at: &usize| self.known.iter().any(|(value, _)| value.starts_with(&piece[at..]));
-        let shown = piece.char_indices().map(|(at, _)| at).find(begins_secret).unwrap_or(piece.len());
+        let begins_secret = |&at: &usize| {
+            self.known
+                .iter()
+                .any(|(value, _)| value.starts_with(&piece[at..]))
+        };
+        let shown = piece
+            .char_indices()
+            .map(|(at, _)| at)
+            .find(begins_secret)
+            .unwrap_or(piece.len());
         self.held = piece.split_off(shown);
     }
 
@@ -86,11 +114,17 @@ mod tests {
         ];
         let text = "é sk-0123456789ab, postgres, a-long-editor, sk-01";
         for (split, _) in text.char_indices() {
-            let mut secrets = Secrets::among(variables.map(|(name, value)| (name.into(), value.into())));
+            let mut secrets =
+                Secrets::among(variables.map(|(name, value)| (name.into(), value.into())));
             let mut pieces = [text[..split].to_owned(), text[split..].to_owned()];
-            pieces.iter_mut().for_each(|piece| secrets.hide_in_stream(piece));
+            pieces
+                .iter_mut()
+                .for_each(|piece| secrets.hide_in_stream(piece));
             let shown = pieces.concat() + &secrets.end_stream().unwrap();
-            assert_eq!(shown, "é [hidden: Authorization], postgres, a-long-editor, sk-01");
+            assert_eq!(
+                shown,
+                "é [hidden: Authorization], postgres, a-long-editor, sk-01"
+            );
         }
     }
 }

@@ -35,7 +35,10 @@ pub struct Standby {
 
 /// Call this first in `main`. In a process that was started as a standby, it does that job and exits.
 pub fn sweep_if_asked() {
-    if env::args_os().nth(1).is_some_and(|argument| argument == STANDBY_ARGUMENT) {
+    if env::args_os()
+        .nth(1)
+        .is_some_and(|argument| argument == STANDBY_ARGUMENT)
+    {
         // Reading returns only at the end of the input.
         if let Ok(sweep) = serde_json::from_reader::<_, Sweep>(io::stdin()) {
             sweep.run();
@@ -49,7 +52,10 @@ impl Sweep {
     pub fn mark(command: &mut Command, files: &Path) -> Self {
         let mark = format!("ROLECALL_LAUNCH_{}", uuid::Uuid::new_v4().simple());
         command.env(&mark, "1");
-        Self { mark, files: files.to_owned() }
+        Self {
+            mark,
+            files: files.to_owned(),
+        }
     }
 
     /// Call this before starting the marked command: a sweep passes over what is older than its own process.
@@ -57,11 +63,18 @@ impl Sweep {
         let (reader, mut input) = io::pipe()?;
         input.write_all(&serde_json::to_vec(self)?)?;
         let mut command = Command::new(env::current_exe()?);
-        command.arg(STANDBY_ARGUMENT).stdin(reader).stdout(Stdio::null()).stderr(Stdio::null());
+        command
+            .arg(STANDBY_ARGUMENT)
+            .stdin(reader)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
         // Out of the reach of Ctrl+C and of a terminal that closes.
         #[cfg(unix)]
         command.process_group(0);
-        Ok(Standby { process: command.spawn()?, _input: input })
+        Ok(Standby {
+            process: command.spawn()?,
+            _input: input,
+        })
     }
 
     /// Blocks.
@@ -85,18 +98,27 @@ impl Standby {
 /// Kills each process that carries `mark`, and their children, which may have cleared their environment.
 /// Returns whether there was any.
 fn kill_marked(mark: &OsString) -> bool {
-    let Ok(mut system) = System::new() else { return false };
+    let Ok(mut system) = System::new() else {
+        return false;
+    };
     let bare = ProcessRefreshKind::nothing().without_tasks();
     system.refresh_processes_specifics(ProcessesToUpdate::All, true, bare);
     // Reading a busy process's environment can stall, and one that is older than this one cannot be marked.
-    let since = system.process(Pid::from_u32(std::process::id())).map_or(0, |own| own.start_time());
-    let younger = system.processes().values().filter(|process| process.start_time() >= since);
+    let since = system
+        .process(Pid::from_u32(std::process::id()))
+        .map_or(0, |own| own.start_time());
+    let younger = system
+        .processes()
+        .values()
+        .filter(|process| process.start_time() >= since);
     let younger: Vec<_> = younger.map(|process| process.pid()).collect();
     let environment = bare.with_environ(UpdateKind::Always);
     system.refresh_processes_specifics(ProcessesToUpdate::Some(&younger), true, environment);
     let processes = || system.processes().values();
-    let marked: HashSet<_> =
-        processes().filter(|process| process.environ().contains(mark)).map(|process| process.pid()).collect();
+    let marked: HashSet<_> = processes()
+        .filter(|process| process.environ().contains(mark))
+        .map(|process| process.pid())
+        .collect();
     for process in processes() {
         let lineage = [Some(process.pid()), process.parent(), process.session_id()];
         if lineage.iter().flatten().any(|pid| marked.contains(pid)) {

@@ -4,7 +4,9 @@ use std::panic::resume_unwind;
 use std::sync::Arc;
 use std::time::Duration;
 
-use rolecall_library::sessions::{ActiveTurn, Decision, Ending, Event, Session, SessionStatus, StopReason};
+use rolecall_library::sessions::{
+    ActiveTurn, Decision, Ending, Event, Session, SessionStatus, StopReason,
+};
 use rolecall_library::{Error, Project, Result};
 use serde_json::Value;
 use tokio::task::JoinSet;
@@ -33,8 +35,17 @@ pub async fn run(
 ) -> Result<Session> {
     let mut recorder = Recorder::new(active, turn.observer.clone());
     let workers = Arc::new(Workers::new(&project, &session.id, &turn));
-    let ending = converse(&project, &session, &installed, &turn, &workers, &mut recorder).await;
-    let ending = ending.unwrap_or_else(|error| Ending::error(StopReason::LaunchFailed, explain(error)));
+    let ending = converse(
+        &project,
+        &session,
+        &installed,
+        &turn,
+        &workers,
+        &mut recorder,
+    )
+    .await;
+    let ending =
+        ending.unwrap_or_else(|error| Ending::error(StopReason::LaunchFailed, explain(error)));
     workers.stop().await;
     recorder.finish(ending)
 }
@@ -47,8 +58,16 @@ async fn converse(
     workers: &Arc<Workers>,
     recorder: &mut Recorder,
 ) -> Result<Ending> {
-    recorder.tell(Update::Event(&Event::Prompt { text: turn.text.clone(), from: turn.from.clone() }));
-    let inputs = (project.clone(), session.clone(), installed.runtime, Arc::clone(workers));
+    recorder.tell(Update::Event(&Event::Prompt {
+        text: turn.text.clone(),
+        from: turn.from.clone(),
+    }));
+    let inputs = (
+        project.clone(),
+        session.clone(),
+        installed.runtime,
+        Arc::clone(workers),
+    );
     let prepared = blocking(move || prepare(&inputs.0, &inputs.1, inputs.2, &inputs.3)).await?;
     for text in prepared.notices {
         recorder.record(Event::Notice { text })?;
@@ -116,7 +135,12 @@ struct Driver<'a> {
 
 impl Driver<'_> {
     async fn run(&mut self) -> Stop {
-        let limit = self.session.grant.effective.timeout.map_or(Duration::MAX, Duration::from_millis);
+        let limit = self
+            .session
+            .grant
+            .effective
+            .timeout
+            .map_or(Duration::MAX, Duration::from_millis);
         let mut deadline = std::pin::pin!(sleep(limit));
         let mut poll = interval(POLL);
         poll.set_missed_tick_behavior(MissedTickBehavior::Delay);
@@ -145,9 +169,14 @@ impl Driver<'_> {
 
     async fn end(self, stop: Stop) -> Result<Ending> {
         let ((events, exit), ()) = tokio::join!(self.conversation.end(), self.workers.stop());
-        events.into_iter().try_for_each(|event| self.recorder.record(event))?;
-        let reason =
-            if self.phase == Phase::Starting { StopReason::LaunchFailed } else { StopReason::RuntimeFailed };
+        events
+            .into_iter()
+            .try_for_each(|event| self.recorder.record(event))?;
+        let reason = if self.phase == Phase::Starting {
+            StopReason::LaunchFailed
+        } else {
+            StopReason::RuntimeFailed
+        };
         Ok(match stop {
             Stop::Ended(ending) => ending,
             Stop::RuntimeGone => Ending::error(reason, describe_exit(self.runtime, &exit)),
@@ -169,7 +198,9 @@ impl Driver<'_> {
             Signal::Call(question) => self.call(question),
             Signal::OutOfIterations => return Err(self.out_of_iterations()),
             Signal::Settled(Ok(())) => self.phase = Phase::Settled,
-            Signal::Settled(Err(reason)) => return Err(fail(StopReason::ModelError, said(in_words(reason)))),
+            Signal::Settled(Err(reason)) => {
+                return Err(fail(StopReason::ModelError, said(in_words(reason))));
+            }
             Signal::Unable(reason) => return Err(fail(StopReason::LaunchFailed, said(reason))),
             Signal::Models(_) | Signal::Send(_) | Signal::SendSoon(_) => {}
         }
@@ -178,15 +209,20 @@ impl Driver<'_> {
 
     fn judge(&mut self, question: Question) -> Step {
         match self.gate.judge(&question.tool, &question.input) {
-            Verdict::Allow => self.conversation.answer(&question.ticket, Ok(String::new())),
+            Verdict::Allow => self
+                .conversation
+                .answer(&question.ticket, Ok(String::new())),
             Verdict::Refuse(reason) => self.conversation.answer(&question.ticket, Err(reason)),
             Verdict::Ask if self.turn.attended => {
-                self.waiting.push((self.recorder.request_approval(&question)?.id, question));
+                self.waiting
+                    .push((self.recorder.request_approval(&question)?.id, question));
             }
             // The call stays unanswered, since a denial would let the model carry on. Ending the turn drops it.
             Verdict::Ask => {
-                self.recorder
-                    .record(Event::Decided { call_id: question.call_id, decision: Decision::Denied })?;
+                self.recorder.record(Event::Decided {
+                    call_id: question.call_id,
+                    decision: Decision::Denied,
+                })?;
                 let reason = format!(
                     "`{}` needs approval and nobody was there to give it. Run it in a terminal or the window, \
                      or start the session with `--authorization yolo`",
@@ -198,12 +234,23 @@ impl Driver<'_> {
         Ok(())
     }
 
-    fn call(&mut self, Question { tool, input, ticket, .. }: Question) {
+    fn call(
+        &mut self,
+        Question {
+            tool,
+            input,
+            ticket,
+            ..
+        }: Question,
+    ) {
         let Some(own) = self.own_tools.iter().find(|own| own.spec().name == tool) else {
-            return self.conversation.answer(&ticket, Err(format!("This session may not use `{tool}`.")));
+            return self
+                .conversation
+                .answer(&ticket, Err(format!("This session may not use `{tool}`.")));
         };
         let call = Arc::clone(own).call(input);
-        self.calls.spawn(async move { (ticket, call.await.map(|result| result.to_string())) });
+        self.calls
+            .spawn(async move { (ticket, call.await.map(|result| result.to_string())) });
     }
 
     fn poll(&mut self) -> Step {
@@ -216,7 +263,10 @@ impl Driver<'_> {
                 self.waiting.push((id, question));
                 continue;
             };
-            self.recorder.record(Event::Decided { call_id: question.call_id, decision })?;
+            self.recorder.record(Event::Decided {
+                call_id: question.call_id,
+                decision,
+            })?;
             let answer = match decision {
                 Decision::Approved => Ok(String::new()),
                 Decision::Denied => Err("The user denied this call.".to_owned()),
@@ -232,7 +282,9 @@ impl Driver<'_> {
             return Err(Stop::Ended(SessionStatus::Completed.into()));
         };
         self.check_iterations()?;
-        self.recorder.record(Event::Notice { text: "The agent is given its Workers' results.".into() })?;
+        self.recorder.record(Event::Notice {
+            text: "The agent is given its Workers' results.".into(),
+        })?;
         self.prompt(&news);
         Ok(())
     }
@@ -245,12 +297,24 @@ impl Driver<'_> {
     /// Whether the budget has room for one more reply.
     fn check_iterations(&self) -> Step {
         let cap = self.session.grant.effective.max_iterations;
-        if cap.is_some_and(|cap| self.iterations >= cap) { Err(self.out_of_iterations()) } else { Ok(()) }
+        if cap.is_some_and(|cap| self.iterations >= cap) {
+            Err(self.out_of_iterations())
+        } else {
+            Ok(())
+        }
     }
 
     fn out_of_iterations(&self) -> Stop {
-        let cap = self.session.grant.effective.max_iterations.unwrap_or_default();
-        fail(StopReason::MaxIterations, format!("it was not done after its `maxIterations` of {cap}"))
+        let cap = self
+            .session
+            .grant
+            .effective
+            .max_iterations
+            .unwrap_or_default();
+        fail(
+            StopReason::MaxIterations,
+            format!("it was not done after its `maxIterations` of {cap}"),
+        )
     }
 }
 
@@ -260,5 +324,7 @@ fn fail(reason: StopReason, message: String) -> Stop {
 
 fn describe_exit(runtime: &str, Exit { status, stderr }: &Exit) -> String {
     let status = status.map_or(String::new(), |status| format!(" ({status})"));
-    format!("{runtime} stopped unexpectedly{status}\n{stderr}").trim_end().to_owned()
+    format!("{runtime} stopped unexpectedly{status}\n{stderr}")
+        .trim_end()
+        .to_owned()
 }

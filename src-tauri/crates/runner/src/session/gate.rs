@@ -28,7 +28,11 @@ impl Gate {
     pub fn new(grant: &Grant, launch: &Launch, environment: &Environment) -> Self {
         Self {
             tools: launch.tools.clone(),
-            own_tools: launch.own_tools.iter().map(|tool| tool.name.clone()).collect(),
+            own_tools: launch
+                .own_tools
+                .iter()
+                .map(|tool| tool.name.clone())
+                .collect(),
             asks: grant.effective.authorization_mode == AuthorizationMode::AskForApproval,
             confinement: Confinement::new(environment, &launch.directory, grant.in_worktree),
         }
@@ -47,6 +51,10 @@ impl Gate {
         let has_effects =
             Access::of_tool(tool) > Access::ReadOnly || matches!(tool, "web_fetch" | "web_search");
         let is_own = self.own_tools.iter().any(|own| own == tool);
-        if self.asks && has_effects && !is_own { Verdict::Ask } else { Verdict::Allow }
+        if self.asks && has_effects && !is_own {
+            Verdict::Ask
+        } else {
+            Verdict::Allow
+        }
     }
 }

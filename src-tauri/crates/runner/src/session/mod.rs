@@ -52,7 +52,10 @@ pub struct Running {
 
 impl Turn {
     pub fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), ..Self::default() }
+        Self {
+            text: text.into(),
+            ..Self::default()
+        }
     }
 
     /// Refuses a text that [`start`] would, before a session is made for it.
@@ -87,7 +90,9 @@ pub async fn send(project: &Project, session_id: &str, turn: Turn) -> Result<Ses
 pub async fn start_new(project: &Project, new: NewSession, turn: Turn) -> Result<Running> {
     turn.check()?;
     let session = project.create_session(new)?;
-    start(project, &session.id, turn).await.inspect_err(|_| drop(project.delete_session(&session.id)))
+    start(project, &session.id, turn)
+        .await
+        .inspect_err(|_| drop(project.delete_session(&session.id)))
 }
 
 /// Starts a turn. When that is refused, as it is for a busy session or with no runtime, nothing has changed.
@@ -95,13 +100,21 @@ pub async fn start(project: &Project, session_id: &str, turn: Turn) -> Result<Ru
     turn.check()?;
     let session = project.session(session_id)?;
     let project = project.project_of(&session)?;
-    let wanted = session.grant.effective.runtime.or(project.settings()?.options.runtime);
+    let wanted = session
+        .grant
+        .effective
+        .runtime
+        .or(project.settings()?.options.runtime);
     let installed = runtime::find(&project, wanted).await?;
     let (claimer, prompt) = (project.clone(), turn.clone());
     let active =
-        blocking(move || claimer.begin_turn(&session.id, &prompt.text, prompt.from.as_deref())).await?;
+        blocking(move || claimer.begin_turn(&session.id, &prompt.text, prompt.from.as_deref()))
+            .await?;
     // Read again under the lock: another process may have launched it meanwhile.
     let session = project.session(active.session_id())?;
     let session_id = session.id.clone();
-    Ok(Running { session_id, task: tokio::spawn(drive::run(project, session, active, installed, turn)) })
+    Ok(Running {
+        session_id,
+        task: tokio::spawn(drive::run(project, session, active, installed, turn)),
+    })
 }

@@ -48,7 +48,10 @@ pub fn prepare(
         directory,
         state_folder: project.session_folder(&session.id),
         scratch_folder: project.launch_folder(&session.id),
-        instructions: session.definition.as_ref().map(|snapshot| snapshot.definition.instructions.clone()),
+        instructions: session
+            .definition
+            .as_ref()
+            .map(|snapshot| snapshot.definition.instructions.clone()),
         model: effective.model.clone(),
         reasoning: effective.reasoning,
         max_iterations: effective.max_iterations,
@@ -57,8 +60,12 @@ pub fn prepare(
         skills: offer.skills,
         mcp_servers: offer.mcp_servers,
     };
-    let unread = [Resource::Skill, Resource::McpServer].into_iter().flat_map(|kind| catalog.failures(kind));
-    let notices = unread.map(|failure| format!("Left out: {failure}")).chain(offer.notices);
+    let unread = [Resource::Skill, Resource::McpServer]
+        .into_iter()
+        .flat_map(|kind| catalog.failures(kind));
+    let notices = unread
+        .map(|failure| format!("Left out: {failure}"))
+        .chain(offer.notices);
     // They are said once, at the launch that settles what the session has.
     let notices = notices.filter(|_| session.offered.is_none());
     let changed = changed.iter().map(|McpServer { name, .. }| {
@@ -66,7 +73,11 @@ pub fn prepare(
             "The MCP server `{name}` was not started: its configuration has changed. New sessions get it."
         )
     });
-    Ok(Prepared { launch, own_tools, notices: notices.chain(changed).collect() })
+    Ok(Prepared {
+        launch,
+        own_tools,
+        notices: notices.chain(changed).collect(),
+    })
 }
 
 /// The servers that every launch in the session's line has had: those that are as they were, and those that
@@ -76,9 +87,21 @@ fn servers_within_reach(
     session: &Session,
     configured: &[McpServer],
 ) -> Result<(Vec<McpServer>, Vec<McpServer>)> {
-    let launches: Vec<_> = project.line_of(session)?.into_iter().filter_map(|it| it.offered).collect();
+    let launches: Vec<_> = project
+        .line_of(session)?
+        .into_iter()
+        .filter_map(|it| it.offered)
+        .collect();
     Ok((configured.iter())
-        .filter(|server| launches.iter().all(|offered| offered.mcp_servers.contains(&server.name)))
+        .filter(|server| {
+            launches
+                .iter()
+                .all(|offered| offered.mcp_servers.contains(&server.name))
+        })
         .cloned()
-        .partition(|server| launches.iter().all(|offered| offered.mcp_digests.contains(&digest_of(server)))))
+        .partition(|server| {
+            launches
+                .iter()
+                .all(|offered| offered.mcp_digests.contains(&digest_of(server)))
+        }))
 }

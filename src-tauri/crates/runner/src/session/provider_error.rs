@@ -7,7 +7,9 @@ pub fn in_words(report: String) -> String {
     let unwrapped = report.find('{').and_then(|start| {
         let (status, body) = report.split_at(start);
         let body: Value = serde_json::from_str(body).ok()?;
-        let message = body["error"]["message"].as_str().or(body["message"].as_str())?;
+        let message = body["error"]["message"]
+            .as_str()
+            .or(body["message"].as_str())?;
         Some(format!("{status}{message}"))
     });
     unwrapped.unwrap_or(report)
@@ -19,12 +21,19 @@ mod tests {
 
     #[test]
     fn only_a_body_with_a_message_is_replaced() {
-        assert_eq!(in_words(r#"429: {"type": "limit", "message": "Slow down"}"#.into()), "429: Slow down");
+        assert_eq!(
+            in_words(r#"429: {"type": "limit", "message": "Slow down"}"#.into()),
+            "429: Slow down"
+        );
         assert_eq!(
             in_words(r#"400 {"error": {"message": "No {such} model"}}"#.into()),
             "400 No {such} model"
         );
-        for kept in ["Connection refused", r#"500 {"code": 7}"#, "an unclosed { brace"] {
+        for kept in [
+            "Connection refused",
+            r#"500 {"code": 7}"#,
+            "an unclosed { brace",
+        ] {
             assert_eq!(in_words(kept.into()), kept);
         }
     }

@@ -16,7 +16,12 @@ pub struct Recorder {
 
 impl Recorder {
     pub fn new(active: ActiveTurn, observer: Option<Observer>) -> Self {
-        Self { active, observer, draft: String::new(), stored: 0 }
+        Self {
+            active,
+            observer,
+            draft: String::new(),
+            stored: 0,
+        }
     }
 
     pub fn record(&mut self, event: Event) -> Result<()> {
@@ -45,7 +50,9 @@ impl Recorder {
     }
 
     pub fn request_approval(&self, question: &Question) -> Result<Approval> {
-        let approval = self.active.request_approval(&question.tool, &question.input)?;
+        let approval = self
+            .active
+            .request_approval(&question.tool, &question.input)?;
         self.tell(Update::Approval(&approval));
         Ok(approval)
     }

@@ -8,9 +8,14 @@ use serde_json::{Map, Value, json};
 use super::ToolSpec;
 
 pub const TOOL: &str = "sessions";
-pub const LIST: Action = Action { name: "agent_definitions_list", help: "the enabled agent definitions" };
-pub const SEARCH: Action =
-    Action { name: "agent_definitions_search", help: "the definitions that best match `query`, best first" };
+pub const LIST: Action = Action {
+    name: "agent_definitions_list",
+    help: "the enabled agent definitions",
+};
+pub const SEARCH: Action = Action {
+    name: "agent_definitions_search",
+    help: "the definitions that best match `query`, best first",
+};
 
 /// OpenWaggle's bounds on how many definitions one call returns.
 const DEFAULT_LIMIT: usize = 50;
@@ -42,16 +47,29 @@ pub fn spec(actions: &[Action], properties: Map<String, Value>) -> ToolSpec {
             "limit": {"type": "integer", "minimum": 1, "maximum": MAX_LIMIT, "description": "The most definitions to return"},
         },
     });
-    properties.into_iter().for_each(|(name, property)| schema["properties"][name] = property);
-    let help: String = actions.iter().map(|Action { name, help }| format!("\n- {name}: {help}")).collect();
+    properties
+        .into_iter()
+        .for_each(|(name, property)| schema["properties"][name] = property);
+    let help: String = actions
+        .iter()
+        .map(|Action { name, help }| format!("\n- {name}: {help}"))
+        .collect();
     let description = format!("Finds and uses reusable agent definitions. Actions:{help}");
-    ToolSpec { name: TOOL.into(), description, parameters: schema }
+    ToolSpec {
+        name: TOOL.into(),
+        description,
+        parameters: schema,
+    }
 }
 
 /// Answers [`LIST`] and [`SEARCH`], and refuses any other action. It blocks.
 pub fn discover(project: &Project, input: Value) -> Result<Value> {
     let refuse = |message: String| Err(Error::new(ErrorCode::Usage, message));
-    let Input { action, query, limit } = super::parse(input)?;
+    let Input {
+        action,
+        query,
+        limit,
+    } = super::parse(input)?;
     let limit = limit.unwrap_or(DEFAULT_LIMIT);
     let query = match action {
         _ if !(1..=MAX_LIMIT).contains(&limit) => {
@@ -64,8 +82,17 @@ pub fn discover(project: &Project, input: Value) -> Result<Value> {
         _ if query.trim().is_empty() => return refuse("`query` must not be empty".into()),
         _ => query,
     };
-    let request = SearchRequest { query, enabled_only: true, limit: Some(limit), ..SearchRequest::default() };
-    let rows = project.search(&request)?.hits.into_iter().map(|hit| hit.row);
+    let request = SearchRequest {
+        query,
+        enabled_only: true,
+        limit: Some(limit),
+        ..SearchRequest::default()
+    };
+    let rows = project
+        .search(&request)?
+        .hits
+        .into_iter()
+        .map(|hit| hit.row);
     let definitions =
         rows.map(|row| json!({"name": row.name, "description": row.description, "scope": row.scope, "valid": row.valid}));
     Ok(json!({"definitions": definitions.collect::<Value>()}))

@@ -48,7 +48,11 @@ pub fn own_tools(
     directory: &Path,
     workers: &Arc<Workers>,
 ) -> Result<Vec<Arc<dyn AgentTool>>> {
-    Ok([sessions::tools(project, session, workers), recording::tools(project, session, directory)?].concat())
+    Ok([
+        sessions::tools(project, session, workers),
+        recording::tools(project, session, directory)?,
+    ]
+    .concat())
 }
 
 pub fn parse<T: DeserializeOwned>(input: Value) -> Result<T> {

@@ -26,21 +26,41 @@ struct Tool {
 }
 
 /// A tool for each kind that the session may record, and those that its allowlist asks for by name.
-pub fn tools(project: &Project, session: &Session, directory: &Path) -> Result<Vec<Arc<dyn AgentTool>>> {
+pub fn tools(
+    project: &Project,
+    session: &Session,
+    directory: &Path,
+) -> Result<Vec<Arc<dyn AgentTool>>> {
     let ledger = Arc::new(project.ledger(session, directory.to_owned())?);
-    let is_listed = |name| session.grant.effective.tools.iter().flatten().any(|tool| tool == name);
+    let is_listed = |name| {
+        session
+            .grant
+            .effective
+            .tools
+            .iter()
+            .flatten()
+            .any(|tool| tool == name)
+    };
     let mut tools: Vec<Arc<dyn AgentTool>> = Vec::new();
-    let mut add = |spec, answer| tools.push(Arc::new(Tool { spec, ledger: Arc::clone(&ledger), answer }));
+    let mut add = |spec, answer| {
+        tools.push(Arc::new(Tool {
+            spec,
+            ledger: Arc::clone(&ledger),
+            answer,
+        }))
+    };
 
     let mut own_kinds = Vec::new();
     for (kind, schema) in ledger.produces() {
         match recording_tool(kind) {
-            REPORT_FINDING => {
-                add(finding_spec(schema), |ledger, data| recorded(ledger.record(FINDING, "", data)))
-            }
+            REPORT_FINDING => add(finding_spec(schema), |ledger, data| {
+                recorded(ledger.record(FINDING, "", data))
+            }),
             REPORT_PATCH => {
                 let spec = patch_spec(schema, ledger.captures_edits());
-                add(spec, |ledger, data| recorded(ledger.record(PATCH, "", data)));
+                add(spec, |ledger, data| {
+                    recorded(ledger.record(PATCH, "", data))
+                });
             }
             _ => own_kinds.push((kind.as_str(), schema.to_json_schema())),
         }
@@ -65,30 +85,45 @@ impl AgentTool for Tool {
     }
 
     fn call(self: Arc<Self>, input: Value) -> ToolFuture {
-        Box::pin(blocking(move || (self.answer)(&self.ledger, input).map_err(explain)))
+        Box::pin(blocking(move || {
+            (self.answer)(&self.ledger, input).map_err(explain)
+        }))
     }
 }
 
 fn finding_spec(schema: &Schema) -> ToolSpec {
     let description = "Records one finding, and returns its id.".to_owned();
-    ToolSpec { name: REPORT_FINDING.into(), description, parameters: schema.to_json_schema() }
+    ToolSpec {
+        name: REPORT_FINDING.into(),
+        description,
+        parameters: schema.to_json_schema(),
+    }
 }
 
 fn patch_spec(schema: &Schema, captures_edits: bool) -> ToolSpec {
     let mut description =
-        "Records one patch. Leave out `finding_ids` for the findings that you were given.".to_owned();
+        "Records one patch. Leave out `finding_ids` for the findings that you were given."
+            .to_owned();
     let mut parameters = schema.to_json_schema();
     parameters["required"] = if captures_edits {
-        description += " Leave out `diff` to record the edits that you have made, which is more reliable.";
+        description +=
+            " Leave out `diff` to record the edits that you have made, which is more reliable.";
         json!(["summary"])
     } else {
         json!(["summary", "diff"])
     };
-    ToolSpec { name: REPORT_PATCH.into(), description, parameters }
+    ToolSpec {
+        name: REPORT_PATCH.into(),
+        description,
+        parameters,
+    }
 }
 
 fn artifact_spec(kinds: &[(&str, Value)]) -> ToolSpec {
-    let shapes: String = kinds.iter().map(|(kind, schema)| format!("\n- {kind}: {schema}")).collect();
+    let shapes: String = kinds
+        .iter()
+        .map(|(kind, schema)| format!("\n- {kind}: {schema}"))
+        .collect();
     ToolSpec {
         name: RECORD_ARTIFACT.into(),
         description: format!(
@@ -107,7 +142,8 @@ fn artifact_spec(kinds: &[(&str, Value)]) -> ToolSpec {
 }
 
 fn list_spec() -> ToolSpec {
-    let offset = json!({"type": "integer", "minimum": 0, "description": "How many findings to pass over."});
+    let offset =
+        json!({"type": "integer", "minimum": 0, "description": "How many findings to pass over."});
     ToolSpec {
         name: LIST_FINDINGS.into(),
         description: format!("Lists the findings recorded so far, {FINDINGS_PER_CALL} at a time."),
@@ -132,6 +168,9 @@ fn list_findings(ledger: &Ledger, input: Value) -> Result<Value> {
 
     let Input { offset } = parse(input)?;
     let findings = ledger.findings()?;
-    let page = findings.iter().skip(offset.unwrap_or_default()).take(FINDINGS_PER_CALL);
+    let page = findings
+        .iter()
+        .skip(offset.unwrap_or_default())
+        .take(FINDINGS_PER_CALL);
     Ok(json!({"total": findings.len(), "findings": page.map(shown).collect::<Value>()}))
 }

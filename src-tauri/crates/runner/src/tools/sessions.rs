@@ -36,24 +36,40 @@ const ACTIONS: [(Capability, Action, &[&str]); 5] = [
     ),
     (
         Capability::Message,
-        Action { name: "message", help: "sends a Worker `text`, which it takes up after its current work" },
+        Action {
+            name: "message",
+            help: "sends a Worker `text`, which it takes up after its current work",
+        },
         &["sessionId", "text"],
     ),
     (
         Capability::Interrupt,
-        Action { name: "interrupt", help: "stops a Worker and its own Workers" },
+        Action {
+            name: "interrupt",
+            help: "stops a Worker and its own Workers",
+        },
         &["sessionId"],
     ),
     (
         Capability::Report,
-        Action { name: "report", help: "leaves `text` for the session that started you" },
+        Action {
+            name: "report",
+            help: "leaves `text` for the session that started you",
+        },
         &["text"],
     ),
 ];
 
-pub fn tools(project: &Project, session: &Session, workers: &Arc<Workers>) -> Vec<Arc<dyn AgentTool>> {
-    let hive =
-        Arc::new(Hive { project: project.clone(), session: session.clone(), workers: Arc::clone(workers) });
+pub fn tools(
+    project: &Project,
+    session: &Session,
+    workers: &Arc<Workers>,
+) -> Vec<Arc<dyn AgentTool>> {
+    let hive = Arc::new(Hive {
+        project: project.clone(),
+        session: session.clone(),
+        workers: Arc::clone(workers),
+    });
     let mut tools: Vec<Arc<dyn AgentTool>> = vec![Arc::new(Sessions(Arc::clone(&hive)))];
     if session.can(Capability::Spawn) {
         tools.push(Arc::new(SpawnAgent(hive)));
@@ -73,7 +89,10 @@ pub fn outcome(project: &Project, worker: &Session) -> Result<Value> {
         "worktree": worker.worktree.as_ref().map(|worktree| &worktree.path),
         "reports": Some(project.reports_of(worker)?).filter(|reports| !reports.is_empty()),
     });
-    outcome.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
+    outcome
+        .as_object_mut()
+        .into_iter()
+        .for_each(|fields| fields.retain(|_, value| !value.is_null()));
     Ok(outcome)
 }
 
@@ -97,7 +116,11 @@ struct Spawn {
 }
 
 #[derive(Deserialize)]
-#[serde(tag = "action", rename_all = "snake_case", rename_all_fields = "camelCase")]
+#[serde(
+    tag = "action",
+    rename_all = "snake_case",
+    rename_all_fields = "camelCase"
+)]
 enum Request {
     Spawn(Spawn),
     Read {
@@ -122,12 +145,16 @@ impl AgentTool for Sessions {
     fn spec(&self) -> ToolSpec {
         let session = &self.0.session;
         let held = ACTIONS.iter().filter(|(capability, ..)| {
-            session.can(*capability) && (*capability != Capability::Report || session.parent_id.is_some())
+            session.can(*capability)
+                && (*capability != Capability::Report || session.parent_id.is_some())
         });
         let actions = [discovery::LIST, discovery::SEARCH]
             .into_iter()
             .chain(held.clone().map(|(_, action, _)| *action));
-        discovery::spec(&actions.collect::<Vec<_>>(), properties(held.flat_map(|(.., inputs)| *inputs)))
+        discovery::spec(
+            &actions.collect::<Vec<_>>(),
+            properties(held.flat_map(|(.., inputs)| *inputs)),
+        )
     }
 
     fn call(self: Arc<Self>, input: Value) -> ToolFuture {
@@ -148,7 +175,11 @@ impl AgentTool for SpawnAgent {
 
     fn call(self: Arc<Self>, input: Value) -> ToolFuture {
         Box::pin(async move {
-            let worker = self.0.spawn(parse(input).map_err(explain)?).await.map_err(explain)?;
+            let worker = self
+                .0
+                .spawn(parse(input).map_err(explain)?)
+                .await
+                .map_err(explain)?;
             self.0.read(&worker.id, true).await.map_err(explain)
         })
     }
@@ -156,7 +187,11 @@ impl AgentTool for SpawnAgent {
 
 impl Hive {
     async fn perform(&self, input: Value) -> Result<Value> {
-        let Self { project, session, workers } = self;
+        let Self {
+            project,
+            session,
+            workers,
+        } = self;
         match parse(input.clone())? {
             Request::Discovery => {
                 let project = project.clone();
@@ -193,11 +228,23 @@ impl Hive {
         }
     }
 
-    async fn spawn(&self, Spawn { agent, task, options }: Spawn) -> Result<Session> {
+    async fn spawn(
+        &self,
+        Spawn {
+            agent,
+            task,
+            options,
+        }: Spawn,
+    ) -> Result<Session> {
         Turn::new(&task).check()?;
         // Some models fill every input, with an empty text for one that they mean to leave out.
         let agent = agent.filter(|name| !name.is_empty());
-        let new = NewSession { agent, parent: Some(self.session.id.clone()), options, by_agent: true };
+        let new = NewSession {
+            agent,
+            parent: Some(self.session.id.clone()),
+            options,
+            by_agent: true,
+        };
         let project = self.project.clone();
         let worker = blocking(move || project.create_session(new)).await?;
         self.workers.send(&worker.id, task);
@@ -229,5 +276,8 @@ fn properties<'a>(names: impl IntoIterator<Item = &'a &'a str>) -> Map<String, V
         "wait": {"type": "boolean"},
         "text": {"type": "string"},
     });
-    names.into_iter().map(|&name| (name.to_owned(), all[name].clone())).collect()
+    names
+        .into_iter()
+        .map(|&name| (name.to_owned(), all[name].clone()))
+        .collect()
 }

@@ -36,13 +36,23 @@ pub async fn start(project: &Project, name: &str, mut options: Options) -> Resul
     let (reader, name) = (project.clone(), name.to_owned());
     let snapshot = blocking(move || reader.snapshot_workflow(&name)).await?;
     let settings = project.settings()?;
-    options.runtime =
-        Some(runtime::find(project, options.runtime.or(settings.options.runtime)).await?.runtime);
-    let schedule =
-        Schedule::new(&snapshot.plan, NonZeroUsize::new(settings.max_parallel).unwrap_or(NonZeroUsize::MIN));
+    options.runtime = Some(
+        runtime::find(project, options.runtime.or(settings.options.runtime))
+            .await?
+            .runtime,
+    );
+    let schedule = Schedule::new(
+        &snapshot.plan,
+        NonZeroUsize::new(settings.max_parallel).unwrap_or(NonZeroUsize::MIN),
+    );
     let project = project.clone();
     let run = blocking(move || project.begin_run(snapshot, options)).await?;
-    Ok(Started { run: Arc::new(run), schedule, artifacts: Vec::new(), copies: JoinSet::new() })
+    Ok(Started {
+        run: Arc::new(run),
+        schedule,
+        artifacts: Vec::new(),
+        copies: JoinSet::new(),
+    })
 }
 
 impl Started {
@@ -57,7 +67,10 @@ impl Started {
         template: Turn,
         mut on_progress: impl FnMut(&[StepProgress]),
     ) -> Result<Run> {
-        let template = Turn { cancel: template.cancel.child_token(), ..template };
+        let template = Turn {
+            cancel: template.cancel.child_token(),
+            ..template
+        };
         let (status, error) = match self.follow_schedule(&template, &mut on_progress).await {
             Ok(status) => (status, None),
             Err(error) => (RunStatus::Error, Some(explain(error))),
@@ -74,14 +87,24 @@ impl Started {
     ) -> Result<RunStatus> {
         let mut cancelled = false;
         loop {
-            self.artifacts.extend(self.run.artifacts_after(self.artifacts.len())?);
+            self.artifacts
+                .extend(self.run.artifacts_after(self.artifacts.len())?);
             for launch in self.schedule.advance(&self.artifacts) {
                 let text = briefing::write(self.run.snapshot(), &launch, &self.artifacts);
-                let (run, turn) = (Arc::clone(&self.run), Turn { text, ..template.clone() });
+                let (run, turn) = (
+                    Arc::clone(&self.run),
+                    Turn {
+                        text,
+                        ..template.clone()
+                    },
+                );
                 self.copies.spawn(async move {
                     let step = launch.step;
                     let ended = run_copy(run, launch, turn).await;
-                    (step, ended.unwrap_or_else(|error| Outcome::Failed(explain(error))))
+                    (
+                        step,
+                        ended.unwrap_or_else(|error| Outcome::Failed(explain(error))),
+                    )
                 });
             }
             let progress: Vec<_> = self.schedule.progress().cloned().collect();
@@ -119,7 +142,11 @@ async fn until_cancelled(run: &ActiveRun, template: &Turn) -> Result<()> {
 
 async fn run_copy(run: Arc<ActiveRun>, launch: Launch, turn: Turn) -> Result<Outcome> {
     turn.check()?;
-    let Some(checkout) = turn.cancel.run_until_cancelled(wait_for_checkout(&run, launch.step)).await else {
+    let Some(checkout) = turn
+        .cancel
+        .run_until_cancelled(wait_for_checkout(&run, launch.step))
+        .await
+    else {
         return Ok(Outcome::Cancelled);
     };
     let _only_editor = checkout?;
@@ -129,7 +156,11 @@ async fn run_copy(run: Arc<ActiveRun>, launch: Launch, turn: Turn) -> Result<Out
     Ok(match session.status {
         SessionStatus::Completed => Outcome::Completed,
         SessionStatus::Cancelled => Outcome::Cancelled,
-        status => Outcome::Failed(session.error.unwrap_or_else(|| format!("its session ended as {status}"))),
+        status => Outcome::Failed(
+            session
+                .error
+                .unwrap_or_else(|| format!("its session ended as {status}")),
+        ),
     })
 }
 

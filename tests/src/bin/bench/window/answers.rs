@@ -69,7 +69,10 @@ pub fn edit_on_disk(window: &Window, library: &Sandbox) -> Result<Timing> {
              window.answer = painted(() => shown().startsWith('Edit {edit}.')).then(Date.now)"
         ));
         let start = SystemTime::now();
-        library.write(&file, original.replacen("description: ", &format!("description: Edit {edit}. "), 1));
+        library.write(
+            &file,
+            original.replacen("description: ", &format!("description: Edit {edit}. "), 1),
+        );
         times.push((UNIX_EPOCH + answer(window)).duration_since(start)?);
     }
     library.write(&file, original);
@@ -83,9 +86,17 @@ pub fn lint(window: &Window) -> Timing {
     window.wait_for_text("No problems");
     window.press("Down");
     window.press("End");
-    let strokes = [("!", "Boolean"), ("Backspace", "!")].into_iter().cycle().take(LINT_KEYSTROKES);
-    let time =
-        |(key, test)| keystroke(window, key, &format!("{test}(document.querySelector('.cm-lintRange'))"));
+    let strokes = [("!", "Boolean"), ("Backspace", "!")]
+        .into_iter()
+        .cycle()
+        .take(LINT_KEYSTROKES);
+    let time = |(key, test)| {
+        keystroke(
+            window,
+            key,
+            &format!("{test}(document.querySelector('.cm-lintRange'))"),
+        )
+    };
     Timing::of(strokes.map(time).collect())
 }
 
@@ -99,5 +110,11 @@ fn keystroke(window: &Window, key: &str, is_answered: &str) -> Duration {
 }
 
 fn answer(window: &Window) -> Duration {
-    Duration::from_secs_f64(window.eval("return await answer").as_f64().expect("milliseconds") / 1000.0)
+    Duration::from_secs_f64(
+        window
+            .eval("return await answer")
+            .as_f64()
+            .expect("milliseconds")
+            / 1000.0,
+    )
 }

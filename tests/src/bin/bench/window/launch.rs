@@ -36,8 +36,14 @@ pub fn side_by_side(desktop: &Desktop, library: &Sandbox, screen: &Path) -> Resu
     let mut screen = Screen::open(screen)?;
     let empty = binary("examples/empty-window");
     let contenders = [
-        (binary("rolecall-desktop"), Some(library.project().to_owned())),
-        (empty.clone(), Some(binary("rolecall").with_file_name("empty-page"))),
+        (
+            binary("rolecall-desktop"),
+            Some(library.project().to_owned()),
+        ),
+        (
+            empty.clone(),
+            Some(binary("rolecall").with_file_name("empty-page")),
+        ),
         (empty, None),
     ];
     let (mut times, mut mib) = ([const { Vec::new() }; 3], [0.0; 3]);
@@ -53,13 +59,22 @@ pub fn side_by_side(desktop: &Desktop, library: &Sandbox, screen: &Path) -> Resu
             }
         }
     }
-    Ok([0, 1, 2].map(|at| Launches { timing: without_stalls(&times[at]), mib: mib[at] }))
+    Ok([0, 1, 2].map(|at| Launches {
+        timing: without_stalls(&times[at]),
+        mib: mib[at],
+    }))
 }
 
 /// WebKit sleeps for half a second in some launches of any window, which would move one median more than another.
 fn without_stalls(times: &[Duration]) -> Timing {
     let fastest = times.iter().min().copied().unwrap_or_default();
-    Timing::of(times.iter().copied().filter(|&time| time < fastest + STALL).collect())
+    Timing::of(
+        times
+            .iter()
+            .copied()
+            .filter(|&time| time < fastest + STALL)
+            .collect(),
+    )
 }
 
 /// The app's memory, in MiB, soon after a search has been typed into it.
@@ -90,7 +105,10 @@ impl Screen {
         let [header_bytes, line_bytes, colours] =
             [0, 12, 19].map(|field| u64::from(u32::from_be_bytes(header.as_chunks().0[field])));
         let pixels = header_bytes + colours * COLOUR_ENTRY_BYTES;
-        Ok(Self { file, probe_offset: pixels + PROBE.1 * line_bytes + PROBE.0 * 4 })
+        Ok(Self {
+            file,
+            probe_offset: pixels + PROBE.1 * line_bytes + PROBE.0 * 4,
+        })
     }
 
     fn launch(&mut self, mut command: Command) -> Result<(Process, Duration)> {
@@ -107,24 +125,39 @@ impl Screen {
         while start.elapsed() < PATIENCE {
             self.file.seek(SeekFrom::Start(self.probe_offset))?;
             self.file.read_exact(&mut strip)?;
-            if strip.chunks(4).any(|pixel| pixel.starts_with(&SELECTED_ROW)) == is_shown {
+            if strip
+                .chunks(4)
+                .any(|pixel| pixel.starts_with(&SELECTED_ROW))
+                == is_shown
+            {
                 return Ok(());
             }
             thread::sleep(Duration::from_millis(2));
         }
-        Err(format!("the window never {}", if is_shown { "showed a row" } else { "closed" }).into())
+        Err(format!(
+            "the window never {}",
+            if is_shown { "showed a row" } else { "closed" }
+        )
+        .into())
     }
 }
 
 /// In MiB. A page that several processes share is divided among them.
 fn settled_memory(app: &Process) -> Result<f64> {
     thread::sleep(SETTLING);
-    let members = Command::new(crate::find_program("pgrep")?).args(["-g", &app.id().to_string()]).output()?;
+    let members = Command::new(crate::find_program("pgrep")?)
+        .args(["-g", &app.id().to_string()])
+        .output()?;
     let mut kib = 0.0;
     for id in String::from_utf8(members.stdout)?.lines() {
         let totals = fs::read_to_string(format!("/proc/{id}/smaps_rollup"))?;
-        let share = totals.lines().find_map(|line| line.strip_prefix("Pss:")?.strip_suffix("kB"));
-        kib += share.ok_or("the system reports no Pss")?.trim().parse::<f64>()?;
+        let share = totals
+            .lines()
+            .find_map(|line| line.strip_prefix("Pss:")?.strip_suffix("kB"));
+        kib += share
+            .ok_or("the system reports no Pss")?
+            .trim()
+            .parse::<f64>()?;
     }
     Ok(kib / 1024.0)
 }

@@ -24,14 +24,27 @@ pub fn run(bench: &Bench) -> Result<()> {
                   React mounts a single element, and one with no script. A launch ends when the first row's pixels \
                   are on the screen. Memory is the proportional set size of the app and WebKit's processes. A \
                   keystroke ends after the frame that paints its answer.";
-    let columns = ["Definitions", "Search", "Measure", "Rolecall", "Empty React app", "No script", "Target"];
+    let columns = [
+        "Definitions",
+        "Search",
+        "Measure",
+        "Rolecall",
+        "Empty React app",
+        "No script",
+        "Target",
+    ];
     let table = Table::new("The window", method, &columns);
     let model = search_model();
     for size in bench.sizes(&[10_000]) {
         let library = bench.library(size)?;
         for model in [None].into_iter().chain(model.as_deref().map(Some)) {
-            let (size, search) = (report::count(size), if model.is_some() { "meaning" } else { "words" });
-            measure(&library, model, |cells| table.row(&[&[&*size, search], &cells[..]].concat()))?;
+            let (size, search) = (
+                report::count(size),
+                if model.is_some() { "meaning" } else { "words" },
+            );
+            measure(&library, model, |cells| {
+                table.row(&[&[&*size, search], &cells[..]].concat())
+            })?;
         }
     }
     Ok(())
@@ -59,7 +72,13 @@ fn measure(library: &Sandbox, model: Option<&Path>, row: impl Fn([&str; 5])) -> 
     });
     let is_met = ours.timing.ratio(&react.timing) <= LAUNCH_RATIO;
     let target = report::target(&format!("{LAUNCH_RATIO}× the React app"), is_met);
-    row(["launch to first rows", &report::time(ours.timing.median()), &to_react, &to_bare, &target]);
+    row([
+        "launch to first rows",
+        &report::time(ours.timing.median()),
+        &to_react,
+        &to_bare,
+        &target,
+    ]);
 
     let memory = |measure: &str, mib: f64| {
         let [to_react, to_bare] =
@@ -68,19 +87,45 @@ fn measure(library: &Sandbox, model: Option<&Path>, row: impl Fn([&str; 5])) -> 
             &format!("+{EXTRA_MIB} MiB on either"),
             mib - bare.mib.min(react.mib) <= EXTRA_MIB,
         );
-        row([measure, &format!("{mib:.0} MiB"), &to_react, &to_bare, &target]);
+        row([
+            measure,
+            &format!("{mib:.0} MiB"),
+            &to_react,
+            &to_bare,
+            &target,
+        ]);
     };
     memory("memory once open", ours.mib);
-    memory("memory just after a search", launch::memory_in_use(&desktop, library, scratch.path())?);
+    memory(
+        "memory just after a search",
+        launch::memory_in_use(&desktop, library, scratch.path())?,
+    );
 
     let delay = |measure: &str, timing: Timing, limit: Duration| {
         let [median, slow] = [50, 95].map(|percent| report::time(timing.percentile(percent)));
-        let target = report::target(&format!("{} ms", limit.as_millis()), timing.percentile(95) <= limit);
-        row([&format!("{measure}, 95th percentile"), &format!("{slow} (median {median})"), "", "", &target]);
+        let target = report::target(
+            &format!("{} ms", limit.as_millis()),
+            timing.percentile(95) <= limit,
+        );
+        row([
+            &format!("{measure}, 95th percentile"),
+            &format!("{slow} (median {median})"),
+            "",
+            "",
+            &target,
+        ]);
     };
     let window = Window::open_on(desktop, library, Some(library.project()));
-    delay("keystroke to results", answers::search(&window), THREE_FRAMES);
-    delay("edit on disk to the list", answers::edit_on_disk(&window, library)?, EDIT_ON_DISK);
+    delay(
+        "keystroke to results",
+        answers::search(&window),
+        THREE_FRAMES,
+    );
+    delay(
+        "edit on disk to the list",
+        answers::edit_on_disk(&window, library)?,
+        EDIT_ON_DISK,
+    );
     delay("keystroke to lint", answers::lint(&window), THREE_FRAMES);
     Ok(())
 }

@@ -16,32 +16,52 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, context: &Context) -> Outcome {
         let explanation = context.project()?.explain(&self.name)?;
-        context
-            .verdict(explanation.semantic_validation.valid, &explanation, |page| render(page, &explanation))
+        context.verdict(
+            explanation.semantic_validation.valid,
+            &explanation,
+            |page| render(page, &explanation),
+        )
     }
 }
 
 fn render(page: &mut Page, explanation: &Explanation) {
     let Explanation { snapshot, .. } = explanation;
     let definition = &snapshot.definition;
-    let place = |path: &str, note: String| Line::from(path).then(style::MUTED, format!(" ({note})"));
+    let place =
+        |path: &str, note: String| Line::from(path).then(style::MUTED, format!(" ({note})"));
 
     page.line(Line::styled(style::STRONG, &definition.name));
     page.block(&definition.description);
     page.blank();
     let mut fields = vec![
-        ("file", place(&snapshot.source_path, format!("{}, {}", snapshot.scope, explanation.format))),
-        ("enabled", if explanation.enabled { "yes".into() } else { Line::styled(style::WARNING, "no") }),
+        (
+            "file",
+            place(
+                &snapshot.source_path,
+                format!("{}, {}", snapshot.scope, explanation.format),
+            ),
+        ),
+        (
+            "enabled",
+            if explanation.enabled {
+                "yes".into()
+            } else {
+                Line::styled(style::WARNING, "no")
+            },
+        ),
         ("access", rows::access(explanation.access)),
     ];
     fields.extend(declared(definition).map(|(label, value)| (label, value.into())));
-    fields.extend(
-        explanation
-            .shadowed
-            .iter()
-            .map(|lower| ("shadows", place(&lower.source_path, lower.scope.to_string()))),
-    );
-    fields.push(("file digest", Line::styled(style::MUTED, &explanation.file_digest)));
+    fields.extend(explanation.shadowed.iter().map(|lower| {
+        (
+            "shadows",
+            place(&lower.source_path, lower.scope.to_string()),
+        )
+    }));
+    fields.push((
+        "file digest",
+        Line::styled(style::MUTED, &explanation.file_digest),
+    ));
     page.fields(fields);
     page.blank();
     page.block(&definition.instructions);
@@ -55,30 +75,72 @@ fn render(page: &mut Page, explanation: &Explanation) {
 fn declared(definition: &Definition) -> impl Iterator<Item = (&'static str, String)> {
     fn joined<T>(items: &Option<Vec<T>>, show: impl Fn(&T) -> String) -> Option<String> {
         let items: Vec<String> = items.as_ref()?.iter().map(show).collect();
-        Some(if items.is_empty() { "none".into() } else { items.join(", ") })
+        Some(if items.is_empty() {
+            "none".into()
+        } else {
+            items.join(", ")
+        })
     }
 
     let fields = [
         ("model", definition.model.clone()),
-        ("reasoning", definition.reasoning.map(|level| level.to_string())),
+        (
+            "reasoning",
+            definition.reasoning.map(|level| level.to_string()),
+        ),
         ("tools", joined(&definition.tools, String::clone)),
         ("skills", joined(&definition.skills, String::clone)),
-        ("MCP servers", joined(&definition.mcp_servers, String::clone)),
-        ("capabilities", joined(&definition.session_capabilities, ToString::to_string)),
-        ("authorization", definition.authorization_mode.map(|mode| mode.to_string())),
-        ("workspace", definition.workspace.map(|workspace| workspace.to_string())),
-        ("max iterations", definition.max_iterations.map(|count| count.to_string())),
-        ("timeout", definition.timeout.map(|milliseconds| format!("{milliseconds} ms"))),
-        ("produces", joined(&definition.produces, |entry| entry.kind.clone())),
-        ("consumes", joined(&definition.consumes, |entry| format!("{} ({})", entry.kind, entry.mode))),
+        (
+            "MCP servers",
+            joined(&definition.mcp_servers, String::clone),
+        ),
+        (
+            "capabilities",
+            joined(&definition.session_capabilities, ToString::to_string),
+        ),
+        (
+            "authorization",
+            definition.authorization_mode.map(|mode| mode.to_string()),
+        ),
+        (
+            "workspace",
+            definition.workspace.map(|workspace| workspace.to_string()),
+        ),
+        (
+            "max iterations",
+            definition.max_iterations.map(|count| count.to_string()),
+        ),
+        (
+            "timeout",
+            definition
+                .timeout
+                .map(|milliseconds| format!("{milliseconds} ms")),
+        ),
+        (
+            "produces",
+            joined(&definition.produces, |entry| entry.kind.clone()),
+        ),
+        (
+            "consumes",
+            joined(&definition.consumes, |entry| {
+                format!("{} ({})", entry.kind, entry.mode)
+            }),
+        ),
         (
             "edits the checkout",
-            definition.mutates_worktree.map(|flag| if flag { "yes" } else { "no" }.into()),
+            definition
+                .mutates_worktree
+                .map(|flag| if flag { "yes" } else { "no" }.into()),
         ),
         (
             "imported from",
-            definition.import.as_ref().map(|from| format!("{} ({})", from.source_path, from.source_tool)),
+            definition
+                .import
+                .as_ref()
+                .map(|from| format!("{} ({})", from.source_path, from.source_tool)),
         ),
     ];
-    fields.into_iter().filter_map(|(label, value)| Some((label, value?)))
+    fields
+        .into_iter()
+        .filter_map(|(label, value)| Some((label, value?)))
 }

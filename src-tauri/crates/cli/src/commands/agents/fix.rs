@@ -21,9 +21,11 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, context: &Context) -> Outcome {
         let report = context.project()?.fix(&self.paths, self.dry_run)?;
-        context.verdict(report.items.iter().all(|item| item.error.is_none()), &report, |page| {
-            render(page, &report)
-        })
+        context.verdict(
+            report.items.iter().all(|item| item.error.is_none()),
+            &report,
+            |page| render(page, &report),
+        )
     }
 }
 
@@ -31,27 +33,44 @@ fn render(page: &mut Page, report: &FixReport) {
     for item in &report.items {
         page.line(Line::styled(style::STRONG, &item.source_path));
         for fix in &item.fixes {
-            page.line(format!("  line {}: {}. {}.", fix.line, fix.problem, fix.remedy));
+            page.line(format!(
+                "  line {}: {}. {}.",
+                fix.line, fix.problem, fix.remedy
+            ));
         }
         if let Some(error) = &item.error {
-            page.line(Line::styled(style::ERROR, "  not written: ").then(style::PLAIN, &error.message));
-            error.hint.iter().for_each(|hint| page.note(format!("  {hint}")));
+            page.line(
+                Line::styled(style::ERROR, "  not written: ").then(style::PLAIN, &error.message),
+            );
+            error
+                .hint
+                .iter()
+                .for_each(|hint| page.note(format!("  {hint}")));
         }
         if report.dry_run {
             page.diff(&item.diff);
         }
         page.blank();
     }
-    let fixed = report.items.iter().filter(|item| item.error.is_none()).count();
+    let fixed = report
+        .items
+        .iter()
+        .filter(|item| item.error.is_none())
+        .count();
     page.line(match (report.items.len(), report.dry_run) {
         (0, _) => "Nothing to fix automatically.".to_owned(),
         (_, true) => format!("Would fix {}.", counted(fixed, "file")),
         (_, false) => {
-            format!("Fixed {}. The old text is in `rolecall agents history`.", counted(fixed, "file"))
+            format!(
+                "Fixed {}. The old text is in `rolecall agents history`.",
+                counted(fixed, "file")
+            )
         }
     });
     if !report.unfixed.is_empty() {
         let errors = counted(report.unfixed.len(), "error");
-        page.note(format!("Left for you to decide: {errors}. `rolecall agents validate` shows each."));
+        page.note(format!(
+            "Left for you to decide: {errors}. `rolecall agents validate` shows each."
+        ));
     }
 }

@@ -33,23 +33,36 @@ impl Command {
     pub fn run(self, context: &Context) -> Outcome {
         let project = context.project()?;
         match self {
-            Self::History { name, version: None } => {
+            Self::History {
+                name,
+                version: None,
+            } => {
                 let versions = project.history(&name)?;
                 context.answer(&versions, |page| render(page, &name, &versions))
             }
-            Self::History { name, version: Some(number) } => {
+            Self::History {
+                name,
+                version: Some(number),
+            } => {
                 let change = project.compare_version(&name, number)?;
                 context.answer(&change, |page| page.diff(&change.diff))
             }
-            Self::Restore { name, version } => report(context, "Restored", &project.restore(&name, version)?),
+            Self::Restore { name, version } => {
+                report(context, "Restored", &project.restore(&name, version)?)
+            }
         }
     }
 }
 
 fn render(page: &mut Page, name: &str, versions: &[Version]) {
     // Versions of its exports are listed too, but are seldom the ones that are missed.
-    let Some(latest) = versions.iter().min_by_key(|version| version.reason == Reason::Export) else {
-        return page.line(format!("Rolecall has replaced or deleted nothing named `{name}`."));
+    let Some(latest) = versions
+        .iter()
+        .min_by_key(|version| version.reason == Reason::Export)
+    else {
+        return page.line(format!(
+            "Rolecall has replaced or deleted nothing named `{name}`."
+        ));
     };
     let cells = |version: &Version| {
         let saved = Timestamp::from_millisecond(version.saved_at)
@@ -62,6 +75,12 @@ fn render(page: &mut Page, name: &str, versions: &[Version]) {
             Line::styled(style::MUTED, &version.source_path),
         ]
     };
-    page.table(["VERSION", "SAVED", "BEFORE", "FILE"], versions.iter().map(cells));
-    page.note(format!("`rolecall agents restore {name} --version {}` puts that one back.", latest.version));
+    page.table(
+        ["VERSION", "SAVED", "BEFORE", "FILE"],
+        versions.iter().map(cells),
+    );
+    page.note(format!(
+        "`rolecall agents restore {name} --version {}` puts that one back.",
+        latest.version
+    ));
 }

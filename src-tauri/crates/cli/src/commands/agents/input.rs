@@ -15,9 +15,14 @@ pub fn read_input(path: &Path) -> Result<Input> {
     if !is_stdin(path) {
         return Input::read(path);
     }
-    let mut input = Input { label: "<stdin>".to_owned(), bytes: Vec::new() };
+    let mut input = Input {
+        label: "<stdin>".to_owned(),
+        bytes: Vec::new(),
+    };
     // One byte past the limit is enough for a reader to refuse it.
-    let read = io::stdin().take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut input.bytes);
+    let read = io::stdin()
+        .take(MAX_FILE_BYTES as u64 + 1)
+        .read_to_end(&mut input.bytes);
     read.map_err(|cause| Error::io("read", Path::new(&input.label), &cause))?;
     Ok(input)
 }

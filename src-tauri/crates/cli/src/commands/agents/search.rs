@@ -63,8 +63,14 @@ impl Arguments {
             page.block_after(Line::styled(style::WARNING, "note: "), notice);
             page.print_to_stderr();
         }
-        let found: Vec<_> =
-            results.hits.iter().map(|hit| Found { row: &hit.row, related: hit.related }).collect();
+        let found: Vec<_> = results
+            .hits
+            .iter()
+            .map(|hit| Found {
+                row: &hit.row,
+                related: hit.related,
+            })
+            .collect();
         context.answer(&found, |page| render(page, &results, others.as_ref()))
     }
 }
@@ -97,14 +103,21 @@ fn table(page: &mut Page, results: &SearchResults) {
 }
 
 fn cells(hit: &Hit) -> [Line; 5] {
-    let owner = hit.row.tool.map(|tool| format!("{tool}:")).unwrap_or_default();
+    let owner = hit
+        .row
+        .tool
+        .map(|tool| format!("{tool}:"))
+        .unwrap_or_default();
     let name = marked(Line::styled(style::STRONG, owner), &hit.name, style::STRONG);
     let lead = Line::styled(style::MUTED, if hit.related { "(related) " } else { "" });
     rows::cells(&hit.row, name, marked(lead, &hit.description, style::PLAIN))
 }
 
 fn marked(lead: Line, parts: &[Part], unmatched: Style) -> Line {
-    parts
-        .iter()
-        .fold(lead, |line, part| line.then(if part.matched { style::HINT } else { unmatched }, &part.text))
+    parts.iter().fold(lead, |line, part| {
+        line.then(
+            if part.matched { style::HINT } else { unmatched },
+            &part.text,
+        )
+    })
 }

@@ -14,10 +14,14 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, context: &Context, enabled: bool) -> Outcome {
         let switched = context.project()?.set_enabled(&self.names, enabled)?;
-        context.answer(&switched, |page| match (switched.names.join(", "), enabled) {
-            (names, _) if names.is_empty() => page.line("Nothing matches, so nothing was switched."),
-            (names, true) => page.line(format!("Enabled {names}")),
-            (names, false) => page.line(format!("Disabled {names}")),
+        context.answer(&switched, |page| {
+            match (switched.names.join(", "), enabled) {
+                (names, _) if names.is_empty() => {
+                    page.line("Nothing matches, so nothing was switched.")
+                }
+                (names, true) => page.line(format!("Enabled {names}")),
+                (names, false) => page.line(format!("Disabled {names}")),
+            }
         })
     }
 }

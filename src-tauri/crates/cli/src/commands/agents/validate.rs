@@ -37,37 +37,73 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, context: &Context) -> Outcome {
         let project = context.project()?;
-        let (stdin, paths): (Vec<_>, Vec<_>) = self.paths.into_iter().partition(|path| is_stdin(path));
+        let (stdin, paths): (Vec<_>, Vec<_>) =
+            self.paths.into_iter().partition(|path| is_stdin(path));
         let input = stdin.first().map(|path| read_input(path)).transpose()?;
-        let targets = Targets { paths, input, from: self.from, portable: self.portable };
-        let report =
-            with_runtime_models(&project, || project.validate(&targets), |report| &report.diagnostics)?;
+        let targets = Targets {
+            paths,
+            input,
+            from: self.from,
+            portable: self.portable,
+        };
+        let report = with_runtime_models(
+            &project,
+            || project.validate(&targets),
+            |report| &report.diagnostics,
+        )?;
         if self.sarif && !context.json {
-            output::written(writeln!(io::stdout(), "{:#}", report.to_sarif(project.root())))?;
-            return Ok(if report.valid { ExitCode::SUCCESS } else { ExitCode::FAILURE });
+            output::written(writeln!(
+                io::stdout(),
+                "{:#}",
+                report.to_sarif(project.root())
+            ))?;
+            return Ok(if report.valid {
+                ExitCode::SUCCESS
+            } else {
+                ExitCode::FAILURE
+            });
         }
         match self.sarif {
             true => context.verdict(report.valid, &report.to_sarif(project.root()), |_| {}),
-            false => context.verdict(report.valid, &report, |page| render(page, &report, &targets)),
+            false => context.verdict(report.valid, &report, |page| {
+                render(page, &report, &targets)
+            }),
         }
     }
 }
 
 fn render(page: &mut Page, report: &ValidationReport, targets: &Targets) {
     let stdin = targets.input.as_ref();
-    let piped = report.diagnostics.iter().take_while(|it| stdin.is_some_and(|input| input.label == it.path));
+    let piped = report
+        .diagnostics
+        .iter()
+        .take_while(|it| stdin.is_some_and(|input| input.label == it.path));
     let (piped, in_files) = report.diagnostics.split_at(piped.count());
     if let Some(input) = stdin {
         page.diagnostics_in(&source::decode(&input.bytes).text, piped);
     }
     page.diagnostics(in_files);
 
-    let errors = report.diagnostics.iter().filter(|found| found.is_error()).count();
+    let errors = report
+        .diagnostics
+        .iter()
+        .filter(|found| found.is_error())
+        .count();
     let warnings = report.diagnostics.len() - errors;
-    let verdict =
-        if report.valid { Line::styled(style::GOOD, "valid") } else { Line::styled(style::ERROR, "invalid") };
-    let subject = report.name.clone().unwrap_or_else(|| counted(report.checked, "definition"));
-    let counts = format!(": {subject}, {}, {}", counted(errors, "error"), counted(warnings, "warning"));
+    let verdict = if report.valid {
+        Line::styled(style::GOOD, "valid")
+    } else {
+        Line::styled(style::ERROR, "invalid")
+    };
+    let subject = report
+        .name
+        .clone()
+        .unwrap_or_else(|| counted(report.checked, "definition"));
+    let counts = format!(
+        ": {subject}, {}, {}",
+        counted(errors, "error"),
+        counted(warnings, "warning")
+    );
     page.line(verdict.then(style::PLAIN, counts));
     let has = |code: Code| report.diagnostics.iter().any(|found| found.code == code.id);
     let was_guessed = targets.from.is_none() && (stdin.is_some() || !targets.paths.is_empty());

@@ -77,26 +77,44 @@ pub struct Expected {
 impl Command {
     pub fn run(self, context: &Context) -> Outcome {
         let project = context.project()?;
-        let write = |write: &dyn Fn() -> _| with_runtime_models(&project, write, |it: &Written| &it.warnings);
+        let write = |write: &dyn Fn() -> _| {
+            with_runtime_models(&project, write, |it: &Written| &it.warnings)
+        };
         let (verb, written) = match self {
             Self::Create { file, place } => {
                 let input = read_input(&file)?;
                 ("Created", write(&|| project.create(&input, place.scope)))
             }
-            Self::Update { file, place, expected } => {
+            Self::Update {
+                file,
+                place,
+                expected,
+            } => {
                 let input = read_input(&file)?;
-                ("Updated", write(&|| project.update(&input, place.scope, expected.digest.as_deref())))
+                (
+                    "Updated",
+                    write(&|| project.update(&input, place.scope, expected.digest.as_deref())),
+                )
             }
-            Self::Duplicate { from, to, place } => {
-                ("Created", write(&|| project.duplicate(&from, &to, place.scope)))
-            }
-            Self::Delete { name, place, expected } => {
-                ("Deleted", project.delete(&name, place.scope, expected.digest.as_deref()))
-            }
+            Self::Duplicate { from, to, place } => (
+                "Created",
+                write(&|| project.duplicate(&from, &to, place.scope)),
+            ),
+            Self::Delete {
+                name,
+                place,
+                expected,
+            } => (
+                "Deleted",
+                project.delete(&name, place.scope, expected.digest.as_deref()),
+            ),
             Self::Move { names, folder } => {
                 let moved = project.move_to_folder(&names, &folder)?;
                 let folder = moved.folder.as_deref().unwrap_or("no folder");
-                let summary = format!("Moved {} to {folder}", counted(moved.names.len(), "definition"));
+                let summary = format!(
+                    "Moved {} to {folder}",
+                    counted(moved.names.len(), "definition")
+                );
                 return context.answer(&moved, |page| page.line(summary));
             }
         };
@@ -110,7 +128,10 @@ pub(super) fn report(context: &Context, verb: &str, written: &Written) -> Outcom
         let named = Line::from(format!("{verb} ")).then(style::STRONG, &written.name);
         page.line(named.then(style::MUTED, format!(" ({})", written.destination_path)));
         if written.content_digest.is_none() {
-            page.note(format!("`rolecall agents history {}` shows how to bring it back.", written.name));
+            page.note(format!(
+                "`rolecall agents history {}` shows how to bring it back.",
+                written.name
+            ));
         }
     })
 }

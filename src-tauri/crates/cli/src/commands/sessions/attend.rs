@@ -28,7 +28,11 @@ pub struct Attendance {
 
 impl Attendance {
     /// A turn with no text yet, whose approvals are put to the person at the terminal. `show` hears the rest.
-    pub fn turn(&self, project: &Project, show: impl Fn(&str, Update) + Send + Sync + 'static) -> Turn {
+    pub fn turn(
+        &self,
+        project: &Project,
+        show: impl Fn(&str, Update) + Send + Sync + 'static,
+    ) -> Turn {
         let at_terminal = io::stdin().is_terminal() && io::stderr().is_terminal();
         let (questions, queue) = mpsc::channel();
         if at_terminal {
@@ -37,7 +41,9 @@ impl Attendance {
         }
         let observer = move |session: &str, update: Update| {
             show(session, update);
-            let Update::Approval(approval) = update else { return };
+            let Update::Approval(approval) = update else {
+                return;
+            };
             // With no terminal, nobody receives it.
             if questions.send(approval.clone()).is_err() {
                 let mut page = Page::default();
@@ -55,8 +61,12 @@ impl Attendance {
 
 /// Runs `work` to its end, on this thread.
 pub fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
-    let executor = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    executor.map_err(|cause| Error::new(ErrorCode::Io, format!("cannot start: {cause}")))?.block_on(work)
+    let executor = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build();
+    executor
+        .map_err(|cause| Error::new(ErrorCode::Io, format!("cannot start: {cause}")))?
+        .block_on(work)
 }
 
 /// [`block_on`], with Ctrl+C setting off `cancel` so that `work` can end in good order.
@@ -90,8 +100,15 @@ fn ask(project: &Project, approval: &Approval, keyboard: &Receiver<String>) -> O
     page.print_to_stderr();
     eprint!("{WARNING}Allow it? [y/N]{WARNING:#} ");
     let is_waiting = |all: Vec<Approval>| all.iter().any(|waiting| waiting.id == approval.id);
-    while project.pending_approvals(&approval.session_id).is_ok_and(is_waiting) {
-        match keyboard.recv_timeout(POLL).map(|line| line.trim().to_lowercase()).as_deref() {
+    while project
+        .pending_approvals(&approval.session_id)
+        .is_ok_and(is_waiting)
+    {
+        match keyboard
+            .recv_timeout(POLL)
+            .map(|line| line.trim().to_lowercase())
+            .as_deref()
+        {
             Ok("y" | "yes") => return Some(Decision::Approved),
             Ok(_) | Err(RecvTimeoutError::Disconnected) => return Some(Decision::Denied),
             Err(RecvTimeoutError::Timeout) => {}
@@ -103,6 +120,11 @@ fn ask(project: &Project, approval: &Approval, keyboard: &Receiver<String>) -> O
 
 fn typed_lines() -> Receiver<String> {
     let (sender, lines) = mpsc::channel();
-    thread::spawn(move || io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+    thread::spawn(move || {
+        io::stdin()
+            .lines()
+            .map_while(Result::ok)
+            .try_for_each(|line| sender.send(line))
+    });
     lines
 }

@@ -35,10 +35,17 @@ impl Live {
             Update::Event(Event::Notice { .. }) if !is_queen => {}
             Update::Delta(_) => {}
             Update::Event(
-                Event::Prompt { .. } | Event::Text { .. } | Event::Thinking { .. } | Event::Usage(_),
+                Event::Prompt { .. }
+                | Event::Text { .. }
+                | Event::Thinking { .. }
+                | Event::Usage(_),
             ) => {}
             Update::Event(event) => {
-                let worker = if is_queen { String::new() } else { format!("  {} ", short_id(session)) };
+                let worker = if is_queen {
+                    String::new()
+                } else {
+                    format!("  {} ", short_id(session))
+                };
                 let mut page = Page::default();
                 render::event(&mut page, Line::styled(style::MUTED, worker), event);
                 self.end_line();
@@ -51,7 +58,9 @@ impl Live {
     fn stream(&self, text: &str) {
         self.streaming.store(true, Ordering::Relaxed);
         let mut out = std::io::stdout();
-        write!(out, "{}", inert_text(text)).and_then(|()| out.flush()).ok();
+        write!(out, "{}", inert_text(text))
+            .and_then(|()| out.flush())
+            .ok();
     }
 
     fn end_line(&self) {

@@ -81,13 +81,25 @@ impl Command {
     pub fn run(self, context: &Context) -> Outcome {
         let project = context.project()?;
         match self {
-            Self::Create { agent, parent, options } => {
-                let new = NewSession { agent, parent, options: options.parse()?, by_agent: false };
+            Self::Create {
+                agent,
+                parent,
+                options,
+            } => {
+                let new = NewSession {
+                    agent,
+                    parent,
+                    options: options.parse()?,
+                    by_agent: false,
+                };
                 let session = project.create_session(new)?;
                 context.answer(&session, |page| {
                     render::session(page, &session);
                     page.blank();
-                    page.note(format!("Run it with `rolecall sessions send {} TEXT`.", session.short_id()));
+                    page.note(format!(
+                        "Run it with `rolecall sessions send {} TEXT`.",
+                        session.short_id()
+                    ));
                 })
             }
             Self::List => list(context, &project),
@@ -96,7 +108,11 @@ impl Command {
             Self::Cancel(Target { id }) => {
                 let session = cancel(&project, &id)?;
                 context.verdict(session.status != SessionStatus::Running, &session, |page| {
-                    page.line(format!("Session {} is {}", session.short_id(), session.status));
+                    page.line(format!(
+                        "Session {} is {}",
+                        session.short_id(),
+                        session.status
+                    ));
                 })
             }
             Self::Approve(call) => decide(context, &project, call.number, Decision::Approved),
@@ -104,7 +120,10 @@ impl Command {
             Self::Delete(Target { id }) => {
                 let result = project.delete_session(&id)?;
                 context.answer(&result, |page| {
-                    result.deleted.iter().for_each(|id| page.line(format!("Deleted {}", short_id(id))));
+                    result
+                        .deleted
+                        .iter()
+                        .for_each(|id| page.line(format!("Deleted {}", short_id(id))));
                     for kept in &result.kept_worktrees {
                         page.note(format!(
                             "Kept {}, on {}: it holds changes.",
@@ -121,7 +140,10 @@ impl Command {
 fn list(context: &Context, project: &Project) -> Outcome {
     let summaries = project.sessions()?;
     // A table needs no snapshots.
-    let whole = summaries.iter().filter(|_| context.json).map(|summary| project.session(&summary.id));
+    let whole = summaries
+        .iter()
+        .filter(|_| context.json)
+        .map(|summary| project.session(&summary.id));
     context.answer(&whole.collect::<Result<Vec<_>>>()?, |page| {
         if summaries.is_empty() {
             return page.note("No sessions yet. Start one with `rolecall run NAME TEXT`.");
@@ -148,11 +170,19 @@ fn show(context: &Context, project: &Project, id: &str) -> Outcome {
     let transcript = project.transcript(&session.id, 0)?;
     let approvals = project.pending_approvals(&session.id)?;
     let artifacts = project.session_artifacts(&session.id)?;
-    let shown =
-        Shown { session, transcript: transcript.entries, draft: transcript.draft, approvals, artifacts };
+    let shown = Shown {
+        session,
+        transcript: transcript.entries,
+        draft: transcript.draft,
+        approvals,
+        artifacts,
+    };
     context.answer(&shown, |page| {
         render::session(page, &shown.session);
-        shown.transcript.iter().for_each(|entry| render::event(page, Line::default(), &entry.event));
+        shown
+            .transcript
+            .iter()
+            .for_each(|entry| render::event(page, Line::default(), &entry.event));
         shown.draft.iter().for_each(|text| page.block(text));
         super::workflows::render::artifacts(page, &shown.artifacts);
         for approval in &shown.approvals {

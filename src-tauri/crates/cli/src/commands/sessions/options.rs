@@ -46,8 +46,9 @@ impl SessionOptions {
         let list = |typed: Option<String>| typed.map(|typed| split_list(&typed));
         let capabilities =
             list(self.capabilities).map(|words| words.iter().map(|word| word.parse()).collect());
-        let unknown =
-            |cause: UnknownKeyword| Error::new(ErrorCode::Usage, format!("--capabilities: {cause}"));
+        let unknown = |cause: UnknownKeyword| {
+            Error::new(ErrorCode::Usage, format!("--capabilities: {cause}"))
+        };
         Ok(Options {
             runtime: self.runtime,
             model: self.model,

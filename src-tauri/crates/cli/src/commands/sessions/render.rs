@@ -1,6 +1,8 @@
 //! Sessions and their transcripts, for people.
 
-use rolecall_library::sessions::{Approval, Ending, Event, Session, SessionStatus, Usage, short_id};
+use rolecall_library::sessions::{
+    Approval, Ending, Event, Session, SessionStatus, Usage, short_id,
+};
 use serde_json::Value;
 
 use crate::output::style::{ERROR, GOOD, MUTED, PLAIN, STRONG, WARNING};
@@ -21,51 +23,105 @@ pub fn session(page: &mut Page, session: &Session) {
         Some([]) => Some("none".to_owned()),
         Some(names) => Some(names.join(", ")),
     };
-    let capabilities = effective.session_capabilities.iter().map(ToString::to_string).collect();
+    let capabilities = effective
+        .session_capabilities
+        .iter()
+        .map(ToString::to_string)
+        .collect();
     let fields = [
         ("Session", Some(session.id.clone())),
         ("Parent", session.parent_id.clone()),
         ("Status", Some(session.status.to_string())),
         (
             "Agent",
-            session.definition.as_ref().map(|it| format!("{} ({})", it.definition.name, it.source_path)),
+            session
+                .definition
+                .as_ref()
+                .map(|it| format!("{} ({})", it.definition.name, it.source_path)),
         ),
-        ("Runtime", effective.runtime.map(|runtime| runtime.to_string())),
+        (
+            "Runtime",
+            effective.runtime.map(|runtime| runtime.to_string()),
+        ),
         ("Model", effective.model.clone()),
-        ("Reasoning", effective.reasoning.map(|level| level.to_string())),
+        (
+            "Reasoning",
+            effective.reasoning.map(|level| level.to_string()),
+        ),
         ("Tools", list(&effective.tools)),
         ("Skills", list(&effective.skills)),
         ("MCP servers", list(&effective.mcp_servers)),
         ("Capabilities", list(&Some(capabilities))),
         ("Approvals", Some(effective.authorization_mode.to_string())),
         ("Workspace", Some(effective.workspace.to_string())),
-        ("Folder", session.directory.as_ref().map(|path| path.display().to_string())),
-        ("Iterations", effective.max_iterations.map(|cap| format!("at most {cap}"))),
-        ("Timeout", effective.timeout.map(|limit| format!("{limit} ms"))),
+        (
+            "Folder",
+            session
+                .directory
+                .as_ref()
+                .map(|path| path.display().to_string()),
+        ),
+        (
+            "Iterations",
+            effective.max_iterations.map(|cap| format!("at most {cap}")),
+        ),
+        (
+            "Timeout",
+            effective.timeout.map(|limit| format!("{limit} ms")),
+        ),
         ("Usage", usage(&session.usage)),
     ];
-    page.fields(fields.into_iter().filter_map(|(label, value)| Some((label, value?.into()))));
+    page.fields(
+        fields
+            .into_iter()
+            .filter_map(|(label, value)| Some((label, value?.into()))),
+    );
     cuts(page, session);
 }
 
 /// What was asked for and not granted, and who cut it.
 pub fn cuts(page: &mut Page, session: &Session) {
-    for alike in session.grant.cut.chunk_by(|a, b| a.field == b.field && a.by == b.by) {
+    for alike in session
+        .grant
+        .cut
+        .chunk_by(|a, b| a.field == b.field && a.by == b.by)
+    {
         let values: Vec<_> = alike.iter().map(|cut| format!("`{}`", cut.value)).collect();
-        let loss = format!("{} from {}, by the {}", values.join(", "), alike[0].field, alike[0].by);
+        let loss = format!(
+            "{} from {}, by the {}",
+            values.join(", "),
+            alike[0].field,
+            alike[0].by
+        );
         page.line(Line::styled(WARNING, "cut: ").then(PLAIN, loss));
     }
 }
 
 /// How a turn ended, what it cost, and how to go on.
 pub fn farewell(page: &mut Page, session: &Session) {
-    let ending =
-        Ending { status: session.status, stop_reason: session.stop_reason, error: session.error.clone() };
-    let worktree = session.worktree.as_ref().map(|tree| format!("worktree {}", tree.path.display()));
-    let details = [Some(format!("session {}", session.short_id())), usage(&session.usage), worktree];
+    let ending = Ending {
+        status: session.status,
+        stop_reason: session.stop_reason,
+        error: session.error.clone(),
+    };
+    let worktree = session
+        .worktree
+        .as_ref()
+        .map(|tree| format!("worktree {}", tree.path.display()));
+    let details = [
+        Some(format!("session {}", session.short_id())),
+        usage(&session.usage),
+        worktree,
+    ];
     page.blank();
     event(page, Line::default(), &Event::Ended(ending));
-    page.note(details.into_iter().flatten().collect::<Vec<_>>().join(" · "));
+    page.note(
+        details
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join(" · "),
+    );
 }
 
 /// Draws an event after `lead`, if it is worth a line.
@@ -79,19 +135,28 @@ pub fn event(page: &mut Page, lead: Line, event: &Event) {
         Event::ToolCall { tool, subject, .. } => {
             page.line(lead.then(MUTED, format!("→ {tool} {subject}")).fit(GLIMPSE))
         }
-        Event::ToolResult { text, is_error: true, .. } => {
-            page.line(lead.then(WARNING, format!("  {text}")).fit(GLIMPSE))
-        }
+        Event::ToolResult {
+            text,
+            is_error: true,
+            ..
+        } => page.line(lead.then(WARNING, format!("  {text}")).fit(GLIMPSE)),
         Event::Decided { decision, .. } => page.line(lead.then(MUTED, format!("  {decision}"))),
         Event::Spawned { session_id, .. } => {
             page.line(lead.then(MUTED, format!("  Worker {}", short_id(session_id))))
         }
-        Event::Report { from, text } => {
-            page.block_after(lead.then(MUTED, format!("{} reports: ", short_id(from))), text)
-        }
+        Event::Report { from, text } => page.block_after(
+            lead.then(MUTED, format!("{} reports: ", short_id(from))),
+            text,
+        ),
         Event::Notice { text } => page.block_after(lead.then(WARNING, "note: "), text),
-        Event::Ended(Ending { status, stop_reason, error }) => {
-            let reason = stop_reason.map(|reason| format!(" ({reason}): ")).unwrap_or_default();
+        Event::Ended(Ending {
+            status,
+            stop_reason,
+            error,
+        }) => {
+            let reason = stop_reason
+                .map(|reason| format!(" ({reason}): "))
+                .unwrap_or_default();
             page.block_after(
                 then_status(lead, *status).then(PLAIN, reason),
                 error.as_deref().unwrap_or_default(),
@@ -103,7 +168,11 @@ pub fn event(page: &mut Page, lead: Line, event: &Event) {
 
 /// A waiting call with the whole of its input, so that nothing is approved unseen.
 pub fn approval(page: &mut Page, approval: &Approval) {
-    let request = format!("Session {} wants to use {}", short_id(&approval.session_id), approval.tool);
+    let request = format!(
+        "Session {} wants to use {}",
+        short_id(&approval.session_id),
+        approval.tool
+    );
     page.line(Line::styled(WARNING, request));
     input(page, &approval.input, "  ");
 }
@@ -111,7 +180,10 @@ pub fn approval(page: &mut Page, approval: &Approval) {
 /// A waiting call, for a reader who is not being asked here.
 pub fn approval_elsewhere(page: &mut Page, waiting: &Approval) {
     approval(page, waiting);
-    page.note(format!("Answer with `rolecall sessions approve {0}` or `deny {0}`.", waiting.id));
+    page.note(format!(
+        "Answer with `rolecall sessions approve {0}` or `deny {0}`.",
+        waiting.id
+    ));
 }
 
 fn input(page: &mut Page, value: &Value, indent: &str) {
@@ -121,7 +193,9 @@ fn input(page: &mut Page, value: &Value, indent: &str) {
             input(page, value, &format!("{indent}  "));
         }),
         Value::Array(items) => items.iter().for_each(|item| input(page, item, indent)),
-        Value::String(text) => text.lines().for_each(|line| page.block_after(indent.into(), line)),
+        Value::String(text) => text
+            .lines()
+            .for_each(|line| page.block_after(indent.into(), line)),
         other => page.line(format!("{indent}{other}")),
     }
 }
@@ -138,6 +212,10 @@ fn then_status(line: Line, status: SessionStatus) -> Line {
 
 fn usage(usage: &Usage) -> Option<String> {
     let read = usage.input_tokens + usage.cache_read_tokens + usage.cache_write_tokens;
-    let cost = if usage.cost_usd > 0.0 { format!(", ${:.4}", usage.cost_usd) } else { String::new() };
+    let cost = if usage.cost_usd > 0.0 {
+        format!(", ${:.4}", usage.cost_usd)
+    } else {
+        String::new()
+    };
     (read > 0).then(|| format!("{read} tokens in, {} out{cost}", usage.output_tokens))
 }

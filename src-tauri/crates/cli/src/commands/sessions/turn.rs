@@ -47,7 +47,11 @@ struct Prompt {
 impl RunArguments {
     pub fn run(self, context: &Context) -> Outcome {
         let (project, options) = (context.project()?, self.options.parse()?);
-        let new = NewSession { agent: Some(self.name), options, ..NewSession::default() };
+        let new = NewSession {
+            agent: Some(self.name),
+            options,
+            ..NewSession::default()
+        };
         let turn = self.prompt.into_turn(context, &project)?;
         let session = block_on_cancellable(turn.cancel.clone(), async {
             let running = session::start_new(&project, new, turn).await?;
@@ -65,18 +69,23 @@ impl RunArguments {
 impl SendArguments {
     pub fn run(self, context: &Context, project: &Project) -> Outcome {
         let turn = self.prompt.into_turn(context, project)?;
-        let session = block_on_cancellable(turn.cancel.clone(), session::send(project, &self.id, turn))?;
+        let session =
+            block_on_cancellable(turn.cancel.clone(), session::send(project, &self.id, turn))?;
         conclude(context, project, &session)
     }
 }
 
 impl Prompt {
     fn into_turn(self, context: &Context, project: &Project) -> Result<Turn> {
-        let text = if self.text == "-" { read_input()? } else { self.text };
+        let text = if self.text == "-" {
+            read_input()?
+        } else {
+            self.text
+        };
         let live = (!context.json).then(Live::default);
-        let turn = self
-            .attendance
-            .turn(project, move |id, update| live.iter().for_each(|live| live.show(id, update)));
+        let turn = self.attendance.turn(project, move |id, update| {
+            live.iter().for_each(|live| live.show(id, update))
+        });
         Ok(Turn { text, ..turn })
     }
 }
@@ -93,7 +102,9 @@ fn not_an_option(text: &str) -> Result<String, &'static str> {
 fn read_input() -> Result<String> {
     let mut bytes = Vec::new();
     // Enough that a text over the limit is still over it once decoded, from UTF-16 too.
-    let read = io::stdin().take(4 * MAX_PROMPT_BYTES as u64).read_to_end(&mut bytes);
+    let read = io::stdin()
+        .take(4 * MAX_PROMPT_BYTES as u64)
+        .read_to_end(&mut bytes);
     read.map_err(|cause| Error::io("read", Path::new("standard input"), &cause))?;
     Ok(source::decode(&bytes).text.to_string())
 }

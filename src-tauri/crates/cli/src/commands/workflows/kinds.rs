@@ -50,7 +50,10 @@ fn row(kind: &Kind) -> [Line; 3] {
 
 fn show(page: &mut Page, kind: &Kind) {
     page.line(Line::styled(STRONG, &kind.name));
-    kind.schema.description.iter().for_each(|description| page.block(description));
+    kind.schema
+        .description
+        .iter()
+        .for_each(|description| page.block(description));
     page.blank();
     let mut rows = Vec::new();
     add_fields("", &kind.schema.fields, &mut rows);
@@ -58,16 +61,28 @@ fn show(page: &mut Page, kind: &Kind) {
 }
 
 fn add_fields(prefix: &str, fields: &BTreeMap<String, Field>, rows: &mut Vec<[Line; 4]>) {
-    fields.iter().for_each(|(name, field)| add_field(&format!("{prefix}{name}"), field, rows));
+    fields
+        .iter()
+        .for_each(|(name, field)| add_field(&format!("{prefix}{name}"), field, rows));
 }
 
 fn add_field(path: &str, field: &Field, rows: &mut Vec<[Line; 4]>) {
     let shape = match &field.shape {
-        Shape::String { choices: Some(choices) } => choices.join("|"),
+        Shape::String {
+            choices: Some(choices),
+        } => choices.join("|"),
         other => other.name().to_owned(),
     };
     let required = if field.required { "yes" } else { "" };
-    rows.push([path, &shape, required, field.description.as_deref().unwrap_or_default()].map(Line::from));
+    rows.push(
+        [
+            path,
+            &shape,
+            required,
+            field.description.as_deref().unwrap_or_default(),
+        ]
+        .map(Line::from),
+    );
     match &field.shape {
         Shape::Object { fields } => add_fields(&format!("{path}."), fields, rows),
         Shape::Array { items } => add_field(&format!("{path}[]"), items, rows),

@@ -68,7 +68,9 @@ impl Command {
             Self::Validate(File { file }) => {
                 let input = Input::read(&file)?;
                 let workflow = project.validate_workflow(&input)?;
-                context.verdict(workflow.valid, &workflow, |page| verdict(page, &workflow, &input))
+                context.verdict(workflow.valid, &workflow, |page| {
+                    verdict(page, &workflow, &input)
+                })
             }
             Self::Save(File { file }) => {
                 let workflow = project.save_workflow(&Input::read(&file)?)?;
@@ -76,14 +78,19 @@ impl Command {
                     page.line(format!("Saved {}", workflow.source_path));
                     render::plan(page, &workflow.steps);
                     page.blank();
-                    page.note(format!("Run it with `rolecall workflows run {}`.", workflow.name));
+                    page.note(format!(
+                        "Run it with `rolecall workflows run {}`.",
+                        workflow.name
+                    ));
                 })
             }
             Self::Delete(Name { name }) => {
                 let path = project.delete_workflow(&name)?;
                 context.answer(&json!({"name": name, "sourcePath": path}), |page| {
                     page.line(format!("Deleted {path}"));
-                    page.note(format!("`rolecall agents history workflow:{name}` still has it."));
+                    page.note(format!(
+                        "`rolecall agents history workflow:{name}` still has it."
+                    ));
                 })
             }
         }
@@ -92,20 +99,40 @@ impl Command {
 
 fn list(page: &mut Page, workflows: &[WorkflowReport]) {
     let row = |workflow: &WorkflowReport| {
-        let agents: Vec<_> = workflow.steps.iter().map(|step| step.agent.as_str()).collect();
-        let steps = match workflow.diagnostics.iter().find(|found| found.diagnostic.is_error()) {
+        let agents: Vec<_> = workflow
+            .steps
+            .iter()
+            .map(|step| step.agent.as_str())
+            .collect();
+        let steps = match workflow
+            .diagnostics
+            .iter()
+            .find(|found| found.diagnostic.is_error())
+        {
             Some(first) => Line::styled(ERROR, "invalid: ").then(PLAIN, &first.diagnostic.message),
             None => agents.join(", ").into(),
         };
-        let source = if workflow.built_in { "built-in" } else { "project" };
+        let source = if workflow.built_in {
+            "built-in"
+        } else {
+            "project"
+        };
         [Line::styled(STRONG, &workflow.name), source.into(), steps]
     };
     page.table(["NAME", "SOURCE", "STEPS"], workflows.iter().map(row));
 }
 
 fn verdict(page: &mut Page, workflow: &WorkflowReport, input: &Input) {
-    let diagnostics: Vec<_> = workflow.diagnostics.iter().map(|found| found.diagnostic.clone()).collect();
+    let diagnostics: Vec<_> = workflow
+        .diagnostics
+        .iter()
+        .map(|found| found.diagnostic.clone())
+        .collect();
     page.diagnostics_in(&source::decode(&input.bytes).text, &diagnostics);
-    let (style, word) = if workflow.valid { (GOOD, "valid") } else { (ERROR, "invalid") };
+    let (style, word) = if workflow.valid {
+        (GOOD, "valid")
+    } else {
+        (ERROR, "invalid")
+    };
     page.line(Line::from(format!("{} is ", input.label)).then(style, word));
 }

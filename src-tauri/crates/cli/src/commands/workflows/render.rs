@@ -11,7 +11,11 @@ use crate::output::{Line, Page};
 
 pub fn plan(page: &mut Page, steps: &[PlannedStep]) {
     let row = |(index, step): (usize, &PlannedStep)| {
-        let waits: Vec<_> = step.depends_on.iter().map(|producer| (producer + 1).to_string()).collect();
+        let waits: Vec<_> = step
+            .depends_on
+            .iter()
+            .map(|producer| (producer + 1).to_string())
+            .collect();
         let runs = match step.each() {
             Some(each) => format!("for each {} by {}", each.kind, each.grouping().join(", ")),
             None => "once".to_owned(),
@@ -21,23 +25,42 @@ pub fn plan(page: &mut Page, steps: &[PlannedStep]) {
             Line::styled(STRONG, &step.agent),
             waits.join(", ").into(),
             step.produces.join(", ").into(),
-            Line::from(runs).then(WARNING, if step.mutates_worktree { " (edits files)" } else { "" }),
+            Line::from(runs).then(
+                WARNING,
+                if step.mutates_worktree {
+                    " (edits files)"
+                } else {
+                    ""
+                },
+            ),
         ]
     };
     page.blank();
-    page.table(["STEP", "AGENT", "WAITS FOR", "PRODUCES", "RUNS"], steps.iter().enumerate().map(row));
+    page.table(
+        ["STEP", "AGENT", "WAITS FOR", "PRODUCES", "RUNS"],
+        steps.iter().enumerate().map(row),
+    );
 }
 
 pub fn run(page: &mut Page, run: &Run) {
     let id = short_id(&run.summary.id);
-    let title = Line::from(format!("Run {id} of ")).then(STRONG, &run.summary.workflow).then(PLAIN, ": ");
+    let title = Line::from(format!("Run {id} of "))
+        .then(STRONG, &run.summary.workflow)
+        .then(PLAIN, ": ");
     page.line(then_status(title, run.summary.status));
-    run.error.iter().for_each(|error| page.block_after(Line::styled(ERROR, "error: "), error));
+    run.error
+        .iter()
+        .for_each(|error| page.block_after(Line::styled(ERROR, "error: "), error));
     page.blank();
-    run.steps.iter().enumerate().for_each(|(index, it)| step(page, index, it));
+    run.steps
+        .iter()
+        .enumerate()
+        .for_each(|(index, it)| step(page, index, it));
     artifacts(page, &run.artifacts);
-    for (agent, reply) in
-        run.steps.iter().filter_map(|step| Some((&step.planned.agent, step.reply.as_ref()?)))
+    for (agent, reply) in run
+        .steps
+        .iter()
+        .filter_map(|step| Some((&step.planned.agent, step.reply.as_ref()?)))
     {
         page.blank();
         page.note(format!("Reply of {agent}:"));
@@ -58,22 +81,43 @@ pub fn run(page: &mut Page, run: &Run) {
 
 /// A table of the findings, worst first, and one of everything else.
 pub fn artifacts(page: &mut Page, artifacts: &[Artifact]) {
-    let Results { findings, patches, others } = Results::of(artifacts);
+    let Results {
+        findings,
+        patches,
+        others,
+    } = Results::of(artifacts);
     if !findings.is_empty() {
         page.blank();
-        page.table(["FINDING", "SEVERITY", "PLACE", "PATCH", "TITLE"], findings.into_iter().map(finding));
+        page.table(
+            ["FINDING", "SEVERITY", "PLACE", "PATCH", "TITLE"],
+            findings.into_iter().map(finding),
+        );
     }
     let patches = patches.into_iter().map(|it| [it.id, it.patch.summary]);
-    let rest: Vec<_> = patches.chain(others.into_iter().map(|it| [it.id, it.summary])).collect();
+    let rest: Vec<_> = patches
+        .chain(others.into_iter().map(|it| [it.id, it.summary]))
+        .collect();
     if !rest.is_empty() {
         page.blank();
-        page.table(["RESULT", "SUMMARY"], rest.into_iter().map(|cells| cells.map(Line::from)));
+        page.table(
+            ["RESULT", "SUMMARY"],
+            rest.into_iter().map(|cells| cells.map(Line::from)),
+        );
     }
 }
 
 pub fn then_progress(line: Line, progress: &StepProgress) -> Line {
-    let StepProgress { status, copies, completed_copies, .. } = *progress;
-    let count = if copies > 1 { format!(" ({completed_copies} of {copies} done)") } else { String::new() };
+    let StepProgress {
+        status,
+        copies,
+        completed_copies,
+        ..
+    } = *progress;
+    let count = if copies > 1 {
+        format!(" ({completed_copies} of {copies} done)")
+    } else {
+        String::new()
+    };
     then_status(line, status).then(MUTED, count)
 }
 
@@ -87,15 +131,37 @@ pub fn then_status(line: Line, status: RunStatus) -> Line {
     line.then(style, status.as_str())
 }
 
-fn step(page: &mut Page, index: usize, RunStep { planned, progress, sessions, waiting, .. }: &RunStep) {
+fn step(
+    page: &mut Page,
+    index: usize,
+    RunStep {
+        planned,
+        progress,
+        sessions,
+        waiting,
+        ..
+    }: &RunStep,
+) {
     const INDENT: &str = "    ";
 
-    let lead = Line::from(format!("{:>2}. ", index + 1)).then(STRONG, &planned.agent).then(PLAIN, " ");
-    let asks = if waiting.is_empty() { "" } else { ", waiting for approval" };
+    let lead = Line::from(format!("{:>2}. ", index + 1))
+        .then(STRONG, &planned.agent)
+        .then(PLAIN, " ");
+    let asks = if waiting.is_empty() {
+        ""
+    } else {
+        ", waiting for approval"
+    };
     page.line(then_progress(lead, progress).then(WARNING, asks));
-    progress.reason.iter().for_each(|reason| page.block_after(INDENT.into(), reason));
+    progress
+        .reason
+        .iter()
+        .for_each(|reason| page.block_after(INDENT.into(), reason));
     for left_out in &progress.excluded {
-        page.line(format!("{INDENT}{} was left out: {}", left_out.artifact_id, left_out.reason));
+        page.line(format!(
+            "{INDENT}{} was left out: {}",
+            left_out.artifact_id, left_out.reason
+        ));
     }
     if !sessions.is_empty() {
         let ids: Vec<_> = sessions.iter().map(|id| short_id(id)).collect();
@@ -103,14 +169,28 @@ fn step(page: &mut Page, index: usize, RunStep { planned, progress, sessions, wa
     }
 }
 
-fn finding(RecordedFinding { id, finding, patched_by }: RecordedFinding) -> [Line; 5] {
-    let Finding { title, severity, properties, .. } = finding;
+fn finding(
+    RecordedFinding {
+        id,
+        finding,
+        patched_by,
+    }: RecordedFinding,
+) -> [Line; 5] {
+    let Finding {
+        title,
+        severity,
+        properties,
+        ..
+    } = finding;
     let style = match severity {
         FindingSeverity::Critical | FindingSeverity::High => ERROR,
         FindingSeverity::Medium => WARNING,
         FindingSeverity::Low | FindingSeverity::Info => PLAIN,
     };
-    let line = properties.line.map(|line| format!(":{line}")).unwrap_or_default();
+    let line = properties
+        .line
+        .map(|line| format!(":{line}"))
+        .unwrap_or_default();
     let place = properties.file_path + &line;
     [
         id.into(),

@@ -41,19 +41,30 @@ impl Arguments {
             let started = workflow::start(project, &self.name, options).await?;
             let mut progress =
                 live.then(|| Progress::new(started.run().id(), &started.run().snapshot().plan));
-            started.drive(template, |steps| progress.iter_mut().for_each(|it| it.show(steps))).await
+            started
+                .drive(template, |steps| {
+                    progress.iter_mut().for_each(|it| it.show(steps))
+                })
+                .await
         })?;
 
-        let failing = self.fail_on.filter(|&least| run.findings().any(|finding| finding.severity >= least));
-        context.verdict(run.summary.status == RunStatus::Completed && failing.is_none(), &run, |page| {
-            page.blank();
-            render::run(page, &run);
-            if let Some(least) = failing {
-                page.line(
-                    Line::styled(ERROR, "failed: ").then(PLAIN, format!("a finding is {least} or worse")),
-                );
-            }
-        })
+        let failing = self
+            .fail_on
+            .filter(|&least| run.findings().any(|finding| finding.severity >= least));
+        context.verdict(
+            run.summary.status == RunStatus::Completed && failing.is_none(),
+            &run,
+            |page| {
+                page.blank();
+                render::run(page, &run);
+                if let Some(least) = failing {
+                    page.line(
+                        Line::styled(ERROR, "failed: ")
+                            .then(PLAIN, format!("a finding is {least} or worse")),
+                    );
+                }
+            },
+        )
     }
 }
 
@@ -69,7 +80,10 @@ impl Progress {
         page.note(format!("Run {} has started.", short_id(run_id)));
         page.print_to_stderr();
         let agents: Vec<_> = plan.steps.iter().map(|step| step.agent.clone()).collect();
-        Self { shown: vec![StepProgress::default(); agents.len()], agents }
+        Self {
+            shown: vec![StepProgress::default(); agents.len()],
+            agents,
+        }
     }
 
     fn show(&mut self, steps: &[StepProgress]) {
@@ -90,11 +104,16 @@ impl Progress {
 
 /// Several sessions may be speaking at once, so only their calls are shown.
 fn show_activity(session: &str, update: Update) {
-    if let Update::Event(call @ (Event::ToolCall { .. } | Event::ToolResult { .. } | Event::Notice { .. })) =
-        update
+    if let Update::Event(
+        call @ (Event::ToolCall { .. } | Event::ToolResult { .. } | Event::Notice { .. }),
+    ) = update
     {
         let mut page = Page::default();
-        event(&mut page, Line::styled(MUTED, format!("      {} ", short_id(session))), call);
+        event(
+            &mut page,
+            Line::styled(MUTED, format!("      {} ", short_id(session))),
+            call,
+        );
         page.print_to_stderr();
     }
 }

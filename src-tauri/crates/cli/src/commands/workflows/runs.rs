@@ -78,7 +78,11 @@ impl Command {
                 })
             }
             Self::Apply(chosen) => apply(context, &project, &chosen),
-            Self::Export { chosen, sarif: true, .. } => {
+            Self::Export {
+                chosen,
+                sarif: true,
+                ..
+            } => {
                 let log = project.run(&chosen.run.id)?.sarif();
                 export(context, &log, &format!("{log:#}\n"))
             }
@@ -87,13 +91,18 @@ impl Command {
                 export(context, &json!({"diff": diff}), &diff)
             }
             Self::Delete(Target { id }) => {
-                let Run { summary, worktree, .. } = project.delete_run(&id)?;
-                context.answer(&json!({"deleted": summary.id, "keptWorktree": worktree}), |page| {
-                    page.line(format!("Deleted run {}", short_id(&summary.id)));
-                    worktree.inspect(|kept| {
-                        page.note(format!("Kept {}: it holds changes.", kept.path.display()))
-                    });
-                })
+                let Run {
+                    summary, worktree, ..
+                } = project.delete_run(&id)?;
+                context.answer(
+                    &json!({"deleted": summary.id, "keptWorktree": worktree}),
+                    |page| {
+                        page.line(format!("Deleted run {}", short_id(&summary.id)));
+                        worktree.inspect(|kept| {
+                            page.note(format!("Kept {}: it holds changes.", kept.path.display()))
+                        });
+                    },
+                )
             }
         }
     }
@@ -109,13 +118,20 @@ fn list(page: &mut Page, runs: &[RunSummary]) {
         [
             short_id(&run.id).into(),
             render::then_status(Line::default(), run.status),
-            started.to_zoned_datetime(zone.clone()).strftime("%Y-%m-%d %H:%M").to_string().into(),
+            started
+                .to_zoned_datetime(zone.clone())
+                .strftime("%Y-%m-%d %H:%M")
+                .to_string()
+                .into(),
             run.finding_count.to_string().into(),
             run.patch_count.to_string().into(),
             Line::styled(STRONG, &run.workflow),
         ]
     };
-    page.table(["ID", "STATUS", "STARTED", "FINDINGS", "PATCHES", "WORKFLOW"], runs.iter().map(row));
+    page.table(
+        ["ID", "STATUS", "STARTED", "FINDINGS", "PATCHES", "WORKFLOW"],
+        runs.iter().map(row),
+    );
 }
 
 fn cancel(project: &Project, id: &str) -> Result<Run> {
@@ -130,8 +146,14 @@ fn cancel(project: &Project, id: &str) -> Result<Run> {
 fn apply(context: &Context, project: &Project, chosen: &Patches) -> Outcome {
     let outcome = project.apply_patches(&chosen.run.id, &chosen.patches)?;
     context.answer(&outcome, |page| {
-        outcome.applied.iter().for_each(|id| page.line(format!("Applied {id}")));
-        outcome.already_applied.iter().for_each(|id| page.note(format!("The checkout already holds {id}")));
+        outcome
+            .applied
+            .iter()
+            .for_each(|id| page.line(format!("Applied {id}")));
+        outcome
+            .already_applied
+            .iter()
+            .for_each(|id| page.note(format!("The checkout already holds {id}")));
         if outcome.applied.is_empty() && outcome.already_applied.is_empty() {
             page.note("The run recorded no patch.");
         }
@@ -144,6 +166,15 @@ fn export(context: &Context, result: &serde_json::Value, text: &str) -> Outcome 
         return context.answer(result, |_| {});
     }
     let mut stdout = io::stdout().lock();
-    let text = if stdout.is_terminal() { &inert_text(text) } else { text };
-    written(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush())).map(|()| ExitCode::SUCCESS)
+    let text = if stdout.is_terminal() {
+        &inert_text(text)
+    } else {
+        text
+    };
+    written(
+        stdout
+            .write_all(text.as_bytes())
+            .and_then(|()| stdout.flush()),
+    )
+    .map(|()| ExitCode::SUCCESS)
 }

@@ -14,11 +14,16 @@ impl Builder<'_> {
     pub(super) fn authority(&mut self) {
         let held = Held::of(self.definition);
         let has_every_tool = self.definition.tools.is_none();
-        let is_unlimited =
-            has_every_tool && held.has_every_server && held.can(Power::Skills) && held.can(Power::Spawn);
+        let is_unlimited = has_every_tool
+            && held.has_every_server
+            && held.can(Power::Skills)
+            && held.can(Power::Spawn);
         // OpenCode asks tool by tool, so asking takes a list there too.
         let asks_by_rule = self.target == Tool::Opencode && gain::asks(self.definition);
-        let list_key = self.dialect.key(Meaning::Allowlist).or(self.dialect.key(Meaning::Permission));
+        let list_key = self
+            .dialect
+            .key(Meaning::Allowlist)
+            .or(self.dialect.key(Meaning::Permission));
         let has_list = !is_unlimited || asks_by_rule;
         let has_tools_that_ask = match list_key {
             _ if !has_list => true,
@@ -38,14 +43,19 @@ impl Builder<'_> {
             self.set("mode", "all");
         }
         if self.definition.session_capabilities.is_some() && !self.has_fate("sessionCapabilities") {
-            self.fields.push(FieldFate::dropped("sessionCapabilities", "only Rolecall's sessions use it"));
+            self.fields.push(FieldFate::dropped(
+                "sessionCapabilities",
+                "only Rolecall's sessions use it",
+            ));
         }
     }
 
     /// Writes the list, and says whether any tool in it would need approval.
     fn allowlist(&mut self, key: &'static str, held: &Held<'_>, selection: &Selection<'_>) -> bool {
         let names = selection.tools.iter().map(|tool| tool.spellings[0]);
-        let names: Vec<_> = names.chain(selection.server_tools.iter().map(String::as_str)).collect();
+        let names: Vec<_> = names
+            .chain(selection.server_tools.iter().map(String::as_str))
+            .collect();
         match self.target {
             Tool::Opencode => self.set(key, opencode::rules(self.definition, selection)),
             _ => self.set(key, names.as_slice()),
@@ -58,26 +68,55 @@ impl Builder<'_> {
             let fate = self.tools_fate(held, selection, key);
             self.fields.push(fate.now(names));
         } else {
-            self.gain("tools", selection.gained.iter().map(|power| power.name().to_owned()).collect());
+            self.gain(
+                "tools",
+                selection
+                    .gained
+                    .iter()
+                    .map(|power| power.name().to_owned())
+                    .collect(),
+            );
         }
         match self.definition.skills.as_deref() {
             Some([_, ..]) if self.target != Tool::Opencode => {
                 let detail = "the target allows every skill or none, so it gets none";
-                self.fields.push(FieldFate::mapped("skills", key, detail).with(Effect::Narrowed));
+                self.fields
+                    .push(FieldFate::mapped("skills", key, detail).with(Effect::Narrowed));
             }
-            Some(_) => self.fields.push(FieldFate::mapped("skills", key, "no other skill is allowed")),
+            Some(_) => self.fields.push(FieldFate::mapped(
+                "skills",
+                key,
+                "no other skill is allowed",
+            )),
             None => {}
         }
         if self.definition.mcp_servers.is_some() {
-            self.fields.push(FieldFate::mapped("mcpServers", key, "no other server's tools are allowed"));
+            self.fields.push(FieldFate::mapped(
+                "mcpServers",
+                key,
+                "no other server's tools are allowed",
+            ));
         }
-        !selection.server_tools.is_empty() || selection.tools.iter().any(|tool| tool.reach().any(Power::asks))
+        !selection.server_tools.is_empty()
+            || selection
+                .tools
+                .iter()
+                .any(|tool| tool.reach().any(Power::asks))
     }
 
-    fn tools_fate(&self, held: &Held<'_>, selection: &Selection<'_>, key: &'static str) -> FieldFate {
+    fn tools_fate(
+        &self,
+        held: &Held<'_>,
+        selection: &Selection<'_>,
+        key: &'static str,
+    ) -> FieldFate {
         let caveat = match self.target {
-            Tool::ClaudeCode => "names translated; Cursor and Copilot load this folder too, by looser rules",
-            Tool::Opencode => "all else is denied; these rules come after the user's own, and override them",
+            Tool::ClaudeCode => {
+                "names translated; Cursor and Copilot load this folder too, by looser rules"
+            }
+            Tool::Opencode => {
+                "all else is denied; these rules come after the user's own, and override them"
+            }
             _ => "names translated",
         };
         let mut left_out = selection.left_out.clone();
@@ -85,21 +124,28 @@ impl Builder<'_> {
         if left_out.is_empty() {
             return FieldFate::mapped("tools", key, caveat);
         }
-        FieldFate::mapped("tools", key, format!("left out {}; {caveat}", left_out.join(", ")))
-            .with(Effect::Narrowed)
+        FieldFate::mapped(
+            "tools",
+            key,
+            format!("left out {}; {caveat}", left_out.join(", ")),
+        )
+        .with(Effect::Narrowed)
     }
 
     fn approval(&mut self, has_tools_that_ask: bool) {
         if !gain::asks(self.definition) {
             let yolo = self.definition.authorization_mode;
-            return self.fields.extend(yolo.map(|_| FieldFate::dropped(MODE, "yolo grants nothing")));
+            return self
+                .fields
+                .extend(yolo.map(|_| FieldFate::dropped(MODE, "yolo grants nothing")));
         }
         // The closest there is, but it gives way to the mode of the session that starts the agent.
         self.curb(Curb::Asks);
         if has_tools_that_ask {
             self.gain(MODE, vec![NO_APPROVAL.to_owned()]);
         } else {
-            self.fields.push(FieldFate::dropped(MODE, "none of its tools would ask"));
+            self.fields
+                .push(FieldFate::dropped(MODE, "none of its tools would ask"));
         }
     }
 
@@ -108,14 +154,20 @@ impl Builder<'_> {
         const ASKS: &str = "each tool that does more than read asks";
         match self.definition.authorization_mode {
             Some(AuthorizationMode::Yolo) => {
-                self.gain(MODE, vec![format!("{NO_APPROVAL} where your own rules ask")]);
+                self.gain(
+                    MODE,
+                    vec![format!("{NO_APPROVAL} where your own rules ask")],
+                );
             }
             Some(AuthorizationMode::AskForApproval) => {
-                self.fields.push(FieldFate::mapped(MODE, "permission", ASKS));
+                self.fields
+                    .push(FieldFate::mapped(MODE, "permission", ASKS));
             }
             None => {
                 let detail = format!("{ASKS}, since an `allow` would override your own rules");
-                self.fields.push(FieldFate::mapped("$default", "permission", detail).with(Effect::Narrowed));
+                self.fields.push(
+                    FieldFate::mapped("$default", "permission", detail).with(Effect::Narrowed),
+                );
             }
         }
     }

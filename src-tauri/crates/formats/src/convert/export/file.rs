@@ -23,9 +23,16 @@ pub(super) fn is_plain(text: &str) -> bool {
 
 /// A line that means the same to Cursor, which keeps quotes as text, and to a YAML parser.
 pub(super) fn plain(line: &str) -> String {
-    let line = line.replace(": ", " – ").replace(" #", " ").replace("---", "—");
+    let line = line
+        .replace(": ", " – ")
+        .replace(" #", " ")
+        .replace("---", "—");
     let line = line.trim_end_matches([':', ' ']);
-    if is_plain(line) { line.to_owned() } else { format!("Agent – {line}").trim_end().to_owned() }
+    if is_plain(line) {
+        line.to_owned()
+    } else {
+        format!("Agent – {line}").trim_end().to_owned()
+    }
 }
 
 fn yaml_entries(entries: &Map<String, Value>, indent: &str, text: &mut String) {
@@ -45,7 +52,10 @@ fn inline(value: &Value) -> String {
     match value {
         Value::String(text) => scalar(text),
         // The items are tool names, which hold no comma or bracket.
-        Value::Array(items) => format!("[{}]", items.iter().map(inline).collect::<Vec<_>>().join(", ")),
+        Value::Array(items) => format!(
+            "[{}]",
+            items.iter().map(inline).collect::<Vec<_>>().join(", ")
+        ),
         other => other.to_string(),
     }
 }
@@ -60,6 +70,9 @@ fn scalar(text: &str) -> String {
 }
 
 fn toml_file(mut header: Map<String, Value>, instructions: &str) -> String {
-    header.insert("developer_instructions".to_owned(), format!("{instructions}\n").into());
+    header.insert(
+        "developer_instructions".to_owned(),
+        format!("{instructions}\n").into(),
+    );
     toml::to_string(&header).expect("the header holds no null, which is all that TOML lacks")
 }

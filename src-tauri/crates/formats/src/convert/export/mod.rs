@@ -16,8 +16,14 @@ use crate::format::Tool;
 use crate::name;
 
 /// The tools that can be exported to. Pi reads Rolecall's own files.
-pub const TARGETS: [Tool; 6] =
-    [Tool::ClaudeCode, Tool::Codex, Tool::Cursor, Tool::GeminiCli, Tool::GithubCopilot, Tool::Opencode];
+pub const TARGETS: [Tool; 6] = [
+    Tool::ClaudeCode,
+    Tool::Codex,
+    Tool::Cursor,
+    Tool::GeminiCli,
+    Tool::GithubCopilot,
+    Tool::Opencode,
+];
 
 const MILLISECONDS_A_MINUTE: u64 = 60_000;
 
@@ -32,7 +38,11 @@ pub struct Export {
 /// What the target will call the agent, which is also safe as a file name. `None` when nothing portable is left.
 pub fn target_name(name: &str, target: Tool) -> Option<String> {
     let portable = name::derive(name)?;
-    Some(if target == Tool::GeminiCli { portable.replace('.', "-") } else { portable })
+    Some(if target == Tool::GeminiCli {
+        portable.replace('.', "-")
+    } else {
+        portable
+    })
 }
 
 /// `name` is the definition's [`target_name`].
@@ -55,9 +65,18 @@ pub fn export(definition: &Definition, name: &str, target: Tool) -> Export {
     builder.contracts();
     builder.description();
     let instructions = builder.instructions();
-    let Builder { header, mut fields, gains, .. } = builder;
+    let Builder {
+        header,
+        mut fields,
+        gains,
+        ..
+    } = builder;
     fields.shrink_to_fit();
-    Export { text: file::write(target, header, &instructions), fields, gains }
+    Export {
+        text: file::write(target, header, &instructions),
+        fields,
+        gains,
+    }
 }
 
 struct Builder<'a> {
@@ -82,27 +101,42 @@ impl Builder<'_> {
     }
 
     fn has_fate(&self, source_field: &str) -> bool {
-        self.fields.iter().any(|fate| fate.source_field == source_field)
+        self.fields
+            .iter()
+            .any(|fate| fate.source_field == source_field)
     }
 
     /// Records that the target cannot hold the agent to `source_field`.
     fn gain(&mut self, source_field: &'static str, gains: Vec<String>) {
-        let detail =
-            format!("{} cannot enforce it: the agent gains {}", self.target.title(), gains.join(", "));
-        self.fields
-            .push(FieldFate::new(source_field, Disposition::Incompatible, detail).with(Effect::Loosened));
+        let detail = format!(
+            "{} cannot enforce it: the agent gains {}",
+            self.target.title(),
+            gains.join(", ")
+        );
+        self.fields.push(
+            FieldFate::new(source_field, Disposition::Incompatible, detail).with(Effect::Loosened),
+        );
         self.gains.extend(gains);
     }
 
     /// Writes `value` under the target's key for `meaning`, or else reports it as lost.
-    fn carry(&mut self, source_field: &'static str, meaning: Meaning, value: Option<Value>, loss: Effect) {
+    fn carry(
+        &mut self,
+        source_field: &'static str,
+        meaning: Meaning,
+        value: Option<Value>,
+        loss: Effect,
+    ) {
         let fate = match self.dialect.key(meaning).zip(value) {
             Some((key, value)) => {
                 self.set(key, value.clone());
                 FieldFate::kept(source_field, key).now(value)
             }
-            None => FieldFate::dropped(source_field, format!("{} has no equivalent", self.target.title()))
-                .with(loss),
+            None => FieldFate::dropped(
+                source_field,
+                format!("{} has no equivalent", self.target.title()),
+            )
+            .with(loss),
         };
         self.fields.push(fate);
     }
@@ -113,62 +147,104 @@ impl Builder<'_> {
             self.set("name", name);
         }
         if self.dialect.built_ins.contains(&name) {
-            return self.gain("name", vec![format!("the place of the built-in agent {name}")]);
+            return self.gain(
+                "name",
+                vec![format!("the place of the built-in agent {name}")],
+            );
         }
         self.fields.push(if name == self.definition.name {
             FieldFate::kept("name", "name")
         } else {
-            FieldFate::mapped("name", "name", "made valid for the target").now(name).with(Effect::Altered)
+            FieldFate::mapped("name", "name", "made valid for the target")
+                .now(name)
+                .with(Effect::Altered)
         });
     }
 
     fn isolation(&mut self) {
         match self.definition.workspace {
             Some(Workspace::NewWorktree) => {
-                self.carry("workspace", Meaning::Isolation, Some("worktree".into()), Effect::Loosened);
+                self.carry(
+                    "workspace",
+                    Meaning::Isolation,
+                    Some("worktree".into()),
+                    Effect::Loosened,
+                );
             }
-            Some(_) => self.fields.push(FieldFate::dropped("workspace", "it works where its caller does")),
+            Some(_) => self.fields.push(FieldFate::dropped(
+                "workspace",
+                "it works where its caller does",
+            )),
             None => {}
         }
     }
 
     fn budgets(&mut self) {
         if let Some(turns) = self.definition.max_iterations {
-            self.carry("maxIterations", Meaning::TurnBudget, Some(turns.into()), Effect::Loosened);
+            self.carry(
+                "maxIterations",
+                Meaning::TurnBudget,
+                Some(turns.into()),
+                Effect::Loosened,
+            );
         }
         if let Some(timeout) = self.definition.timeout {
             let minutes = (timeout / MILLISECONDS_A_MINUTE).max(1);
-            self.carry("timeout", Meaning::TimeBudget, Some(minutes.into()), Effect::Loosened);
+            self.carry(
+                "timeout",
+                Meaning::TimeBudget,
+                Some(minutes.into()),
+                Effect::Loosened,
+            );
         }
     }
 
     fn model(&mut self) {
-        let Some(model) = self.definition.model.as_deref() else { return };
+        let Some(model) = self.definition.model.as_deref() else {
+            return;
+        };
         let id = match model.split_once('/') {
             Some(_) if self.target == Tool::Opencode => Some(model),
             Some((provider, id)) if self.dialect.providers.contains(&provider) => Some(id),
             _ => None,
         };
-        self.carry("model", Meaning::Model, id.map(Value::from), Effect::Altered);
+        self.carry(
+            "model",
+            Meaning::Model,
+            id.map(Value::from),
+            Effect::Altered,
+        );
     }
 
     fn effort(&mut self) {
-        let Some(level) = self.definition.reasoning else { return };
-        let word = if level == Reasoning::Off { "none" } else { level.as_str() };
+        let Some(level) = self.definition.reasoning else {
+            return;
+        };
+        let word = if level == Reasoning::Off {
+            "none"
+        } else {
+            level.as_str()
+        };
         let word = self.dialect.efforts.contains(&word).then(|| word.into());
         self.carry("reasoning", Meaning::Effort, word, Effect::Altered);
     }
 
     fn contracts(&mut self) {
-        let Definition { produces, consumes, mutates_worktree, .. } = self.definition;
+        let Definition {
+            produces,
+            consumes,
+            mutates_worktree,
+            ..
+        } = self.definition;
         let declared = [
             ("produces", produces.is_some()),
             ("consumes", consumes.is_some()),
             ("mutatesWorktree", mutates_worktree.is_some()),
         ];
         for (key, _) in declared.into_iter().filter(|(_, is_declared)| *is_declared) {
-            self.fields
-                .push(FieldFate::dropped(key, "only Rolecall's workflows use it").with(Effect::Altered));
+            self.fields.push(
+                FieldFate::dropped(key, "only Rolecall's workflows use it").with(Effect::Altered),
+            );
         }
     }
 }

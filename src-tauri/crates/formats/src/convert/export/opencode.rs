@@ -14,7 +14,9 @@ pub(super) fn rules(definition: &Definition, selection: &Selection<'_>) -> Value
     let mut rules = Map::from_iter([("*".to_owned(), "deny".into())]);
     for tool in &selection.tools {
         let rule = if tool.grants.contains(&Power::Read) {
-            std::iter::once(("*", "allow")).chain(READ_SAFEGUARDS).collect()
+            std::iter::once(("*", "allow"))
+                .chain(READ_SAFEGUARDS)
+                .collect()
         } else if !is_yolo && tool.reach().any(Power::asks) {
             "ask".into()
         } else {
@@ -22,10 +24,17 @@ pub(super) fn rules(definition: &Definition, selection: &Selection<'_>) -> Value
         };
         rules.insert(tool.spellings[0].to_owned(), rule);
     }
-    let skills = definition.skills.iter().flatten().filter(|skill| !skill.contains(['*', '?']));
+    let skills = definition
+        .skills
+        .iter()
+        .flatten()
+        .filter(|skill| !skill.contains(['*', '?']));
     let allowed: Vec<_> = skills.map(|skill| (skill.as_str(), "allow")).collect();
     if !allowed.is_empty() && !selection.tools.is_empty() {
-        rules.insert("skill".to_owned(), std::iter::once(("*", "deny")).chain(allowed).collect());
+        rules.insert(
+            "skill".to_owned(),
+            std::iter::once(("*", "deny")).chain(allowed).collect(),
+        );
     }
     rules.into()
 }

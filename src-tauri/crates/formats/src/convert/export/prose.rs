@@ -13,13 +13,27 @@ const COPILOT_MOST_CHARACTERS: usize = 30_000;
 
 impl<'a> Builder<'a> {
     pub(super) fn description(&mut self) {
-        let words = self.definition.description.split(|c: char| c.is_whitespace() || c.is_control());
-        let line = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
-        let written = if self.target == Tool::Cursor { file::plain(&line) } else { line.clone() };
+        let words = self
+            .definition
+            .description
+            .split(|c: char| c.is_whitespace() || c.is_control());
+        let line = words
+            .filter(|word| !word.is_empty())
+            .collect::<Vec<_>>()
+            .join(" ");
+        let written = if self.target == Tool::Cursor {
+            file::plain(&line)
+        } else {
+            line.clone()
+        };
         self.fields.push(if written == line {
             FieldFate::kept("description", "description")
         } else {
-            FieldFate::mapped("description", "description", "repunctuated, because Cursor reads no quotes")
+            FieldFate::mapped(
+                "description",
+                "description",
+                "repunctuated, because Cursor reads no quotes",
+            )
         });
         self.set("description", written);
     }
@@ -31,16 +45,25 @@ impl<'a> Builder<'a> {
             Tool::GithubCopilot => defuse_copilot(written),
             _ => written.into(),
         };
-        let key =
-            self.dialect.key(Meaning::Instructions).filter(|_| self.target == Tool::Codex).unwrap_or("$body");
+        let key = self
+            .dialect
+            .key(Meaning::Instructions)
+            .filter(|_| self.target == Tool::Codex)
+            .unwrap_or("$body");
         let is_too_long = self.target == Tool::GithubCopilot
             && written.len() > COPILOT_MOST_CHARACTERS
             && written.chars().count() > COPILOT_MOST_CHARACTERS;
         let note = if is_too_long {
-            Some(format!("over the {COPILOT_MOST_CHARACTERS} characters that Copilot's cloud agent accepts"))
+            Some(format!(
+                "over the {COPILOT_MOST_CHARACTERS} characters that Copilot's cloud agent accepts"
+            ))
         } else {
-            (inert != written)
-                .then(|| format!("spaces added to text that {} would expand", self.target.title()))
+            (inert != written).then(|| {
+                format!(
+                    "spaces added to text that {} would expand",
+                    self.target.title()
+                )
+            })
         };
         self.fields.push(match note {
             Some(note) => FieldFate::mapped("instructions", key, note).with(Effect::Altered),
@@ -54,10 +77,18 @@ impl<'a> Builder<'a> {
 fn defuse_gemini(text: &str) -> Cow<'_, str> {
     let (mut inert, mut copied) = (String::new(), 0);
     for slot in template_slots(text) {
-        inert += &format!("{}${{ {} }}", &text[copied..slot.start], &text[slot.start + 2..slot.end - 1]);
+        inert += &format!(
+            "{}${{ {} }}",
+            &text[copied..slot.start],
+            &text[slot.start + 2..slot.end - 1]
+        );
         copied = slot.end;
     }
-    if copied == 0 { text.into() } else { (inert + &text[copied..]).into() }
+    if copied == 0 {
+        text.into()
+    } else {
+        (inert + &text[copied..]).into()
+    }
 }
 
 /// Copilot would attach a file or a tool, or fill in a path of the user's machine.
@@ -69,10 +100,12 @@ fn defuse_copilot(text: &str) -> Cow<'_, str> {
         ("{{homedir}}", "{{ homedir }}"),
         ("{{configDir}}", "{{ configDir }}"),
     ];
-    LIVE.iter().fold(
-        text.into(),
-        |text: Cow<'_, str>, (live, inert)| {
-            if text.contains(live) { text.replace(live, inert).into() } else { text }
-        },
-    )
+    LIVE.iter()
+        .fold(text.into(), |text: Cow<'_, str>, (live, inert)| {
+            if text.contains(live) {
+                text.replace(live, inert).into()
+            } else {
+                text
+            }
+        })
 }

@@ -37,15 +37,22 @@ impl<'a> Held<'a> {
             Some(listed) => listed.iter().for_each(|tool| held.add(tool, servers)),
             None => {
                 held.powers = Power::VARIANTS.to_vec();
-                held.server_tools =
-                    servers.into_iter().flatten().map(|server| (server.as_str(), "*")).collect();
+                held.server_tools = servers
+                    .into_iter()
+                    .flatten()
+                    .map(|server| (server.as_str(), "*"))
+                    .collect();
                 held.has_every_server = servers.is_none();
             }
         }
-        let may_spawn =
-            definition.session_capabilities.as_ref().is_none_or(|it| it.contains(&Capability::Spawn));
-        held.powers.retain(|&power| power != Power::Skills && (power != Power::Spawn || may_spawn));
-        held.powers.extend(definition.skills.is_none().then_some(Power::Skills));
+        let may_spawn = definition
+            .session_capabilities
+            .as_ref()
+            .is_none_or(|it| it.contains(&Capability::Spawn));
+        held.powers
+            .retain(|&power| power != Power::Skills && (power != Power::Spawn || may_spawn));
+        held.powers
+            .extend(definition.skills.is_none().then_some(Power::Skills));
         held
     }
 
@@ -62,17 +69,26 @@ impl<'a> Held<'a> {
             gained: Vec::new(),
             left_out: self.others.clone(),
         };
-        for &power in self.powers.iter().filter(|&&power| with_skills || power != Power::Skills) {
-            let is_covered = |chosen: &[&ToolName]| chosen.iter().any(|tool| tool.grants.contains(&power));
+        for &power in self
+            .powers
+            .iter()
+            .filter(|&&power| with_skills || power != Power::Skills)
+        {
+            let is_covered =
+                |chosen: &[&ToolName]| chosen.iter().any(|tool| tool.grants.contains(&power));
             if is_covered(&selection.tools) {
                 continue;
             }
             // An agent that this one starts would run with tools of its own, so spawning is never offered.
-            let candidates =
-                dialect.tools.iter().filter(|tool| power != Power::Spawn && tool.grants.contains(&power));
+            let candidates = dialect
+                .tools
+                .iter()
+                .filter(|tool| power != Power::Spawn && tool.grants.contains(&power));
             match candidates.min_by_key(|tool| self.surplus(tool).count()) {
                 Some(tool) if power != Power::Ls => selection.add(tool, self),
-                None if !matches!(power, Power::Ls | Power::Skills) => selection.left_out.push(power.name()),
+                None if !matches!(power, Power::Ls | Power::Skills) => {
+                    selection.left_out.push(power.name())
+                }
                 _ => {}
             }
         }
@@ -105,8 +121,13 @@ impl<'a> Held<'a> {
 
     /// What the tool has beyond the definition. What it grants must be held by name, or an import would add it.
     fn surplus(&self, tool: &ToolName) -> impl Iterator<Item = Power> {
-        let granted = tool.grants.iter().filter(|power| !self.powers.contains(power));
-        granted.chain(tool.touches.iter().filter(|&&power| !self.can(power))).copied()
+        let granted = tool
+            .grants
+            .iter()
+            .filter(|power| !self.powers.contains(power));
+        granted
+            .chain(tool.touches.iter().filter(|&&power| !self.can(power)))
+            .copied()
     }
 
     fn add(&mut self, tool: &'a str, servers: Option<&[String]>) {
@@ -125,7 +146,10 @@ impl<'a> Held<'a> {
 impl Selection<'_> {
     fn add(&mut self, tool: &'static ToolName, held: &Held<'_>) {
         self.tools.push(tool);
-        let gained: Vec<_> = held.surplus(tool).filter(|power| !self.gained.contains(power)).collect();
+        let gained: Vec<_> = held
+            .surplus(tool)
+            .filter(|power| !self.gained.contains(power))
+            .collect();
         self.gained.extend(gained);
     }
 }

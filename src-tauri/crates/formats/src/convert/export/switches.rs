@@ -34,10 +34,13 @@ impl Builder<'_> {
 
     /// The only limits of a role that Codex applies.
     fn codex_features(&mut self, held: &Held<'_>) {
-        let needs_shell = held.powers.iter().any(|power| power.only_reads()) || held.can(Power::Bash);
+        let needs_shell =
+            held.powers.iter().any(|power| power.only_reads()) || held.can(Power::Bash);
         let needs = [("shell_tool", needs_shell), ("apps", held.has_every_server)];
         let unneeded = needs.into_iter().filter(|(_, is_needed)| !is_needed);
-        let features: Map<_, _> = unneeded.map(|(name, _)| (name.to_owned(), false.into())).collect();
+        let features: Map<_, _> = unneeded
+            .map(|(name, _)| (name.to_owned(), false.into()))
+            .collect();
         if !features.is_empty() {
             self.set("features", features);
         }
@@ -56,12 +59,18 @@ impl Builder<'_> {
             Power::Write | Power::Edit if edits_are_barred => None,
             Power::Skills => Some(("skills", EVERY_SKILL)),
             Power::Spawn => Some((
-                own_or_tools("sessionCapabilities", definition.session_capabilities.is_some()),
+                own_or_tools(
+                    "sessionCapabilities",
+                    definition.session_capabilities.is_some(),
+                ),
                 SPAWNING,
             )),
             _ => Some(("tools", power.name())),
         };
-        let servers = (own_or_tools("mcpServers", definition.mcp_servers.is_some()), EVERY_SERVER);
+        let servers = (
+            own_or_tools("mcpServers", definition.mcp_servers.is_some()),
+            EVERY_SERVER,
+        );
         let mut gains: Vec<_> = Power::VARIANTS.iter().filter_map(gain).collect();
         gains.extend((!held.has_every_server).then_some(servers));
         for field in ["tools", "mcpServers", "sessionCapabilities", "skills"] {

@@ -10,7 +10,12 @@ impl Draft {
     pub fn rename(&mut self, name: &str, why: &'static str) {
         name.clone_into(&mut self.definition.name);
         self.replace_fate("name", |fate| {
-            FieldFate { disposition: Disposition::UserChoice, detail: why.into(), ..fate }.now(name)
+            FieldFate {
+                disposition: Disposition::UserChoice,
+                detail: why.into(),
+                ..fate
+            }
+            .now(name)
         });
     }
 
@@ -22,12 +27,22 @@ impl Draft {
             extend_unique(servers, servers_of(chosen));
         }
         if let Some(capabilities) = &mut definition.session_capabilities {
-            let spawns = chosen.iter().any(|tool| Power::of(tool) == Some(Power::Spawn));
+            let spawns = chosen
+                .iter()
+                .any(|tool| Power::of(tool) == Some(Power::Spawn));
             extend_unique(capabilities, spawns.then_some(Capability::Spawn));
         }
-        for fate in self.fields.iter_mut().filter(|fate| fate.target_field == Some("tools")) {
-            *fate = FieldFate::new(fate.source_field.clone(), Disposition::UserChoice, "replaced by --tools")
-                .to("tools");
+        for fate in self
+            .fields
+            .iter_mut()
+            .filter(|fate| fate.target_field == Some("tools"))
+        {
+            *fate = FieldFate::new(
+                fate.source_field.clone(),
+                Disposition::UserChoice,
+                "replaced by --tools",
+            )
+            .to("tools");
         }
         let fate = FieldFate::new("--tools", Disposition::UserChoice, "your choice").to("tools");
         self.fields.push(fate.now(chosen).with(Effect::Altered));
@@ -48,14 +63,21 @@ impl Draft {
                 );
             }
         };
-        list.iter_mut().for_each(|list| list.retain(|item| item != value));
+        list.iter_mut()
+            .for_each(|list| list.retain(|item| item != value));
         let left = list.clone();
         self.replace_fate(key, |fate| {
             const LEAD: &str = "; not in the catalog: ";
 
-            let separator = if fate.detail.contains(LEAD) { ", " } else { LEAD };
+            let separator = if fate.detail.contains(LEAD) {
+                ", "
+            } else {
+                LEAD
+            };
             let detail = format!("{}{separator}{value}", fate.detail).into();
-            FieldFate { detail, ..fate }.now(left).with(Effect::Narrowed)
+            FieldFate { detail, ..fate }
+                .now(left)
+                .with(Effect::Narrowed)
         });
     }
 
@@ -69,11 +91,17 @@ impl Draft {
     }
 
     fn drop_default(&mut self, key: &'static str, detail: String) {
-        self.replace_fate(key, |fate| FieldFate::dropped(fate.source_field, detail).with(Effect::Altered));
+        self.replace_fate(key, |fate| {
+            FieldFate::dropped(fate.source_field, detail).with(Effect::Altered)
+        });
     }
 
     fn replace_fate(&mut self, target_field: &str, change: impl FnOnce(FieldFate) -> FieldFate) {
-        if let Some(fate) = self.fields.iter_mut().find(|fate| fate.target_field == Some(target_field)) {
+        if let Some(fate) = self
+            .fields
+            .iter_mut()
+            .find(|fate| fate.target_field == Some(target_field))
+        {
             *fate = change(fate.clone());
         }
     }

@@ -33,53 +33,88 @@ impl Draft {
     /// `prompt_files` holds the text of each file that [`prompt_files`] named, in that order.
     pub fn from_agent(agent: &Agent<'_>, prompt_files: &[&str]) -> Self {
         let agent = &*with_common_keys(agent);
-        let mut draft =
-            Self { definition: Definition::new("", "", ""), fields: Vec::new(), blockers: Vec::new() };
+        let mut draft = Self {
+            definition: Definition::new("", "", ""),
+            fields: Vec::new(),
+            blockers: Vec::new(),
+        };
         draft.take_name(agent);
         draft.take_instructions(agent, prompt_files);
         draft.take_description(agent);
         draft.take_authority(agent);
         draft.notice_misplaced_header(agent);
         for field in &agent.fields {
-            if draft.fields.iter().all(|fate| fate.source_field != field.key) {
+            if draft
+                .fields
+                .iter()
+                .all(|fate| fate.source_field != field.key)
+            {
                 let fate = draft.take_other(agent, field);
                 draft.fields.push(fate);
             }
         }
-        let has_both_budgets =
-            [Meaning::TurnBudget, Meaning::TimeBudget].iter().all(|&it| agent.field(it).is_some());
+        let has_both_budgets = [Meaning::TurnBudget, Meaning::TimeBudget]
+            .iter()
+            .all(|&it| agent.field(it).is_some());
         if agent.tool == Tool::GeminiCli && !has_both_budgets {
             let detail = "Gemini CLI's default budget of 30 turns and 10 minutes is lost";
-            draft.fields.push(FieldFate::dropped("$default", detail).with(Effect::Loosened));
+            draft
+                .fields
+                .push(FieldFate::dropped("$default", detail).with(Effect::Loosened));
         }
-        let place = |fate: &FieldFate| agent.fields.iter().position(|field| field.key == fate.source_field);
-        draft.fields.sort_by_cached_key(|fate| place(fate).unwrap_or(usize::MAX));
+        let place = |fate: &FieldFate| {
+            agent
+                .fields
+                .iter()
+                .position(|field| field.key == fate.source_field)
+        };
+        draft
+            .fields
+            .sort_by_cached_key(|fate| place(fate).unwrap_or(usize::MAX));
         draft
     }
 
     /// An OpenWaggle v1 definition, which needs no conversion. `keys` are those of its frontmatter.
     pub fn from_v1<'a>(definition: Definition, keys: impl Iterator<Item = &'a str>) -> Self {
-        let fate = |key: &str| match crate::native::openwaggle::V1_KEYS.iter().find(|known| **known == key) {
+        let fate = |key: &str| match crate::native::openwaggle::V1_KEYS
+            .iter()
+            .find(|known| **known == key)
+        {
             Some(&known) if known != "import" => FieldFate::kept(known, known),
             _ => FieldFate::dropped(key.to_owned(), "replaced by this import's provenance"),
         };
-        let fields = keys.map(fate).chain([FieldFate::kept("$body", "instructions")]).collect();
-        Self { definition: Definition { import: None, ..definition }, fields, blockers: Vec::new() }
+        let fields = keys
+            .map(fate)
+            .chain([FieldFate::kept("$body", "instructions")])
+            .collect();
+        Self {
+            definition: Definition {
+                import: None,
+                ..definition
+            },
+            fields,
+            blockers: Vec::new(),
+        }
     }
 
     /// The blockers, and each restriction that could not be read and was not settled by a choice of tools.
     pub fn problems(&self) -> impl Iterator<Item = String> {
-        let undecided = self.fields.iter().filter(|fate| fate.disposition == Disposition::Incompatible);
+        let undecided = self
+            .fields
+            .iter()
+            .filter(|fate| fate.disposition == Disposition::Incompatible);
         let undecided = undecided.map(|fate| format!("`{}` {}", fate.source_field, fate.detail));
         self.blockers.iter().cloned().chain(undecided)
     }
 
     /// What OpenWaggle itself would refuse about the definition, though its schema allows it.
     pub fn openwaggle_warning(&self) -> Option<String> {
-        let is_web = |tool: &String| matches!(Power::of(tool), Some(Power::WebFetch | Power::WebSearch));
+        let is_web =
+            |tool: &String| matches!(Power::of(tool), Some(Power::WebFetch | Power::WebSearch));
         let has_web = self.definition.tools.iter().flatten().any(is_web);
-        has_web
-            .then(|| "OpenWaggle has no web_fetch or web_search, and would refuse this definition".to_owned())
+        has_web.then(|| {
+            "OpenWaggle has no web_fetch or web_search, and would refuse this definition".to_owned()
+        })
     }
 
     fn take_name(&mut self, agent: &Agent<'_>) {
@@ -94,7 +129,8 @@ impl Draft {
         self.fields.push(if self.definition.name == display {
             FieldFate::kept(source_field, "name")
         } else {
-            let fate = FieldFate::mapped(source_field, "name", "made portable").with(Effect::Altered);
+            let fate =
+                FieldFate::mapped(source_field, "name", "made portable").with(Effect::Altered);
             fate.was(display).now(&*self.definition.name)
         });
     }
@@ -103,8 +139,15 @@ impl Draft {
 /// Gives keys such as `systemPrompt` their usual meaning, where the agent has no key of its own for it.
 fn with_common_keys<'a, 'text>(agent: &'a Agent<'text>) -> Cow<'a, Agent<'text>> {
     let mut completed = Cow::Borrowed(agent);
-    for (index, field) in agent.fields.iter().enumerate().filter(|(_, it)| it.meaning == Meaning::Other) {
-        if let Some(meaning) = Meaning::of_common_key(&field.key).filter(|&it| agent.field(it).is_none()) {
+    for (index, field) in agent
+        .fields
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| it.meaning == Meaning::Other)
+    {
+        if let Some(meaning) =
+            Meaning::of_common_key(&field.key).filter(|&it| agent.field(it).is_none())
+        {
             completed.to_mut().fields[index].meaning = meaning;
         }
     }
@@ -113,7 +156,9 @@ fn with_common_keys<'a, 'text>(agent: &'a Agent<'text>) -> Cow<'a, Agent<'text>>
 
 /// The servers that these tools belong to.
 fn servers_of(tools: &[String]) -> impl Iterator<Item = String> {
-    tools.iter().filter_map(|tool| Some(tools::mcp_parts(tool)?.0.to_owned()))
+    tools
+        .iter()
+        .filter_map(|tool| Some(tools::mcp_parts(tool)?.0.to_owned()))
 }
 
 fn extend_unique<T: PartialEq>(list: &mut Vec<T>, items: impl IntoIterator<Item = T>) {

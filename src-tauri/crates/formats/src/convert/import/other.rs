@@ -20,15 +20,20 @@ impl Draft {
                     .now(Workspace::NewWorktree.as_str())
             }
             Meaning::Remote => {
-                self.blockers.push("it is a remote agent, which has no instructions to convert".to_owned());
+                self.blockers
+                    .push("it is a remote agent, which has no instructions to convert".to_owned());
                 FieldFate::dropped(key, "a definition cannot point at a remote agent")
             }
             Meaning::RoleFile => FieldFate::new(key, Disposition::Mapped, "read, and its keys win"),
             Meaning::Allowlist => {
                 FieldFate::mapped(key, "tools", "allows every tool, so the list is omitted")
             }
-            Meaning::TurnBudget | Meaning::TimeBudget => lost("this budget is lost: v1 has no field for one"),
-            Meaning::Isolation | Meaning::Guard => lost("this limit is lost: v1 has no field for it"),
+            Meaning::TurnBudget | Meaning::TimeBudget => {
+                lost("this budget is lost: v1 has no field for one")
+            }
+            Meaning::Isolation | Meaning::Guard => {
+                lost("this limit is lost: v1 has no field for it")
+            }
             Meaning::Mode if field.value != "all" => {
                 lost("a definition can run both on its own and as a Worker")
             }
@@ -40,7 +45,10 @@ impl Draft {
             Meaning::PreloadedSkills => {
                 withheld("it preloads skills, where a definition's list would limit them")
             }
-            Meaning::Grant | Meaning::PermissionMode | Meaning::Sandbox | Meaning::ApprovalPolicy => {
+            Meaning::Grant
+            | Meaning::PermissionMode
+            | Meaning::Sandbox
+            | Meaning::ApprovalPolicy => {
                 withheld("it grants authority, so it is not carried across")
             }
             Meaning::Other | Meaning::Effort | Meaning::Instructions | Meaning::Description => {
@@ -53,7 +61,10 @@ impl Draft {
     fn take_model(&mut self, agent: &Agent<'_>, field: &Field) -> FieldFate {
         let key = field.key.clone();
         // Copilot tries a list in order.
-        let written = field.text().or_else(|| field.value.get(0)?.as_str()).unwrap_or("inherit");
+        let written = field
+            .text()
+            .or_else(|| field.value.get(0)?.as_str())
+            .unwrap_or("inherit");
         if written.eq_ignore_ascii_case("inherit") {
             return FieldFate::mapped(key, "model", "inherited");
         }
@@ -69,17 +80,27 @@ impl Draft {
                 return FieldFate::dropped(key, detail).with(Effect::Altered);
             }
         };
-        let fate = FieldFate::mapped(key, "model", "named as provider/id").was(written).now(&*model);
+        let fate = FieldFate::mapped(key, "model", "named as provider/id")
+            .was(written)
+            .now(&*model);
         self.definition.model = Some(model);
         fate
     }
 
     fn take_effort(&mut self, field: &Field) -> FieldFate {
         let word = field.text().unwrap_or_default().to_lowercase();
-        self.definition.reasoning = if word == "none" { Some(Reasoning::Off) } else { word.parse().ok() };
+        self.definition.reasoning = if word == "none" {
+            Some(Reasoning::Off)
+        } else {
+            word.parse().ok()
+        };
         match self.definition.reasoning {
-            Some(level) => FieldFate::kept(field.key.clone(), "reasoning").was(word).now(level.as_str()),
-            None => FieldFate::dropped(field.key.clone(), "not a reasoning level").with(Effect::Altered),
+            Some(level) => FieldFate::kept(field.key.clone(), "reasoning")
+                .was(word)
+                .now(level.as_str()),
+            None => {
+                FieldFate::dropped(field.key.clone(), "not a reasoning level").with(Effect::Altered)
+            }
         }
     }
 }

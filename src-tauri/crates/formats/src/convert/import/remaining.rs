@@ -23,7 +23,14 @@ pub(super) struct Remaining<'a> {
 
 impl<'a> Remaining<'a> {
     pub fn all_of(agent: &'a Agent<'a>) -> Self {
-        Self { agent, tools: None, skills: None, no_servers: false, no_spawning: false, asks: false }
+        Self {
+            agent,
+            tools: None,
+            skills: None,
+            no_servers: false,
+            no_spawning: false,
+            asks: false,
+        }
     }
 
     /// The fate has no source field yet.
@@ -37,7 +44,9 @@ impl<'a> Remaining<'a> {
             }
             Limit::Guarded(names) => {
                 let detail = match self.remove(names).join(", ") {
-                    removed if removed.is_empty() => "its conditions concern no tool that is left".to_owned(),
+                    removed if removed.is_empty() => {
+                        "its conditions concern no tool that is left".to_owned()
+                    }
                     removed => format!("removed {removed}, which it allows only on conditions"),
                 };
                 FieldFate::mapped("", "tools", detail).with(Effect::Narrowed)
@@ -54,15 +63,22 @@ impl<'a> Remaining<'a> {
                 mapped("authorizationMode", "became ask-for-approval").with(Effect::Altered)
             }
             Limit::Skills(named) => {
-                self.skills.get_or_insert_with(|| named.clone()).retain(|skill| named.contains(skill));
+                self.skills
+                    .get_or_insert_with(|| named.clone())
+                    .retain(|skill| named.contains(skill));
                 mapped(
                     "skills",
-                    if named.is_empty() { "no skills are allowed" } else { "became a list of skills" },
+                    if named.is_empty() {
+                        "no skills are allowed"
+                    } else {
+                        "became a list of skills"
+                    },
                 )
             }
             Limit::NoServers => {
                 self.no_servers = true;
-                mapped("mcpServers", "it limits some server, so none is allowed").with(Effect::Narrowed)
+                mapped("mcpServers", "it limits some server, so none is allowed")
+                    .with(Effect::Narrowed)
             }
             Limit::NoSpawning => {
                 self.no_spawning = true;
@@ -70,7 +86,8 @@ impl<'a> Remaining<'a> {
             }
             Limit::Unclear => {
                 self.tools = Some(Vec::new());
-                let detail = "looks like a restriction, but it cannot be read: choose tools with --tools";
+                let detail =
+                    "looks like a restriction, but it cannot be read: choose tools with --tools";
                 FieldFate::new("", Disposition::Incompatible, detail).to("tools")
             }
         }
@@ -80,7 +97,11 @@ impl<'a> Remaining<'a> {
         let has_patterns = names.iter().any(|name| names::without_pattern(name).1);
         let (mut kept, mut lost) = (Vec::new(), Vec::new());
         for name in names {
-            let translated = if names::without_pattern(name).1 { Vec::new() } else { self.translate(name) };
+            let translated = if names::without_pattern(name).1 {
+                Vec::new()
+            } else {
+                self.translate(name)
+            };
             if translated.is_empty() {
                 extend_unique(&mut lost, [names::shown(name)]);
             }
@@ -88,24 +109,38 @@ impl<'a> Remaining<'a> {
         }
         // Only Pi's list leaves skills alone.
         kept.extend((self.agent.tool == Tool::Pi).then(|| Power::Skills.name().to_owned()));
-        self.tools.get_or_insert_with(|| kept.clone()).retain(|tool| kept.contains(tool));
+        self.tools
+            .get_or_insert_with(|| kept.clone())
+            .retain(|tool| kept.contains(tool));
         if lost.is_empty() {
             return FieldFate::mapped("", "tools", "names translated");
         }
-        let why =
-            if has_patterns { "no equivalent, or a pattern that cannot be kept" } else { "no equivalent" };
-        FieldFate::mapped("", "tools", format!("left out {} ({why})", lost.join(", "))).with(Effect::Narrowed)
+        let why = if has_patterns {
+            "no equivalent, or a pattern that cannot be kept"
+        } else {
+            "no equivalent"
+        };
+        FieldFate::mapped("", "tools", format!("left out {} ({why})", lost.join(", ")))
+            .with(Effect::Narrowed)
     }
 
     fn translate(&self, name: &str) -> Vec<String> {
         let dialect = self.agent.dialect();
         match dialect.tool(name) {
-            Some(tool) => tool.grants.iter().map(|power| power.name().to_owned()).collect(),
+            Some(tool) => tool
+                .grants
+                .iter()
+                .map(|power| power.name().to_owned())
+                .collect(),
             // Extensions add tools to Pi, and the catalog knows which.
             None if self.agent.tool == Tool::Pi => vec![name.to_owned()],
             None => {
                 let native = |(server, tool)| Dialect::of(Tool::Pi).spell_mcp_tool(server, tool);
-                dialect.mcp_tool(name).and_then(native).into_iter().collect()
+                dialect
+                    .mcp_tool(name)
+                    .and_then(native)
+                    .into_iter()
+                    .collect()
             }
         }
     }
@@ -114,7 +149,9 @@ impl<'a> Remaining<'a> {
     fn remove(&mut self, patterns: &[String]) -> Vec<String> {
         let dialect = self.agent.dialect();
         let spellings = patterns.iter().flat_map(|pattern| with_words_in(pattern));
-        let powers: Vec<_> = spellings.flat_map(|spelling| powers_named(dialect, spelling)).collect();
+        let powers: Vec<_> = spellings
+            .flat_map(|spelling| powers_named(dialect, spelling))
+            .collect();
         let is_named = |tool: &str| {
             let of_server = |pattern: &String| {
                 let (server, name) = tools::mcp_parts(tool)?;
@@ -127,17 +164,24 @@ impl<'a> Remaining<'a> {
                 Some(denied.map_or(name.is_none() && pattern.contains('*'), overlaps))
             };
             powers.iter().any(|power| power.name() == tool)
-                || patterns
-                    .iter()
-                    .any(|pattern| names::wildcard(pattern, tool) || of_server(pattern) == Some(true))
+                || patterns.iter().any(|pattern| {
+                    names::wildcard(pattern, tool) || of_server(pattern) == Some(true)
+                })
         };
-        self.listed().extract_if(.., |tool| is_named(tool)).collect()
+        self.listed()
+            .extract_if(.., |tool| is_named(tool))
+            .collect()
     }
 
     /// The list of tools, which starts as all that the source tool offers.
     fn listed(&mut self) -> &mut Vec<String> {
         self.tools.get_or_insert_with(|| {
-            let offered = self.agent.dialect().tools.iter().flat_map(|tool| tool.grants.iter().copied());
+            let offered = self
+                .agent
+                .dialect()
+                .tools
+                .iter()
+                .flat_map(|tool| tool.grants.iter().copied());
             let mut powers: Vec<_> = offered.chain([Power::Ls, Power::Skills]).collect();
             // These two are granted only by name.
             powers.retain(|power| !matches!(power, Power::Spawn | Power::PowerShell));
@@ -167,12 +211,19 @@ impl<'a> Remaining<'a> {
             });
             // Elsewhere a list of tools also shuts out every server and power that it does not name.
             if self.agent.tool != Tool::Pi {
-                extend_unique(definition.mcp_servers.get_or_insert_default(), servers_of(&tools));
+                extend_unique(
+                    definition.mcp_servers.get_or_insert_default(),
+                    servers_of(&tools),
+                );
                 let spawns = tools.iter().any(|tool| tool == Power::Spawn.name());
                 definition.session_capabilities =
                     Some(spawns.then_some(Capability::Spawn).into_iter().collect());
             }
-            for fate in draft.fields.iter_mut().filter(|fate| fate.target_field == Some("tools")) {
+            for fate in draft
+                .fields
+                .iter_mut()
+                .filter(|fate| fate.target_field == Some("tools"))
+            {
                 fate.mapped_value = Some(Box::new(tools.as_slice().into()));
             }
             definition.tools = Some(tools);
@@ -192,15 +243,27 @@ fn powers_named(own: &Dialect, pattern: &str) -> Vec<Power> {
     let pattern = pattern.to_ascii_lowercase();
     let named_in = |dialect: &Dialect| {
         let matches = |spelling: &&str| names::wildcard(&pattern, &spelling.to_ascii_lowercase());
-        dialect.tools.iter().filter(|tool| tool.spellings.iter().any(matches)).collect::<Vec<_>>()
+        dialect
+            .tools
+            .iter()
+            .filter(|tool| tool.spellings.iter().any(matches))
+            .collect::<Vec<_>>()
     };
     let others = Tool::ALL.iter().map(|&tool| Dialect::of(tool));
-    let named = std::iter::once(own).chain(others).map(named_in).find(|named| !named.is_empty());
-    let mut powers: Vec<_> =
-        named.into_iter().flatten().flat_map(|tool| tool.grants.iter().copied()).collect();
-    for (denied, implied) in
-        [(Power::Bash, Power::PowerShell), (Power::Find, Power::Ls), (Power::Read, Power::Ls)]
-    {
+    let named = std::iter::once(own)
+        .chain(others)
+        .map(named_in)
+        .find(|named| !named.is_empty());
+    let mut powers: Vec<_> = named
+        .into_iter()
+        .flatten()
+        .flat_map(|tool| tool.grants.iter().copied())
+        .collect();
+    for (denied, implied) in [
+        (Power::Bash, Power::PowerShell),
+        (Power::Find, Power::Ls),
+        (Power::Read, Power::Ls),
+    ] {
         powers.extend(powers.contains(&denied).then_some(implied));
     }
     powers

@@ -17,12 +17,18 @@ pub struct Settings {
 
 impl Settings {
     pub fn parse(label: String, text: &str) -> Self {
-        Self { label, root: jsonc_parser::parse_to_serde_value(text, &ParseOptions::default()).ok() }
+        Self {
+            label,
+            root: jsonc_parser::parse_to_serde_value(text, &ParseOptions::default()).ok(),
+        }
     }
 
     /// An OpenCode agent in Markdown, which is merged with the entry of its name.
     pub fn of_agent(label: String, agent: &Agent<'_>) -> Self {
-        Self { label, root: Some(json!({"agent": {&agent.name: rules_of(agent)}})) }
+        Self {
+            label,
+            root: Some(json!({"agent": {&agent.name: rules_of(agent)}})),
+        }
     }
 
     /// Gives `agent` a field for each restriction that is set here, and says whether there was any.
@@ -35,7 +41,13 @@ impl Settings {
         let restricts = !found.is_empty();
         let fields = found.into_iter().map(|(path, meaning, value)| {
             let key = format!("{} {path}", self.label).trim_end().to_owned();
-            Field { key, value, span: 0..0, meaning, heeded: true }
+            Field {
+                key,
+                value,
+                span: 0..0,
+                meaning,
+                heeded: true,
+            }
         });
         // First, since an override takes the place of the agent's own list.
         agent.fields.splice(0..0, fields);
@@ -47,10 +59,16 @@ type Found = (String, Meaning, Value);
 
 fn gemini_overrides(root: &Value, name: &str) -> Vec<Found> {
     let overrides = &root["agents"]["overrides"][name];
-    let keys =
-        [("tools", Meaning::Allowlist), ("enabled", Meaning::Guard), ("runConfig", Meaning::TurnBudget)];
-    let set = keys.into_iter().filter(|(key, _)| !overrides[key].is_null() && overrides[key] != true);
-    set.map(|(key, meaning)| (format!("overrides.{key}"), meaning, overrides[key].clone())).collect()
+    let keys = [
+        ("tools", Meaning::Allowlist),
+        ("enabled", Meaning::Guard),
+        ("runConfig", Meaning::TurnBudget),
+    ];
+    let set = keys
+        .into_iter()
+        .filter(|(key, _)| !overrides[key].is_null() && overrides[key] != true);
+    set.map(|(key, meaning)| (format!("overrides.{key}"), meaning, overrides[key].clone()))
+        .collect()
 }
 
 /// The rules for every agent, which the agent's own follow, and those of another entry of its name.
@@ -63,10 +81,17 @@ fn opencode_rules(root: &Value, agent: &Agent<'_>, is_its_own_file: bool) -> Vec
         found.push(("rules".to_owned(), Meaning::Layers, beneath.to_vec().into()));
     }
     let is_itself = is_its_own_file && matches!(agent.origin, Origin::Entry(_));
-    for map in ["agent", "agents", "mode"].into_iter().filter(|_| !is_itself) {
+    for map in ["agent", "agents", "mode"]
+        .into_iter()
+        .filter(|_| !is_itself)
+    {
         let namesake = [rules_in(&root[map][&agent.name])];
         if limits(&namesake).is_none_or(|limits| !limits.is_empty()) {
-            found.push((format!("{map}.{}", agent.name), Meaning::Layers, namesake.to_vec().into()));
+            found.push((
+                format!("{map}.{}", agent.name),
+                Meaning::Layers,
+                namesake.to_vec().into(),
+            ));
         }
     }
     found
@@ -78,10 +103,18 @@ fn rules_of(agent: &Agent<'_>) -> Value {
         Meaning::ToolSwitches => field.value.is_object(),
         _ => false,
     };
-    agent.fields.iter().filter(is_rules).map(|field| (field.key.as_str(), field.value.clone())).collect()
+    agent
+        .fields
+        .iter()
+        .filter(is_rules)
+        .map(|field| (field.key.as_str(), field.value.clone()))
+        .collect()
 }
 
 /// Only the rules, since the rest of a configuration may hold secrets.
 fn rules_in(object: &Value) -> Value {
-    ["tools", "permission"].into_iter().filter_map(|key| Some((key, object.get(key)?.clone()))).collect()
+    ["tools", "permission"]
+        .into_iter()
+        .filter_map(|key| Some((key, object.get(key)?.clone())))
+        .collect()
 }

@@ -13,7 +13,9 @@ use crate::native::{self, Dialect};
 fn import(tool: Tool, lines: &str) -> Draft {
     let text = match tool {
         Tool::Codex => {
-            format!("name = 'scout'\ndescription = 'Looks.'\ndeveloper_instructions = 'Go.'\n{lines}")
+            format!(
+                "name = 'scout'\ndescription = 'Looks.'\ndeveloper_instructions = 'Go.'\n{lines}"
+            )
         }
         _ => format!("---\nname: scout\ndescription: Looks.\n{lines}\n---\nGo.\n"),
     };
@@ -25,7 +27,11 @@ fn import_text(tool: Tool, path: &str, text: &str) -> Draft {
     let draft = Draft::from_agent(&agent, &[]);
     for field in &agent.fields {
         assert_eq!(
-            draft.fields.iter().filter(|fate| fate.source_field == field.key).count(),
+            draft
+                .fields
+                .iter()
+                .filter(|fate| fate.source_field == field.key)
+                .count(),
             1,
             "{}",
             field.key
@@ -36,12 +42,18 @@ fn import_text(tool: Tool, path: &str, text: &str) -> Draft {
 
 /// The imported tools, separated by spaces, or `*` when they are inherited.
 fn tools(tool: Tool, lines: &str) -> String {
-    import(tool, lines).definition.tools.map_or("*".to_owned(), |tools| tools.join(" "))
+    import(tool, lines)
+        .definition
+        .tools
+        .map_or("*".to_owned(), |tools| tools.join(" "))
 }
 
 fn definition(lines: &str) -> Definition {
-    let text = format!("---\nschemaVersion: 1\nname: scout\ndescription: Looks.\n{lines}\n---\nGo.\n");
-    native::read(Dialect::Openwaggle, "scout", &text).definition.unwrap()
+    let text =
+        format!("---\nschemaVersion: 1\nname: scout\ndescription: Looks.\n{lines}\n---\nGo.\n");
+    native::read(Dialect::Openwaggle, "scout", &text)
+        .definition
+        .unwrap()
 }
 
 fn export(target: Tool, lines: &str) -> Export {
@@ -49,22 +61,42 @@ fn export(target: Tool, lines: &str) -> Export {
 }
 
 fn fate<'a>(fields: &'a [FieldFate], source_field: &str) -> &'a FieldFate {
-    fields.iter().find(|fate| fate.source_field == source_field).unwrap()
+    fields
+        .iter()
+        .find(|fate| fate.source_field == source_field)
+        .unwrap()
 }
 
 #[test]
 fn names_models_and_efforts_are_translated() {
-    let draft = import(Tool::Codex, "model = 'gpt-5.5'\nmodel_reasoning_effort = 'none'");
-    assert_eq!(draft.definition, definition("model: openai/gpt-5.5\nreasoning: 'off'"));
-    let copilot =
-        "---\nname: C# Expert!\nmodel: ['Claude Sonnet 4.5 (copilot)', x]\n---\n# Title\n\nYou review C#.\n";
+    let draft = import(
+        Tool::Codex,
+        "model = 'gpt-5.5'\nmodel_reasoning_effort = 'none'",
+    );
+    assert_eq!(
+        draft.definition,
+        definition("model: openai/gpt-5.5\nreasoning: 'off'")
+    );
+    let copilot = "---\nname: C# Expert!\nmodel: ['Claude Sonnet 4.5 (copilot)', x]\n---\n# Title\n\nYou review C#.\n";
     let draft = import_text(Tool::GithubCopilot, "a.agent.md", copilot);
-    let Definition { name, description, model, .. } = draft.definition;
+    let Definition {
+        name,
+        description,
+        model,
+        ..
+    } = draft.definition;
     assert_eq!(
         [name, description, model.unwrap()],
-        ["c-expert", "You review C#.", "github-copilot/claude-sonnet-4.5"]
+        [
+            "c-expert",
+            "You review C#.",
+            "github-copilot/claude-sonnet-4.5"
+        ]
     );
-    assert_eq!(fate(&draft.fields, "$default").disposition, Disposition::Defaulted);
+    assert_eq!(
+        fate(&draft.fields, "$default").disposition,
+        Disposition::Defaulted
+    );
     assert_eq!(
         fate(&import(Tool::ClaudeCode, "model: sonnet").fields, "model").disposition,
         Disposition::Dropped
@@ -73,19 +105,34 @@ fn names_models_and_efforts_are_translated() {
 
 #[test]
 fn keys_that_openwaggle_reads_from_any_tool_are_taken() {
-    let text =
-        "---\nname: scout\nsummary: Looks.\nsystemPrompt: Go.\nreasoning: high\nisolation: worktree\n---\n";
-    let draft = import_text(Tool::Cursor, "scout.md", &text.replace("systemPrompt", "prompt"));
-    assert_eq!(draft.definition, definition("reasoning: high\nworkspace: new-worktree"));
-    assert_eq!(import_text(Tool::ClaudeCode, "scout.md", text).definition, draft.definition);
+    let text = "---\nname: scout\nsummary: Looks.\nsystemPrompt: Go.\nreasoning: high\nisolation: worktree\n---\n";
+    let draft = import_text(
+        Tool::Cursor,
+        "scout.md",
+        &text.replace("systemPrompt", "prompt"),
+    );
+    assert_eq!(
+        draft.definition,
+        definition("reasoning: high\nworkspace: new-worktree")
+    );
+    assert_eq!(
+        import_text(Tool::ClaudeCode, "scout.md", text).definition,
+        draft.definition
+    );
 }
 
 #[test]
 fn an_unrestricted_agent_stays_so_both_ways() {
-    assert_eq!(import(Tool::ClaudeCode, "color: red").definition, definition(""));
+    assert_eq!(
+        import(Tool::ClaudeCode, "color: red").definition,
+        definition("")
+    );
     for target in export::TARGETS {
         let Export { text, gains, .. } = export(target, "");
-        assert!(gains.is_empty() && !text.contains("tools") && !text.contains("permission"), "{text}");
+        assert!(
+            gains.is_empty() && !text.contains("tools") && !text.contains("permission"),
+            "{text}"
+        );
     }
 }
 
@@ -104,8 +151,12 @@ fn each_target_gets_its_own_form() {
 fn a_choice_of_tools_replaces_the_translation() {
     let mut draft = import(Tool::ClaudeCode, "tools: Read, Bash(git:*)");
     draft.choose_tools(&["bash".into(), "mcp__db__query".into()]);
-    let expected = "tools: [bash, mcp__db__query]\nskills: []\nmcpServers: [db]\nsessionCapabilities: []";
+    let expected =
+        "tools: [bash, mcp__db__query]\nskills: []\nmcpServers: [db]\nsessionCapabilities: []";
     assert_eq!(draft.definition, definition(expected));
-    assert_eq!(fate(&draft.fields, "tools").disposition, Disposition::UserChoice);
+    assert_eq!(
+        fate(&draft.fields, "tools").disposition,
+        Disposition::UserChoice
+    );
     assert_eq!(fate(&draft.fields, "--tools").effect, Some(Effect::Altered));
 }

@@ -33,8 +33,13 @@ const TOOLS: &[&str] = &[
 ];
 
 fn list(items: &'static [&str]) -> impl Strategy<Value = Option<Vec<String>>> {
-    let some = (0..=items.len()).prop_flat_map(move |most| subsequence(items, 0..=most)).prop_shuffle();
-    option::weighted(0.7, some.prop_map(|items| items.into_iter().map(str::to_owned).collect()))
+    let some = (0..=items.len())
+        .prop_flat_map(move |most| subsequence(items, 0..=most))
+        .prop_shuffle();
+    option::weighted(
+        0.7,
+        some.prop_map(|items| items.into_iter().map(str::to_owned).collect()),
+    )
 }
 
 prop_compose! {

@@ -27,7 +27,10 @@ pub const DIALECT: Dialect = Dialect {
     ],
     tools: TOOLS,
     ignores_case: false,
-    mcp: Some(McpSpelling { prefix: "mcp__", separator: "__" }),
+    mcp: Some(McpSpelling {
+        prefix: "mcp__",
+        separator: "__",
+    }),
     providers: &["anthropic"],
     efforts: &["low", "medium", "high", "xhigh", "max"],
     built_ins: &["general-purpose", "statusline-setup"],

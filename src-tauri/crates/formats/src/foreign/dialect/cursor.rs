@@ -6,7 +6,12 @@ use super::{Dialect, ToolName, name};
 
 pub const DIALECT: Dialect = Dialect {
     extension: ".md",
-    keys: &[("name", Name), ("description", Description), ("readonly", ReadOnly), ("model", Model)],
+    keys: &[
+        ("name", Name),
+        ("description", Description),
+        ("readonly", ReadOnly),
+        ("model", Model),
+    ],
     tools: TOOLS,
     ignores_case: true,
     mcp: None,

@@ -23,10 +23,18 @@ pub const DIALECT: Dialect = Dialect {
     ],
     tools: TOOLS,
     ignores_case: false,
-    mcp: Some(McpSpelling { prefix: "mcp_", separator: "_" }),
+    mcp: Some(McpSpelling {
+        prefix: "mcp_",
+        separator: "_",
+    }),
     providers: &["google"],
     efforts: &[],
-    built_ins: &["codebase_investigator", "cli_help", "generalist", "browser_agent"],
+    built_ins: &[
+        "codebase_investigator",
+        "cli_help",
+        "generalist",
+        "browser_agent",
+    ],
 };
 
 const TOOLS: &[ToolName] = &[

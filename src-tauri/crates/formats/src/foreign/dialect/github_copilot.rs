@@ -26,7 +26,10 @@ pub const DIALECT: Dialect = Dialect {
     ],
     tools: TOOLS,
     ignores_case: true,
-    mcp: Some(McpSpelling { prefix: "", separator: "/" }),
+    mcp: Some(McpSpelling {
+        prefix: "",
+        separator: "/",
+    }),
     providers: &["github-copilot"],
     efforts: &["low", "medium", "high", "xhigh"],
     built_ins: &[
@@ -46,24 +49,85 @@ const TOOLS: &[ToolName] = &[
     name(&["read", "read/readFile", "readFile", "view"]).grants(&[Read]),
     name(&["search"]).grants(&[Grep, Find]).touches(&[Ls]),
     name(&["edit"]).grants(&[Write, Edit]),
-    name(&["execute", "shell", "bash", "execute/runInTerminal", "runInTerminal"]).grants(&[Bash]),
+    name(&[
+        "execute",
+        "shell",
+        "bash",
+        "execute/runInTerminal",
+        "runInTerminal",
+    ])
+    .grants(&[Bash]),
     name(&["runCommands", "runCommands/runInTerminal"]).grants(&[Bash]),
     name(&["web"]).grants(&[WebFetch, WebSearch]),
-    name(&["agent", "agent/runSubagent", "runSubagent", "custom-agent", "task"]).grants(&[Spawn]),
-    name(&["search/textSearch", "textSearch", "grep", "rg"]).grants(&[Grep]).touches(&[Find, Ls]),
-    name(&["search/fileSearch", "fileSearch", "glob"]).grants(&[Find]).touches(&[Grep, Ls]),
-    name(&["search/listDirectory", "listDirectory"]).grants(&[Ls]).touches(&[Grep, Find]),
-    name(&["edit/editFiles", "editFiles", "MultiEdit", "apply_patch"]).grants(&[Edit]).touches(&[Write]),
+    name(&[
+        "agent",
+        "agent/runSubagent",
+        "runSubagent",
+        "custom-agent",
+        "task",
+    ])
+    .grants(&[Spawn]),
+    name(&["search/textSearch", "textSearch", "grep", "rg"])
+        .grants(&[Grep])
+        .touches(&[Find, Ls]),
+    name(&["search/fileSearch", "fileSearch", "glob"])
+        .grants(&[Find])
+        .touches(&[Grep, Ls]),
+    name(&["search/listDirectory", "listDirectory"])
+        .grants(&[Ls])
+        .touches(&[Grep, Find]),
+    name(&["edit/editFiles", "editFiles", "MultiEdit", "apply_patch"])
+        .grants(&[Edit])
+        .touches(&[Write]),
     name(&["write"]).grants(&[Write]).touches(&[Edit]),
-    name(&["web/fetch", "fetch", "WebFetch", "web_fetch"]).grants(&[WebFetch]).touches(&[WebSearch]),
-    name(&["WebSearch"]).grants(&[WebSearch]).touches(&[WebFetch]),
-    name(&["read/*", "NotebookRead", "problems", "terminalLastCommand", "terminalSelection"])
-        .touches(&[Read]),
-    name(&["search/*", "codebase", "usages", "changes", "findTestFiles", "searchResults"]).touches(&[Grep]),
-    name(&["edit/*", "NotebookEdit", "create", "createFile", "new", "vscode/newWorkspace"]).touches(&[Write]),
-    name(&["execute/*", "runCommands/*", "runTasks/*", "runTasks", "runTests", "runNotebooks"])
-        .touches(&[Bash]),
-    name(&["powershell", "vscode", "vscode/runCommand", "vscode/installExtension"]).touches(&[Bash]),
+    name(&["web/fetch", "fetch", "WebFetch", "web_fetch"])
+        .grants(&[WebFetch])
+        .touches(&[WebSearch]),
+    name(&["WebSearch"])
+        .grants(&[WebSearch])
+        .touches(&[WebFetch]),
+    name(&[
+        "read/*",
+        "NotebookRead",
+        "problems",
+        "terminalLastCommand",
+        "terminalSelection",
+    ])
+    .touches(&[Read]),
+    name(&[
+        "search/*",
+        "codebase",
+        "usages",
+        "changes",
+        "findTestFiles",
+        "searchResults",
+    ])
+    .touches(&[Grep]),
+    name(&[
+        "edit/*",
+        "NotebookEdit",
+        "create",
+        "createFile",
+        "new",
+        "vscode/newWorkspace",
+    ])
+    .touches(&[Write]),
+    name(&[
+        "execute/*",
+        "runCommands/*",
+        "runTasks/*",
+        "runTasks",
+        "runTests",
+        "runNotebooks",
+    ])
+    .touches(&[Bash]),
+    name(&[
+        "powershell",
+        "vscode",
+        "vscode/runCommand",
+        "vscode/installExtension",
+    ])
+    .touches(&[Bash]),
     name(&["web/*", "githubRepo"]).touches(&[WebFetch]),
     name(&["vscode/*", "agent/*", "todo", "todos"]),
 ];

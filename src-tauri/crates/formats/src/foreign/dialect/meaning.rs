@@ -62,17 +62,37 @@ pub enum Curb {
 
 /// The words are in lower case. Export writes the first word of the first row that fits.
 const MODES: &[(Meaning, &[&str], &[Curb])] = &[
-    (Meaning::ReadOnly, &["true", "yes", "on", "1"], &[Curb::ReadOnly]),
+    (
+        Meaning::ReadOnly,
+        &["true", "yes", "on", "1"],
+        &[Curb::ReadOnly],
+    ),
     (Meaning::ReadOnly, &["false", "no", "off", "0", "null"], &[]),
-    (Meaning::PermissionMode, &["default", "manual", "dontask"], &[Curb::Asks]),
+    (
+        Meaning::PermissionMode,
+        &["default", "manual", "dontask"],
+        &[Curb::Asks],
+    ),
     (Meaning::PermissionMode, &["plan"], &[Curb::ReadOnly]),
-    (Meaning::PermissionMode, &["acceptedits", "auto", "bypasspermissions", "null"], &[]),
+    (
+        Meaning::PermissionMode,
+        &["acceptedits", "auto", "bypasspermissions", "null"],
+        &[],
+    ),
     (Meaning::ApprovalPolicy, &["on-request"], &[Curb::Asks]),
     (Meaning::ApprovalPolicy, &["never", "yolo"], &[]),
-    (Meaning::Sandbox, &["read-only"], &[Curb::ReadOnly, Curb::Asks]),
+    (
+        Meaning::Sandbox,
+        &["read-only"],
+        &[Curb::ReadOnly, Curb::Asks],
+    ),
     (Meaning::Sandbox, &["workspace-write"], &[Curb::Asks]),
     (Meaning::Sandbox, &["danger-full-access"], &[]),
-    (Meaning::WebSearchMode, &["disabled", "false"], &[Curb::NoWebSearch]),
+    (
+        Meaning::WebSearchMode,
+        &["disabled", "false"],
+        &[Curb::NoWebSearch],
+    ),
 ];
 
 /// Keys that an import takes from the file of any tool: those that OpenWaggle's does, and the native limits.
@@ -95,12 +115,17 @@ const COMMON_KEYS: &[(&str, Meaning)] = &[
 impl Meaning {
     /// What a key stands for when its own tool does not know it.
     pub fn of_common_key(key: &str) -> Option<Self> {
-        COMMON_KEYS.iter().find(|(known, _)| known.eq_ignore_ascii_case(key)).map(|&(_, meaning)| meaning)
+        COMMON_KEYS
+            .iter()
+            .find(|(known, _)| known.eq_ignore_ascii_case(key))
+            .map(|&(_, meaning)| meaning)
     }
 
     /// What `word` imposes under a key with this meaning. `None` for a word that the key does not take.
     pub fn curbs(self, word: &str) -> Option<&'static [Curb]> {
-        let row = MODES.iter().find(|(meaning, words, _)| *meaning == self && words.contains(&word));
+        let row = MODES
+            .iter()
+            .find(|(meaning, words, _)| *meaning == self && words.contains(&word));
         row.map(|&(_, _, curbs)| curbs)
     }
 }

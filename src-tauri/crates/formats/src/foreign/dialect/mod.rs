@@ -65,20 +65,33 @@ impl Dialect {
     }
 
     pub fn meaning(&self, key: &str) -> Option<Meaning> {
-        self.keys.iter().find(|(known, _)| *known == key).map(|&(_, meaning)| meaning)
+        self.keys
+            .iter()
+            .find(|(known, _)| *known == key)
+            .map(|&(_, meaning)| meaning)
     }
 
     pub fn key(&self, meaning: Meaning) -> Option<&'static str> {
-        self.keys.iter().find(|(_, known)| *known == meaning).map(|&(key, _)| key)
+        self.keys
+            .iter()
+            .find(|(_, known)| *known == meaning)
+            .map(|&(key, _)| key)
     }
 
     /// The entry for a name as a file spells it.
     pub fn tool(&self, spelling: &str) -> Option<&'static ToolName> {
-        let same =
-            |known: &str| known == spelling || (self.ignores_case && known.eq_ignore_ascii_case(spelling));
-        let of_group = |known: &str| known.strip_suffix('*').is_some_and(|group| spelling.starts_with(group));
+        let same = |known: &str| {
+            known == spelling || (self.ignores_case && known.eq_ignore_ascii_case(spelling))
+        };
+        let of_group = |known: &str| {
+            known
+                .strip_suffix('*')
+                .is_some_and(|group| spelling.starts_with(group))
+        };
         let find = |test: &dyn Fn(&str) -> bool| {
-            self.tools.iter().find(|tool| tool.spellings.iter().any(|known| test(known)))
+            self.tools
+                .iter()
+                .find(|tool| tool.spellings.iter().any(|known| test(known)))
         };
         find(&same).or_else(|| find(&of_group))
     }
@@ -87,7 +100,8 @@ impl Dialect {
     pub fn mcp_tool<'a>(&self, spelling: &'a str) -> Option<(&'a str, &'a str)> {
         let McpSpelling { prefix, separator } = self.mcp.as_ref()?;
         let rest = spelling.strip_prefix(prefix)?;
-        rest.split_once(separator).or((*prefix == MCP_PREFIX).then_some((rest, "*")))
+        rest.split_once(separator)
+            .or((*prefix == MCP_PREFIX).then_some((rest, "*")))
     }
 
     /// The name of an MCP tool, unless this tool would read it back as another.
@@ -95,10 +109,13 @@ impl Dialect {
         let McpSpelling { prefix, separator } = self.mcp.as_ref()?;
         let is_plain = |part: &str| {
             !part.is_empty()
-                && part.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.'))
+                && part
+                    .chars()
+                    .all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.'))
         };
         let spelling = format!("{prefix}{server}{separator}{tool}");
-        let reads_back = self.mcp_tool(&spelling) == Some((server, tool)) && self.tool(&spelling).is_none();
+        let reads_back =
+            self.mcp_tool(&spelling) == Some((server, tool)) && self.tool(&spelling).is_none();
         (is_plain(server) && (tool == "*" || is_plain(tool)) && reads_back).then_some(spelling)
     }
 }
@@ -119,5 +136,9 @@ impl ToolName {
 }
 
 const fn name(spellings: &'static [&'static str]) -> ToolName {
-    ToolName { spellings, grants: &[], touches: &[] }
+    ToolName {
+        spellings,
+        grants: &[],
+        touches: &[],
+    }
 }

@@ -28,7 +28,15 @@ pub const DIALECT: Dialect = Dialect {
     mcp: None,
     providers: &[],
     efforts: &["none", "minimal", "low", "medium", "high", "xhigh", "max"],
-    built_ins: &["build", "compaction", "explore", "general", "plan", "summary", "title"],
+    built_ins: &[
+        "build",
+        "compaction",
+        "explore",
+        "general",
+        "plan",
+        "summary",
+        "title",
+    ],
 };
 
 const TOOLS: &[ToolName] = &[

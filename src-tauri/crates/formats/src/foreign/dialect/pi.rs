@@ -17,7 +17,10 @@ pub const DIALECT: Dialect = Dialect {
     ],
     tools: TOOLS,
     ignores_case: false,
-    mcp: Some(McpSpelling { prefix: "mcp__", separator: "__" }),
+    mcp: Some(McpSpelling {
+        prefix: "mcp__",
+        separator: "__",
+    }),
     providers: &[],
     efforts: &["off", "minimal", "low", "medium", "high", "xhigh", "max"],
     built_ins: &[],

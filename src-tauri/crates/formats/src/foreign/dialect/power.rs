@@ -25,7 +25,10 @@ pub enum Power {
 impl Power {
     /// The power of one of Rolecall's own tools.
     pub fn of(tool: &str) -> Option<Self> {
-        Self::VARIANTS.iter().copied().find(|power| *power != Self::Skills && power.name() == tool)
+        Self::VARIANTS
+            .iter()
+            .copied()
+            .find(|power| *power != Self::Skills && power.name() == tool)
     }
 
     pub fn name(self) -> &'static str {

@@ -30,12 +30,18 @@ pub const KEYS: &[&str] = &[
 
 const ALLOWED_TOOLS: &str = "allowed-tools";
 
-pub(super) fn read(header: &Node, instructions: String, report: &mut Report<'_>) -> Option<Definition> {
+pub(super) fn read(
+    header: &Node,
+    instructions: String,
+    report: &mut Report<'_>,
+) -> Option<Definition> {
     let mut fields = Fields::new("the frontmatter", header, report)?;
     fields.require(&["name", "description"]);
     check_unknown_keys(&mut fields);
     let name = usable_name(&mut fields).unwrap_or_default();
-    let description = fields.text("description", MAX_DESCRIPTION_LENGTH).unwrap_or_default();
+    let description = fields
+        .text("description", MAX_DESCRIPTION_LENGTH)
+        .unwrap_or_default();
     let tools = fields.texts(ALLOWED_TOOLS, MAX_LIST_ITEMS);
     Some(Definition {
         model: fields.text("model", MAX_MODEL_LENGTH),
@@ -62,8 +68,13 @@ fn check_unknown_keys(fields: &mut Fields<'_, '_>) {
             fields.report_unknown(&IGNORED_FIELD, entry, KEYS);
             continue;
         };
-        let message = format!("`{}` is not an Amplify key, so it would restrict nothing", entry.key);
-        fields.report.add(&IGNORED_RESTRICTION, entry.key_span.start, message, hint);
+        let message = format!(
+            "`{}` is not an Amplify key, so it would restrict nothing",
+            entry.key
+        );
+        fields
+            .report
+            .add(&IGNORED_RESTRICTION, entry.key_span.start, message, hint);
     }
 }
 
@@ -71,7 +82,9 @@ fn check_unknown_keys(fields: &mut Fields<'_, '_>) {
 fn restriction_hint(key: &str) -> Option<&'static str> {
     const LIST_TOOLS: &str = "list the tools that it may use under `allowed-tools`";
 
-    let letters = key.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let letters = key
+        .to_lowercase()
+        .replace(|c: char| !c.is_alphanumeric(), "");
     Some(match letters.as_str() {
         "maxiterations" | "maxturns" | "maxsteps" => "write `maxIterations`",
         "timeout" | "timeoutms" | "timeoutmins" => "write `timeout`, in milliseconds",
@@ -89,10 +102,17 @@ fn restriction_hint(key: &str) -> Option<&'static str> {
 /// Amplify takes any text as a name, but it also names the agent's folder.
 fn usable_name(fields: &mut Fields<'_, '_>) -> Option<String> {
     let name = fields.text("name", name::MAX_LENGTH)?;
-    if name.contains(|c: char| c.is_control() || "/\\:".contains(c)) || name.chars().all(|c| c == '.') {
-        let hint = format!("write `name: {}`", name::derive(&name).as_deref().unwrap_or("my-agent"));
+    if name.contains(|c: char| c.is_control() || "/\\:".contains(c))
+        || name.chars().all(|c| c == '.')
+    {
+        let hint = format!(
+            "write `name: {}`",
+            name::derive(&name).as_deref().unwrap_or("my-agent")
+        );
         let message = "invalid name: it must be usable as the name of a folder";
-        fields.report.add(&INVALID_NAME, fields.get("name")?.span.start, message, hint);
+        fields
+            .report
+            .add(&INVALID_NAME, fields.get("name")?.span.start, message, hint);
     }
     Some(name)
 }

@@ -86,12 +86,20 @@ impl Planned {
             fields: Vec::new(),
             preview: None,
         };
-        Self { item, is_shown: true, staged: None, record: None }
+        Self {
+            item,
+            is_shown: true,
+            staged: None,
+            record: None,
+        }
     }
 
     pub fn fail(&mut self, error: &Error) {
-        let status =
-            if error.code == ErrorCode::Conflict { ExportStatus::Conflict } else { ExportStatus::Blocked };
+        let status = if error.code == ErrorCode::Conflict {
+            ExportStatus::Conflict
+        } else {
+            ExportStatus::Blocked
+        };
         self.settle(status, files::explained(error));
     }
 
@@ -114,7 +122,9 @@ pub(super) fn commit(writer: &Writer<'_>, planned: &mut [Planned], lock: &mut Lo
     }
     for Planned { item, record, .. } in planned {
         match record.take() {
-            Some(Record::Keep(target_name, export)) => lock.record_export(item.target, target_name, export),
+            Some(Record::Keep(target_name, export)) => {
+                lock.record_export(item.target, target_name, export)
+            }
             Some(Record::Forget(target_name)) => lock.forget_export(item.target, &target_name),
             None => {}
         }

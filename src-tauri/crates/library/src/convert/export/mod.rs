@@ -54,22 +54,39 @@ rolecall_formats::keywords! {
 impl Project {
     /// One item for each definition and target, then one for each export that is pruned.
     pub fn export(&self, request: &ExportRequest) -> Result<Vec<ExportItem>> {
-        let writer = (request.mode == ExportMode::Write).then(|| self.writer(Reason::Export)).transpose()?;
+        let writer = (request.mode == ExportMode::Write)
+            .then(|| self.writer(Reason::Export))
+            .transpose()?;
         let mut lock = self.lock(request.scope)?;
         let targets = targets(request, &lock)?;
         let rows = self.rows()?;
         let covered = covered(&rows, request)?;
 
-        let targets =
-            targets.iter().map(|&tool| Target::new(self, tool, request.scope, &rows, &covered)).collect();
-        let planner = Planner { project: self, request, targets, lock: &lock, writer: writer.as_ref() };
-        let mut planned: Vec<_> = covered.par_iter().flat_map_iter(|row| planner.plan(row)).collect();
+        let targets = targets
+            .iter()
+            .map(|&tool| Target::new(self, tool, request.scope, &rows, &covered))
+            .collect();
+        let planner = Planner {
+            project: self,
+            request,
+            targets,
+            lock: &lock,
+            writer: writer.as_ref(),
+        };
+        let mut planned: Vec<_> = covered
+            .par_iter()
+            .flat_map_iter(|row| planner.plan(row))
+            .collect();
         planned.extend(planner.prune(&rows));
         if let Some(writer) = &writer {
             item::commit(writer, &mut planned, &mut lock)?;
             lock.save(writer)?;
         }
-        Ok(planned.into_iter().filter(|planned| planned.is_shown).map(|planned| planned.item).collect())
+        Ok(planned
+            .into_iter()
+            .filter(|planned| planned.is_shown)
+            .map(|planned| planned.item)
+            .collect())
     }
 
     /// `target_name` is portable, so the path is always directly in the tool's agents folder.
@@ -89,8 +106,10 @@ impl Project {
     ) -> Option<&'a Exported> {
         let text = disk::path_text(path);
         let target_name = file_stem(&text);
-        let is_there =
-            || dunce::canonicalize(self.export_path(tool, scope, target_name)).is_ok_and(|real| real == path);
+        let is_there = || {
+            dunce::canonicalize(self.export_path(tool, scope, target_name))
+                .is_ok_and(|real| real == path)
+        };
         lock.exported(tool, target_name).filter(|_| is_there())
     }
 
@@ -103,32 +122,40 @@ impl Project {
         scope: Scope,
         lock: &Lock,
     ) -> bool {
-        self.export_at(path, tool, scope, lock).is_some_and(|export| export.name == name)
+        self.export_at(path, tool, scope, lock)
+            .is_some_and(|export| export.name == name)
     }
 }
 
 fn targets(request: &ExportRequest, lock: &Lock) -> Result<Vec<Tool>> {
     let usage = |message: &str| {
         let choices = TARGETS.map(Tool::as_str).join(", ");
-        Err(Error::new(ErrorCode::Usage, message).with_hint(format!("give --to one or more of {choices}")))
+        Err(Error::new(ErrorCode::Usage, message)
+            .with_hint(format!("give --to one or more of {choices}")))
     };
     let mut targets = request.targets.clone();
     if targets.is_empty() {
-        targets.extend(TARGETS.iter().filter(|target| lock.records.exports.contains_key(target)));
+        targets.extend(
+            TARGETS
+                .iter()
+                .filter(|target| lock.records.exports.contains_key(target)),
+        );
     }
     let mut seen = HashSet::new();
     targets.retain(|&target| seen.insert(target));
     match &targets[..] {
         [] => usage("nothing was exported before, so there is no tool to export to"),
-        _ if targets.iter().any(|target| !TARGETS.contains(target)) => usage("Pi is not a tool to export to"),
+        _ if targets.iter().any(|target| !TARGETS.contains(target)) => {
+            usage("Pi is not a tool to export to")
+        }
         _ => Ok(targets),
     }
 }
 
 fn covered<'a>(rows: &'a [Row], request: &ExportRequest) -> Result<Vec<&'a Row>> {
     let is_stored_there = |row: &&Row| {
-        let is_there =
-            row.scope != Scope::BuiltIn && row.scope.is_in_project() == request.scope.is_in_project();
+        let is_there = row.scope != Scope::BuiltIn
+            && row.scope.is_in_project() == request.scope.is_in_project();
         is_there && row.tool.is_none() && row.claims_name
     };
     let mut covered: Vec<_> = rows.iter().filter(is_stored_there).collect();

@@ -44,19 +44,28 @@ impl Planner<'_> {
             Subject {
                 row,
                 definition,
-                source: source.and_then(|it| dunce::canonicalize(self.project.root().join(it)).ok()),
+                source: source
+                    .and_then(|it| dunce::canonicalize(self.project.root().join(it)).ok()),
             }
         });
         let plan_for = |target: &Target<'_>| {
             let target_name = export::target_name(&row.name, target.tool);
-            let path = target_name
-                .as_ref()
-                .map(|name| self.project.export_path(target.tool, self.request.scope, name));
-            let mut planned = Planned::new(&row.name, target.tool, path.as_deref(), ExportStatus::Written);
+            let path = target_name.as_ref().map(|name| {
+                self.project
+                    .export_path(target.tool, self.request.scope, name)
+            });
+            let mut planned = Planned::new(
+                &row.name,
+                target.tool,
+                path.as_deref(),
+                ExportStatus::Written,
+            );
             match (&subject, target_name.zip(path)) {
                 (Err(error), _) => planned.fail(error),
-                (_, None) => planned
-                    .settle(ExportStatus::Blocked, "no portable name can be made from its name: rename it"),
+                (_, None) => planned.settle(
+                    ExportStatus::Blocked,
+                    "no portable name can be made from its name: rename it",
+                ),
                 (Ok(subject), Some((name, path))) => {
                     if let Err(error) = self.decide(&mut planned, subject, target, name, &path) {
                         planned.fail(&error);
@@ -80,17 +89,30 @@ impl Planner<'_> {
         if self.would_touch_source(subject, target, &name, existing.as_ref().map(|_| path)) {
             let original = subject.source.as_deref().unwrap_or(path);
             let original = self.project.stored_path(original, self.request.scope);
-            planned.settle(ExportStatus::Source, format!("it came from {original}, which is left alone"));
+            planned.settle(
+                ExportStatus::Source,
+                format!("it came from {original}, which is left alone"),
+            );
             return Ok(());
         }
-        let Export { text, fields, gains } = export::export(subject.definition, &name, target.tool);
+        let Export {
+            text,
+            fields,
+            gains,
+        } = export::export(subject.definition, &name, target.tool);
         if self.request.mode == ExportMode::Preview {
-            planned.item.preview = preview(subject.definition, target.tool, existing.as_ref(), &text);
+            planned.item.preview =
+                preview(subject.definition, target.tool, existing.as_ref(), &text);
         }
         let record = self.lock.exported(target.tool, &name);
-        let is_accepted =
-            |gain: &String| self.request.allow_wider || record.is_some_and(|it| it.accepted.contains(gain));
-        let unaccepted: Vec<_> = gains.iter().filter(|gain| !is_accepted(gain)).map(String::as_str).collect();
+        let is_accepted = |gain: &String| {
+            self.request.allow_wider || record.is_some_and(|it| it.accepted.contains(gain))
+        };
+        let unaccepted: Vec<_> = gains
+            .iter()
+            .filter(|gain| !is_accepted(gain))
+            .map(String::as_str)
+            .collect();
         let digest = export_digest(&text);
         let found_digest = existing.as_ref().map(|file| export_digest(&file.text));
         let is_edited = found_digest
@@ -111,7 +133,10 @@ impl Planner<'_> {
         } else if let Some(rival) = target.rival(subject.row, &name, path) {
             planned.settle(
                 ExportStatus::Conflict,
-                format!("{} has the same name there: rename one of them", rival.source_path),
+                format!(
+                    "{} has the same name there: rename one of them",
+                    rival.source_path
+                ),
             );
         } else if is_edited && !self.request.replace {
             let why = if record.is_some() {
@@ -133,7 +158,12 @@ impl Planner<'_> {
             let Row { scope, .. } = *subject.row;
             planned.record = Some(Record::Keep(
                 name,
-                Exported { name: subject.row.reference(), scope, digest, accepted: gains.clone() },
+                Exported {
+                    name: subject.row.reference(),
+                    scope,
+                    digest,
+                    accepted: gains.clone(),
+                },
             ));
         }
         (planned.item.fields, planned.item.gains) = (fields, gains);
@@ -149,9 +179,17 @@ impl Planner<'_> {
         existing: Option<&Path>,
     ) -> bool {
         let source = subject.source.as_deref().filter(|source| {
-            !self.project.is_export_of(&subject.row.name, source, target.tool, self.request.scope, self.lock)
+            !self.project.is_export_of(
+                &subject.row.name,
+                source,
+                target.tool,
+                self.request.scope,
+                self.lock,
+            )
         });
-        let mut originals = source.into_iter().chain([Path::new(&subject.row.source_path)]);
+        let mut originals = source
+            .into_iter()
+            .chain([Path::new(&subject.row.source_path)]);
         source.is_some_and(|source| target.loads(source, name))
             || existing.is_some_and(|path| originals.any(|original| is_same_file(path, original)))
     }
@@ -164,10 +202,20 @@ impl Planner<'_> {
         text: Option<&str>,
     ) -> Result<()> {
         if let Some(writer) = self.writer {
-            let (name, expected) =
-                (Some(planned.item.name.as_str()), existing.map(|file| file.digest.as_str()));
-            planned.staged =
-                Some(writer.stage(Change { name, path, expected, content: text.map(str::as_bytes) })?.into());
+            let (name, expected) = (
+                Some(planned.item.name.as_str()),
+                existing.map(|file| file.digest.as_str()),
+            );
+            planned.staged = Some(
+                writer
+                    .stage(Change {
+                        name,
+                        path,
+                        expected,
+                        content: text.map(str::as_bytes),
+                    })?
+                    .into(),
+            );
         }
         Ok(())
     }
@@ -182,5 +230,9 @@ fn preview(
 ) -> Option<Box<ExportPreview>> {
     let exported = foreign::read(target, "", text).pop()?.ok()?;
     let diff = files::diff(existing.map(|file| &*file.text), text);
-    Some(Box::new(ExportPreview { before: Reach::of(definition), after: Reach::of_agent(&exported), diff }))
+    Some(Box::new(ExportPreview {
+        before: Reach::of(definition),
+        after: Reach::of_agent(&exported),
+        diff,
+    }))
 }

@@ -28,13 +28,26 @@ impl Planner<'_> {
         };
         let mut pruned = Vec::new();
         for target in &self.targets {
-            let records = self.lock.records.exports.get(&target.tool).into_iter().flatten();
+            let records = self
+                .lock
+                .records
+                .exports
+                .get(&target.tool)
+                .into_iter()
+                .flatten();
             let stale = records.filter(|(name, record)| {
                 !target.is_claimed(name) && (self.request.prune || is_orphan(record))
             });
             pruned.extend(stale.map(|(name, record)| {
-                let path = self.project.export_path(target.tool, self.request.scope, name);
-                let mut planned = Planned::new(&record.name, target.tool, Some(&path), ExportStatus::Removed);
+                let path = self
+                    .project
+                    .export_path(target.tool, self.request.scope, name);
+                let mut planned = Planned::new(
+                    &record.name,
+                    target.tool,
+                    Some(&path),
+                    ExportStatus::Removed,
+                );
                 planned.record = Some(Record::Forget(name.clone()));
                 if let Err(error) = self.remove(&mut planned, record, &path) {
                     planned.fail(&error);

@@ -20,17 +20,26 @@ pub(super) struct Target<'a> {
 }
 
 impl<'a> Target<'a> {
-    pub fn new(project: &Project, tool: Tool, scope: Scope, rows: &'a [Row], covered: &[&'a Row]) -> Self {
+    pub fn new(
+        project: &Project,
+        tool: Tool,
+        scope: Scope,
+        rows: &'a [Row],
+        covered: &[&'a Row],
+    ) -> Self {
         let places = project.tool_locations(tool, scope).into_iter();
-        let is_there =
-            |row: &&Row| row.tool == Some(tool) && row.scope.is_in_project() == scope.is_in_project();
+        let is_there = |row: &&Row| {
+            row.tool == Some(tool) && row.scope.is_in_project() == scope.is_in_project()
+        };
         let mut residents = HashMap::<_, Vec<_>>::new();
         for row in rows.iter().filter(is_there).filter(|row| row.claims_name) {
             residents.entry(row.name.as_str()).or_default().push(row);
         }
         Self {
             tool,
-            places: places.filter_map(|place| dunce::canonicalize(place.root).ok()).collect(),
+            places: places
+                .filter_map(|place| dunce::canonicalize(place.root).ok())
+                .collect(),
             residents,
             claims: covered
                 .iter()
@@ -47,13 +56,22 @@ impl<'a> Target<'a> {
     /// Whether the tool loads `source`, a real path: from one of its places, or through a link as `name`.
     pub fn loads(&self, source: &Path, name: &str) -> bool {
         self.places.iter().any(|place| source.starts_with(place))
-            || self.files_named(name).any(|row| is_same_file(Path::new(&row.source_path), source))
+            || self
+                .files_named(name)
+                .any(|row| is_same_file(Path::new(&row.source_path), source))
     }
 
     /// Another definition or file with the name. The target would pick either, or merge the two.
     pub fn rival(&self, row: &Row, name: &str, path: &Path) -> Option<&Row> {
-        let definition = self.claims.get(name).copied().filter(|first| first.id != row.id);
-        definition.or_else(|| self.files_named(name).find(|file| Path::new(&file.source_path) != path))
+        let definition = self
+            .claims
+            .get(name)
+            .copied()
+            .filter(|first| first.id != row.id);
+        definition.or_else(|| {
+            self.files_named(name)
+                .find(|file| Path::new(&file.source_path) != path)
+        })
     }
 
     fn files_named(&self, name: &str) -> impl Iterator<Item = &'a Row> {

@@ -28,27 +28,40 @@ pub(super) struct Installed<'a> {
 
 impl<'a> Installed<'a> {
     pub fn new(folder: &'a Path, rows: &'a [Row], origins: HashMap<i64, Provenance>) -> Self {
-        let native = rows.iter().rev().filter(|row| row.tool.is_none() && row.claims_name);
-        let inside = native.clone().filter(|row| Path::new(&row.source_path).starts_with(folder));
+        let native = rows
+            .iter()
+            .rev()
+            .filter(|row| row.tool.is_none() && row.claims_name);
+        let inside = native
+            .clone()
+            .filter(|row| Path::new(&row.source_path).starts_with(folder));
         Self {
             folder,
             by_name: inside.clone().map(|row| (row.name.as_str(), row)).collect(),
-            by_path: inside.map(|row| (Path::new(&row.source_path), row)).collect(),
-            effective: native.filter(|row| row.effective).map(|row| (row.name.as_str(), row)).collect(),
+            by_path: inside
+                .map(|row| (Path::new(&row.source_path), row))
+                .collect(),
+            effective: native
+                .filter(|row| row.effective)
+                .map(|row| (row.name.as_str(), row))
+                .collect(),
             origins,
         }
     }
 
     /// A warning when the folder, with the new files of `plans`, holds more than OpenWaggle reads.
     pub fn crowding(&self, plans: &[ImportPlan]) -> Option<String> {
-        let is_new =
-            |plan: &&ImportPlan| plan.status == PlanStatus::Ready && plan.existing_content_digest.is_none();
-        (self.by_path.len() + plans.iter().filter(is_new).count() > OPENWAGGLE_MOST_FILES).then(|| {
-            format!(
-                "OpenWaggle would refuse {}: it reads at most 1,000 files a folder",
-                self.folder.display()
-            )
-        })
+        let is_new = |plan: &&ImportPlan| {
+            plan.status == PlanStatus::Ready && plan.existing_content_digest.is_none()
+        };
+        (self.by_path.len() + plans.iter().filter(is_new).count() > OPENWAGGLE_MOST_FILES).then(
+            || {
+                format!(
+                    "OpenWaggle would refuse {}: it reads at most 1,000 files a folder",
+                    self.folder.display()
+                )
+            },
+        )
     }
 
     pub fn is_defined(&self, name: &str) -> bool {
@@ -57,27 +70,39 @@ impl<'a> Installed<'a> {
 
     /// The definition that holds `name`, or else the one whose file is called so.
     pub fn holder(&self, name: &str) -> Option<&'a Row> {
-        self.by_name.get(name).or_else(|| self.by_path.get(&*self.usual_path(name))).copied()
+        self.by_name
+            .get(name)
+            .or_else(|| self.by_path.get(&*self.usual_path(name)))
+            .copied()
     }
 
     /// Whether `row` was imported from this file, and from this entry of it.
     pub fn is_from(&self, row: &Row, source_path: &str, source_name: Option<&str>) -> bool {
         let origin = self.origins.get(&row.id);
-        origin.is_some_and(|it| it.source_path == source_path && it.source_name.as_deref() == source_name)
+        origin.is_some_and(|it| {
+            it.source_path == source_path && it.source_name.as_deref() == source_name
+        })
     }
 
     /// Gives `plan` its destination, and the status that follows from what is there.
     pub fn place(&self, plan: &mut ImportPlan, request: &ImportRequest, source: &Path) {
-        let Some(definition) = &plan.document else { return };
+        let Some(definition) = &plan.document else {
+            return;
+        };
         let holder = self.holder(&plan.name);
-        let destination = holder.map_or_else(|| self.usual_path(&plan.name), |row| (&row.source_path).into());
+        let destination = holder.map_or_else(
+            || self.usual_path(&plan.name),
+            |row| (&row.source_path).into(),
+        );
         plan.destination_path = disk::path_text(&destination);
         let existing = match Existing::read(&destination) {
             Ok(existing) => existing,
             Err(error) => return plan.fail(&error),
         };
         let replaced = existing.as_ref().map(|file| &*file.text);
-        plan.diff = request.with_diffs.then(|| files::diff(replaced, &v1::write(definition)));
+        plan.diff = request
+            .with_diffs
+            .then(|| files::diff(replaced, &v1::write(definition)));
         plan.existing_content_digest = existing.map(|file| file.digest);
         plan.warnings.extend(self.shadowing(plan));
 
@@ -85,34 +110,55 @@ impl<'a> Installed<'a> {
             let (status, why) = self.obstacle(plan, holder, source);
             plan.raise(status, why);
         }
-        if request.expected_digest.is_some() && request.expected_digest != plan.existing_content_digest {
-            plan.raise(PlanStatus::Blocked, "the destination has changed since --expected-digest was read");
+        if request.expected_digest.is_some()
+            && request.expected_digest != plan.existing_content_digest
+        {
+            plan.raise(
+                PlanStatus::Blocked,
+                "the destination has changed since --expected-digest was read",
+            );
         }
     }
 
-    fn obstacle(&self, plan: &ImportPlan, holder: Option<&Row>, source: &Path) -> (PlanStatus, String) {
+    fn obstacle(
+        &self,
+        plan: &ImportPlan,
+        holder: Option<&Row>,
+        source: &Path,
+    ) -> (PlanStatus, String) {
         const KEEP_BOTH: &str = "--name or --rename-clashes keeps both";
 
         let path = &plan.destination_path;
         match holder {
-            _ if dunce::canonicalize(path).is_ok_and(|real| real == source) => {
-                (PlanStatus::Blocked, "the source is already a definition in that scope".to_owned())
-            }
-            Some(row) if row.name != plan.name => {
-                (PlanStatus::Blocked, format!("{path} holds another definition, `{}`: {KEEP_BOTH}", row.name))
-            }
+            _ if dunce::canonicalize(path).is_ok_and(|real| real == source) => (
+                PlanStatus::Blocked,
+                "the source is already a definition in that scope".to_owned(),
+            ),
+            Some(row) if row.name != plan.name => (
+                PlanStatus::Blocked,
+                format!(
+                    "{path} holds another definition, `{}`: {KEEP_BOTH}",
+                    row.name
+                ),
+            ),
             Some(row) if self.is_from(row, &plan.source_path, plan.source_name.as_deref()) => (
                 PlanStatus::Conflict,
-                "it is already imported: a refresh keeps your edits, and --replace starts afresh".to_owned(),
+                "it is already imported: a refresh keeps your edits, and --replace starts afresh"
+                    .to_owned(),
             ),
-            _ => (PlanStatus::Conflict, format!("{path} exists: --replace overwrites it, and {KEEP_BOTH}")),
+            _ => (
+                PlanStatus::Conflict,
+                format!("{path} exists: --replace overwrites it, and {KEEP_BOTH}"),
+            ),
         }
     }
 
     fn shadowing(&self, plan: &ImportPlan) -> Option<String> {
         let Row { scope, .. } = self.effective.get(plan.name.as_str())?;
         match plan.target_scope.cmp(scope) {
-            Ordering::Less => Some(format!("it takes the place of the {scope} agent of that name")),
+            Ordering::Less => Some(format!(
+                "it takes the place of the {scope} agent of that name"
+            )),
             Ordering::Greater => Some(format!("it is shadowed by the {scope} agent of that name")),
             Ordering::Equal => None,
         }

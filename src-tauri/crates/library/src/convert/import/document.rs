@@ -36,7 +36,11 @@ impl Document {
             source_tool: source_tool(file.tool),
             source_path: project.stored_path(&file.path, scope),
             source_name: candidate.entry().map(str::to_owned),
-            source_digest: file.digest(&candidate, |path| project.stored_path(path, scope), str::to_owned),
+            source_digest: file.digest(
+                &candidate,
+                |path| project.stored_path(path, scope),
+                str::to_owned,
+            ),
             display_name: candidate.name,
             before: candidate.reach,
             is_v1: candidate.is_v1,
@@ -44,7 +48,12 @@ impl Document {
         }
     }
 
-    pub fn unreadable(name: &str, source_tool: SourceTool, source_path: String, error: &Error) -> Self {
+    pub fn unreadable(
+        name: &str,
+        source_tool: SourceTool,
+        source_path: String,
+        error: &Error,
+    ) -> Self {
         Self {
             display_name: name.to_owned(),
             source_tool,
@@ -58,7 +67,12 @@ impl Document {
     }
 
     /// A plan with no destination yet, which is `ready` or `blocked`.
-    pub fn plan(self, target_scope: Scope, tools: Option<&[String]>, catalog: &Catalog) -> ImportPlan {
+    pub fn plan(
+        self,
+        target_scope: Scope,
+        tools: Option<&[String]>,
+        catalog: &Catalog,
+    ) -> ImportPlan {
         let mut plan = ImportPlan {
             schema_version: SCHEMA_VERSION,
             name: self.display_name,
@@ -94,7 +108,9 @@ impl Document {
             }
             Err(problems) => problems,
         };
-        problems.into_iter().for_each(|problem| plan.raise(PlanStatus::Blocked, problem));
+        problems
+            .into_iter()
+            .for_each(|problem| plan.raise(PlanStatus::Blocked, problem));
         plan
     }
 }
@@ -107,10 +123,15 @@ pub(in crate::convert) fn fit_to_catalog(
     lists_are_final: bool,
 ) -> Vec<String> {
     let mut problems = Vec::new();
-    for problem in
-        catalog.check(&Semantics::of(&draft.definition)).into_iter().filter(|found| found.is_error())
+    for problem in catalog
+        .check(&Semantics::of(&draft.definition))
+        .into_iter()
+        .filter(|found| found.is_error())
     {
-        let resource = problem.resource.as_deref().and_then(|resource| resource.parse().ok());
+        let resource = problem
+            .resource
+            .as_deref()
+            .and_then(|resource| resource.parse().ok());
         match resource.zip(problem.value.as_deref()) {
             _ if problem.code == UNSUPPORTED_REASONING.id => draft.drop_reasoning(),
             Some((resource, value))
@@ -119,9 +140,9 @@ pub(in crate::convert) fn fit_to_catalog(
             {
                 draft.drop_reference(resource, value);
             }
-            _ => problems.push(
-                problem.hint.map_or(problem.message.clone(), |hint| format!("{}: {hint}", problem.message)),
-            ),
+            _ => problems.push(problem.hint.map_or(problem.message.clone(), |hint| {
+                format!("{}: {hint}", problem.message)
+            })),
         }
     }
     problems
@@ -131,7 +152,11 @@ impl ImportPlan {
     /// Makes the draft this plan's document. Returns `problems` with whatever keeps its file from being valid.
     fn take(&mut self, draft: Draft, mut problems: Vec<String>) -> Vec<String> {
         self.warnings.extend(draft.openwaggle_warning());
-        let Draft { mut definition, fields, .. } = draft;
+        let Draft {
+            mut definition,
+            fields,
+            ..
+        } = draft;
         self.fields = fields;
         self.after = Some(Reach::of(&definition));
         if definition.name.is_empty() || definition.instructions.is_empty() {
@@ -148,10 +173,17 @@ impl ImportPlan {
         });
         let text = v1::write(&definition);
         let faults = native::read(Dialect::Openwaggle, &definition.name, &text).diagnostics;
-        problems.extend(faults.into_iter().filter(|fault| fault.is_error()).map(|fault| fault.message));
+        problems.extend(
+            faults
+                .into_iter()
+                .filter(|fault| fault.is_error())
+                .map(|fault| fault.message),
+        );
         if text.len() > OPENWAGGLE_MOST_BYTES {
-            self.warnings
-                .push("OpenWaggle would refuse the whole folder, since this file is over 64 KiB".to_owned());
+            self.warnings.push(
+                "OpenWaggle would refuse the whole folder, since this file is over 64 KiB"
+                    .to_owned(),
+            );
         }
         self.name.clone_from(&definition.name);
         self.document = Some(definition);

@@ -18,7 +18,9 @@ impl Project {
         let real = dunce::canonicalize(&folder.path).unwrap_or_else(|_| folder.path.clone());
         let mut places = self.locations();
         places.retain(|place| {
-            place.tool.is_some_and(|tool| folder.tool.is_none_or(|wanted| wanted == tool))
+            place
+                .tool
+                .is_some_and(|tool| folder.tool.is_none_or(|wanted| wanted == tool))
                 && place.root.starts_with(&real)
                 && place.root.exists()
         });
@@ -29,7 +31,10 @@ impl Project {
                 Some(_) => &["md", "mdc", "markdown"],
                 None => &["md", "mdc", "markdown", "toml", "json", "jsonc"],
             };
-            let layout = Layout::Files { extensions, subfolders: true };
+            let layout = Layout::Files {
+                extensions,
+                subfolders: true,
+            };
             // The path as it was given may name a tool that its real path does not.
             places.push(Location {
                 scope: Scope::Project,
@@ -41,9 +46,17 @@ impl Project {
         let (mut files, mut misnamed) = (Vec::new(), Vec::new());
         for place in places {
             for found in discovery::walk(&place).found {
-                let list = if found.is_misnamed() { &mut misnamed } else { &mut files };
+                let list = if found.is_misnamed() {
+                    &mut misnamed
+                } else {
+                    &mut files
+                };
                 let path = place.source_path(&found.path);
-                list.push(ImportSource { path, tool: place.tool, source_name: folder.source_name.clone() });
+                list.push(ImportSource {
+                    path,
+                    tool: place.tool,
+                    source_name: folder.source_name.clone(),
+                });
             }
         }
         for list in [&mut files, &mut misnamed] {
@@ -61,10 +74,18 @@ impl Project {
         installed: &Installed<'_>,
     ) -> Vec<SkippedFile> {
         let is_export = |found: &mut Found| {
-            let export = self.export_at(&found.real_path, tool_of(found.document.source_tool), scope, lock);
-            export.filter(|export| found.is_from_folder && installed.is_defined(&export.name)).is_some_and(
-                |export| read_text(&found.real_path).is_ok_and(|text| export_digest(&text) == export.digest),
-            )
+            let export = self.export_at(
+                &found.real_path,
+                tool_of(found.document.source_tool),
+                scope,
+                lock,
+            );
+            export
+                .filter(|export| found.is_from_folder && installed.is_defined(&export.name))
+                .is_some_and(|export| {
+                    read_text(&found.real_path)
+                        .is_ok_and(|text| export_digest(&text) == export.digest)
+                })
         };
         let skip = |found: Found| SkippedFile {
             source_path: found.document.source_path,

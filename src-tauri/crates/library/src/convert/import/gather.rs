@@ -39,25 +39,35 @@ impl Project {
         for source in sources {
             if source.path.is_dir() {
                 let (files, misnamed) = self.files_in(source);
-                wanted.extend(files.into_iter().map(|source| Wanted { source, is_from_folder: true }));
-                skipped.extend(
-                    misnamed
-                        .iter()
-                        .map(|file| self.skip(file, scope, "its extension is not one that is read there")),
-                );
+                wanted.extend(files.into_iter().map(|source| Wanted {
+                    source,
+                    is_from_folder: true,
+                }));
+                skipped.extend(misnamed.iter().map(|file| {
+                    self.skip(file, scope, "its extension is not one that is read there")
+                }));
             } else {
-                wanted.push(Wanted { source: source.clone(), is_from_folder: false });
+                wanted.push(Wanted {
+                    source: source.clone(),
+                    is_from_folder: false,
+                });
             }
         }
         let is_alone = sources.len() == 1;
-        let converted: Result<Vec<_>> =
-            wanted.par_iter().map(|wanted| self.convert_file(wanted, scope, is_alone)).collect();
+        let converted: Result<Vec<_>> = wanted
+            .par_iter()
+            .map(|wanted| self.convert_file(wanted, scope, is_alone))
+            .collect();
 
         let (mut found, mut seen) = (Vec::new(), HashSet::new());
         for outcome in converted?.into_iter().flatten() {
             match outcome {
                 Ok(agent) => {
-                    let Document { source_name, display_name, .. } = &agent.document;
+                    let Document {
+                        source_name,
+                        display_name,
+                        ..
+                    } = &agent.document;
                     if seen.insert((
                         agent.real_path.clone(),
                         source_name.as_ref().unwrap_or(display_name).clone(),
@@ -77,7 +87,10 @@ impl Project {
         scope: Scope,
         is_alone: bool,
     ) -> Result<Vec<Result<Found, SkippedFile>>> {
-        let Wanted { source, is_from_folder } = wanted;
+        let Wanted {
+            source,
+            is_from_folder,
+        } = wanted;
         let skip = |reason| Err(self.skip(source, scope, reason));
         if *is_from_folder && source.path.ends_with("SKILL.md") {
             return Ok(vec![skip("it is a skill")]);
@@ -89,7 +102,11 @@ impl Project {
         };
         let candidates = file.candidates(declared.as_deref().or(source.source_name.as_deref()));
         if candidates.is_empty() {
-            let entries = file.candidates(None).into_iter().map(|found| found.name).collect::<Vec<_>>();
+            let entries = file
+                .candidates(None)
+                .into_iter()
+                .map(|found| found.name)
+                .collect::<Vec<_>>();
             return if *is_from_folder {
                 Ok(vec![skip("it holds no agent")])
             } else {
@@ -112,15 +129,30 @@ impl Project {
     }
 
     fn skip(&self, source: &ImportSource, scope: Scope, reason: &str) -> SkippedFile {
-        SkippedFile { source_path: self.stored_path(&source.path, scope), reason: reason.to_owned() }
+        SkippedFile {
+            source_path: self.stored_path(&source.path, scope),
+            reason: reason.to_owned(),
+        }
     }
 
     fn unreadable_source(&self, source: &ImportSource, scope: Scope, error: &Error) -> Found {
-        let tool = source.tool.or_else(|| Reader::of_path(&source.path)?.tool()).unwrap_or(Tool::Pi);
+        let tool = source
+            .tool
+            .or_else(|| Reader::of_path(&source.path)?.tool())
+            .unwrap_or(Tool::Pi);
         let path = self.stored_path(&source.path, scope);
-        let document =
-            Document::unreadable(foreign::file_stem(&path), source_tool(tool), path.clone(), error);
-        Found { document, real_path: source.path.clone(), is_renamed: false, is_from_folder: false }
+        let document = Document::unreadable(
+            foreign::file_stem(&path),
+            source_tool(tool),
+            path.clone(),
+            error,
+        );
+        Found {
+            document,
+            real_path: source.path.clone(),
+            is_renamed: false,
+            is_from_folder: false,
+        }
     }
 }
 
@@ -129,24 +161,38 @@ pub(super) fn demand_one(found: &mut Vec<Found>) {
     if found.len() > 1 {
         let names: Vec<_> = found
             .iter()
-            .map(|it| it.document.source_name.as_ref().unwrap_or(&it.document.display_name).as_str())
+            .map(|it| {
+                it.document
+                    .source_name
+                    .as_ref()
+                    .unwrap_or(&it.document.display_name)
+                    .as_str()
+            })
             .collect();
-        let error =
-            Error::new(ErrorCode::Blocked, format!("it holds {} agents ({})", names.len(), names.join(", ")))
-                .with_hint("choose one with --source-name, or take them all with --all");
+        let error = Error::new(
+            ErrorCode::Blocked,
+            format!("it holds {} agents ({})", names.len(), names.join(", ")),
+        )
+        .with_hint("choose one with --source-name, or take them all with --all");
         found.truncate(1);
-        let Document { source_tool, source_path, .. } = &found[0].document;
-        found[0].document = Document::unreadable(source_path, *source_tool, source_path.clone(), &error);
+        let Document {
+            source_tool,
+            source_path,
+            ..
+        } = &found[0].document;
+        found[0].document =
+            Document::unreadable(source_path, *source_tool, source_path.clone(), &error);
     }
 }
 
 fn no_entry(source: &ImportSource, entries: &[String]) -> Error {
     let path = source.path.display();
     match &source.source_name {
-        Some(name) if !entries.is_empty() => {
-            Error::new(ErrorCode::NotFound, format!("{path} has no agent named `{name}`"))
-                .with_hint(format!("it has {}", entries.join(", ")))
-        }
+        Some(name) if !entries.is_empty() => Error::new(
+            ErrorCode::NotFound,
+            format!("{path} has no agent named `{name}`"),
+        )
+        .with_hint(format!("it has {}", entries.join(", "))),
         _ => Error::new(ErrorCode::NotFound, format!("{path} holds no agent"))
             .with_hint("Codex keeps them in [agents.NAME] tables, and OpenCode under \"agent\""),
     }

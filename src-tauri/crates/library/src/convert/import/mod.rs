@@ -79,12 +79,19 @@ impl Project {
         if let Some(scope) = request.scope {
             return self.import_into(scope, &request.sources, request);
         }
-        let (shared, personal): (Vec<_>, Vec<_>) =
-            request.sources.iter().cloned().partition(|source| self.holds(&source.path));
+        let (shared, personal): (Vec<_>, Vec<_>) = request
+            .sources
+            .iter()
+            .cloned()
+            .partition(|source| self.holds(&source.path));
         let mut all = ImportBatch::default();
         for (scope, sources) in [(Scope::Project, shared), (Scope::User, personal)] {
             if !sources.is_empty() {
-                let ImportBatch { items, skipped, warnings } = self.import_into(scope, &sources, request)?;
+                let ImportBatch {
+                    items,
+                    skipped,
+                    warnings,
+                } = self.import_into(scope, &sources, request)?;
                 all.items.extend(items);
                 all.skipped.extend(skipped);
                 all.warnings.extend(warnings);
@@ -100,7 +107,9 @@ impl Project {
         request: &ImportRequest,
     ) -> Result<ImportBatch> {
         let folder = self.import_folder(scope)?;
-        let writer = (!request.dry_run).then(|| self.writer(Reason::Import)).transpose()?;
+        let writer = (!request.dry_run)
+            .then(|| self.writer(Reason::Import))
+            .transpose()?;
         let mut lock = self.lock(scope)?;
         let (rows, catalog) = (self.rows()?, self.catalog()?);
         let installed = Installed::new(&folder, &rows, self.provenances()?);
@@ -112,7 +121,12 @@ impl Project {
         check_name(request, found.len())?;
         names::settle(&mut found, request, &installed);
 
-        let plan_one = |Found { document, real_path, is_renamed, .. }| {
+        let plan_one = |Found {
+                            document,
+                            real_path,
+                            is_renamed,
+                            ..
+                        }| {
             let mut plan = Document::plan(document, scope, request.tools.as_deref(), &catalog);
             installed.place(&mut plan, request, &real_path);
             (plan, (real_path, is_renamed))
@@ -120,17 +134,28 @@ impl Project {
         let (mut items, sources): (Vec<_>, Vec<_>) = found.into_par_iter().map(plan_one).unzip();
         if let Some(writer) = writer {
             plan::apply(&writer, &mut items, request.replace)?;
-            let written = items.iter().zip(&sources).filter(|(plan, _)| plan.content_digest.is_some());
+            let written = items
+                .iter()
+                .zip(&sources)
+                .filter(|(plan, _)| plan.content_digest.is_some());
             for (plan, (source, is_renamed)) in written.clone() {
                 let name = is_renamed.then(|| plan.name.clone());
-                let choices = Choices { name, tools: request.tools.clone(), accepted: Vec::new() };
+                let choices = Choices {
+                    name,
+                    tools: request.tools.clone(),
+                    accepted: Vec::new(),
+                };
                 lock.set_choices(scope, &plan.name, choices);
                 self.adopt_export(plan, source, &mut lock);
             }
             self.remember_sources(written.map(|(_, (source, _))| source.as_path()).collect())?;
             lock.save(&writer)?;
         }
-        Ok(ImportBatch { warnings: installed.crowding(&items).into_iter().collect(), items, skipped })
+        Ok(ImportBatch {
+            warnings: installed.crowding(&items).into_iter().collect(),
+            items,
+            skipped,
+        })
     }
 
     /// An export that is imported over its own definition is that definition's source from then on.
@@ -155,13 +180,19 @@ impl Project {
 
 fn check_name(request: &ImportRequest, agents: usize) -> Result<()> {
     let usage = |message: String, hint| Err(Error::new(ErrorCode::Usage, message).with_hint(hint));
-    match request.name.as_deref().map(|chosen| (chosen, name::check(chosen))) {
-        Some((chosen, Err(rule))) => {
-            usage(format!("`{chosen}` is not a portable name: {rule}"), "choose another")
-        }
-        Some(_) if agents > 1 => {
-            usage(format!("one name cannot serve {agents} agents"), "use --rename-clashes")
-        }
+    match request
+        .name
+        .as_deref()
+        .map(|chosen| (chosen, name::check(chosen)))
+    {
+        Some((chosen, Err(rule))) => usage(
+            format!("`{chosen}` is not a portable name: {rule}"),
+            "choose another",
+        ),
+        Some(_) if agents > 1 => usage(
+            format!("one name cannot serve {agents} agents"),
+            "use --rename-clashes",
+        ),
         _ => Ok(()),
     }
 }

@@ -10,7 +10,9 @@ use super::{Document, ImportRequest};
 
 pub(super) fn settle(found: &mut [Found], request: &ImportRequest, installed: &Installed<'_>) {
     if let Some(chosen) = &request.name {
-        found.iter_mut().for_each(|found| found.rename(chosen, "chosen with --name"));
+        found
+            .iter_mut()
+            .for_each(|found| found.rename(chosen, "chosen with --name"));
     } else if request.rename_clashes {
         rename_clashes(found, request.replace, installed);
     } else {
@@ -25,14 +27,22 @@ fn block_clashes(found: &mut [Found]) {
     let mut claims = HashMap::<String, Vec<String>>::new();
     for found in found.iter() {
         if let Some(name) = found.name() {
-            claims.entry(name.to_owned()).or_default().push(found.document.source_path.clone());
+            claims
+                .entry(name.to_owned())
+                .or_default()
+                .push(found.document.source_path.clone());
         }
     }
     for Found { document, .. } in found {
-        let Ok(draft) = &mut document.draft else { continue };
+        let Ok(draft) = &mut document.draft else {
+            continue;
+        };
         let name = &draft.definition.name;
         let problem = match claims.get(name).map(Vec::as_slice) {
-            _ if name.is_empty() => format!("no portable name can be made from `{}`", document.display_name),
+            _ if name.is_empty() => format!(
+                "no portable name can be made from `{}`",
+                document.display_name
+            ),
             Some(sources @ [_, _, ..]) => {
                 format!(
                     "{} sources claim this name ({})",
@@ -42,20 +52,35 @@ fn block_clashes(found: &mut [Found]) {
             }
             _ => continue,
         };
-        draft.blockers.push(format!("{problem}: use --name or --rename-clashes"));
+        draft
+            .blockers
+            .push(format!("{problem}: use --name or --rename-clashes"));
     }
 }
 
 fn rename_clashes(found: &mut [Found], replace: bool, installed: &Installed<'_>) {
-    let claimed: HashSet<String> = found.iter().filter_map(|found| found.name().map(str::to_owned)).collect();
+    let claimed: HashSet<String> = found
+        .iter()
+        .filter_map(|found| found.name().map(str::to_owned))
+        .collect();
     let mut given = HashSet::new();
     let mut next_number = HashMap::<String, usize>::new();
     for found in found {
-        let Some(own) = found.name().map(str::to_owned) else { continue };
-        let base = if own.is_empty() { fallback(&found.document) } else { own.clone() };
+        let Some(own) = found.name().map(str::to_owned) else {
+            continue;
+        };
+        let base = if own.is_empty() {
+            fallback(&found.document)
+        } else {
+            own.clone()
+        };
         let is_free = |name: &String| {
             // Importing again must find the earlier copy, not make another beside it.
-            let Document { source_path, source_name, .. } = &found.document;
+            let Document {
+                source_path,
+                source_name,
+                ..
+            } = &found.document;
             let is_available = installed.holder(name).is_none_or(|row| {
                 let is_earlier_copy = installed.is_from(row, source_path, source_name.as_deref());
                 row.name == *name && (is_earlier_copy || (replace && *name == own))
@@ -78,20 +103,30 @@ fn rename_clashes(found: &mut [Found], replace: bool, installed: &Installed<'_>)
 }
 
 fn fallback(document: &Document) -> String {
-    let from_file =
-        document.source_name.is_none().then(|| name::derive(foreign::file_stem(&document.source_path)));
+    let from_file = document
+        .source_name
+        .is_none()
+        .then(|| name::derive(foreign::file_stem(&document.source_path)));
     from_file.flatten().unwrap_or_else(|| "agent".to_owned())
 }
 
 fn numbered(base: &str, number: usize) -> String {
     let suffix = format!("-{number}");
-    format!("{}{suffix}", &base[..base.len().min(name::MAX_LENGTH - suffix.len())])
+    format!(
+        "{}{suffix}",
+        &base[..base.len().min(name::MAX_LENGTH - suffix.len())]
+    )
 }
 
 impl Found {
     /// Empty when its source gives no portable one, and `None` when it cannot be imported under any.
     fn name(&self) -> Option<&str> {
-        let draft = self.document.draft.as_ref().ok().filter(|draft| draft.blockers.is_empty())?;
+        let draft = self
+            .document
+            .draft
+            .as_ref()
+            .ok()
+            .filter(|draft| draft.blockers.is_empty())?;
         Some(&draft.definition.name)
     }
 

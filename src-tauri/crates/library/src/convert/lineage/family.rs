@@ -28,17 +28,34 @@ impl<'a> Family<'a> {
     pub fn of(project: &'a Project, rows: &'a [Row]) -> Result<Self> {
         let mut foreign = HashMap::<_, Vec<_>>::new();
         for row in rows.iter().filter(|row| row.tool.is_some()) {
-            foreign.entry(Path::new(&row.source_path)).or_default().push(row);
+            foreign
+                .entry(Path::new(&row.source_path))
+                .or_default()
+                .push(row);
         }
         let locks = [Scope::Project, Scope::User].map(|scope| (scope, project.lock(scope).ok()));
-        Ok(Self { project, origins: project.provenances()?, locks, foreign })
+        Ok(Self {
+            project,
+            origins: project.provenances()?,
+            locks,
+            foreign,
+        })
     }
 
     pub fn relatives(&self, row: &Row) -> Vec<Relative> {
-        let source = self.origins.get(&row.id).map(|origin| self.source(row, origin));
-        let locks = self.locks.iter().filter_map(|(place, lock)| Some((*place, lock.as_ref()?)));
+        let source = self
+            .origins
+            .get(&row.id)
+            .map(|origin| self.source(row, origin));
+        let locks = self
+            .locks
+            .iter()
+            .filter_map(|(place, lock)| Some((*place, lock.as_ref()?)));
         let exports = locks.flat_map(|(place, lock)| {
-            lock.records.exports.keys().filter_map(move |&target| self.export(row, target, place, lock))
+            lock.records
+                .exports
+                .keys()
+                .filter_map(move |&target| self.export(row, target, place, lock))
         });
         source.into_iter().chain(exports).collect()
     }
@@ -50,17 +67,32 @@ impl<'a> Family<'a> {
         let relation = match self.project.reopen(row, origin, lock) {
             Ok((file, candidate)) => {
                 // A declared Codex role has the row of the file that holds it.
-                let held =
-                    candidate.included.first().map(|(held, _)| held).filter(|_| file.tool == Tool::Codex);
-                path = held.filter(|held| self.foreign.contains_key(held.as_path())).cloned().unwrap_or(path);
+                let held = candidate
+                    .included
+                    .first()
+                    .map(|(held, _)| held)
+                    .filter(|_| file.tool == Tool::Codex);
+                path = held
+                    .filter(|held| self.foreign.contains_key(held.as_path()))
+                    .cloned()
+                    .unwrap_or(path);
                 let is_unchanged = self.project.is_unchanged(origin, scope, &file, &candidate);
-                if is_unchanged { Relation::Source } else { Relation::ChangedSource }
+                if is_unchanged {
+                    Relation::Source
+                } else {
+                    Relation::ChangedSource
+                }
             }
             Err(error) if error.code == ErrorCode::NotFound => Relation::MissingSource,
             Err(error) if error.code == ErrorCode::Forbidden => Relation::Source,
             Err(_) => Relation::ChangedSource,
         };
-        self.relative(tool_of(origin.source_tool), &path, origin.source_name.as_deref(), relation)
+        self.relative(
+            tool_of(origin.source_tool),
+            &path,
+            origin.source_name.as_deref(),
+            relation,
+        )
     }
 
     fn export(&self, row: &Row, target: Tool, place: Scope, lock: &Lock) -> Option<Relative> {
@@ -74,11 +106,21 @@ impl<'a> Family<'a> {
             target,
             &path,
             None,
-            if is_untouched { Relation::Export } else { Relation::EditedExport },
+            if is_untouched {
+                Relation::Export
+            } else {
+                Relation::EditedExport
+            },
         ))
     }
 
-    fn relative(&self, tool: Tool, path: &Path, entry: Option<&str>, relation: Relation) -> Relative {
+    fn relative(
+        &self,
+        tool: Tool,
+        path: &Path,
+        entry: Option<&str>,
+        relation: Relation,
+    ) -> Relative {
         let row = match self.foreign.get(path).map_or(&[][..], Vec::as_slice) {
             _ if relation == Relation::MissingSource => None,
             [only] => Some(only),

@@ -77,12 +77,19 @@ impl Project {
         let key = self.fold_key()?;
         let family = Family::of(self, &key.rows)?;
         let definitions = key.rows.par_iter().filter(|row| row.tool.is_none());
-        let related: Vec<_> =
-            definitions.map(|row| (row, family.relatives(row))).filter(|(_, it)| !it.is_empty()).collect();
-        let folded: HashSet<i64> =
-            related.iter().flat_map(|(_, relatives)| relatives).filter_map(Relative::folded_row).collect();
+        let related: Vec<_> = definitions
+            .map(|row| (row, family.relatives(row)))
+            .filter(|(_, it)| !it.is_empty())
+            .collect();
+        let folded: HashSet<i64> = related
+            .iter()
+            .flat_map(|(_, relatives)| relatives)
+            .filter_map(Relative::folded_row)
+            .collect();
         let marks = |relatives: &[Relative]| Marks {
-            source_changed: relatives.iter().any(|relative| relative.relation == Relation::ChangedSource),
+            source_changed: relatives
+                .iter()
+                .any(|relative| relative.relation == Relation::ChangedSource),
             folded: relatives.iter().filter_map(Relative::folded_row).count(),
         };
         let lineages = Lineages {
@@ -90,7 +97,10 @@ impl Project {
                 .iter()
                 .map(|(row, relatives)| (row.source_path.clone(), marks(relatives)))
                 .collect(),
-            imported: related.iter().filter(|(row, _)| family.origins.contains_key(&row.id)).count(),
+            imported: related
+                .iter()
+                .filter(|(row, _)| family.origins.contains_key(&row.id))
+                .count(),
             importable: unrelated(&key.rows, &folded).count(),
         };
         *self.row_cache.folded.0.lock() = Some((key, folded.into()));
@@ -100,7 +110,10 @@ impl Project {
     /// The source and the exports of the definition at `source_path`.
     pub fn relatives(&self, source_path: &str) -> Result<Vec<Relative>> {
         let rows = self.recent_rows()?;
-        match rows.iter().find(|row| row.tool.is_none() && row.source_path == source_path) {
+        match rows
+            .iter()
+            .find(|row| row.tool.is_none() && row.source_path == source_path)
+        {
             Some(row) => Ok(Family::of(self, &rows)?.relatives(row)),
             None => Ok(Vec::new()),
         }
@@ -130,7 +143,11 @@ impl Project {
         if !cache.lock().as_ref().is_some_and(is_current) {
             self.lineages()?;
         }
-        Ok(cache.lock().as_ref().map(|(_, folded)| folded.clone()).unwrap_or_default())
+        Ok(cache
+            .lock()
+            .as_ref()
+            .map(|(_, folded)| folded.clone())
+            .unwrap_or_default())
     }
 
     /// The `import` block of each indexed definition that has one, by its row's ID.
@@ -138,25 +155,41 @@ impl Project {
         self.library().cache().with(|db| {
             let mut select =
                 db.prepare_cached("SELECT id, provenance FROM entry WHERE provenance IS NOT NULL")?;
-            select.query_map([], |row| Ok((row.get(0)?, row.get::<_, Json<_>>(1)?.0)))?.collect()
+            select
+                .query_map([], |row| Ok((row.get(0)?, row.get::<_, Json<_>>(1)?.0)))?
+                .collect()
         })
     }
 
     fn fold_key(&self) -> Result<FoldKey> {
-        let saved = |scope| self.lock_file(scope).metadata().and_then(|file| file.modified()).ok();
-        Ok(FoldKey { locks_saved: [Scope::Project, Scope::User].map(saved), rows: self.recent_rows()? })
+        let saved = |scope| {
+            self.lock_file(scope)
+                .metadata()
+                .and_then(|file| file.modified())
+                .ok()
+        };
+        Ok(FoldKey {
+            locks_saved: [Scope::Project, Scope::User].map(saved),
+            rows: self.recent_rows()?,
+        })
     }
 }
 
 impl Relative {
     fn folded_row(&self) -> Option<i64> {
-        self.row_id.filter(|_| self.relation != Relation::EditedExport)
+        self.row_id
+            .filter(|_| self.relation != Relation::EditedExport)
     }
 }
 
 fn unrelated<'a>(rows: &'a [Row], folded: &HashSet<i64>) -> impl Iterator<Item = &'a Row> {
     // Some tools load a README as an agent with every tool. As in a folder import, it is left out.
-    let is_bare = |row: &Row| row.diagnostics.iter().any(|found| found.code == MISSING_FRONTMATTER.id);
-    rows.iter()
-        .filter(move |row| row.tool.is_some() && row.valid && !is_bare(row) && !folded.contains(&row.id))
+    let is_bare = |row: &Row| {
+        row.diagnostics
+            .iter()
+            .any(|found| found.code == MISSING_FRONTMATTER.id)
+    };
+    rows.iter().filter(move |row| {
+        row.tool.is_some() && row.valid && !is_bare(row) && !folded.contains(&row.id)
+    })
 }

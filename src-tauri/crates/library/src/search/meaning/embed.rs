@@ -35,7 +35,9 @@ impl Project {
         if missing.is_empty() {
             return Ok(0);
         }
-        let Some(encoder) = library.encoder()? else { return Ok(0) };
+        let Some(encoder) = library.encoder()? else {
+            return Ok(0);
+        };
         library.meaning().embedders.fetch_add(1, Ordering::Relaxed);
         let embedded = library.embed_texts(&encoder, &missing, on_progress);
         library.meaning().embedders.fetch_sub(1, Ordering::Relaxed);
@@ -45,15 +47,25 @@ impl Project {
 
 impl Library {
     /// The vectors of `texts`, after making as many of the missing ones as there is time for.
-    pub(super) fn vectors_by(&self, deadline: Instant, encoder: &Encoder, texts: &[Text]) -> Result<Vectors> {
+    pub(super) fn vectors_by(
+        &self,
+        deadline: Instant,
+        encoder: &Encoder,
+        texts: &[Text],
+    ) -> Result<Vectors> {
         let vectors = self.stored_vectors(texts)?;
         let missing = without_vector(texts, &vectors);
         // A search must not make the window wait for what is being done in the background anyway.
         if missing.is_empty() || missing.len() > BATCH && self.is_embedding() {
             return Ok(vectors);
         }
-        let in_time =
-            |_| if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+        let in_time = |_| {
+            if Instant::now() < deadline {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        };
         self.embed_texts(encoder, &missing, &in_time)?;
         self.stored_vectors(texts)
     }
@@ -65,8 +77,11 @@ impl Library {
 
     pub(in crate::search) fn stored_vectors(&self, texts: &[Text]) -> Result<Vectors> {
         let mut known = self.meaning().vectors.lock();
-        let mut unknown: Vec<i64> =
-            texts.iter().map(|text| text.digest).filter(|digest| !known.contains_key(digest)).collect();
+        let mut unknown: Vec<i64> = texts
+            .iter()
+            .map(|text| text.digest)
+            .filter(|digest| !known.contains_key(digest))
+            .collect();
         if !unknown.is_empty() {
             // In the table's own order, each page is read once.
             unknown.sort_unstable();
@@ -74,7 +89,8 @@ impl Library {
             known.reserve(unknown.len());
             self.cache().with(|db| {
                 let snapshot = db.transaction_with_behavior(TransactionBehavior::Deferred)?;
-                let mut select = snapshot.prepare_cached("SELECT vector FROM embedding WHERE digest = ?")?;
+                let mut select =
+                    snapshot.prepare_cached("SELECT vector FROM embedding WHERE digest = ?")?;
                 for &digest in &unknown {
                     let bytes = select.query_row([digest], |row| row.get(0)).optional()?;
                     known.extend(bytes.map(|bytes| (digest, Arc::new(Vector::from_bytes(bytes)))));
@@ -82,7 +98,10 @@ impl Library {
                 Ok(())
             })?;
         }
-        Ok(texts.iter().map(|text| known.get(&text.digest).cloned()).collect())
+        Ok(texts
+            .iter()
+            .map(|text| known.get(&text.digest).cloned())
+            .collect())
     }
 
     fn embed_texts(
@@ -91,7 +110,13 @@ impl Library {
         texts: &[Text],
         on_progress: &dyn Fn(Progress) -> ControlFlow<()>,
     ) -> Result<usize> {
-        let (mut progress, mut embedded) = (Progress { done: 0, total: texts.len() }, 0);
+        let (mut progress, mut embedded) = (
+            Progress {
+                done: 0,
+                total: texts.len(),
+            },
+            0,
+        );
         for batch in texts.chunks(BATCH) {
             embedded += self.embed_batch(encoder, batch)?;
             progress.done += batch.len();
@@ -106,14 +131,18 @@ impl Library {
         let turn = self.meaning().batch.lock();
         // Another thread or process may have come to them first.
         let missing = without_vector(batch, &self.stored_vectors(batch)?);
-        let (digests, contents): (Vec<i64>, Vec<String>) =
-            missing.iter().filter_map(|text| Some((text.digest, text.read()?))).unzip();
+        let (digests, contents): (Vec<i64>, Vec<String>) = missing
+            .iter()
+            .filter_map(|text| Some((text.digest, text.read()?)))
+            .unzip();
         let vectors = encoder.encode_each(&contents).map_err(model_failure)?;
         self.cache().with(|db| {
             let transaction = begin_writing(db)?;
             for (digest, vector) in digests.iter().zip(&vectors) {
                 let sql = "INSERT OR IGNORE INTO embedding (digest, vector) VALUES (?, ?)";
-                transaction.prepare_cached(sql)?.execute((digest, vector.to_bytes()))?;
+                transaction
+                    .prepare_cached(sql)?
+                    .execute((digest, vector.to_bytes()))?;
             }
             transaction.commit()
         })?;
@@ -126,6 +155,12 @@ impl Library {
 /// The texts that have no vector, each once.
 fn without_vector<'a>(texts: &[Text<'a>], vectors: &Vectors) -> Vec<Text<'a>> {
     let mut seen = HashSet::new();
-    let missing = texts.iter().zip(vectors).filter(|(_, vector)| vector.is_none());
-    missing.map(|(text, _)| *text).filter(|text| seen.insert(text.digest)).collect()
+    let missing = texts
+        .iter()
+        .zip(vectors)
+        .filter(|(_, vector)| vector.is_none());
+    missing
+        .map(|(text, _)| *text)
+        .filter(|text| seen.insert(text.digest))
+        .collect()
 }

@@ -22,7 +22,11 @@ pub struct Encoder {
 
 impl Encoder {
     pub fn new(model: Model, vocabulary: Vocabulary) -> Self {
-        Self { model, vocabulary, query_thread: Arc::new(ThreadPool::with_num_threads(1)) }
+        Self {
+            model,
+            vocabulary,
+            query_thread: Arc::new(ThreadPool::with_num_threads(1)),
+        }
     }
 
     pub fn load_model(path: &Path) -> Result<Model> {
@@ -50,7 +54,9 @@ impl Encoder {
             Transpose,
             Unsqueeze
         );
-        Ok(ModelOptions::with_ops(operators).prepack_weights(true).load_file(path)?)
+        Ok(ModelOptions::with_ops(operators)
+            .prepack_weights(true)
+            .load_file(path)?)
     }
 
     /// Whether `word` is one of the 30,000 common ones that the model knows whole.
@@ -81,20 +87,36 @@ impl Encoder {
         let tokens = self.vocabulary.tokens(text)?;
         let shape = [1, tokens.len()];
         let inputs = vec![
-            (self.model.node_id("input_ids")?, NdTensor::from_data(shape, tokens).into()),
-            (self.model.node_id("attention_mask")?, NdTensor::full(shape, 1).into()),
-            (self.model.node_id("token_type_ids")?, NdTensor::full(shape, 0).into()),
+            (
+                self.model.node_id("input_ids")?,
+                NdTensor::from_data(shape, tokens).into(),
+            ),
+            (
+                self.model.node_id("attention_mask")?,
+                NdTensor::full(shape, 1).into(),
+            ),
+            (
+                self.model.node_id("token_type_ids")?,
+                NdTensor::full(shape, 0).into(),
+            ),
         ];
-        let [states] = self.model.run_n(inputs, [self.model.node_id("last_hidden_state")?], options)?;
+        let [states] =
+            self.model
+                .run_n(inputs, [self.model.node_id("last_hidden_state")?], options)?;
         let states: NdTensor<f32, 3> = states.try_into()?;
 
         let mut sum = [0.0; DIMENSIONS];
-        states.into_data().chunks_exact(DIMENSIONS).for_each(|state| add(&mut sum, state));
+        states
+            .into_data()
+            .chunks_exact(DIMENSIONS)
+            .for_each(|state| add(&mut sum, state));
         let length = sum.iter().map(|value| value * value).sum::<f32>().sqrt();
         Ok(sum.map(|value| value / length))
     }
 }
 
 fn add(sum: &mut [f32; DIMENSIONS], values: &[f32]) {
-    sum.iter_mut().zip(values).for_each(|(total, value)| *total += value);
+    sum.iter_mut()
+        .zip(values)
+        .for_each(|(total, value)| *total += value);
 }

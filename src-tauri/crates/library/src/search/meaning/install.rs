@@ -29,15 +29,27 @@ impl Library {
     /// Fetches whichever file is missing or damaged. One gets its name only once its digest is right.
     pub fn install_model(&self, on_progress: &dyn Fn(Progress)) -> Result<ModelStatus> {
         let folder = self.model_folder();
-        let hub = self.environment().var(HUB_VARIABLE).map_or(HUB.into(), |hub| hub.to_string_lossy());
-        let needed: Vec<&ModelFile> = FILES.iter().filter(|file| !file.is_whole_in(&folder)).collect();
-        let mut progress = Progress { done: 0, total: needed.iter().map(|file| file.bytes).sum() };
+        let hub = self
+            .environment()
+            .var(HUB_VARIABLE)
+            .map_or(HUB.into(), |hub| hub.to_string_lossy());
+        let needed: Vec<&ModelFile> = FILES
+            .iter()
+            .filter(|file| !file.is_whole_in(&folder))
+            .collect();
+        let mut progress = Progress {
+            done: 0,
+            total: needed.iter().map(|file| file.bytes).sum(),
+        };
         fs::create_dir_all(&folder).map_err(|cause| Error::io("create", &folder, &cause))?;
 
         let mut downloads = Vec::new();
         for file in needed {
-            let url =
-                format!("{}/{PUBLISHER}/{NAME}/resolve/main/{}", hub.trim_end_matches('/'), file.remote_path);
+            let url = format!(
+                "{}/{PUBLISHER}/{NAME}/resolve/main/{}",
+                hub.trim_end_matches('/'),
+                file.remote_path
+            );
             let bytes = download(&url, file, &mut |received| {
                 progress.done += received;
                 on_progress(progress);
@@ -70,26 +82,37 @@ fn download(url: &str, file: &ModelFile, on_received: &mut dyn FnMut(usize)) -> 
     const CHUNK: u64 = 256 * 1024;
 
     let failed = |cause: &dyn std::fmt::Display| {
-        Error::new(ErrorCode::Network, format!("cannot download the search model's {}: {cause}", file.name))
-            .with_hint("check the connection and try again; searching by words works without the model")
+        Error::new(
+            ErrorCode::Network,
+            format!("cannot download the search model's {}: {cause}", file.name),
+        )
+        .with_hint("check the connection and try again; searching by words works without the model")
     };
     let response = client().get(url).call().map_err(|cause| failed(&cause))?;
     let mut body = response.into_body().into_reader().take(file.bytes as u64);
     let mut bytes = Vec::with_capacity(file.bytes);
-    while let received @ 1.. =
-        body.by_ref().take(CHUNK).read_to_end(&mut bytes).map_err(|cause| failed(&cause))?
+    while let received @ 1.. = body
+        .by_ref()
+        .take(CHUNK)
+        .read_to_end(&mut bytes)
+        .map_err(|cause| failed(&cause))?
     {
         on_received(received);
     }
     if digest::of_bytes(&bytes) != file.sha256 {
-        return Err(failed(&"what arrived does not have the published SHA-256 digest"));
+        return Err(failed(
+            &"what arrived does not have the published SHA-256 digest",
+        ));
     }
     Ok(bytes)
 }
 
 /// Trusts the system's certificates, so that it works behind a company's proxy.
 fn client() -> Agent {
-    #[expect(deprecated, reason = "ring lacks post-quantum key exchange, which a public file does not need")]
+    #[expect(
+        deprecated,
+        reason = "ring lacks post-quantum key exchange, which a public file does not need"
+    )]
     let provider = rustls::crypto::ring::default_provider();
     let tls = TlsConfig::builder()
         .root_certs(RootCerts::PlatformVerifier)

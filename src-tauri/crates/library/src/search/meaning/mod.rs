@@ -76,17 +76,26 @@ impl Project {
             let instructed = opening.map_or(described, |opening| opening.similarity(&query));
             Some(described + OPENING_SHARE * (instructed - described))
         };
-        rows.iter().zip(descriptions).map(similarity).collect::<Option<_>>().ok_or_else(|| {
-            let waiting = descriptions.iter().filter(|vector| vector.is_none()).count();
-            let next_step = if library.is_embedding() {
-                "that is under way"
-            } else {
-                "`rolecall index` does them all now"
-            };
-            let message =
-                format!("{waiting} of {} descriptions are not embedded yet; {next_step}", rows.len());
-            Error::new(ErrorCode::Limit, message)
-        })
+        rows.iter()
+            .zip(descriptions)
+            .map(similarity)
+            .collect::<Option<_>>()
+            .ok_or_else(|| {
+                let waiting = descriptions
+                    .iter()
+                    .filter(|vector| vector.is_none())
+                    .count();
+                let next_step = if library.is_embedding() {
+                    "that is under way"
+                } else {
+                    "`rolecall index` does them all now"
+                };
+                let message = format!(
+                    "{waiting} of {} descriptions are not embedded yet; {next_step}",
+                    rows.len()
+                );
+                Error::new(ErrorCode::Limit, message)
+            })
     }
 }
 
@@ -114,7 +123,10 @@ fn wordings(text: &str) -> Vec<String> {
 }
 
 fn model_failure(cause: impl std::fmt::Display) -> Error {
-    Error::new(ErrorCode::Runtime, format!("the search model failed: {cause}"))
+    Error::new(
+        ErrorCode::Runtime,
+        format!("the search model failed: {cause}"),
+    )
 }
 
 #[cfg(test)]
@@ -124,7 +136,10 @@ mod tests {
     #[test]
     fn a_query_is_worded_for_the_model() {
         assert_eq!(wordings("K8s, C++"), ["K8s kubernetes, C++"]);
-        assert_eq!(wordings("review my PR?"), ["review my PR pull request?", "review PR"]);
+        assert_eq!(
+            wordings("review my PR?"),
+            ["review my PR pull request?", "review PR"]
+        );
         assert_eq!(wordings("how to"), ["how to"]);
     }
 }

@@ -82,7 +82,12 @@ impl Library {
             _ => ModelState::Damaged,
         };
         let download_bytes = FILES.iter().map(|file| file.bytes).sum();
-        ModelStatus { name: NAME.to_owned(), state, path: path_text(&folder), download_bytes }
+        ModelStatus {
+            name: NAME.to_owned(),
+            state,
+            path: path_text(&folder),
+            download_bytes,
+        }
     }
 
     /// `None` when the model is not installed, and an error when it is damaged.
@@ -94,13 +99,25 @@ impl Library {
         if stamps == [None, None] {
             return Ok(None);
         }
-        let encoder = slot.take().map_or_else(|| load(&folder), |loaded| loaded.encoder);
-        slot.insert(LoadedModel { stamps, encoder, last_used: Instant::now() }).encoder.clone().map(Some)
+        let encoder = slot
+            .take()
+            .map_or_else(|| load(&folder), |loaded| loaded.encoder);
+        slot.insert(LoadedModel {
+            stamps,
+            encoder,
+            last_used: Instant::now(),
+        })
+        .encoder
+        .clone()
+        .map(Some)
     }
 
     /// Gives back the model's memory. The next search by meaning loads it again.
     pub fn unload_model_unused_for(&self, time: Duration) {
-        self.meaning().model.lock().take_if(|loaded| loaded.last_used.elapsed() >= time);
+        self.meaning()
+            .model
+            .lock()
+            .take_if(|loaded| loaded.last_used.elapsed() >= time);
     }
 
     pub(super) fn has_model_files(&self) -> bool {
@@ -109,7 +126,9 @@ impl Library {
 
     pub(super) fn model_folder(&self) -> PathBuf {
         let environment = self.environment();
-        environment.path(FOLDER_VARIABLE).unwrap_or_else(|| environment.cache_dir.join(NAME))
+        environment
+            .path(FOLDER_VARIABLE)
+            .unwrap_or_else(|| environment.cache_dir.join(NAME))
     }
 }
 
@@ -132,12 +151,15 @@ fn load(folder: &Path) -> Result<Arc<Encoder>> {
         );
         Error::new(ErrorCode::Invalid, message)
     };
-    let vocabulary =
-        || -> encoder::Result<_> { Vocabulary::from_tokenizer_json(&fs::read(folder.join(TOKENIZER.name))?) };
+    let vocabulary = || -> encoder::Result<_> {
+        Vocabulary::from_tokenizer_json(&fs::read(folder.join(TOKENIZER.name))?)
+    };
     if !FILES.iter().all(|file| file.is_whole_in(folder)) {
         return Err(damaged());
     }
-    match beside(vocabulary, || Encoder::load_model(&folder.join(WEIGHTS.name))) {
+    match beside(vocabulary, || {
+        Encoder::load_model(&folder.join(WEIGHTS.name))
+    }) {
         (Ok(vocabulary), Ok(model)) => Ok(Arc::new(Encoder::new(model, vocabulary))),
         (Err(cause), _) | (_, Err(cause)) => Err(super::model_failure(cause)),
     }
@@ -179,7 +201,12 @@ mod tests {
         let scratch = Scratch::new();
         let library = scratch.project.library();
         std::os::unix::fs::symlink(folder, library.model_folder()).unwrap();
-        let embed = || scratch.project.embed(&|_| ControlFlow::Continue(())).unwrap();
+        let embed = || {
+            scratch
+                .project
+                .embed(&|_| ControlFlow::Continue(()))
+                .unwrap()
+        };
         let is_loaded = || library.meaning().model.lock().is_some();
 
         assert!(embed() > 0);
@@ -187,6 +214,13 @@ mod tests {
         assert!(is_loaded());
         library.unload_model_unused_for(Duration::ZERO);
         assert_eq!((embed(), is_loaded()), (0, false));
-        assert!(!scratch.project.browse("is my code safe", 0, 1).unwrap().lacks_model && is_loaded());
+        assert!(
+            !scratch
+                .project
+                .browse("is my code safe", 0, 1)
+                .unwrap()
+                .lacks_model
+                && is_loaded()
+        );
     }
 }

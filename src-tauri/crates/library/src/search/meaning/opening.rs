@@ -25,19 +25,31 @@ const KEYWORDS: usize = 16;
 
 /// `None` for an opening that is not worth embedding.
 pub fn digest(summary: &Summary) -> Option<i64> {
-    let Summary { description, opening, .. } = summary;
+    let Summary {
+        description,
+        opening,
+        ..
+    } = summary;
     let adds_meaning = description.len() < FULL_DESCRIPTION_BYTES && opening.len() >= FEWEST_BYTES;
     adds_meaning.then(|| xxh3_64(opening.as_bytes()).cast_signed())
 }
 
 /// What to embed for the opening of `row`, unless its file has changed since it was indexed.
 pub(super) fn text(row: &Row) -> Option<String> {
-    let (path, bytes) = (Path::new(&row.source_path), read_source(&row.source_path).ok()?);
+    let (path, bytes) = (
+        Path::new(&row.source_path),
+        read_source(&row.source_path).ok()?,
+    );
     let summaries = match row.tool {
         Some(tool) => summarize_foreign(tool, Path::new(path.file_name()?), &bytes),
-        None => vec![native::read_bytes(Dialect::of(row.scope), &fallback_name(path), &bytes).into_summary()],
+        None => vec![
+            native::read_bytes(Dialect::of(row.scope), &fallback_name(path), &bytes).into_summary(),
+        ],
     };
-    summaries.iter().find(|found| digest(found) == row.opening).map(|found| keywords(&found.opening))
+    summaries
+        .iter()
+        .find(|found| digest(found) == row.opening)
+        .map(|found| keywords(&found.opening))
 }
 
 /// The telling words that are used most, and of equally frequent ones the earliest.
@@ -53,7 +65,12 @@ fn keywords(opening: &str) -> String {
         }
     }
     counted.sort_by_key(|(_, uses)| Reverse(*uses));
-    counted.into_iter().take(KEYWORDS).map(|(word, _)| word).collect::<Vec<_>>().join(" ")
+    counted
+        .into_iter()
+        .take(KEYWORDS)
+        .map(|(word, _)| word)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 #[cfg(test)]
@@ -62,6 +79,9 @@ mod tests {
 
     #[test]
     fn the_most_used_words_come_first() {
-        assert_eq!(keywords("# You tune **SQL**\n100. Index it, go for the SQL plan"), "sql tune index plan");
+        assert_eq!(
+            keywords("# You tune **SQL**\n100. Index it, go for the SQL plan"),
+            "sql tune index plan"
+        );
     }
 }

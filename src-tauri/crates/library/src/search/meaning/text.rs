@@ -18,14 +18,30 @@ pub struct Text<'a> {
 
 impl<'a> Text<'a> {
     pub fn description(row: &'a Row) -> Self {
-        let digest = xxh3_64_with_seed(row.description.as_bytes(), xxh3_64_with_seed(row.name.as_bytes(), 0));
-        Self { digest: digest.cast_signed(), row, is_opening: false }
+        let digest = xxh3_64_with_seed(
+            row.description.as_bytes(),
+            xxh3_64_with_seed(row.name.as_bytes(), 0),
+        );
+        Self {
+            digest: digest.cast_signed(),
+            row,
+            is_opening: false,
+        }
     }
 
     /// Each row's description and then, since a search can do without them, the openings of those that have one.
     pub fn all_of(rows: &'a [Row]) -> Vec<Self> {
-        let opening = |row: &'a Row| Some(Self { digest: row.opening?, row, is_opening: true });
-        rows.iter().map(Self::description).chain(rows.iter().filter_map(opening)).collect()
+        let opening = |row: &'a Row| {
+            Some(Self {
+                digest: row.opening?,
+                row,
+                is_opening: true,
+            })
+        };
+        rows.iter()
+            .map(Self::description)
+            .chain(rows.iter().filter_map(opening))
+            .collect()
     }
 
     /// `None` if it is in a file that has changed since it was indexed.
@@ -33,7 +49,15 @@ impl<'a> Text<'a> {
         if self.is_opening {
             return opening::text(self.row);
         }
-        let description: String = self.row.description.chars().take(DESCRIPTION_LETTERS).collect();
-        Some(format!("{}: {description}", self.row.name.replace(['-', '_'], " ")))
+        let description: String = self
+            .row
+            .description
+            .chars()
+            .take(DESCRIPTION_LETTERS)
+            .collect();
+        Some(format!(
+            "{}: {description}",
+            self.row.name.replace(['-', '_'], " ")
+        ))
     }
 }

@@ -12,7 +12,9 @@ pub struct Vector {
 
 impl Vector {
     pub fn quantize(direction: &[f32; DIMENSIONS]) -> Self {
-        let largest = direction.iter().fold(f32::MIN_POSITIVE, |largest, value| largest.max(value.abs()));
+        let largest = direction
+            .iter()
+            .fold(f32::MIN_POSITIVE, |largest, value| largest.max(value.abs()));
         Self::new(direction.map(|value| (value / largest * f32::from(i8::MAX)).round() as i8))
     }
 
@@ -30,12 +32,18 @@ impl Vector {
     }
 
     fn new(components: [i8; DIMENSIONS]) -> Self {
-        Self { components, length: dot(&components, &components).sqrt().max(1.0) }
+        Self {
+            components,
+            length: dot(&components, &components).sqrt().max(1.0),
+        }
     }
 }
 
 fn dot(left: &[i8; DIMENSIONS], right: &[i8; DIMENSIONS]) -> f32 {
-    left.iter().zip(right).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum::<i32>() as f32
+    left.iter()
+        .zip(right)
+        .map(|(&a, &b)| i32::from(a) * i32::from(b))
+        .sum::<i32>() as f32
 }
 
 #[cfg(test)]
@@ -44,7 +52,9 @@ mod tests {
 
     #[test]
     fn a_stored_vector_keeps_its_angle_to_another() {
-        let wave = |phase: f32| Vector::quantize(&std::array::from_fn(|at| (at as f32 + phase).sin() / 9.0));
+        let wave = |phase: f32| {
+            Vector::quantize(&std::array::from_fn(|at| (at as f32 + phase).sin() / 9.0))
+        };
         let stored = Vector::from_bytes(wave(0.0).to_bytes());
         for phase in [0.0, 0.5, 1.5, 3.0] {
             assert!((stored.similarity(&wave(phase)) - f32::cos(phase)).abs() < 0.01);

@@ -50,11 +50,17 @@ impl Vocabulary {
     }
 
     pub fn tokens(&self, text: &str) -> Result<Vec<i32>> {
-        let normalizer = normalizers::Bert::new(BertOptions { lowercase: true, strip_accents: true });
+        let normalizer = normalizers::Bert::new(BertOptions {
+            lowercase: true,
+            strip_accents: true,
+        });
         let (text, _) = normalizer.normalize(&text[..text.floor_char_boundary(MOST_BYTES)])?;
         let mut tokens = vec![START_TOKEN];
         for word in pre_tokenizers::Bert::new().pre_tokenize(&with_ideographs_apart(&text))? {
-            tokens.extend(self.spell(word.trim()).unwrap_or_else(|| vec![UNKNOWN_TOKEN]));
+            tokens.extend(
+                self.spell(word.trim())
+                    .unwrap_or_else(|| vec![UNKNOWN_TOKEN]),
+            );
         }
         tokens.truncate(MOST_TOKENS - 1);
         tokens.push(END_TOKEN);
@@ -68,7 +74,10 @@ impl Vocabulary {
         while !rest.is_empty() {
             let (token, after) = (1..=rest.len()).rev().find_map(|length| {
                 let (piece, after) = rest.split_at_checked(length)?;
-                Some((*self.tokens.get(&Piece::new(piece, !tokens.is_empty()))?, after))
+                Some((
+                    *self.tokens.get(&Piece::new(piece, !tokens.is_empty()))?,
+                    after,
+                ))
             })?;
             tokens.push(token);
             rest = after;
@@ -79,13 +88,18 @@ impl Vocabulary {
 
 impl Piece {
     fn new(text: &str, continues_a_word: bool) -> Self {
-        Self { digest: xxh3_64(text.as_bytes()), continues_a_word }
+        Self {
+            digest: xxh3_64(text.as_bytes()),
+            continues_a_word,
+        }
     }
 }
 
 impl From<String> for Piece {
     fn from(written: String) -> Self {
-        written.strip_prefix("##").map_or_else(|| Self::new(&written, false), |text| Self::new(text, true))
+        written
+            .strip_prefix("##")
+            .map_or_else(|| Self::new(&written, false), |text| Self::new(text, true))
     }
 }
 
@@ -117,11 +131,17 @@ mod tests {
         let ours = Vocabulary::from_tokenizer_json(json.as_bytes()).unwrap();
         let reference = rten_text::Tokenizer::from_json(&json).unwrap();
         let texts = built_in::AGENTS.iter().map(|(_, text)| *text);
-        let texts = texts.chain([include_str!("../glossary.txt"), "Debug Bicep, TDD and Markdown on GitHub"]);
+        let texts = texts.chain([
+            include_str!("../glossary.txt"),
+            "Debug Bicep, TDD and Markdown on GitHub",
+        ]);
         for word in texts.flat_map(str::split_whitespace) {
             // It counts each `##` into a token's offset, and panics if that lies beyond the text.
             let padded = format!("{word:LONGEST_WORD$}");
-            let expected = reference.encode(padded.as_str(), None).unwrap().into_token_ids();
+            let expected = reference
+                .encode(padded.as_str(), None)
+                .unwrap()
+                .into_token_ids();
             let expected: Vec<i32> = expected.into_iter().map(u32::cast_signed).collect();
             assert_eq!(ours.tokens(word).unwrap(), expected, "{word}");
         }
@@ -133,9 +153,28 @@ mod tests {
             br###"{"model": {"vocab": {"re": 1, "resume": 2, "##s": 3, "##base": 4, "##b": 5, ",": 6}}}"###;
         let vocabulary = Vocabulary::from_tokenizer_json(json).unwrap();
         let tokens = vocabulary.tokens("Résumés,\n rebase  rex s").unwrap();
-        assert_eq!(tokens, [START_TOKEN, 2, 3, 6, 1, 4, UNKNOWN_TOKEN, UNKNOWN_TOKEN, END_TOKEN]);
-        assert_eq!(vocabulary.tokens("re代re").unwrap(), [START_TOKEN, 1, UNKNOWN_TOKEN, 1, END_TOKEN]);
-        assert_eq!(vocabulary.tokens(&"re ".repeat(5_000)).unwrap().len(), MOST_TOKENS);
+        assert_eq!(
+            tokens,
+            [
+                START_TOKEN,
+                2,
+                3,
+                6,
+                1,
+                4,
+                UNKNOWN_TOKEN,
+                UNKNOWN_TOKEN,
+                END_TOKEN
+            ]
+        );
+        assert_eq!(
+            vocabulary.tokens("re代re").unwrap(),
+            [START_TOKEN, 1, UNKNOWN_TOKEN, 1, END_TOKEN]
+        );
+        assert_eq!(
+            vocabulary.tokens(&"re ".repeat(5_000)).unwrap().len(),
+            MOST_TOKENS
+        );
         assert!(vocabulary.has_word("resume") && !vocabulary.has_word("base"));
     }
 }

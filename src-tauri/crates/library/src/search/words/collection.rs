@@ -25,11 +25,22 @@ impl Collection {
     pub fn new(rows: &[Row]) -> Self {
         let lengths: Vec<usize> = rows.iter().map(|row| row.description.len()).collect();
         let mean_length = lengths.iter().sum::<usize>().max(1) as f32 / lengths.len() as f32;
-        let weight =
-            |&length: &usize| 1.0 / (1.0 - LENGTH_EFFECT + LENGTH_EFFECT * length as f32 / mean_length);
-        let standing = |row: &Row| if row.valid && row.shadowed_by.is_none() { 1.0 } else { UNUSABLE };
+        let weight = |&length: &usize| {
+            1.0 / (1.0 - LENGTH_EFFECT + LENGTH_EFFECT * length as f32 / mean_length)
+        };
+        let standing = |row: &Row| {
+            if row.valid && row.shadowed_by.is_none() {
+                1.0
+            } else {
+                UNUSABLE
+            }
+        };
         Self {
-            positions: rows.iter().enumerate().map(|(position, row)| (row.id, position)).collect(),
+            positions: rows
+                .iter()
+                .enumerate()
+                .map(|(position, row)| (row.id, position))
+                .collect(),
             names: rows.iter().map(|row| spaced(&row.name)).collect(),
             description_weights: lengths.iter().map(weight).collect(),
             standings: rows.iter().map(standing).collect(),
@@ -47,7 +58,10 @@ impl Collection {
 
     /// Lowers the scores of the rows that cannot be used.
     pub fn discount(&self, scores: &mut [f32]) {
-        scores.iter_mut().zip(&self.standings).for_each(|(score, standing)| *score *= standing);
+        scores
+            .iter_mut()
+            .zip(&self.standings)
+            .for_each(|(score, standing)| *score *= standing);
     }
 
     /// The row of an occurrence and what it counts for there, unless it is in another project.

@@ -25,8 +25,10 @@ pub struct Occurrence {
 
 /// Indexes the words of the entries with a higher ID than `last`. A trigger removes them again.
 pub fn add_entries_after(index: &Connection, last: i64) -> Result<()> {
-    let mut insert = index.prepare_cached("INSERT INTO word (rowid, name, description) VALUES (?, ?, ?)")?;
-    let mut select = index.prepare_cached("SELECT id, name, description FROM entry WHERE id > ?")?;
+    let mut insert =
+        index.prepare_cached("INSERT INTO word (rowid, name, description) VALUES (?, ?, ?)")?;
+    let mut select =
+        index.prepare_cached("SELECT id, name, description FROM entry WHERE id > ?")?;
     let mut entries = select.query([last])?;
     while let Some(entry) = entries.next()? {
         let terms = |column| Result::<_>::Ok(normalize(entry.get_ref(column)?.as_str()?));
@@ -42,28 +44,50 @@ pub fn scan(
     as_prefix: bool,
     mut visit: impl FnMut(&str, Occurrence),
 ) -> Result<()> {
-    let end = if as_prefix { format!("{start}{LAST_LETTER}") } else { start.to_owned() };
-    let mut statement = index
-        .prepare_cached("SELECT term, doc, col = 'name' FROM word_occurrence WHERE term BETWEEN ? AND ?")?;
+    let end = if as_prefix {
+        format!("{start}{LAST_LETTER}")
+    } else {
+        start.to_owned()
+    };
+    let mut statement = index.prepare_cached(
+        "SELECT term, doc, col = 'name' FROM word_occurrence WHERE term BETWEEN ? AND ?",
+    )?;
     let mut rows = statement.query([start, &end])?;
     while let Some(row) = rows.next()? {
-        let field = if row.get(2)? { Field::Name } else { Field::Description };
-        visit(row.get_ref(0)?.as_str()?, Occurrence { entry: row.get(1)?, field });
+        let field = if row.get(2)? {
+            Field::Name
+        } else {
+            Field::Description
+        };
+        visit(
+            row.get_ref(0)?.as_str()?,
+            Occurrence {
+                entry: row.get(1)?,
+                field,
+            },
+        );
     }
     Ok(())
 }
 
 /// Each field that holds any of `phrases`, which are terms with a space between them.
 pub fn phrases(index: &Connection, phrases: &[String]) -> Result<Vec<Occurrence>> {
-    let quoted: Vec<String> =
-        phrases.iter().map(|phrase| format!("\"{}\"", phrase.replace('"', "\"\""))).collect();
+    let quoted: Vec<String> = phrases
+        .iter()
+        .map(|phrase| format!("\"{}\"", phrase.replace('"', "\"\"")))
+        .collect();
     let mut statement = index.prepare_cached("SELECT rowid FROM word WHERE word MATCH ?")?;
     let mut found = Vec::new();
     for (column, field) in [("name", Field::Name), ("description", Field::Description)] {
-        for entry in
-            statement.query_map([format!("{column}: ({})", quoted.join(" OR "))], |row| row.get(0))?
+        for entry in statement
+            .query_map([format!("{column}: ({})", quoted.join(" OR "))], |row| {
+                row.get(0)
+            })?
         {
-            found.push(Occurrence { entry: entry?, field });
+            found.push(Occurrence {
+                entry: entry?,
+                field,
+            });
         }
     }
     Ok(found)
@@ -71,6 +95,11 @@ pub fn phrases(index: &Connection, phrases: &[String]) -> Result<Vec<Occurrence>
 
 /// The distinct terms that begin with `prefix`.
 pub fn vocabulary(index: &Connection, prefix: &str) -> Result<Vec<String>> {
-    let mut statement = index.prepare_cached("SELECT term FROM word_term WHERE term BETWEEN ? AND ?")?;
-    statement.query_map([prefix, &format!("{prefix}{LAST_LETTER}")], |row| row.get(0))?.collect()
+    let mut statement =
+        index.prepare_cached("SELECT term FROM word_term WHERE term BETWEEN ? AND ?")?;
+    statement
+        .query_map([prefix, &format!("{prefix}{LAST_LETTER}")], |row| {
+            row.get(0)
+        })?
+        .collect()
 }

@@ -47,10 +47,16 @@ pub fn rank(
     for position in telling_positions(&words) {
         let mut uses = finder.uses(&words, position)?;
         let word = &words[position];
-        let is_unknown =
-            uses.iter().all(|&count| count == 0.0) && long_form(word).is_none() && !is_real_word(word);
-        if is_unknown && let Some(correction) = spelling::correct(index, collection, &words, position)? {
-            corrections.push((std::mem::replace(&mut words[position], correction.clone()), correction));
+        let is_unknown = uses.iter().all(|&count| count == 0.0)
+            && long_form(word).is_none()
+            && !is_real_word(word);
+        if is_unknown
+            && let Some(correction) = spelling::correct(index, collection, &words, position)?
+        {
+            corrections.push((
+                std::mem::replace(&mut words[position], correction.clone()),
+                correction,
+            ));
             uses = finder.uses(&words, position)?;
         }
         tally.add(&uses);
@@ -64,7 +70,11 @@ pub fn rank(
         highlighter.name_start = Some(typed);
     }
     collection.discount(&mut scores);
-    Ok(WordMatches { scores, highlighter, corrected: with_corrections(query, &corrections) })
+    Ok(WordMatches {
+        scores,
+        highlighter,
+        corrected: with_corrections(query, &corrections),
+    })
 }
 
 /// The terms of `query`. Chinese and Japanese letters mean little alone, so they go in overlapping pairs.
@@ -73,15 +83,22 @@ fn words_of(query: &str) -> Vec<String> {
     let pairs_with_next = |position: usize| match terms.get(position..position + 2) {
         Some([first, second]) => {
             first.span.end == second.span.start
-                && [first, second].iter().all(|term| term.text.starts_with(is_unspaced))
+                && [first, second]
+                    .iter()
+                    .all(|term| term.text.starts_with(is_unspaced))
         }
         _ => false,
     };
     let word_at = |position: usize| {
         if pairs_with_next(position) {
-            Some(format!("{} {}", terms[position].text, terms[position + 1].text))
+            Some(format!(
+                "{} {}",
+                terms[position].text,
+                terms[position + 1].text
+            ))
         } else {
-            (position == 0 || !pairs_with_next(position - 1)).then(|| terms[position].text.to_string())
+            (position == 0 || !pairs_with_next(position - 1))
+                .then(|| terms[position].text.to_string())
         }
     };
     (0..terms.len()).filter_map(word_at).collect()
@@ -107,7 +124,11 @@ struct Tally {
 
 impl Tally {
     fn new(rows: usize) -> Self {
-        Self { sums: vec![0.0; rows], covered: vec![0.0; rows], whole_query: f32::MIN_POSITIVE }
+        Self {
+            sums: vec![0.0; rows],
+            covered: vec![0.0; rows],
+            whole_query: f32::MIN_POSITIVE,
+        }
     }
 
     fn add(&mut self, uses: &[f32]) {
@@ -123,7 +144,8 @@ impl Tally {
     /// The share of the query that is covered counts twice over, since one word of a sentence is mostly chance.
     fn scores(self) -> Vec<f32> {
         let best = self.sums.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
-        let score = |(sum, covered): (&f32, &f32)| sum / best * (covered / self.whole_query).powi(2);
+        let score =
+            |(sum, covered): (&f32, &f32)| sum / best * (covered / self.whole_query).powi(2);
         self.sums.iter().zip(&self.covered).map(score).collect()
     }
 }
@@ -132,7 +154,14 @@ fn add_name_matches(scores: &mut [f32], collection: &Collection, typed: &str) {
     fn letters(text: &str) -> impl Iterator<Item = u8> {
         text.bytes().filter(|&byte| byte != b' ')
     }
-    let wanted = format!(" {typed}{}", if is_short_abbreviation(typed) { " " } else { "" });
+    let wanted = format!(
+        " {typed}{}",
+        if is_short_abbreviation(typed) {
+            " "
+        } else {
+            ""
+        }
+    );
     let part = memchr::memmem::Finder::new(&wanted);
     for (score, name) in scores.iter_mut().zip(collection.names()) {
         if letters(name).eq(letters(typed)) {

@@ -36,7 +36,9 @@ pub fn correct(
         found = nearest(index, collection, &same_start, unfinished)?;
     }
     if found.is_none() && length >= DISTINCT_FROM && words.len() <= MOST_WORDS_FOR_WRONG_START {
-        found = nearest(index, collection, &index::vocabulary(index, "")?, |term| distance(word, term, 1))?;
+        found = nearest(index, collection, &index::vocabulary(index, "")?, |term| {
+            distance(word, term, 1)
+        })?;
     }
     Ok(found)
 }
@@ -50,7 +52,9 @@ fn nearest(
 ) -> Result<Option<String>> {
     let mut candidates = Vec::new();
     for term in vocabulary {
-        let Some(distance) = distance_to(term) else { continue };
+        let Some(distance) = distance_to(term) else {
+            continue;
+        };
         let mut uses = 0_usize;
         index::scan(index, term, false, |_, occurrence| {
             uses += usize::from(collection.weigh(occurrence).is_some())
@@ -63,5 +67,7 @@ fn nearest(
 /// The letters added, dropped, replaced or swapped between the two, if at most `most`.
 fn distance(word: &str, term: &str, most: usize) -> Option<usize> {
     let is_near_in_length = word.chars().count().abs_diff(term.chars().count()) <= most;
-    is_near_in_length.then(|| strsim::osa_distance(word, term)).filter(|&distance| distance <= most)
+    is_near_in_length
+        .then(|| strsim::osa_distance(word, term))
+        .filter(|&distance| distance <= most)
 }

@@ -33,7 +33,12 @@ pub struct Finder<'a> {
 
 impl<'a> Finder<'a> {
     pub fn new(index: &'a Connection, collection: &'a Collection) -> Self {
-        Self { index, collection, highlighter: Highlighter::default(), uses: Vec::new() }
+        Self {
+            index,
+            collection,
+            highlighter: Highlighter::default(),
+            uses: Vec::new(),
+        }
     }
 
     /// How much each row uses the word at `position`.
@@ -46,7 +51,10 @@ impl<'a> Finder<'a> {
             let is_last = position + 1 == words.len();
             self.count_forms(word, is_last)?;
             self.count_phrases(equivalents(words, position), EQUIVALENT)?;
-            if !is_last && word.len() >= SHORTEST_PREFIX && self.uses.iter().all(|&count| count == 0.0) {
+            if !is_last
+                && word.len() >= SHORTEST_PREFIX
+                && self.uses.iter().all(|&count| count == 0.0)
+            {
                 self.count_forms(word, true)?;
             }
             self.count_inside_names(word);
@@ -71,14 +79,21 @@ impl<'a> Finder<'a> {
         };
         let (mut current, mut weight) = (String::new(), 0.0);
         let found = &mut self.highlighter.phrases;
-        index::scan(self.index, shared_start(word, &root), as_prefix, |term, occurrence| {
-            let Some((row, field_weight)) = self.collection.weigh(occurrence) else { return };
-            if term != current {
-                (current, weight) = (term.to_owned(), weight_of(term));
-                found.extend((weight > 0.0).then(|| term.to_owned()));
-            }
-            self.uses[row] += weight * field_weight;
-        })
+        index::scan(
+            self.index,
+            shared_start(word, &root),
+            as_prefix,
+            |term, occurrence| {
+                let Some((row, field_weight)) = self.collection.weigh(occurrence) else {
+                    return;
+                };
+                if term != current {
+                    (current, weight) = (term.to_owned(), weight_of(term));
+                    found.extend((weight > 0.0).then(|| term.to_owned()));
+                }
+                self.uses[row] += weight * field_weight;
+            },
+        )
     }
 
     fn count_phrases(&mut self, phrases: Vec<String>, weight: f32) -> Result<()> {
@@ -101,7 +116,10 @@ impl<'a> Finder<'a> {
         }
         let finder = memchr::memmem::Finder::new(word);
         for (count, name) in self.uses.iter_mut().zip(self.collection.names()) {
-            if finder.find(name.as_bytes()).is_some_and(|at| !name[..at].ends_with(' ')) {
+            if finder
+                .find(name.as_bytes())
+                .is_some_and(|at| !name[..at].ends_with(' '))
+            {
                 *count += FRAGMENT * NAME_WEIGHT;
             }
         }
@@ -111,7 +129,11 @@ impl<'a> Finder<'a> {
 
 /// What all forms of `word` begin with. A stem's last vowel varies: `queri` stands for `query` too.
 fn shared_start<'a>(word: &'a str, root: &str) -> &'a str {
-    let same = word.bytes().zip(root.bytes()).take_while(|(ours, theirs)| ours == theirs).count();
+    let same = word
+        .bytes()
+        .zip(root.bytes())
+        .take_while(|(ours, theirs)| ours == theirs)
+        .count();
     let start = &word[..word.floor_char_boundary(same)];
     match start.strip_suffix(['i', 'e']) {
         Some(shorter) if shorter.len() > 2 => shorter,
@@ -153,12 +175,22 @@ fn may_split(word: &str, at: usize) -> bool {
 
 /// Whether the words around `position` spell out `phrase`.
 fn is_inside(phrase: &str, words: &[String], position: usize) -> bool {
-    phrase.split(' ').enumerate().filter(|(_, part)| *part == words[position]).any(|(offset, _)| {
-        let Some(start) = position.checked_sub(offset) else { return false };
-        words[start..].iter().take(phrase.split(' ').count()).eq(phrase.split(' '))
-    })
+    phrase
+        .split(' ')
+        .enumerate()
+        .filter(|(_, part)| *part == words[position])
+        .any(|(offset, _)| {
+            let Some(start) = position.checked_sub(offset) else {
+                return false;
+            };
+            words[start..]
+                .iter()
+                .take(phrase.split(' ').count())
+                .eq(phrase.split(' '))
+        })
 }
 
 fn plural(noun: &str) -> String {
-    noun.strip_suffix('y').map_or_else(|| format!("{noun}s"), |start| format!("{start}ies"))
+    noun.strip_suffix('y')
+        .map_or_else(|| format!("{noun}s"), |start| format!("{start}ies"))
 }

@@ -46,33 +46,63 @@ pub fn prepare(
     files: &Path,
     environment: &Environment,
 ) -> Result<ClaudeCode> {
-    let Login { variables, mut settings } = login::read(environment)?;
-    command.args(PROTOCOL).args(ISOLATION).envs(variables).envs(VARIABLES);
+    let Login {
+        variables,
+        mut settings,
+    } = login::read(environment)?;
+    command
+        .args(PROTOCOL)
+        .args(ISOLATION)
+        .envs(variables)
+        .envs(VARIABLES);
     let resumable = login::has_conversation(environment, &launch.session_id);
-    command.args([if resumable { "--resume" } else { "--session-id" }, &launch.session_id]);
+    command.args([
+        if resumable {
+            "--resume"
+        } else {
+            "--session-id"
+        },
+        &launch.session_id,
+    ]);
     if let Some(instructions) = &launch.instructions {
-        command.arg("--system-prompt-file").arg(write_file(files.join("instructions.md"), instructions)?);
+        command
+            .arg("--system-prompt-file")
+            .arg(write_file(files.join("instructions.md"), instructions)?);
     }
     choose_model(command, launch)?;
     if let Some(cap) = launch.max_iterations {
         command.args(["--max-turns", &cap.to_string()]);
     }
 
-    let tools = TOOL_NAMES.iter().filter(|(ours, _)| launch.tools.allows(ours)).map(|(_, theirs)| *theirs);
-    command.args(["--tools", &Vec::from_iter(tools.collect::<BTreeSet<_>>()).join(",")]);
-    command.arg("--mcp-config").arg(write_file(files.join("mcp.json"), mcp_config(launch).to_string())?);
+    let tools = TOOL_NAMES
+        .iter()
+        .filter(|(ours, _)| launch.tools.allows(ours))
+        .map(|(_, theirs)| *theirs);
+    command.args([
+        "--tools",
+        &Vec::from_iter(tools.collect::<BTreeSet<_>>()).join(","),
+    ]);
+    command.arg("--mcp-config").arg(write_file(
+        files.join("mcp.json"),
+        mcp_config(launch).to_string(),
+    )?);
     let skills = offer_skills(command, &launch.skills, &files.join("plugin"))?;
 
     settings.insert("permissions".into(), permissions(&[]));
     // Another Claude Code session could otherwise hand this one work.
     settings.insert("crossSessionInbound".into(), "refuse".into());
     // A skill can carry hooks and inline commands, which would run without a tool call.
-    for switch in ["disableAllHooks", "disableSkillShellExecution", "disableBundledSkills"] {
+    for switch in [
+        "disableAllHooks",
+        "disableSkillShellExecution",
+        "disableBundledSkills",
+    ] {
         settings.insert(switch.into(), true.into());
     }
-    command
-        .arg("--settings")
-        .arg(write_file(files.join("settings.json"), Value::from(settings).to_string())?);
+    command.arg("--settings").arg(write_file(
+        files.join("settings.json"),
+        Value::from(settings).to_string(),
+    )?);
 
     Ok(ClaudeCode {
         tools: launch.tools.clone(),
@@ -86,25 +116,41 @@ pub fn prepare(
 
 /// Every call asks Rolecall, even one that Claude Code thinks harmless. A denied tool is not offered.
 pub fn permissions(denied: &[String]) -> Value {
-    let asked: Vec<_> = TOOL_NAMES.iter().map(|(_, theirs)| *theirs).chain(["mcp__*"]).collect();
+    let asked: Vec<_> = TOOL_NAMES
+        .iter()
+        .map(|(_, theirs)| *theirs)
+        .chain(["mcp__*"])
+        .collect();
     json!({"ask": asked, "deny": denied})
 }
 
 fn choose_model(command: &mut Command, launch: &Launch) -> Result<()> {
-    match launch.model.as_deref().map(|model| model.split_once('/').unwrap_or(("anthropic", model))) {
+    match launch
+        .model
+        .as_deref()
+        .map(|model| model.split_once('/').unwrap_or(("anthropic", model)))
+    {
         Some(("anthropic", id)) => {
             command.arg(format!("--model={id}"));
         }
         Some((provider, id)) => {
-            return Err(Error::new(ErrorCode::Runtime, format!("Claude Code cannot run `{provider}/{id}`"))
-                .with_hint("pass `--model anthropic/…`, or `--runtime pi`"));
+            return Err(Error::new(
+                ErrorCode::Runtime,
+                format!("Claude Code cannot run `{provider}/{id}`"),
+            )
+            .with_hint("pass `--model anthropic/…`, or `--runtime pi`"));
         }
         None => {}
     }
     if let Some(reasoning) = launch.reasoning {
-        let effort =
-            if matches!(reasoning, Reasoning::Off | Reasoning::Minimal) { Reasoning::Low } else { reasoning };
-        command.args(["--effort", effort.as_str()]).env_remove("CLAUDE_CODE_EFFORT_LEVEL");
+        let effort = if matches!(reasoning, Reasoning::Off | Reasoning::Minimal) {
+            Reasoning::Low
+        } else {
+            reasoning
+        };
+        command
+            .args(["--effort", effort.as_str()])
+            .env_remove("CLAUDE_CODE_EFFORT_LEVEL");
         if reasoning == Reasoning::Off {
             command.args(["--thinking", "disabled"]);
         }
@@ -122,7 +168,10 @@ fn mcp_config(launch: &Launch) -> Value {
         servers.insert(server.name.clone(), config.into());
     }
     if !launch.own_tools.is_empty() {
-        servers.insert(OWN_SERVER.into(), json!({"type": "sdk", "name": OWN_SERVER}));
+        servers.insert(
+            OWN_SERVER.into(),
+            json!({"type": "sdk", "name": OWN_SERVER}),
+        );
     }
     json!({"mcpServers": servers})
 }
@@ -133,17 +182,35 @@ fn offer_skills(command: &mut Command, skills: &[Skill], plugin: &Path) -> Resul
         command.arg("--disable-slash-commands");
         return Ok(Vec::new());
     }
-    write_file(plugin.join(".claude-plugin/plugin.json"), json!({"name": OWN_SERVER}).to_string())?;
+    write_file(
+        plugin.join(".claude-plugin/plugin.json"),
+        json!({"name": OWN_SERVER}).to_string(),
+    )?;
     command.arg("--plugin-dir").arg(plugin);
-    skills.iter().map(|skill| add_skill(skill, plugin)).collect()
+    skills
+        .iter()
+        .map(|skill| add_skill(skill, plugin))
+        .collect()
 }
 
 /// Copies the skill's text, and points to its folder for the files that the text refers to.
 fn add_skill(skill: &Skill, plugin: &Path) -> Result<String> {
-    let file = if skill.path.is_dir() { skill.path.join("SKILL.md") } else { skill.path.clone() };
+    let file = if skill.path.is_dir() {
+        skill.path.join("SKILL.md")
+    } else {
+        skill.path.clone()
+    };
     let mut text = std::fs::read(&file).map_err(|error| Error::io("read", &file, &error))?;
-    text.extend(format!("\n\nThis skill's files are in {}.\n", file.with_file_name("").display()).bytes());
-    let folder = skill.name.replace(|c: char| !c.is_alphanumeric() && c != '_', "-");
+    text.extend(
+        format!(
+            "\n\nThis skill's files are in {}.\n",
+            file.with_file_name("").display()
+        )
+        .bytes(),
+    );
+    let folder = skill
+        .name
+        .replace(|c: char| !c.is_alphanumeric() && c != '_', "-");
     write_file(plugin.join("skills").join(&folder).join("SKILL.md"), text)?;
     Ok(format!("{OWN_SERVER}:{folder}"))
 }

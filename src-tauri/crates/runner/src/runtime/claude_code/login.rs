@@ -25,8 +25,13 @@ const LOGIN_VARIABLES: [&str; 14] = [
 ];
 
 /// The settings that fetch credentials, and the model to use when a session names none.
-const LOGIN_SETTINGS: [&str; 5] =
-    ["apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh", "model"];
+const LOGIN_SETTINGS: [&str; 5] = [
+    "apiKeyHelper",
+    "awsAuthRefresh",
+    "awsCredentialExport",
+    "gcpAuthRefresh",
+    "model",
+];
 
 /// Ignoring the user's `settings.json` would log out those who keep their login in it.
 #[derive(Default)]
@@ -42,19 +47,40 @@ pub fn read(environment: &Environment) -> Result<Login> {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Login::default()),
         other => other.map_err(|error| Error::io("read", &path, &error))?,
     };
-    let mut settings: Map<String, Value> = serde_json::from_str(text.trim_start_matches('\u{feff}'))
-        .map_err(|error| {
+    let mut settings: Map<String, Value> =
+        serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
             Error::new(
                 ErrorCode::Runtime,
-                format!("cannot read Claude Code's login from {}: {error}", path.display()),
+                format!(
+                    "cannot read Claude Code's login from {}: {error}",
+                    path.display()
+                ),
             )
         })?;
-    let variables = (settings.get("env").and_then(Value::as_object).into_iter().flatten())
-        .filter(|(name, _)| LOGIN_VARIABLES.iter().any(|start| name.to_uppercase().starts_with(start)))
-        .map(|(name, value)| (name.clone(), value.as_str().map_or_else(|| value.to_string(), str::to_owned)))
-        .collect();
+    let variables = (settings
+        .get("env")
+        .and_then(Value::as_object)
+        .into_iter()
+        .flatten())
+    .filter(|(name, _)| {
+        LOGIN_VARIABLES
+            .iter()
+            .any(|start| name.to_uppercase().starts_with(start))
+    })
+    .map(|(name, value)| {
+        (
+            name.clone(),
+            value
+                .as_str()
+                .map_or_else(|| value.to_string(), str::to_owned),
+        )
+    })
+    .collect();
     settings.retain(|key, _| LOGIN_SETTINGS.contains(&key.as_str()));
-    Ok(Login { variables, settings })
+    Ok(Login {
+        variables,
+        settings,
+    })
 }
 
 /// Claude Code refuses both to resume a conversation that it never saved and to start one twice.
@@ -76,5 +102,7 @@ fn settings_path(environment: &Environment) -> PathBuf {
 }
 
 fn config_folder(environment: &Environment) -> PathBuf {
-    environment.path("CLAUDE_CONFIG_DIR").unwrap_or_else(|| environment.home.join(".claude"))
+    environment
+        .path("CLAUDE_CONFIG_DIR")
+        .unwrap_or_else(|| environment.home.join(".claude"))
 }

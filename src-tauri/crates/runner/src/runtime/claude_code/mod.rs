@@ -84,7 +84,10 @@ impl Protocol for ClaudeCode {
             "assistant" if message["error"].is_null() => {
                 blocks.filter_map(|block| self.read_block(block)).collect()
             }
-            "user" => blocks.filter(|block| block["type"] == "tool_result").map(read_tool_result).collect(),
+            "user" => blocks
+                .filter(|block| block["type"] == "tool_result")
+                .map(read_tool_result)
+                .collect(),
             "result" => read_result(&message),
             _ => Vec::new(),
         }
@@ -108,7 +111,11 @@ impl ClaudeCode {
         let result = match request["message"]["method"].as_str() {
             Some("tools/call") => {
                 let call_id = &params["_meta"]["claudecode/toolUseId"];
-                return Signal::Call(question(call_id, text_of(&params["name"]), &params["arguments"]));
+                return Signal::Call(question(
+                    call_id,
+                    text_of(&params["name"]),
+                    &params["arguments"],
+                ));
             }
             Some("initialize") => json!({
                 "protocolVersion": params["protocolVersion"],
@@ -127,13 +134,22 @@ impl ClaudeCode {
         let data = &response["response"];
         match response["request_id"].as_str().unwrap_or_default() {
             "interrupt" => Vec::new(),
-            _ if response["subtype"] != "success" => vec![Signal::Unable(text_of(&response["error"]))],
+            _ if response["subtype"] != "success" => {
+                vec![Signal::Unable(text_of(&response["error"]))]
+            }
             "initialize" => {
                 let models = Signal::Models(items(&data["models"]).map(read_model).collect());
                 let text =
-                    "Claude Code no longer has the earlier turns, so the agent does not see them.".into();
-                let loss = self.has_lost_history.then_some(Signal::Event(Event::Notice { text }));
-                let next = if self.has_servers { ask_for_mcp_status() } else { Signal::Ready };
+                    "Claude Code no longer has the earlier turns, so the agent does not see them."
+                        .into();
+                let loss = self
+                    .has_lost_history
+                    .then_some(Signal::Event(Event::Notice { text }));
+                let next = if self.has_servers {
+                    ask_for_mcp_status()
+                } else {
+                    Signal::Ready
+                };
                 loss.into_iter().chain([models, next]).collect()
             }
             "mcp_status" => self.hide_mcp_tools(&data["mcpServers"]),
@@ -143,7 +159,9 @@ impl ClaudeCode {
 
     /// `--tools` does not cover MCP tools, and their names are known only once each server has connected.
     fn hide_mcp_tools(&self, servers: &Value) -> Vec<Signal> {
-        let servers: Vec<_> = items(servers).filter(|server| server["name"] != OWN_SERVER).collect();
+        let servers: Vec<_> = items(servers)
+            .filter(|server| server["name"] != OWN_SERVER)
+            .collect();
         if servers.iter().any(|server| server["status"] == "pending") {
             return vec![ask_for_mcp_status()];
         }
@@ -152,16 +170,20 @@ impl ClaudeCode {
         for server in servers {
             let name = text_of(&server["name"]);
             if server["status"] != "connected" {
-                let text =
-                    format!("The MCP server `{name}` is not connected: {}", text_of(&server["status"]));
+                let text = format!(
+                    "The MCP server `{name}` is not connected: {}",
+                    text_of(&server["status"])
+                );
                 signals.push(Signal::Event(Event::Notice { text }));
             }
-            let tools =
-                items(&server["tools"]).map(|tool| mcp_name(&format!("{name}__{}", text_of(&tool["name"]))));
+            let tools = items(&server["tools"])
+                .map(|tool| mcp_name(&format!("{name}__{}", text_of(&tool["name"]))));
             hidden.extend(tools.filter(|tool| !self.tools.allows(tool)));
         }
         let settings = json!({"permissions": command::permissions(&hidden)});
-        signals.push(Signal::Send(control(json!({"subtype": "apply_flag_settings", "settings": settings}))));
+        signals.push(Signal::Send(control(
+            json!({"subtype": "apply_flag_settings", "settings": settings}),
+        )));
         signals
     }
 
@@ -175,7 +197,8 @@ impl ClaudeCode {
                 vec![Signal::Delta(text_of(&event["delta"]["text"]))]
             }
             "message_delta" => {
-                let tokens = |key: &str| count(&event["usage"][key]).max(count(&self.reply_usage[key]));
+                let tokens =
+                    |key: &str| count(&event["usage"][key]).max(count(&self.reply_usage[key]));
                 let usage = Usage {
                     input_tokens: tokens("input_tokens"),
                     output_tokens: tokens("output_tokens"),
@@ -194,7 +217,11 @@ impl ClaudeCode {
             return spoken(block);
         }
         let (call_id, tool) = (text_of(&block["id"]), self.our_name(&block["name"]));
-        Some(Signal::Event(Event::tool_call(call_id, tool, block["input"].clone())))
+        Some(Signal::Event(Event::tool_call(
+            call_id,
+            tool,
+            block["input"].clone(),
+        )))
     }
 
     fn our_name(&self, theirs: &Value) -> String {
@@ -202,9 +229,14 @@ impl ClaudeCode {
         if let Some(own) = theirs.strip_prefix(&mcp_name(&format!("{OWN_SERVER}__"))) {
             return own.to_owned();
         }
-        let mut ours = TOOL_NAMES.iter().filter(|(_, name)| *name == theirs).map(|(ours, _)| *ours);
+        let mut ours = TOOL_NAMES
+            .iter()
+            .filter(|(_, name)| *name == theirs)
+            .map(|(ours, _)| *ours);
         let granted = ours.clone().find(|name| self.tools.allows(name));
-        granted.or(ours.next()).map_or(theirs.clone(), str::to_owned)
+        granted
+            .or(ours.next())
+            .map_or(theirs.clone(), str::to_owned)
     }
 }
 
@@ -218,18 +250,33 @@ fn read_tool_result(block: &Value) -> Signal {
 
 /// Cost is known only here. `total_cost_usd` would count earlier launches again.
 fn read_result(result: &Value) -> Vec<Signal> {
-    let models = result["model_usage_since_last_result"].as_object().into_iter().flatten();
-    let cost_usd = models.filter_map(|(_, usage)| usage["costUSD"].as_f64()).sum();
-    let mut signals = vec![Signal::Event(Event::Usage(Usage { cost_usd, ..Usage::default() }))];
+    let models = result["model_usage_since_last_result"]
+        .as_object()
+        .into_iter()
+        .flatten();
+    let cost_usd = models
+        .filter_map(|(_, usage)| usage["costUSD"].as_f64())
+        .sum();
+    let mut signals = vec![Signal::Event(Event::Usage(Usage {
+        cost_usd,
+        ..Usage::default()
+    }))];
     signals.extend((result["subtype"] == "error_max_turns").then_some(Signal::OutOfIterations));
-    let reasons = items(&result["errors"]).chain([&result["result"]]).filter_map(Value::as_str);
+    let reasons = items(&result["errors"])
+        .chain([&result["result"]])
+        .filter_map(Value::as_str);
     let failed = result["is_error"] == true;
-    signals.push(Signal::Settled(if failed { Err(reasons.collect::<Vec<_>>().join("\n")) } else { Ok(()) }));
+    signals.push(Signal::Settled(if failed {
+        Err(reasons.collect::<Vec<_>>().join("\n"))
+    } else {
+        Ok(())
+    }));
     signals
 }
 
 fn read_model(model: &Value) -> Model {
-    let levels = items(&model["supportedEffortLevels"]).filter_map(|level| level.as_str()?.parse().ok());
+    let levels =
+        items(&model["supportedEffortLevels"]).filter_map(|level| level.as_str()?.parse().ok());
     let off = (model["supportsThinkingOff"] != false).then_some(Reasoning::Off);
     Model::from_runtime(
         format!("anthropic/{}", text_of(&model["resolvedModel"])),
@@ -239,7 +286,10 @@ fn read_model(model: &Value) -> Model {
 
 /// An MCP tool's name as Claude Code spells it, from `server__tool`.
 fn mcp_name(qualified: &str) -> String {
-    format!("mcp__{}", qualified.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_"))
+    format!(
+        "mcp__{}",
+        qualified.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_")
+    )
 }
 
 fn ask_for_mcp_status() -> Signal {
@@ -252,12 +302,19 @@ fn control(request: Value) -> Value {
 }
 
 fn reply(ticket: &Value, response: Value) -> Value {
-    let response = json!({"subtype": "success", "request_id": ticket["request_id"], "response": response});
+    let response =
+        json!({"subtype": "success", "request_id": ticket["request_id"], "response": response});
     json!({"type": "control_response", "response": response})
 }
 
 fn mcp_reply(ticket: &Value, result: Value) -> Value {
     // Claude Code waits for a reply to a notification too, which has no id.
-    let id = ticket["request"]["message"].get("id").cloned().unwrap_or(0.into());
-    reply(ticket, json!({"mcp_response": {"jsonrpc": "2.0", "id": id, "result": result}}))
+    let id = ticket["request"]["message"]
+        .get("id")
+        .cloned()
+        .unwrap_or(0.into());
+    reply(
+        ticket,
+        json!({"mcp_response": {"jsonrpc": "2.0", "id": id, "result": result}}),
+    )
 }

@@ -11,7 +11,9 @@ use rolecall_library::{Environment, Result};
 use serde_json::{Map, Value, json};
 use tokio::process::Command;
 
-use super::{Answer, Launch, Protocol, Question, Signal, count, items, spoken, text_of, write_file};
+use super::{
+    Answer, Launch, Protocol, Question, Signal, count, items, spoken, text_of, write_file,
+};
 use crate::offer::plain;
 
 const EXTENSION: &str = include_str!("extension.mjs");
@@ -41,12 +43,16 @@ pub struct Pi {
 pub fn prepare(command: &mut Command, launch: &Launch, files: &Path) -> Result<Pi> {
     history::follow_project(&launch.state_folder, &launch.directory)?;
     command.args(["--mode", "rpc"]).args(ISOLATION);
-    command.args(["--session-id", &launch.session_id, "--session-dir"]).arg(&launch.state_folder);
-    command.arg("--system-prompt").arg(match &launch.instructions {
-        Some(instructions) => write_file(files.join("instructions.md"), instructions)?,
-        // An empty value gives Pi's own prompt, and not the user's SYSTEM.md.
-        None => PathBuf::new(),
-    });
+    command
+        .args(["--session-id", &launch.session_id, "--session-dir"])
+        .arg(&launch.state_folder);
+    command
+        .arg("--system-prompt")
+        .arg(match &launch.instructions {
+            Some(instructions) => write_file(files.join("instructions.md"), instructions)?,
+            // An empty value gives Pi's own prompt, and not the user's SYSTEM.md.
+            None => PathBuf::new(),
+        });
     if let Some(model) = &launch.model {
         command.args(["--model", model]);
     }
@@ -57,27 +63,41 @@ pub fn prepare(command: &mut Command, launch: &Launch, files: &Path) -> Result<P
         command.arg("--skill").arg(&skill.path);
     }
     if !launch.mcp_servers.is_empty() {
-        command.arg("--extension").arg(write_file(files.join("mcp.ts"), MCP_EXTENSION)?);
+        command
+            .arg("--extension")
+            .arg(write_file(files.join("mcp.ts"), MCP_EXTENSION)?);
     }
 
     let tools: Vec<_> = launch.tools.0.iter().map(|tool| plain(tool)).collect();
     command.args(["--tools", &tools.join(",")]);
 
-    let servers = launch.mcp_servers.iter().map(|server| (server.name.clone(), exposed(&server.config)));
+    let servers = launch
+        .mcp_servers
+        .iter()
+        .map(|server| (server.name.clone(), exposed(&server.config)));
     let settings = json!({
         "tools": launch.own_tools,
         "mcpServers": servers.collect::<Map<_, _>>(),
         "maxIterations": launch.max_iterations,
     });
     write_file(files.join("launch.json"), settings.to_string())?;
-    command.arg("--extension").arg(write_file(files.join("rolecall.mjs"), EXTENSION)?);
-    Ok(Pi { model: launch.model.clone(), reasoning: launch.reasoning, failure: None })
+    command
+        .arg("--extension")
+        .arg(write_file(files.join("rolecall.mjs"), EXTENSION)?);
+    Ok(Pi {
+        model: launch.model.clone(),
+        reasoning: launch.reasoning,
+        failure: None,
+    })
 }
 
 pub fn config_files(environment: &Environment) -> Vec<PathBuf> {
-    let folder =
-        environment.path("PI_CODING_AGENT_DIR").unwrap_or_else(|| environment.home.join(".pi/agent"));
-    ["models.json", "auth.json", "settings.json"].map(|name| folder.join(name)).into()
+    let folder = environment
+        .path("PI_CODING_AGENT_DIR")
+        .unwrap_or_else(|| environment.home.join(".pi/agent"));
+    ["models.json", "auth.json", "settings.json"]
+        .map(|name| folder.join(name))
+        .into()
 }
 
 impl Protocol for Pi {
@@ -125,7 +145,10 @@ impl Protocol for Pi {
                 text: text_of(&message["result"]["content"]),
                 is_error: message["isError"] == true,
             }),
-            "auto_retry_start" => notice(format!("Retrying after: {}", text_of(&message["errorMessage"]))),
+            "auto_retry_start" => notice(format!(
+                "Retrying after: {}",
+                text_of(&message["errorMessage"])
+            )),
             "agent_settled" => Signal::Settled(self.failure.take().map_or(Ok(()), Err)),
             _ => return Vec::new(),
         };
@@ -142,7 +165,9 @@ impl Pi {
         match response["command"].as_str() {
             Some("get_state") => self.check_state(data),
             Some("get_available_models") => {
-                vec![Signal::Models(items(&data["models"]).map(read_model).collect())]
+                vec![Signal::Models(
+                    items(&data["models"]).map(read_model).collect(),
+                )]
             }
             _ => Vec::new(),
         }
@@ -155,12 +180,17 @@ impl Pi {
             && *wanted != chosen
             && state["model"]["id"] != *wanted
         {
-            return vec![Signal::Unable(format!("there is no model `{wanted}`; the nearest is `{chosen}`"))];
+            return vec![Signal::Unable(format!(
+                "there is no model `{wanted}`; the nearest is `{chosen}`"
+            ))];
         }
         let level = text_of(&state["thinkingLevel"]);
         let adjusted = self.reasoning.filter(|wanted| wanted.as_str() != level);
-        let adjusted =
-            adjusted.map(|wanted| notice(format!("{chosen} has no `{wanted}` reasoning; using `{level}`.")));
+        let adjusted = adjusted.map(|wanted| {
+            notice(format!(
+                "{chosen} has no `{wanted}` reasoning; using `{level}`."
+            ))
+        });
         adjusted.into_iter().chain([Signal::Ready]).collect()
     }
 
@@ -189,7 +219,11 @@ impl Pi {
 fn read_dialog(dialog: &Value) -> Option<Signal> {
     if dialog["method"] == "notify" {
         let text = text_of(&dialog["message"]);
-        return Some(if text == "rolecall:max-iterations" { Signal::OutOfIterations } else { notice(text) });
+        return Some(if text == "rolecall:max-iterations" {
+            Signal::OutOfIterations
+        } else {
+            notice(text)
+        });
     }
     let mut call: Value = serde_json::from_str(dialog["placeholder"].as_str()?).ok()?;
     let question = Question {

@@ -50,7 +50,17 @@ fn target() -> impl TypedValueParser<Value = Tool> {
 
 impl Arguments {
     pub fn run(self, context: &Context) -> Outcome {
-        let Self { names, to, scope, enabled_only, allow_wider, replace, prune, dry_run, check } = self;
+        let Self {
+            names,
+            to,
+            scope,
+            enabled_only,
+            allow_wider,
+            replace,
+            prune,
+            dry_run,
+            check,
+        } = self;
         let mode = match (check, dry_run) {
             (true, _) => ExportMode::Check,
             (_, true) => ExportMode::DryRun,
@@ -67,9 +77,15 @@ impl Arguments {
             prune,
             mode,
         })?;
-        let fails = |item: &ExportItem| item.status.is_failure() || (check && item.status.is_change());
-        let result = Operation { operation: "export", result: Items { items: &items } };
-        context.verdict(!items.iter().any(fails), &result, |page| show(page, project.root(), &items, mode))
+        let fails =
+            |item: &ExportItem| item.status.is_failure() || (check && item.status.is_change());
+        let result = Operation {
+            operation: "export",
+            result: Items { items: &items },
+        };
+        context.verdict(!items.iter().any(fails), &result, |page| {
+            show(page, project.root(), &items, mode)
+        })
     }
 }
 
@@ -84,10 +100,17 @@ fn show(page: &mut Page, root: &Path, items: &[ExportItem], mode: ExportMode) {
         (ExportStatus::Removed, ExportMode::Check | ExportMode::DryRun) => "to remove",
         (status, _) => status.as_str(),
     };
-    let news: Vec<_> = items.iter().filter(|item| item.status != ExportStatus::Unchanged).collect();
+    let news: Vec<_> = items
+        .iter()
+        .filter(|item| item.status != ExportStatus::Unchanged)
+        .collect();
     let cells = |item: &&ExportItem| {
         let status = Line::styled(render::status_style(item.status.as_str()), label(item));
-        [status, Line::styled(style::STRONG, &item.name), render::short(root, &item.destination_path).into()]
+        [
+            status,
+            Line::styled(style::STRONG, &item.name),
+            render::short(root, &item.destination_path).into(),
+        ]
     };
     page.annotated(news.iter().map(|item| (cells(item), remarks(item))));
     render::tally(page, items.iter().map(label));
@@ -100,7 +123,9 @@ fn remarks(item: &ExportItem) -> Vec<String> {
     if let Some(detail) = &item.detail {
         return vec![detail.clone()];
     }
-    let notable =
-        item.fields.iter().filter(|fate| matches!(fate.effect, Some(Effect::Narrowed | Effect::Loosened)));
+    let notable = item
+        .fields
+        .iter()
+        .filter(|fate| matches!(fate.effect, Some(Effect::Narrowed | Effect::Loosened)));
     notable.map(render::fate).collect()
 }

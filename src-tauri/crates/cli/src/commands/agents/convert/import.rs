@@ -56,18 +56,31 @@ struct Source(Option<Tool>);
 
 fn source_tool() -> impl TypedValueParser<Value = Source> {
     let words = ["auto", "openwaggle"].iter().chain(Tool::WORDS);
-    PossibleValuesParser::new(words)
-        .map(|word| Source(word.parse().ok().or((word == "openwaggle").then_some(Tool::Pi))))
+    PossibleValuesParser::new(words).map(|word| {
+        Source(
+            word.parse()
+                .ok()
+                .or((word == "openwaggle").then_some(Tool::Pi)),
+        )
+    })
 }
 
 impl Arguments {
     pub fn run(self, context: &Context) -> Outcome {
         let is_batch = self.all || self.path.is_dir();
         let split = |list: String| {
-            list.split(',').map(str::trim).filter(|it| !it.is_empty()).map(Into::into).collect()
+            list.split(',')
+                .map(str::trim)
+                .filter(|it| !it.is_empty())
+                .map(Into::into)
+                .collect()
         };
         let request = ImportRequest {
-            sources: vec![ImportSource { path: self.path, tool: self.from.0, source_name: self.source_name }],
+            sources: vec![ImportSource {
+                path: self.path,
+                tool: self.from.0,
+                source_name: self.source_name,
+            }],
             scope: Some(self.scope),
             single: !is_batch,
             name: self.name,
@@ -82,21 +95,37 @@ impl Arguments {
         let batch = project.import(&request)?;
         let root = project.root();
         match batch.items.as_slice() {
-            [plan] if !is_batch && request.dry_run => context
-                .answer(&Operation { operation: "import-plan", result: DryRun { plan } }, |page| {
-                    render::plan(page, root, plan)
-                }),
+            [plan] if !is_batch && request.dry_run => context.answer(
+                &Operation {
+                    operation: "import-plan",
+                    result: DryRun { plan },
+                },
+                |page| render::plan(page, root, plan),
+            ),
             [plan] if !is_batch && plan.content_digest.is_none() => Err(plan.refusal()),
             [plan] if !is_batch => {
-                let result = Operation { operation: "import-apply", result: Applied::from(plan) };
-                context.answer(&result, |page| render::applied(page, root, "Imported", plan))
+                let result = Operation {
+                    operation: "import-apply",
+                    result: Applied::from(plan),
+                };
+                context.answer(&result, |page| {
+                    render::applied(page, root, "Imported", plan)
+                })
             }
             items => {
-                let passed = request.dry_run || items.iter().all(|plan| plan.content_digest.is_some());
-                context.verdict(passed, &Operation { operation: "import-batch", result: &batch }, |page| {
-                    render::plans(page, items, "imported");
-                    footnotes(page, &batch);
-                })
+                let passed =
+                    request.dry_run || items.iter().all(|plan| plan.content_digest.is_some());
+                context.verdict(
+                    passed,
+                    &Operation {
+                        operation: "import-batch",
+                        result: &batch,
+                    },
+                    |page| {
+                        render::plans(page, items, "imported");
+                        footnotes(page, &batch);
+                    },
+                )
             }
         }
     }
@@ -105,10 +134,16 @@ impl Arguments {
 fn footnotes(page: &mut Page, batch: &ImportBatch) {
     let mut skipped = BTreeMap::<&str, Vec<&str>>::new();
     for file in &batch.skipped {
-        skipped.entry(&file.reason).or_default().push(&file.source_path);
+        skipped
+            .entry(&file.reason)
+            .or_default()
+            .push(&file.source_path);
     }
     for (reason, paths) in skipped {
         page.note(format!("Left out {}: {reason}.", render::some_of(&paths)));
     }
-    batch.warnings.iter().for_each(|warning| render::warning(page, warning));
+    batch
+        .warnings
+        .iter()
+        .for_each(|warning| render::warning(page, warning));
 }

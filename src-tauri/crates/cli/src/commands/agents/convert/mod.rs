@@ -44,7 +44,10 @@ impl<'a> From<&'a ImportPlan> for Applied<'a> {
             name: &plan.name,
             scope: plan.target_scope,
             destination_path: &plan.destination_path,
-            content_digest: plan.content_digest.as_deref().or(plan.existing_content_digest.as_deref()),
+            content_digest: plan
+                .content_digest
+                .as_deref()
+                .or(plan.existing_content_digest.as_deref()),
             plan,
         }
     }

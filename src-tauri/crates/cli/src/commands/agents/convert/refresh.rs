@@ -34,15 +34,30 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, context: &Context) -> Outcome {
-        let Self { name, all, scope, replace, allow_wider, dry_run } = self;
+        let Self {
+            name,
+            all,
+            scope,
+            replace,
+            allow_wider,
+            dry_run,
+        } = self;
         let project = context.project()?;
-        let plans = project.refresh(&RefreshRequest { name, scope, replace, allow_wider, dry_run })?;
-        let is_settled =
-            |plan: &ImportPlan| plan.content_digest.is_some() || plan.status == PlanStatus::UpToDate;
+        let plans = project.refresh(&RefreshRequest {
+            name,
+            scope,
+            replace,
+            allow_wider,
+            dry_run,
+        })?;
+        let is_settled = |plan: &ImportPlan| {
+            plan.content_digest.is_some() || plan.status == PlanStatus::UpToDate
+        };
         let show = |page: &mut Page, plan: &ImportPlan| match plan.status {
-            PlanStatus::UpToDate => {
-                page.line(format!("{} is up to date with {}", plan.name, plan.source_path))
-            }
+            PlanStatus::UpToDate => page.line(format!(
+                "{} is up to date with {}",
+                plan.name, plan.source_path
+            )),
             _ if dry_run => render::plan(page, project.root(), plan),
             _ => {
                 render::diff(page, project.root(), plan);
@@ -50,14 +65,20 @@ impl Arguments {
             }
         };
         match plans.as_slice() {
-            [plan] if !all && dry_run => context
-                .answer(&Operation { operation: "refresh-plan", result: DryRun { plan } }, |page| {
-                    show(page, plan)
-                }),
-            [plan] if !all && is_settled(plan) => context
-                .answer(&Operation { operation: "refresh-apply", result: Applied::from(plan) }, |page| {
-                    show(page, plan)
-                }),
+            [plan] if !all && dry_run => context.answer(
+                &Operation {
+                    operation: "refresh-plan",
+                    result: DryRun { plan },
+                },
+                |page| show(page, plan),
+            ),
+            [plan] if !all && is_settled(plan) => context.answer(
+                &Operation {
+                    operation: "refresh-apply",
+                    result: Applied::from(plan),
+                },
+                |page| show(page, plan),
+            ),
             [plan] if !all => {
                 if !context.json {
                     context.answer(&(), |page| render::diff(page, project.root(), plan))?;
@@ -65,9 +86,14 @@ impl Arguments {
                 Err(plan.refusal())
             }
             items => {
-                let result = Operation { operation: "refresh-batch", result: Items { items } };
+                let result = Operation {
+                    operation: "refresh-batch",
+                    result: Items { items },
+                };
                 context.verdict(dry_run || items.iter().all(is_settled), &result, |page| {
-                    items.iter().for_each(|plan| render::diff(page, project.root(), plan));
+                    items
+                        .iter()
+                        .for_each(|plan| render::diff(page, project.root(), plan));
                     render::plans(page, items, "refreshed");
                 })
             }

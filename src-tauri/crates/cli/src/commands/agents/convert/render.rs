@@ -13,14 +13,29 @@ use crate::output::{Line, Page, rows, style};
 /// Everything about one plan.
 pub fn plan(page: &mut Page, root: &Path, plan: &ImportPlan) {
     let status = plan.status.as_str();
-    page.line(Line::styled(style::STRONG, &plan.name).then(status_style(status), format!("  {status}")));
+    page.line(
+        Line::styled(style::STRONG, &plan.name).then(status_style(status), format!("  {status}")),
+    );
     let facts = [
-        ("from", Some(Line::from(&plan.source_path).then(style::MUTED, format!(" ({})", plan.source_tool)))),
-        ("to", (!plan.destination_path.is_empty()).then(|| short(root, &plan.destination_path).into())),
+        (
+            "from",
+            Some(
+                Line::from(&plan.source_path)
+                    .then(style::MUTED, format!(" ({})", plan.source_tool)),
+            ),
+        ),
+        (
+            "to",
+            (!plan.destination_path.is_empty()).then(|| short(root, &plan.destination_path).into()),
+        ),
         ("before", plan.before.as_ref().map(reach)),
         ("after", plan.after.as_ref().map(reach)),
     ];
-    page.fields(facts.into_iter().filter_map(|(label, value)| Some((label, value?))));
+    page.fields(
+        facts
+            .into_iter()
+            .filter_map(|(label, value)| Some((label, value?))),
+    );
     page.blank();
     if !plan.fields.is_empty() {
         let rows = plan.fields.iter().map(|fate| {
@@ -40,17 +55,27 @@ pub fn plan(page: &mut Page, root: &Path, plan: &ImportPlan) {
     }
     plan.warnings.iter().for_each(|text| warning(page, text));
     for reason in &plan.diagnostics {
-        page.line(Line::styled(status_style(status), format!("{status}: ")).then(style::PLAIN, reason));
+        page.line(
+            Line::styled(status_style(status), format!("{status}: ")).then(style::PLAIN, reason),
+        );
     }
 }
 
 /// What was written, and what about it deserves a look.
 pub fn applied(page: &mut Page, root: &Path, verb: &str, plan: &ImportPlan) {
     let place = format!(" at {}", short(root, &plan.destination_path));
-    page.line(Line::from(format!("{verb} ")).then(style::STRONG, &plan.name).then(style::PLAIN, place));
+    page.line(
+        Line::from(format!("{verb} "))
+            .then(style::STRONG, &plan.name)
+            .then(style::PLAIN, place),
+    );
     let access = plan.after.as_ref().map(|after| ("access", reach(after)));
     let changes = plan.fields.iter().filter(|fate| fate.effect.is_some());
-    page.fields(access.into_iter().chain(changes.map(|fate| (&*fate.source_field, (&fate.detail).into()))));
+    page.fields(
+        access
+            .into_iter()
+            .chain(changes.map(|fate| (&*fate.source_field, (&fate.detail).into()))),
+    );
     plan.warnings.iter().for_each(|text| warning(page, text));
 }
 
@@ -59,29 +84,62 @@ pub fn plans(page: &mut Page, plans: &[ImportPlan], done: &'static str) {
     if plans.is_empty() {
         return page.line(format!("There is no agent to be {done}."));
     }
-    let label = |plan: &ImportPlan| if plan.content_digest.is_some() { done } else { plan.status.as_str() };
+    let label = |plan: &ImportPlan| {
+        if plan.content_digest.is_some() {
+            done
+        } else {
+            plan.status.as_str()
+        }
+    };
     let entry = |plan: &ImportPlan| {
         let status = Line::styled(status_style(plan.status.as_str()), label(plan));
-        let access = plan.after.as_ref().map_or_else(Line::default, |after| rows::access(after.access));
-        let notable =
-            plan.fields.iter().filter(|fate| fate.effect.is_some_and(|effect| effect != Effect::Altered));
-        let remarks =
-            if plan.diagnostics.is_empty() { notable.map(fate).collect() } else { plan.diagnostics.clone() };
-        ([status, Line::styled(style::STRONG, &plan.name), access, (&plan.source_path).into()], remarks)
+        let access = plan
+            .after
+            .as_ref()
+            .map_or_else(Line::default, |after| rows::access(after.access));
+        let notable = plan
+            .fields
+            .iter()
+            .filter(|fate| fate.effect.is_some_and(|effect| effect != Effect::Altered));
+        let remarks = if plan.diagnostics.is_empty() {
+            notable.map(fate).collect()
+        } else {
+            plan.diagnostics.clone()
+        };
+        (
+            [
+                status,
+                Line::styled(style::STRONG, &plan.name),
+                access,
+                (&plan.source_path).into(),
+            ],
+            remarks,
+        )
     };
     // What needs a decision goes last, where it stays on the screen.
-    let mut news: Vec<_> = plans.iter().filter(|plan| plan.status != PlanStatus::UpToDate).collect();
+    let mut news: Vec<_> = plans
+        .iter()
+        .filter(|plan| plan.status != PlanStatus::UpToDate)
+        .collect();
     news.sort_by_key(|plan| plan.status);
     page.annotated(news.into_iter().map(entry));
     let mut warned = BTreeMap::<&str, Vec<&str>>::new();
     for plan in plans {
-        plan.warnings.iter().for_each(|text| warned.entry(text).or_default().push(&plan.name));
+        plan.warnings
+            .iter()
+            .for_each(|text| warned.entry(text).or_default().push(&plan.name));
     }
-    warned.iter().for_each(|(text, names)| warning(page, &format!("{}: {text}", some_of(names))));
+    warned
+        .iter()
+        .for_each(|(text, names)| warning(page, &format!("{}: {text}", some_of(names))));
     tally(page, plans.iter().map(label));
     let changed = plans
         .iter()
-        .filter(|plan| plan.fields.iter().any(|fate| fate.effect == Some(Effect::Altered)))
+        .filter(|plan| {
+            plan.fields
+                .iter()
+                .any(|fate| fate.effect == Some(Effect::Altered))
+        })
         .count();
     if changed > 0 && done == "imported" {
         page.note(format!("{changed} had a name, description or default changed. --json, or --dry-run on one file, shows every field."));
@@ -97,12 +155,21 @@ pub fn tally<'a>(page: &mut Page, labels: impl Iterator<Item = &'a str>) {
             None => counts.push((label, 1)),
         }
     }
-    page.line(counts.iter().map(|(label, count)| format!("{count} {label}")).collect::<Vec<_>>().join(", "));
+    page.line(
+        counts
+            .iter()
+            .map(|(label, count)| format!("{count} {label}"))
+            .collect::<Vec<_>>()
+            .join(", "),
+    );
 }
 
 pub fn diff(page: &mut Page, root: &Path, plan: &ImportPlan) {
     if let Some(diff) = &plan.diff {
-        page.line(Line::styled(style::STRONG, short(root, &plan.destination_path)));
+        page.line(Line::styled(
+            style::STRONG,
+            short(root, &plan.destination_path),
+        ));
         page.diff(diff);
         page.blank();
     }
@@ -136,7 +203,9 @@ pub fn status_style(status: &str) -> Style {
 }
 
 pub fn short(root: &Path, path: &str) -> String {
-    Path::new(path).strip_prefix(root).map_or_else(|_| path.to_owned(), |below| below.display().to_string())
+    Path::new(path)
+        .strip_prefix(root)
+        .map_or_else(|_| path.to_owned(), |below| below.display().to_string())
 }
 
 fn fate_style(fate: &FieldFate) -> Style {
@@ -153,6 +222,10 @@ fn reach(reach: &Reach) -> Line {
         .as_ref()
         .filter(|tools| !tools.is_empty())
         .map(|tools| format!(" ({})", tools.join(", ")));
-    let asks = if reach.asks_for_approval { ", asks for approval" } else { "" };
+    let asks = if reach.asks_for_approval {
+        ", asks for approval"
+    } else {
+        ""
+    };
     rows::access(reach.access).then(style::PLAIN, tools.unwrap_or_default() + asks)
 }

@@ -17,6 +17,10 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/03-history.sql"),
     include_str!("../../migrations/04-imported-sources.sql"),
     include_str!("../../migrations/05-workflows.sql"),
+    include_str!("../../migrations/06-file-identity.sql"),
+    include_str!("../../migrations/07-trust.sql"),
+    include_str!("../../migrations/08-run-results.sql"),
+    include_str!("../../migrations/09-changes.sql"),
 ];
 
 pub(crate) struct Store(ReentrantMutex<Connection>);

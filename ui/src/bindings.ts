@@ -602,7 +602,7 @@ tools: Array<string> | null, asksForApproval: boolean, };
 /**
  * What took a version's place.
  */
-export type Reason = "update" | "delete" | "fix" | "restore" | "import" | "refresh" | "export" | "draft";
+export type Reason = "update" | "delete" | "fix" | "restore" | "import" | "refresh" | "export" | "patch" | "draft";
 
 export type Reasoning = "off" | "minimal" | "low" | "medium" | "high" | "xhigh" | "max";
 

@@ -42,6 +42,36 @@ pub fn open_private_file(path: &Path) -> io::Result<File> {
     options.write(true).create(true).truncate(false).open(path)
 }
 
+/// A file's Unix permission bits, on systems that have them.
+#[cfg(unix)]
+pub fn mode(path: &Path) -> Option<u32> {
+    use std::os::unix::fs::PermissionsExt;
+    Some(fs::metadata(path).ok()?.permissions().mode() & 0o7777)
+}
+
+#[cfg(not(unix))]
+pub fn mode(_path: &Path) -> Option<u32> {
+    None
+}
+
+#[cfg(unix)]
+pub(crate) fn permissions(mode: u32) -> Option<fs::Permissions> {
+    Some(std::os::unix::fs::PermissionsExt::from_mode(mode))
+}
+
+#[cfg(not(unix))]
+pub(crate) fn permissions(_mode: u32) -> Option<fs::Permissions> {
+    None
+}
+
+/// Makes a symbolic link to a file. It fails if anything is at `link`.
+pub(crate) fn create_link(target: &Path, link: &Path) -> io::Result<()> {
+    #[cfg(unix)]
+    return std::os::unix::fs::symlink(target, link);
+    #[cfg(windows)]
+    return std::os::windows::fs::symlink_file(target, link);
+}
+
 /// A path as it is stored and shown.
 pub fn path_text(path: &Path) -> String {
     path.to_string_lossy().into_owned()

@@ -23,6 +23,7 @@ rolecall_formats::keywords! {
         Import = "import",
         Refresh = "refresh",
         Export = "export",
+        Patch = "patch",
         /// It was typed in the editor and discarded, so it was never on disk.
         Draft = "draft",
     }

@@ -17,6 +17,7 @@ const REASONS: Record<Reason, string> = {
   import: "Replaced by an import",
   refresh: "Replaced by a refresh",
   export: "Replaced by an export",
+  patch: "Replaced by a run’s patch",
   draft: "Typed, then discarded",
 };
 

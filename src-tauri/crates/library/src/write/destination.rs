@@ -73,8 +73,8 @@ impl<'a> Destinations<'a> {
         self.entry(&real)
     }
 
-    /// Writes `content` beside `target`, with the permissions that `target` has or should get.
-    pub fn stage(&self, target: &Path, content: &[u8]) -> io::Result<TempPath> {
+    /// Writes `content` beside `target`, with `mode`, or else the permissions that `target` has or should get.
+    pub fn stage(&self, target: &Path, content: &[u8], mode: Option<u32>) -> io::Result<TempPath> {
         let kept = fs::metadata(target)
             .ok()
             .map(|existing| existing.permissions());
@@ -93,9 +93,11 @@ impl<'a> Destinations<'a> {
         }
         let mut file = builder.tempfile_in(target.parent().unwrap_or(target))?;
         file.as_file_mut().write_all(content)?;
-        kept.map_or(Ok(()), |permissions| {
-            file.as_file().set_permissions(permissions)
-        })?;
+        mode.and_then(disk::permissions)
+            .or(kept)
+            .map_or(Ok(()), |permissions| {
+                file.as_file().set_permissions(permissions)
+            })?;
         Ok(file.into_temp_path())
     }
 

@@ -31,8 +31,10 @@ pub(super) fn sync_files(files: &[&Path]) -> Result<()> {
         return sync_file_systems(files);
     }
     files.par_iter().try_for_each(|path| {
+        // Only Windows needs write access to sync, and a staged file may be read-only.
         let synced = File::options()
-            .write(true)
+            .read(true)
+            .write(cfg!(windows))
             .open(path)
             .and_then(|file| file.sync_all());
         synced.map_err(|cause| Error::io("write", path, &cause))

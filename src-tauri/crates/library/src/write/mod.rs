@@ -7,6 +7,7 @@ mod destination;
 mod durable;
 #[cfg(test)]
 mod tests;
+mod together;
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -82,23 +83,28 @@ impl Writer<'_> {
     }
 
     /// Writes the content out at once, so that a batch need not be held in memory. Threads may share this.
-    pub fn stage(
-        &self,
-        Change {
+    pub fn stage(&self, change: Change<'_>) -> Result<Staged> {
+        self.stage_with_mode(change, None)
+    }
+
+    /// [`stage`](Self::stage), giving the file a Unix `mode` in place of the one it has or would get.
+    pub fn stage_with_mode(&self, change: Change<'_>, mode: Option<u32>) -> Result<Staged> {
+        let Change {
             name,
             path,
             expected,
             content,
-        }: Change<'_>,
-    ) -> Result<Staged> {
+        } = change;
+        let is_unchanged = |content: &[u8]| {
+            expected.is_some_and(|old| old == digest::of_bytes(content))
+                && (mode.is_none() || mode == disk::mode(path))
+        };
         let (target, step) = match content {
             None => (self.destinations.entry(path)?, Step::Delete),
-            Some(content) if expected.is_some_and(|old| old == digest::of_bytes(content)) => {
-                (path.into(), Step::Keep)
-            }
+            Some(content) if is_unchanged(content) => (path.into(), Step::Keep),
             Some(content) => {
                 let target = self.destinations.file(path)?;
-                let staged = self.destinations.stage(&target, content);
+                let staged = self.destinations.stage(&target, content, mode);
                 (
                     target,
                     Step::Put(staged.map_err(|cause| Error::io("write", path, &cause))?),

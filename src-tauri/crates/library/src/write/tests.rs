@@ -188,3 +188,32 @@ fn a_link_stays_a_link_and_permissions_stay() {
         0o640
     );
 }
+
+#[test]
+fn changes_that_belong_together_are_taken_back_when_one_fails() {
+    let scratch = Scratch::new();
+    let first = scratch.write("first.txt", "old");
+    let second = scratch.project.root().join("second.txt");
+    let writer = scratch.project.writer(Reason::Patch).unwrap();
+    let stage = |path, expected| {
+        let change = Change {
+            name: Some("file"),
+            path,
+            expected,
+            content: Some(b"new"),
+        };
+        writer.stage(change).unwrap()
+    };
+    let old = digest::of_bytes("old");
+    // The last passes its check, and fails only once the one before it has been made.
+    let batch = vec![
+        stage(&first, Some(&old)),
+        stage(&second, None),
+        stage(&second, None),
+    ];
+
+    let error = writer.commit_together(batch).unwrap_err();
+    assert_eq!(error.code, ErrorCode::Conflict);
+    assert_eq!(fs::read_to_string(&first).unwrap(), "old");
+    assert!(!second.exists());
+}

@@ -36,12 +36,10 @@ pub fn stream(request: &Request, reply: &Reply, number: usize) -> String {
     });
     let mut events = vec![json!({"type": "message_start", "message": message})];
     let blocks = match reply {
-        Reply::Text(text) | Reply::Stall(text) => {
-            vec![(
-                json!({"type": "text", "text": ""}),
-                json!({"type": "text_delta", "text": text}),
-            )]
+        Reply::Text(text) | Reply::Stall(text) | Reply::CutOff(text) | Reply::Filtered(text) => {
+            vec![text_block(std::slice::from_ref(text))]
         }
+        Reply::Stream { pieces, .. } => vec![text_block(pieces)],
         Reply::Calls(calls) => (calls.iter().enumerate())
             .map(|(index, (name, input))| {
                 let (id, name) = (
@@ -51,24 +49,27 @@ pub fn stream(request: &Request, reply: &Reply, number: usize) -> String {
                 let start = json!({"type": "tool_use", "id": id, "name": name, "input": {}});
                 (
                     start,
-                    json!({"type": "input_json_delta", "partial_json": input.to_string()}),
+                    vec![json!({"type": "input_json_delta", "partial_json": input.to_string()})],
                 )
             })
             .collect(),
         Reply::Fail | Reply::Hang => return String::new(),
     };
-    for (index, (start, delta)) in blocks.into_iter().enumerate() {
+    for (index, (start, deltas)) in blocks.into_iter().enumerate() {
         events.push(json!({"type": "content_block_start", "index": index, "content_block": start}));
-        events.push(json!({"type": "content_block_delta", "index": index, "delta": delta}));
+        for delta in deltas {
+            events.push(json!({"type": "content_block_delta", "index": index, "delta": delta}));
+        }
         events.push(json!({"type": "content_block_stop", "index": index}));
     }
     if matches!(reply, Reply::Stall(_)) {
         events.pop();
     } else {
-        let reason = if matches!(reply, Reply::Calls(_)) {
-            "tool_use"
-        } else {
-            "end_turn"
+        let reason = match reply {
+            Reply::Calls(_) => "tool_use",
+            Reply::CutOff(_) => "max_tokens",
+            Reply::Filtered(_) => "refusal",
+            _ => "end_turn",
         };
         let usage = json!({"output_tokens": OUTPUT_TOKENS});
         events.push(
@@ -80,6 +81,15 @@ pub fn stream(request: &Request, reply: &Reply, number: usize) -> String {
         .iter()
         .map(|event| format!("event: {}\ndata: {event}\n\n", text_of(&event["type"])))
         .collect()
+}
+
+/// The start of a block of text, and its deltas.
+fn text_block(pieces: &[String]) -> (Value, Vec<Value>) {
+    let delta = |text| json!({"type": "text_delta", "text": text});
+    (
+        json!({"type": "text", "text": ""}),
+        pieces.iter().map(delta).collect(),
+    )
 }
 
 /// A user message is either tool results or a prompt, which Claude Code puts after its own reminders.

@@ -8,6 +8,7 @@ mod openai;
 use std::io::Write;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use serde_json::{Value, json};
@@ -51,6 +52,15 @@ pub struct ToolResult {
 #[derive(Clone, Debug)]
 pub enum Reply {
     Text(String),
+    /// A text sent piece by piece, with a pause after each.
+    Stream {
+        pieces: Vec<String>,
+        pause: Duration,
+    },
+    /// A text that runs into the model's output limit.
+    CutOff(String),
+    /// A text that the provider's content filter stops.
+    Filtered(String),
     /// Tool calls, each a name and its input.
     Calls(Vec<(String, Value)>),
     /// An HTTP 400 that carries [`FAILURE`].
@@ -209,7 +219,8 @@ impl Shared {
                 writer.flush().ok();
                 self.held_open.lock().push(writer);
             }
-            Reply::Text(_) | Reply::Calls(_) => {
+            Reply::Stream { pause, .. } => drop(send_slowly(http.into_writer(), &events, pause)),
+            Reply::Text(_) | Reply::CutOff(_) | Reply::Filtered(_) | Reply::Calls(_) => {
                 drop(http.respond(response(events, "text/event-stream")))
             }
         }
@@ -218,6 +229,20 @@ impl Shared {
 
 /// Renders a reply as server-sent events. The number makes its ids unique.
 type Stream = fn(&Request, &Reply, usize) -> String;
+
+fn send_slowly(mut writer: impl Write, events: &str, pause: Duration) -> std::io::Result<()> {
+    write!(
+        writer,
+        "HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nContent-Length: {}\r\n\r\n",
+        events.len()
+    )?;
+    for event in events.split_inclusive("\n\n") {
+        writer.write_all(event.as_bytes())?;
+        writer.flush()?;
+        thread::sleep(pause);
+    }
+    Ok(())
+}
 
 fn response(body: String, content_type: &str) -> Response<std::io::Cursor<Vec<u8>>> {
     Response::from_string(body)

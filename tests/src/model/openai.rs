@@ -52,6 +52,12 @@ pub fn stream(_: &Request, reply: &Reply, number: usize) -> String {
     };
     match reply {
         Reply::Text(text) => delta(json!({"content": text})) + &finish("stop"),
+        Reply::Stream { pieces, .. } => {
+            let deltas = pieces.iter().map(|text| delta(json!({"content": text})));
+            deltas.collect::<String>() + &finish("stop")
+        }
+        Reply::CutOff(text) => delta(json!({"content": text})) + &finish("length"),
+        Reply::Filtered(text) => delta(json!({"content": text})) + &finish("content_filter"),
         Reply::Stall(text) => delta(json!({"content": text})),
         Reply::Calls(calls) => {
             let calls = calls.iter().enumerate().map(|(index, (name, input))| {

@@ -5,8 +5,7 @@ mod bindings;
 mod commands;
 mod embedding;
 mod events;
-mod first_frame;
-mod outside;
+mod rendered;
 mod shown;
 mod window;
 

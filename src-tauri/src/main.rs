@@ -3,9 +3,6 @@
 // Keeps a console from opening beside the window on Windows.
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-mod footprint;
-
 use std::env;
 use std::path::PathBuf;
 
@@ -19,16 +16,11 @@ fn main() -> tauri::Result<()> {
     match argument.as_ref().and_then(|argument| argument.to_str()) {
         Some("-h" | "--help") => println!("{USAGE}"),
         Some("-V" | "--version") => println!("rolecall-desktop {}", env!("CARGO_PKG_VERSION")),
-        _ => {
-            let environment = Environment::from_process();
-            #[cfg(all(target_os = "linux", target_env = "gnu"))]
-            footprint::shrink();
-            rolecall_desktop::run(
-                tauri::generate_context!(),
-                environment,
-                argument.map(PathBuf::from),
-            )?;
-        }
+        _ => rolecall_desktop::run(
+            tauri::generate_context!(),
+            Environment::from_process(),
+            argument.map(PathBuf::from),
+        )?,
     }
     Ok(())
 }

@@ -1,13 +1,10 @@
 //! The one window: opening it, keeping it on the app's own page, and raising it for a second launch.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use rolecall_library::Result;
 use tauri::{AppHandle, Emitter, Manager, Url, WebviewWindowBuilder};
 
-use crate::app::App;
-use crate::{events, first_frame};
+use crate::events;
 
 /// Opens the window of `tauri.conf.json`. It keeps its layout and selection in `storage`.
 pub(crate) fn open(handle: &AppHandle, storage: Option<PathBuf>) -> tauri::Result<()> {
@@ -15,18 +12,7 @@ pub(crate) fn open(handle: &AppHandle, storage: Option<PathBuf>) -> tauri::Resul
     if let Some(storage) = storage {
         window = window.data_directory(storage);
     }
-    let handle = handle.clone();
-    let window =
-        window
-            .on_navigation(is_own_page)
-            .on_web_resource_request(move |request, response| {
-                let is_page = matches!(request.uri().path(), "/" | "");
-                if is_page && let Some(Ok(app)) = handle.try_state::<Result<Arc<App>>>().as_deref()
-                {
-                    first_frame::fill(response.body_mut(), app);
-                }
-            });
-    window.build().map(drop)
+    window.on_navigation(is_own_page).build().map(drop)
 }
 
 pub(crate) fn on_second_launch(handle: &AppHandle, arguments: Vec<String>, working_folder: String) {

@@ -160,24 +160,6 @@ fn a_hostile_definition_is_inert() {
 }
 
 #[test]
-fn a_description_cannot_break_out_of_the_first_frame() {
-    const DESCRIPTION: &str = "</script><h1 id=planted>Out</h1><!--";
-    let sandbox = Sandbox::new();
-    sandbox.write(".agents/agents/aaa.md", agent("aaa", DESCRIPTION));
-    let window = Window::open(&sandbox);
-
-    // On a busy machine the first scan may be too late for the page.
-    window.wait_until("rows in the page itself", || {
-        window.reload();
-        let written =
-            window.eval("return JSON.parse(document.getElementById('answers').textContent)");
-        written[0][2]["hits"][0]["row"]["description"] == DESCRIPTION
-    });
-    window.wait_for_texts(".preview-description", &[DESCRIPTION]);
-    assert_eq!(window.texts("#planted"), [""; 0]);
-}
-
-#[test]
 fn pages_through_a_long_list_and_switches_all_of_it() {
     let sandbox = Sandbox::new();
     for number in 0..300 {

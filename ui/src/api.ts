@@ -1,6 +1,6 @@
 /** The one way to the backend: typed commands, and queries that follow its change event. */
 
-import { hashKey, QueryClient, type UseQueryOptions, useMutation, useQuery } from "@tanstack/react-query";
+import { QueryClient, type UseQueryOptions, useMutation, useQuery } from "@tanstack/react-query";
 import { invoke } from "@tauri-apps/api/core";
 import { listen } from "@tauri-apps/api/event";
 import type { Commands, Events } from "./bindings";
@@ -17,29 +17,9 @@ export const queryClient = new QueryClient({
   },
 });
 
-/** What the backend wrote into the page for the first frame. */
-const written: [CommandName, unknown, unknown][] = JSON.parse(
-  document.getElementById("answers")?.textContent || "[]",
-);
-const writtenAnswers = new Map(
-  written.map(([name, request, response]) => [hashKey([name, request]), response]),
-);
-
-/** The first frame needs no message to the backend, and none may delay it. */
-const firstFrame = Promise.withResolvers<void>();
-
-/** Call this after the first frame. Asking again catches whatever changed before anything listened. */
-export async function followBackend() {
-  writtenAnswers.clear();
-  firstFrame.resolve();
-  await onEvent("changed", refresh);
-  await refresh();
-}
-
 /** Runs a backend command. It rejects with the library's error, which `ErrorNotice` and `toastError` show. */
-export async function call<Name extends CommandName>(name: Name, request: Request<Name>) {
-  const known = writtenAnswers.size > 0 && writtenAnswers.get(hashKey([name, request]));
-  return known ? (known as Response<Name>) : invoke<Response<Name>>("call", { name, request });
+export function call<Name extends CommandName>(name: Name, request: Request<Name>) {
+  return invoke<Response<Name>>("call", { name, request });
 }
 
 /** Runs a command that changes something, then refreshes what is on screen. */
@@ -69,11 +49,7 @@ export function useAction<Name extends CommandName>(name: Name) {
   return useMutation({ mutationFn: (request: Request<Name>) => act(name, request) });
 }
 
-export async function onEvent<Name extends keyof Events>(
-  name: Name,
-  handle: (payload: Events[Name]) => void,
-) {
-  await firstFrame.promise;
+export function onEvent<Name extends keyof Events>(name: Name, handle: (payload: Events[Name]) => void) {
   return listen<Events[Name]>(name, (event) => handle(event.payload));
 }
 

@@ -47,7 +47,7 @@ export type Commands = {
   overview: { request: { project: string, }; response: Overview };
   pick_file: { request: { title: string, }; response: string | null };
   pick_folder: { request: { title: string, }; response: string | null };
-  preview: { request: { project: string, sourcePath: string, name?: string | null, }; response: Preview };
+  preview: { request: { project: string, sourcePath: string, name?: string | null, }; response: RenderedPreview };
   problem_counts: { request: { project: string, }; response: ProblemCounts };
   problems: { request: { project: string, }; response: Array<FileProblems> };
   projects: { request: Record<symbol, never>; response: Array<KnownProject> };
@@ -554,20 +554,6 @@ export type PlannedStep = { agent: string,
  */
 dependsOn: Array<number>, mode: ConsumeMode, mutatesWorktree: boolean, produces: Array<string>, consumes: Array<Consumes>, };
 
-export type Preview = { row: Row, 
-/**
- * The whole file.
- */
-source: string, 
-/**
- * Its settings, as they are written.
- */
-header: string, 
-/**
- * Its instructions, which are Markdown. They are sent parsed, or as null when too long to draw without a pause.
- */
-rendered: Array<MarkdownNode> | null, diagnostics: Array<Diagnostic>, shadowed: Array<Place>, };
-
 export type ProblemCounts = { errors: number, warnings: number, 
 /**
  * The files that are valid, yet name something that the project lacks. Their rows do not say so.
@@ -648,6 +634,20 @@ number: number,
  * Milliseconds since 1970.
  */
 at: number, event: SessionEvent, };
+
+export type RenderedPreview = { 
+/**
+ * The instructions, or null when they are too long to draw.
+ */
+rendered: Array<MarkdownNode> | null, row: Row, 
+/**
+ * The whole file.
+ */
+source: string, 
+/**
+ * Its settings, as they are written.
+ */
+header: string, diagnostics: Array<Diagnostic>, shadowed: Array<Place>, };
 
 export type RenderedTranscript = { entries: Array<RenderedEntry>, 
 /**

@@ -4,14 +4,14 @@ import "./styles/index.css";
 import { CSPProvider } from "@base-ui/react/csp-provider";
 import { QueryClientProvider } from "@tanstack/react-query";
 import { createRoot } from "react-dom/client";
-import { followBackend, queryClient } from "./api";
+import { onEvent, queryClient, refresh } from "./api";
 import { toastError } from "./kit";
 import { styleNonce } from "./nonce";
 import { type Feature, register } from "./shell";
 import { App } from "./shell/App";
+import { Boundary } from "./shell/Boundary";
 import { isTextField } from "./shell/commands";
 import { launch } from "./shell/project";
-import { useHasPainted } from "./shell/Slot";
 
 register(
   Object.values(import.meta.glob<Feature>("./features/*/feature.tsx", { eager: true, import: "feature" })),
@@ -22,16 +22,16 @@ window.addEventListener("unhandledrejection", (event) => toastError(event.reason
 window.addEventListener("contextmenu", (event) => {
   if (!isTextField(event.target) && getSelection()?.isCollapsed) event.preventDefault();
 });
-useHasPainted.subscribe(followBackend);
 
-// One whole frame is quicker than several partial ones, but a first index must not leave the window blank.
-const patience = new Promise((resolve) => setTimeout(resolve, 200));
-Promise.race([launch(), patience]).finally(() => {
-  createRoot(document.getElementById("root") ?? document.body).render(
-    <QueryClientProvider client={queryClient}>
-      <CSPProvider nonce={styleNonce}>
+// Listening comes first, so that no change falls between an answer and its event.
+onEvent("changed", refresh).then(launch);
+
+createRoot(document.getElementById("root") ?? document.body).render(
+  <QueryClientProvider client={queryClient}>
+    <CSPProvider nonce={styleNonce}>
+      <Boundary>
         <App />
-      </CSPProvider>
-    </QueryClientProvider>,
-  );
-});
+      </Boundary>
+    </CSPProvider>
+  </QueryClientProvider>,
+);

@@ -3,16 +3,16 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use rolecall_formats::markdown::{self, Node};
 use rolecall_library::Result;
 use rolecall_library::browse::Overview;
 use rolecall_library::folders::Moved;
-use rolecall_library::preview::Preview;
 use rolecall_library::rows::Row;
 use rolecall_library::search::{SearchResults, Similar};
 use rolecall_library::switches::Switched;
 
 use crate::app::App;
+use crate::rendered::RenderedPreview;
+use crate::rendered::markdown::{self, Node};
 
 commands!(
     fn overview(app: &App, project: PathBuf) -> Result<Overview> {
@@ -62,9 +62,10 @@ commands!(
         project: PathBuf,
         source_path: String,
         name: Option<String>,
-    ) -> Result<Preview> {
+    ) -> Result<RenderedPreview> {
         app.project(&project)?
             .preview(&source_path, &name.unwrap_or_default())
+            .map(RenderedPreview::from)
     }
 
     fn markdown(_app: &App, text: String) -> Result<Vec<Node>> {

@@ -7,7 +7,6 @@ use tauri::Url;
 use tauri_plugin_dialog::DialogExt;
 
 use crate::app::App;
-use crate::outside;
 
 commands!(
     fn pick_folder(app: &App, title: String) -> Result<Option<PathBuf>> {
@@ -42,7 +41,6 @@ commands!(
         if !matches!(link.scheme(), "http" | "https" | "mailto") {
             return Err(refused("only web and mail links are followed".into()));
         }
-        outside::open(link.as_str(), app.library.environment())
-            .map_err(|error| refused(error.to_string()))
+        open::that_detached(link.as_str()).map_err(|error| refused(error.to_string()))
     }
 );

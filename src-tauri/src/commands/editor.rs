@@ -6,7 +6,6 @@ use rolecall_library::editor::{self, Completions, Document, Lint, TextEdit, Unsa
 use rolecall_library::{Error, ErrorCode, Result};
 
 use crate::app::App;
-use crate::outside;
 
 commands!(
     fn open_document(app: &App, project: PathBuf, path: String) -> Result<Document> {
@@ -75,7 +74,7 @@ commands!(
 
     fn open_externally(app: &App, project: PathBuf, path: String) -> Result<()> {
         let file = app.project(&project)?.file_to_open(&path)?;
-        outside::open(file, app.library.environment()).map_err(|cause| {
+        open::that_detached(file).map_err(|cause| {
             Error::new(ErrorCode::Io, format!("cannot open {path}: {cause}"))
                 .with_hint("choose a default app for Markdown files in your system's settings")
         })

@@ -85,7 +85,7 @@ pub(crate) async fn call(
 }
 
 /// The JSON of the named command's answer.
-pub(crate) fn run(app: &App, name: &str, request: Value) -> Result<String> {
+fn run(app: &App, name: &str, request: Value) -> Result<String> {
     let command = all().find(|command| command.name == name);
     (command
         .ok_or_else(|| internal(format!("there is no command `{name}`")))?

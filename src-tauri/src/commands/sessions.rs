@@ -6,14 +6,14 @@ use rolecall_formats::authority::Options;
 use rolecall_library::Result;
 use rolecall_library::artifacts::Results;
 use rolecall_library::sessions::{
-    Approval, Decision, DeletedSessions, Drift, NewSession, RenderedTranscript, Session,
-    SessionSummary,
+    Approval, Decision, DeletedSessions, Drift, NewSession, Session, SessionSummary,
 };
 use rolecall_runner::runtime::{self, RuntimeStatus};
 use rolecall_runner::session::{self, Turn};
 use tauri::async_runtime::block_on;
 
 use crate::app::App;
+use crate::rendered::RenderedTranscript;
 
 commands!(
     fn sessions(app: &App, project: PathBuf) -> Result<Vec<SessionSummary>> {

@@ -1,22 +1,19 @@
-/** Menus. The code that draws them loads when the first one opens, which keeps it out of the app's start. */
+/** Menus, opened by a button or by a right click. */
 
+import { Menu as BaseMenu } from "@base-ui/react/menu";
+import type { LucideIcon } from "lucide-react";
 import {
   cloneElement,
   type HTMLAttributes,
-  lazy,
   type MouseEvent,
   type ReactElement,
   type ReactNode,
-  Suspense,
-  startTransition,
   useState,
 } from "react";
-import type { Anchor } from "./MenuPopup";
+import { Shortcut } from "./Shortcut";
 
-const load = () => import("./MenuPopup");
-const Popup = lazy(async () => ({ default: (await load()).Popup }));
-export const MenuItem = lazy(async () => ({ default: (await load()).Item }));
-export const MenuSeparator = lazy(async () => ({ default: (await load()).Separator }));
+/** An element, or a point. */
+type Anchor = Pick<Element, "getBoundingClientRect">;
 
 interface MenuProps {
   /** The element that opens it. */
@@ -56,17 +53,39 @@ export function ContextMenu({ trigger, children }: Omit<MenuProps, "align">) {
   );
 }
 
+interface ItemProps {
+  icon?: LucideIcon;
+  shortcut?: string;
+  danger?: boolean;
+  disabled?: boolean;
+  onClick: () => void;
+  children: ReactNode;
+}
+
+export function MenuItem({ icon: Icon, shortcut, danger, children, ...rest }: ItemProps) {
+  return (
+    <BaseMenu.Item className="popup-item" data-danger={danger || undefined} {...rest}>
+      {Icon && <Icon />}
+      <span className="grow truncate">{children}</span>
+      {shortcut && <Shortcut keys={shortcut} />}
+    </BaseMenu.Item>
+  );
+}
+
+export function MenuSeparator() {
+  return <BaseMenu.Separator className="popup-separator" />;
+}
+
 function usePopup(align: MenuProps["align"], items: ReactNode) {
   const [anchor, setAnchor] = useState<Anchor>();
   const popup = anchor && (
-    <Popup anchor={anchor} align={align} onClose={() => setAnchor(undefined)}>
-      {items}
-    </Popup>
+    <BaseMenu.Root open onOpenChange={(isOpen) => isOpen || setAnchor(undefined)}>
+      <BaseMenu.Portal>
+        <BaseMenu.Positioner className="floating" anchor={anchor} align={align} sideOffset={4}>
+          <BaseMenu.Popup className="popup">{items}</BaseMenu.Popup>
+        </BaseMenu.Positioner>
+      </BaseMenu.Portal>
+    </BaseMenu.Root>
   );
-  return {
-    isOpen: anchor !== undefined,
-    // Outside a transition, React would hold back for 300 ms whatever had to be loaded.
-    open: (at: Anchor) => startTransition(() => setAnchor(at)),
-    popup: <Suspense>{popup}</Suspense>,
-  };
+  return { isOpen: anchor !== undefined, open: setAnchor, popup };
 }

@@ -3,8 +3,8 @@
 import "./shell.css";
 import "./theme";
 import { Command as CommandIcon } from "lucide-react";
-import { useCallback, useEffect } from "react";
-import { Button, ErrorState, Loading, onDemand, openDialog, Shortcut, useKeyDown } from "../kit";
+import { useCallback } from "react";
+import { Button, Dialog, ErrorState, Loading, onDemand, openDialog, Shortcut, useKeyDown } from "../kit";
 import { useOpenDialog } from "../kit/dialogs";
 import { PathShortener } from "../kit/Quoted";
 import { useWaitingMessages } from "../kit/toasts";
@@ -14,7 +14,7 @@ import { contributions } from "./features";
 import { navigate, useNavigation } from "./navigation";
 import { ProjectPicker } from "./ProjectPicker";
 import { browse, fromHome, shortenPathsIn, useProjects } from "./project";
-import { Slot, useHasPainted } from "./Slot";
+import { Slot } from "./Slot";
 
 const Palette = onDemand(() => import("./Palette"));
 const ToastList = onDemand(() => import("../kit/ToastList"));
@@ -34,7 +34,6 @@ export function App() {
 
   useKeyDown((event) => runShortcut(event, [openPalette]));
 
-  useEffect(() => void requestAnimationFrame(() => setTimeout(() => useHasPainted.setState(true, true))), []);
   const shorten = useCallback((text: string) => shortenPathsIn(text, { browsed, home }), [browsed, home]);
 
   if (failure) return <ErrorState error={failure} />;
@@ -89,7 +88,11 @@ function Overlays() {
   const hasToasts = useWaitingMessages(({ waiting }) => waiting !== null);
   return (
     <>
-      {dialog}
+      {dialog && (
+        <Boundary frame={(error) => <Dialog title="This could not be opened">{error}</Dialog>}>
+          {dialog}
+        </Boundary>
+      )}
       {hasToasts && <ToastList />}
     </>
   );

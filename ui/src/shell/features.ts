@@ -9,8 +9,6 @@ import type { Row } from "../bindings";
 
 export interface Feature {
   views?: View[];
-  /** Fetch what the first frame shows. */
-  preloads?: ((project: string) => Promise<unknown>)[];
   commands?: Command[];
   agentActions?: AgentAction[];
   /** Badges on each row of the library. Rows are many: share one query among them. */

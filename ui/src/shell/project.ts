@@ -3,7 +3,6 @@
 import { create } from "zustand";
 import { act, call, onEvent } from "../api";
 import { toastError } from "../kit";
-import { contributions } from "./features";
 import { selectWithin } from "./selection";
 
 interface Projects {
@@ -44,7 +43,7 @@ export async function browseAnotherFolder() {
   if (path) await browse(path);
 }
 
-/** Resolves once the first frame can be drawn whole. */
+/** Asks the backend which project to open. */
 export async function launch() {
   onEvent("open", async (path) => useProjects.setState({ active: await browse(path) }));
   try {
@@ -52,7 +51,6 @@ export async function launch() {
     selectWithin(project);
     useProjects.setState({ browsed: project, active: project, home });
     if (refusedFolder) toastError(refusedFolder);
-    await Promise.all(contributions("preloads").map((preload) => preload(project)));
   } catch (failure) {
     useProjects.setState({ failure });
   }

@@ -16,7 +16,6 @@ pub mod format;
 pub mod frontmatter;
 pub mod keyword;
 pub mod kind;
-pub mod markdown;
 pub mod name;
 pub mod native;
 pub mod repair;

@@ -3,15 +3,13 @@
 use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::foreign::dialect::Meaning;
 use rolecall_formats::foreign::{self, Origin};
-use rolecall_formats::{frontmatter, markdown, source};
-use serde::{Serialize, Serializer};
+use rolecall_formats::{frontmatter, source};
+use serde::Serialize;
 use ts_rs::TS;
 
 use crate::explain::{Place, shadowed_by};
 use crate::rows::Row;
 use crate::{Error, ErrorCode, Project, Result, resolve};
-
-const LONGEST_RENDERED: usize = 64 * 1024;
 
 #[derive(Debug, Clone, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -21,9 +19,8 @@ pub struct Preview {
     pub source: String,
     /// Its settings, as they are written.
     pub header: String,
-    /// Its instructions, which are Markdown. They are sent parsed, or as null when too long to draw without a pause.
-    #[serde(rename = "rendered", serialize_with = "rendered")]
-    #[ts(as = "Option<Vec<markdown::Node>>")]
+    /// Its instructions, which are Markdown.
+    #[serde(skip)]
     pub body: String,
     pub diagnostics: Vec<Diagnostic>,
     pub shadowed: Vec<Place>,
@@ -58,12 +55,6 @@ impl Project {
             shadowed: shadowed_by(&rows, row),
         })
     }
-}
-
-fn rendered<S: Serializer>(body: &str, serializer: S) -> Result<S::Ok, S::Error> {
-    (body.len() <= LONGEST_RENDERED)
-        .then(|| markdown::parse(body))
-        .serialize(serializer)
 }
 
 /// A file without frontmatter is all header.

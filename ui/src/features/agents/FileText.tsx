@@ -1,7 +1,7 @@
 /** A definition's file: its settings highlighted and its instructions rendered, or all of it as it is. */
 
 import type { ReactNode } from "react";
-import type { Preview } from "../../bindings";
+import type { RenderedPreview } from "../../bindings";
 import { type Option, ParsedMarkdown, visible } from "../../kit";
 
 type FileView = "rendered" | "source";
@@ -18,7 +18,7 @@ export function FileText({
   preview: { source, header, rendered },
   view,
 }: {
-  preview: Preview;
+  preview: RenderedPreview;
   view: FileView;
 }) {
   if (view === "source" || !rendered) {

@@ -4,7 +4,7 @@ import { keepPreviousData } from "@tanstack/react-query";
 import { Ellipsis, FileX, Layers2 } from "lucide-react";
 import { useEffect, useState } from "react";
 import { useCall } from "../../api";
-import type { Preview as Previewed, Row } from "../../bindings";
+import type { RenderedPreview, Row } from "../../bindings";
 import {
   Await,
   Button,
@@ -51,7 +51,7 @@ function Gone() {
   );
 }
 
-function Agent({ preview }: { preview: Previewed }) {
+function Agent({ preview }: { preview: RenderedPreview }) {
   const { row, shadowed } = preview;
   const [view, setView] = useState(FILE_VIEWS[0].value);
   const shortPath = useShortPath();
@@ -129,7 +129,7 @@ function Header({ row }: { row: Row }) {
 }
 
 /** Why the agent cannot be used as it stands, if it cannot. */
-function Standing({ preview: { row, diagnostics, shadowed } }: { preview: Previewed }) {
+function Standing({ preview: { row, diagnostics, shadowed } }: { preview: RenderedPreview }) {
   const shortPath = useShortPath();
   const { shadowedBy } = row;
   const blocksName = !row.valid && shadowed.length > 0;

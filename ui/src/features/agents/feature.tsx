@@ -1,20 +1,17 @@
 /** The library: every agent on the machine, to search, preview, switch and file. */
 
 import { Copy, FolderInput, Search, ToggleLeft, ToggleRight, UsersRound } from "lucide-react";
-import { callOptions, queryClient } from "../../api";
 import { onDemand, openDialog, toast } from "../../kit";
 import type { Feature } from "../../shell";
 import { AgentsView } from "./AgentsView";
 import { focusSearch } from "./browsing";
 import { setEnabled } from "./changes";
-import { preloadFirstPage } from "./useHits";
 
 const MoveDialog = onDemand(() => import("./MoveDialog"));
 
 export const feature: Feature = {
   // Not on demand: the window opens on it.
   views: [{ id: "agents", title: "Agents", icon: UsersRound, order: 10, component: AgentsView }],
-  preloads: [preloadFirstPage, (project) => queryClient.prefetchQuery(callOptions("overview", { project }))],
   commands: [{ title: "Search agents", icon: Search, shortcut: "Mod+F", run: focusSearch }],
   agentActions: [
     {

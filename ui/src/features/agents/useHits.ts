@@ -1,9 +1,8 @@
 /** The list's rows, fetched a page at a time as they come into view. */
 
 import { keepPreviousData, useQueries, useQuery } from "@tanstack/react-query";
-import { call, callOptions, queryClient } from "../../api";
+import { call, callOptions } from "../../api";
 import type { Hit } from "../../bindings";
-import { useBrowsing } from "./browsing";
 
 /** About three screens of rows. All 10,000 in one call would cost several frames. */
 const PAGE = 40;
@@ -17,10 +16,6 @@ export interface Listing {
 /** The first page and the total. While a new listing loads, the last one stays on screen. */
 export function useFirstPage(listing: Listing) {
   return useQuery({ ...pageOptions(listing, 0), placeholderData: keepPreviousData });
-}
-
-export function preloadFirstPage(project: string) {
-  return queryClient.prefetchQuery(pageOptions({ project, ...useBrowsing.getState() }, 0));
 }
 
 /** Finds a hit by its position, in the first page or in a page that holds one of `positions`. */

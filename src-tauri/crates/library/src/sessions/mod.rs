@@ -10,7 +10,6 @@ mod drift;
 mod lineage;
 mod list;
 mod lock;
-mod rendered;
 mod settle;
 #[cfg(test)]
 mod tests;
@@ -33,7 +32,6 @@ pub use delete::DeletedSessions;
 pub use drift::Drift;
 pub use list::SessionSummary;
 pub use lock::FileLock;
-pub use rendered::RenderedTranscript;
 pub use transcript::{Ending, Event, Transcript, TranscriptEntry, Usage};
 pub use turn::ActiveTurn;
 

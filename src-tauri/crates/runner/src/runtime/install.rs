@@ -106,10 +106,7 @@ pub(super) fn command(program: &Path, environment: &Environment) -> Command {
         .filter(|own| own.join("node").exists() && !folders.iter().any(|it| it == own));
     let path =
         own.and_then(|own| env::join_paths([own.to_owned()].into_iter().chain(folders)).ok());
-    command
-        .env_clear()
-        .envs(&environment.variables)
-        .envs(path.map(|path| ("PATH", path)));
+    command.envs(path.map(|path| ("PATH", path)));
     command
 }
 

@@ -30,23 +30,17 @@ pub struct Launches {
     pub mib: f64,
 }
 
-/// Launches of the app, an empty React app and a page with no script, taking turns. `screen` is where the
-/// desktop is recorded.
-pub fn side_by_side(desktop: &Desktop, library: &Sandbox, screen: &Path) -> Result<[Launches; 3]> {
+/// Launches of the app and of an empty window, taking turns. `screen` is where the desktop is recorded.
+pub fn side_by_side(desktop: &Desktop, library: &Sandbox, screen: &Path) -> Result<[Launches; 2]> {
     let mut screen = Screen::open(screen)?;
-    let empty = binary("examples/empty-window");
     let contenders = [
         (
             binary("rolecall-desktop"),
             Some(library.project().to_owned()),
         ),
-        (
-            empty.clone(),
-            Some(binary("rolecall").with_file_name("empty-page")),
-        ),
-        (empty, None),
+        (binary("examples/empty-window"), None),
     ];
-    let (mut times, mut mib) = ([const { Vec::new() }; 3], [0.0; 3]);
+    let (mut times, mut mib) = ([const { Vec::new() }; 2], [0.0; 2]);
     for round in 0..=ROUNDS {
         for (at, (program, folder)) in contenders.iter().enumerate() {
             let mut command = desktop.command(library, program);
@@ -59,7 +53,7 @@ pub fn side_by_side(desktop: &Desktop, library: &Sandbox, screen: &Path) -> Resu
             }
         }
     }
-    Ok([0, 1, 2].map(|at| Launches {
+    Ok([0, 1].map(|at| Launches {
         timing: without_stalls(&times[at]),
         mib: mib[at],
     }))

@@ -8,7 +8,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 /// What is nested deeper keeps its text and loses its form, so that nothing recurses without bound.
-const DEEPEST: usize = 32;
+const MAX_DEPTH: usize = 32;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[serde(untagged)]
@@ -48,12 +48,12 @@ pub enum Element {
     Ul,
 }
 
-crate::keywords! {
-    pub enum Align {
-        Start = "start",
-        Center = "center",
-        End = "end",
-    }
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "lowercase")]
+pub enum Align {
+    Start,
+    Center,
+    End,
 }
 
 /// Reads CommonMark with GitHub's tables, task lists, strikethrough, footnotes and bare links.
@@ -73,7 +73,7 @@ struct Tree {
     nodes: Vec<Node>,
     /// Each open element, with what came before it in its parent.
     open: Vec<(Element, Vec<Node>)>,
-    /// How many more are open, beyond [`DEEPEST`].
+    /// How many more are open, beyond [`MAX_DEPTH`].
     flattened: usize,
     /// Those of the latest table.
     columns: Vec<Alignment>,
@@ -83,7 +83,7 @@ struct Tree {
 impl Tree {
     fn add(&mut self, event: Event) {
         match event {
-            Event::Start(_) if self.open.len() == DEEPEST => self.flattened += 1,
+            Event::Start(_) if self.open.len() == MAX_DEPTH => self.flattened += 1,
             Event::End(_) if self.flattened > 0 => self.flattened -= 1,
             Event::Start(tag) => self.start(tag),
             Event::End(_) => {
@@ -282,8 +282,8 @@ mod tests {
             read,
             format!(
                 "{}deep{}P(after)",
-                "Blockquote(".repeat(DEEPEST),
-                ")".repeat(DEEPEST)
+                "Blockquote(".repeat(MAX_DEPTH),
+                ")".repeat(MAX_DEPTH)
             )
         );
     }

@@ -1,10 +1,10 @@
-//! A transcript with its Markdown read, so that a window draws it whole at once.
+//! A transcript with its Markdown parsed, so that the window draws it in one frame.
 
-use rolecall_formats::markdown::{self, Node};
+use rolecall_library::sessions::{Event, Transcript, TranscriptEntry};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{Event, Transcript, TranscriptEntry};
+use super::markdown::{self, Node};
 
 #[derive(Serialize, TS)]
 pub struct RenderedTranscript {

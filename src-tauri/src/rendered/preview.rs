@@ -1,0 +1,26 @@
+//! A preview with its instructions parsed.
+
+use rolecall_library::preview::Preview;
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::markdown::{self, Node};
+
+/// Drawing longer instructions would make the window pause.
+const MAX_RENDERED_BYTES: usize = 64 * 1024;
+
+#[derive(Serialize, TS)]
+pub struct RenderedPreview {
+    #[serde(flatten)]
+    preview: Preview,
+    /// The instructions, or null when they are too long to draw.
+    rendered: Option<Vec<Node>>,
+}
+
+impl From<Preview> for RenderedPreview {
+    fn from(preview: Preview) -> Self {
+        let body = &preview.body;
+        let rendered = (body.len() <= MAX_RENDERED_BYTES).then(|| markdown::parse(body));
+        Self { preview, rendered }
+    }
+}

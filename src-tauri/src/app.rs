@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 use std::thread;
 
-use rolecall_library::watch::Change;
+use rolecall_library::watch::Topic;
 use rolecall_library::{Library, Project, Result};
-use tauri::{AppHandle, Emitter};
+use tauri::AppHandle;
 
 use crate::embedding::Embedder;
 use crate::events;
@@ -40,9 +40,9 @@ impl App {
         });
         let listener = app.clone();
         thread::spawn(move || {
-            for (project, change) in changes {
-                announce_change(&listener.handle);
-                if change == Change::Files {
+            for (project, changes) in changes {
+                events::announce(&listener.handle, &changes);
+                if changes.contains(&Topic::Agents.into()) {
                     listener.embedder.request(project);
                 }
             }
@@ -59,10 +59,4 @@ impl App {
             self.library.project(path)
         }
     }
-}
-
-/// Has the window ask again for all that it shows.
-pub(crate) fn announce_change(handle: &AppHandle) {
-    // This fails only while the window is closing.
-    let _ = handle.emit(events::CHANGED, ());
 }

@@ -6,11 +6,11 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::Duration;
 
+use rolecall_library::watch::Topic;
 use rolecall_library::{Library, Project};
 use tauri::AppHandle;
 
-use crate::app::announce_change;
-use crate::events::{ActivityReport, Task};
+use crate::events::{self, ActivityReport, Task};
 
 /// Loading the model any sooner would take a core from the window while it opens.
 const FIRST_FRAME: Duration = Duration::from_secs(1);
@@ -50,6 +50,6 @@ fn embed(handle: &AppHandle, project: &Project) {
     });
     // After a failure search answers by words, and says so itself.
     if embedded.is_ok_and(|count| count > 0) {
-        announce_change(handle);
+        events::announce(handle, &[Topic::Ranking.into()].into());
     }
 }

@@ -1,15 +1,17 @@
 //! What the backend tells the window without being asked.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use rolecall_library::search::Progress;
+use rolecall_library::watch::Change;
 use serde::Serialize;
 use tauri::{AppHandle, Emitter};
 use ts_rs::TS;
 
-pub(crate) const CHANGED: &str = "changed";
+const CHANGED: &str = "changed";
 pub(crate) const OPEN: &str = "open";
 const ACTIVITY: &str = "activity";
 
@@ -17,12 +19,17 @@ const ACTIVITY: &str = "activity";
 #[derive(TS)]
 #[expect(dead_code, reason = "only its TypeScript form is used")]
 pub(crate) struct Events {
-    /// Something on disk or in the databases has changed, so answers given earlier may be out of date.
-    changed: (),
+    /// What has changed on disk or in the databases. Earlier answers about it may be out of date.
+    changed: Vec<Change>,
     /// The app was started again, on this folder.
     open: PathBuf,
     /// How far long work has come, and null when it has ended.
     activity: Option<Activity>,
+}
+
+pub(crate) fn announce(handle: &AppHandle, changes: &BTreeSet<Change>) {
+    // This fails only while the window is closing.
+    let _ = handle.emit(CHANGED, changes);
 }
 
 #[derive(Clone, Copy, Serialize, TS)]

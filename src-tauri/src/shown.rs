@@ -1,5 +1,6 @@
 //! The project that the window shows, which is the one that is watched.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::Sender;
 use std::thread;
@@ -13,14 +14,14 @@ pub(crate) struct Shown {
     /// Why the folder that the app was started on is not the open one, until the window has been told.
     pub refused_folder: Mutex<Option<Error>>,
     watched: Mutex<Option<(Project, Watcher)>>,
-    changes: Sender<(Project, Change)>,
+    changes: Sender<(Project, BTreeSet<Change>)>,
 }
 
 impl Shown {
     pub fn start(
         library: Library,
         folder: Option<PathBuf>,
-        changes: Sender<(Project, Change)>,
+        changes: Sender<(Project, BTreeSet<Change>)>,
     ) -> Result<Self> {
         let shown = Self {
             library,

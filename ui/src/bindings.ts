@@ -126,6 +126,12 @@ export type AuthorizationMode = "ask-for-approval" | "yolo";
  */
 export type Capability = "sessions:discover" | "sessions:read" | "sessions:create" | "sessions:start" | "sessions:spawn" | "sessions:message" | "sessions:steer" | "sessions:interrupt" | "sessions:queue" | "sessions:report" | "sessions:respond" | "sessions:approve" | "sessions:authorization" | "sessions:organize" | "sessions:export" | "delegations:read" | "delegations:contribute" | "delegations:review" | "access:profiles";
 
+export type Change = { topic: Topic, 
+/**
+ * Which session, for that topic.
+ */
+id: string | null, };
+
 export type Completion = { label: string, detail: string, 
 /**
  * What choosing it types.
@@ -232,7 +238,11 @@ native: boolean, draft?: UnsavedText, };
  */
 export type DraftOrigin = { name: string, fileDigest: string, };
 
-export type Drift = { then: DriftSide, now: DriftSide | null, 
+export type Drift = { then: DriftSide, 
+/**
+ * `None` when the name is unknown or its file is invalid.
+ */
+now: DriftSide | null, 
 /**
  * Why the name cannot be started today.
  */
@@ -274,9 +284,9 @@ export type ErrorCode = "usage" | "not-found" | "invalid" | "disabled" | "confli
  */
 export type Events = { 
 /**
- * Something on disk or in the databases has changed, so answers given earlier may be out of date.
+ * What has changed on disk or in the databases. Earlier answers about it may be out of date.
  */
-changed: null, 
+changed: Array<Change>, 
 /**
  * The app was started again, on this folder.
  */
@@ -951,6 +961,8 @@ export type TextEdit = { from: number, to: number, insert: string, };
  * Another tool, whose files are read where it keeps them.
  */
 export type Tool = "claude-code" | "codex" | "cursor" | "gemini-cli" | "github-copilot" | "opencode" | "pi";
+
+export type Topic = "agents" | "ranking" | "workflows" | "catalog" | "settings" | "history" | "projects" | "sessions" | "session" | "runs" | "artifacts" | "everything";
 
 export type UnsavedText = { path: string, name: string, text: string, 
 /**

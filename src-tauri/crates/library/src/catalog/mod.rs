@@ -3,6 +3,7 @@
 //! Everything is read from files. Nothing here starts a runtime or a server.
 
 mod check;
+mod inputs;
 mod models;
 mod servers;
 mod skills;
@@ -16,6 +17,7 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 pub use check::{CODES, UNKNOWN_REFERENCE, UNSUPPORTED_REASONING};
+pub(crate) use inputs::{Contents, inputs};
 pub use models::Model;
 use parking_lot::Mutex;
 use rolecall_formats::definition::Reasoning;

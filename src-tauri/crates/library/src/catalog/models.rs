@@ -112,9 +112,7 @@ pub(super) fn load(project: &Project, settings: &Settings) -> Loaded<Model> {
         .map(|model| (model.id.clone(), model))
         .collect();
     let mut failures = Vec::new();
-    let path = project
-        .tool_folder(Tool::Pi, Scope::User)
-        .join("models.json");
+    let path = pi_models_file(project);
     for (provider, config) in read_json(&path, &mut failures)["providers"]
         .as_object()
         .into_iter()
@@ -123,6 +121,20 @@ pub(super) fn load(project: &Project, settings: &Settings) -> Loaded<Model> {
         add_configured(&mut models, provider, config, &path);
     }
     Loaded::new(models, failures)
+}
+
+/// The files that [`load`] reads.
+pub(super) fn files(project: &Project) -> Vec<PathBuf> {
+    let cached = Runtime::ALL
+        .iter()
+        .map(|&runtime| project.library().list_path(runtime));
+    cached.chain([pi_models_file(project)]).collect()
+}
+
+fn pi_models_file(project: &Project) -> PathBuf {
+    project
+        .tool_folder(Tool::Pi, Scope::User)
+        .join("models.json")
 }
 
 fn bundled() -> impl Iterator<Item = Model> {

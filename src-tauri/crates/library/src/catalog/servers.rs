@@ -21,17 +21,33 @@ pub struct McpServer {
     pub config: Value,
 }
 
-pub(super) fn load(project: &Project) -> Loaded<McpServer> {
-    let home = project.environment().home.join(".openwaggle");
-    let users = home.join("mcp.json");
-    let (mut servers, mut failures) = (BTreeMap::new(), Vec::new());
-    let state = read_json(&home.join("mcp").join("state.json"), &mut failures);
-    // A later file replaces an earlier one's server of the same name.
-    for path in [
-        users.clone(),
+/// The user's file, then the project's. A later file replaces an earlier one's server of the same name.
+pub(super) fn files(project: &Project) -> [PathBuf; 3] {
+    [
+        project
+            .environment()
+            .home
+            .join(".openwaggle")
+            .join("mcp.json"),
         project.root().join(".mcp.json"),
         project.root().join(".openwaggle").join("mcp.json"),
-    ] {
+    ]
+}
+
+/// Where OpenWaggle keeps the servers' instance IDs.
+pub(super) fn state_file(project: &Project) -> PathBuf {
+    project
+        .environment()
+        .home
+        .join(".openwaggle/mcp/state.json")
+}
+
+pub(super) fn load(project: &Project) -> Loaded<McpServer> {
+    let files = files(project);
+    let users = files[0].clone();
+    let (mut servers, mut failures) = (BTreeMap::new(), Vec::new());
+    let state = read_json(&state_file(project), &mut failures);
+    for path in files {
         let file = read_json(&path, &mut failures);
         let listed = file.get("mcpServers").or_else(|| file.get("servers"));
         if listed.is_some_and(|listed| !listed.is_object()) {

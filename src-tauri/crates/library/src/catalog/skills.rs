@@ -34,6 +34,23 @@ pub(super) fn load(project: &Project) -> Loaded<Skill> {
     Loaded::new(skills, failures)
 }
 
+/// Each root, and each folder that is searched below it.
+pub(super) fn folders(project: &Project) -> Vec<PathBuf> {
+    let mut folders = Vec::new();
+    for (root, _) in roots(project) {
+        let root = root.join("skills");
+        let is_outside_a_skill = |entry: &DirEntry| {
+            entry.depth() == 0 || !entry.path().with_file_name(SKILL_FILE).exists()
+        };
+        let below = walk(&root).into_iter().filter_entry(|entry| {
+            entry.file_type().is_dir() && is_searched(entry) && is_outside_a_skill(entry)
+        });
+        folders.extend(below.take(MOST_ENTRIES).flatten().map(DirEntry::into_path));
+        folders.push(root);
+    }
+    folders
+}
+
 /// The folders whose `skills` are searched, in order of precedence, and whether loose files count there.
 fn roots(project: &Project) -> Vec<(PathBuf, bool)> {
     let (root, home) = (project.root(), &project.environment().home);
@@ -57,16 +74,19 @@ fn roots(project: &Project) -> Vec<(PathBuf, bool)> {
     roots
 }
 
-fn search(root: &Path, takes_loose_files: bool, failures: &mut Vec<String>) -> Vec<Skill> {
-    let is_searched = |entry: &DirEntry| {
-        entry.file_name() != "node_modules"
-            && !entry.file_name().as_encoded_bytes().starts_with(b".")
-    };
-    let walk = WalkDir::new(root)
+fn walk(root: &Path) -> WalkDir {
+    WalkDir::new(root)
         .follow_links(true)
         .max_depth(MAX_DEPTH)
-        .sort_by_file_name();
-    let mut walk = walk.into_iter().filter_entry(is_searched);
+        .sort_by_file_name()
+}
+
+fn is_searched(entry: &DirEntry) -> bool {
+    entry.file_name() != "node_modules" && !entry.file_name().as_encoded_bytes().starts_with(b".")
+}
+
+fn search(root: &Path, takes_loose_files: bool, failures: &mut Vec<String>) -> Vec<Skill> {
+    let mut walk = walk(root).into_iter().filter_entry(is_searched);
     let mut skills = Vec::new();
     for _ in 0..MOST_ENTRIES {
         match walk.next() {

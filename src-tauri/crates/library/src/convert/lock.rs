@@ -62,7 +62,7 @@ pub(super) fn export_digest(text: &str) -> String {
 
 impl Project {
     /// The project's, or for the user's scopes the one in the data folder.
-    pub(super) fn lock_file(&self, scope: Scope) -> PathBuf {
+    pub(crate) fn lock_file(&self, scope: Scope) -> PathBuf {
         let folder = if scope.is_in_project() {
             self.root().join(".rolecall")
         } else {

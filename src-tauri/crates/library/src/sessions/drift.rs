@@ -10,6 +10,7 @@ use crate::{Project, Result};
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct Drift {
     pub then: DriftSide,
+    /// `None` when the name is unknown or its file is invalid.
     pub now: Option<DriftSide>,
     /// Why the name cannot be started today.
     pub problem: Option<String>,
@@ -36,12 +37,16 @@ impl Project {
         let source = rows
             .iter()
             .find(|row| row.source_path == snapshot.source_path && row.name == *name);
-        let today = project.launchable(&source.map_or_else(|| name.clone(), |row| row.reference()));
-        let now = today.as_ref().ok().map(side);
+        let reference = source.map_or_else(|| name.clone(), |row| row.reference());
+        // An agent that is switched off cannot be started, but it still has a definition to compare.
+        let today = project.resolve(&reference).ok();
         Ok(Some(Drift {
             then: side(snapshot),
-            now,
-            problem: today.err().map(|error| error.message),
+            now: today.map(|resolved| side(&resolved.snapshot)),
+            problem: project
+                .launchable(&reference)
+                .err()
+                .map(|error| error.message),
         }))
     }
 }

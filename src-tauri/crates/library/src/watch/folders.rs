@@ -1,4 +1,4 @@
-//! Keeps a system watch on every folder where a change could alter a project's rows or workflows.
+//! Keeps a system watch on every folder where a change could alter a project's rows, workflows or catalog.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -7,10 +7,11 @@ use std::sync::mpsc::Sender;
 
 use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use parking_lot::Mutex;
+use rolecall_formats::format::Scope;
 
 use super::Signal;
-use crate::Project;
 use crate::discovery::{self, Layout};
+use crate::{Project, catalog};
 
 pub(super) struct Folders {
     project: Project,
@@ -93,6 +94,12 @@ impl Interest {
 
 fn survey(project: &Project) -> (HashSet<PathBuf>, Interest) {
     let mut targets = HashSet::from([project.workflows_folder()]);
+    targets.insert(project.lock_file(Scope::Project));
+    for input in catalog::inputs(project) {
+        // A link's target changes where it lies, such as in a folder of dotfiles.
+        targets.extend(dunce::canonicalize(&input));
+        targets.insert(input);
+    }
     let mut folders: HashSet<_> = targets
         .iter()
         .filter(|folder| folder.is_dir())

@@ -1,27 +1,23 @@
 //! Follows the disk and other processes, so that a window or a server never shows stale lists for long.
 
+mod change;
 mod folders;
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant, SystemTime};
-use std::{fs, thread};
+use std::{fs, mem, thread};
 
+use rolecall_formats::format::Scope;
+
+use self::change::ChangeLog;
+pub use self::change::{Change, Topic};
 use self::folders::Folders;
-use crate::Project;
 use crate::rows::Rows;
-
-rolecall_formats::keywords! {
-    pub enum Change {
-        /// A definition or a workflow was added, edited or removed.
-        Files = "files",
-        /// Someone wrote to rolecall.db: a switch, a setting, a session.
-        Store = "store",
-    }
-}
+use crate::{Project, catalog};
 
 /// Watches until it is dropped.
 pub struct Watcher(Sender<Signal>);
@@ -34,21 +30,22 @@ impl Drop for Watcher {
 }
 
 impl Project {
-    /// Calls `on_change` from another thread, within 300 ms of each burst of changes.
-    pub fn watch(&self, on_change: impl Fn(Change) + Send + 'static) -> Watcher {
+    /// Calls `on_change` from another thread, within 300 ms of each burst of changes. The first scan reports
+    /// the agents, the workflows and the catalog, which a reader may have seen before the watch began.
+    pub fn watch(&self, on_change: impl Fn(BTreeSet<Change>) + Send + 'static) -> Watcher {
         let (sender, signals) = mpsc::channel();
         let (project, events) = (self.clone(), sender.clone());
-        let revision = self.library().store().revision().ok();
+        let log = ChangeLog::at_end(self.library().clone());
         thread::spawn(move || {
-            let folders = Folders::new(project.clone(), events);
-            let (rows, workflows) = (None, FileTimes::new());
             Loop {
                 project: &project,
                 signals,
-                folders,
-                rows,
-                workflows,
-                revision,
+                folders: Folders::new(project.clone(), events),
+                log,
+                rows: None,
+                lock_time: None,
+                workflows: None,
+                catalog: None,
                 on_change: &on_change,
             }
             .run();
@@ -79,11 +76,13 @@ struct Loop<'a> {
     project: &'a Project,
     signals: Receiver<Signal>,
     folders: Folders,
-    /// `None` before the first scan, and after one that failed.
+    log: ChangeLog,
+    // What the last scan found. Each is `None` before the first scan, and after one that failed.
     rows: Option<Rows>,
-    workflows: FileTimes,
-    revision: Option<(i64, u64)>,
-    on_change: &'a dyn Fn(Change),
+    lock_time: Option<SystemTime>,
+    workflows: Option<FileTimes>,
+    catalog: Option<catalog::Contents>,
+    on_change: &'a dyn Fn(BTreeSet<Change>),
 }
 
 impl Loop<'_> {
@@ -101,38 +100,43 @@ impl Loop<'_> {
                         RESCAN_UNWATCHED
                     };
             }
-            let revision = self.project.library().store().revision().ok();
-            if std::mem::replace(&mut self.revision, revision) != revision {
-                (self.on_change)(Change::Store);
+            let written = self.log.take();
+            if !written.is_empty() {
+                (self.on_change)(written);
             }
             touched = self.next_burst()?;
         }
     }
 
+    /// Reports the agents first, so that an edit to one never waits for the catalog to be read.
     fn scan(&mut self) {
+        if self.scan_agents() {
+            (self.on_change)([Topic::Agents.into()].into());
+        }
+        let mut changes = BTreeSet::new();
+        if update(&mut self.workflows, Some(workflow_times(self.project))) {
+            changes.insert(Topic::Workflows.into());
+        }
+        let contents = self.project.catalog().ok().map(catalog::Contents::of);
+        if update(&mut self.catalog, contents) {
+            changes.insert(Topic::Catalog.into());
+        }
+        if !changes.is_empty() {
+            (self.on_change)(changes);
+        }
+    }
+
+    /// Returns whether they changed.
+    fn scan_agents(&mut self) -> bool {
         let rows = self.project.rows().ok();
         self.project
             .row_cache
             .is_current
             .store(rows.is_some(), Ordering::Release);
-        let workflows = self.workflow_times();
-        if self.rows.as_ref().map(Arc::as_ptr) != rows.as_ref().map(Arc::as_ptr)
-            || self.workflows != workflows
-        {
-            (self.rows, self.workflows) = (rows, workflows);
-            (self.on_change)(Change::Files);
-        }
-    }
-
-    fn workflow_times(&self) -> FileTimes {
-        let modified = |path: &PathBuf| path.metadata().and_then(|file| file.modified()).ok();
-        let entries = fs::read_dir(self.project.workflows_folder())
-            .into_iter()
-            .flatten()
-            .flatten();
-        entries
-            .map(|entry| (entry.path(), modified(&entry.path())))
-            .collect()
+        let rows_changed = self.rows.as_ref().map(Arc::as_ptr) != rows.as_ref().map(Arc::as_ptr);
+        self.rows = rows;
+        let lock_time = modified(&self.project.lock_file(Scope::Project));
+        update(&mut self.lock_time, lock_time) || rows_changed
     }
 
     /// The paths touched in the next burst, none if a tick passes first, or `None` when told to stop.
@@ -156,6 +160,25 @@ impl Loop<'_> {
         }
         Some(touched)
     }
+}
+
+/// Stores `now`, and returns whether it differs from what was `known`.
+fn update<T: PartialEq>(known: &mut T, now: T) -> bool {
+    mem::replace(known, now) != *known
+}
+
+fn workflow_times(project: &Project) -> FileTimes {
+    let entries = fs::read_dir(project.workflows_folder())
+        .into_iter()
+        .flatten()
+        .flatten();
+    entries
+        .map(|entry| (entry.path(), modified(&entry.path())))
+        .collect()
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().and_then(|file| file.modified()).ok()
 }
 
 #[cfg(test)]
@@ -191,10 +214,14 @@ mod tests {
     fn watched() -> (Scratch, Watcher, Receiver<Change>) {
         let scratch = Scratch::new();
         let (sender, changes) = mpsc::channel();
-        let watcher = scratch
-            .project
-            .watch(move |change| sender.send(change).unwrap_or_default());
-        assert_eq!(changes.recv(), Ok(Change::Files));
+        let watcher = scratch.project.watch(move |changes| {
+            changes
+                .into_iter()
+                .for_each(|change| sender.send(change).unwrap_or_default())
+        });
+        for topic in [Topic::Agents, Topic::Workflows, Topic::Catalog] {
+            assert_eq!(changes.recv(), Ok(topic.into()));
+        }
         (scratch, watcher, changes)
     }
 
@@ -234,13 +261,47 @@ mod tests {
         let file = scratch.write(".rolecall/workflows/audit.yaml", "name: audit");
         assert_eq!(
             changes.recv_timeout(Duration::from_secs(30)),
-            Ok(Change::Files)
+            Ok(Topic::Workflows.into())
         );
         fs::remove_file(file).unwrap();
         assert_eq!(
             changes.recv_timeout(Duration::from_secs(30)),
-            Ok(Change::Files)
+            Ok(Topic::Workflows.into())
         );
+    }
+
+    #[test]
+    fn notices_each_file_that_the_catalog_is_read_from() {
+        let servers = |name: &str| format!(r#"{{"mcpServers": {{"{name}": {{"command": "x"}}}}}}"#);
+        let models = r#"{"providers": {"own": {"models": [{"id": "small"}]}}}"#;
+        let (scratch, _watcher, changes) = watched();
+        for (path, text) in [
+            (".mcp.json", servers("first")),
+            (".mcp.json", servers("second")),
+            (".openwaggle/mcp.json", servers("third")),
+            ("~/.openwaggle/mcp.json", servers("fourth")),
+            ("~/.pi/agent/models.json", models.to_owned()),
+            (".agents/skills/lint/SKILL.md", agent("lint", "Lints")),
+            (".agents/skills/lint/SKILL.md", agent("check", "Lints")),
+        ] {
+            // Each file is put in place whole, so that it makes exactly one change.
+            let staged = scratch.write("staged", &text);
+            let file = match path.strip_prefix("~/") {
+                Some(rest) => scratch.project.environment().home.join(rest),
+                None => scratch.project.root().join(path),
+            };
+            fs::create_dir_all(file.parent().unwrap()).unwrap();
+            fs::rename(staged, file).unwrap();
+            let mut reported = std::iter::from_fn(|| {
+                changes
+                    .recv_timeout(RESCAN_WATCHED - Duration::from_secs(1))
+                    .ok()
+            });
+            assert!(
+                reported.any(|change| change.topic == Topic::Catalog),
+                "{path}"
+            );
+        }
     }
 
     #[test]
@@ -255,7 +316,7 @@ mod tests {
 
         assert_eq!(
             changes.recv_timeout(Duration::from_secs(30)),
-            Ok(Change::Store)
+            Ok(Topic::Everything.into())
         );
         assert!(!scratch.project.recent_rows().unwrap()[0].enabled);
     }

@@ -1,5 +1,6 @@
 //! Drives the built `rolecall` in a throwaway home.
 
+mod access;
 mod authoring;
 mod convert;
 mod discovery;

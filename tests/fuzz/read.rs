@@ -11,7 +11,7 @@ use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::format::Tool;
 use rolecall_formats::keyword::Keyword;
 use rolecall_formats::native::{self, Dialect};
-use rolecall_formats::tools::Access;
+use rolecall_formats::authority::Access;
 use rolecall_formats::{completion, edit, fix, foreign, source, v1, workflow};
 
 static READER: LazyLock<String> =

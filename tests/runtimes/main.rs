@@ -1,5 +1,6 @@
 //! Sessions on real Pi and real Claude Code. Only the model is scripted.
 
+mod allowlists;
 mod approvals;
 mod endings;
 mod launch;

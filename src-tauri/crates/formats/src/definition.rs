@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::authority::Allowlist;
 use crate::contract::{Consumes, Produces};
 
 /// The version of OpenWaggle's format, which all others are normalised to.
@@ -109,6 +110,10 @@ impl Definition {
             mutates_worktree: None,
             instructions: instructions.into(),
         }
+    }
+
+    pub fn allowlist(&self) -> Allowlist {
+        Allowlist::new(self.tools.as_deref())
     }
 }
 

@@ -26,7 +26,6 @@ pub mod source;
 mod stray;
 pub mod summary;
 pub mod template;
-pub mod tools;
 pub mod v1;
 pub mod workflow;
 pub mod yaml;

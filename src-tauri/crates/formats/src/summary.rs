@@ -1,11 +1,11 @@
 //! What a list shows of one definition, in any format, whether or not it is valid.
 
+use crate::authority::Access;
 use crate::definition::Provenance;
 use crate::diagnostic::Diagnostic;
 use crate::format::Format;
 use crate::semantics::Semantics;
 use crate::source;
-use crate::tools::Access;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Summary {

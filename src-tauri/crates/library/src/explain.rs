@@ -1,8 +1,8 @@
 //! Everything that is known about one name.
 
+use rolecall_formats::authority::Access;
 use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::format::{Format, Scope};
-use rolecall_formats::tools::Access;
 use rolecall_formats::{digest, source};
 use serde::Serialize;
 use ts_rs::TS;
@@ -58,7 +58,7 @@ impl Project {
             .collect();
         Ok(Explanation {
             format: resolved.row.format,
-            access: Access::of(resolved.snapshot.definition.tools.as_deref()),
+            access: resolved.snapshot.definition.allowlist().access(),
             file_digest: digest::of_bytes(&resolved.bytes),
             enabled: resolved.row.enabled,
             shadowed: shadowed_by(&rows, &resolved.row),

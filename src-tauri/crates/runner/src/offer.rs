@@ -1,13 +1,13 @@
 //! Turns a session's allowlists into the exact tools, skills and servers that one launch offers.
 
-use rolecall_formats::authority::{Effective, Runtime};
+use std::collections::{HashMap, HashSet};
+
+use rolecall_formats::authority::{
+    Allowlist, Effective, MCP_PREFIX, McpName, Runtime, SKILL_TOOL, ToolId,
+};
 use rolecall_formats::digest;
-use rolecall_formats::tools::{self, MCP_PREFIX};
 use rolecall_library::catalog::{McpServer, Skill};
 use rolecall_library::sessions::Offered;
-
-/// Loads a skill, on a runtime that has a tool for that.
-pub const SKILL_TOOL: &str = "activate_skill";
 
 /// The name under which a runtime knows Rolecall. A configured server of that name is never started.
 pub const OWN_SERVER: &str = "rolecall";
@@ -26,9 +26,6 @@ const BUILT_IN: [&str; 10] = [
     "web_search",
 ];
 
-/// In an allowlist, these stand for every tool of every allowed server.
-const ANY_MCP_TOOL: [&str; 2] = ["mcp", "mcp_run"];
-
 /// What there is to choose from.
 pub struct Available<'a> {
     pub runtime: Runtime,
@@ -40,41 +37,34 @@ pub struct Available<'a> {
 
 #[derive(Debug, Default)]
 pub struct Offer {
-    pub tools: Tools,
+    /// A server's tools appear as `mcp__server__tool` or `mcp__server__*`.
+    pub tools: Allowlist,
     pub skills: Vec<Skill>,
     pub mcp_servers: Vec<McpServer>,
     /// What the session's lists name and it does not get, and why.
     pub notices: Vec<String>,
 }
 
-/// Tool names. A server's appear as `mcp__server__tool` or `mcp__server__*`.
-#[derive(Clone, Debug, Default)]
-pub struct Tools(pub Vec<String>);
-
-impl Tools {
-    pub fn allows(&self, tool: &str) -> bool {
-        self.0
-            .iter()
-            .any(|offered| tools::covers(&plain(offered), &plain(tool)))
-    }
-}
-
 impl Offer {
     /// `first` is what the session's first launch offered, which no later one exceeds.
     pub fn new(effective: &Effective, available: Available, first: Option<&Offered>) -> Self {
-        let mut offer = Self::default();
+        let allowed = Allowlist::new(effective.tools.as_deref());
         let built_in = BUILT_IN
             .into_iter()
-            .filter(|tool| available.runtime.offers(tool))
-            .map(str::to_owned);
-        let tools = built_in.chain(available.own_tools.iter().cloned());
-        offer.tools.0 = tools.filter(|tool| lists(&effective.tools, tool)).collect();
-        offer.add_skills(effective, &available);
-        offer.add_servers(effective, &available);
+            .filter(|tool| available.runtime.offers(&ToolId::parse(tool)));
+        let tools = built_in.chain(available.own_tools.iter().map(String::as_str));
+        let mut offer = Self {
+            tools: tools.filter(|tool| allowed.allows(tool)).collect(),
+            ..Self::default()
+        };
+        offer.add_skills(effective, &allowed, &available);
+        offer.add_servers(effective, &allowed, &available);
         offer.note_missing(effective, &available);
 
         if let Some(first) = first {
-            offer.tools.0.retain(|tool| first.tools.contains(tool));
+            let first_tools: HashSet<_> = first.tools.iter().collect();
+            let tools = offer.tools.names().iter();
+            offer.tools = tools.filter(|tool| first_tools.contains(tool)).collect();
             offer
                 .skills
                 .retain(|skill| first.skills.contains(&skill.name));
@@ -84,7 +74,7 @@ impl Offer {
 
     pub fn names(&self) -> Offered {
         Offered {
-            tools: self.tools.0.clone(),
+            tools: self.tools.names().to_vec(),
             skills: self.skills.iter().map(|skill| skill.name.clone()).collect(),
             mcp_servers: self
                 .mcp_servers
@@ -95,25 +85,27 @@ impl Offer {
         }
     }
 
-    fn add_skills(&mut self, effective: &Effective, available: &Available) {
-        let allowed = available
+    fn add_skills(&mut self, effective: &Effective, allowed: &Allowlist, available: &Available) {
+        let skills = available
             .skills
             .iter()
             .filter(|skill| lists(&effective.skills, &skill.name));
-        self.skills = allowed.cloned().collect();
+        self.skills = skills.cloned().collect();
         // Pi reads a skill as a file. Claude Code needs a tool, which naming skills implies for a reader.
         if available.runtime == Runtime::ClaudeCode && !self.skills.is_empty() {
-            if lists(&effective.tools, SKILL_TOOL)
-                || (effective.skills.is_some() && self.tools.allows("read"))
+            if allowed.covers(&ToolId::ActivateSkill)
+                || (effective.skills.is_some() && self.tools.covers(&ToolId::Read))
             {
-                self.tools.0.push(SKILL_TOOL.into());
+                self.tools.push(SKILL_TOOL);
             } else {
                 self.skills.clear();
             }
         }
     }
 
-    fn add_servers(&mut self, effective: &Effective, available: &Available) {
+    fn add_servers(&mut self, effective: &Effective, allowed: &Allowlist, available: &Available) {
+        let whole_server = vec!["*".to_owned()];
+        let named_tools = tools_by_server(allowed);
         for server in available
             .mcp_servers
             .iter()
@@ -125,13 +117,17 @@ impl Offer {
                 .iter()
                 .flatten()
                 .any(|wanted| is_called(server, wanted));
-            let tools = tools_of(server, effective);
+            let tools = if allowed.covers(&ToolId::AnyMcpTool) {
+                Some(&whole_server)
+            } else {
+                named_tools.get(&McpName::from(name.as_str()))
+            };
             if effective.mcp_servers.is_some() && !is_named {
                 continue;
             }
             let notice =
                 |reason: &str| format!("The MCP server `{name}` was not started: {reason}.");
-            if tools.is_empty() {
+            if tools.is_none() {
                 self.notices
                     .extend(is_named.then(|| notice("`tools` allows none of its tools")));
             } else if server.config["enabled"] == false || server.config["disabled"] == true {
@@ -143,7 +139,9 @@ impl Offer {
                      `rolecall settings set trusted true` allows it in new sessions",
                 ));
             } else {
-                self.tools.0.extend(tools);
+                let qualified = |tool| format!("{MCP_PREFIX}{name}__{tool}");
+                self.tools
+                    .extend(tools.into_iter().flatten().map(qualified));
                 self.mcp_servers.push(server.clone());
             }
         }
@@ -151,7 +149,8 @@ impl Offer {
 
     fn note_missing(&mut self, effective: &Effective, available: &Available) {
         let tools = (effective.tools.iter().flatten()).filter(|tool| {
-            !tool.starts_with("mcp") && *tool != SKILL_TOOL && !self.tools.allows(tool)
+            let tool = ToolId::parse(tool);
+            !tool.is_mcp() && tool != ToolId::ActivateSkill && !self.tools.covers(&tool)
         });
         let skills = (effective.skills.iter().flatten())
             .filter(|name| !self.skills.iter().any(|skill| skill.name == **name));
@@ -196,16 +195,19 @@ fn is_called(server: &McpServer, name: &str) -> bool {
     server.name == name || server.instance_id.as_deref() == Some(name)
 }
 
-fn tools_of(server: &McpServer, effective: &Effective) -> Vec<String> {
-    let qualified = |tool: &str| format!("{MCP_PREFIX}{}__{tool}", server.name);
-    if ANY_MCP_TOOL.iter().any(|any| lists(&effective.tools, any)) {
-        return vec![qualified("*")];
+/// The tools of each server that `allowed` names, where `*` is the whole server.
+fn tools_by_server(allowed: &Allowlist) -> HashMap<McpName, Vec<String>> {
+    let mut by_server: HashMap<_, Vec<_>> = HashMap::new();
+    for name in allowed.names() {
+        let (server, tool) = match ToolId::parse(name) {
+            ToolId::McpServer(server) => (server, "*".to_owned()),
+            // A runtime would take the `*` for a pattern, which the gate does not.
+            ToolId::McpTool { server, tool } if !tool.as_str().contains('*') => {
+                (server, tool.as_str().to_owned())
+            }
+            _ => continue,
+        };
+        by_server.entry(server).or_default().push(tool);
     }
-    (effective.tools.iter().flatten())
-        .filter_map(|tool| tools::mcp_parts(tool))
-        .filter(|(owner, tool)| {
-            plain(owner) == plain(&server.name) && !tool.is_some_and(|tool| tool.contains('*'))
-        })
-        .map(|(_, tool)| qualified(tool.unwrap_or("*")))
-        .collect()
+    by_server
 }

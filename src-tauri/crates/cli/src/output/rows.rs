@@ -1,6 +1,6 @@
 //! The table in which lists and searches show rows.
 
-use rolecall_formats::tools::Access;
+use rolecall_formats::authority::Access;
 use rolecall_library::rows::Row;
 
 use super::{Line, Page, style};

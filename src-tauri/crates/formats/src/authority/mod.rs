@@ -1,21 +1,41 @@
 //! What a new session is granted. Every source can narrow a ceiling and none can raise it.
 
 mod allowlist;
+mod ceiling;
 #[cfg(test)]
 mod tests;
+mod tool_id;
+
+use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+pub use self::allowlist::Allowlist;
+pub use self::tool_id::{
+    Access, MCP_PREFIX, McpName, SKILL_TOOL, ToolId, canonical_name, split_mcp_name,
+};
 use crate::definition::{AuthorizationMode, Capability, Definition, Reasoning, Workspace};
 use crate::keyword::Keyword;
-use crate::tools;
 
 crate::keywords! {
     /// A harness that can run a session.
     pub enum Runtime {
         Pi = "pi",
         ClaudeCode = "claude-code",
+    }
+}
+
+impl Runtime {
+    /// Whether a session on it can be given `tool`.
+    pub fn offers(self, tool: &ToolId) -> bool {
+        match tool {
+            ToolId::PowerShell => self == Self::Pi && cfg!(windows),
+            ToolId::WebFetch | ToolId::WebSearch => self == Self::ClaudeCode,
+            // Skills are offered through the `skills` list.
+            ToolId::ActivateSkill | ToolId::Other(_) => false,
+            _ => true,
+        }
     }
 }
 
@@ -91,7 +111,7 @@ crate::keywords! {
 
 /// Everything that bears on one new session.
 #[derive(Debug, Clone, Copy)]
-pub struct Launch<'a> {
+pub struct GrantRequest<'a> {
     pub options: &'a Options,
     pub definition: Option<&'a Definition>,
     pub parent: Option<&'a Grant>,
@@ -102,7 +122,7 @@ pub struct Launch<'a> {
     pub in_worktree: bool,
 }
 
-impl Launch<'_> {
+impl GrantRequest<'_> {
     pub fn grant(self) -> Grant {
         let Self {
             options,
@@ -127,7 +147,7 @@ impl Launch<'_> {
         }
         /// What all four allow of `$field`.
         macro_rules! ceiling {
-            ($field:ident, $key:literal, $covers:expr) => {{
+            ($field:ident, $key:literal, $set:ty) => {{
                 let lists = [
                     (
                         Limiter::Parent,
@@ -140,13 +160,11 @@ impl Launch<'_> {
                     ),
                     (Limiter::Option, options.$field.as_deref()),
                 ];
-                allowlist::intersect($key, &lists, $covers, &mut cut)
+                ceiling::intersect::<_, $set>($key, &lists, &mut cut)
             }};
         }
 
-        let tools = ceiling!(tools, "tools", |granted, wanted| tools::covers(
-            granted, wanted
-        ));
+        let tools = ceiling!(tools, "tools", Allowlist);
         let effective = Effective {
             runtime: self.runtime(&mut cut),
             model: default!(model),
@@ -154,11 +172,11 @@ impl Launch<'_> {
             tools: tools.map(|tools| {
                 tools
                     .iter()
-                    .map(|tool| tools::canonical(tool).to_owned())
+                    .map(|tool| canonical_name(tool).to_owned())
                     .collect()
             }),
-            skills: ceiling!(skills, "skills", PartialEq::eq),
-            mcp_servers: ceiling!(mcp_servers, "mcpServers", PartialEq::eq),
+            skills: ceiling!(skills, "skills", HashSet<_>),
+            mcp_servers: ceiling!(mcp_servers, "mcpServers", HashSet<_>),
             session_capabilities: self.capabilities(&mut cut),
             authorization_mode: self.authorization(chosen_authorization, &mut cut),
             workspace: self.workspace(in_worktree, &mut cut),
@@ -222,7 +240,7 @@ impl Launch<'_> {
             (Limiter::Option, asked),
             (Limiter::Role, Some(role.as_slice())),
         ];
-        allowlist::intersect("sessionCapabilities", &lists, PartialEq::eq, cut).unwrap_or_default()
+        ceiling::intersect::<_, HashSet<_>>("sessionCapabilities", &lists, cut).unwrap_or_default()
     }
 
     fn authorization(

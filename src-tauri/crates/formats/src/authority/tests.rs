@@ -12,7 +12,7 @@ fn grant(options: Value, definition: Value, settings: Value, parent: Option<&Gra
         .as_object_mut()
         .unwrap()
         .extend(definition.as_object().unwrap().clone());
-    Launch {
+    GrantRequest {
         options: &from_value(options).unwrap(),
         definition: Some(&from_value(whole).unwrap()),
         parent,
@@ -76,6 +76,16 @@ fn lists_intersect_across_spellings_and_show_what_was_cut() {
         json!(granted.cut),
         json!([{"field": "tools", "value": "write", "by": "settings"}])
     );
+}
+
+#[test]
+fn mcp_in_one_list_keeps_the_servers_tools_of_another() {
+    let (any, one) = (json!(["read", "mcp"]), json!(["read", "mcp__db__query"]));
+    for (definition, settings) in [(&one, &any), (&any, &one)] {
+        let (definition, settings) = (json!({"tools": definition}), json!({"tools": settings}));
+        let granted = grant(json!({}), definition, settings, None);
+        assert_eq!(json!(granted.effective.tools), one);
+    }
 }
 
 #[test]
@@ -149,6 +159,7 @@ const TOOLS: &[&str] = &[
     "grep",
     "ripgrep_search",
     "write",
+    "mcp",
     "mcp__a",
     "mcp__a__*",
     "mcp__a__x",
@@ -210,9 +221,9 @@ fn powers(granted: &Grant) -> Vec<String> {
         &["unlisted"],
         &["bash", "shell"],
         &["grep", "ripgrep_search"],
-        &["mcp__a__x", "mcp__a", "mcp__a__*"],
-        &["mcp__a__y", "mcp__a", "mcp__a__*"],
-        &["mcp__b__x"],
+        &["mcp__a__x", "mcp__a", "mcp__a__*", "mcp"],
+        &["mcp__a__y", "mcp__a", "mcp__a__*", "mcp"],
+        &["mcp__b__x", "mcp"],
     ];
     let mut powers: Vec<String> = effective
         .session_capabilities
@@ -249,7 +260,7 @@ proptest! {
         let mut parent: Option<Grant> = None;
         for (options, definition, settings, by_person) in &chain {
             let (definition, by_person) = (definition.as_ref(), *by_person);
-            let launch = Launch { options, definition, parent: parent.as_ref(), settings, by_person, in_worktree: false };
+            let launch = GrantRequest { options, definition, parent: parent.as_ref(), settings, by_person, in_worktree: false };
             let granted = launch.grant();
             if let Some(parent) = &parent {
                 let held = powers(parent);

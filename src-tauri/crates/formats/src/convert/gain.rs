@@ -1,8 +1,10 @@
 //! What one definition may do that another may not.
 
-use crate::definition::{AuthorizationMode, Capability, Definition, Workspace};
-use crate::foreign::dialect::Power;
-use crate::tools;
+use std::collections::HashSet;
+use std::fmt::Display;
+use std::hash::Hash;
+
+use crate::definition::{AuthorizationMode, Definition, Workspace};
 
 pub(super) const EVERY_TOOL: &str = "every tool";
 pub(super) const EVERY_SKILL: &str = "every skill";
@@ -11,46 +13,28 @@ pub(super) const NO_APPROVAL: &str = "acting without approval";
 
 /// The authority that `after` has and `before` lacks, each in words. Empty when it is no wider.
 pub fn gains(before: &Definition, after: &Definition) -> Vec<String> {
+    let (tools_before, tools_after) = (before.allowlist(), after.allowlist());
     let mut gains = Vec::new();
-    let mut compare =
-        |before: Option<Vec<&str>>, after: Option<Vec<&str>>, everything: &str, noun: &str| {
-            let Some(before) = before else { return };
-            let Some(after) = after else {
-                return gains.push(everything.to_owned());
-            };
-            let is_held = |item: &&str| {
-                before
-                    .iter()
-                    .any(|held| held == item || noun.is_empty() && tools::covers(held, item))
-            };
-            gains.extend(
-                after
-                    .into_iter()
-                    .filter(|item| !is_held(item))
-                    .map(|item| format!("{noun}{item}")),
-            );
-        };
-    compare(names(&before.tools), names(&after.tools), EVERY_TOOL, "");
-    compare(
-        names(&before.skills),
-        names(&after.skills),
-        EVERY_SKILL,
-        "skill ",
-    );
-    compare(
-        names(&before.mcp_servers),
-        names(&after.mcp_servers),
+    if before.tools.is_some() && after.tools.is_none() {
+        gains.push(EVERY_TOOL.to_owned());
+    }
+    let new_tools = tools_after.names().iter();
+    gains.extend(new_tools.filter(|tool| !tools_before.allows(tool)).cloned());
+    gains.extend(added(&before.skills, &after.skills, EVERY_SKILL, "skill "));
+    gains.extend(added(
+        &before.mcp_servers,
+        &after.mcp_servers,
         EVERY_SERVER,
         "MCP server ",
-    );
-    compare(
-        capabilities(before),
-        capabilities(after),
+    ));
+    gains.extend(added(
+        &before.session_capabilities,
+        &after.session_capabilities,
         "every session capability",
         "",
-    );
+    ));
 
-    if asks(before) && !asks(after) && has_tools_that_ask(after) {
+    if asks(before) && !asks(after) && tools_after.needs_approval() {
         gains.push(NO_APPROVAL.to_owned());
     }
     let is_isolated =
@@ -67,27 +51,20 @@ pub(super) fn asks(definition: &Definition) -> bool {
     definition.authorization_mode == Some(AuthorizationMode::AskForApproval)
 }
 
-fn has_tools_that_ask(definition: &Definition) -> bool {
-    let asks =
-        |tool: &String| Power::of(tools::canonical(tool)).is_none_or(|power| !power.only_reads());
-    definition
-        .tools
-        .as_ref()
-        .is_none_or(|tools| tools.iter().any(asks))
-}
-
-fn names(list: &Option<Vec<String>>) -> Option<Vec<&str>> {
-    Some(list.as_ref()?.iter().map(String::as_str).collect())
-}
-
-fn capabilities(definition: &Definition) -> Option<Vec<&str>> {
-    Some(
-        definition
-            .session_capabilities
-            .as_ref()?
-            .iter()
-            .copied()
-            .map(Capability::as_str)
-            .collect(),
-    )
+/// The items that only `after` allows, each after `label`, or `everything` if `after` has no limit.
+fn added<T: Display + Eq + Hash>(
+    before: &Option<Vec<T>>,
+    after: &Option<Vec<T>>,
+    everything: &str,
+    label: &str,
+) -> Vec<String> {
+    let Some(before) = before else {
+        return Vec::new();
+    };
+    let Some(after) = after else {
+        return vec![everything.to_owned()];
+    };
+    let before: HashSet<_> = before.iter().collect();
+    let new_items = after.iter().filter(|item| !before.contains(item));
+    new_items.map(|item| format!("{label}{item}")).collect()
 }

@@ -1,10 +1,10 @@
 //! What an agent can do in its own tool, counting only the restrictions that the tool enforces.
 
-use super::dialect::{Meaning, ToolName};
+use super::dialect::{Meaning, Power, ToolName};
 use super::limit::{Limit, Restriction};
 use super::{Agent, names};
+use crate::authority::{Access, ToolId};
 use crate::format::Tool;
-use crate::tools::Access;
 
 pub(super) fn of(agent: &Agent<'_>, restrictions: &[Restriction<'_>]) -> Access {
     let enforced = || {
@@ -30,10 +30,13 @@ pub(super) fn of(agent: &Agent<'_>, restrictions: &[Restriction<'_>]) -> Access 
         })
         .collect();
     let dialect = agent.dialect();
+    let may_spawn = may_spawn(agent, restrictions);
     let is_denied = |tool: &ToolName| {
-        denied
-            .iter()
-            .any(|name| tool.spellings.contains(&name.as_str()))
+        let is_barred_from_spawning = !may_spawn && tool.reach().eq([Power::Spawn]);
+        is_barred_from_spawning
+            || denied
+                .iter()
+                .any(|name| tool.spellings.contains(&name.as_str()))
     };
 
     let widest = match listed {
@@ -93,18 +96,38 @@ pub(super) fn allowlist(
     enforced.or_else(|| agent.tool_names(written?).filter(is_star))
 }
 
+/// Whether the agent can start another that its own limits do not bind.
+fn may_spawn(agent: &Agent<'_>, restrictions: &[Restriction<'_>]) -> bool {
+    // A Codex child starts from its parent's configuration, and a role can only switch features off.
+    if agent.tool == Tool::Codex {
+        return false;
+    }
+    !restrictions.iter().any(|found| {
+        // An import drops spawning for a list of delegates, but the agent can start those on the list.
+        let has_delegates = found.field.meaning == Meaning::Delegates
+            && agent
+                .tool_names(found.field)
+                .is_none_or(|agents| !agents.is_empty());
+        found.enforced && found.limit == Limit::NoSpawning && !has_delegates
+    })
+}
+
 fn of_tool(tool: &ToolName) -> Access {
     tool.reach()
-        .map(|power| Access::of_tool(power.name()))
+        .map(Power::access)
         .max()
         .unwrap_or(Access::ReadOnly)
 }
 
-/// What a server's tool changes cannot be known. Any other name is ignored, or is one of the tool's helpers.
+/// The access that a name gives when it is none of the tool's built-in tools.
 fn of_unknown(agent: &Agent<'_>, name: &str) -> Access {
+    let is_mcp = agent.dialect().mcp_tool(name).is_some();
     match agent.tool {
-        Tool::Pi => Access::of_tool(name),
-        _ if agent.dialect().mcp_tool(name).is_some() => Access::of_tool("mcp"),
+        _ if is_mcp => ToolId::AnyMcpTool.access(),
+        Tool::GeminiCli if name == "mcp_*" => ToolId::AnyMcpTool.access(),
+        // Extensions add tools to these, under any name.
+        Tool::Pi | Tool::GithubCopilot | Tool::Opencode => Access::Everything,
+        // The others have a fixed set of tools, and ignore or refuse any other name.
         _ => Access::None,
     }
 }
@@ -116,7 +139,7 @@ fn of_added_servers(agent: &Agent<'_>) -> Option<Access> {
         .filter(|field| field.heeded)?
         .value
         .as_object()?;
-    (agent.tool == Tool::GeminiCli && !servers.is_empty()).then(|| Access::of_tool("mcp"))
+    (agent.tool == Tool::GeminiCli && !servers.is_empty()).then(|| ToolId::AnyMcpTool.access())
 }
 
 fn denies_server_tool(denied: &str, name: &str) -> bool {

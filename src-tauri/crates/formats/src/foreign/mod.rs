@@ -20,10 +20,10 @@ pub use field::Field;
 pub use lint::template_slots;
 
 use self::dialect::{Dialect, Meaning};
+use crate::authority::Access;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::format::Tool;
 use crate::summary::{self, Summary};
-use crate::tools::Access;
 
 crate::codes! {
     /// A Codex file is not valid TOML.

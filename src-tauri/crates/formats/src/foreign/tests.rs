@@ -47,9 +47,21 @@ fn access_is_what_the_file_can_do_in_its_own_tool() {
             ReadOnly,
         ),
         (ClaudeCode, "disallowedTools: Write, Edit, Bash", Shell),
+        (ClaudeCode, "tools: Read, Agent", Shell),
+        (ClaudeCode, "tools: Read, TodoWrite", ReadOnly),
+        (GeminiCli, "tools: [read_file, mcp_*]", Edits),
+        (
+            GithubCopilot,
+            "tools: [read, agent]\nagents: [builder]",
+            Shell,
+        ),
+        (GithubCopilot, "tools: [read, agent]\nagents: []", ReadOnly),
+        (GithubCopilot, "tools: [read, deploy]", Everything),
+        (Opencode, "permission: {'*': deny, task: allow}", Shell),
+        (Opencode, "permission: {bash: deny, edit: deny}", Shell),
         (
             ClaudeCode,
-            "disallowedTools: Bash PowerShell Monitor",
+            "disallowedTools: Bash PowerShell Monitor Agent Workflow",
             Edits,
         ),
         (ClaudeCode, "disallowedTools: '*'", Everything),
@@ -85,30 +97,35 @@ fn access_is_what_the_file_can_do_in_its_own_tool() {
         (Opencode, "permission: deny", None),
         (Opencode, "permission: {'*': deny, read: allow}", ReadOnly),
         (Opencode, "permission: {read: allow, '*': deny}", None),
-        (Opencode, "permission: {bash: deny, write: deny}", Edits),
         (
             Opencode,
-            "permission: {edit: deny, bash: {'*': deny, 'git *': allow}}",
-            Shell,
-        ),
-        (
-            Opencode,
-            "tools: {bash: false, write: false, edit: true}",
+            "mode: subagent\npermission: {bash: deny, write: deny}",
             Edits,
         ),
         (
             Opencode,
-            "tools: {bash: false, edit: true, write: false}",
+            "permission: {task: deny, edit: deny, bash: {'*': deny, 'git *': allow}}",
+            Shell,
+        ),
+        (
+            Opencode,
+            "tools: {task: false, bash: false, write: false, edit: true}",
+            Edits,
+        ),
+        (
+            Opencode,
+            "tools: {task: false, bash: false, edit: true, write: false}",
             ReadOnly,
         ),
         (
             Opencode,
-            "tools: {bash: false, edit: false}\npermission: {bash: ask}",
+            "tools: {task: false, bash: false, edit: false}\npermission: {bash: ask}",
             Shell,
         ),
         (Opencode, "permissions: {bash: deny}", Everything),
         (Pi, "tools: []", Everything),
-        (Pi, "tools: [{'*': false}, read, mem_save]", ReadOnly),
+        (Pi, "tools: [{'*': false}, read, mem_save]", Everything),
+        (Pi, "tools: [{'*': false}, read]", ReadOnly),
     ];
     for (tool, header, access) in cases {
         let summary = markdown(tool, header);

@@ -7,13 +7,13 @@ pub mod salvage;
 #[cfg(test)]
 mod tests;
 
+use crate::authority::Access;
 use crate::definition::Definition;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::format::{Format, Scope};
 use crate::frontmatter::{self, Sections};
 use crate::semantics::Semantics;
 use crate::summary::{self, Summary};
-use crate::tools::Access;
 use crate::yaml::{self, Node};
 use crate::{name, source};
 
@@ -66,7 +66,7 @@ impl Reading {
         let access = self
             .definition
             .as_ref()
-            .map_or(Access::None, |found| Access::of(found.tools.as_deref()));
+            .map_or(Access::None, |found| found.allowlist().access());
         Summary {
             format: self.format,
             name: self.name,

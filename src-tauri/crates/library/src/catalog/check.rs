@@ -2,11 +2,10 @@
 
 use std::collections::HashSet;
 
-use rolecall_formats::authority::Runtime;
+use rolecall_formats::authority::{MCP_PREFIX, Runtime, ToolId};
 use rolecall_formats::diagnostic::{Code, Diagnostic, Severity};
 use rolecall_formats::keyword::{Keyword, nearest};
 use rolecall_formats::semantics::{Reference, Resource, Semantics};
-use rolecall_formats::tools::{MCP_PREFIX, canonical};
 
 use super::Catalog;
 use super::models::BUNDLED;
@@ -77,7 +76,7 @@ impl Catalog {
         };
         let tool = &reference.value;
         if reference.resource != Resource::Tool
-            || candidates.iter().any(|it| it.offers(canonical(tool)))
+            || candidates.iter().any(|it| it.offers(&ToolId::parse(tool)))
         {
             return None;
         }

@@ -1,6 +1,6 @@
 //! Tool names: those of the native formats, and the `mcp__` names of configured servers.
 
-use rolecall_formats::tools::{MCP_PREFIX, mcp_parts};
+use rolecall_formats::authority::{MCP_PREFIX, McpName, split_mcp_name};
 
 use super::{Catalog, CatalogEntry};
 use crate::disk::path_text;
@@ -27,12 +27,12 @@ const NAMES: [(&str, &str); 3] = [
 impl Catalog {
     /// Any tool of a configured server passes: listing a server's tools would mean starting it.
     pub fn has_tool(&self, name: &str) -> bool {
-        match mcp_parts(name) {
+        match split_mcp_name(name) {
             Some((_, Some(""))) => false,
             Some((server, _)) => self
                 .mcp_servers()
                 .iter()
-                .any(|known| plain(&known.name).eq(plain(server))),
+                .any(|known| McpName::from(known.name.as_str()) == McpName::from(server)),
             None => fixed().any(|(known, _)| known == name),
         }
     }
@@ -56,15 +56,4 @@ fn fixed() -> impl Iterator<Item = (&'static str, &'static str)> {
     NAMES
         .into_iter()
         .flat_map(|(source, names)| names.split(' ').map(move |name| (name, source)))
-}
-
-/// Runtimes write a server's punctuation as `_` in the names of its tools.
-fn plain(server: &str) -> impl Iterator<Item = char> {
-    server.chars().map(|character| {
-        if character.is_ascii_alphanumeric() {
-            character
-        } else {
-            '_'
-        }
-    })
 }

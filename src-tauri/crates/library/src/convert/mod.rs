@@ -17,8 +17,8 @@ pub mod refresh;
 mod source;
 
 pub(crate) use codex::join_declared_roles;
+use rolecall_formats::authority::Access;
 use rolecall_formats::definition::{AuthorizationMode, Definition};
-use rolecall_formats::tools::Access;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -35,7 +35,7 @@ pub struct Reach {
 impl Reach {
     fn of(definition: &Definition) -> Self {
         Self {
-            access: Access::of(definition.tools.as_deref()),
+            access: definition.allowlist().access(),
             tools: definition.tools.clone(),
             asks_for_approval: definition.authorization_mode
                 == Some(AuthorizationMode::AskForApproval),

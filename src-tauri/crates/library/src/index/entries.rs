@@ -1,10 +1,10 @@
 //! Stores summaries, and loads them back.
 
+use rolecall_formats::authority::Access;
 use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::format::Format;
 use rolecall_formats::semantics::Semantics;
 use rolecall_formats::summary::Summary;
-use rolecall_formats::tools::Access;
 use rusqlite::{Connection, OptionalExtension, Result};
 use serde_json::json;
 

@@ -7,9 +7,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
+use rolecall_formats::authority::Access;
 use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::format::{Format, Scope, Tool};
-use rolecall_formats::tools::Access;
 use rusqlite::Connection;
 use serde::{Serialize, Serializer};
 use ts_rs::TS;

@@ -2,9 +2,9 @@
 
 use std::mem::discriminant;
 
+use rolecall_formats::authority::{Access, Allowlist, ToolId};
 use rolecall_formats::format::{Format, Scope, Tool};
 use rolecall_formats::keyword::Keyword;
-use rolecall_formats::tools::{self, Access};
 
 use crate::rows::Row;
 use crate::{Error, ErrorCode, Result};
@@ -125,10 +125,10 @@ fn may_use(row: &Row, tool: &str) -> bool {
         .as_deref()
         .map(serde_json::from_str::<Vec<String>>)
     {
-        Some(Ok(listed)) => listed
-            .iter()
-            .any(|granted| tools::covers(&granted.to_lowercase(), tool)),
-        _ => row.access >= Access::of_tool(tool),
+        Some(Ok(listed)) => {
+            Allowlist::from_iter(listed.iter().map(|name| name.to_lowercase())).allows(tool)
+        }
+        _ => row.access >= ToolId::parse(tool).access(),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use rolecall_formats::authority::{Launch, Options};
+use rolecall_formats::authority::{GrantRequest, Options};
 use rolecall_formats::definition::Capability;
 use rusqlite::{Connection, params};
 use serde_json::json;
@@ -64,7 +64,7 @@ impl Project {
                 lineage::require(parent, Capability::Spawn)?;
             }
         }
-        let grant = Launch {
+        let grant = GrantRequest {
             options: &new.options,
             definition: definition.map(|snapshot| &snapshot.definition),
             parent: parent.as_ref().map(|parent| &parent.grant),

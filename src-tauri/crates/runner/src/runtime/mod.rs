@@ -13,7 +13,7 @@ mod sweep;
 
 use std::path::{Path, PathBuf};
 
-use rolecall_formats::authority::Runtime;
+use rolecall_formats::authority::{Allowlist, Runtime};
 use rolecall_formats::definition::Reasoning;
 use rolecall_library::catalog::{McpServer, Model, Skill};
 use rolecall_library::sessions::Event;
@@ -26,7 +26,6 @@ pub use install::{RuntimeState, RuntimeStatus, statuses};
 pub(crate) use process::Exit;
 pub use sweep::sweep_if_asked;
 
-use crate::offer::Tools;
 use crate::tools::ToolSpec;
 
 /// Everything that one start of a runtime is built from.
@@ -44,7 +43,7 @@ pub(crate) struct Launch {
     pub model: Option<String>,
     pub reasoning: Option<Reasoning>,
     pub max_iterations: Option<u64>,
-    pub tools: Tools,
+    pub tools: Allowlist,
     pub own_tools: Vec<ToolSpec>,
     pub skills: Vec<Skill>,
     pub mcp_servers: Vec<McpServer>,

@@ -2,9 +2,9 @@
 
 use strum::VariantArray;
 
+use crate::authority::{canonical_name, split_mcp_name};
 use crate::definition::{Capability, Definition};
 use crate::foreign::dialect::{Dialect, Power, ToolName};
-use crate::tools;
 
 /// What a definition may use, with each of its lists applied to the others.
 pub(super) struct Held<'a> {
@@ -131,7 +131,7 @@ impl<'a> Held<'a> {
     }
 
     fn add(&mut self, tool: &'a str, servers: Option<&[String]>) {
-        match (Power::of(tools::canonical(tool)), tools::mcp_parts(tool)) {
+        match (Power::of(canonical_name(tool)), split_mcp_name(tool)) {
             (Some(power), _) => self.powers.push(power),
             (None, Some((server, name)))
                 if servers.is_none_or(|servers| servers.iter().any(|it| it == server)) =>

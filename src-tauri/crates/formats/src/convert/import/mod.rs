@@ -13,11 +13,12 @@ pub use prose::prompt_files;
 pub use settings::Settings;
 
 use super::{Disposition, Effect, FieldFate};
+use crate::authority::split_mcp_name;
 use crate::definition::Definition;
 use crate::foreign::dialect::{Meaning, Power};
 use crate::foreign::{Agent, Field, Origin};
 use crate::format::Tool;
-use crate::{name, tools};
+use crate::name;
 
 /// A converted definition, before it has provenance or has met a catalog.
 #[derive(Debug, Clone)]
@@ -158,7 +159,7 @@ fn with_common_keys<'a, 'text>(agent: &'a Agent<'text>) -> Cow<'a, Agent<'text>>
 fn servers_of(tools: &[String]) -> impl Iterator<Item = String> {
     tools
         .iter()
-        .filter_map(|tool| Some(tools::mcp_parts(tool)?.0.to_owned()))
+        .filter_map(|tool| Some(split_mcp_name(tool)?.0.to_owned()))
 }
 
 fn extend_unique<T: PartialEq>(list: &mut Vec<T>, items: impl IntoIterator<Item = T>) {

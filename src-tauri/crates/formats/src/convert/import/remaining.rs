@@ -1,6 +1,7 @@
 //! What is left of an agent's authority as its limits are applied. Each one can only take away.
 
 use super::{Draft, extend_unique, servers_of};
+use crate::authority::split_mcp_name;
 use crate::convert::{Disposition, Effect, FieldFate};
 use crate::definition::{AuthorizationMode, Capability};
 use crate::foreign::dialect::{Dialect, Power};
@@ -8,7 +9,6 @@ use crate::foreign::limit::Limit;
 use crate::foreign::{Agent, names};
 use crate::format::Tool;
 use crate::keyword::Keyword;
-use crate::tools;
 
 /// What the limits so far have left.
 pub(super) struct Remaining<'a> {
@@ -154,7 +154,7 @@ impl<'a> Remaining<'a> {
             .collect();
         let is_named = |tool: &str| {
             let of_server = |pattern: &String| {
-                let (server, name) = tools::mcp_parts(tool)?;
+                let (server, name) = split_mcp_name(tool)?;
                 let denied = dialect.mcp_tool(pattern);
                 let overlaps = |(denied_server, denied_name)| {
                     names::wildcard(denied_server, server)
@@ -206,7 +206,7 @@ impl<'a> Remaining<'a> {
             }
             tools.retain(|tool| {
                 let is_barred = (self.no_spawning && tool == Power::Spawn.name())
-                    || (self.no_servers && tools::mcp_parts(tool).is_some());
+                    || (self.no_servers && split_mcp_name(tool).is_some());
                 !is_barred && tool != Power::Skills.name()
             });
             // Elsewhere a list of tools also shuts out every server and power that it does not name.

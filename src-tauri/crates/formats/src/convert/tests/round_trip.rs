@@ -9,7 +9,6 @@ use super::*;
 use crate::convert::gains;
 use crate::definition::{AuthorizationMode, Capability};
 use crate::keyword::Keyword;
-use crate::tools::Access;
 
 const TOOLS: &[&str] = &[
     "read",
@@ -75,7 +74,7 @@ proptest! {
             let may_spawn = original.session_capabilities.as_ref().is_none_or(|it| it.contains(&Capability::Spawn));
             gained.retain(|gain| !(may_spawn && gain == "every session capability"));
             prop_assert_eq!(gained, [""; 0], "{}", exported.text);
-            prop_assert!(summary.access <= Access::of(original.tools.as_deref()), "{}", exported.text);
+            prop_assert!(summary.access <= original.allowlist().access(), "{}", exported.text);
         }
     }
 }

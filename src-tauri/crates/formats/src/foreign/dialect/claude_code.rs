@@ -50,5 +50,6 @@ const TOOLS: &[ToolName] = &[
     name(&["Skill"]).grants(&[Skills]),
     name(&["NotebookEdit"]).touches(&[Edit]),
     name(&["Monitor"]).touches(&[Bash]),
+    name(&["Workflow"]).touches(&[Spawn]),
     name(&["LSP"]).touches(&[Read]),
 ];

@@ -129,5 +129,15 @@ const TOOLS: &[ToolName] = &[
     ])
     .touches(&[Bash]),
     name(&["web/*", "githubRepo"]).touches(&[WebFetch]),
-    name(&["vscode/*", "agent/*", "todo", "todos"]),
+    name(&[
+        "vscode/*",
+        "agent/*",
+        "todo",
+        "todos",
+        "think",
+        "extensions",
+        "vscodeAPI",
+        "testFailure",
+        "openSimpleBrowser",
+    ]),
 ];

@@ -14,8 +14,8 @@ mod power;
 
 pub use self::meaning::{Curb, Meaning};
 pub use self::power::Power;
+use crate::authority::MCP_PREFIX;
 use crate::format::Tool;
-use crate::tools::MCP_PREFIX;
 
 /// One tool's vocabulary.
 pub struct Dialect {

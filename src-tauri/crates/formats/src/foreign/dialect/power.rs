@@ -2,6 +2,8 @@
 
 use strum::{IntoStaticStr, VariantArray};
 
+use crate::authority::{Access, ToolId};
+
 /// A kind of capability. Each but `Skills` is named after the Rolecall tool that has it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "snake_case")]
@@ -37,7 +39,23 @@ impl Power {
 
     /// Whether `ask-for-approval` makes it ask.
     pub fn asks(self) -> bool {
-        !self.only_reads() && !matches!(self, Self::Spawn | Self::Skills)
+        self.tool().needs_approval()
+    }
+
+    /// The access of another tool's agent that has this power.
+    pub fn access(self) -> Access {
+        match self {
+            // Unlike a Worker, the agent that it starts has tools of its own, which can include a shell.
+            Self::Spawn => Access::Shell,
+            _ => self.tool().access(),
+        }
+    }
+
+    fn tool(self) -> ToolId {
+        match self {
+            Self::Skills => ToolId::ActivateSkill,
+            _ => ToolId::parse(self.name()),
+        }
     }
 
     pub fn only_reads(self) -> bool {

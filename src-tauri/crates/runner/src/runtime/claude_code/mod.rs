@@ -5,6 +5,7 @@
 mod command;
 mod login;
 
+use rolecall_formats::authority::{Allowlist, SKILL_TOOL};
 use rolecall_formats::definition::Reasoning;
 use rolecall_library::catalog::Model;
 use rolecall_library::sessions::{Event, Usage};
@@ -14,7 +15,7 @@ pub use command::prepare;
 pub use login::config_files;
 
 use super::{Answer, Protocol, Question, Signal, count, items, spoken, text_of};
-use crate::offer::{OWN_SERVER, SKILL_TOOL, Tools};
+use crate::offer::OWN_SERVER;
 use crate::tools::ToolSpec;
 
 /// Rolecall's name for each tool, and Claude Code's. Its `Glob` does the work of both `find` and `ls`.
@@ -32,7 +33,7 @@ const TOOL_NAMES: [(&str, &str); 10] = [
 ];
 
 pub struct ClaudeCode {
-    tools: Tools,
+    tools: Allowlist,
     own_tools: Vec<ToolSpec>,
     skills: Vec<String>,
     has_servers: bool,

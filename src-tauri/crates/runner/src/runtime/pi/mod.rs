@@ -68,7 +68,12 @@ pub fn prepare(command: &mut Command, launch: &Launch, files: &Path) -> Result<P
             .arg(write_file(files.join("mcp.ts"), MCP_EXTENSION)?);
     }
 
-    let tools: Vec<_> = launch.tools.0.iter().map(|tool| plain(tool)).collect();
+    let tools: Vec<_> = launch
+        .tools
+        .names()
+        .iter()
+        .map(|tool| plain(tool))
+        .collect();
     command.args(["--tools", &tools.join(",")]);
 
     let servers = launch

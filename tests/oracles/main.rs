@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use self::recorder::Recorder;
 
+mod opencode_merge;
 mod recorder;
 
 /// The description has what trips careless readers: a colon, quotes and three dashes.
@@ -37,6 +38,10 @@ fn exported(options: &[&str]) -> Sandbox {
 
 /// OpenCode's own view of `auditor`, under the user's rules for every agent.
 fn resolved_by_opencode(mut sandbox: Sandbox, permission: Value) -> Value {
+    opencode_agent(&mut sandbox, "auditor", permission)
+}
+
+fn opencode_agent(sandbox: &mut Sandbox, name: &str, permission: Value) -> Value {
     for name in ["AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS"] {
         sandbox.set_var(&format!("OPENCODE_DISABLE_{name}"), "1");
     }
@@ -50,7 +55,7 @@ fn resolved_by_opencode(mut sandbox: Sandbox, permission: Value) -> Value {
     let output = succeed(
         sandbox
             .program(native_program("opencode-", "opencode"))
-            .args(["debug", "agent", "auditor"]),
+            .args(["debug", "agent", name]),
     );
     serde_json::from_str(&output.stdout).unwrap()
 }

@@ -1,5 +1,7 @@
 //! OpenCode's `permission` rules: everything starts allowed, and the last rule that matches decides.
 
+pub mod merged;
+
 use serde_json::{Map, Value};
 
 use super::dialect::{Dialect, ToolName};

@@ -3,6 +3,7 @@
 mod authority;
 mod file;
 mod opencode;
+pub mod opencode_merge;
 mod prose;
 mod selection;
 mod switches;

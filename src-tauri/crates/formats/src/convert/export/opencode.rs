@@ -4,8 +4,12 @@ use serde_json::{Map, Value};
 
 use super::selection::Selection;
 use crate::definition::{AuthorizationMode, Definition};
-use crate::foreign::dialect::Power;
+use crate::foreign::dialect::{Dialect, Power};
 use crate::foreign::permission::READ_SAFEGUARDS;
+use crate::format::Tool;
+
+/// Matches the tools of every MCP server, which OpenCode calls `server_tool`.
+const SERVER_TOOLS: &str = "*_*";
 
 /// OpenCode starts from allow and lets the last match win, so everything is denied first.
 pub(super) fn rules(definition: &Definition, selection: &Selection<'_>) -> Value {
@@ -35,6 +39,11 @@ pub(super) fn rules(definition: &Definition, selection: &Selection<'_>) -> Value
             "skill".to_owned(),
             std::iter::once(("*", "deny")).chain(allowed).collect(),
         );
+    }
+    // OpenCode merges agents of one name key by key, so a namesake's rule survives unless its key is set here.
+    let tools = Dialect::of(Tool::Opencode).tools.iter();
+    for key in tools.map(|tool| tool.spellings[0]).chain([SERVER_TOOLS]) {
+        rules.entry(key).or_insert("deny".into());
     }
     rules.into()
 }

@@ -95,11 +95,13 @@ impl Planner<'_> {
             );
             return Ok(());
         }
+        let mut export = export::export(subject.definition, &name, target.tool);
+        target.account_for_merge(&mut export, &name, path);
         let Export {
             text,
             fields,
             gains,
-        } = export::export(subject.definition, &name, target.tool);
+        } = export;
         if self.request.mode == ExportMode::Preview {
             planned.item.preview =
                 preview(subject.definition, target.tool, existing.as_ref(), &text);

@@ -3,20 +3,25 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use rolecall_formats::convert::export::target_name;
+use rolecall_formats::convert::export::opencode_merge::{Folders, Places};
+use rolecall_formats::convert::export::{Export, target_name};
 use rolecall_formats::format::{Scope, Tool};
 
 use crate::Project;
+use crate::convert::files::read_text;
 use crate::rows::Row;
 
 pub(super) struct Target<'a> {
     pub tool: Tool,
     /// Where the tool keeps agents in this scope, with links resolved.
     places: Vec<PathBuf>,
-    /// The files there, by the name that each declares.
+    scope: Scope,
+    /// The tool's files in both scopes, by the name that each declares.
     residents: HashMap<&'a str, Vec<&'a Row>>,
     /// The first definition to want each name.
     claims: HashMap<String, &'a Row>,
+    /// Present for OpenCode, which merges the agents of one name.
+    merged_places: Option<Places>,
 }
 
 impl<'a> Target<'a> {
@@ -28,11 +33,11 @@ impl<'a> Target<'a> {
         covered: &[&'a Row],
     ) -> Self {
         let places = project.tool_locations(tool, scope).into_iter();
-        let is_there = |row: &&Row| {
-            row.tool == Some(tool) && row.scope.is_in_project() == scope.is_in_project()
-        };
         let mut residents = HashMap::<_, Vec<_>>::new();
-        for row in rows.iter().filter(is_there).filter(|row| row.claims_name) {
+        for row in rows
+            .iter()
+            .filter(|row| row.tool == Some(tool) && row.claims_name)
+        {
             residents.entry(row.name.as_str()).or_default().push(row);
         }
         Self {
@@ -40,7 +45,9 @@ impl<'a> Target<'a> {
             places: places
                 .filter_map(|place| dunce::canonicalize(place.root).ok())
                 .collect(),
+            scope,
             residents,
+            merged_places: (tool == Tool::Opencode).then(|| opencode_places(project)),
             claims: covered
                 .iter()
                 .rev()
@@ -74,9 +81,43 @@ impl<'a> Target<'a> {
         })
     }
 
+    /// Adds to `export` whatever the tool's other files would give the agent or take from it.
+    pub fn account_for_merge(&self, export: &mut Export, name: &str, path: &Path) {
+        let Some(places) = &self.merged_places else {
+            return;
+        };
+        let namesakes: Vec<_> = self
+            .namesakes(name)
+            .map(|row| Path::new(&row.source_path))
+            .filter(|file| *file != path && file.extension().is_some_and(|it| it == "md"))
+            .filter_map(|file| Some((file, read_text(file).ok()?)))
+            .collect();
+        places.account_for_merge(export, name, path, &namesakes);
+    }
+
+    /// The tool's files of this name in the scope that is exported to.
     fn files_named(&self, name: &str) -> impl Iterator<Item = &'a Row> {
+        self.namesakes(name)
+            .filter(|row| row.scope.is_in_project() == self.scope.is_in_project())
+    }
+
+    fn namesakes(&self, name: &str) -> impl Iterator<Item = &'a Row> {
         self.residents.get(name).into_iter().flatten().copied()
     }
+}
+
+fn opencode_places(project: &Project) -> Places {
+    let environment = project.environment();
+    let folders = Folders {
+        project: project.root(),
+        global: &project.tool_folder(Tool::Opencode, Scope::User),
+        home: &environment.home,
+    };
+    Places::new(
+        &folders,
+        |path| read_text(path).ok(),
+        |name| Some(environment.var(name)?.to_str()?.to_owned()),
+    )
 }
 
 pub(super) fn is_same_file(one: &Path, other: &Path) -> bool {

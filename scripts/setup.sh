@@ -68,8 +68,8 @@ test_tools() {
   micromamba create --quiet --yes --prefix "$target/node" --override-channels --channel conda-forge 'nodejs>=22.19,<23'
 }
 
-# Puts the search model below the build folder with the given CLI. Offline, what needs the model is skipped.
+# Puts the search model below the build folder with the given CLI.
 search_model() {
   export ROLECALL_MODEL_DIR=${ROLECALL_MODEL_DIR:-$target/model}
-  ROLECALL_DATA_DIR=$target/model-data "$1" model install >&2 || unset ROLECALL_MODEL_DIR
+  ROLECALL_DATA_DIR=$target/model-data "$1" model install >&2
 }

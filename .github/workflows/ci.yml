@@ -20,14 +20,30 @@ jobs:
         with:
           node-version: 22
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile default
-      - run: .ci/run
+      - run: scripts/test
+      - run: scripts/lint
+
+  test-cli:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: cargo build --locked --package rolecall-cli
+      - run: cargo test --locked --package rolecall-tests --test cli
 
   bundle:
     strategy:
       fail-fast: false
       matrix:
         include:
-          - os: ubuntu-22.04
+          - os: ubuntu-24.04
             build: scripts/package
           - os: macos-latest
             build: npm --prefix ui ci && npm --prefix ui run tauri -- build --bundles dmg

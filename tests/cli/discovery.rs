@@ -1,7 +1,6 @@
 //! Which files are found, and which of them wins a name.
 
 use std::fs;
-use std::os::unix::fs::symlink;
 
 use rolecall_tests::{Sandbox, agent};
 use serde_json::{Value, json};
@@ -153,8 +152,11 @@ fn the_amplify_variable_replaces_both_of_its_locations() {
     assert_eq!(effective(&sandbox, "c")["scope"], "amplify-user");
 }
 
+#[cfg(unix)]
 #[test]
 fn links_are_followed_and_a_file_never_clashes_with_itself() {
+    use std::os::unix::fs::symlink;
+
     let sandbox = Sandbox::new();
     let file = sandbox.write("~/dotfiles/a.md", agent("a", "d", ""));
     symlink(&file, file.with_file_name("alias.md")).unwrap();

@@ -70,10 +70,9 @@ fn half_a_model_falls_back_to_words_and_says_so() {
 }
 
 #[test]
+#[cfg_attr(not(has_model), ignore = "needs ROLECALL_MODEL_DIR")]
 fn the_model_installs_finds_by_meaning_and_is_repaired() {
-    let Some(published) = search_model() else {
-        return;
-    };
+    let published = search_model();
     let (mut sandbox, model) = project();
     let _hub = Hub::serve(published, &mut sandbox);
     assert!(!names(&sandbox.ok(NEED)).contains(&"accessibility"));
@@ -94,8 +93,9 @@ fn the_model_installs_finds_by_meaning_and_is_repaired() {
 }
 
 #[test]
+#[cfg_attr(not(has_model), ignore = "needs ROLECALL_MODEL_DIR")]
 fn a_text_is_embedded_once_whichever_file_or_project_holds_it() {
-    let Some(model) = search_model() else { return };
+    let model = search_model();
     let (mut sandbox, _) = project();
     sandbox.set_var("ROLECALL_MODEL_DIR", model);
     let embedded = |project| sandbox.ok(&["index", "--project", project])["embedded"].clone();
@@ -115,8 +115,9 @@ fn a_text_is_embedded_once_whichever_file_or_project_holds_it() {
 }
 
 #[test]
+#[cfg_attr(not(has_model), ignore = "needs ROLECALL_MODEL_DIR")]
 fn the_opening_of_the_instructions_tells_terse_descriptions_apart() {
-    let Some(model) = search_model() else { return };
+    let model = search_model();
     let (mut sandbox, _) = project();
     sandbox.set_var("ROLECALL_MODEL_DIR", model);
     let instructions = |topic: &str| format!("You are an expert in {topic}. ").repeat(5);
@@ -137,10 +138,12 @@ fn the_opening_of_the_instructions_tells_terse_descriptions_apart() {
 }
 
 #[test]
+#[cfg_attr(
+    not(all(has_shared, has_model)),
+    ignore = "needs ROLECALL_SHARED_DIR and ROLECALL_MODEL_DIR"
+)]
 fn meaning_ranks_the_labelled_queries_well_and_never_passes_nonsense_off_as_a_match() {
-    let (Some(shared), Some(model)) = (shared(), search_model()) else {
-        return;
-    };
+    let (shared, model) = (shared(), search_model());
     let collection = Collection::descriptions(&shared, Some(&model));
     let score = Score::mean(
         collection

@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use rolecall_tests::{Sandbox, TOOL_FOLDERS, shared};
 
 #[test]
+#[cfg_attr(not(has_shared), ignore = "needs ROLECALL_SHARED_DIR")]
 fn every_file_of_the_corpus_is_accounted_for() {
-    let Some(shared) = shared() else { return };
+    let shared = shared();
     let sandbox = Sandbox::new();
     let files = TOOL_FOLDERS
         .iter()

@@ -107,8 +107,9 @@ fn index_counts_what_it_found() {
 }
 
 #[test]
+#[cfg_attr(not(has_shared), ignore = "needs ROLECALL_SHARED_DIR")]
 fn real_files_answer_a_need() {
-    let Some(shared) = shared() else { return };
+    let shared = shared();
     let sandbox = Collection::corpus(&shared, None).sandbox;
     let rows = sandbox.ok(&[
         "agents",
@@ -127,8 +128,9 @@ fn real_files_answer_a_need() {
 }
 
 #[test]
+#[cfg_attr(not(has_shared), ignore = "needs ROLECALL_SHARED_DIR")]
 fn words_rank_the_labelled_queries_well() {
-    let Some(shared) = shared() else { return };
+    let shared = shared();
     let collection = Collection::descriptions(&shared, None);
     let score = Score::mean(
         collection

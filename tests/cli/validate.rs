@@ -273,8 +273,9 @@ fn fix_changes_only_the_slip_and_keeps_the_encoding() {
 }
 
 #[test]
+#[cfg_attr(not(has_shared), ignore = "needs ROLECALL_SHARED_DIR")]
 fn fix_repairs_the_descriptions_of_real_files_and_nothing_else() {
-    let Some(shared) = shared() else { return };
+    let shared = shared();
     let sandbox = Sandbox::new();
     let paths = sandbox.copy_in(&shared.join("corpus/claude-code"), ".claude/agents");
     let texts = || {

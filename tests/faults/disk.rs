@@ -70,6 +70,7 @@ fn assert_writes_fail_and_then_succeed(
 }
 
 #[test]
+#[cfg_attr(not(has_namespaces), ignore = "needs user namespaces")]
 fn a_full_project_disk() {
     isolated("disk::a_full_project_disk", || {
         let sandbox = Sandbox::new();
@@ -83,6 +84,7 @@ fn a_full_project_disk() {
 }
 
 #[test]
+#[cfg_attr(not(has_namespaces), ignore = "needs user namespaces")]
 fn a_read_only_project() {
     isolated("disk::a_read_only_project", || {
         let sandbox = Sandbox::new();
@@ -97,6 +99,7 @@ fn a_read_only_project() {
 
 /// With ever more room, so that the disk runs out at each step of the write in turn.
 #[test]
+#[cfg_attr(not(has_namespaces), ignore = "needs user namespaces")]
 fn a_full_data_disk() {
     isolated("disk::a_full_data_disk", || {
         let sandbox = Sandbox::new();
@@ -125,6 +128,7 @@ fn a_full_data_disk() {
 }
 
 #[test]
+#[cfg_attr(not(has_namespaces), ignore = "needs user namespaces")]
 fn a_read_only_data_folder() {
     isolated("disk::a_read_only_data_folder", || {
         let sandbox = Sandbox::new();

@@ -13,13 +13,6 @@ pub fn isolated(name: &str, test: impl FnOnce()) {
     if env::var_os(INSIDE).is_some() {
         return test();
     }
-    if !unshare()
-        .arg("true")
-        .status()
-        .is_ok_and(|status| status.success())
-    {
-        return eprintln!("skipped: this system does not allow user namespaces");
-    }
     let mut again = unshare();
     again
         .arg(env::current_exe().unwrap())

@@ -41,6 +41,7 @@ fn a_checkout_that_swaps_a_thousand_files_is_followed() {
 }
 
 #[test]
+#[cfg_attr(not(has_namespaces), ignore = "needs user namespaces")]
 fn changes_are_followed_when_the_system_has_no_watch_to_give() {
     isolated(
         "projects::changes_are_followed_when_the_system_has_no_watch_to_give",

@@ -8,7 +8,7 @@ use tiny_http::{Response, Server};
 
 use crate::Sandbox;
 
-/// Serves the files of a folder under whatever path ends in their name.
+/// Serves the files of a folder under whatever path ends in their name, but never from a branch.
 pub struct Hub(Arc<Server>);
 
 impl Hub {
@@ -18,11 +18,11 @@ impl Hub {
         let hub = Self(server.clone());
         std::thread::spawn(move || {
             for request in server.incoming_requests() {
-                let response =
-                    match fs::read(folder.join(Path::new(request.url()).file_name().unwrap())) {
-                        Ok(bytes) => Response::from_data(bytes),
-                        Err(_) => Response::from_data([]).with_status_code(404),
-                    };
+                let file = folder.join(Path::new(request.url()).file_name().unwrap());
+                let response = match fs::read(file) {
+                    Ok(bytes) if !request.url().contains("/main/") => Response::from_data(bytes),
+                    _ => Response::from_data([]).with_status_code(404),
+                };
                 request.respond(response).unwrap();
             }
         });

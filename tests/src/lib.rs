@@ -54,14 +54,23 @@ pub fn binary(name: &str) -> PathBuf {
     path
 }
 
-/// The folder of real files and search labels, which is kept outside the repository.
-pub fn shared() -> Option<PathBuf> {
-    folder_named_by("ROLECALL_SHARED_DIR")
+/// Names the folder of real files and search labels, which is kept outside the repository.
+pub const SHARED_VARIABLE: &str = "ROLECALL_SHARED_DIR";
+/// Names the folder in which `rolecall model install` has put the search model.
+pub const MODEL_VARIABLE: &str = "ROLECALL_MODEL_DIR";
+
+/// For a test that is ignored unless `cfg(has_shared)`.
+pub fn shared() -> PathBuf {
+    folder_named_by(SHARED_VARIABLE).expect("ROLECALL_SHARED_DIR names the public files")
 }
 
-/// The folder in which `rolecall model install` has put the search model.
-pub fn search_model() -> Option<PathBuf> {
-    folder_named_by("ROLECALL_MODEL_DIR")
+/// For a test that is ignored unless `cfg(has_model)`.
+pub fn search_model() -> PathBuf {
+    folder_named_by(MODEL_VARIABLE).expect("ROLECALL_MODEL_DIR names the search model")
+}
+
+pub fn folder_named_by(variable: &str) -> Option<PathBuf> {
+    std::path::absolute(std::env::var_os(variable)?).ok()
 }
 
 /// A definition that reads in every Markdown format. `extra` is more lines of frontmatter.
@@ -78,12 +87,4 @@ pub fn column(items: &Value, key: &str) -> Value {
         .iter()
         .map(|item| item[key].clone())
         .collect()
-}
-
-fn folder_named_by(variable: &str) -> Option<PathBuf> {
-    let folder = std::env::var_os(variable).and_then(|folder| std::path::absolute(folder).ok());
-    if folder.is_none() {
-        eprintln!("skipped: {variable} is not set");
-    }
-    folder
 }

@@ -31,7 +31,7 @@ impl Sandbox {
             .prefix("rolecall")
             .tempdir()
             .unwrap();
-        let root = folder.path().canonicalize().unwrap();
+        let root = dunce::canonicalize(folder.path()).unwrap();
         let mut sandbox = Self {
             project: root.join("project"),
             root,
@@ -43,8 +43,15 @@ impl Sandbox {
         }
         sandbox.set_var("HOME", sandbox.home());
         sandbox.set_var("ROLECALL_DATA_DIR", sandbox.data());
-        // The system's programs only, so that no agent CLI of the user's is found.
-        sandbox.set_var("PATH", "/usr/bin:/bin");
+        if cfg!(windows) {
+            sandbox.set_var("USERPROFILE", sandbox.home());
+            // Windows starts no program without the first, and keeps git in a folder of its own.
+            sandbox.set_var("SystemRoot", std::env::var_os("SystemRoot").unwrap());
+            sandbox.set_var("PATH", which::which("git").unwrap().parent().unwrap());
+        } else {
+            // The system's programs only, so that no agent CLI of the user's is found.
+            sandbox.set_var("PATH", "/usr/bin:/bin");
+        }
         sandbox
     }
 

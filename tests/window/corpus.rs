@@ -5,8 +5,9 @@ use rolecall_tests::window::Window;
 use rolecall_tests::{Sandbox, TOOL_FOLDERS, shared};
 
 #[test]
+#[cfg_attr(not(has_shared), ignore = "needs ROLECALL_SHARED_DIR")]
 fn every_public_file_is_listed_and_the_views_hold_them() {
-    let Some(shared) = shared() else { return };
+    let shared = shared();
     let sandbox = Sandbox::new();
     let counts = TOOL_FOLDERS.map(|(tool, folder)| {
         sandbox

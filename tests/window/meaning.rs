@@ -6,8 +6,9 @@ use rolecall_tests::{Hub, Sandbox, search_model};
 use crate::agent;
 
 #[test]
+#[cfg_attr(not(has_model), ignore = "needs ROLECALL_MODEL_DIR")]
 fn one_click_installs_the_model_and_another_removes_it() {
-    let Some(model) = search_model() else { return };
+    let model = search_model();
     let mut sandbox = Sandbox::new();
     let _hub = Hub::serve(model, &mut sandbox);
     let weights = sandbox.path("~/model/model_quantized.onnx");
@@ -36,8 +37,9 @@ fn one_click_installs_the_model_and_another_removes_it() {
 }
 
 #[test]
+#[cfg_attr(not(has_model), ignore = "needs ROLECALL_MODEL_DIR")]
 fn a_damaged_model_leaves_word_search_and_offers_a_repair() {
-    let Some(model) = search_model() else { return };
+    let model = search_model();
     let mut sandbox = Sandbox::new();
     for file in sandbox.copy_in(&model, "~/model") {
         std::fs::write(file, "Half a download").unwrap();

@@ -35,7 +35,7 @@ commands!(
     }
 
     /// Links come from untrusted text, so only the web's and mail's are followed.
-    fn open_link(app: &App, url: String) -> Result<()> {
+    fn open_link(_app: &App, url: String) -> Result<()> {
         let refused = |why: String| Error::new(ErrorCode::Io, format!("cannot open {url}: {why}"));
         let link = Url::parse(&url).map_err(|error| refused(error.to_string()))?;
         if !matches!(link.scheme(), "http" | "https" | "mailto") {

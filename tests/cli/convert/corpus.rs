@@ -29,10 +29,9 @@ fn items(value: &Value) -> &[Value] {
 }
 
 #[test]
+#[cfg_attr(not(has_shared), ignore = "needs ROLECALL_SHARED_DIR")]
 fn every_case_reads_as_expected() {
-    let Some(cases) = shared().map(|folder| folder.join("cases")) else {
-        return;
-    };
+    let cases = shared().join("cases");
     for line in std::fs::read_to_string(cases.join("expected.jsonl"))
         .unwrap()
         .lines()
@@ -105,10 +104,9 @@ fn every_case_reads_as_expected() {
 }
 
 #[test]
+#[cfg_attr(not(has_shared), ignore = "needs ROLECALL_SHARED_DIR")]
 fn the_corpus_imports_without_a_gain_and_exports_to_every_tool() {
-    let Some(corpus) = shared().map(|folder| folder.join("corpus")) else {
-        return;
-    };
+    let corpus = shared().join("corpus");
     let sandbox = Sandbox::new();
     let (mut tried, mut imported) = (0, 0);
     for (tool, _) in TOOL_FOLDERS {

@@ -3,36 +3,9 @@
 use rolecall_tests::{Sandbox, agent};
 use serde_json::{Value, json};
 
-use super::{codes, manual};
+use super::codes;
 
-const MANUAL: &str = "amplify-writing-an-agent.txt";
-
-/// The code blocks in `language`, as they stand in a copy that has lost its line breaks.
-fn blocks<'a>(manual: &'a str, language: &str) -> Vec<&'a str> {
-    let opening = format!("{language} theme={{null}} ");
-    manual
-        .split("```")
-        .filter_map(|block| block.strip_prefix(&opening))
-        .collect()
-}
-
-/// Starts a new line at each key, item and comment.
-fn unfold(yaml: &str) -> String {
-    let line_start = |word: &str| match word {
-        "kind:" => None,
-        "-" => Some(2),
-        "mode:" | "group-by:" | "schema:" => Some(4),
-        "fields:" => Some(6),
-        "verdict:" | "total_findings:" => Some(8),
-        "type:" | "enum:" => Some(10),
-        _ => (word == "#" || word.ends_with(':')).then_some(0),
-    };
-    let placed = |word| match line_start(word) {
-        Some(indent) => format!("\n{:indent$}{word}", ""),
-        None => format!(" {word}"),
-    };
-    yaml.split_whitespace().map(placed).collect()
-}
+const EXAMPLE: &str = include_str!("../../data/amplify-example.md");
 
 fn save(sandbox: &Sandbox, text: &str) -> Value {
     let arguments = [
@@ -48,15 +21,9 @@ fn save(sandbox: &Sandbox, text: &str) -> Value {
 
 #[test]
 fn the_whole_example_needs_only_to_be_in_its_folder() {
-    let Some(manual) = manual(MANUAL) else { return };
-    let (header, body) = blocks(&manual, "markdown")[0]["---".len()..]
-        .split_once(" --- ")
-        .unwrap();
+    let (_, body) = EXAMPLE.split_once("\n---\n").unwrap();
     let sandbox = Sandbox::new();
-    sandbox.write(
-        "agents/dependency-auditor/AGENT.md",
-        format!("---{}\n---\n{body}", unfold(header)),
-    );
+    sandbox.write("agents/dependency-auditor/AGENT.md", EXAMPLE);
 
     let explained = sandbox.ok(&["agents", "explain", "dependency-auditor"]);
     assert_eq!(explained["semanticValidation"]["diagnostics"], json!([]));
@@ -83,19 +50,17 @@ fn the_whole_example_needs_only_to_be_in_its_folder() {
 
 #[test]
 fn each_fragment_means_what_the_manual_says() {
-    let Some(manual) = manual(MANUAL) else { return };
-    let blocks = blocks(&manual, "yaml");
     let sandbox = Sandbox::new();
 
-    let descriptions = unfold(blocks[0]);
-    let warnings = descriptions
-        .lines()
-        .filter_map(|line| line.strip_prefix("description: "))
-        .map(|it| {
-            save(&sandbox, &agent("scout", it, ""))
-                .get("warnings")
-                .map(|warnings| codes(warnings).join(" "))
-        });
+    let descriptions = [
+        "Checks each library for advisories, and records a finding for each.",
+        "Library helper.",
+    ];
+    let warnings = descriptions.into_iter().map(|description| {
+        save(&sandbox, &agent("scout", description, ""))
+            .get("warnings")
+            .map(|warnings| codes(warnings).join(" "))
+    });
     assert_eq!(
         warnings.collect::<Vec<_>>(),
         [None, Some("vague-description".to_owned())]
@@ -122,11 +87,19 @@ fn each_fragment_means_what_the_manual_says() {
             json!([{"kind": "scan-report", "schema": report}]),
         ),
     ];
-    assert_eq!(blocks.len(), 1 + meanings.len());
-    for (block, (key, meaning)) in blocks[1..].iter().zip(meanings) {
+    let fragments = [
+        "produces:\n  - kind: amplify:finding",
+        "consumes:\n  - kind: amplify:finding\n    mode: each",
+        "consumes:\n  - kind: amplify:finding\n    mode: each\n    group-by: [detection_id, properties.filePath]",
+        "mutates-worktree: true",
+        "produces:\n  - kind: scan-report\n    schema:\n      fields:\n        \
+         verdict: {type: string, enum: [clean, issues-found]}\n        total_findings: {type: integer}",
+    ];
+    assert_eq!(fragments.len(), meanings.len());
+    for (fragment, (key, meaning)) in fragments.into_iter().zip(meanings) {
         let saved = save(
             &sandbox,
-            &agent("scout", "Does one part of the job", &unfold(block)),
+            &agent("scout", "Does one part of the job", fragment),
         );
         assert_eq!(saved.get("warnings"), None);
         assert_eq!(sandbox.ok(&["agents", "explain", "scout"])[key], meaning);

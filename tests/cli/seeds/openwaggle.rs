@@ -3,16 +3,44 @@
 use rolecall_tests::{Sandbox, agent};
 use serde_json::{Value, json};
 
-use super::{codes, manual};
+use super::codes;
 
-const MANUAL: &str = "openwaggle-agent-definitions.txt";
 const FILE: &str = ".openwaggle/agents/scout.md";
 
-/// The frontmatter and the paragraph of instructions that follow a heading.
-fn example(manual: &str, heading: &str) -> String {
-    let (_, below) = manual.split_once(&format!("\n{heading}\n\n")).unwrap();
-    below.split("\n\n").take(2).collect::<Vec<_>>().join("\n\n")
-}
+const PI_STYLE: &str = "---
+name: code-reviewer
+description: Looks for bugs in a change
+tools: read, grep
+---
+
+Name each bug, with its file.
+";
+
+const V1: &str = "---
+$schema: https://openwaggle.ai/schemas/agent-definition-v1.schema.json
+schemaVersion: 1
+name: security-reviewer
+description: Looks for missing permission checks
+reasoning: high
+tools: [read, grep]
+skills: [code-review]
+mcpServers: []
+sessionCapabilities: [sessions:discover, sessions:read, sessions:report]
+authorizationMode: ask-for-approval
+workspace: new-worktree
+---
+
+Name each missing check, with its file.
+";
+
+const COMMANDS: [&str; 6] = [
+    "agents list --project /path/to/project",
+    "agents search security --project /path/to/project",
+    "agents validate ./security-reviewer.md --json",
+    "agents import ./security-reviewer.md --from openwaggle --scope project --dry-run",
+    "agents import ~/.codex/agents/reviewer.toml --from codex --scope project",
+    "agents explain security-reviewer --project /path/to/project --json",
+];
 
 fn v1(extra: &str) -> String {
     agent(
@@ -28,12 +56,8 @@ fn pick(object: &Value, keys: &[&str]) -> Value {
 
 #[test]
 fn the_pi_style_example_becomes_a_workers_role() {
-    let Some(manual) = manual(MANUAL) else { return };
     let sandbox = Sandbox::new();
-    sandbox.write(
-        ".openwaggle/agents/code-reviewer.md",
-        example(&manual, "Pi-style format"),
-    );
+    sandbox.write(".openwaggle/agents/code-reviewer.md", PI_STYLE);
     assert_eq!(
         sandbox.ok(&["agents", "validate"])["diagnostics"],
         json!([])
@@ -55,11 +79,9 @@ fn the_pi_style_example_becomes_a_workers_role() {
 
 #[test]
 fn the_v1_example_and_the_commands_work_as_written() {
-    let Some(manual) = manual(MANUAL) else { return };
     let sandbox = Sandbox::new();
-    let text = example(&manual, "OpenWaggle v1 format");
-    sandbox.write("security-reviewer.md", &text);
-    sandbox.write(".agents/agents/security-reviewer.md", &text);
+    sandbox.write("security-reviewer.md", V1);
+    sandbox.write(".agents/agents/security-reviewer.md", V1);
     sandbox.write(
         ".agents/skills/code-review/SKILL.md",
         agent("code-review", "Reviews a change", ""),
@@ -80,14 +102,7 @@ fn the_v1_example_and_the_commands_work_as_written() {
         assert_eq!(run.code, Some(0), "{line}: {run:#?}");
         run
     };
-    let runs: Vec<_> = manual
-        .lines()
-        .filter_map(|line| line.strip_prefix("openwaggle "))
-        .map(run)
-        .collect();
-    let [list, search, validate, dry_run, _, explain] = &runs[..] else {
-        panic!("{runs:#?}")
-    };
+    let [list, search, validate, dry_run, _, explain] = &COMMANDS.map(run);
 
     assert!(
         [list, search, dry_run]

@@ -2,8 +2,6 @@
 
 use std::sync::Barrier;
 
-use rolecall_tests::shared;
-
 use super::*;
 use crate::rig::{id, on_both};
 
@@ -216,27 +214,7 @@ fn the_verifier_reads_the_fix_in_the_worktree_and_can_change_nothing(harness: Ha
 
 /// The example lists `report_finding` and declares no contract.
 fn the_amplify_example_takes_the_built_ins_place(harness: Harness) {
-    let Some(shared) = shared() else { return };
-    // The page is stored on one line, so the example's line breaks are put back.
-    let page = std::fs::read_to_string(shared.join("seeds/amplify-writing-an-agent.txt")).unwrap();
-    let mut example = page
-        .split("```")
-        .nth(1)
-        .unwrap()
-        .split_once("} ")
-        .unwrap()
-        .1
-        .replace(" --- ", "\n---\n");
-    for start in [
-        "name:",
-        "description:",
-        "model:",
-        "allowed-tools:",
-        "- ",
-        "## ",
-    ] {
-        example = example.replace(&format!(" {start}"), &format!("\n{start}"));
-    }
+    let example = include_str!("../../data/amplify-example.md");
     let rig = repository(harness, script(harness));
     rig.sandbox
         .write("agents/dependency-auditor/AGENT.md", example);
@@ -256,7 +234,7 @@ fn the_amplify_example_takes_the_built_ins_place(harness: Harness) {
     assert!(
         rig.server.requests()[0]
             .system
-            .contains("Locate every manifest and lockfile")
+            .contains("Read the lock files to learn")
     );
 }
 

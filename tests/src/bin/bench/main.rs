@@ -23,7 +23,7 @@ use std::time::Instant;
 
 use clap::Parser;
 use clap::builder::PossibleValuesParser;
-use rolecall_tests::Sandbox;
+use rolecall_tests::{MODEL_VARIABLE, SHARED_VARIABLE, Sandbox, folder_named_by};
 
 use self::generate::Agent;
 
@@ -106,6 +106,22 @@ fn main() -> ExitCode {
         }
     }
     code
+}
+
+fn shared() -> Option<PathBuf> {
+    optional_folder(SHARED_VARIABLE)
+}
+
+fn search_model() -> Option<PathBuf> {
+    optional_folder(MODEL_VARIABLE)
+}
+
+fn optional_folder(variable: &str) -> Option<PathBuf> {
+    let folder = folder_named_by(variable);
+    if folder.is_none() {
+        eprintln!("skipped: {variable} is not set");
+    }
+    folder
 }
 
 /// The baseline for search: ripgrep reading every definition of a library for one word.

@@ -1,10 +1,9 @@
 //! How well search ranks, on labelled queries over real agents.
 
 use rolecall_tests::relevance::{Collection, Score};
-use rolecall_tests::{search_model, shared};
 
 use crate::report::Table;
-use crate::{Bench, Result};
+use crate::{Bench, Result, search_model, shared};
 
 const KINDS: [&str; 5] = ["name", "keywords", "typo", "token", "task"];
 

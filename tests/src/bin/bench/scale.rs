@@ -1,12 +1,12 @@
 //! How each command's time and memory grow with ten times the definitions.
 
-use rolecall_tests::{Sandbox, search_model};
+use rolecall_tests::Sandbox;
 
 use crate::generate::Agent;
 use crate::measure::{Contender, Timing, side_by_side};
 use crate::report::{self, Table};
 use crate::search::{self, QUERY};
-use crate::{AGENTS_FOLDER, Bench, Result};
+use crate::{AGENTS_FOLDER, Bench, Result, search_model};
 
 const MOST_GROWTH: f64 = 12.0;
 

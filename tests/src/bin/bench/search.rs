@@ -4,12 +4,12 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+use rolecall_tests::Sandbox;
 use rolecall_tests::relevance::corpus_project;
-use rolecall_tests::{Sandbox, search_model, shared};
 
 use crate::measure::{Contender, Timing, once, side_by_side};
 use crate::report::{self, Table};
-use crate::{Bench, Result, ripgrep};
+use crate::{Bench, Result, ripgrep, search_model, shared};
 
 const COLUMNS: [&str; 7] = [
     "Definitions",

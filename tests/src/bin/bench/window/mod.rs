@@ -6,12 +6,12 @@ mod launch;
 use std::path::Path;
 use std::time::Duration;
 
+use rolecall_tests::Sandbox;
 use rolecall_tests::window::{Desktop, Window};
-use rolecall_tests::{Sandbox, search_model};
 
 use crate::measure::{Timing, once};
 use crate::report::{self, Table};
-use crate::{Bench, Result};
+use crate::{Bench, Result, search_model};
 
 const LAUNCH_RATIO: f64 = 2.0;
 const EXTRA_MIB: f64 = 150.0;

@@ -19,6 +19,8 @@ const HUB: &str = "https://huggingface.co";
 const HUB_VARIABLE: &str = "HF_ENDPOINT";
 /// Who publishes the model as ONNX.
 const PUBLISHER: &str = "Xenova";
+/// The commit that the files' digests were taken from. A branch could move away from them.
+const REVISION: &str = "751bff37182d3f1213fa05d7196b954e230abad9";
 
 /// Short, since the app is started only after this has failed on a machine that is offline.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -46,7 +48,7 @@ impl Library {
         let mut downloads = Vec::new();
         for file in needed {
             let url = format!(
-                "{}/{PUBLISHER}/{NAME}/resolve/main/{}",
+                "{}/{PUBLISHER}/{NAME}/resolve/{REVISION}/{}",
                 hub.trim_end_matches('/'),
                 file.remote_path
             );

@@ -194,10 +194,10 @@ mod tests {
     use crate::testing::Scratch;
 
     #[test]
+    #[ignore = "needs ROLECALL_MODEL_DIR"]
     fn the_model_is_in_memory_only_while_it_has_work() {
-        let Some(folder) = std::env::var_os(FOLDER_VARIABLE) else {
-            return eprintln!("skipped: {FOLDER_VARIABLE} is not set");
-        };
+        let folder =
+            std::env::var_os(FOLDER_VARIABLE).expect("ROLECALL_MODEL_DIR names the search model");
         let scratch = Scratch::new();
         let library = scratch.project.library();
         std::os::unix::fs::symlink(folder, library.model_folder()).unwrap();

@@ -123,10 +123,10 @@ mod tests {
     use crate::built_in;
 
     #[test]
+    #[ignore = "needs ROLECALL_MODEL_DIR"]
     fn tokens_agree_with_the_full_tokenizer() {
-        let Some(folder) = std::env::var_os("ROLECALL_MODEL_DIR") else {
-            return eprintln!("skipped: ROLECALL_MODEL_DIR is not set");
-        };
+        let folder = std::env::var_os("ROLECALL_MODEL_DIR")
+            .expect("ROLECALL_MODEL_DIR names the search model");
         let json = std::fs::read_to_string(Path::new(&folder).join("tokenizer.json")).unwrap();
         let ours = Vocabulary::from_tokenizer_json(json.as_bytes()).unwrap();
         let reference = rten_text::Tokenizer::from_json(&json).unwrap();

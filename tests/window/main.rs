@@ -1,8 +1,10 @@
 //! Tests in the real window, a module a view. They need `Xvfb`, `WebKitWebDriver` and the UI built.
 
 mod authoring;
+mod changes;
 mod convert;
 mod corpus;
+mod destructive;
 mod editor;
 mod folders;
 mod library;
@@ -11,6 +13,7 @@ mod sessions;
 mod settings;
 mod shell;
 mod showcase;
+mod typed_text;
 mod workflows;
 
 use rolecall_tests::Sandbox;

@@ -3,7 +3,8 @@
 import { QueryClient, type UseQueryOptions, useMutation, useQuery } from "@tanstack/react-query";
 import { invoke } from "@tauri-apps/api/core";
 import { listen } from "@tauri-apps/api/event";
-import type { Commands, Events } from "./bindings";
+import type { Change, Commands, Events } from "./bindings";
+import { changesMadeBy, EVERYTHING, isStaleAfter } from "./changes";
 
 export type CommandName = keyof Commands;
 export type Request<Name extends CommandName> = Commands[Name]["request"];
@@ -22,12 +23,12 @@ export function call<Name extends CommandName>(name: Name, request: Request<Name
   return invoke<Response<Name>>("call", { name, request });
 }
 
-/** Runs a command that changes something, then refreshes what is on screen. */
+/** Runs a command that changes something, then refreshes what depends on that. */
 export async function act<Name extends CommandName>(name: Name, request: Request<Name>) {
   try {
     return await call(name, request);
   } finally {
-    await refresh();
+    await refreshAfter(changesMadeBy(name));
   }
 }
 
@@ -53,12 +54,19 @@ export function onEvent<Name extends keyof Events>(name: Name, handle: (payload:
   return listen<Events[Name]>(name, (event) => handle(event.payload));
 }
 
+/** Asks again for all that is on screen. */
+export function refresh() {
+  return refreshAfter(EVERYTHING);
+}
+
 /**
- * Asks again for all that is on screen. An answer that is on its way may be from before the change, so it is
+ * Asks again for what `changes` have made stale. An answer that is on its way may be from before them, so it is
  * awaited first: cancelling it would starve a slow query while changes keep coming.
  */
-export async function refresh() {
-  const queries = queryClient.getQueryCache().findAll({ predicate: (query) => !query.isStatic() });
+export async function refreshAfter(changes: Change[]) {
+  const queries = queryClient
+    .getQueryCache()
+    .findAll({ predicate: (query) => !query.isStatic() && isStaleAfter(changes, query.queryKey) });
   await Promise.all(
     queries.map(async (query) => {
       if (query.state.fetchStatus === "fetching") await Promise.allSettled([query.promise]);

@@ -23,7 +23,7 @@ export type Commands = {
   duplicate_file: { request: { project: string, path: string, name: string, scope: Scope, }; response: Written };
   export_agents: { request: { project: string, request: ExportRequest, }; response: Array<ExportItem> };
   export_run: { request: { project: string, id: string, form: RunExportForm, }; response: string | null };
-  find_agents: { request: { project: string, agents: Array<[string, string]>, }; response: Array<Row> };
+  find_agents: { request: { project: string, filter: string, words: string, agents: Array<[string, string]>, }; response: Array<Row> };
   fix_files: { request: { project: string, paths: Array<string>, dryRun: boolean, }; response: FixReport };
   forget_draft: { request: { path: string, }; response: null };
   history: { request: { project: string, name: string, }; response: Array<Version> };

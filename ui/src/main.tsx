@@ -4,7 +4,7 @@ import "./styles/index.css";
 import { CSPProvider } from "@base-ui/react/csp-provider";
 import { QueryClientProvider } from "@tanstack/react-query";
 import { createRoot } from "react-dom/client";
-import { onEvent, queryClient, refresh } from "./api";
+import { onEvent, queryClient, refreshAfter } from "./api";
 import { toastError } from "./kit";
 import { styleNonce } from "./nonce";
 import { type Feature, register } from "./shell";
@@ -24,7 +24,7 @@ window.addEventListener("contextmenu", (event) => {
 });
 
 // Listening comes first, so that no change falls between an answer and its event.
-onEvent("changed", refresh).then(launch);
+onEvent("changed", refreshAfter).then(launch);
 
 createRoot(document.getElementById("root") ?? document.body).render(
   <QueryClientProvider client={queryClient}>

@@ -43,18 +43,19 @@ commands!(
             .position(&format!("{filter} {words}"), &source_path, name.as_deref())
     }
 
-    /// Of `agents`, each a source path and a name, those that are still there.
+    /// Of `agents`, each a source path and a name, those that the list still shows.
     fn find_agents(
         app: &App,
         project: PathBuf,
+        filter: String,
+        words: String,
         agents: HashSet<(String, String)>,
     ) -> Result<Vec<Row>> {
-        let rows = app.project(&project)?.recent_rows()?;
-        Ok(rows
-            .iter()
-            .filter(|row| agents.contains(&(row.source_path.clone(), row.name.clone())))
-            .cloned()
-            .collect())
+        let project = app.project(&project)?;
+        let listed = project.browse(&format!("{filter} {words}"), 0, usize::MAX)?;
+        let is_wanted = |row: &Row| agents.contains(&(row.source_path.clone(), row.name.clone()));
+        let rows = listed.hits.into_iter().map(|hit| hit.row);
+        Ok(rows.filter(is_wanted).collect())
     }
 
     fn preview(

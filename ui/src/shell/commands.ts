@@ -3,20 +3,42 @@
 import { FolderOpen, Power } from "lucide-react";
 import { call } from "../api";
 import type { Row } from "../bindings";
-import { matchesShortcut } from "../kit";
+import { matchesShortcut, visible } from "../kit";
 import { useOpenDialog } from "../kit/dialogs";
 import { type AgentAction, type Command, contributions } from "./features";
+import { describeRows } from "./labels";
+import { saveBeforeQuitting } from "./leaving";
 import { navigate, useNavigation } from "./navigation";
 import { browseAnotherFolder } from "./project";
 import { useSelection } from "./selection";
 
-export type BoundAction = Command & Pick<AgentAction, "primary" | "danger">;
+/** An action with the rows that it applies to. */
+export interface BoundAction extends Command, Pick<AgentAction, "primary"> {
+  /** What it acts on: "scout", or "3 agents". */
+  subject: string;
+  /** Its text in a menu or on a button, where a destructive action names its subject. */
+  label: string;
+  /** Runs it after a confirmation, if it has one. */
+  confirm: () => unknown;
+}
 
 /** The actions that apply to some of `rows`, each bound to those rows. */
 export function actionsFor(rows: Row[]): BoundAction[] {
   return contributions("agentActions").flatMap((action) => {
-    const [first, ...rest] = rows.length > 1 && !action.multiple ? [] : rows.filter(action.applies);
-    return first ? [{ ...action, run: () => action.run([first, ...rest]) }] : [];
+    if (rows.length > 1 && !action.multiple) return [];
+    const [first, ...rest] = rows.filter(action.applies);
+    if (!first) return [];
+    const targets: [Row, ...Row[]] = [first, ...rest];
+    const subject = describeRows(targets);
+    const confirm = () => (action.confirm ?? action.run)(targets);
+    return {
+      ...action,
+      subject,
+      label: action.danger ? `${action.title} ${visible(subject)}` : action.title,
+      confirm,
+      // Some of a selection may be scrolled out of view, even the only row that the action applies to.
+      run: rows.length > 1 ? confirm : () => action.run(targets),
+    };
   });
 }
 
@@ -35,8 +57,13 @@ export function generalCommands(): Command[] {
       shortcut: `Mod+${index + 1}`,
       run: () => navigate(id),
     })),
-    { title: "Quit", icon: Power, shortcut: "Mod+Q", run: () => call("quit", {}) },
+    { title: "Quit", icon: Power, shortcut: "Mod+Q", danger: true, run: quit },
   ];
+}
+
+async function quit() {
+  await saveBeforeQuitting();
+  await call("quit", {});
 }
 
 export function isTextField(target: EventTarget | null) {
@@ -48,7 +75,9 @@ export function runShortcut(event: KeyboardEvent, extra: Command[]) {
   if (event.defaultPrevented || useOpenDialog.getState().dialog) return;
   const editsText = !(event.ctrlKey || event.metaKey) || ["Backspace", "Delete", "Enter"].includes(event.key);
   if (isTextField(event.target) && editsText) return;
-  const command = [...extra, ...selectionActions(), ...generalCommands()].find(
+  // The list handles the keys of destructive actions itself, so that they work only while it has the focus.
+  const actions = selectionActions().filter((action) => !action.danger);
+  const command = [...extra, ...actions, ...generalCommands()].find(
     ({ shortcut }) => shortcut && matchesShortcut(event, shortcut),
   );
   if (!command) return;

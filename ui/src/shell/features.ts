@@ -44,6 +44,8 @@ export interface View extends Omit<Entry, "shortcut"> {
 export interface Command extends Entry {
   /** Also offers it in the library's "Add" menu, and when the library is empty. */
   addsAgents?: boolean;
+  /** It deletes or ends something, so the palette lists it last and never chooses it by default. */
+  danger?: boolean;
   run: () => unknown;
 }
 
@@ -51,11 +53,14 @@ export interface Command extends Entry {
 export interface AgentAction extends Entry {
   /** Gets a button of its own in the preview. */
   primary?: boolean;
+  /** It is destructive: it names what it acts on, and its shortcut works only in the list. */
   danger?: boolean;
   /** Also offered when several rows are selected; `run` then gets those that it applies to. */
   multiple?: boolean;
   applies: (row: Row) => boolean;
   run: (rows: [Row, ...Row[]]) => unknown;
+  /** Asks first. It stands in for `run` in the palette, and whenever several rows are selected. */
+  confirm?: (rows: [Row, ...Row[]]) => unknown;
 }
 
 type Contribution<Kind extends keyof Feature> = NonNullable<Feature[Kind]>[number];

@@ -1,6 +1,7 @@
 /** What the backend's identifiers are called on screen. */
 
 import type { Format, Row, Scope } from "../bindings";
+import { plural } from "../kit";
 
 const FORMATS: Record<Format, string> = {
   openwaggle: "OpenWaggle",
@@ -34,6 +35,11 @@ export function scopeLabel(scope: Scope) {
 /** Where a row comes from, in a word or two. */
 export function sourceLabel({ scope, format }: Pick<Row, "scope" | "format">) {
   return scope === "built-in" ? SCOPES[scope] : `${FORMATS[format]} · ${SCOPES[scope].split(",")[0]}`;
+}
+
+/** "scout", or "3 agents". */
+export function describeRows(rows: Row[]) {
+  return rows.length === 1 && rows[0] ? rows[0].name : plural(rows.length, "agent");
 }
 
 /** What commands call a row: its name, or `TOOL:NAME` for another tool's file. */

@@ -18,26 +18,35 @@ interface Selection {
   current: AgentRef | null;
   /** The rows that actions apply to: the previewed one, or several. */
   rows: Row[];
+  /** Where a range began, when that is not `current`. */
+  anchor: AgentRef | null;
   /** What stands in the preview's place. */
   detail: ReactElement | null;
 }
 
 export const useSelection = create<Selection>()(
-  persist((): Selection => ({ project: "", current: null, rows: [], detail: null }), {
+  persist((): Selection => ({ project: "", current: null, rows: [], anchor: null, detail: null }), {
     name: "selection",
     partialize: ({ project, current }) => ({ project, current }),
   }),
 );
 
 /** Previews `row`, and makes `rows` what actions apply to. */
-export function select(row: Row, rows = [row]) {
+export function select(row: Row, rows = [row], anchor: AgentRef | null = null) {
   const { current } = useSelection.getState();
   const { sourcePath, name } = row;
   useSelection.setState({
     current: isAgent(row, current) ? current : { sourcePath, name },
     rows,
+    anchor,
     detail: null,
   });
+}
+
+/** Narrows a selection of several rows to the previewed one. */
+export function collapseSelection() {
+  const { current, rows } = useSelection.getState();
+  useSelection.setState({ rows: rows.filter((row) => isAgent(row, current)), anchor: null });
 }
 
 export function isAgent(row: Row | undefined, agent: AgentRef | null) {
@@ -46,7 +55,7 @@ export function isAgent(row: Row | undefined, agent: AgentRef | null) {
 
 /** Goes to the library and previews an agent. */
 export function showAgent({ sourcePath, name }: AgentRef) {
-  useSelection.setState({ current: { sourcePath, name }, rows: [], detail: null });
+  useSelection.setState({ current: { sourcePath, name }, rows: [], anchor: null, detail: null });
   navigate("agents");
 }
 
@@ -63,5 +72,5 @@ export function closeDetail() {
 /** Drops a selection that was made in another project. */
 export function selectWithin(project: string) {
   if (useSelection.getState().project === project) return;
-  useSelection.setState({ project, current: null, rows: [], detail: null });
+  useSelection.setState({ project, current: null, rows: [], anchor: null, detail: null });
 }

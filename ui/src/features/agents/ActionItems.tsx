@@ -3,9 +3,9 @@ import { actionsFor, type BoundAction } from "../../shell/commands";
 import { useSelection } from "../../shell/selection";
 
 export function ActionItems({ actions }: { actions: BoundAction[] }) {
-  return actions.map(({ title, icon, shortcut, danger, run }) => (
+  return actions.map(({ title, label, icon, shortcut, danger, run }) => (
     <MenuItem key={title} icon={icon} shortcut={shortcut} danger={danger} onClick={run}>
-      {title}
+      {label}
     </MenuItem>
   ));
 }

@@ -2,6 +2,7 @@
 
 import {
   type KeyboardEvent,
+  type MouseEvent,
   type Ref,
   useEffect,
   useEffectEvent,
@@ -12,8 +13,8 @@ import {
 import { call } from "../../api";
 import type { Row, SearchResults } from "../../bindings";
 import { ContextMenu, matchesShortcut, useRowsInView } from "../../kit";
-import { actionsFor } from "../../shell/commands";
-import { type AgentRef, isAgent, useSelection } from "../../shell/selection";
+import { actionsFor, type BoundAction } from "../../shell/commands";
+import { type AgentRef, collapseSelection, isAgent, useSelection } from "../../shell/selection";
 import { SelectionMenuItems } from "./ActionItems";
 import { AgentRow, ROW_HEIGHT } from "./AgentRow";
 import { LIST } from "./browsing";
@@ -45,18 +46,29 @@ export function AgentList({ ref, listing, results: { hits, total }, isStale }: A
   useLayoutEffect(() => void (isScrolled && scrollTo(0)), [listing]);
 
   // An agent that was chosen elsewhere, or remembered from the last launch, is brought into view.
-  const reveal = useEffectEvent(async (agent: AgentRef) => {
+  async function reveal(agent: AgentRef) {
     // The first row needs no scrolling at launch, where finding that out would force a layout.
     if (currentPosition === 0 && !isScrolled) return;
     if (currentPosition !== undefined) return scrollTo(currentPosition);
     const near = hits.findIndex((hit) => isAgent(hit.row, agent));
     const position = near >= 0 ? near : await call("agent_position", { ...listing, ...agent });
     if (position !== null && useSelection.getState().current === agent) scrollTo(position);
-  });
-  useEffect(() => void (current && reveal(current)), [current]);
+  }
+  const onCurrentChange = useEffectEvent(reveal);
+  useEffect(() => void (current && onCurrentChange(current)), [current]);
+
+  /** A lone row that is scrolled away is only brought back. Several rows are named in a confirmation. */
+  function runIfVisible(action: BoundAction, rows: Row[]) {
+    if (rows.length > 1 || (!isStale && isCurrentRowInView(grid.current))) action.run();
+    else if (current) reveal(current);
+  }
 
   function onKeyDown(event: KeyboardEvent) {
     const { rows } = useSelection.getState();
+    const actions = actionsFor(rows);
+    const destructive = actions.find(
+      ({ danger, shortcut }) => danger && shortcut && matchesShortcut(event, shortcut),
+    );
     const from = currentPosition ?? picking.position();
     const to = destination(event.key, from, Math.floor(innerHeight / ROW_HEIGHT) - 3, total);
     if (to !== undefined) {
@@ -64,11 +76,9 @@ export function AgentList({ ref, listing, results: { hits, total }, isStale }: A
       picking.pick(to, hitAt(to)?.row, event.shiftKey ? "range" : "one");
     } else if (matchesShortcut(event, "Mod+A")) picking.pickAll(total);
     else if (matchesShortcut(event, "Space")) toggle(rows);
-    else if (matchesShortcut(event, "Enter"))
-      actionsFor(rows)
-        .find((action) => action.primary)
-        ?.run();
-    else if (matchesShortcut(event, "Escape")) useSelection.setState({ rows: [] });
+    else if (matchesShortcut(event, "Enter")) actions.find((action) => action.primary)?.run();
+    else if (matchesShortcut(event, "Escape")) collapseSelection();
+    else if (destructive) runIfVisible(destructive, rows);
     else return;
     event.preventDefault();
   }
@@ -87,6 +97,7 @@ export function AgentList({ ref, listing, results: { hits, total }, isStale }: A
       aria-activedescendant={currentPosition === undefined ? undefined : `agent-${currentPosition}`}
       tabIndex={0}
       onKeyDown={onKeyDown}
+      onContextMenuCapture={ignoreBlankSpace}
     >
       <div style={{ height }}>
         {positions.map((position) => {
@@ -112,6 +123,21 @@ export function AgentList({ ref, listing, results: { hits, total }, isStale }: A
       <SelectionMenuItems />
     </ContextMenu>
   );
+}
+
+/** The menu is about rows, so a right click below the last one does not open it. */
+function ignoreBlankSpace(event: MouseEvent) {
+  const isByMouse = event.button === 2;
+  if (!isByMouse || event.target !== event.currentTarget) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+function isCurrentRowInView(list: HTMLElement | null) {
+  const row = list?.querySelector("[data-current=true]")?.getBoundingClientRect();
+  if (!list || !row) return false;
+  const { top, bottom } = list.getBoundingClientRect();
+  return row.bottom > top && row.top < bottom;
 }
 
 /** Where a navigation key leads from the row at `from`, which is -1 when no row is chosen. */

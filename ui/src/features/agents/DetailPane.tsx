@@ -8,8 +8,8 @@ import { Button, EmptyState, Pane, plural, useSettled } from "../../kit";
 import { useProject } from "../../shell";
 import { Boundary } from "../../shell/Boundary";
 import { actionsFor } from "../../shell/commands";
-import { useSelection } from "../../shell/selection";
-import { SEARCH_BOX } from "./browsing";
+import { collapseSelection, isAgent, select, useSelection } from "../../shell/selection";
+import { SEARCH_BOX, useBrowsing } from "./browsing";
 import { Preview } from "./Preview";
 
 export function DetailPane() {
@@ -32,12 +32,10 @@ export function DetailPane() {
 }
 
 function Several({ rows }: { rows: Row[] }) {
-  const agents = rows.map(({ sourcePath, name }): [string, string] => [sourcePath, name]);
-  const fresh = useCall("find_agents", { project: useProject(), agents }).data;
-  useEffect(() => void (fresh && useSelection.setState({ rows: fresh })), [fresh]);
-  const actions = actionsFor(rows).map(({ title, icon, run }) => (
+  useListedRowsOnly(rows);
+  const actions = actionsFor(rows).map(({ title, label, icon, run }) => (
     <Button key={title} icon={icon} onClick={run}>
-      {title}
+      {label}
     </Button>
   ));
   return (
@@ -48,4 +46,18 @@ function Several({ rows }: { rows: Row[] }) {
       actions={actions}
     />
   );
+}
+
+/** Keeps the selected rows current, and drops any that a change has taken out of the list. */
+function useListedRowsOnly(rows: Row[]) {
+  const { filter, words } = useBrowsing();
+  const agents = rows.map(({ sourcePath, name }): [string, string] => [sourcePath, name]);
+  const listed = useCall("find_agents", { project: useProject(), filter, words, agents }, { gcTime: 0 }).data;
+  useEffect(() => {
+    if (!listed) return;
+    const { current, anchor } = useSelection.getState();
+    const row = listed.find((row) => isAgent(row, current)) ?? listed[0];
+    if (row) select(row, listed, anchor);
+    else collapseSelection();
+  }, [listed]);
 }

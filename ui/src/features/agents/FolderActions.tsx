@@ -13,22 +13,26 @@ import {
   openDialog,
   visible,
 } from "../../kit";
-import { currentProject, useProject } from "../../shell";
+import { useProject } from "../../shell";
 
 export default function FolderActions({ path }: { path: string }) {
+  const project = useProject();
   const parent = path.split("/").slice(0, -1).join("/");
   const confirmation = (
     <ConfirmDialog
       title={`Remove the folder ${visible(path)}?`}
       action="Remove"
-      onConfirm={() => act("rename_folder", { project: currentProject(), from: path, to: parent })}
+      onConfirm={() => act("rename_folder", { project, from: path, to: parent })}
     >
       Its agents and subfolders move up one level. No file changes.
     </ConfirmDialog>
   );
   return (
     <>
-      <MenuItem icon={FolderPen} onClick={() => openDialog(<RenameFolderDialog from={path} />)}>
+      <MenuItem
+        icon={FolderPen}
+        onClick={() => openDialog(<RenameFolderDialog project={project} from={path} />)}
+      >
         Rename…
       </MenuItem>
       <MenuItem icon={FolderX} onClick={() => openDialog(confirmation)}>
@@ -38,8 +42,7 @@ export default function FolderActions({ path }: { path: string }) {
   );
 }
 
-function RenameFolderDialog({ from }: { from: string }) {
-  const project = useProject();
+function RenameFolderDialog({ project, from }: { project: string; from: string }) {
   const [to, setTo] = useState(from);
   const rename = useAction("rename_folder");
   return (

@@ -4,8 +4,8 @@ import { useState } from "react";
 import { useCall } from "../../api";
 import type { Row } from "../../bindings";
 import { Button, closeDialog, Field, FormDialog, Input, visible } from "../../kit";
-import { useProject } from "../../shell";
-import { moveToFolder, subject } from "./changes";
+import { describeRows, useProject } from "../../shell";
+import { moveToFolder } from "./changes";
 
 export default function MoveDialog({ rows }: { rows: Row[] }) {
   const [folder, setFolder] = useState("");
@@ -13,7 +13,7 @@ export default function MoveDialog({ rows }: { rows: Row[] }) {
   const move = useMutation({ mutationFn: (to: string) => moveToFolder(rows, to), onSuccess: closeDialog });
   return (
     <FormDialog
-      title={`Move ${visible(subject(rows))}`}
+      title={`Move ${visible(describeRows(rows))}`}
       description="Folders are labels. No file moves."
       onSubmit={() => move.mutate(folder)}
       action="Move"

@@ -4,6 +4,7 @@ import { flushSync } from "react-dom";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
 import { navigate } from "../../shell";
+import { collapseSelection } from "../../shell/selection";
 
 export const SEARCH_BOX = "agent-search";
 export const LIST = "agent-list";
@@ -11,6 +12,9 @@ export const LIST = "agent-list";
 export const useBrowsing = create<{ filter: string; words: string }>()(
   persist(() => ({ filter: "", words: "" }), { name: "browsing", partialize: ({ filter }) => ({ filter }) }),
 );
+
+// The new list may hide some of the selected rows.
+useBrowsing.subscribe(collapseSelection);
 
 export function focusList() {
   document.getElementById(LIST)?.focus();

@@ -2,15 +2,15 @@
 
 import { act } from "../../api";
 import type { Row } from "../../bindings";
-import { plural, toast } from "../../kit";
-import { currentProject, reference } from "../../shell";
+import { toast } from "../../kit";
+import { currentProject, describeRows, reference } from "../../shell";
 
 export async function setEnabled(rows: Row[], enabled: boolean) {
   const request = { project: currentProject(), names: rows.map((row) => row.name) };
   await act("set_enabled", { ...request, enabled });
   // One row's switch is its own confirmation.
   if (rows.length === 1) return;
-  toast(`${enabled ? "Enabled" : "Disabled"} ${subject(rows)}`, {
+  toast(`${enabled ? "Enabled" : "Disabled"} ${describeRows(rows)}`, {
     undo: () => act("set_enabled", { ...request, enabled: !enabled }),
   });
 }
@@ -21,14 +21,12 @@ export async function moveToFolder(rows: Row[], folder: string) {
   const move = (moved: Row[], folder: string) =>
     act("move_agents", { project, names: moved.map(reference), folder });
   await move(rows, folder);
-  toast(folder ? `Moved ${subject(rows)} to ${folder}` : `Took ${subject(rows)} out of the folder`, {
-    undo: async () => {
-      for (const [before, moved] of Map.groupBy(rows, (row) => row.folder ?? "")) await move(moved, before);
+  toast(
+    folder ? `Moved ${describeRows(rows)} to ${folder}` : `Took ${describeRows(rows)} out of the folder`,
+    {
+      undo: async () => {
+        for (const [before, moved] of Map.groupBy(rows, (row) => row.folder ?? "")) await move(moved, before);
+      },
     },
-  });
-}
-
-/** "scout", or "3 agents". */
-export function subject(rows: Row[]) {
-  return rows.length === 1 && rows[0] ? rows[0].name : plural(rows.length, "agent");
+  );
 }

@@ -8,7 +8,7 @@ const NewAgentDialog = onDemand(() => import("./NewAgentDialog"));
 const CopyDialog = onDemand(() => import("./CopyDialog"));
 const HistoryDialog = onDemand(() => import("./HistoryDialog"));
 const DeletedDialog = onDemand(() => import("./DeletedDialog"));
-const DeleteSeveralDialog = onDemand(() => import("./DeleteSeveralDialog"));
+const DeleteDialog = onDemand(() => import("./DeleteDialog"));
 
 const isFile = (row: Row) => row.scope !== "built-in";
 
@@ -56,8 +56,8 @@ export const feature: Feature = {
       danger: true,
       multiple: true,
       applies: (row) => isFile(row) && !row.tool,
-      run: (rows) =>
-        rows.length > 1 ? openDialog(<DeleteSeveralDialog rows={rows} />) : deleteWithUndo(rows),
+      run: deleteWithUndo,
+      confirm: (rows) => openDialog(<DeleteDialog rows={rows} />),
     },
   ],
 };

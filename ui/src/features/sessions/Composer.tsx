@@ -1,9 +1,10 @@
+import { useMutation } from "@tanstack/react-query";
 import { Play } from "lucide-react";
 import { useState } from "react";
-import { useAction } from "../../api";
+import { act } from "../../api";
 import { AccessBadge, Button, Combobox, ErrorNotice, Pane, PaneBody, PaneHeader, visible } from "../../kit";
 import { browse, navigate, ProjectPicker, reference, useActiveProject } from "../../shell";
-import { useDraft } from "./draft";
+import { retarget, useDraft } from "./draft";
 import { OptionFields } from "./OptionFields";
 import { PromptBox } from "./PromptBox";
 import { useAgentOptions, useLaunchable } from "./useAgentOptions";
@@ -14,15 +15,21 @@ const NO_AGENT = { value: "", label: "No definition", detail: "The runtime's own
 export function Composer() {
   const active = useActiveProject();
   const { project = active, agent, text, options } = useDraft();
-  const start = useAction("start_session");
+  const start = useMutation({
+    // This part runs even if the composer is left while the session starts.
+    mutationFn: async (task: string | null) => {
+      const id = await act("start_session", { project, agent: agent || null, options, text: task });
+      useDraft.setState(({ text }) => ({ options: {}, text: text === task ? "" : text }));
+      return id;
+    },
+  });
 
-  const submit = (text: string | null) => {
+  const submit = (task: string | null) => {
     const onSuccess = async (id: string) => {
-      if (text) useDraft.setState({ text: "" });
       await browse(project);
       navigate("sessions", { id });
     };
-    start.mutate({ project, agent: agent || null, options, text }, { onSuccess });
+    start.mutate(task, { onSuccess });
   };
 
   return (
@@ -36,7 +43,7 @@ export function Composer() {
               <ProjectPicker
                 label="Project for the session"
                 value={project}
-                onChange={(project) => useDraft.setState({ project })}
+                onChange={(project) => retarget({ project })}
               />
             </div>
             <AgentPicker project={project} />
@@ -102,7 +109,7 @@ function AgentPicker({ project }: { project: string }) {
         value={agent || null}
         options={query ? agents : [NO_AGENT, ...agents]}
         onSearch={setQuery}
-        onChange={(agent) => useDraft.setState({ agent })}
+        onChange={(agent) => retarget({ agent })}
       />
     </div>
   );

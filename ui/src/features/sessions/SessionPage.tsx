@@ -12,12 +12,13 @@ import {
   Pane,
   PaneHeader,
   Segmented,
+  timeAgo,
   toast,
   toastError,
   visible,
 } from "../../kit";
 import { Authority } from "./Authority";
-import { useDraft } from "./draft";
+import { setReply, useDraft } from "./draft";
 import { Findings } from "./Findings";
 import { PromptBox } from "./PromptBox";
 import { SnapshotTab } from "./SnapshotTab";
@@ -51,7 +52,7 @@ export function SessionPage({ project, summary }: SessionPageProps) {
             Cancel
           </Button>
         ) : (
-          <IconButton icon={Trash2} label="Delete session" onClick={() => confirmDelete(project, id)} />
+          <IconButton icon={Trash2} label="Delete session" onClick={() => confirmDelete(project, summary)} />
         )}
       </PaneHeader>
       {tab === "transcript" && <Transcript project={project} id={id} />}
@@ -65,11 +66,12 @@ export function SessionPage({ project, summary }: SessionPageProps) {
 
 function FollowUp({ project, summary: { id, status } }: SessionPageProps) {
   const text = useDraft((draft) => draft.replies[id] ?? "");
-  const setText = (text: string) =>
-    useDraft.setState(({ replies }) => ({ replies: { ...replies, [id]: text } }));
+  const setText = (text: string) => setReply(id, text);
   const send = useAction("send_to_session");
   const canSend = status !== "running" && !send.isPending && text.trim() !== "";
-  const submit = () => canSend && send.mutate({ project, id, text }, { onSuccess: () => setText("") });
+  // Unlike `mutate`'s callbacks, this runs even if the page is left meanwhile. A failure is shown below.
+  const submit = () => canSend && send.mutateAsync({ project, id, text }).then(clearIfUnchanged, () => {});
+  const clearIfUnchanged = () => useDraft.getState().replies[id] === text && setText("");
   return (
     <div className="session-footer stack">
       <ErrorNotice error={send.error} />
@@ -90,14 +92,24 @@ function FollowUp({ project, summary: { id, status } }: SessionPageProps) {
   );
 }
 
-function confirmDelete(project: string, id: string) {
+function confirmDelete(project: string, { id, title, agent, updatedAt }: SessionSummary) {
   const remove = async () => {
     const { keptWorktrees } = await act("delete_session", { project, id });
+    setReply(id, "");
     for (const { path } of keptWorktrees) toast("Kept a worktree that holds changes", { detail: path });
   };
   openDialog(
     <ConfirmDialog title="Delete this session?" action="Delete" danger onConfirm={remove}>
-      Its transcript and its Workers go with it. A worktree that holds changes is kept.
+      <div className="stack">
+        <p>
+          <strong>{visible(title ?? "Nothing sent yet")}</strong>
+          <br />
+          <span className="muted small">
+            {visible(agent ?? "No definition")} · {timeAgo(updatedAt)}
+          </span>
+        </p>
+        <p>Its transcript and its Workers go with it. A worktree that holds changes is kept.</p>
+      </div>
     </ConfirmDialog>,
   );
 }

@@ -41,7 +41,7 @@ function Comparison({ drift: { then, now, problem } }: { drift: Drift }) {
       {changed && (
         <>
           <Notice tone="info" title="The definition has changed since this session began">
-            This session keeps its snapshot. New sessions get today's.
+            This session keeps its snapshot.{!problem && " New sessions get today's."}
           </Notice>
           <Diff before={then.text} after={now.text} />
         </>

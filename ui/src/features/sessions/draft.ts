@@ -1,8 +1,10 @@
-/** What is typed and not yet sent. It outlives the view, so that looking up an agent loses nothing. */
+/** What is typed and not yet sent. The texts outlive the view and the window. */
 
 import { create } from "zustand";
+import { persist } from "zustand/middleware";
 import type { Options, Row } from "../../bindings";
 import { currentProject, navigate, reference } from "../../shell";
+import { useProjects } from "../../shell/project";
 
 interface Draft {
   /** Where the session will start. Until one is chosen, it is the project that the app was opened on. */
@@ -10,18 +12,40 @@ interface Draft {
   /** Empty for a session with no definition. */
   agent: string;
   text: string;
+  /** For this one session. */
   options: Options;
   /** Follow-ups, by session. */
   replies: Record<string, string>;
 }
 
-export const useDraft = create<Draft>(() => ({ agent: "", text: "", options: {}, replies: {} }));
+export const useDraft = create<Draft>()(
+  persist((): Draft => ({ agent: "", text: "", options: {}, replies: {} }), {
+    name: "session-drafts",
+    partialize: ({ text, replies }) => ({ text, replies }),
+  }),
+);
+
+/** Changes the agent or the project. "Never ask" and "The checkout" were chosen for the last one, so they go. */
+export function retarget(target: Partial<Pick<Draft, "project" | "agent">>) {
+  const options = { ...useDraft.getState().options };
+  if (options.authorizationMode === "yolo") options.authorizationMode = undefined;
+  if (options.workspace === "local") options.workspace = undefined;
+  useDraft.setState({ ...target, options });
+}
+
+// A second launch changes the project in which sessions start.
+useProjects.subscribe(({ active }, before) => active !== before.active && retarget({}));
 
 /** Opens the composer. A project's own agent exists nowhere else, so it brings its project along. */
 export function compose(row?: Row) {
-  if (row) useDraft.setState({ agent: reference(row) });
-  if (row?.scope.endsWith("project")) useDraft.setState({ project: currentProject() });
+  retarget(row ? { agent: reference(row) } : {});
+  if (row?.scope.endsWith("project")) retarget({ project: currentProject() });
   navigate("sessions", {});
+}
+
+export function setReply(id: string, text: string) {
+  const { [id]: _before, ...others } = useDraft.getState().replies;
+  useDraft.setState({ replies: text ? { ...others, [id]: text } : others });
 }
 
 export function canLaunch(row: Row) {

@@ -17,7 +17,7 @@ export function useSessions(project: string) {
 
 /** Entries never change, so each refresh asks only for those after the last one that it has. */
 export function useTranscript(project: string, id: string) {
-  const queryKey = ["transcript", project, id];
+  const queryKey = ["transcript", { project, id }];
   return useQuery({
     queryKey,
     queryFn: async (): Promise<RenderedTranscript> => {

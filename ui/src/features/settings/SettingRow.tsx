@@ -1,11 +1,12 @@
 /** One setting: its control, and whether its value is its own or inherited. */
 
 import { RotateCcw } from "lucide-react";
-import { useState } from "react";
+import { type KeyboardEvent, useRef } from "react";
 import { useAction } from "../../api";
 import type { Setting, SettingKey, SettingLevel } from "../../bindings";
-import { Badge, IconButton, Input, Quoted, Select, Switch } from "../../kit";
-import { useProject } from "../../shell";
+import { Badge, IconButton, Input, Quoted, Select, Switch, toastError } from "../../kit";
+import { useOnLeave, useProject } from "../../shell";
+import { forgetDraft, keepDraft, type SettingPlace, useSettingDraft } from "./drafts";
 
 /** Each setting's title, and what it means to leave it unset. */
 const WORDING: Record<SettingKey, [title: string, unset?: string]> = {
@@ -26,9 +27,14 @@ const WORDING: Record<SettingKey, [title: string, unset?: string]> = {
 export function SettingRow({ setting, level }: { setting: Setting; level: SettingLevel }) {
   const { key, source, description } = setting;
   const [title] = WORDING[key];
-  const project = useProject();
+  const place = { project: useProject(), level, key };
+  const hasDraft = useSettingDraft(place) !== undefined;
   const change = useAction("set_setting");
-  const set = (typed: string | null) => change.mutate({ project, level, key, typed });
+  const set = (typed: string | null) => change.mutate({ ...place, typed });
+  const reset = () => {
+    forgetDraft(place);
+    set(null);
+  };
   const isOwn = source === level;
   return (
     <div className="setting" data-setting={key}>
@@ -38,6 +44,11 @@ export function SettingRow({ setting, level }: { setting: Setting; level: Settin
           <Badge tone={isOwn ? "accent" : "neutral"}>
             {isOwn ? "Set here" : source === "global" ? "Inherited from all projects" : "Default"}
           </Badge>
+          {hasDraft && (
+            <Badge tone="info" title="Enter saves it, and Escape goes back">
+              Unsaved
+            </Badge>
+          )}
         </div>
         <p className="muted small">{description}.</p>
         {change.error && (
@@ -46,52 +57,86 @@ export function SettingRow({ setting, level }: { setting: Setting; level: Settin
           </p>
         )}
       </div>
-      {isOwn && <IconButton icon={RotateCcw} label={`Reset ${title}`} onClick={() => set(null)} />}
-      <Control setting={setting} set={set} />
+      {isOwn && <IconButton icon={RotateCcw} label={`Reset ${title}`} onClick={reset} />}
+      {setting.kind.type === "flag" ? (
+        <Switch label={title} checked={setting.value === true} onChange={(on) => set(String(on))} />
+      ) : setting.kind.type === "choice" ? (
+        <ChoiceControl setting={setting} choices={setting.kind.choices} onChange={set} />
+      ) : (
+        <TextControl
+          setting={setting}
+          place={place}
+          store={(typed) => change.mutateAsync({ ...place, typed })}
+          onRevert={change.reset}
+        />
+      )}
     </div>
   );
 }
 
-interface ControlProps {
+interface ChoiceControlProps {
   setting: Setting;
-  /** Takes the value as it would be typed on the command line, or null to inherit. */
-  set: (typed: string | null) => void;
+  choices: string[];
+  onChange: (choice: string) => void;
 }
 
-function Control({ setting, set }: ControlProps) {
-  const { key, kind, value } = setting;
+function ChoiceControl({ setting: { key, value }, choices, onChange }: ChoiceControlProps) {
   const [title, unset = ""] = WORDING[key];
-  if (kind.type === "flag")
-    return <Switch label={title} checked={value === true} onChange={(on) => set(String(on))} />;
-  if (kind.type !== "choice") return <TextControl setting={setting} set={set} />;
-  const options = kind.choices.map((choice) => ({ value: choice, label: choice }));
+  const options = choices.map((choice) => ({ value: choice, label: choice }));
   return (
     <Select
       aria-label={title}
       value={String(value ?? "")}
       options={value === null ? [{ value: "", label: unset }, ...options] : options}
-      onChange={set}
+      onChange={onChange}
     />
   );
 }
 
-function TextControl({ setting: { key, value }, set }: ControlProps) {
+interface TextControlProps {
+  setting: Setting;
+  place: SettingPlace;
+  /** Takes the value as it would be typed on the command line, or null to inherit. */
+  store: (typed: string | null) => Promise<unknown>;
+  onRevert: () => void;
+}
+
+/** Stores its text on Enter, and when it is left in any way. */
+function TextControl({ setting: { key, value }, place, store, onRevert }: TextControlProps) {
   const [title, unset] = WORDING[key];
   const stored = Array.isArray(value) ? value.join(", ") : String(value ?? "");
-  const [draft, setDraft] = useState<string | null>(null);
-  const commit = () => {
+  const draft = useSettingDraft(place);
+  // A draft from an earlier visit is stored only on request, since the setting may have changed since.
+  const isEdited = useRef(false);
+
+  async function save() {
+    isEdited.current = false;
+    if (draft === undefined) return;
     // An emptied list allows nothing, which is the safe reading; other emptied values are unset.
-    if (draft !== null && draft !== stored) set(draft.trim() || Array.isArray(value) ? draft : null);
-    setDraft(null);
+    if (draft !== stored) await store(draft.trim() || Array.isArray(value) ? draft : null);
+    forgetDraft(place, draft);
+  }
+  // The row shows a failure, for as long as it is on screen.
+  const saveInPlace = () => save().catch(() => {});
+  useOnLeave(() => isEdited.current && save().catch(toastError));
+
+  const onKeyDown = ({ key }: KeyboardEvent) => {
+    if (key === "Enter") saveInPlace();
+    if (key !== "Escape") return;
+    forgetDraft(place);
+    onRevert();
   };
   return (
     <Input
       aria-label={title}
       value={draft ?? stored}
       placeholder={value === null ? unset : "None"}
-      onChange={(event) => setDraft(event.target.value)}
-      onBlur={commit}
-      onKeyDown={({ key }) => (key === "Enter" ? commit() : key === "Escape" && setDraft(null))}
+      onChange={(event) => {
+        isEdited.current = true;
+        keepDraft(place, event.target.value);
+      }}
+      onBlur={() => isEdited.current && saveInPlace()}
+      onKeyDown={onKeyDown}
     />
   );
 }

@@ -16,6 +16,7 @@ import {
   Pane,
   PaneHeader,
   Segmented,
+  timeAgo,
   toast,
   toastError,
   visible,
@@ -115,7 +116,7 @@ function NextApproval({ project, run, shown }: { project: string; run: Run; show
   return <Approvals project={project} id={id} who={visible(step.agent)} />;
 }
 
-function RunMenu({ project, summary: { id, patchCount } }: RunProps) {
+function RunMenu({ project, summary: { id, workflow, startedAt, patchCount } }: RunProps) {
   const exportAs = async (form: RunExportForm) => {
     const path = await call("export_run", { project, id, form });
     if (path) toast("Exported", { detail: path });
@@ -125,7 +126,12 @@ function RunMenu({ project, summary: { id, patchCount } }: RunProps) {
     if (kept) toast("Kept a worktree that holds changes", { detail: kept.path });
   };
   const confirmation = (
-    <ConfirmDialog title="Delete this run?" action="Delete" danger onConfirm={remove}>
+    <ConfirmDialog
+      title={`Delete the run of ${visible(workflow)} from ${timeAgo(startedAt)}?`}
+      action="Delete"
+      danger
+      onConfirm={remove}
+    >
       Its findings and patches go with it. Its sessions stay, as does a worktree that holds changes.
     </ConfirmDialog>
   );

@@ -16,6 +16,7 @@ pub mod format;
 pub mod frontmatter;
 pub mod keyword;
 pub mod kind;
+pub mod message;
 pub mod name;
 pub mod native;
 pub mod repair;

@@ -7,6 +7,7 @@ mod discovery;
 mod envelope;
 mod meaning;
 mod real_files;
+mod replaced_project;
 mod search;
 mod seeds;
 mod sessions;

@@ -100,7 +100,15 @@ export type AppliedPatches = { applied: Array<string>,
  */
 alreadyApplied: Array<string>, };
 
-export type Approval = { id: number, sessionId: string, tool: string, input: unknown, };
+export type Approval = { id: number, sessionId: string, tool: string, input: unknown, 
+/**
+ * The file that an `edit` or a `write` would change, with links followed.
+ */
+target: string | null, 
+/**
+ * Why it needs a person even when the session asks for nothing else.
+ */
+reason: string | null, };
 
 export type Artifact = { 
 /**

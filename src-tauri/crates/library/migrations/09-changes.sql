@@ -41,6 +41,8 @@ CREATE TRIGGER log_session_updated AFTER UPDATE ON session
 BEGIN INSERT INTO change_log (topic, id) VALUES ('session', NEW.id); END;
 CREATE TRIGGER log_session_event_inserted AFTER INSERT ON session_event
 BEGIN INSERT INTO change_log (topic, id) VALUES ('session', NEW.session_id); END;
+CREATE TRIGGER log_session_draft_inserted AFTER INSERT ON session_draft
+BEGIN INSERT INTO change_log (topic, id) VALUES ('session', NEW.session_id); END;
 
 CREATE TRIGGER log_session_approval_inserted AFTER INSERT ON session_approval
 BEGIN INSERT INTO change_log (topic) VALUES ('sessions'); END;

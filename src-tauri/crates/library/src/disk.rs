@@ -4,6 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
+use rolecall_formats::source;
+use serde_json::Value;
+
 /// A regular file's bytes, stopping one past `limit` so that a reader can tell that there was more.
 pub fn read_limited(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     // Opening a pipe would wait for a writer, so look first.
@@ -20,6 +23,36 @@ pub(crate) fn read_sized(path: &Path, size: u64, limit: usize) -> io::Result<Vec
     let mut bytes = Vec::with_capacity((size + 1).min(most) as usize);
     File::open(path)?.take(most).read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+/// A JSON file's object, comments allowed. Null when it is missing or empty, or its failure was noted.
+pub fn read_json(path: &Path, failures: &mut Vec<String>) -> Value {
+    let read = || match read_limited(path, source::MAX_FILE_BYTES) {
+        Err(cause)
+            if matches!(
+                cause.kind(),
+                io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+            ) =>
+        {
+            Ok(Value::Null)
+        }
+        Err(cause) => Err(cause.to_string()),
+        Ok(bytes) if bytes.len() > source::MAX_FILE_BYTES => Err("it is over 1 MiB".to_owned()),
+        Ok(bytes) => {
+            match jsonc_parser::parse_to_serde_value(
+                &source::decode(&bytes).text,
+                &Default::default(),
+            ) {
+                Ok(value @ (Value::Object(_) | Value::Null)) => Ok(value),
+                Ok(_) => Err("it is not a JSON object".to_owned()),
+                Err(cause) => Err(format!("invalid JSON: {cause}")),
+            }
+        }
+    };
+    read().unwrap_or_else(|cause| {
+        failures.push(format!("{}: {cause}", path.display()));
+        Value::Null
+    })
 }
 
 pub(crate) fn not_a_file() -> io::Error {

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use rolecall_library::catalog::Model;
+use rolecall_library::secrets::Secrets;
 use rolecall_library::{Error, ErrorCode, Project, Result};
 
 use crate::runtime::{self, Conversation, Installed, Launch, Signal};
@@ -61,7 +62,7 @@ async fn ask(project: &Project, installed: &Installed) -> Result<Vec<Model>> {
         .ok()
         .flatten();
     let (_, exit) = conversation.end().await;
-    models.ok_or_else(|| unavailable(&exit.stderr))
+    models.ok_or_else(|| unavailable(&Secrets::of(project).hide(&exit.stderr)))
 }
 
 fn unavailable(cause: &str) -> Error {

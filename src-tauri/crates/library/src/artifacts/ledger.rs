@@ -11,6 +11,7 @@ use serde_json::Value;
 
 use super::Owner;
 use crate::database::Json;
+use crate::secrets::Secrets;
 use crate::sessions::Session;
 use crate::worktree::tree_of;
 use crate::{Error, ErrorCode, Project, Result};
@@ -155,7 +156,14 @@ impl Ledger {
     }
 
     pub(super) fn store(&self, kind: &str, summary: &str, data: &Value) -> Result<String> {
-        let data = data.to_string();
+        let secrets = Secrets::of(&self.project);
+        let (summary, mut shown) = (secrets.hide(summary), data.clone());
+        secrets.hide_in_json(&mut shown);
+        // A patch that removes a key from the code applies only with that key in it.
+        let exact_diff = data["diff"]
+            .as_str()
+            .filter(|_| kind == PATCH && shown["diff"] != data["diff"]);
+        let data = shown.to_string();
         if summary.len() + data.len() > MAX_ARTIFACT_BYTES {
             let message = format!(
                 "nothing was recorded: the limit is {} MiB",
@@ -167,9 +175,9 @@ impl Ledger {
         let stem = kind.rsplit(':').next().unwrap_or(kind);
         // One statement, so that the number is unique and the run cannot end in between.
         let sql = format!(
-            "INSERT INTO artifact ({column}, id, kind, step, session_id, summary, data)
+            "INSERT INTO artifact ({column}, id, kind, step, session_id, summary, data, exact_diff)
              SELECT ?1, ?2 || '-' || (SELECT count(*) + 1 FROM artifact
-                                      WHERE {column} = ?1 AND kind IN (?2, 'amplify:' || ?2)), ?3, ?4, ?5, ?6, ?7
+                                      WHERE {column} = ?1 AND kind IN (?2, 'amplify:' || ?2)), ?3, ?4, ?5, ?6, ?7, ?8
              WHERE NOT EXISTS (SELECT 1 FROM run WHERE id = ?1 AND status <> 'running')
              RETURNING id"
         );
@@ -181,7 +189,8 @@ impl Ledger {
             step,
             self.session_id,
             summary.trim(),
-            data
+            data,
+            exact_diff
         ];
         let mut ids = self
             .project

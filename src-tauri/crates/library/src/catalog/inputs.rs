@@ -4,14 +4,15 @@ use std::path::PathBuf;
 
 use rolecall_formats::semantics::Resource;
 
-use super::{Catalog, McpServer, Model, Skill, models, servers, skills};
+use super::{Catalog, McpServer, Model, Skill, models, skills};
 use crate::Project;
+use crate::mcp_servers;
 
 /// The files and folders that the catalogs are read from. They need not exist.
 pub(crate) fn inputs(project: &Project) -> Vec<PathBuf> {
     let mut paths = models::files(project);
-    paths.extend(servers::files(project));
-    paths.push(servers::state_file(project));
+    paths.extend(mcp_servers::files(project));
+    paths.push(mcp_servers::state_file(project));
     paths.extend(skills::folders(project));
     paths
 }

@@ -5,15 +5,12 @@
 mod check;
 mod inputs;
 mod models;
-mod servers;
 mod skills;
 #[cfg(test)]
 mod tests;
 mod tools;
 
 use std::collections::{BTreeMap, HashMap};
-use std::io;
-use std::path::Path;
 use std::sync::OnceLock;
 
 pub use check::{CODES, UNKNOWN_REFERENCE, UNSUPPORTED_REASONING};
@@ -22,14 +19,13 @@ pub use models::Model;
 use parking_lot::Mutex;
 use rolecall_formats::definition::Reasoning;
 use rolecall_formats::semantics::Resource;
-use rolecall_formats::source;
 use serde::Serialize;
-use serde_json::Value;
-pub use servers::McpServer;
 pub use skills::Skill;
 use ts_rs::TS;
 
-use crate::disk::{self, path_text};
+use crate::disk::path_text;
+use crate::mcp_servers;
+pub use crate::mcp_servers::McpServer;
 use crate::settings::Settings;
 use crate::{Project, Result};
 
@@ -153,7 +149,10 @@ impl Catalog {
     }
 
     fn loaded_servers(&self) -> &Loaded<McpServer> {
-        self.servers.get_or_init(|| servers::load(&self.project))
+        self.servers.get_or_init(|| {
+            let (servers, failures) = mcp_servers::load(&self.project);
+            Loaded::new(servers, failures)
+        })
     }
 }
 
@@ -182,34 +181,4 @@ impl<T> Loaded<T> {
             failures,
         }
     }
-}
-
-/// A JSON file's object, comments allowed. Null when it is missing or empty, or its failure was noted.
-fn read_json(path: &Path, failures: &mut Vec<String>) -> Value {
-    let read = || match disk::read_limited(path, source::MAX_FILE_BYTES) {
-        Err(cause)
-            if matches!(
-                cause.kind(),
-                io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
-            ) =>
-        {
-            Ok(Value::Null)
-        }
-        Err(cause) => Err(cause.to_string()),
-        Ok(bytes) if bytes.len() > source::MAX_FILE_BYTES => Err("it is over 1 MiB".to_owned()),
-        Ok(bytes) => {
-            match jsonc_parser::parse_to_serde_value(
-                &source::decode(&bytes).text,
-                &Default::default(),
-            ) {
-                Ok(value @ (Value::Object(_) | Value::Null)) => Ok(value),
-                Ok(_) => Err("it is not a JSON object".to_owned()),
-                Err(cause) => Err(format!("invalid JSON: {cause}")),
-            }
-        }
-    };
-    read().unwrap_or_else(|cause| {
-        failures.push(format!("{}: {cause}", path.display()));
-        Value::Null
-    })
 }

@@ -11,8 +11,9 @@ use rolecall_formats::keyword::Keyword;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Loaded, read_json};
+use super::Loaded;
 use crate::disk::path_text;
+use crate::disk::read_json;
 use crate::settings::Settings;
 use crate::{Library, Project, Result, write};
 

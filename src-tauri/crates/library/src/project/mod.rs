@@ -1,5 +1,6 @@
 //! A folder as Rolecall knows it: its root, and the repository whose settings it shares.
 
+pub(crate) mod folder_id;
 mod registry;
 mod repository;
 

@@ -6,6 +6,7 @@ use rusqlite::{Connection, OptionalExtension};
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::folder_id;
 use crate::disk::path_text;
 use crate::{Error, ErrorCode, Library, Project, Result, now};
 
@@ -47,6 +48,7 @@ impl Library {
             exists: true,
             opened_at: now(),
         };
+        let folder_id = folder_id::of(new.repository())?;
         self.store().write(|db| {
             if old != known.path {
                 db.execute("DELETE FROM project WHERE id = ?", [new.id()])
@@ -55,24 +57,40 @@ impl Library {
                         _ => cause.into(),
                     })?;
             }
+            // A copy or a move to another disk has a new id. Settings that were made for an earlier
+            // repository at the old path stay with that repository.
             db.execute(
-                "UPDATE project SET path = ?, opened_at = ? WHERE path = ?",
-                (&known.path, known.opened_at, &old),
+                "UPDATE setting SET folder_id = ?
+                 WHERE (project_id, folder_id) = (SELECT id, folder_id FROM project WHERE path = ?)",
+                (&folder_id, &old),
+            )?;
+            db.execute(
+                "UPDATE project SET path = ?, opened_at = ?, folder_id = ? WHERE path = ?",
+                (&known.path, known.opened_at, &folder_id, &old),
             )?;
             Ok(known)
         })
     }
 
     pub(super) fn register(&self, repository: &Path) -> Result<i64> {
-        let path = path_text(repository);
-        match self.store().read(|db| id_of(db, &path))? {
-            Some(id) => Ok(id),
-            None => self.store().write(|db| {
-                let sql = "INSERT INTO project (path, opened_at) VALUES (?, ?)
-                           ON CONFLICT DO UPDATE SET opened_at = excluded.opened_at RETURNING id";
-                Ok(db.query_row(sql, (&path, now()), |row| row.get(0))?)
-            }),
+        let (path, folder_id) = (path_text(repository), folder_id::of(repository)?);
+        let unchanged = self.store().read(|db| {
+            let sql = "SELECT id FROM project WHERE path = ? AND folder_id = ?";
+            let id = db.query_row(sql, (&path, &folder_id), |row| row.get(0));
+            Ok(id.optional()?)
+        })?;
+        if let Some(id) = unchanged {
+            return Ok(id);
         }
+        self.store().write(|db| {
+            let sql = "INSERT INTO project (path, opened_at) VALUES (?, ?) ON CONFLICT DO NOTHING";
+            db.execute(sql, (&path, now()))?;
+            record_missing_folder_ids(db)?;
+            let sql = "SELECT id FROM project WHERE path = ?";
+            let id = db.query_row(sql, [&path], |row| row.get(0))?;
+            record_folder_id(db, id, &folder_id)?;
+            Ok(id)
+        })
     }
 
     /// `typed` as it was recorded, with links resolved as far as it still exists.
@@ -110,6 +128,38 @@ impl Project {
             .store()
             .write(|db| Ok(db.execute(sql, (now(), self.id())).map(drop)?))
     }
+}
+
+/// Projects from before folders had ids all get theirs at once, before any of them can be replaced.
+fn record_missing_folder_ids(db: &Connection) -> Result<()> {
+    let mut select = db.prepare("SELECT id, path FROM project WHERE folder_id IS NULL")?;
+    let projects: Vec<(i64, String)> = select
+        .query_map([], |row| row.try_into())?
+        .collect::<Result<_, _>>()?;
+    for (id, path) in projects {
+        // A folder that is gone gets an id that matches no other.
+        let folder_id = folder_id::of(Path::new(&path)).unwrap_or_else(|_| "gone".into());
+        record_folder_id(db, id, &folder_id)?;
+    }
+    Ok(())
+}
+
+/// Notes the folder that is at the project's path now. `git init` in a folder keeps its settings.
+fn record_folder_id(db: &Connection, project_id: i64, folder_id: &str) -> Result<()> {
+    db.execute(
+        "UPDATE project SET folder_id = ? WHERE id = ?",
+        (folder_id, project_id),
+    )?;
+    db.execute(
+        "UPDATE setting SET folder_id = ?
+         WHERE project_id = ? AND (folder_id IS NULL OR folder_id = ?)",
+        (
+            folder_id,
+            project_id,
+            folder_id::without_repository(folder_id),
+        ),
+    )?;
+    Ok(())
 }
 
 fn id_of(db: &Connection, path: &str) -> Result<Option<i64>> {

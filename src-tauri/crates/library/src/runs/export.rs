@@ -77,8 +77,17 @@ impl Run {
         }
         let chosen = all().filter(|artifact| ids.is_empty() || ids.contains(&artifact.id));
         Ok(chosen
-            .filter_map(|artifact| Some((&artifact.id, artifact.patch()?)))
+            .filter_map(|artifact| Some((&artifact.id, self.exact_patch(artifact)?)))
             .collect())
+    }
+
+    /// The patch as it applies, with any secrets that its record hides.
+    fn exact_patch(&self, artifact: &Artifact) -> Option<Patch> {
+        let mut patch = artifact.patch()?;
+        if let Some(diff) = self.exact_diffs.get(&artifact.id) {
+            patch.diff.clone_from(diff);
+        }
+        Some(patch)
     }
 }
 

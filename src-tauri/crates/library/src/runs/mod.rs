@@ -6,6 +6,7 @@
 mod active;
 mod export;
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 pub use active::ActiveRun;
@@ -38,6 +39,9 @@ pub struct Run {
     pub steps: Vec<RunStep>,
     /// In the order in which they were recorded.
     pub artifacts: Vec<Artifact>,
+    /// By patch, the diffs that are shown with a secret hidden.
+    #[serde(skip)]
+    exact_diffs: HashMap<String, String>,
 }
 
 #[derive(Debug, Clone, Serialize, TS)]
@@ -130,6 +134,9 @@ impl Project {
         };
         self.add_sessions(&mut run)?;
         run.artifacts = self.artifacts(&Owner::Run(run.summary.id.clone()), 0)?;
+        let sql = "SELECT id, exact_diff FROM artifact WHERE run_id = ? AND exact_diff NOT NULL";
+        let exact_diffs = self.query(sql, [&run.summary.id], |row| row.try_into())?;
+        run.exact_diffs = exact_diffs.into_iter().collect();
         Ok(run)
     }
 
@@ -264,5 +271,6 @@ fn read_run(row: &Row) -> rusqlite::Result<Run> {
             .map(|json| json.0),
         steps: steps.into_iter().zip(progress).map(step).collect(),
         artifacts: Vec::new(),
+        exact_diffs: HashMap::new(),
     })
 }

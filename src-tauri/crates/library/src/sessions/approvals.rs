@@ -1,11 +1,14 @@
 //! Calls that wait for a person, who may answer from any process.
 
+use std::path::Path;
+
 use rusqlite::Row;
 use serde::Serialize;
 use serde_json::{Value, json};
 use ts_rs::TS;
 
 use super::{ActiveTurn, json, lineage, word};
+use crate::disk::path_text;
 use crate::{Error, ErrorCode, Project, Result};
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -17,6 +20,18 @@ pub struct Approval {
     pub tool: String,
     #[ts(type = "unknown")]
     pub input: Value,
+    /// The file that an `edit` or a `write` would change, with links followed.
+    pub target: Option<String>,
+    /// Why it needs a person even when the session asks for nothing else.
+    pub reason: Option<String>,
+}
+
+/// A call that has to wait for a person.
+pub struct ApprovalRequest<'a> {
+    pub tool: &'a str,
+    pub input: &'a Value,
+    pub target: Option<&'a Path>,
+    pub reason: Option<&'a str>,
 }
 
 rolecall_formats::keywords! {
@@ -57,9 +72,19 @@ impl Project {
 }
 
 impl ActiveTurn {
-    pub fn request_approval(&self, tool: &str, input: &Value) -> Result<Approval> {
-        let sql = "INSERT INTO session_approval (session_id, tool, input) VALUES (?1, ?2, ?3) RETURNING *";
-        let params = (self.session_id(), tool, input.to_string());
+    /// Secrets in the input are hidden. The target is not touched, since it is what the person decides on.
+    pub fn request_approval(&self, request: &ApprovalRequest) -> Result<Approval> {
+        let mut input = request.input.clone();
+        self.secrets().hide_in_json(&mut input);
+        let sql = "INSERT INTO session_approval (session_id, tool, input, target, reason)
+                   VALUES (?1, ?2, ?3, ?4, ?5) RETURNING *";
+        let params = (
+            self.session_id(),
+            request.tool,
+            input.to_string(),
+            request.target.map(path_text),
+            request.reason,
+        );
         self.project
             .library()
             .store()
@@ -82,5 +107,7 @@ fn read_approval(row: &Row) -> rusqlite::Result<Approval> {
         session_id: row.get("session_id")?,
         tool: row.get("tool")?,
         input: json(row, "input")?,
+        target: row.get("target")?,
+        reason: row.get("reason")?,
     })
 }

@@ -5,6 +5,7 @@ use rusqlite::Connection;
 
 use super::transcript::append;
 use super::{Event, Session};
+use crate::secrets::Secrets;
 use crate::{Error, ErrorCode, Project, Result};
 
 impl Project {
@@ -30,7 +31,7 @@ impl Project {
         })?;
         let report = Event::Report {
             from: reporter.id.clone(),
-            text: text.to_owned(),
+            text: Secrets::of(self).hide(text),
         };
         self.library()
             .store()

@@ -25,6 +25,16 @@ fn inside(project: &Project, session: &Session) -> Project {
         .unwrap()
 }
 
+fn request_approval(turn: &ActiveTurn) -> Approval {
+    let request = ApprovalRequest {
+        tool: "bash",
+        input: &"ls".into(),
+        target: None,
+        reason: None,
+    };
+    turn.request_approval(&request).unwrap()
+}
+
 #[test]
 fn the_database_refuses_to_change_a_snapshot_or_its_authority() {
     let Scratch { project, .. } = &Scratch::new();
@@ -108,7 +118,7 @@ fn a_process_inside_a_session_reaches_only_its_descendants() {
         );
     }
     let turn = bound.begin_turn(&own.id, "Work", None).unwrap();
-    let approval = turn.request_approval("bash", &"ls".into()).unwrap();
+    let approval = request_approval(&turn);
     assert_eq!(
         bound
             .decide(approval.id, Decision::Approved)
@@ -123,7 +133,7 @@ fn a_turn_has_one_holder_and_a_lost_one_reads_interrupted() {
     let Scratch { project, .. } = &Scratch::new();
     let id = create(project, None).unwrap().id;
     let turn = project.begin_turn(&id, "Work", None).unwrap();
-    let approval = turn.request_approval("bash", &"ls".into()).unwrap();
+    let approval = request_approval(&turn);
     assert_eq!(
         project.begin_turn(&id, "More", None).err().unwrap().code,
         ErrorCode::Conflict

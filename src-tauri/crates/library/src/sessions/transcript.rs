@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use ts_rs::TS;
 
 use super::{Decision, SessionStatus, StopReason, json};
+use crate::secrets::Secrets;
 use crate::{Project, Result, now};
 
 /// The inputs that best say what a call is about, the most telling first.
@@ -131,6 +132,25 @@ impl Event {
             input,
         }
     }
+
+    pub fn hide_secrets(&mut self, secrets: &Secrets) {
+        match self {
+            Self::Prompt { text, .. }
+            | Self::Text { text }
+            | Self::Thinking { text }
+            | Self::ToolResult { text, .. }
+            | Self::Report { text, .. }
+            | Self::Notice { text } => *text = secrets.hide(text),
+            Self::ToolCall { subject, input, .. } => {
+                *subject = secrets.hide(subject);
+                secrets.hide_in_json(input);
+            }
+            Self::Ended(Ending { error, .. }) => {
+                *error = error.as_deref().map(|error| secrets.hide(error));
+            }
+            Self::Decided { .. } | Self::Spawned { .. } | Self::Usage(_) => {}
+        }
+    }
 }
 
 impl AddAssign for Usage {
@@ -178,14 +198,25 @@ impl Project {
             |row| Ok(TranscriptEntry { number: row.get("number")?, at: row.get("at")?, event: json(row, "event")? }),
         )?;
         // Read second, so that a text finished in between shows late rather than twice.
-        let draft = self
-            .query("SELECT draft FROM session WHERE id = ?1", [&id], |row| {
-                row.get(0)
-            })?
-            .pop()
-            .flatten();
+        let draft = self.library().store().read(|db| read_draft(db, &id))?;
         Ok(Transcript { entries, draft })
     }
+}
+
+pub(super) fn read_draft(db: &Connection, session_id: &str) -> Result<Option<String>> {
+    let sql =
+        "SELECT group_concat(text, '' ORDER BY number) FROM session_draft WHERE session_id = ?1";
+    Ok(db
+        .prepare_cached(sql)?
+        .query_row([session_id], |row| row.get(0))?)
+}
+
+pub(super) fn clear_draft(db: &Connection, session_id: &str) -> Result<()> {
+    db.execute(
+        "DELETE FROM session_draft WHERE session_id = ?1",
+        [session_id],
+    )?;
+    Ok(())
 }
 
 pub(super) fn append(db: &Connection, session_id: &str, event: &Event) -> Result<()> {

@@ -3,21 +3,25 @@
 use std::path::PathBuf;
 
 use rolecall_formats::definition::Capability;
-use rusqlite::{Connection, OptionalExtension};
+use rusqlite::Connection;
 use serde_json::json;
 
-use super::transcript::append;
+use super::transcript::{append, clear_draft, read_draft};
 use super::{Ending, Event, FileLock, Session, SessionStatus, Usage, lineage};
+use crate::secrets::Secrets;
 use crate::{Error, ErrorCode, Project, Result, now};
 
 /// Enough of the first prompt to tell sessions apart in a list.
 const TITLE_CHARACTERS: usize = 120;
 
 /// The sole right to run a session. Dropped unfinished, it leaves the session `interrupted`.
+///
+/// It hides secrets in all that it stores.
 pub struct ActiveTurn {
     pub(super) project: Project,
     id: String,
     usage: Usage,
+    secrets: Secrets,
     _lock: FileLock,
 }
 
@@ -40,6 +44,8 @@ impl Project {
         let from = from
             .map(str::to_owned)
             .or_else(|| self.environment().bound_session());
+        let secrets = Secrets::of(self);
+        let text = secrets.hide(text);
         let title: String = text
             .trim()
             .lines()
@@ -56,12 +62,13 @@ impl Project {
                  WHERE id = ?1",
                 (&id, title, now()),
             )?;
-            append(db, &id, &Event::Prompt { text: text.to_owned(), from })
+            append(db, &id, &Event::Prompt { text, from })
         })?;
         Ok(ActiveTurn {
             project: self.clone(),
             usage: self.find_session(&id)?.usage,
             id,
+            secrets,
             _lock: lock,
         })
     }
@@ -113,31 +120,40 @@ impl ActiveTurn {
         &self.id
     }
 
-    pub fn record(&mut self, event: &Event) -> Result<()> {
-        if let Event::Usage(more) = event {
-            self.usage += *more;
-        }
-        self.project.write_progress(|db| {
-            match event {
-                Event::Text { text } => db.execute(
-                    "UPDATE session SET output = ?2, draft = NULL WHERE id = ?1",
-                    (&self.id, text),
-                )?,
-                Event::Usage(_) => db.execute(
-                    "UPDATE session SET usage = ?2 WHERE id = ?1",
-                    (&self.id, json!(self.usage)),
-                )?,
-                _ => 0,
-            };
-            append(db, &self.id, event)
-        })
+    pub fn secrets(&self) -> &Secrets {
+        &self.secrets
     }
 
-    /// Stores the text that is still streaming.
-    pub fn save_draft(&self, text: &str) -> Result<()> {
-        let sql = "UPDATE session SET draft = ?2 WHERE id = ?1";
+    /// Returns the event as it was stored.
+    pub fn record(&mut self, mut event: Event) -> Result<Event> {
+        event.hide_secrets(&self.secrets);
+        if let Event::Usage(more) = event {
+            self.usage += more;
+        }
+        self.project.write_progress(|db| {
+            match &event {
+                Event::Text { text } => {
+                    clear_draft(db, &self.id)?;
+                    let sql = "UPDATE session SET output = ?2 WHERE id = ?1";
+                    db.execute(sql, (&self.id, text))?;
+                }
+                Event::Usage(_) => {
+                    let sql = "UPDATE session SET usage = ?2 WHERE id = ?1";
+                    db.execute(sql, (&self.id, json!(self.usage)))?;
+                }
+                _ => {}
+            }
+            append(db, &self.id, &event)
+        })?;
+        Ok(event)
+    }
+
+    /// Stores more of the text that is still streaming. A secret can span pieces, so `piece` must come from a
+    /// [`StreamFilter`](crate::secrets::StreamFilter).
+    pub fn extend_draft(&self, piece: &str) -> Result<()> {
+        let sql = "INSERT INTO session_draft (session_id, text) VALUES (?1, ?2)";
         self.project
-            .write_progress(|db| Ok(db.execute(sql, (&self.id, text))?))
+            .write_progress(|db| Ok(db.execute(sql, (&self.id, piece))?))
             .map(drop)
     }
 
@@ -147,9 +163,10 @@ impl ActiveTurn {
     }
 
     /// Unless the turn completed, descendants that other processes run are asked to stop too.
-    pub fn finish(self, ending: &Ending) -> Result<Session> {
+    pub fn finish(self, mut ending: Ending) -> Result<Session> {
+        ending.error = ending.error.map(|error| self.secrets.hide(&error));
         self.project.library().store().write(|db| {
-            close(db, &self.id, ending)?;
+            close(db, &self.id, &ending)?;
             if ending.status == SessionStatus::Completed {
                 Ok(())
             } else {
@@ -168,17 +185,24 @@ pub(super) fn busy(id: &str) -> Error {
 
 /// Ends the turn of a session, if it is `running`. Text that was still streaming is kept.
 fn close(db: &Connection, id: &str, ending: &Ending) -> Result<()> {
-    let sql = "SELECT draft FROM session WHERE id = ?1 AND status = 'running'";
-    let Some(draft) = db.query_row(sql, [id], |row| row.get(0)).optional()? else {
-        return Ok(());
-    };
-    if let Some(text) = draft {
-        append(db, id, &Event::Text { text })?;
-    }
-    db.execute(
-        "UPDATE session SET status = ?2, stop_reason = ?3, error = ?4, updated_at = ?5, draft = NULL WHERE id = ?1",
-        (id, ending.status.as_str(), ending.stop_reason.map(|reason| reason.as_str()), &ending.error, now()),
+    let closed = db.execute(
+        "UPDATE session SET status = ?2, stop_reason = ?3, error = ?4, updated_at = ?5
+         WHERE id = ?1 AND status = 'running'",
+        (
+            id,
+            ending.status.as_str(),
+            ending.stop_reason.map(|reason| reason.as_str()),
+            &ending.error,
+            now(),
+        ),
     )?;
+    if closed == 0 {
+        return Ok(());
+    }
+    if let Some(text) = read_draft(db, id)? {
+        append(db, id, &Event::Text { text })?;
+        clear_draft(db, id)?;
+    }
     db.execute("DELETE FROM session_approval WHERE session_id = ?1", [id])?;
     append(db, id, &Event::Ended(ending.clone()))
 }

@@ -1,9 +1,8 @@
 //! Settings: a project's own values over app-wide ones, kept where no cloned repository can raise them.
 
 mod key;
-mod trust;
+mod stored;
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 
 pub use key::{SettingKey, SettingKind, split_list};
@@ -13,7 +12,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use crate::database::Parsed;
+use self::stored::Stored;
+use crate::mcp_servers::McpServer;
 use crate::{Error, ErrorCode, Project, Result};
 
 /// The values in force for one project.
@@ -27,6 +27,15 @@ pub struct Settings {
     pub extra_models: Vec<String>,
     pub max_parallel: usize,
     pub trusted: bool,
+    #[serde(skip)]
+    trusted_servers: Vec<String>,
+}
+
+impl Settings {
+    /// Whether `server` may be started: it is the user's own, or it is as it was when the project was trusted.
+    pub fn trusts(&self, server: &McpServer) -> bool {
+        !server.from_project || self.trusted_servers.contains(&server.digest())
+    }
 }
 
 /// One value, and where it came from.
@@ -57,24 +66,28 @@ rolecall_formats::keywords! {
 
 impl Project {
     pub fn settings(&self) -> Result<Settings> {
-        let values = self
-            .list_settings(SettingLevel::Project)?
-            .into_iter()
-            .map(|it| (it.key.as_str(), it.value));
-        Ok(serde_json::from_value(values.collect())?)
+        let stored = stored::read(self, SettingLevel::Project)?;
+        let values = SettingKey::ALL
+            .iter()
+            .map(|&key| (key.as_str(), describe(key, &stored).value));
+        let settings = serde_json::from_value(values.collect())?;
+        Ok(Settings {
+            trusted_servers: stored.trusted_servers,
+            ..settings
+        })
     }
 
     /// Every setting as it is seen from `level`. The global level ignores this project's values.
     pub fn list_settings(&self, level: SettingLevel) -> Result<Vec<Setting>> {
-        let stored = self.stored_settings(level)?;
+        let stored = stored::read(self, level)?;
         Ok(SettingKey::ALL
             .iter()
-            .map(|&key| self.describe(key, stored.get(&key)))
+            .map(|&key| describe(key, &stored))
             .collect())
     }
 
     pub fn setting(&self, key: SettingKey, level: SettingLevel) -> Result<Setting> {
-        Ok(self.describe(key, self.stored_settings(level)?.get(&key)))
+        Ok(describe(key, &stored::read(self, level)?))
     }
 
     /// Stores `typed`, which is a value as a person writes it, or with `None` goes back to inheriting.
@@ -85,73 +98,34 @@ impl Project {
         level: SettingLevel,
     ) -> Result<Setting> {
         self.environment().require_person("change a setting")?;
-        let mut value = typed.map(|typed| key.parse(typed)).transpose()?;
-        if key == SettingKey::Trusted && value == Some(true.into()) {
-            if level == SettingLevel::Global {
-                return Err(Error::new(
-                    ErrorCode::Usage,
-                    "trust is given to one project at a time",
-                )
-                .with_hint("set it without --global, in the project that you trust"));
-            }
-            value = Some(trust::identity(self.repository())?.into());
+        let value = typed.map(|typed| key.parse(typed)).transpose()?;
+        let grants_trust = value
+            .as_ref()
+            .is_some_and(|value| stored::grants_trust(key, value));
+        if grants_trust && level == SettingLevel::Global {
+            return Err(
+                Error::new(ErrorCode::Usage, "trust is given to one project at a time")
+                    .with_hint("set it without --global, in the project that you trust"),
+            );
         }
-        let (owner, key_text) = (self.owner(level), key.as_str());
-        self.library().store().write(|db| {
-            db.execute(
-                "DELETE FROM setting WHERE project_id IS ? AND key = ?",
-                (owner, key_text),
-            )?;
-            if let Some(value) = value {
-                db.execute(
-                    "INSERT INTO setting (project_id, key, value) VALUES (?, ?, ?)",
-                    (owner, key_text, value.to_string()),
-                )?;
-            }
+        self.library().store().write(|_| {
+            stored::write(self, level, key, value)?;
             self.setting(key, level)
         })
     }
+}
 
-    fn stored_settings(
-        &self,
-        level: SettingLevel,
-    ) -> Result<HashMap<SettingKey, (Value, SettingSource)>> {
-        // A project's values come last, and so replace the app-wide ones.
-        let sql = "SELECT key, value, project_id IS NULL FROM setting
-                   WHERE project_id IS NULL OR project_id = ? ORDER BY project_id";
-        self.library().store().read(|db| {
-            let mut select = db.prepare_cached(sql)?;
-            let stored = select.query_map([self.owner(level)], |row| {
-                let source = if row.get(2)? {
-                    SettingSource::Global
-                } else {
-                    SettingSource::Project
-                };
-                Ok((row.get::<_, Parsed<_>>(0)?.0, (row.get(1)?, source)))
-            })?;
-            Ok(stored.collect::<Result<_, _>>()?)
-        })
-    }
-
-    fn describe(&self, key: SettingKey, stored: Option<&(Value, SettingSource)>) -> Setting {
-        let (mut value, source) = stored
-            .cloned()
-            .unwrap_or_else(|| (key.default_value(), SettingSource::Default));
-        if let (SettingKey::Trusted, Value::String(trusted_folder)) = (key, &value) {
-            value = trust::identity(self.repository())
-                .is_ok_and(|present| present == *trusted_folder)
-                .into();
-        }
-        Setting {
-            key,
-            value,
-            source,
-            description: key.description(),
-            kind: key.kind(),
-        }
-    }
-
-    fn owner(&self, level: SettingLevel) -> Option<i64> {
-        (level == SettingLevel::Project).then(|| self.id())
+fn describe(key: SettingKey, stored: &Stored) -> Setting {
+    let (value, source) = stored
+        .values
+        .get(&key)
+        .cloned()
+        .unwrap_or_else(|| (key.default_value(), SettingSource::Default));
+    Setting {
+        key,
+        value,
+        source,
+        description: key.description(),
+        kind: key.kind(),
     }
 }

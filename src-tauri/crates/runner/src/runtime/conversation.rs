@@ -1,7 +1,6 @@
 //! A running runtime: its process, spoken to through its protocol.
 
 use std::collections::VecDeque;
-use std::ffi::OsStr;
 use std::time::Duration;
 
 use rolecall_formats::authority::Runtime;
@@ -9,10 +8,8 @@ use rolecall_library::sessions::Event;
 use rolecall_library::{Environment, Error, Result};
 use serde_json::Value;
 use tempfile::TempDir;
-use tokio::process::Command;
 
 use super::process::{Exit, Process};
-use super::secrets::Secrets;
 use super::{Answer, Installed, Launch, Protocol, Signal, claude_code, install, pi};
 
 /// How long a runtime gets to acknowledge an abort, which lets it save a conversation that can be resumed.
@@ -21,7 +18,6 @@ const ABORT_GRACE: Duration = Duration::from_secs(2);
 pub struct Conversation {
     process: Process,
     protocol: Box<dyn Protocol>,
-    secrets: Secrets,
     signals: VecDeque<Signal>,
     working: bool,
     /// Holds the launch's files, MCP servers' secrets among them, for as long as the process lives.
@@ -53,14 +49,12 @@ impl Conversation {
                 environment,
             )?),
         };
-        let secrets = secrets_of(&command, launch, environment);
         let process = Process::spawn(command, files.path())
             .map_err(|error| Error::io("start", &installed.path, &error))?;
         process.send(protocol.greeting());
         Ok(Self {
             process,
             protocol,
-            secrets,
             signals: VecDeque::new(),
             working: false,
             _files: files,
@@ -109,29 +103,17 @@ impl Conversation {
             .lines()
             .filter(|line| !line.contains(pi::ROUTINE_WARNING));
         exit.stderr = Vec::from_iter(telling).join("\n");
-        self.secrets.hide(&mut exit.stderr);
         (events, exit)
     }
 
-    /// Queues a signal for the caller, with no secret in what will be stored or shown.
-    fn receive(&mut self, mut signal: Signal) {
+    /// Sends a message that is for the runtime, and queues any other signal for the caller.
+    fn receive(&mut self, signal: Signal) {
         self.working &= !matches!(signal, Signal::Settled(_));
-        match &mut signal {
-            Signal::Send(message) => return self.process.send(message.take()),
-            Signal::SendSoon(message) => return self.process.send_soon(message.take()),
-            Signal::Delta(piece) => self.secrets.hide_in_stream(piece),
-            Signal::Event(event) => {
-                if let Event::Text { .. } = event {
-                    self.signals
-                        .extend(self.secrets.end_stream().map(Signal::Delta));
-                }
-                self.secrets.hide_in_event(event);
-            }
-            Signal::Permission(question) => self.secrets.hide_in_json(&mut question.input),
-            Signal::Settled(Err(reason)) | Signal::Unable(reason) => self.secrets.hide(reason),
-            _ => {}
+        match signal {
+            Signal::Send(message) => self.process.send(message),
+            Signal::SendSoon(message) => self.process.send_soon(message),
+            signal => self.signals.push_back(signal),
         }
-        self.signals.push_back(signal);
     }
 
     async fn wind_down(&mut self, events: &mut Vec<Event>) {
@@ -146,23 +128,4 @@ impl Conversation {
             }
         }
     }
-}
-
-/// Those in the variables that `command` inherits or is given, and in its servers' variables and headers.
-fn secrets_of(command: &Command, launch: &Launch, environment: &Environment) -> Secrets {
-    let text = |text: &OsStr| text.to_string_lossy().into_owned();
-    let inherited = environment
-        .variables
-        .iter()
-        .map(|(name, value)| (text(name), text(value)));
-    let given = command
-        .as_std()
-        .get_envs()
-        .filter_map(|(name, value)| Some((text(name), text(value?))));
-    let of_servers = (launch.mcp_servers.iter())
-        .flat_map(|server| ["env", "headers"].map(|key| server.config[key].as_object()))
-        .flatten()
-        .flatten()
-        .filter_map(|(name, value)| Some((name.clone(), value.as_str()?.to_owned())));
-    Secrets::among(inherited.chain(given).chain(of_servers))
 }

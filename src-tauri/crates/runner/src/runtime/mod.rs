@@ -8,7 +8,6 @@ mod conversation;
 mod install;
 mod pi;
 mod process;
-mod secrets;
 mod sweep;
 
 use std::path::{Path, PathBuf};

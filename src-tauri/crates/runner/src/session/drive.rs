@@ -5,19 +5,19 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use rolecall_library::sessions::{
-    ActiveTurn, Decision, Ending, Event, Session, SessionStatus, StopReason,
+    ActiveTurn, ApprovalRequest, Decision, Ending, Event, Session, SessionStatus, StopReason,
 };
 use rolecall_library::{Error, Project, Result};
 use serde_json::Value;
 use tokio::task::JoinSet;
 use tokio::time::{MissedTickBehavior, interval, sleep};
 
+use super::Turn;
 use super::gate::{Gate, Verdict};
 use super::prepare::prepare;
 use super::provider_error::in_words;
 use super::recorder::Recorder;
 use super::workers::Workers;
-use super::{Turn, Update};
 use crate::blocking;
 use crate::runtime::{Answer, Conversation, Exit, Installed, Question, Signal};
 use crate::tools::{AgentTool, explain};
@@ -58,10 +58,10 @@ async fn converse(
     workers: &Arc<Workers>,
     recorder: &mut Recorder,
 ) -> Result<Ending> {
-    recorder.tell(Update::Event(&Event::Prompt {
+    recorder.show(Event::Prompt {
         text: turn.text.clone(),
         from: turn.from.clone(),
-    }));
+    });
     let inputs = (
         project.clone(),
         session.clone(),
@@ -214,8 +214,13 @@ impl Driver<'_> {
                 .answer(&question.ticket, Ok(String::new())),
             Verdict::Refuse(reason) => self.conversation.answer(&question.ticket, Err(reason)),
             Verdict::Ask if self.turn.attended => {
-                self.waiting
-                    .push((self.recorder.request_approval(&question)?.id, question));
+                let approval = self.recorder.request_approval(&ApprovalRequest {
+                    tool: &question.tool,
+                    input: &question.input,
+                    target: None,
+                    reason: None,
+                })?;
+                self.waiting.push((approval.id, question));
             }
             // The call stays unanswered, since a denial would let the model carry on. Ending the turn drops it.
             Verdict::Ask => {

@@ -1,17 +1,19 @@
-//! Stores what happens in a turn as it happens, and tells the observer.
+//! Stores what happens in a turn as it happens, and shows it to the observer as it was stored: without secrets.
 
 use rolecall_library::Result;
-use rolecall_library::sessions::{ActiveTurn, Approval, Ending, Event, Session, Usage};
+use rolecall_library::secrets::StreamFilter;
+use rolecall_library::sessions::{
+    ActiveTurn, Approval, ApprovalRequest, Ending, Event, Session, Usage,
+};
 
 use super::{Observer, Update};
-use crate::runtime::Question;
 
 pub struct Recorder {
     pub active: ActiveTurn,
     observer: Option<Observer>,
-    /// The text now streaming, and how much of it is stored.
-    draft: String,
-    stored: usize,
+    filter: StreamFilter,
+    /// The part of the streaming text that has been shown and not yet stored.
+    unsaved: String,
 }
 
 impl Recorder {
@@ -19,54 +21,76 @@ impl Recorder {
         Self {
             active,
             observer,
-            draft: String::new(),
-            stored: 0,
+            filter: StreamFilter::default(),
+            unsaved: String::new(),
         }
+    }
+
+    /// Shows an event that is stored already.
+    pub fn show(&self, mut event: Event) {
+        event.hide_secrets(self.active.secrets());
+        self.notify(Update::Event(&event));
     }
 
     pub fn record(&mut self, event: Event) -> Result<()> {
         match &event {
             Event::Usage(usage) if *usage == Usage::default() => return Ok(()),
-            Event::Text { .. } => (self.draft, self.stored) = (String::new(), 0),
+            Event::Text { .. } => {
+                self.end_stream();
+                self.unsaved.clear();
+            }
             _ => {}
         }
-        self.active.record(&event)?;
-        self.tell(Update::Event(&event));
+        let stored = self.active.record(event)?;
+        self.notify(Update::Event(&stored));
         Ok(())
     }
 
     pub fn stream(&mut self, delta: &str) {
-        self.draft.push_str(delta);
-        self.tell(Update::Delta(delta));
+        let shown = self.filter.push(self.active.secrets(), delta);
+        self.extend_draft(&shown);
     }
 
     /// Called a few times a second, which spares the database a write for each token.
     pub fn save_draft(&mut self) -> Result<()> {
-        if self.stored < self.draft.len() {
-            self.active.save_draft(&self.draft)?;
-            self.stored = self.draft.len();
+        if !self.unsaved.is_empty() {
+            self.active.extend_draft(&self.unsaved)?;
+            self.unsaved.clear();
         }
         Ok(())
     }
 
-    pub fn request_approval(&self, question: &Question) -> Result<Approval> {
-        let approval = self
-            .active
-            .request_approval(&question.tool, &question.input)?;
-        self.tell(Update::Approval(&approval));
+    pub fn request_approval(&self, request: &ApprovalRequest) -> Result<Approval> {
+        let approval = self.active.request_approval(request)?;
+        self.notify(Update::Approval(&approval));
         Ok(approval)
     }
 
     pub fn finish(mut self, ending: Ending) -> Result<Session> {
+        self.end_stream();
         self.save_draft()?;
-        let session = self.active.finish(&ending)?;
+        let mut ended = Event::Ended(ending.clone());
+        ended.hide_secrets(self.active.secrets());
+        let session = self.active.finish(ending)?;
         if let Some(observer) = &self.observer {
-            observer(&session.id, Update::Event(&Event::Ended(ending)));
+            observer(&session.id, Update::Event(&ended));
         }
         Ok(session)
     }
 
-    pub fn tell(&self, update: Update) {
+    fn end_stream(&mut self) {
+        let rest = self.filter.finish(self.active.secrets());
+        self.extend_draft(&rest);
+    }
+
+    fn extend_draft(&mut self, piece: &str) {
+        if !piece.is_empty() {
+            self.unsaved.push_str(piece);
+            self.notify(Update::Delta(piece));
+        }
+    }
+
+    fn notify(&self, update: Update) {
         if let Some(observer) = &self.observer {
             observer(self.active.session_id(), update);
         }

@@ -174,6 +174,12 @@ pub fn approval(page: &mut Page, approval: &Approval) {
         approval.tool
     );
     page.line(Line::styled(WARNING, request));
+    if let Some(target) = &approval.target {
+        page.line(Line::styled(STRONG, format!("  It changes {target}")));
+    }
+    if let Some(reason) = &approval.reason {
+        page.line(Line::styled(WARNING, format!("  {reason}")));
+    }
     input(page, &approval.input, "  ");
 }
 

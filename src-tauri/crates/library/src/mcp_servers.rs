@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use rolecall_formats::digest;
 use serde_json::Value;
 
-use super::{Loaded, read_json};
 use crate::Project;
+use crate::disk::read_json;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct McpServer {
@@ -15,14 +15,21 @@ pub struct McpServer {
     /// OpenWaggle's stable identifier, once it has seen the server.
     pub instance_id: Option<String>,
     pub source_path: PathBuf,
-    /// Such a server is started only in a trusted project.
+    /// Such a server is started only in the form in which it was trusted.
     pub from_project: bool,
     /// As written. It may hold secrets.
     pub config: Value,
 }
 
+impl McpServer {
+    /// Tells it from another server that is later configured under its name.
+    pub fn digest(&self) -> String {
+        digest::of_bytes(format!("{}\0{}", self.name, self.config))
+    }
+}
+
 /// The user's file, then the project's. A later file replaces an earlier one's server of the same name.
-pub(super) fn files(project: &Project) -> [PathBuf; 3] {
+pub(crate) fn files(project: &Project) -> [PathBuf; 3] {
     [
         project
             .environment()
@@ -35,14 +42,15 @@ pub(super) fn files(project: &Project) -> [PathBuf; 3] {
 }
 
 /// Where OpenWaggle keeps the servers' instance IDs.
-pub(super) fn state_file(project: &Project) -> PathBuf {
+pub(crate) fn state_file(project: &Project) -> PathBuf {
     project
         .environment()
         .home
         .join(".openwaggle/mcp/state.json")
 }
 
-pub(super) fn load(project: &Project) -> Loaded<McpServer> {
+/// The servers by name, and why any file could not be read.
+pub(crate) fn load(project: &Project) -> (BTreeMap<String, McpServer>, Vec<String>) {
     let files = files(project);
     let users = files[0].clone();
     let (mut servers, mut failures) = (BTreeMap::new(), Vec::new());
@@ -68,5 +76,5 @@ pub(super) fn load(project: &Project) -> Loaded<McpServer> {
             servers.insert(name.clone(), server);
         }
     }
-    Loaded::new(servers, failures)
+    (servers, failures)
 }

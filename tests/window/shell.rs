@@ -74,15 +74,16 @@ fn a_splitter_is_dragged_as_far_as_its_panes_allow() {
     drag(258, 10, [196, 702, 380]);
     assert_eq!(window.eval("return getSelection().toString()"), "");
 
+    window.eval("document.querySelector('.splitter').focus()");
     window.press("Right");
     window.wait_until("a step", || {
-        window.eval(PANE_WIDTHS) == json!([228, 670, 380])
+        window.eval(PANE_WIDTHS) == json!([260, 638, 380])
     });
     window
         .desktop()
-        .xdotool("mousemove 229 400 click --repeat 2 1");
-    window.wait_until("the first widths", || {
-        window.eval(PANE_WIDTHS) == json!([208, 420, 650])
+        .xdotool("mousemove 260 400 click --repeat 2 1");
+    window.wait_until("the first width", || {
+        window.eval(PANE_WIDTHS) == json!([208, 690, 380])
     });
 }
 

@@ -5,11 +5,10 @@ use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use process_wrap::std::{ChildWrapper, CommandWrap, ProcessGroup};
+use process_wrap::std::{ChildWrapper, CommandWrap};
 
 use crate::Sandbox;
 
-const SIGTERM: i32 = 15;
 const BUS: &str = "DBUS_SESSION_BUS_ADDRESS";
 
 pub struct Desktop {
@@ -100,9 +99,12 @@ pub struct Process(Box<dyn ChildWrapper>);
 impl Process {
     pub fn spawn(command: Command) -> Self {
         let program = command.get_program().to_owned();
-        let child = CommandWrap::from(command)
-            .wrap(ProcessGroup::leader())
-            .spawn();
+        let mut command = CommandWrap::from(command);
+        #[cfg(unix)]
+        command.wrap(process_wrap::std::ProcessGroup::leader());
+        #[cfg(windows)]
+        command.wrap(process_wrap::std::JobObject);
+        let child = command.spawn();
         Self(child.unwrap_or_else(|error| panic!("cannot start {}: {error}", program.display())))
     }
 
@@ -127,8 +129,14 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        // Either fails only when the program has already ended.
+        #[cfg(unix)]
+        const SIGTERM: i32 = 15;
+
+        // These fail only when the program has already ended.
+        #[cfg(unix)]
         let _ = self.0.signal(SIGTERM);
+        #[cfg(windows)]
+        let _ = self.0.start_kill();
         let _ = self.0.wait();
     }
 }

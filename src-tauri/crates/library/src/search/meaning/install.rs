@@ -128,7 +128,7 @@ fn client() -> Agent {
 }
 
 fn save(folder: &Path, path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let mut builder = tempfile::Builder::new();
+    let builder = &mut tempfile::Builder::new();
     // The model is public, and a folder that the user chose may serve other accounts too.
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o644));

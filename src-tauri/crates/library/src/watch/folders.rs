@@ -13,6 +13,14 @@ use super::Signal;
 use crate::discovery::{self, Layout};
 use crate::{Project, catalog};
 
+/// macOS allows a process about 21 watches, and each can cover a whole tree at no extra cost. On Linux a
+/// recursive watch would take one for every folder below it, `node_modules` included.
+const MODE: RecursiveMode = if cfg!(target_os = "macos") {
+    RecursiveMode::Recursive
+} else {
+    RecursiveMode::NonRecursive
+};
+
 pub(super) struct Folders {
     project: Project,
     /// `None` when the system has no watcher to give.
@@ -55,7 +63,7 @@ impl Folders {
 
     /// Moves the watches to the folders that exist now. Returns whether all of them are watched.
     pub fn follow(&mut self, touched: &[PathBuf]) -> bool {
-        let (wanted, interest) = survey(&self.project);
+        let (wanted, interest) = survey(&self.project, MODE);
         *self.interest.lock() = interest;
         let Some(watcher) = &mut self.watcher else {
             return false;
@@ -72,8 +80,7 @@ impl Folders {
         }
         wanted.into_iter().all(|folder| {
             self.watched.contains(&folder)
-                || (watcher.watch(&folder, RecursiveMode::NonRecursive).is_ok()
-                    && self.watched.insert(folder))
+                || (watcher.watch(&folder, MODE).is_ok() && self.watched.insert(folder))
         })
     }
 }
@@ -92,7 +99,8 @@ impl Interest {
     }
 }
 
-fn survey(project: &Project) -> (HashSet<PathBuf>, Interest) {
+/// The folders to watch in `mode`, and the paths in them that matter.
+fn survey(project: &Project, mode: RecursiveMode) -> (HashSet<PathBuf>, Interest) {
     let mut targets = HashSet::from([project.workflows_folder()]);
     targets.insert(project.lock_file(Scope::Project));
     for input in catalog::inputs(project) {
@@ -131,10 +139,51 @@ fn survey(project: &Project) -> (HashSet<PathBuf>, Interest) {
                 .map(Path::to_owned),
         );
     }
+    if mode == RecursiveMode::Recursive {
+        folders = outermost(&folders);
+        // The project may be on a volume of its own, which a watch further up does not cross into.
+        folders.insert(project.root().to_owned());
+    }
     let ancestors = targets
         .iter()
         .flat_map(|target| target.ancestors())
         .map(Path::to_owned)
         .collect();
     (folders, Interest { targets, ancestors })
+}
+
+fn outermost(folders: &HashSet<PathBuf>) -> HashSet<PathBuf> {
+    let is_inside_another =
+        |folder: &PathBuf| folder.ancestors().skip(1).any(|up| folders.contains(up));
+    folders
+        .iter()
+        .filter(|folder| !is_inside_another(folder))
+        .cloned()
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{Scratch, agent};
+
+    #[test]
+    fn a_few_recursive_watches_cover_any_number_of_folders() {
+        let scratch = Scratch::new();
+        for number in 0..30 {
+            let path = format!(".claude/agents/team-{number}/a.md");
+            scratch.write(&path, &agent("a", "Any"));
+            scratch.write(&format!("~/{path}"), &agent("a", "Any"));
+        }
+        let (each_folder, _) = survey(&scratch.project, RecursiveMode::NonRecursive);
+        let (trees, _) = survey(&scratch.project, RecursiveMode::Recursive);
+
+        assert!(each_folder.len() > 60 && trees.len() <= 3, "{trees:?}");
+        for folder in each_folder {
+            assert!(
+                trees.iter().any(|tree| folder.starts_with(tree)),
+                "{folder:?}"
+            );
+        }
+    }
 }

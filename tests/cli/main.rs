@@ -5,6 +5,7 @@ mod authoring;
 mod convert;
 mod discovery;
 mod envelope;
+mod identity;
 mod meaning;
 mod real_files;
 mod replaced_project;

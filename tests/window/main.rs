@@ -7,6 +7,7 @@ mod corpus;
 mod destructive;
 mod editor;
 mod folders;
+mod identity;
 mod library;
 mod meaning;
 mod sessions;

@@ -5,8 +5,11 @@ use std::path::PathBuf;
 use rolecall_formats::format::Scope;
 use rolecall_formats::template::Template;
 use rolecall_library::Result;
-use rolecall_library::authoring::{Deletions, FixReport, NewAgent, WritableScope, Written};
-use rolecall_library::history::{Version, VersionChange};
+use rolecall_library::authoring::{
+    Deletions, FixReport, History, NewAgent, VersionChange, WritableScope, Written,
+};
+use rolecall_library::history::Version;
+use rolecall_library::identity::FileId;
 use rolecall_library::validate::{DescriptionCost, FileProblems, ProblemCounts};
 use serde::Serialize;
 use ts_rs::TS;
@@ -49,35 +52,29 @@ commands!(
         app.project(&project)?.delete_files(&paths)
     }
 
-    fn history(app: &App, project: PathBuf, name: String) -> Result<Vec<Version>> {
-        app.project(&project)?.history(&name)
+    fn history(app: &App, project: PathBuf, path: String) -> Result<Vec<Version>> {
+        History::new(&app.project(&project)?).of_listed(&path)
     }
 
     fn deleted_versions(app: &App, project: PathBuf) -> Result<Vec<Version>> {
-        app.project(&project)?.deleted_versions()
+        History::new(&app.project(&project)?).of_deleted_files()
     }
 
     fn compare_version(
         app: &App,
         project: PathBuf,
-        name: String,
+        file: FileId,
         version: u32,
     ) -> Result<VersionChange> {
-        app.project(&project)?.compare_version(&name, version)
+        History::new(&app.project(&project)?).compare(file, version)
     }
 
-    /// Tries every one before reporting the first failure.
-    fn restore_versions(
-        app: &App,
-        project: PathBuf,
-        versions: Vec<Version>,
-    ) -> Result<Vec<Written>> {
-        let project = app.project(&project)?;
-        let outcomes: Vec<_> = versions
-            .iter()
-            .map(|it| project.restore(&it.name, it.version))
-            .collect();
-        outcomes.into_iter().collect()
+    fn restore_version(app: &App, project: PathBuf, file: FileId, version: u32) -> Result<Written> {
+        History::new(&app.project(&project)?).restore(file, version)
+    }
+
+    fn undo_deletions(app: &App, project: PathBuf, deleted: Vec<Version>) -> Result<Vec<Written>> {
+        History::new(&app.project(&project)?).undo_deletions(&deleted)
     }
 
     fn problems(app: &App, project: PathBuf) -> Result<Vec<FileProblems>> {

@@ -2,25 +2,24 @@
 
 use std::path::PathBuf;
 
-use rolecall_library::editor::{self, Completions, Document, Lint, TextEdit, UnsavedText};
+use rolecall_library::editor::{self, Completions, Document, Drafts, Lint, TextEdit, UnsavedText};
+use rolecall_library::identity::FileId;
 use rolecall_library::{Error, ErrorCode, Result};
 
 use crate::app::App;
 
 commands!(
-    fn open_document(app: &App, project: PathBuf, path: String) -> Result<Document> {
-        app.project(&project)?.open_document(&path)
-    }
-
-    fn save_document(
+    fn open_document(
         app: &App,
         project: PathBuf,
         path: String,
-        text: String,
-        expected_digest: Option<String>,
-    ) -> Result<()> {
-        app.project(&project)?
-            .save_document(&path, &text, expected_digest.as_deref())
+        file: Option<FileId>,
+    ) -> Result<Document> {
+        app.project(&project)?.open_document(&path, file)
+    }
+
+    fn save_document(app: &App, project: PathBuf, draft: UnsavedText) -> Result<()> {
+        app.project(&project)?.save_document(&draft)
     }
 
     fn lint_document(app: &App, project: PathBuf, path: String, text: String) -> Result<Lint> {
@@ -57,19 +56,19 @@ commands!(
     }
 
     fn drafts(app: &App, project: PathBuf) -> Result<Vec<UnsavedText>> {
-        Ok(app.project(&project)?.drafts())
+        Drafts::new(&app.project(&project)?).list()
     }
 
-    fn keep_draft(app: &App, draft: UnsavedText) -> Result<()> {
-        app.library.keep_draft(&draft)
+    fn keep_draft(app: &App, project: PathBuf, draft: UnsavedText) -> Result<()> {
+        Drafts::new(&app.project(&project)?).keep(&draft)
     }
 
-    fn forget_draft(app: &App, path: String) -> Result<()> {
-        app.library.forget_draft(&path)
+    fn forget_draft(app: &App, project: PathBuf, draft: UnsavedText) -> Result<()> {
+        Drafts::new(&app.project(&project)?).forget(&draft)
     }
 
-    fn discard_draft(app: &App, project: PathBuf, path: String) -> Result<()> {
-        app.project(&project)?.discard_draft(&path)
+    fn discard_draft(app: &App, project: PathBuf, draft: UnsavedText) -> Result<()> {
+        Drafts::new(&app.project(&project)?).discard(&draft)
     }
 
     fn open_externally(app: &App, project: PathBuf, path: String) -> Result<()> {

@@ -81,7 +81,7 @@ fn a_file_that_is_not_ours_as_we_left_it_is_a_conflict() {
 
     append(&sandbox, EXPORTED, "An edit.\n");
     check(&sandbox, "", 1, &["scout gemini-cli conflict"]);
-    sandbox.ok(&["agents", "restore", "scout", "--version", "1"]);
+    sandbox.ok(&["agents", "restore", "gemini-cli:scout", "--version", "1"]);
     assert_eq!(sandbox.read(EXPORTED), theirs);
 }
 

@@ -1,4 +1,4 @@
-//! Folders: labels on names, kept in the database. No file moves.
+//! Folders: labels on files, kept in the database. No file moves.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -6,7 +6,7 @@ use rolecall_formats::yaml::MAX_DEPTH;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::rows::Row;
+use crate::rows::{LabelWriter, Row, Tracking};
 use crate::{Error, ErrorCode, Project, Result, resolve};
 
 /// Room for the deepest nesting of short names.
@@ -23,7 +23,7 @@ pub struct Moved {
 impl Project {
     /// Puts all of `references` in `folder`, such as `A/B`, or none if one is unknown. A blank folder is the top.
     pub fn move_to_folder(&self, references: &[String], folder: &str) -> Result<Moved> {
-        let folder = tidy(folder)?;
+        let folder = normalize(folder)?;
         let rows = self.rows()?;
         let known: HashSet<String> = rows.iter().map(Row::reference).collect();
         if let Some(reference) = references
@@ -33,17 +33,13 @@ impl Project {
             return Err(resolve::unknown(&rows, reference));
         }
         let names: BTreeSet<&String> = references.iter().collect();
+        let mut tracking = Tracking::of(self, &rows)?;
         self.library().store().write(|db| {
-            let mut clear =
-                db.prepare("DELETE FROM folder_label WHERE project_id = ? AND reference = ?")?;
-            let mut label = db.prepare(
-                "INSERT INTO folder_label (project_id, reference, folder) VALUES (?, ?, ?)",
-            )?;
-            for name in &names {
-                clear.execute((self.id(), name))?;
-                folder
-                    .iter()
-                    .try_for_each(|folder| label.execute((self.id(), name, folder)).map(drop))?;
+            let mut labels = LabelWriter::new(self, db, &mut tracking);
+            for (position, row) in rows.iter().enumerate() {
+                if names.contains(&row.reference()) {
+                    labels.set_folder(position, folder.as_deref())?;
+                }
             }
             Ok(())
         })?;
@@ -55,9 +51,9 @@ impl Project {
 
     /// Gives the folder `from` and its subfolders the path `to`. A blank one lifts what it holds to the top.
     pub fn rename_folder(&self, from: &str, to: &str) -> Result<()> {
-        let from =
-            tidy(from)?.ok_or_else(|| Error::new(ErrorCode::Usage, "the top is not a folder"))?;
-        let to = tidy(to)?.unwrap_or_default();
+        let from = normalize(from)?
+            .ok_or_else(|| Error::new(ErrorCode::Usage, "the top is not a folder"))?;
+        let to = normalize(to)?.unwrap_or_default();
         let below = |path: &str| {
             Some(
                 format!("{path}/")
@@ -81,7 +77,7 @@ impl Project {
             folders.sort_by_key(String::len);
             for folder in folders {
                 let Some(rest) = below(&folder) else { continue };
-                match tidy(&format!("{to}/{rest}"))? {
+                match normalize(&format!("{to}/{rest}"))? {
                     Some(moved) => db.execute(
                         "UPDATE folder_label SET folder = ? WHERE project_id = ? AND folder = ?",
                         (moved, self.id(), folder),
@@ -98,26 +94,26 @@ impl Project {
 }
 
 /// Without blank parts, or the spaces around each.
-fn tidy(folder: &str) -> Result<Option<String>> {
+fn normalize(folder: &str) -> Result<Option<String>> {
     let parts: Vec<&str> = folder
         .split('/')
         .map(str::trim)
         .filter(|part| !part.is_empty())
         .collect();
-    let tidied = parts.join("/");
-    if parts.len() > MAX_DEPTH || tidied.chars().count() > MAX_FOLDER_LENGTH {
+    let normalized = parts.join("/");
+    if parts.len() > MAX_DEPTH || normalized.chars().count() > MAX_FOLDER_LENGTH {
         let message =
             format!("a folder has at most {MAX_DEPTH} levels and {MAX_FOLDER_LENGTH} characters");
         return Err(Error::new(ErrorCode::Limit, message).with_hint("choose a shorter one"));
     }
     // The `folder:"A B"` filter could not name a folder with a quote in it.
-    if tidied.contains(|c: char| c.is_control() || c == '"') {
+    if normalized.contains(|c: char| c.is_control() || c == '"') {
         return Err(Error::new(
             ErrorCode::Usage,
             "a folder's name cannot hold a double quote or a control character",
         ));
     }
-    Ok((!parts.is_empty()).then_some(tidied))
+    Ok((!parts.is_empty()).then_some(normalized))
 }
 
 #[cfg(test)]

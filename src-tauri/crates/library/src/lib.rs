@@ -18,6 +18,7 @@ mod error;
 pub mod explain;
 pub mod folders;
 pub mod history;
+pub mod identity;
 mod index;
 pub mod kinds;
 mod library;

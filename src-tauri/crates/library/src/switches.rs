@@ -1,11 +1,13 @@
 //! Turns names on and off for one project. No file changes, and neither does any session.
+//!
+//! A switch is stored for every file that holds the name, so it follows each of them through a rename.
 
 use std::collections::{BTreeSet, HashSet};
 
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::rows::Row;
+use crate::rows::{self, LabelWriter, Row, Tracking};
 use crate::search::Query;
 use crate::{Error, ErrorCode, Project, Result, resolve};
 
@@ -22,14 +24,19 @@ impl Project {
         self.environment().require_person("change a switch")?;
         let rows = self.rows()?;
         let names = select(&rows, targets)?;
+        let mut tracking = Tracking::of(self, &rows)?;
         self.library().store().write(|db| {
-            let mut switch = db.prepare(match enabled {
-                true => "DELETE FROM disabled_name WHERE project_id = ? AND name = ?",
-                false => "INSERT OR IGNORE INTO disabled_name (project_id, name) VALUES (?, ?)",
-            })?;
-            Ok(names
+            let mut labels = LabelWriter::new(self, db, &mut tracking);
+            for position in names
                 .iter()
-                .try_for_each(|name| switch.execute((self.id(), name)).map(drop))?)
+                .flat_map(|name| rows::positions_of(&rows, name))
+            {
+                let row = &rows[position];
+                if row.tool.is_none() && (row.claims_name || enabled) {
+                    labels.set_enabled(position, enabled)?;
+                }
+            }
+            Ok(())
         })?;
         Ok(Switched {
             enabled,

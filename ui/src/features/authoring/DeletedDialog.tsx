@@ -8,7 +8,7 @@ export default function DeletedDialog() {
     <VersionsDialog
       title="Deleted agents"
       query={useCall("deleted_versions", { project: useProject() })}
-      label={({ name }) => visible(name)}
+      label={({ name, reason }) => (reason === "draft" ? `${visible(name)}, discarded text` : visible(name))}
       empty="An agent that you delete in Rolecall is kept here."
     />
   );

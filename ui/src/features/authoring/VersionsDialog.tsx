@@ -31,7 +31,7 @@ interface VersionsProps {
 export function VersionsDialog({ title, query, label, empty }: VersionsProps) {
   const project = useProject();
   const [index, setIndex] = useState(0);
-  const restore = useAction("restore_versions");
+  const restore = useAction("restore_version");
   const chosen = query.data?.[index];
 
   function submit() {
@@ -41,7 +41,7 @@ export function VersionsDialog({ title, query, label, empty }: VersionsProps) {
       showAgent({ sourcePath: chosen.sourcePath });
       toast(`Restored version ${chosen.version} of ${chosen.name}`);
     };
-    restore.mutate({ project, versions: [chosen] }, { onSuccess });
+    restore.mutate({ project, file: chosen.file, version: chosen.version }, { onSuccess });
   }
 
   return (
@@ -61,7 +61,7 @@ export function VersionsDialog({ title, query, label, empty }: VersionsProps) {
               <nav aria-label="Versions">
                 {versions.map((version, at) => (
                   <ListItem
-                    key={`${version.name} ${version.version}`}
+                    key={`${version.file} ${version.version}`}
                     selected={at === index}
                     onClick={() => setIndex(at)}
                   >
@@ -82,9 +82,9 @@ export function VersionsDialog({ title, query, label, empty }: VersionsProps) {
   );
 }
 
-function Change({ project, of: { name, version, reason, sourcePath } }: { project: string; of: Version }) {
+function Change({ project, of: { file, version, reason, sourcePath } }: { project: string; of: Version }) {
   const shortPath = useShortPath();
-  const query = useCall("compare_version", { project, name, version });
+  const query = useCall("compare_version", { project, file, version });
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: WebKit scrolls by keyboard only what can take focus.
     <section className="stack" aria-label="What restoring changes" tabIndex={0}>

@@ -14,6 +14,6 @@ export async function deleteWithUndo(rows: Row[]) {
   const [first] = deleted;
   if (!first) return;
   toast(`Deleted ${deleted.length === 1 ? first.name : plural(deleted.length, "agent")}`, {
-    undo: () => act("restore_versions", { project, versions: deleted }),
+    undo: () => act("undo_deletions", { project, deleted }),
   });
 }

@@ -46,7 +46,7 @@ export const feature: Feature = {
       icon: History,
       order: 32,
       applies: isFile,
-      run: ([row]) => openDialog(<HistoryDialog name={row.name} />),
+      run: ([row]) => openDialog(<HistoryDialog row={row} />),
     },
     {
       title: "Delete",

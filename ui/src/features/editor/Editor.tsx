@@ -1,11 +1,11 @@
 /** The editor pane: a file's Markdown, its problems as they are typed, and what happens to it on disk. */
 
 import type { EditorView } from "@codemirror/view";
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { X } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { call, refresh } from "../../api";
-import type { Document, Lint } from "../../bindings";
+import type { Document, FileId, Lint } from "../../bindings";
 import {
   Await,
   Badge,
@@ -25,27 +25,41 @@ import { DiskChange } from "./DiskChange";
 import { draftsWritten } from "./drafts";
 import { LintList } from "./LintList";
 import { ModelPicker } from "./ModelPicker";
-import { useEditedPath } from "./open";
+import { useEditedFile } from "./open";
 import { TextArea } from "./TextArea";
 import { useBuffer } from "./useBuffer";
 import "./editor.css";
 
-export default function Editor({ path, line }: { path: string; line?: number }) {
+interface EditorProps {
+  path: string;
+  file?: FileId;
+  line?: number;
+}
+
+export default function Editor({ path, file, line }: EditorProps) {
   const project = useProject();
+  /** Once the file is known it is asked for by its identity, so the editor follows a rename. */
+  const identity = useRef(file);
   const query = useQuery({
-    queryKey: ["open_document", project, path],
-    queryFn: () => draftsWritten().then(() => call("open_document", { project, path })),
+    queryKey: ["open_document", project, path, file],
+    async queryFn() {
+      await draftsWritten();
+      const opened = await call("open_document", { project, path, file: identity.current });
+      identity.current = opened.file;
+      return opened;
+    },
     // A remembered answer would hold an older draft.
     gcTime: 0,
   });
+  const edited = query.data?.file ?? null;
 
   useEffect(() => {
-    useEditedPath.setState(path, true);
+    useEditedFile.setState(edited, true);
     return () => {
-      useEditedPath.setState(null, true);
-      draftsWritten().then(refresh);
+      useEditedFile.setState(null, true);
+      if (edited !== null) draftsWritten().then(refresh);
     };
-  }, [path]);
+  }, [edited]);
 
   return (
     <Pane label="Editor">
@@ -66,15 +80,18 @@ function Workbench({ project, disk, line }: { project: string; disk: Document; l
   const [latestLint, setLint] = useState<Lint & { text: string }>();
   // The underlines follow every key, and the list below them each pause.
   const lint = useSettled(latestLint, () => view.current?.hasFocus ?? false);
-  const save = useMutation({ mutationFn: (_text: string) => buffer.save() });
   const shortPath = useShortPath();
-  const canSave = buffer.unsaved && !buffer.conflict && !save.isPending;
-  const failure = save.variables === buffer.text && !buffer.conflict ? save.error : null;
+  const failure = buffer.saveError;
+
+  async function discard() {
+    await buffer.discard();
+    if (disk.digest === undefined) close();
+  }
 
   useKeyDown((event) => {
     if (matchesShortcut(event, "Mod+W")) close();
     else if (!matchesShortcut(event, "Mod+S")) return;
-    else if (canSave) save.mutate(buffer.text);
+    else buffer.save();
     event.preventDefault();
   });
 
@@ -84,10 +101,10 @@ function Workbench({ project, disk, line }: { project: string; disk: Document; l
         <span role="status">
           {buffer.unsaved ? <Badge tone="warning">Unsaved</Badge> : <Badge>Saved</Badge>}
         </span>
-        <Button disabled={!buffer.unsaved} title="What you typed is kept in history" onClick={buffer.discard}>
+        <Button disabled={!buffer.unsaved} title="What you typed is kept in history" onClick={discard}>
           Discard
         </Button>
-        <Button variant="primary" disabled={!canSave} onClick={() => save.mutate(buffer.text)}>
+        <Button variant="primary" disabled={!buffer.canSave} onClick={buffer.save}>
           Save
         </Button>
         <IconButton icon={X} label="Close the editor" onClick={close} />

@@ -1,5 +1,5 @@
 import { EditorView } from "@codemirror/view";
-import { type RefObject, useEffect, useEffectEvent, useRef } from "react";
+import { type RefObject, useEffect, useEffectEvent, useLayoutEffect, useRef } from "react";
 import type { Lint } from "../../bindings";
 import { extensions, type File, goToLine, replaceText } from "./codemirror";
 
@@ -20,6 +20,8 @@ export function TextArea({ view, file, line, text, onChange, onLint }: TextAreaP
   /** Typing can run ahead of rendering, so a `text` that was typed here must not be written back. */
   const typed = useRef(new Set<string>());
 
+  const currentFile = useEffectEvent(() => file);
+
   const create = useEffectEvent(() => {
     const report = (next: string) => {
       typed.current.add(next);
@@ -28,7 +30,7 @@ export function TextArea({ view, file, line, text, onChange, onLint }: TextAreaP
     return new EditorView({
       parent: parent.current ?? undefined,
       doc: text,
-      extensions: extensions(file, report, onLint),
+      extensions: extensions(currentFile, report, onLint),
     });
   });
 
@@ -42,7 +44,8 @@ export function TextArea({ view, file, line, text, onChange, onLint }: TextAreaP
     if (view.current) goToLine(view.current, line ?? 1);
   }, [view, line]);
 
-  useEffect(() => {
+  // In a layout effect, so that no key can fall between the render and the replacement.
+  useLayoutEffect(() => {
     if (!view.current) return;
     if (!typed.current.has(text)) replaceText(view.current, text);
     if (view.current.state.doc.toString() === text) typed.current.clear();

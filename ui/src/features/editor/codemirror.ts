@@ -33,8 +33,9 @@ const highlighting = HighlightStyle.define([
   { tag: tags.emphasis, fontStyle: "italic" },
 ]);
 
+/** `file` is asked each time, since a file can be renamed while it is open. */
 export function extensions(
-  file: File,
+  file: () => File,
   onChange: (text: string) => void,
   onLint: (lint: Lint & { text: string }) => void,
 ): Extension {
@@ -73,10 +74,10 @@ export function goToLine(view: EditorView, line: number) {
   view.focus();
 }
 
-function lint(file: File, onLint: (lint: Lint & { text: string }) => void) {
+function lint(file: () => File, onLint: (lint: Lint & { text: string }) => void) {
   const check = async (view: EditorView) => {
     const text = view.state.doc.toString();
-    const found = await call("lint_document", { ...file, text });
+    const found = await call("lint_document", { ...file(), text });
     if (view.state.doc.toString() === text) onLint({ ...found, text });
     return found.problems.map(({ from, to, diagnostic, fixes }) => ({
       from,
@@ -89,9 +90,9 @@ function lint(file: File, onLint: (lint: Lint & { text: string }) => void) {
   return linter(check, { delay: 0 });
 }
 
-function completions(file: File): CompletionSource {
+function completions(file: () => File): CompletionSource {
   return async ({ state, pos, explicit }) => {
-    const found = await call("complete_document", { ...file, text: state.doc.toString(), offset: pos });
+    const found = await call("complete_document", { ...file(), text: state.doc.toString(), offset: pos });
     return found && (explicit || found.from < pos) ? { ...found, validFor: /^[\w./-]*$/ } : null;
   };
 }

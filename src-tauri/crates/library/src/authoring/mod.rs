@@ -3,7 +3,9 @@
 mod fix;
 pub(crate) mod layout;
 mod remove;
+mod restore;
 mod rules;
+mod versions;
 
 pub(crate) use fix::Mended;
 pub use fix::{FixReport, FixedFile, MadeFix};
@@ -15,6 +17,7 @@ use rolecall_formats::template::Template;
 use rolecall_formats::{digest, edit, source};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+pub use versions::{History, NamedHistory, VersionChange};
 
 pub(crate) use self::rules::refusal;
 use self::rules::{check_name, formats_of, require_format, require_native, row_at};
@@ -174,6 +177,8 @@ impl Project {
             },
             scope,
         )?;
+        // Once it has been listed beside its original, the copy cannot be taken for a rename of that.
+        self.rows()?;
         Ok(Written {
             operation: WriteOperation::Duplicate,
             ..written

@@ -1,20 +1,20 @@
-//! Deleting definitions, and bringing back what history holds.
+//! Deleting definitions. History keeps each one.
 
 use std::fs;
 use std::path::Path;
 
 use rolecall_formats::digest;
 use rolecall_formats::format::Scope;
-use rolecall_formats::native::{self, Dialect};
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::rules::{require_native, row_at};
-use super::{WriteOperation, Written};
+use super::{History, WriteOperation, Written};
 use crate::disk::path_text;
 use crate::history::Version;
+use crate::identity::Identities;
 use crate::write::{self, Change, Reason, Writer};
-use crate::{Error, ErrorCode, Project, Result, discovery};
+use crate::{Error, ErrorCode, Project, Result};
 
 #[derive(Debug, Clone, Default, Serialize, TS)]
 pub struct Deletions {
@@ -58,8 +58,11 @@ impl Project {
             let deleted = row_at(&rows, source_path).and_then(|row| {
                 require_native(row, "delete it in that tool")?;
                 self.scope_folder(row.scope)?;
-                remove(&writer, &row.name, row.scope, Path::new(source_path), None)?;
-                self.history(&row.name)
+                let path = Path::new(source_path);
+                remove(&writer, &row.name, row.scope, path, None)?;
+                let store = self.library().store();
+                let file = store.read(|db| Identities::new(self, db).last_at(path))?;
+                file.map_or(Ok(Vec::new()), |id| History::new(self).stored_versions(id))
             });
             match deleted {
                 Ok(versions) => outcome.deleted.extend(versions.into_iter().next()),
@@ -67,44 +70,6 @@ impl Project {
             }
         }
         Ok(outcome)
-    }
-
-    /// Puts a version back where it was, byte for byte, even if it was not valid. What is there goes to history.
-    pub fn restore(&self, name: &str, number: u32) -> Result<Written> {
-        let writer = self.writer(Reason::Restore)?;
-        let (version, bytes) = self.version(name, number)?;
-        let path = Path::new(&version.source_path);
-        let location = self.location_of(path);
-        if let Some(scope) = location
-            .as_ref()
-            .filter(|it| it.tool.is_none())
-            .map(|it| it.scope)
-        {
-            let claimed =
-                native::read_bytes(Dialect::of(scope), &discovery::fallback_name(path), &bytes)
-                    .name;
-            self.require_free(&claimed, scope, Some(path))?;
-        }
-        let expected = write::read_existing(path)?.map(digest::of_bytes);
-        writer.apply(Change {
-            name: Some(name),
-            path,
-            expected: expected.as_deref(),
-            content: Some(&bytes),
-        })?;
-        let elsewhere = if self.holds(path) {
-            Scope::Project
-        } else {
-            Scope::User
-        };
-        Ok(Written {
-            operation: WriteOperation::Restore,
-            name: version.name,
-            scope: location.map_or(elsewhere, |it| it.scope),
-            destination_path: version.source_path,
-            content_digest: Some(version.content_digest),
-            warnings: Vec::new(),
-        })
     }
 }
 
@@ -115,10 +80,10 @@ fn remove(
     path: &Path,
     expected: Option<&str>,
 ) -> Result<()> {
-    let current = write::read_existing(path)?.ok_or_else(|| {
+    let current = write::read_entry(path)?.ok_or_else(|| {
         Error::new(
             ErrorCode::NotFound,
-            format!("{} is gone, or is a link to nothing", path.display()),
+            format!("{} is no longer there", path.display()),
         )
     })?;
     let expected = expected.map_or_else(|| digest::of_bytes(current), Into::into);

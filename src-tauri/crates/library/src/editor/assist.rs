@@ -13,7 +13,7 @@ use rolecall_formats::{frontmatter, repair};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::unresolved_merge;
+use super::merge::labelled_marker;
 use crate::validate::{Input, Reader};
 use crate::{Error, ErrorCode, Project, Result};
 
@@ -103,7 +103,7 @@ impl Project {
         let header = frontmatter::split(text)
             .ok()
             .and_then(|parts| repair::parse(text, parts.header).ok());
-        let merge = unresolved_merge(text).map(|found| found.in_file(path));
+        let merge = labelled_marker(text).map(|found| found.in_file(path));
         let diagnostics = merge
             .into_iter()
             .chain(checked.into_iter().flat_map(|it| it.diagnostics));

@@ -4,33 +4,37 @@
 
 mod assist;
 mod drafts;
+mod merge;
 
 use std::path::{Component, Path, PathBuf};
 
 pub use assist::{Completion, Completions, Lint, LintProblem, QuickFix, TextEdit, set_model};
-pub use drafts::UnsavedText;
+pub use drafts::{Drafts, UnsavedText};
+pub use merge::merge;
 use rolecall_formats::diagnostic::Diagnostic;
-use rolecall_formats::{digest, native, source};
+use rolecall_formats::{digest, source};
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::authoring::{layout, refusal};
 use crate::discovery::{self, Location};
+use crate::disk::path_text;
+use crate::identity::{FileId, Fingerprint, Identities, Presence, Sighting, TrackedFile};
+use crate::rows::Tracking;
 use crate::validate::{Input, Reader};
 use crate::write::{self, Change, Reason};
 use crate::{Error, ErrorCode, Project, Result};
 
 rolecall_formats::codes! {
-    /// The editor's text still holds both sides of a merge, between its markers.
+    /// The editor's text still holds a conflict marker from a merge.
     UNRESOLVED_MERGE = Error "unresolved-merge";
 }
-
-/// The label of the typed side of a merge.
-const MINE: &str = "mine";
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[ts(optional_fields)]
 pub struct Document {
+    pub file: FileId,
+    /// Where the file is now, or was last seen.
     pub path: String,
     pub name: String,
     pub text: String,
@@ -44,9 +48,19 @@ pub struct Document {
 }
 
 impl Project {
-    pub fn open_document(&self, path: &str) -> Result<Document> {
-        let location = self.editable(path)?;
-        let bytes = write::read_existing(Path::new(path))?;
+    /// Opens the file at `path`. Given its identity as `file`, it is followed wherever it has gone since.
+    pub fn open_document(&self, path: &str, file: Option<FileId>) -> Result<Document> {
+        self.editable(path)?;
+        // Listing finds out where each file is now.
+        self.recent_rows()?;
+        let file = tracked_file(self, file.map_or_else(|| identify(self, path), Ok)?)?;
+        let path = path_text(&file.latest.path);
+        let location = self.editable(&path)?;
+        // Whatever is at the path of a file that has gone is another agent.
+        let bytes = match file.is_present() {
+            true => write::read_existing(&file.latest.path)?,
+            false => None,
+        };
         let decoded = source::decode(bytes.as_deref().unwrap_or_default());
         if let Some(problem) = decoded.problem {
             // Saving would turn each byte that could not be read into U+FFFD.
@@ -56,41 +70,44 @@ impl Project {
             )
             .with_hint("save it as UTF-8 in your own editor"));
         }
-        let draft = self.library().draft(path);
-        let declared = native::salvage::value(&decoded.text, "name")
-            .or_else(|| Some(draft.as_ref()?.name.clone()));
         Ok(Document {
-            path: path.to_owned(),
-            name: declared.unwrap_or_else(|| discovery::fallback_name(Path::new(path))),
+            file: file.id,
+            path,
+            name: file.latest.name,
             text: source::normalize_newlines(&decoded.text).into_owned(),
             digest: bytes.as_ref().map(digest::of_bytes),
             native: location.tool.is_none(),
-            draft,
+            draft: Drafts::new(self).of(file.id)?,
         })
     }
 
-    /// Validates and writes `text`, unless the file no longer has `expected_digest`. `None` expects no file.
-    pub fn save_document(
-        &self,
-        path: &str,
-        text: &str,
-        expected_digest: Option<&str>,
-    ) -> Result<()> {
-        if let Some(problem) = unresolved_merge(text) {
-            return Err(refusal(path, vec![problem.in_file(path)]));
-        }
-        self.write_document(path, text, expected_digest)?;
+    /// Validates and writes the text, unless the file has changed since typing began.
+    pub fn save_document(&self, unsaved: &UnsavedText) -> Result<()> {
+        self.write_document(unsaved)?;
         // A draft that differs holds what was typed since.
-        match self.library().draft(path) {
-            Some(draft) if draft.text == text => self.library().forget_draft(path),
+        let drafts = Drafts::new(self);
+        match drafts.of(unsaved.file)? {
+            Some(draft) if draft.text == unsaved.text => drafts.forget(&draft),
             _ => Ok(()),
         }
     }
 
-    fn write_document(&self, path: &str, text: &str, expected_digest: Option<&str>) -> Result<()> {
-        let (location, file) = (self.editable(path)?, Path::new(path));
-        let writer = self.writer(Reason::Update)?;
+    fn write_document(&self, unsaved: &UnsavedText) -> Result<()> {
+        let writer = self.writer(Reason::Update)?.for_file(unsaved.file);
+        // Listing finds out where each file is now.
+        self.rows()?;
+        let file = &tracked_file(self, unsaved.file)?.latest.path;
+        let path = &path_text(file);
+        let location = self.editable(path)?;
+        let (text, expected_digest) = (&unsaved.text, unsaved.base_digest.as_deref());
         let old = write::read_existing(file)?.unwrap_or_default();
+        let mut marker = merge::labelled_marker(text);
+        if unsaved.merged {
+            marker = marker.or_else(|| merge::added_marker(text, &source::decode(&old).text));
+        }
+        if let Some(problem) = marker {
+            return Err(refusal(path, vec![problem]));
+        }
         let input = Input {
             label: path.to_owned(),
             bytes: layout::like(&old, text),
@@ -157,23 +174,31 @@ impl Project {
     }
 }
 
-/// Both sets of changes to `base`. Where they collide, both versions stand between conflict markers.
-pub fn merge(base: &str, mine: &str, theirs: &str) -> String {
-    similar::TextMerge::from_lines(base, mine, theirs)
-        .labels("before", MINE, "on disk")
-        .to_string()
+/// The identity of the file at `path`, or of the last one there. An open file needs one for its draft.
+fn identify(project: &Project, path: &str) -> Result<FileId> {
+    let rows = project.rows()?;
+    let mut tracking = Tracking::of(project, &rows)?;
+    let position = rows.iter().position(|row| row.source_path == path);
+    project.library().store().write(|db| {
+        if let Some(position) = position {
+            return tracking.identify(db, position);
+        }
+        let (identities, path) = (Identities::new(project, db), Path::new(path));
+        if let Some(id) = identities.last_at(path)? {
+            return Ok(id);
+        }
+        let name = discovery::fallback_name(path);
+        let mut sighting = Sighting::of(path, &name, Fingerprint::of_file(&[]));
+        if !path.exists() {
+            sighting.presence = Presence::Missing;
+        }
+        identities.create(&sighting)
+    })
 }
 
-/// Only [`merge`]'s own marker counts, since instructions may well show git's.
-fn unresolved_merge(text: &str) -> Option<Diagnostic> {
-    let marker =
-        source::lines(text).find(|line| line.text.strip_prefix("<<<<<<< ") == Some(MINE))?;
-    let problem = Diagnostic::new(
-        &UNRESOLVED_MERGE,
-        "your version and the one on disk are both still here",
-    )
-    .with_hint("keep the lines that you want, and delete the rest with the markers");
-    Some(problem.at(source::Position::of(text, marker.span.start)))
+fn tracked_file(project: &Project, id: FileId) -> Result<TrackedFile> {
+    let store = project.library().store();
+    store.read(|db| Identities::new(project, db).get(id))
 }
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {

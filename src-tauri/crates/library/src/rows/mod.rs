@@ -2,7 +2,9 @@
 
 mod labels;
 mod precedence;
+mod tracking;
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
@@ -14,7 +16,9 @@ use rusqlite::Connection;
 use serde::{Serialize, Serializer};
 use ts_rs::TS;
 
+pub(crate) use self::labels::LabelWriter;
 use self::labels::Labels;
+pub(crate) use self::tracking::Tracking;
 use crate::discovery::Location;
 use crate::index::{self, Indexed};
 use crate::search::words::Collection;
@@ -96,22 +100,35 @@ impl Project {
 
     /// Does the part of the first [`rows`](Self::rows) that needs only the index.
     pub fn read_ahead(&self) -> Result<()> {
-        let (labels, locations) = (Labels::of(self)?, self.locations());
+        let locations = self.locations();
         self.library()
             .cache()
-            .with(|db| self.row_cache.read_ahead(db, &locations, &labels))
+            .with(|db| self.row_cache.read_ahead(db, &locations))
     }
 
     pub(crate) fn load(&self) -> Result<Arc<Loaded>> {
         let labels = Labels::of(self)?;
         let locations = self.locations();
-        self.library().cache().with(|db| {
+        let cached = self.library().cache().with(|db| {
             // Usually nothing has changed, so a new process reads the rows while it checks the files.
-            let indexed = index::refresh(db, &locations, |db| {
-                self.row_cache.read_ahead(db, &locations, &labels)
-            })?;
+            let read_ahead = |db: &Connection| self.row_cache.read_ahead(db, &locations);
+            let indexed = index::refresh(db, &locations, read_ahead)?;
             self.row_cache.get_or_read(db, indexed, &labels)
-        })
+        })?;
+        let (indexed, mut rows) = match cached {
+            Cached::Current(loaded) => return Ok(loaded),
+            Cached::Unlabelled(indexed, rows) => (indexed, rows),
+        };
+        // This takes the store's lock, so the index's must be free.
+        labels.apply(self, &mut rows)?;
+        let loaded = Arc::new(Loaded {
+            indexed,
+            labels,
+            rows: rows.into(),
+            collection: OnceLock::new(),
+        });
+        *self.row_cache.last.lock() = Some(loaded.clone());
+        Ok(loaded)
     }
 
     pub(crate) fn recent_load(&self) -> Result<Arc<Loaded>> {
@@ -148,20 +165,24 @@ impl Project {
 #[derive(Default)]
 pub(crate) struct RowCache {
     last: Mutex<Option<Arc<Loaded>>>,
+    /// The rows as the index had them before the first scan.
+    ahead: Mutex<Option<(Vec<Indexed>, Vec<Row>)>>,
     /// Set by a watcher after it refreshes, and cleared at its next event.
     pub is_current: AtomicBool,
     pub folded: convert::lineage::FoldCache,
 }
 
+enum Cached {
+    Current(Arc<Loaded>),
+    Unlabelled(Vec<Indexed>, Vec<Row>),
+}
+
 impl RowCache {
-    fn read_ahead(
-        &self,
-        db: &Connection,
-        locations: &[Location],
-        labels: &Labels,
-    ) -> rusqlite::Result<()> {
-        if self.last.lock().is_none() {
-            self.get_or_read(db, index::last_seen(db, locations)?, labels)?;
+    fn read_ahead(&self, db: &Connection, locations: &[Location]) -> rusqlite::Result<()> {
+        if self.last.lock().is_none() && self.ahead.lock().is_none() {
+            let indexed = index::last_seen(db, locations)?;
+            let rows = read_rows(db, &indexed)?;
+            *self.ahead.lock() = Some((indexed, rows));
         }
         Ok(())
     }
@@ -171,21 +192,18 @@ impl RowCache {
         db: &Connection,
         indexed: Vec<Indexed>,
         labels: &Labels,
-    ) -> rusqlite::Result<Arc<Loaded>> {
+    ) -> rusqlite::Result<Cached> {
+        let ahead = self.ahead.lock().take();
         if let Some(last) = &*self.last.lock()
             && (last.indexed == indexed && last.labels == *labels)
         {
-            return Ok(last.clone());
+            return Ok(Cached::Current(last.clone()));
         }
-        let mut rows = read_rows(db, &indexed)?;
-        labels.apply(&mut rows);
-        let loaded = Loaded {
-            indexed,
-            labels: labels.clone(),
-            rows: rows.into(),
-            collection: OnceLock::new(),
+        let rows = match ahead {
+            Some((read_from, rows)) if read_from == indexed => rows,
+            _ => read_rows(db, &indexed)?,
         };
-        Ok(self.last.lock().insert(Arc::new(loaded)).clone())
+        Ok(Cached::Unlabelled(indexed, rows))
     }
 }
 
@@ -202,6 +220,13 @@ impl Loaded {
     pub fn collection(&self) -> &Collection {
         self.collection.get_or_init(|| Collection::new(&self.rows))
     }
+}
+
+/// Where the rows called `name` are among all of a project's.
+pub(crate) fn positions_of(rows: &[Row], name: &str) -> Range<usize> {
+    let start = rows.partition_point(|row| precedence::collate(&row.name, name).is_lt());
+    let count = rows[start..].iter().take_while(|row| row.name == name);
+    start..start + count.count()
 }
 
 fn read_rows(db: &Connection, indexed: &[Indexed]) -> rusqlite::Result<Vec<Row>> {

@@ -106,7 +106,7 @@ fn name_line(path: &str) -> source::Position {
 }
 
 /// Dictionary order, as in OpenWaggle: case is ignored, and `_`, `-` and `.` come before digits.
-fn collate(a: &str, b: &str) -> Ordering {
+pub(super) fn collate(a: &str, b: &str) -> Ordering {
     let weight = |byte: u8| match byte {
         b'_' => b'-' - 1,
         other => other.to_ascii_lowercase(),

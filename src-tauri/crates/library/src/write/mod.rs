@@ -5,6 +5,7 @@
 
 mod destination;
 mod durable;
+mod record;
 #[cfg(test)]
 mod tests;
 mod together;
@@ -21,12 +22,15 @@ use tempfile::TempPath;
 use self::destination::Destinations;
 pub(crate) use self::durable::replace_own_file;
 pub use crate::history::Reason;
+use crate::identity::{FileId, Fingerprint};
 use crate::{Error, ErrorCode, Project, Result, disk};
 
 /// Holds the write lock of every Rolecall process until it is dropped, so never open two at once.
 pub struct Writer<'a> {
     project: &'a Project,
     reason: Reason,
+    /// The identity of the file that is written, when its path cannot tell.
+    file: Option<FileId>,
     destinations: Destinations<'a>,
     _lock: File,
 }
@@ -51,11 +55,15 @@ pub struct Staged {
     target: PathBuf,
     expected: Option<String>,
     step: Step,
+    /// Of the new content.
+    fingerprint: Option<Fingerprint>,
 }
 
 #[derive(Debug)]
 enum Step {
     Put(TempPath),
+    /// Makes a link to this target.
+    Link(PathBuf),
     Delete,
     /// The file already holds the content.
     Keep,
@@ -69,6 +77,7 @@ impl Project {
         Ok(Writer {
             project: self,
             reason,
+            file: None,
             destinations: Destinations::new(self)?,
             _lock: lock,
         })
@@ -76,10 +85,20 @@ impl Project {
 }
 
 impl Writer<'_> {
+    /// A writer whose changes all belong to `file`, even if that is gone and comes back through them.
+    pub(crate) fn for_file(self, file: FileId) -> Self {
+        Self {
+            file: Some(file),
+            ..self
+        }
+    }
+
     pub fn apply(&self, change: Change<'_>) -> Result<()> {
-        self.commit(vec![self.stage(change)?])?
-            .into_iter()
-            .collect()
+        self.commit_one(self.stage(change)?)
+    }
+
+    pub(crate) fn commit_one(&self, staged: Staged) -> Result<()> {
+        self.commit(vec![staged])?.into_iter().collect()
     }
 
     /// Writes the content out at once, so that a batch need not be held in memory. Threads may share this.
@@ -117,6 +136,19 @@ impl Writer<'_> {
             target,
             expected: expected.map(Into::into),
             step,
+            fingerprint: name.and(content).map(Fingerprint::of_file),
+        })
+    }
+
+    /// Stages a new link to `link_target`. The change's content is what the link is expected to lead to.
+    pub(crate) fn stage_link(&self, change: Change<'_>, link_target: &Path) -> Result<Staged> {
+        Ok(Staged {
+            name: change.name.map(Into::into),
+            path: change.path.into(),
+            target: self.destinations.entry(change.path)?,
+            expected: None,
+            step: Step::Link(link_target.into()),
+            fingerprint: change.content.map(Fingerprint::of_file),
         })
     }
 
@@ -151,11 +183,8 @@ impl Writer<'_> {
     /// The outer error is the database's and stops the batch. The inner one is this file's.
     fn save_replaced(&self, db: &Connection, staged: &Staged) -> Result<Result<()>> {
         let replaced = staged.check();
-        if let (Ok(Some(bytes)), Some(name), Step::Put(_) | Step::Delete) =
-            (&replaced, &staged.name, &staged.step)
-        {
-            self.project
-                .record_version(db, name, &staged.path, self.reason, bytes)?;
+        if let Ok(replaced) = &replaced {
+            self.record(db, staged, replaced.as_deref())?;
         }
         Ok(replaced.map(drop))
     }
@@ -171,7 +200,10 @@ impl Staged {
 
     /// The file's bytes, provided that they are the expected ones.
     fn check(&self) -> Result<Option<Vec<u8>>> {
-        let current = read_existing(&self.target)?;
+        let current = match self.step {
+            Step::Delete => read_entry(&self.target)?,
+            _ => read_existing(&self.target)?,
+        };
         let what = match (&current, &self.expected) {
             (None, None) => return Ok(None),
             (Some(bytes), Some(expected)) if digest::of_bytes(bytes) == *expected => {
@@ -193,6 +225,7 @@ impl Staged {
                 file.persist_noclobber(&self.target).map_err(Into::into),
             ),
             Step::Put(file) => ("write", file.persist(&self.target).map_err(Into::into)),
+            Step::Link(target) => ("link", disk::create_link(&target, &self.target)),
             Step::Delete if !is_new => ("delete", fs::remove_file(&self.target)),
             Step::Delete | Step::Keep => return Ok(()),
         };
@@ -220,6 +253,14 @@ pub fn read_existing(path: &Path) -> Result<Option<Vec<u8>>> {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
         Err(cause) => Err(Error::io("read", path, &cause)),
     }
+}
+
+/// [`read_existing`] for a file that is about to be deleted. A link that leads nowhere counts as empty.
+pub fn read_entry(path: &Path) -> Result<Option<Vec<u8>>> {
+    if path.is_symlink() && !path.exists() {
+        return Ok(Some(Vec::new()));
+    }
+    read_existing(path)
 }
 
 fn conflict(path: &Path, what: &str) -> Error {

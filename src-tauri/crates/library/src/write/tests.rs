@@ -1,4 +1,6 @@
 use super::*;
+use crate::authoring::History;
+use crate::history::Version;
 use crate::testing::Scratch;
 
 fn put(scratch: &Scratch, path: &Path, old: Option<&str>, new: &str) -> Result<(), ErrorCode> {
@@ -15,6 +17,11 @@ fn put(scratch: &Scratch, path: &Path, old: Option<&str>, new: &str) -> Result<(
         .unwrap()
         .apply(change)
         .map_err(|error| error.code)
+}
+
+fn versions(scratch: &Scratch) -> Vec<Version> {
+    let history = History::new(&scratch.project).of_name("a");
+    history.unwrap().versions
 }
 
 fn names_in(folder: &Path) -> Vec<String> {
@@ -39,12 +46,12 @@ fn only_the_expected_state_is_replaced() {
         Err(ErrorCode::Conflict)
     );
     assert_eq!(put(&scratch, &path, Some("one"), "one"), Ok(()));
-    assert_eq!(scratch.project.history("a").unwrap(), []);
+    assert_eq!(versions(&scratch), []);
 
     assert_eq!(put(&scratch, &path, Some("one"), "two"), Ok(()));
     assert_eq!(fs::read_to_string(&path).unwrap(), "two");
     assert_eq!(
-        scratch.project.history("a").unwrap()[0].content_digest,
+        versions(&scratch)[0].content_digest,
         digest::of_bytes("one")
     );
     assert_eq!(names_in(path.parent().unwrap()), ["a.md"]);

@@ -52,8 +52,7 @@ impl Writer<'_> {
             expected: expected.as_deref(),
             content: original.bytes.as_deref(),
         };
-        let staged = self.stage_with_mode(change, original.mode)?;
-        self.commit(vec![staged])?.into_iter().collect()
+        self.commit_one(self.stage_with_mode(change, original.mode)?)
     }
 }
 

@@ -1,9 +1,12 @@
 //! `rolecall agents history` and `restore`.
 
-use clap::Subcommand;
+use clap::{Args, Subcommand};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use rolecall_library::history::{Reason, Version};
+use rolecall_library::Result;
+use rolecall_library::authoring::{History, NamedHistory};
+use rolecall_library::history::Version;
+use rolecall_library::identity::FileId;
 
 use super::write::report;
 use crate::context::{Context, Outcome};
@@ -11,76 +14,109 @@ use crate::output::{Line, Page, style};
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// List the versions of a name that Rolecall replaced or deleted, newest first
+    /// List the versions of a file that Rolecall replaced or deleted, newest first
     History {
-        /// The definition's name
-        name: String,
+        #[command(flatten)]
+        target: Target,
         /// Show what restoring this version would change
         #[arg(long, value_name = "N")]
         version: Option<u32>,
     },
-    /// Put a version back where it was, byte for byte. What is there now goes to history
+    /// Put a version back into its file, byte for byte. What the file holds now goes to history
     Restore {
-        /// The definition's name
-        name: String,
+        #[command(flatten)]
+        target: Target,
         /// Its number in `agents history`
         #[arg(long, value_name = "N")]
         version: u32,
     },
 }
 
+#[derive(Args)]
+pub struct Target {
+    /// The definition's name, TOOL:NAME, or a path in the project
+    name: String,
+    /// Choose another file that has or had the name, by its number in `agents history`
+    #[arg(long, value_name = "ID")]
+    file: Option<u32>,
+}
+
 impl Command {
     pub fn run(self, context: &Context) -> Outcome {
         let project = context.project()?;
+        let history = History::new(&project);
         match self {
             Self::History {
-                name,
+                target,
                 version: None,
             } => {
-                let versions = project.history(&name)?;
-                context.answer(&versions, |page| render(page, &name, &versions))
+                let found = target.find(history)?;
+                context.answer(&found.versions, |page| render(page, &target, &found))
             }
             Self::History {
-                name,
+                target,
                 version: Some(number),
             } => {
-                let change = project.compare_version(&name, number)?;
+                let file = target.find(history)?.file_with(&target.name, number)?;
+                let change = history.compare(file, number)?;
                 context.answer(&change, |page| page.diff(&change.diff))
             }
-            Self::Restore { name, version } => {
-                report(context, "Restored", &project.restore(&name, version)?)
+            Self::Restore { target, version } => {
+                let file = target.find(history)?.file_with(&target.name, version)?;
+                report(context, "Restored", &history.restore(file, version)?)
             }
         }
     }
 }
 
-fn render(page: &mut Page, name: &str, versions: &[Version]) {
-    // Versions of its exports are listed too, but are seldom the ones that are missed.
-    let Some(latest) = versions
-        .iter()
-        .min_by_key(|version| version.reason == Reason::Export)
-    else {
-        return page.line(format!(
+impl Target {
+    fn find(&self, history: History<'_>) -> Result<NamedHistory> {
+        let found = history.of_name(&self.name)?;
+        match self.file {
+            Some(number) => history.choose(found, FileId(number)),
+            None => Ok(found),
+        }
+    }
+}
+
+fn render(page: &mut Page, target: &Target, found: &NamedHistory) {
+    let name = &target.name;
+    if let Some(latest) = found.versions.first() {
+        let rows = found.versions.iter().map(|it| cells(it.version, it));
+        page.table(["VERSION", "SAVED", "BEFORE", "FILE"], rows);
+        let file = target.file.map(|file| format!(" --file {file}"));
+        page.note(format!(
+            "`rolecall agents restore {name}{} --version {}` puts that one back.",
+            file.unwrap_or_default(),
+            latest.version
+        ));
+    } else if found.other_files.is_empty() {
+        page.line(format!(
             "Rolecall has replaced or deleted nothing named `{name}`."
         ));
-    };
-    let cells = |version: &Version| {
-        let saved = Timestamp::from_millisecond(version.saved_at)
-            .unwrap_or_default()
-            .to_zoned_datetime(TimeZone::system());
-        [
-            Line::styled(style::STRONG, version.version.to_string()),
-            saved.strftime("%F %T").to_string().into(),
-            version.reason.as_str().into(),
-            Line::styled(style::MUTED, &version.source_path),
-        ]
-    };
-    page.table(
-        ["VERSION", "SAVED", "BEFORE", "FILE"],
-        versions.iter().map(cells),
-    );
-    page.note(format!(
-        "`rolecall agents restore {name} --version {}` puts that one back.",
-        latest.version
-    ));
+    } else {
+        page.line(format!("The file that is now `{name}` has no history."));
+    }
+    if let Some(other) = found.other_files.first() {
+        page.line("");
+        page.line("Other files have or had this name:");
+        let rows = found.other_files.iter().map(|it| cells(it.file.0, it));
+        page.table(["ID", "LAST SAVED", "BEFORE", "FILE"], rows);
+        page.note(format!(
+            "`rolecall agents history {name} --file {}` lists the first one's versions.",
+            other.file.0
+        ));
+    }
+}
+
+fn cells(number: u32, version: &Version) -> [Line; 4] {
+    let saved = Timestamp::from_millisecond(version.saved_at)
+        .unwrap_or_default()
+        .to_zoned_datetime(TimeZone::system());
+    [
+        Line::styled(style::STRONG, number.to_string()),
+        saved.strftime("%F %T").to_string().into(),
+        version.reason.as_str().into(),
+        Line::styled(style::MUTED, &version.source_path),
+    ]
 }

@@ -93,4 +93,11 @@ fn assert_the_run_is_whole(sandbox: &Sandbox) {
             .stdout
             .contains("+safe")
     );
+    assert_eq!(run["steps"][2]["reply"], "Saw 6 results.");
+
+    sandbox.write("src/orders.js", "unsafe\n");
+    let apply = ["runs", "apply", id, "patch-1"];
+    assert_eq!(sandbox.ok(&apply)["applied"], json!(["patch-1"]));
+    assert_eq!(sandbox.ok(&apply)["alreadyApplied"], json!(["patch-1"]));
+    assert_eq!(sandbox.read("src/orders.js"), "safe\n");
 }

@@ -201,7 +201,7 @@ timeout?: number, produces?: Array<Produces>, consumes?: Array<Consumes>, mutate
 
 export type DeletedSessions = { deleted: Array<string>, 
 /**
- * Worktrees that hold changes, or that git could not vouch for.
+ * Worktrees that hold changes, or that could not be checked.
  */
 keptWorktrees: Array<Worktree>, };
 
@@ -570,7 +570,11 @@ export type PlannedStep = { agent: string,
 /**
  * The indexes of the earlier steps that produce something it consumes.
  */
-dependsOn: Array<number>, mode: ConsumeMode, mutatesWorktree: boolean, produces: Array<string>, consumes: Array<Consumes>, };
+dependsOn: Array<number>, mode: ConsumeMode, mutatesWorktree: boolean, 
+/**
+ * Whether its tools can change files, whatever it declares.
+ */
+canEdit: boolean, produces: Array<string>, consumes: Array<Consumes>, };
 
 export type ProblemCounts = { errors: number, warnings: number, 
 /**
@@ -710,7 +714,11 @@ description: string,
  */
 error: string | null, 
 /**
- * Where its steps work. One that ends up unchanged is removed.
+ * What a person should know besides, such as code that its worktree lacked.
+ */
+notices: Array<string>, 
+/**
+ * Where its steps work. It is removed once it holds nothing that the checkout lacks.
  */
 worktree: Worktree | null, steps: Array<RunStep>, 
 /**
@@ -766,7 +774,11 @@ reply: string | null, agent: string,
 /**
  * The indexes of the earlier steps that produce something it consumes.
  */
-dependsOn: Array<number>, mode: ConsumeMode, mutatesWorktree: boolean, produces: Array<string>, consumes: Array<Consumes>, status: RunStatus, 
+dependsOn: Array<number>, mode: ConsumeMode, mutatesWorktree: boolean, 
+/**
+ * Whether its tools can change files, whatever it declares.
+ */
+canEdit: boolean, produces: Array<string>, consumes: Array<Consumes>, status: RunStatus, 
 /**
  * Why it was skipped, failed or never started.
  */
@@ -1056,9 +1068,13 @@ path: string, branch: string,
  */
 commit: string, 
 /**
- * The tree of the files that it began with, uncommitted changes included.
+ * Identifies the files that it began with, uncommitted changes included.
  */
-base: string, };
+base: string, 
+/**
+ * Submodules whose code it lacks, because the checkout lacks it too.
+ */
+emptySubmodules: Array<string>, };
 
 /**
  * A scope that can be written to.

@@ -1,9 +1,12 @@
 //! Workflow runs on the real runtimes, in a real git repository.
 
+mod applying;
 mod chain;
 mod endings;
+mod outcomes;
 mod patches;
 mod recording;
+mod worktrees;
 
 use std::time::Duration;
 
@@ -16,6 +19,7 @@ use crate::rig::{Background, Rig};
 
 const BUILT_IN: &str = "scan-patch-summarize";
 const YOLO: [&str; 2] = ["--authorization", "yolo"];
+const FIXER: &str = "allowed-tools: [shell, report_patch]\nmutates-worktree: true";
 
 /// Long enough for a second copy, wrongly started beside the first, to reach the model too.
 const LINGER: Duration = Duration::from_millis(1500);
@@ -35,6 +39,15 @@ fn calling(harness: Harness, calls: Vec<Reply>) -> Rig {
         Some(call) if step_of(request) <= 1 => call.clone(),
         _ => Reply::text("Done."),
     })
+}
+
+/// The workflow `chain` has one step, which runs `command` and records its edits as a patch.
+fn fixing(command: &str) -> Rig {
+    let record = Reply::call("report_patch", json!({"summary": "The fix"}));
+    let rig = calling(Harness::Pi, vec![Harness::Pi.shell(command), record]);
+    rig.amplify_agent("fixer", FIXER);
+    workflow(&rig, "fixer");
+    rig
 }
 
 #[track_caller]

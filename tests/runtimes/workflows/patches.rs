@@ -5,8 +5,6 @@ use std::fs;
 use super::*;
 use crate::rig::{files_under, id};
 
-const FIXER: &str = "allowed-tools: [shell, report_patch]\nmutates-worktree: true";
-
 fn report(summary: &str) -> Reply {
     Reply::call("report_patch", json!({"summary": summary}))
 }
@@ -91,10 +89,6 @@ fn every_kind_of_change_reaches_a_dirty_checkout_byte_for_byte() {
         (before, status)
     );
 
-    assert_eq!(
-        sandbox.ok(&["runs", "apply", id(&run)])["applied"],
-        json!(["patch-1"])
-    );
     let worktree = run["worktree"]["path"].as_str().unwrap();
     let moved = |(path, bytes): (std::path::PathBuf, _)| {
         (
@@ -102,13 +96,15 @@ fn every_kind_of_change_reaches_a_dirty_checkout_byte_for_byte() {
             bytes,
         )
     };
+    let edited = files_under(worktree.as_ref())
+        .into_iter()
+        .map(moved)
+        .collect();
     assert_eq!(
-        rig.project_files(),
-        files_under(worktree.as_ref())
-            .into_iter()
-            .map(moved)
-            .collect()
+        sandbox.ok(&["runs", "apply", id(&run)])["applied"],
+        json!(["patch-1"])
     );
+    assert_eq!(rig.project_files(), edited);
     assert_eq!(
         [sandbox.read("run.bat"), sandbox.read("src/moved é.txt")],
         ["one\r\ntwo\r\n", "Staged\n"]

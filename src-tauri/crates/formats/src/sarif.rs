@@ -9,6 +9,8 @@ use serde_json::{Value, json};
 #[derive(Debug, Clone)]
 pub struct Finding {
     pub rule: String,
+    /// What the rule is about. GitHub refuses a rule without a description.
+    pub rule_description: String,
     pub level: Level,
     pub message: String,
     /// Relative to the project where possible, since services match results to files by that path.
@@ -29,14 +31,13 @@ pub enum Level {
 
 pub fn log(findings: impl IntoIterator<Item = Finding>) -> Value {
     let findings: Vec<Finding> = findings.into_iter().collect();
-    let mut rules: BTreeMap<&str, Option<f32>> = BTreeMap::new();
+    // A rule takes the score of its worst finding.
+    let mut rules: BTreeMap<&str, &Finding> = BTreeMap::new();
     for finding in &findings {
-        let highest = rules.entry(&finding.rule).or_default();
-        *highest = highest
-            .iter()
-            .copied()
-            .chain(finding.security_severity)
-            .reduce(f32::max);
+        let worst = rules.entry(&finding.rule).or_insert(finding);
+        if finding.security_severity > worst.security_severity {
+            *worst = finding;
+        }
     }
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
@@ -45,7 +46,7 @@ pub fn log(findings: impl IntoIterator<Item = Finding>) -> Value {
             "tool": { "driver": {
                 "name": "Rolecall",
                 "version": env!("CARGO_PKG_VERSION"),
-                "rules": rules.into_iter().map(rule).collect::<Vec<_>>(),
+                "rules": rules.into_values().map(rule).collect::<Vec<_>>(),
             } },
             "columnKind": "unicodeCodePoints",
             "results": findings.iter().map(result).collect::<Vec<_>>(),
@@ -53,17 +54,36 @@ pub fn log(findings: impl IntoIterator<Item = Finding>) -> Value {
     })
 }
 
-fn rule((id, security_severity): (&str, Option<f32>)) -> Value {
-    match security_severity {
-        Some(score) => {
-            json!({ "id": id, "properties": { "tags": ["security"], "security-severity": format!("{score:.1}") } })
-        }
-        None => json!({ "id": id }),
+fn rule(finding: &Finding) -> Value {
+    /// GitHub's limit on a description.
+    const MAX_CHARACTERS: usize = 1024;
+
+    let description: String = finding
+        .rule_description
+        .chars()
+        .take(MAX_CHARACTERS)
+        .collect();
+    let first_sentence = description.split_inclusive(". ").next().unwrap_or_default();
+    let mut rule = json!({
+        "id": finding.rule,
+        "shortDescription": message(first_sentence.trim_end()),
+        "fullDescription": message(&description),
+        "help": message(&description),
+    });
+    if let Some(score) = finding.security_severity {
+        rule["properties"] =
+            json!({ "tags": ["security"], "security-severity": format!("{score:.1}") });
     }
+    rule
+}
+
+/// In SARIF a single brace marks a placeholder.
+fn message(text: &str) -> Value {
+    json!({ "text": text.replace('{', "{{").replace('}', "}}") })
 }
 
 fn result(finding: &Finding) -> Value {
-    let mut result = json!({ "ruleId": finding.rule, "level": finding.level, "message": { "text": finding.message } });
+    let mut result = json!({ "ruleId": finding.rule, "level": finding.level, "message": message(&finding.message) });
     if let Some(path) = &finding.path {
         let mut location = json!({ "artifactLocation": { "uri": uri(path) } });
         if let Some(line) = finding.line.filter(|&line| line > 0) {
@@ -98,6 +118,7 @@ mod tests {
         let path = path.map(str::to_owned);
         Finding {
             rule: "r".into(),
+            rule_description: "Short. More.".into(),
             level: Level::Warning,
             message: "m".into(),
             path,
@@ -122,7 +143,15 @@ mod tests {
     #[test]
     fn a_rule_is_listed_once_and_a_place_is_optional() {
         let run = &log([finding(None, None), finding(None, None)])["runs"][0];
-        assert_eq!(run["tool"]["driver"]["rules"], json!([{ "id": "r" }]));
+        assert_eq!(
+            run["tool"]["driver"]["rules"],
+            json!([{
+                "id": "r",
+                "shortDescription": { "text": "Short." },
+                "fullDescription": { "text": "Short. More." },
+                "help": { "text": "Short. More." },
+            }])
+        );
         assert_eq!(
             run["results"][1],
             json!({ "ruleId": "r", "level": "warning", "message": { "text": "m" } })

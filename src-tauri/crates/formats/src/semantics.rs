@@ -11,7 +11,7 @@ use crate::yaml::Node;
 crate::codes! {
     /// The description has three words or fewer. People and other agents choose an agent by it alone.
     VAGUE_DESCRIPTION = Warning "vague-description";
-    /// An Amplify agent lists `edit` or `write` without `mutates-worktree: true`, so a workflow may run
+    /// An Amplify agent lists `edit` or `write` without `mutates-worktree: true`, so Amplify may run
     /// it beside another step that edits the same files.
     UNDECLARED_MUTATION = Warning "undeclared-mutation";
 }

@@ -172,7 +172,7 @@ fn project(server: &ModelServer) -> Sandbox {
     for (name, contract) in [
         (
             "judge",
-            "consumes: [{kind: 'amplify:finding', mode: each}]\nproduces: [{kind: 'amplify:patch'}]",
+            "consumes: [{kind: 'amplify:finding', mode: each}]\nallowed-tools: [read, report_patch]",
         ),
         ("bystander", "allowed-tools: [read]"),
     ] {

@@ -40,6 +40,9 @@ export function RunSteps({ run, others, onOpen }: RunStepsProps) {
       <PaneBody padded>
         <div className="workflow-page stack">
           {run.error && <Notice tone="danger" title={<Quoted text={run.error} />} />}
+          {run.notices.map((text) => (
+            <Notice key={text} tone="warning" title={<Quoted text={text} />} />
+          ))}
           <ol className="step-cards stack">
             {run.steps.map((step, index) => (
               <Step

@@ -5,6 +5,7 @@ pub mod read;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::authority::{Access, ToolId};
 use crate::definition::Definition;
 use crate::kind::{FINDING, PATCH, Schema};
 
@@ -51,6 +52,8 @@ pub struct Contract {
     pub produces: Vec<String>,
     pub consumes: Vec<Consumes>,
     pub mutates_worktree: bool,
+    /// Whether its tools can change files. A Worker has no tool that its parent lacks.
+    pub can_edit: bool,
 }
 
 impl Contract {
@@ -71,15 +74,22 @@ impl Contract {
         for each in consumes.iter_mut().filter(|it| it.mode == Mode::Each) {
             each.group_by = Some(each.grouping().into_iter().map(str::to_owned).collect());
         }
-        // Only Amplify's format has the key, and an editor in any other must not be let loose on the checkout.
-        let mutates_worktree = definition
-            .mutates_worktree
-            .unwrap_or(lists("edit") || lists("write"));
+        let can_edit = definition.allowlist().access() >= Access::Edits;
         Self {
             produces,
             consumes,
-            mutates_worktree,
+            // Only Amplify's format has the key, and it is easily forgotten there.
+            mutates_worktree: definition.mutates_worktree.unwrap_or(can_edit),
+            can_edit,
         }
+    }
+
+    /// Whether editing is the agent's job: it says so, or it lists a tool that does nothing else.
+    pub fn is_editor(definition: &Definition) -> bool {
+        let is_for_editing =
+            |name: &String| matches!(ToolId::parse(name), ToolId::Edit | ToolId::Write);
+        let lists_one = definition.tools.iter().flatten().any(is_for_editing);
+        definition.mutates_worktree.unwrap_or(lists_one)
     }
 }
 

@@ -13,7 +13,7 @@ mod write;
 pub use check::{Checked, Unusable, WorkflowDiagnostic, check};
 pub use group::{Exclusion, Grouping, group};
 pub use plan::{Plan, PlannedStep};
-pub use schedule::{Launch, Outcome, RunStatus, Schedule, StepProgress};
+pub use schedule::{Outcome, RunStatus, Schedule, StepCopy, StepProgress};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 

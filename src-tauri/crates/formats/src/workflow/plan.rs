@@ -20,6 +20,9 @@ pub struct PlannedStep {
     pub depends_on: Vec<usize>,
     pub mode: Mode,
     pub mutates_worktree: bool,
+    /// Whether its tools can change files, whatever it declares.
+    #[serde(default)]
+    pub can_edit: bool,
     pub produces: Vec<String>,
     pub consumes: Vec<Consumes>,
 }
@@ -34,6 +37,7 @@ impl Plan {
                 produces,
                 consumes,
                 mutates_worktree,
+                can_edit,
             },
         ) in agents
         {
@@ -49,6 +53,7 @@ impl Plan {
                 depends_on,
                 mode,
                 mutates_worktree,
+                can_edit,
                 produces,
                 consumes,
             });
@@ -62,6 +67,11 @@ impl Plan {
 }
 
 impl PlannedStep {
+    /// Whether its copies must not run beside each other, or beside those of another such step.
+    pub fn takes_turns(&self) -> bool {
+        self.mutates_worktree || self.can_edit
+    }
+
     /// The entry that decides how many copies run.
     pub fn each(&self) -> Option<&Consumes> {
         self.consumes

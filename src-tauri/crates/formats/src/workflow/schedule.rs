@@ -23,7 +23,7 @@ pub struct Schedule {
 
 /// One copy of a step's agent, to be started now.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Launch {
+pub struct StepCopy {
     pub step: usize,
     /// Its position among the step's copies, from 0.
     pub copy: usize,
@@ -99,13 +99,13 @@ impl Schedule {
     }
 
     /// Every copy that may start now, given all that the run has recorded.
-    pub fn advance(&mut self, artifacts: &[Artifact]) -> Vec<Launch> {
+    pub fn advance(&mut self, artifacts: &[Artifact]) -> Vec<StepCopy> {
         // A step depends on earlier ones only, so one pass carries a skip or a failure down a whole chain.
         for index in 0..self.steps.len() {
             let (earlier, later) = self.steps.split_at_mut(index);
             later[0].open_if_ready(earlier, artifacts);
         }
-        std::iter::from_fn(|| self.next_launch()).collect()
+        std::iter::from_fn(|| self.next_copy()).collect()
     }
 
     /// Takes note that a copy of `step` has ended.
@@ -118,7 +118,7 @@ impl Schedule {
             Outcome::Failed(reason) => step.stop(RunStatus::Error, &reason),
             Outcome::Cancelled => step.stop(RunStatus::Cancelled, "its session was cancelled"),
         }
-        step.settle();
+        step.end_if_idle();
     }
 
     /// Starts nothing more. The run ends when its running copies have been reported.
@@ -130,7 +130,7 @@ impl Schedule {
         {
             self.cancelled = true;
             step.stop(RunStatus::Cancelled, "the run was cancelled");
-            step.settle();
+            step.end_if_idle();
         }
     }
 
@@ -151,16 +151,16 @@ impl Schedule {
         }
     }
 
-    fn next_launch(&mut self) -> Option<Launch> {
+    fn next_copy(&mut self) -> Option<StepCopy> {
         if self.steps.iter().map(|step| step.running).sum::<usize>() >= self.max_parallel.get() {
             return None;
         }
         let editing = self
             .steps
             .iter()
-            .any(|step| step.planned.mutates_worktree && step.running > 0);
+            .any(|step| step.planned.takes_turns() && step.running > 0);
         let may_start =
-            |step: &Step| !(step.waiting.is_empty() || editing && step.planned.mutates_worktree);
+            |step: &Step| !(step.waiting.is_empty() || editing && step.planned.takes_turns());
         let index = self
             .priority
             .iter()
@@ -172,7 +172,7 @@ impl Schedule {
         let group = step.waiting.pop_front()?;
         step.running += 1;
         step.progress.status = RunStatus::Running;
-        Some(Launch {
+        Some(StepCopy {
             step: index,
             copy,
             group,
@@ -210,7 +210,7 @@ impl Step {
                 stopped.planned.agent
             );
             self.stop(RunStatus::Cancelled, &reason);
-            self.settle();
+            self.end_if_idle();
         } else if producers
             .iter()
             .all(|producer| producer.progress.status.has_ended())
@@ -261,7 +261,7 @@ impl Step {
             }));
     }
 
-    fn settle(&mut self) {
+    fn end_if_idle(&mut self) {
         if self.running == 0 && self.waiting.is_empty() {
             self.progress.status = self.stopped.unwrap_or(RunStatus::Completed);
         }
@@ -284,6 +284,6 @@ fn longest_chain_first(plan: &Plan) -> Vec<usize> {
         }
     }
     let mut order: Vec<_> = (0..plan.steps.len()).collect();
-    order.sort_by_key(|&index| (Reverse(chain[index]), !plan.steps[index].mutates_worktree));
+    order.sort_by_key(|&index| (Reverse(chain[index]), !plan.steps[index].takes_turns()));
     order
 }

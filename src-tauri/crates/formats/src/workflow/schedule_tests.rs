@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::json;
 
-use super::{Launch, Outcome, Plan, RunStatus, Schedule};
+use super::{Outcome, Plan, RunStatus, Schedule, StepCopy};
 use crate::contract::{Consumes, Contract, Mode};
 use crate::kind::Artifact;
 
@@ -29,8 +29,8 @@ struct Simulation {
     plan: Plan,
     schedule: Schedule,
     artifacts: Vec<Artifact>,
-    running: Vec<Launch>,
-    launched: Vec<Launch>,
+    running: Vec<StepCopy>,
+    launched: Vec<StepCopy>,
     max_parallel: usize,
 }
 
@@ -290,24 +290,25 @@ fn contract() -> impl Strategy<Value = Contract> {
                 produces: made.into_iter().map(str::to_owned).collect(),
                 consumes: read.into_iter().enumerate().map(entry).collect(),
                 mutates_worktree: edits,
+                can_edit: edits,
             }
         },
     )
 }
 
-fn event(troubled: bool) -> impl Strategy<Value = Event> {
+fn event(with_failures: bool) -> impl Strategy<Value = Event> {
     let recorded = vec((0..3usize, proptest::option::weighted(0.8, 0..3u8)), 0..4);
     (any::<usize>(), 0..30u8, recorded).prop_map(move |(pick, luck, recorded)| {
         let outcome = match luck {
-            0 | 1 if troubled => Outcome::Failed("it failed".into()),
-            2 if troubled => Outcome::Cancelled,
+            0 | 1 if with_failures => Outcome::Failed("it failed".into()),
+            2 if with_failures => Outcome::Cancelled,
             _ => Outcome::Completed,
         };
         Event {
             pick,
             outcome,
             recorded,
-            cancels_run: troubled && luck == 3,
+            cancels_run: with_failures && luck == 3,
         }
     })
 }

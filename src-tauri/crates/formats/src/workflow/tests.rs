@@ -18,6 +18,8 @@ fn resolve(name: &str) -> Result<Definition, Unusable> {
         }
         "edit" => "allowed-tools: [read, edit]",
         "edit-elsewhere" => "allowed-tools: [write]\nmutates-worktree: false",
+        "shell" => "allowed-tools: [shell]",
+        "unknown" => "allowed-tools: [deploy]",
         "note-again" => "produces: [{kind: note}]",
         "note-otherwise" => "produces: [{kind: note, schema: {fields: {at: {type: string}}}}]",
         "by-file" => "consumes: [{kind: note, mode: each, group-by: [at.file]}]",
@@ -78,19 +80,18 @@ fn a_step_waits_for_its_producers_and_for_nothing_else() {
 }
 
 #[test]
-fn listing_an_editing_tool_implies_mutates_worktree() {
-    let plan = check(
-        chain("edit, edit-elsewhere, scan, note").as_bytes(),
-        Kinds::default(),
-        resolve,
-    )
-    .plan;
-    let edits: Vec<_> = plan
-        .steps
-        .iter()
-        .map(|step| step.mutates_worktree)
-        .collect();
-    assert_eq!(edits, [true, false, false, false]);
+fn a_step_that_can_edit_takes_turns_and_mutates_the_worktree_unless_it_says_otherwise() {
+    let steps = chain("edit, edit-elsewhere, scan, note, shell, unknown");
+    let plan = check(steps.as_bytes(), Kinds::default(), resolve).plan;
+    let column = |value: fn(&PlannedStep) -> bool| plan.steps.iter().map(value).collect::<Vec<_>>();
+    assert_eq!(
+        column(|step| step.mutates_worktree),
+        [true, false, false, true, true, true]
+    );
+    assert_eq!(
+        column(PlannedStep::takes_turns),
+        [true, true, false, true, true, true]
+    );
 }
 
 #[test]

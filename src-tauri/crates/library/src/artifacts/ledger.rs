@@ -9,11 +9,10 @@ use rolecall_formats::workflow::PlannedStep;
 use rusqlite::params;
 use serde_json::Value;
 
-use super::Owner;
+use super::{Baseline, Owner};
 use crate::database::Json;
 use crate::secrets::Secrets;
 use crate::sessions::Session;
-use crate::worktree::tree_of;
 use crate::{Error, ErrorCode, Project, Result};
 
 /// Room for a patch to a large lockfile.
@@ -22,19 +21,19 @@ const MAX_ARTIFACT_BYTES: usize = 4 << 20;
 pub struct Ledger {
     pub(super) project: Project,
     session_id: String,
-    owner: Owner,
+    pub(super) owner: Owner,
     step: Option<usize>,
     /// The kinds that it may record, with their shapes.
     produces: Vec<(String, Schema)>,
     /// The artifacts that its copy of a step was given to work on.
     pub(super) assigned: Vec<String>,
     pub(super) directory: PathBuf,
-    /// The git tree of the files before the edits that no patch holds yet, if its edits can be told apart.
-    pub(super) baseline: Mutex<Option<String>>,
+    /// `None` if the session's edits are not recorded from the disk.
+    pub(super) baseline: Mutex<Option<Baseline>>,
 }
 
 /// The copy of a step that a session, or the Queen above it, was made for.
-struct Place {
+struct StepAssignment {
     run_id: String,
     index: usize,
     step: PlannedStep,
@@ -55,17 +54,17 @@ impl Project {
             .map(|it| &it.definition);
         let mut contract = definition.map(Contract::of).unwrap_or_default();
         let queen_id = &line.last().unwrap_or(session).id;
-        let (owner, step, assigned, mut kinds) = match self.place_of(queen_id)? {
-            Some(place) => {
+        let (owner, step, assigned, mut kinds) = match self.step_assignment(queen_id)? {
+            Some(assignment) => {
                 contract
                     .produces
-                    .retain(|kind| place.step.produces.contains(kind));
-                contract.mutates_worktree = place.step.mutates_worktree;
+                    .retain(|kind| assignment.step.produces.contains(kind));
+                contract.mutates_worktree = assignment.step.mutates_worktree;
                 (
-                    Owner::Run(place.run_id),
-                    Some(place.index),
-                    place.assigned,
-                    place.kinds,
+                    Owner::Run(assignment.run_id),
+                    Some(assignment.index),
+                    assignment.assigned,
+                    assignment.kinds,
                 )
             }
             None => (
@@ -86,20 +85,24 @@ impl Project {
             step,
             produces: contract.produces.into_iter().filter_map(shaped).collect(),
             assigned,
-            // Outside a repository there is no tree, and the agent has to write its diffs.
-            baseline: Mutex::new(captures_edits.then(|| tree_of(&directory).ok()).flatten()),
+            // Outside a repository there is no baseline, and the agent has to write its diffs.
+            baseline: Mutex::new(
+                captures_edits
+                    .then(|| Baseline::take(&directory).ok())
+                    .flatten(),
+            ),
             directory,
         })
     }
 
-    fn place_of(&self, session_id: &str) -> Result<Option<Place>> {
+    fn step_assignment(&self, session_id: &str) -> Result<Option<StepAssignment>> {
         let sql =
             "SELECT run_id, step, snapshot -> '$.plan.steps' -> step, assigned, snapshot -> 'kinds'
                    FROM run_session JOIN run ON run.id = run_id WHERE session_id = ?";
         let mut found = self.query(sql, [session_id], |row| {
             let (run_id, index, Json(step), Json(assigned), Json(kinds)): (_, u8, _, _, _) =
                 row.try_into()?;
-            Ok(Place {
+            Ok(StepAssignment {
                 run_id,
                 index: index.into(),
                 step,

@@ -1,16 +1,22 @@
 //! What agents record: checked against its kind, then stored with the run or the session.
 
-pub(crate) mod diff;
+mod findings;
 mod ledger;
-mod refine;
+pub(crate) mod patch_files;
+mod patches;
 mod results;
 
 pub use ledger::Ledger;
+pub(crate) use patches::Baseline;
 pub use results::{RecordedFinding, RecordedPatch, Results};
 use rolecall_formats::kind::Artifact;
 
 use crate::database::Json;
 use crate::{Project, Result};
+
+/// Begins a query in which `family` is the session `?1` with all its Workers.
+pub(crate) const SESSION_FAMILY: &str = "WITH RECURSIVE family (id) AS (
+    SELECT ?1 UNION ALL SELECT session.id FROM session JOIN family ON parent_id = family.id)";
 
 /// Whose artifacts share one numbering, and can refer to each other.
 #[derive(Debug, Clone)]

@@ -1,17 +1,20 @@
 //! A run from its snapshot to its end, as the process that drives it sees it.
 
-use rolecall_formats::authority::Options;
+use parking_lot::Mutex;
+use rolecall_formats::authority::{Allowlist, GrantRequest, Options};
+use rolecall_formats::contract::Contract;
 use rolecall_formats::definition::Workspace;
 use rolecall_formats::digest;
-use rolecall_formats::kind::Artifact;
-use rolecall_formats::workflow::{Launch, RunStatus, StepProgress};
+use rolecall_formats::kind::{Artifact, PATCH};
+use rolecall_formats::workflow::{Outcome, RunStatus, StepCopy, StepProgress};
 use serde_json::json;
 
-use super::{Run, RunSnapshot, still_needed};
+use super::unrecorded::UnrecordedEdits;
+use super::{Run, RunSnapshot, step_checks};
 use crate::artifacts::Owner;
 use crate::disk::path_text;
-use crate::sessions::{FileLock, NewSession, Session, short_id};
-use crate::worktree::Worktree;
+use crate::sessions::{FileLock, NewSession, Session, SessionStatus, short_id};
+use crate::worktree::{Worktree, head_commit};
 use crate::{Error, ErrorCode, Project, Result, now};
 
 /// The sole right to drive a run. Dropped unfinished, it leaves the run `interrupted`.
@@ -21,6 +24,7 @@ pub struct ActiveRun {
     snapshot: RunSnapshot,
     options: Options,
     worktree: Option<Worktree>,
+    unrecorded: Mutex<UnrecordedEdits>,
     _lock: FileLock,
 }
 
@@ -31,27 +35,36 @@ impl Project {
         let id = uuid::Uuid::new_v4().to_string();
         let taken = || Error::new(ErrorCode::Conflict, format!("run {id} exists already"));
         let lock = FileLock::try_acquire(&self.run_lock_path(&id))?.ok_or_else(taken)?;
+        let mut notices = Vec::new();
         let needs_worktree = match options.workspace {
             Some(Workspace::Local) => false,
             Some(Workspace::NewWorktree) => true,
-            Some(Workspace::ShareParent) | None => {
-                snapshot.plan.mutates_worktree()
-                    || self.settings()?.options.workspace == Some(Workspace::NewWorktree)
+            _ if self.settings()?.options.workspace == Some(Workspace::NewWorktree) => true,
+            _ if !snapshot.plan.mutates_worktree() => false,
+            _ if has_editor(&snapshot) || head_commit(self.root()).is_ok() => true,
+            // Steps that only happen to have wide tools can still run in a folder without git.
+            _ => {
+                notices.push(
+                    "No worktree could be made, so the steps worked in the project's folder."
+                        .to_owned(),
+                );
+                false
             }
         };
         let label = format!("run-{}", short_id(&id));
         let worktree = needs_worktree
             .then(|| self.create_worktree(&label, self.root()))
             .transpose()?;
-        if needs_worktree {
+        if let Some(worktree) = &worktree {
+            notices.extend(worktree.missing_code_notice());
             options.workspace = Some(Workspace::ShareParent);
         }
 
         let progress = vec![StepProgress::default(); snapshot.agents.len()];
         let inserted = self.register_kinds(snapshot.agents.iter().map(|agent| &agent.definition), || {
             self.execute(
-                "INSERT INTO run (id, project_id, workflow, started_at, worktree, progress, snapshot)
-                 VALUES (?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO run (id, project_id, workflow, started_at, worktree, progress, snapshot, notices)
+                 VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                 (
                     &id,
                     self.id(),
@@ -60,11 +73,12 @@ impl Project {
                     json!(worktree),
                     json!(progress),
                     json!(snapshot),
+                    json!(notices),
                 ),
             )
         });
         if let Err(error) = inserted {
-            still_needed(worktree);
+            worktree.and_then(Worktree::remove_if_unchanged);
             return Err(error);
         }
         Ok(ActiveRun {
@@ -73,6 +87,7 @@ impl Project {
             snapshot,
             options,
             worktree,
+            unrecorded: Mutex::default(),
             _lock: lock,
         })
     }
@@ -93,7 +108,7 @@ impl ActiveRun {
 
     /// Whether `step` edits a checkout that other runs may be editing too.
     pub fn edits_checkout(&self, step: usize) -> bool {
-        self.worktree.is_none() && self.snapshot.plan.steps[step].mutates_worktree
+        self.worktree.is_none() && self.snapshot.plan.steps[step].takes_turns()
     }
 
     /// Takes the right to edit the checkout, or returns `None` while a step of another run has it.
@@ -107,15 +122,78 @@ impl ActiveRun {
         FileLock::try_acquire(&self.project.run_lock_path(&self.id).with_file_name(name))
     }
 
-    /// The session for one copy of a step, from the run's snapshot of its agent.
-    pub fn create_session(&self, launch: &Launch) -> Result<Session> {
+    /// Makes the session for one copy of a step, unless the step lacks a tool that it needs.
+    pub fn begin_copy(&self, copy: &StepCopy) -> Result<Session> {
+        let step = &self.snapshot.plan.steps[copy.step];
+        let definition = &self.snapshot.agents[copy.step].definition;
+        let request = GrantRequest {
+            options: &self.options,
+            definition: Some(definition),
+            parent: None,
+            settings: &self.project.settings()?.options,
+            by_person: true,
+            in_worktree: self.worktree.is_some(),
+        };
+        let granted = Allowlist::new(request.grant().effective.tools.as_deref());
+        step_checks::check_tools(step, definition, &granted)?;
+
+        if let Some(worktree) = self.worktree_patched_by(copy.step)
+            && let Some(file) = self.unrecorded.lock().before_copy(worktree)?
+        {
+            self.add_notice(&format!(
+                "A step left edits that it did not record. They are in no patch, and are saved in {}",
+                file.display()
+            ))?;
+        }
+        self.create_session(copy)
+    }
+
+    /// Takes the results of a copy whose turn has ended. An error means that the step has failed.
+    pub fn end_copy(&self, step: usize, session: Session) -> Result<Outcome> {
+        if self.worktree_patched_by(step).is_some() {
+            // Edits that cannot be read, such as a very large file, simply stay in the worktree.
+            let mut unrecorded = self.unrecorded.lock();
+            unrecorded
+                .after_copy(&self.project, &self.id, &session.id)
+                .ok();
+        }
+        match session.status {
+            SessionStatus::Completed => {}
+            SessionStatus::Cancelled => return Ok(Outcome::Cancelled),
+            status => {
+                let fallback = || format!("its session ended as {status}");
+                return Ok(Outcome::Failed(session.error.unwrap_or_else(fallback)));
+            }
+        }
+        let planned = &self.snapshot.plan.steps[step];
+        step_checks::check_results(&self.project, planned, &session)?;
+        if let Some(reply) = session.output.filter(|_| planned.produces.is_empty()) {
+            let sql = "INSERT OR IGNORE INTO run_reply (run_id, step, text) VALUES (?, ?, ?)";
+            self.project.execute(sql, (&self.id, step as i64, reply))?;
+        }
+        Ok(Outcome::Completed)
+    }
+
+    /// The run's worktree, if `step` makes its patches by editing it.
+    fn worktree_patched_by(&self, step: usize) -> Option<&Worktree> {
+        let step = &self.snapshot.plan.steps[step];
+        let makes_patches = step.mutates_worktree && step.produces.iter().any(|it| it == PATCH);
+        self.worktree.as_ref().filter(|_| makes_patches)
+    }
+
+    fn add_notice(&self, text: &str) -> Result<()> {
+        let sql = "UPDATE run SET notices = json_insert(notices, '$[#]', ?) WHERE id = ?";
+        self.project.execute(sql, (text, &self.id)).map(drop)
+    }
+
+    fn create_session(&self, copy: &StepCopy) -> Result<Session> {
         self.project.library().store().write(|db| {
             let session = self.project.store_session(
                 &NewSession {
                     options: self.options.clone(),
                     ..NewSession::default()
                 },
-                Some(&self.snapshot.agents[launch.step]),
+                Some(&self.snapshot.agents[copy.step]),
                 self.worktree
                     .as_ref()
                     .map(|worktree| worktree.path.as_path()),
@@ -124,12 +202,7 @@ impl ActiveRun {
                 "INSERT INTO run_session (session_id, run_id, step, assigned) VALUES (?, ?, ?, ?)";
             db.execute(
                 sql,
-                (
-                    &session.id,
-                    &self.id,
-                    launch.step as i64,
-                    json!(launch.group),
-                ),
+                (&session.id, &self.id, copy.step as i64, json!(copy.group)),
             )?;
             Ok(session)
         })
@@ -156,7 +229,13 @@ impl ActiveRun {
 
     /// `error` is what stopped Rolecall itself, if anything did.
     pub fn finish(&self, status: RunStatus, error: Option<String>) -> Result<Run> {
-        let worktree = still_needed(self.worktree.clone());
+        if let Some(worktree) = &self.worktree {
+            self.unrecorded.lock().put_back(worktree);
+        }
+        let worktree = self
+            .worktree
+            .clone()
+            .and_then(Worktree::remove_if_unchanged);
         self.project.library().store().write(|db| {
             db.execute(
                 "UPDATE run SET worktree = ? WHERE id = ?",
@@ -166,4 +245,9 @@ impl ActiveRun {
         })?;
         self.project.run(&self.id)
     }
+}
+
+fn has_editor(snapshot: &RunSnapshot) -> bool {
+    let mut agents = snapshot.agents.iter();
+    agents.any(|agent| Contract::is_editor(&agent.definition))
 }

@@ -1,17 +1,14 @@
-//! Takes a run's results elsewhere: findings as SARIF, and patches as a diff or into the checkout.
+//! Takes a run's results elsewhere: findings as SARIF, and patches as a diff.
 
 use std::fs;
 use std::path::Path;
 
 use rolecall_formats::kind::{Artifact, Finding, FindingSeverity, PATCH, Patch};
 use rolecall_formats::sarif::{self, Level};
-use serde::Serialize;
 use serde_json::Value;
-use ts_rs::TS;
 
 use super::Run;
-use crate::artifacts::diff::Diff;
-use crate::{Error, ErrorCode, Project, Result};
+use crate::{Error, ErrorCode, Result};
 
 rolecall_formats::keywords! {
     /// Each is also its file's extension.
@@ -20,15 +17,6 @@ rolecall_formats::keywords! {
         Sarif = "sarif",
         Patch = "patch",
     }
-}
-
-/// Artifact ids.
-#[derive(Debug, Clone, Default, Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct AppliedPatches {
-    pub applied: Vec<String>,
-    /// Those that the checkout held before.
-    pub already_applied: Vec<String>,
 }
 
 impl Run {
@@ -59,7 +47,7 @@ impl Run {
     }
 
     /// In the order in which they were recorded, since a later one may build on an earlier.
-    fn patches(&self, ids: &[String]) -> Result<Vec<(&String, Patch)>> {
+    pub(super) fn patches(&self, ids: &[String]) -> Result<Vec<(&String, Patch)>> {
         let all = || {
             self.artifacts
                 .iter()
@@ -91,52 +79,6 @@ impl Run {
     }
 }
 
-impl Project {
-    /// Applies the patches with these ids, or with none given all of them, to this checkout: all or nothing.
-    pub fn apply_patches(&self, run_id: &str, ids: &[String]) -> Result<AppliedPatches> {
-        self.environment().require_person("apply a run's patches")?;
-        let run = self.run(run_id)?;
-        let already_applied = self.patches_held(&run, ids)?;
-        let missing = run
-            .patches(ids)?
-            .into_iter()
-            .filter(|(id, _)| !already_applied.contains(id));
-        let (applied, text): (Vec<_>, String) =
-            missing.map(|(id, patch)| (id.clone(), patch.diff)).unzip();
-        if !applied.is_empty() {
-            Diff::new(&text)?.apply(self.root()).map_err(|cause| {
-                let message = format!("nothing was applied, because of a conflict ({cause})");
-                Error::new(ErrorCode::Conflict, message).with_hint(
-                    "the files have changed since the run, or the patch builds on an earlier one",
-                )
-            })?;
-        }
-        Ok(AppliedPatches {
-            applied,
-            already_applied,
-        })
-    }
-
-    /// The ids of the run's patches that this checkout holds now.
-    pub fn applied_patches(&self, run_id: &str) -> Result<Vec<String>> {
-        self.patches_held(&self.run(run_id)?, &[])
-    }
-
-    /// Goes backwards, because a patch can be undone only after those that build on it.
-    fn patches_held(&self, run: &Run, ids: &[String]) -> Result<Vec<String>> {
-        let (mut held, mut later) = (Vec::new(), String::new());
-        for (id, patch) in run.patches(&[])?.into_iter().rev() {
-            let together = patch.diff + &later;
-            if Diff::new(&together)?.is_applied(self.root()) {
-                later = together;
-                held.extend((ids.is_empty() || ids.contains(id)).then(|| id.clone()));
-            }
-        }
-        held.reverse();
-        Ok(held)
-    }
-}
-
 fn to_sarif(finding: Finding) -> sarif::Finding {
     // Each score lies inside the band that GitHub shows under the same name.
     let (level, score) = match finding.severity {
@@ -146,11 +88,18 @@ fn to_sarif(finding: Finding) -> sarif::Finding {
         FindingSeverity::High => (Level::Error, Some(8.0)),
         FindingSeverity::Critical => (Level::Error, Some(9.5)),
     };
+    // GitHub titles every result of a rule with the rule's description, so that must fit them all.
+    let (rule, rule_description) = match finding.detection_id {
+        Some(detection) => (detection.clone(), format!("An agent detected {detection}")),
+        // A score belongs to a rule, so findings without a detection share one only with their equals.
+        None => (
+            format!("{}-finding", finding.severity),
+            format!("An agent's finding of {} severity", finding.severity),
+        ),
+    };
     sarif::Finding {
-        // A score belongs to a rule, so findings that have none share one only with their equals.
-        rule: finding
-            .detection_id
-            .unwrap_or_else(|| format!("{}-finding", finding.severity)),
+        rule,
+        rule_description,
         level,
         message: format!("{}\n\n{}", finding.title, finding.description),
         path: Some(finding.properties.file_path),

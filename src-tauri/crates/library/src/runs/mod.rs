@@ -4,13 +4,17 @@
 //! through the database.
 
 mod active;
+mod apply;
 mod export;
+mod step_checks;
+mod unrecorded;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 
 pub use active::ActiveRun;
-pub use export::{AppliedPatches, ExportForm};
+pub use apply::AppliedPatches;
+pub use export::ExportForm;
 use rolecall_formats::kind::{Artifact, FINDING, Kinds, PATCH};
 use rolecall_formats::workflow::{Plan, PlannedStep, RunStatus, StepProgress, Workflow};
 use rusqlite::Row;
@@ -20,8 +24,9 @@ use ts_rs::TS;
 
 use crate::artifacts::Owner;
 use crate::database::{Json, Parsed};
+use crate::disk::path_text;
 use crate::resolve::Snapshot;
-use crate::sessions::FileLock;
+use crate::sessions::{FileLock, Session, SessionStatus, short_id};
 use crate::worktree::Worktree;
 use crate::{Error, ErrorCode, Project, Result, now};
 
@@ -34,7 +39,9 @@ pub struct Run {
     pub description: String,
     /// What stopped Rolecall itself. A step's failure is that step's `reason`.
     pub error: Option<String>,
-    /// Where its steps work. One that ends up unchanged is removed.
+    /// What a person should know besides, such as code that its worktree lacked.
+    pub notices: Vec<String>,
+    /// Where its steps work. It is removed once it holds nothing that the checkout lacks.
     pub worktree: Option<Worktree>,
     pub steps: Vec<RunStep>,
     /// In the order in which they were recorded.
@@ -111,7 +118,7 @@ impl Project {
     pub fn run(&self, id: &str) -> Result<Run> {
         self.notice_interrupted_runs()?;
         let sql = format!(
-            "{WAITING} SELECT {SUMMARY}, error, worktree, progress, snapshot -> 'plan' AS plan,
+            "{WAITING} SELECT {SUMMARY}, error, notices, worktree, progress, snapshot -> 'plan' AS plan,
                  snapshot ->> '$.workflow.description' AS description
              FROM run WHERE project_id = ?3 AND ?4 <> '' AND id >= ?4 AND id < ?4 || '~' LIMIT 2"
         );
@@ -133,6 +140,7 @@ impl Project {
             }
         };
         self.add_sessions(&mut run)?;
+        add_replies(self, &mut run)?;
         run.artifacts = self.artifacts(&Owner::Run(run.summary.id.clone()), 0)?;
         let sql = "SELECT id, exact_diff FROM artifact WHERE run_id = ? AND exact_diff NOT NULL";
         let exact_diffs = self.query(sql, [&run.summary.id], |row| row.try_into())?;
@@ -165,27 +173,27 @@ impl Project {
         self.execute("DELETE FROM run WHERE id = ?", [&run.summary.id])?;
         // Absent if the data folder was tidied by hand.
         std::fs::remove_file(self.run_lock_path(&run.summary.id)).ok();
-        run.worktree = still_needed(run.worktree);
+        if let Some(worktree) = run.worktree.take() {
+            run.worktree = match is_in_use(self, &worktree)? {
+                true => Some(worktree),
+                false => worktree.remove_if_unchanged(),
+            };
+        }
         Ok(run)
     }
 
     fn add_sessions(&self, run: &mut Run) -> Result<()> {
         let sql = format!(
-            "{WAITING} SELECT step, session_id, output, session_id IN waiting
-             FROM run_session JOIN session ON session.id = session_id
+            "{WAITING} SELECT step, session_id, session_id IN waiting FROM run_session
              WHERE run_id = ? ORDER BY run_session.rowid"
         );
-        let copies: Vec<(u8, String, _, bool)> =
+        let copies: Vec<(u8, String, bool)> =
             self.query(&sql, [&run.summary.id], |row| row.try_into())?;
-        for (step, session, output, is_waiting) in copies {
+        for (step, session, is_waiting) in copies {
             let step = &mut run.steps[usize::from(step)];
             step.waiting
                 .extend((is_waiting && run.summary.waiting).then(|| session.clone()));
             step.sessions.push(session);
-            let is_done = step.progress.status == RunStatus::Completed && step.progress.copies == 1;
-            if is_done && step.planned.produces.is_empty() {
-                step.reply = output;
-            }
         }
         Ok(())
     }
@@ -234,9 +242,54 @@ impl Project {
     }
 }
 
-/// Removes a worktree that holds no changes. One that git cannot vouch for is kept.
-fn still_needed(worktree: Option<Worktree>) -> Option<Worktree> {
-    worktree.filter(|worktree| !worktree.remove_if_unchanged().unwrap_or(false))
+/// Refuses a follow-up that could only fail or do harm, before it changes the session.
+pub fn check_follow_up(project: &Project, session: &Session) -> Result<()> {
+    let Some(directory) = &session.directory else {
+        return Ok(());
+    };
+    if session.grant.in_worktree && !directory.is_dir() {
+        let message = format!("its worktree {} is gone", directory.display());
+        return Err(Error::new(ErrorCode::NotFound, message).with_hint("start a new session"));
+    }
+    // It would edit and record outside the run's schedule.
+    let sql = "SELECT run_id FROM run_session JOIN run ON run.id = run_id
+               WHERE session_id = ? AND status = 'running'";
+    project.notice_interrupted_runs()?;
+    let running: Vec<String> = project.query(sql, [&session.id], |row| row.get(0))?;
+    if let Some(run_id) = running.first() {
+        let message = format!(
+            "it is a step of run {}, which has not ended",
+            short_id(run_id)
+        );
+        return Err(Error::new(ErrorCode::Conflict, message).with_hint("wait for the run"));
+    }
+    Ok(())
+}
+
+/// Whether a follow-up is working in the worktree of a run that has ended.
+fn is_in_use(project: &Project, worktree: &Worktree) -> Result<bool> {
+    let sql = "SELECT id FROM session WHERE status = 'running' AND directory = ?";
+    let ids: Vec<String> = project.query(sql, [path_text(&worktree.path)], |row| row.get(0))?;
+    for id in ids {
+        // Reading a session notices if its process has died.
+        if project.session(&id)?.status == SessionStatus::Running {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+fn add_replies(project: &Project, run: &mut Run) -> Result<()> {
+    let sql = "SELECT step, text FROM run_reply WHERE run_id = ?";
+    let replies: Vec<(u8, String)> = project.query(sql, [&run.summary.id], |row| row.try_into())?;
+    for (step, text) in replies {
+        let step = &mut run.steps[usize::from(step)];
+        let ran_once = step.progress.status == RunStatus::Completed && step.progress.copies == 1;
+        if ran_once && step.planned.produces.is_empty() {
+            step.reply = Some(text);
+        }
+    }
+    Ok(())
 }
 
 fn read_summary(row: &Row) -> rusqlite::Result<RunSummary> {
@@ -266,6 +319,7 @@ fn read_run(row: &Row) -> rusqlite::Result<Run> {
         summary: read_summary(row)?,
         description: row.get("description")?,
         error: row.get("error")?,
+        notices: row.get::<_, Json<_>>("notices")?.0,
         worktree: row
             .get::<_, Option<Json<_>>>("worktree")?
             .map(|json| json.0),

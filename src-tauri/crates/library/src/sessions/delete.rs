@@ -12,7 +12,7 @@ use crate::{Project, Result};
 #[serde(rename_all = "camelCase")]
 pub struct DeletedSessions {
     pub deleted: Vec<String>,
-    /// Worktrees that hold changes, or that git could not vouch for.
+    /// Worktrees that hold changes, or that could not be checked.
     pub kept_worktrees: Vec<Worktree>,
 }
 
@@ -34,11 +34,7 @@ impl Project {
         for session in sessions {
             // Absent when it never ran.
             std::fs::remove_dir_all(self.session_folder(&session.id)).ok();
-            kept_worktrees.extend(
-                session
-                    .worktree
-                    .filter(|tree| !tree.remove_if_unchanged().unwrap_or(false)),
-            );
+            kept_worktrees.extend(session.worktree.and_then(Worktree::remove_if_unchanged));
         }
         Ok(DeletedSessions {
             deleted,

@@ -1,8 +1,8 @@
 use rolecall_formats::definition::Workspace;
 
 use super::*;
+use crate::git::git;
 use crate::testing::{Scratch, agent};
-use crate::worktree::git;
 use crate::{Environment, Library};
 
 fn create(project: &Project, parent: Option<&Session>) -> Result<Session> {

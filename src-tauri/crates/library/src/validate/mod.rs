@@ -103,10 +103,15 @@ impl Input {
 impl ValidationReport {
     /// As a SARIF log, with paths relative to `root` where they lie inside it.
     pub fn to_sarif(&self, root: &Path) -> serde_json::Value {
+        let codes = codes();
         sarif::log(self.diagnostics.iter().map(|found| {
             let path = Path::new(&found.path);
+            let code = codes.iter().find(|code| code.id == found.code);
             sarif::Finding {
                 rule: found.code.clone(),
+                rule_description: code
+                    .map_or(&*found.code, |code| code.explanation)
+                    .to_owned(),
                 level: if found.is_error() {
                     sarif::Level::Error
                 } else {

@@ -11,7 +11,7 @@ pub(crate) mod workers;
 use std::sync::Arc;
 
 use rolecall_library::sessions::{Approval, Event, NewSession, Session};
-use rolecall_library::{Error, ErrorCode, Project, Result};
+use rolecall_library::{Error, ErrorCode, Project, Result, runs};
 use tokio::task::JoinHandle;
 pub use tokio_util::sync::CancellationToken;
 
@@ -100,6 +100,7 @@ pub async fn start(project: &Project, session_id: &str, turn: Turn) -> Result<Ru
     turn.check()?;
     let session = project.session(session_id)?;
     let project = project.project_of(&session)?;
+    runs::check_follow_up(&project, &session)?;
     let wanted = session
         .grant
         .effective

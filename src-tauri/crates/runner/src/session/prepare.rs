@@ -28,6 +28,7 @@ pub fn prepare(
 ) -> Result<Prepared> {
     let effective = &session.grant.effective;
     let directory = project.settle_directory(&session.id)?;
+    let worktree = project.session(&session.id)?.worktree;
     let mut own_tools = tools::own_tools(project, session, &directory, workers)?;
     let catalog = project.catalog()?;
     let (mcp_servers, changed) = servers_within_reach(project, session, catalog.mcp_servers())?;
@@ -65,7 +66,8 @@ pub fn prepare(
         .flat_map(|kind| catalog.failures(kind));
     let notices = unread
         .map(|failure| format!("Left out: {failure}"))
-        .chain(offer.notices);
+        .chain(offer.notices)
+        .chain(worktree.and_then(|it| it.missing_code_notice()));
     // They are said once, at the launch that settles what the session has.
     let notices = notices.filter(|_| session.offered.is_none());
     let changed = changed.iter().map(|McpServer { name, .. }| {

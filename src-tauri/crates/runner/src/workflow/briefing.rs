@@ -5,30 +5,30 @@ use std::fmt::Write;
 
 use rolecall_formats::contract::Mode;
 use rolecall_formats::kind::Artifact;
-use rolecall_formats::workflow::Launch;
+use rolecall_formats::workflow::StepCopy;
 use rolecall_library::runs::RunSnapshot;
 use serde_json::Value;
 
 use crate::tools::recording::shown;
 
 /// About 100,000 tokens, which leaves most models room to work.
-const ROOMY_BYTES: usize = 400_000;
+const MAX_BRIEFING_BYTES: usize = 400_000;
 /// What is kept of each long text when the artifacts do not fit in that. None is left out.
 const ABRIDGED_BYTES: usize = 2_000;
 
-pub(super) fn write(run: &RunSnapshot, launch: &Launch, artifacts: &[Artifact]) -> String {
-    let given: HashSet<_> = launch.group.iter().chain(&launch.shared).collect();
+pub(super) fn write(run: &RunSnapshot, copy: &StepCopy, artifacts: &[Artifact]) -> String {
+    let given: HashSet<_> = copy.group.iter().chain(&copy.shared).collect();
     let mut inputs: Vec<_> = artifacts
         .iter()
         .filter(|it| given.contains(&it.id))
         .map(shown)
         .collect();
-    let whole = compose(run, launch.step, &inputs);
-    if whole.len() <= ROOMY_BYTES {
+    let whole = compose(run, copy.step, &inputs);
+    if whole.len() <= MAX_BRIEFING_BYTES {
         return whole;
     }
     inputs.iter_mut().for_each(abridge);
-    compose(run, launch.step, &inputs)
+    compose(run, copy.step, &inputs)
 }
 
 fn compose(run: &RunSnapshot, step: usize, inputs: &[Value]) -> String {
@@ -127,7 +127,7 @@ mod tests {
             .collect();
         write(
             &run,
-            &Launch {
+            &StepCopy {
                 step: 0,
                 copy: 0,
                 group: vec![],

@@ -8,9 +8,9 @@ use std::time::Duration;
 
 use rolecall_formats::authority::Options;
 use rolecall_formats::kind::Artifact;
-use rolecall_formats::workflow::{Launch, Outcome, RunStatus, Schedule, StepProgress};
+use rolecall_formats::workflow::{Outcome, RunStatus, Schedule, StepCopy, StepProgress};
 use rolecall_library::runs::{ActiveRun, Run};
-use rolecall_library::sessions::{FileLock, SessionStatus};
+use rolecall_library::sessions::FileLock;
 use rolecall_library::{Project, Result};
 use tokio::task::JoinSet;
 use tokio::time::{MissedTickBehavior, interval};
@@ -89,8 +89,8 @@ impl Started {
         loop {
             self.artifacts
                 .extend(self.run.artifacts_after(self.artifacts.len())?);
-            for launch in self.schedule.advance(&self.artifacts) {
-                let text = briefing::write(self.run.snapshot(), &launch, &self.artifacts);
+            for copy in self.schedule.advance(&self.artifacts) {
+                let text = briefing::write(self.run.snapshot(), &copy, &self.artifacts);
                 let (run, turn) = (
                     Arc::clone(&self.run),
                     Turn {
@@ -99,8 +99,8 @@ impl Started {
                     },
                 );
                 self.copies.spawn(async move {
-                    let step = launch.step;
-                    let ended = run_copy(run, launch, turn).await;
+                    let step = copy.step;
+                    let ended = run_copy(run, copy, turn).await;
                     (
                         step,
                         ended.unwrap_or_else(|error| Outcome::Failed(explain(error))),
@@ -140,28 +140,21 @@ async fn until_cancelled(run: &ActiveRun, template: &Turn) -> Result<()> {
     Ok(())
 }
 
-async fn run_copy(run: Arc<ActiveRun>, launch: Launch, turn: Turn) -> Result<Outcome> {
+async fn run_copy(run: Arc<ActiveRun>, copy: StepCopy, turn: Turn) -> Result<Outcome> {
     turn.check()?;
     let Some(checkout) = turn
         .cancel
-        .run_until_cancelled(wait_for_checkout(&run, launch.step))
+        .run_until_cancelled(wait_for_checkout(&run, copy.step))
         .await
     else {
         return Ok(Outcome::Cancelled);
     };
     let _only_editor = checkout?;
     let project = run.project().clone();
-    let created = blocking(move || run.create_session(&launch)).await?;
+    let (starter, step) = (Arc::clone(&run), copy.step);
+    let created = blocking(move || starter.begin_copy(&copy)).await?;
     let session = session::send(&project, &created.id, turn).await?;
-    Ok(match session.status {
-        SessionStatus::Completed => Outcome::Completed,
-        SessionStatus::Cancelled => Outcome::Cancelled,
-        status => Outcome::Failed(
-            session
-                .error
-                .unwrap_or_else(|| format!("its session ended as {status}")),
-        ),
-    })
+    blocking(move || run.end_copy(step, session)).await
 }
 
 /// The schedule keeps one run's editing steps apart. This lock does the same between runs.

@@ -29,6 +29,8 @@ pub fn plan(page: &mut Page, steps: &[PlannedStep]) {
                 WARNING,
                 if step.mutates_worktree {
                     " (edits files)"
+                } else if step.can_edit {
+                    " (can edit files)"
                 } else {
                     ""
                 },
@@ -51,6 +53,9 @@ pub fn run(page: &mut Page, run: &Run) {
     run.error
         .iter()
         .for_each(|error| page.block_after(Line::styled(ERROR, "error: "), error));
+    for notice in &run.notices {
+        page.block_after(Line::styled(WARNING, "warning: "), notice);
+    }
     page.blank();
     run.steps
         .iter()

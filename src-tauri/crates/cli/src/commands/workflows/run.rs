@@ -1,9 +1,9 @@
 //! `rolecall workflows run`: progress on standard error as it happens, then the run on standard output.
 
-use rolecall_formats::kind::FindingSeverity;
+use rolecall_formats::kind::{FINDING, FindingSeverity};
 use rolecall_formats::workflow::{Plan, RunStatus, StepProgress};
-use rolecall_library::Project;
 use rolecall_library::sessions::{Event, short_id};
+use rolecall_library::{Error, ErrorCode, Project, Result};
 use rolecall_runner::session::Update;
 use rolecall_runner::workflow;
 
@@ -32,6 +32,9 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, context: &Context, project: &Project) -> Outcome {
         let (options, live) = (self.options.parse()?, !context.json);
+        if self.fail_on.is_some() {
+            require_findings(project, &self.name)?;
+        }
         let template = self.attendance.turn(project, move |session, update| {
             if live {
                 show_activity(session, update);
@@ -66,6 +69,21 @@ impl Arguments {
             },
         )
     }
+}
+
+/// A check on findings that no step can record would always pass.
+fn require_findings(project: &Project, workflow: &str) -> Result<()> {
+    let steps = project.plan_workflow(workflow)?.steps;
+    if steps
+        .iter()
+        .flat_map(|step| &step.produces)
+        .any(|kind| kind == FINDING)
+    {
+        return Ok(());
+    }
+    let message =
+        format!("`--fail-on` could never fail: no step of `{workflow}` produces findings");
+    Err(Error::new(ErrorCode::Blocked, message).with_hint("add `report_finding` to a step's tools"))
 }
 
 /// Prints a line whenever a step changes, which reads as well in a CI log as on a terminal.

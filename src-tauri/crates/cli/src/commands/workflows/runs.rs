@@ -99,7 +99,10 @@ impl Command {
                     |page| {
                         page.line(format!("Deleted run {}", short_id(&summary.id)));
                         worktree.inspect(|kept| {
-                            page.note(format!("Kept {}: it holds changes.", kept.path.display()))
+                            page.note(format!(
+                                "Kept {}: it may hold changes.",
+                                kept.path.display()
+                            ))
                         });
                     },
                 )

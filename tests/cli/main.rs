@@ -6,6 +6,7 @@ mod convert;
 mod discovery;
 mod envelope;
 mod identity;
+mod kept_limits;
 mod meaning;
 mod real_files;
 mod replaced_project;

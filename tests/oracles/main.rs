@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use self::recorder::Recorder;
 
 mod opencode_merge;
+mod opencode_rules;
 mod recorder;
 
 /// The description has what trips careless readers: a colon, quotes and three dashes.

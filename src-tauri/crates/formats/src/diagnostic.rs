@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::source::Position;
+use crate::source::{Locator, Position};
 use crate::stray;
 
 crate::keywords! {
@@ -109,8 +109,9 @@ macro_rules! codes {
 /// Collects the problems of one text, turning byte offsets into lines and columns.
 #[derive(Debug)]
 pub struct Report<'a> {
-    text: &'a str,
+    start: Locator<'a>,
     diagnostics: Vec<Diagnostic>,
+    errors: usize,
 }
 
 impl<'a> Report<'a> {
@@ -118,14 +119,20 @@ impl<'a> Report<'a> {
     const MOST_PER_SEVERITY: usize = 50;
 
     pub fn new(text: &'a str) -> Self {
+        Self::starting_at(Locator::new(text))
+    }
+
+    /// For one of many definitions in a text. Positions are counted from where it starts.
+    pub fn starting_at(start: Locator<'a>) -> Self {
         Self {
-            text,
+            start,
             diagnostics: Vec::new(),
+            errors: 0,
         }
     }
 
     pub fn text(&self) -> &'a str {
-        self.text
+        self.start.text()
     }
 
     pub fn add(
@@ -139,36 +146,38 @@ impl<'a> Report<'a> {
     }
 
     pub fn add_at(&mut self, offset: usize, diagnostic: Diagnostic) {
-        if self.has_room_for(&diagnostic) {
-            self.push(diagnostic.at(Position::of(self.text, offset)));
+        if self.has_room_for(diagnostic.severity) {
+            self.push(diagnostic.at(self.start.peek(offset)));
         }
     }
 
     /// Adds a problem that an unseen character may have caused, and names that character if so.
     pub fn add_suspect(&mut self, offset: usize, diagnostic: Diagnostic) {
-        if self.has_room_for(&diagnostic) {
+        if self.has_room_for(diagnostic.severity) {
             self.push(stray::blame(
-                diagnostic.at(Position::of(self.text, offset)),
-                self.text,
+                diagnostic.at(self.start.peek(offset)),
+                self.text(),
             ));
         }
     }
 
-    fn has_room_for(&self, diagnostic: &Diagnostic) -> bool {
-        let alike = self
-            .diagnostics
-            .iter()
-            .filter(|known| known.severity == diagnostic.severity);
-        alike.count() < Self::MOST_PER_SEVERITY
+    /// False once further problems would be left out, so that a check can spare the work of describing them.
+    pub fn has_room_for(&self, severity: Severity) -> bool {
+        let count = match severity {
+            Severity::Error => self.errors,
+            Severity::Warning => self.diagnostics.len() - self.errors,
+        };
+        count < Self::MOST_PER_SEVERITY
     }
 
     /// Adds a diagnostic that already has its position.
     pub fn push(&mut self, diagnostic: Diagnostic) {
+        self.errors += usize::from(diagnostic.is_error());
         self.diagnostics.push(diagnostic);
     }
 
     pub fn has_errors(&self) -> bool {
-        self.diagnostics.iter().any(Diagnostic::is_error)
+        self.errors > 0
     }
 
     /// The diagnostics in reading order.

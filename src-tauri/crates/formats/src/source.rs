@@ -70,6 +70,8 @@ impl Position {
 
     pub fn of(text: &str, offset: usize) -> Self {
         let offset = text.floor_char_boundary(offset);
+        // One byte more tells CRLF from CR. Looking further would cost a pass over the rest of a long line.
+        let text = &text[..text.ceil_char_boundary(offset + 1)];
         let ended = lines(text).take_while(|line| line.next <= offset && line.span.end < line.next);
         let (above, line_start) = ended.fold((0, 0), |(count, _), line| (count + 1, line.next));
         Self {
@@ -103,6 +105,45 @@ impl Position {
                 column: further.column,
             },
         }
+    }
+}
+
+/// Finds positions by counting on from the last one, so that a pass through a text takes linear time.
+#[derive(Debug, Clone, Copy)]
+pub struct Locator<'a> {
+    text: &'a str,
+    offset: usize,
+    position: Position,
+}
+
+impl<'a> Locator<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self {
+            text,
+            offset: 0,
+            position: Position::START,
+        }
+    }
+
+    pub fn text(&self) -> &'a str {
+        self.text
+    }
+
+    /// The position of `offset`, without moving there.
+    pub fn peek(&self, offset: usize) -> Position {
+        match offset.checked_sub(self.offset) {
+            Some(ahead) => self
+                .position
+                .then(Position::of(&self.text[self.offset..], ahead)),
+            None => Position::of(self.text, offset),
+        }
+    }
+
+    /// Moves to `offset`, and returns its position.
+    pub fn seek(&mut self, offset: usize) -> Position {
+        self.position = self.peek(offset);
+        self.offset = self.text.floor_char_boundary(offset);
+        self.position
     }
 }
 

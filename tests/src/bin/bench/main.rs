@@ -4,6 +4,7 @@
 
 mod convert;
 mod generate;
+mod lists;
 mod measure;
 mod relevance;
 mod report;
@@ -36,6 +37,7 @@ const AREAS: &[Area] = &[
     ("relevance", relevance::run),
     ("convert", convert::run),
     ("validate", validate::run),
+    ("lists", lists::run),
     ("scale", scale::run),
     ("run", sessions::run),
     ("mcp", sessions::mcp),

@@ -1,9 +1,12 @@
 //! What an agent can do in its own tool, counting only the restrictions that the tool enforces.
 
+use std::collections::HashSet;
+
 use super::dialect::{Meaning, Power, ToolName};
 use super::limit::{Limit, Restriction};
+use super::patterns::Patterns;
 use super::{Agent, names};
-use crate::authority::{Access, ToolId};
+use crate::authority::{Access, MCP_PREFIX, ToolId, split_mcp_name};
 use crate::format::Tool;
 
 pub(super) fn of(agent: &Agent<'_>, restrictions: &[Restriction<'_>]) -> Access {
@@ -13,30 +16,30 @@ pub(super) fn of(agent: &Agent<'_>, restrictions: &[Restriction<'_>]) -> Access 
             .filter(|found| found.enforced)
             .map(|found| &found.limit)
     };
-    let listed = enforced().find_map(|limit| {
-        if let Limit::Only(names) = limit {
-            Some(names)
-        } else {
-            None
-        }
+    let listed = enforced().find_map(|limit| match limit {
+        Limit::Only(names) => Some(names),
+        _ => None,
     });
     let denied: Vec<_> = enforced()
-        .flat_map(|limit| {
-            if let Limit::Except(names) = limit {
-                names.as_slice()
-            } else {
-                &[]
-            }
+        .flat_map(|limit| match limit {
+            Limit::Except(names) => names.as_slice(),
+            _ => &[],
         })
+        .map(String::as_str)
+        // Denying `*` does nothing.
+        .filter(|name| *name != "*")
         .collect();
+    let denied_names: HashSet<_> = denied.iter().copied().collect();
+    let denied_patterns: Patterns<'_> = denied.iter().copied().collect();
     let dialect = agent.dialect();
     let may_spawn = may_spawn(agent, restrictions);
     let is_denied = |tool: &ToolName| {
         let is_barred_from_spawning = !may_spawn && tool.reach().eq([Power::Spawn]);
         is_barred_from_spawning
-            || denied
+            || tool
+                .spellings
                 .iter()
-                .any(|name| tool.spellings.contains(&name.as_str()))
+                .any(|name| denied_names.contains(name))
     };
 
     let widest = match listed {
@@ -50,9 +53,7 @@ pub(super) fn of(agent: &Agent<'_>, restrictions: &[Restriction<'_>]) -> Access 
             let of_name = |name: &str| match dialect.tool(name) {
                 Some(tool) if is_denied(tool) => Access::None,
                 Some(tool) => of_tool(tool),
-                None if denied.iter().any(|denied| denies_server_tool(denied, name)) => {
-                    Access::None
-                }
+                None if denies_server_tool(&denied_patterns, name) => Access::None,
                 None => of_unknown(agent, name),
             };
             let listed = listed.iter().map(|name| names::without_pattern(name).0);
@@ -63,7 +64,7 @@ pub(super) fn of(agent: &Agent<'_>, restrictions: &[Restriction<'_>]) -> Access 
                 .max()
                 .unwrap_or(Access::None)
         }
-        None if denied.iter().all(|name| *name == "*") => Access::Everything,
+        None if denied.is_empty() => Access::Everything,
         None => dialect
             .tools
             .iter()
@@ -142,7 +143,8 @@ fn of_added_servers(agent: &Agent<'_>) -> Option<Access> {
     (agent.tool == Tool::GeminiCli && !servers.is_empty()).then(|| ToolId::AnyMcpTool.access())
 }
 
-fn denies_server_tool(denied: &str, name: &str) -> bool {
-    denied != "*"
-        && (names::wildcard(denied, name) || names::wildcard(&format!("{denied}__*"), name))
+/// Denying `mcp__server` denies each of its tools.
+fn denies_server_tool(denied: &Patterns<'_>, name: &str) -> bool {
+    let server = split_mcp_name(name).map(|(server, _)| format!("{MCP_PREFIX}{server}"));
+    denied.matches(name) || server.is_some_and(|server| denied.matches(&server))
 }

@@ -1,5 +1,7 @@
 //! Codex roles: a TOML file each, or the `[agents.NAME]` tables of a `config.toml`.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 use toml::de::{DeTable, DeValue};
 
@@ -39,8 +41,8 @@ impl Agent<'_> {
     /// Adds the fields of a declared role's `config_file`, which win over the table's.
     pub fn merge_role_file(&mut self, text: &str) -> Result<(), Box<Diagnostic>> {
         let file = role(&parse(text)?, &self.name);
-        self.fields
-            .retain(|field| file.fields.iter().all(|winner| winner.key != field.key));
+        let winners: HashSet<_> = file.fields.iter().map(|field| &field.key).collect();
+        self.fields.retain(|field| !winners.contains(&field.key));
         self.fields.extend(file.fields);
         self.name = file.name;
         Ok(())

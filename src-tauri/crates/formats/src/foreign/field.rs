@@ -1,5 +1,6 @@
 //! One key of another tool's definition, and what it means there.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use serde_json::Value;
@@ -38,6 +39,14 @@ impl Field {
             .map(str::trim)
             .filter(|text| !text.is_empty())
     }
+}
+
+/// Of the fields with one key, keeps the last, as JSON readers do. Keys without a meaning may repeat.
+pub(super) fn keep_last_of_each_key(fields: &mut Vec<Field>) {
+    let mut seen = HashSet::new();
+    fields.reverse();
+    fields.retain(|field| field.meaning == Meaning::Other || seen.insert(field.key.clone()));
+    fields.reverse();
 }
 
 /// Keys that restrict in some tool, in lower case and without punctuation.

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::dialect::{Curb, Meaning};
+use super::dialect::{Curb, Meaning, Power};
 use super::{Agent, Field, names, permission};
 use crate::format::Tool;
 
@@ -32,14 +32,24 @@ pub enum Limit {
 
 impl Agent<'_> {
     pub fn restrictions(&self) -> Vec<Restriction<'_>> {
+        /// Each limit costs a pass over the list of tools, and no real file misspells this many keys.
+        const MAX_UNHEEDED_FIELDS: usize = 32;
+
         let mut restrictions = Vec::new();
+        let mut unheeded = 0;
         for field in &self.fields {
-            restrictions.extend(self.limits(field).into_iter().map(|(limit, enforced)| {
-                Restriction {
-                    field,
-                    limit,
-                    enforced: enforced && field.heeded,
-                }
+            unheeded += usize::from(!field.heeded);
+            let limits = if field.heeded || unheeded <= MAX_UNHEEDED_FIELDS {
+                self.limits(field)
+            } else if unheeded == MAX_UNHEEDED_FIELDS + 1 {
+                vec![(Limit::Unclear, false)]
+            } else {
+                continue;
+            };
+            restrictions.extend(limits.into_iter().map(|(limit, enforced)| Restriction {
+                field,
+                limit,
+                enforced: enforced && field.heeded,
             }));
         }
         restrictions
@@ -65,7 +75,17 @@ impl Agent<'_> {
             Meaning::AddedServers if is_empty_list || (value.is_array() && !field.heeded) => {
                 return vec![(Limit::NoServers, false)];
             }
+            // `pi-subagents` gives such an agent no tools, and Pi's example extension gives it all.
+            Meaning::Allowlist if self.tool == Tool::Pi && self.lists_no_tools(field) => {
+                return vec![(Limit::Only(Vec::new()), false)];
+            }
             Meaning::Allowlist => self.allowlist(field),
+            Meaning::ToolActions => self.tool_actions(value),
+            Meaning::SelectedSkills => self.selected_skills(value),
+            // MCP servers reach Pi through extensions.
+            Meaning::Extensions => vec![Limit::NoServers],
+            Meaning::Runner if !value.is_null() && value["type"] != "pi" => vec![Limit::Unclear],
+            Meaning::SkillSwitches if self.field(Meaning::SelectedSkills).is_some() => Vec::new(),
             Meaning::DenyList => self.deny_list(field),
             Meaning::Hooks => guarded_by_hooks(value),
             Meaning::SkillSwitches if switches_something_off(value) => {
@@ -103,20 +123,59 @@ impl Agent<'_> {
                 Limit::Unclear
             }];
         };
-        let is_blank = field
-            .value
-            .as_array()
-            .map_or(names.is_empty(), Vec::is_empty);
-        let inherits = match self.tool {
-            Tool::Pi => is_blank,
-            Tool::Cursor => is_blank && !field.value.is_array(),
-            _ => false,
-        };
+        let inherits = self.tool == Tool::Cursor && names.is_empty() && !field.value.is_array();
         if inherits || names.iter().any(|name| name == "*") {
             Vec::new()
         } else {
             vec![Limit::Only(names)]
         }
+    }
+
+    /// Reads an empty `tools` as OpenWaggle does in a Pi-style file: as every tool.
+    pub fn inherit_if_no_tools_are_listed(&mut self) {
+        let is_empty_list = |field: &Field| field.key == "tools" && self.lists_no_tools(field);
+        if let Some(index) = self.fields.iter().position(is_empty_list) {
+            self.fields[index].value = "*".into();
+        }
+    }
+
+    pub fn lists_no_tools(&self, field: &Field) -> bool {
+        match field.value.as_array() {
+            Some(items) => items.is_empty(),
+            None => self.tool_names(field).is_some_and(|names| names.is_empty()),
+        }
+    }
+
+    fn tool_actions(&self, value: &Value) -> Vec<Limit> {
+        let Some(actions) = value.as_object() else {
+            return vec![Limit::Unclear];
+        };
+        let (mut denied, mut guarded, mut asks) = (Vec::new(), Vec::new(), false);
+        for (name, action) in actions {
+            let tool = self.dialect().tool(name);
+            let asks_here_too = tool.is_some_and(|tool| tool.reach().all(Power::asks));
+            match action.as_str() {
+                Some("allow") => {}
+                // `pi-subagents` has no rules for `bash`.
+                Some("deny") if name != "bash" => denied.push(name.clone()),
+                Some("ask") if asks_here_too => asks = true,
+                _ => guarded.push(name.clone()),
+            }
+        }
+        let limits = [
+            (!denied.is_empty()).then_some(Limit::Except(denied)),
+            (!guarded.is_empty()).then_some(Limit::Guarded(guarded)),
+            asks.then_some(Limit::Asks),
+        ];
+        limits.into_iter().flatten().collect()
+    }
+
+    fn selected_skills(&self, value: &Value) -> Vec<Limit> {
+        let switch = self.field(Meaning::SkillSwitches);
+        if switch.is_some_and(|field| field.value == true) {
+            return Vec::new();
+        }
+        vec![Limit::Skills(names::list(value, false).unwrap_or_default())]
     }
 
     fn deny_list(&self, field: &Field) -> Vec<Limit> {
@@ -285,16 +344,19 @@ fn switches_something_off(value: &Value) -> bool {
     match value {
         Value::Array(items) => items.iter().any(switches_something_off),
         Value::Object(map) => map.values().any(switches_something_off),
-        _ => *value == false,
+        _ => *value == false || *value == "false",
     }
 }
 
 fn narrows_servers(servers: &Value) -> bool {
     let narrows = |server: &Value| {
+        const ALLOWLISTS: [&str; 4] = ["tools", "enabled_tools", "include_tools", "includeTools"];
+        const DENY_LISTS: [&str; 3] = ["disabled_tools", "exclude_tools", "excludeTools"];
+
+        let lists_some = |key: &&str| !server[key].is_null() && server[key][0] != "*";
         server["enabled"] == false
-            || ["enabled_tools", "disabled_tools"]
-                .iter()
-                .any(|key| !server[key].is_null())
+            || ALLOWLISTS.iter().any(lists_some)
+            || DENY_LISTS.iter().any(|key| !server[key].is_null())
     };
     servers
         .as_object()

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::dialect::Meaning;
 use super::limit::{Limit, Restriction};
-use super::permission::EDIT_ALIASES;
+use super::permission::{EDIT_ALIASES, overridden_rules};
 use super::{
     Agent, Field, IGNORED_TOOL, Origin, REFUSED_BY_TOOL, UNENFORCED_RESTRICTION, UNPORTABLE_NAME,
     markdown, names,
@@ -154,6 +154,17 @@ impl Lint<'_, '_> {
             !found.enforced
                 && (!field.heeded || !matches!(found.limit, Limit::Guarded(_) | Limit::Unclear))
         };
+        let is_a_rule = matches!(field.meaning, Meaning::Permission | Meaning::ToolSwitches);
+        if is_a_rule && field.heeded && field.value.is_object() {
+            return self.overridden_rules(field);
+        }
+        if tool == Tool::Pi && field.key == "tools" && self.agent.lists_no_tools(field) {
+            let message = "an empty `tools` is no tools to pi-subagents, but every tool to Pi's example extension";
+            let hint = "list the tools, or remove the key to allow them all";
+            return self
+                .report
+                .add(&UNENFORCED_RESTRICTION, field.span.start, message, hint);
+        }
         if !restrictions.iter().any(is_lost) || (tool == Tool::GeminiCli && !field.heeded) {
             return;
         }
@@ -188,6 +199,28 @@ impl Lint<'_, '_> {
             (_, Some(own)) => format!("the key that it reads is `{own}`"),
         };
         self.unenforced(field.span.start, &format!("`{key}`"), &hint);
+    }
+
+    /// OpenCode lets the last matching rule win, so a wildcard undoes the rules above it.
+    fn overridden_rules(&mut self, field: &Field) {
+        let value_of = |meaning| {
+            let mut fields = self.agent.fields.iter();
+            Some(&fields.find(|it| it.meaning == meaning && it.heeded)?.value)
+        };
+        let permission = value_of(Meaning::Permission);
+        for (key, pattern) in overridden_rules(value_of(Meaning::ToolSwitches), permission) {
+            let is_under_permission = permission.is_some_and(|rules| rules.get(&key).is_some());
+            if is_under_permission != (field.meaning == Meaning::Permission) {
+                continue;
+            }
+            let (word, what) = match pattern.as_str() {
+                "*" => (&key, format!("the rule for `{key}`")),
+                _ => (&pattern, format!("this rule for `{key}`")),
+            };
+            let what = format!("{what}, because a wider rule comes after it");
+            let hint = "put `\"*\"` first: the last rule that matches wins";
+            self.unenforced(self.offset(field, word), &what, hint);
+        }
     }
 
     fn claude_code(&mut self, field: &Field) {
@@ -323,6 +356,9 @@ impl Lint<'_, '_> {
                     .iter()
                     .filter(|name| dialect.tool(name).is_none() && !is_free_form(name))
                 {
+                    if !self.report.has_room_for(Severity::Warning) {
+                        break;
+                    }
                     let nearest =
                         keyword::nearest(name, dialect.tools.iter().map(|tool| tool.spellings[0]));
                     let hint = nearest.map_or("remove it".to_owned(), |tool| {
@@ -383,6 +419,10 @@ impl Lint<'_, '_> {
 
     /// Where `word` stands in a field, else where the field does.
     fn offset(&self, field: &Field, word: &str) -> usize {
+        // A search for each name of a long list would take quadratic time.
+        if !self.report.has_room_for(Severity::Warning) {
+            return field.span.start;
+        }
         field.span.start
             + self
                 .report

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::dialect::Meaning;
+use super::field::keep_last_of_each_key;
 use super::{
     Agent, Field, NOT_A_MAPPING, Origin, RECOVERED_YAML, file_stem, not_a_definition, unreadable,
 };
@@ -84,6 +85,8 @@ pub(super) fn read<'a>(
                 .with_hint("write one `key: value` a line"),
         );
     }
+    // Remote agents have no instructions.
+    let body = if entries.len() > 1 { "" } else { body };
     let read_one = |entry: &Node| {
         let mut fields = fields(tool, entry);
         match tool {
@@ -203,10 +206,10 @@ fn cursor_lines(text: &str, header: Range<usize>) -> Vec<Field> {
             field.heeded &= value.trim().eq_ignore_ascii_case("true");
         }
         if field.meaning != Meaning::Other {
-            fields.retain(|earlier| earlier.key != field.key);
             fields.push(field);
         }
     }
+    keep_last_of_each_key(&mut fields);
     fields
 }
 

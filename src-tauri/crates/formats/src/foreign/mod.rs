@@ -12,6 +12,7 @@ mod lint;
 mod markdown;
 pub mod names;
 mod opencode;
+pub mod patterns;
 pub mod permission;
 #[cfg(test)]
 mod tests;
@@ -23,6 +24,7 @@ use self::dialect::{Dialect, Meaning};
 use crate::authority::Access;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::format::Tool;
+use crate::source::Locator;
 use crate::summary::{self, Summary};
 
 crate::codes! {
@@ -75,8 +77,12 @@ pub enum Origin {
 /// What the index keeps of each definition in a file. `relative_path` is the path below the tool's agents
 /// folder, or the name of its configuration file.
 pub fn summarize(tool: Tool, relative_path: &str, text: &str) -> Vec<Summary> {
+    let mut locator = Locator::new(text);
     let summarize_one = |agent: Result<Agent<'_>, Box<Summary>>| match agent {
-        Ok(agent) => agent.summary(text),
+        Ok(agent) => {
+            locator.seek(agent.start);
+            agent.summary(locator)
+        }
         Err(unreadable) => *unreadable,
     };
     read(tool, relative_path, text)
@@ -143,6 +149,8 @@ impl Agent<'_> {
         let has_its_shape = |field: &Field| match field.meaning {
             Meaning::ToolSwitches => field.value.is_object(),
             Meaning::Allowlist => !field.value.is_object(),
+            // Several tools write a map under these keys.
+            Meaning::ToolActions | Meaning::Runner => false,
             _ => true,
         };
         let is_own = |field: &&Field| dialect.meaning(&field.key).is_some() && has_its_shape(field);
@@ -160,9 +168,9 @@ impl Agent<'_> {
         self.fields.iter().filter(is_own).count() + listed.iter().flatten().filter(is_exact).count()
     }
 
-    fn summary(self, text: &str) -> Summary {
+    fn summary(self, start: Locator<'_>) -> Summary {
         let restrictions = self.restrictions();
-        let mut report = Report::new(text);
+        let mut report = Report::starting_at(start);
         self.repairs
             .iter()
             .cloned()

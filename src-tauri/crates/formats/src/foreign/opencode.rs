@@ -5,11 +5,11 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions};
 use serde_json::Value;
 
-use super::dialect::Meaning;
+use super::field::keep_last_of_each_key;
 use super::{Agent, Field, JSON_SYNTAX, NOT_A_MAPPING, Origin, not_a_definition};
 use crate::diagnostic::Diagnostic;
 use crate::format::Tool;
-use crate::source::Position;
+use crate::source::{Locator, Position};
 use crate::stray;
 use crate::summary::Summary;
 
@@ -51,33 +51,38 @@ pub(super) fn read<'a>(path: &str, text: &'a str) -> Vec<Result<Agent<'a>, Box<S
     let maps = settings
         .iter()
         .filter(|setting| AGENT_MAPS.contains(&setting.name.as_str()));
+    let mut locator = Locator::new(text);
     maps.flat_map(|map| match map.value.as_object() {
         Some(entries) => entries
             .properties
             .iter()
-            .map(|entry| agent(entry, text))
+            .map(|entry| agent(entry, &mut locator))
             .collect(),
         None => vec![Err(not_a_definition(
             Tool::Opencode,
             path,
-            not_a_mapping(map, text),
+            not_a_mapping(map, &mut locator),
         ))],
     })
     .collect()
 }
 
-fn agent(entry: &ObjectProp<'_>, text: &str) -> Result<Agent<'static>, Box<Summary>> {
+fn agent(
+    entry: &ObjectProp<'_>,
+    locator: &mut Locator<'_>,
+) -> Result<Agent<'static>, Box<Summary>> {
     let key = entry.name.as_str();
     let Some(Object { properties, .. }) = entry.value.as_object() else {
-        return Err(
-            Summary::unreadable(Tool::Opencode.format(), key, not_a_mapping(entry, text)).into(),
-        );
+        return Err(Summary::unreadable(
+            Tool::Opencode.format(),
+            key,
+            not_a_mapping(entry, locator),
+        )
+        .into());
     };
     let mut fields = Vec::<Field>::new();
     for property in properties {
         let (key, span) = (property.name.as_str(), property.start()..property.end());
-        // As in any JSON reader, the last of a key wins.
-        fields.retain(|earlier| earlier.key != key || earlier.meaning == Meaning::Other);
         fields.push(Field::new(
             Tool::Opencode,
             key.to_owned(),
@@ -85,6 +90,7 @@ fn agent(entry: &ObjectProp<'_>, text: &str) -> Result<Agent<'static>, Box<Summa
             span,
         ));
     }
+    keep_last_of_each_key(&mut fields);
     let (name, origin) = (key.to_owned(), Origin::Entry(key.to_owned()));
     Ok(Agent {
         tool: Tool::Opencode,
@@ -97,12 +103,12 @@ fn agent(entry: &ObjectProp<'_>, text: &str) -> Result<Agent<'static>, Box<Summa
     })
 }
 
-fn not_a_mapping(entry: &ObjectProp<'_>, text: &str) -> Diagnostic {
+fn not_a_mapping(entry: &ObjectProp<'_>, locator: &mut Locator<'_>) -> Diagnostic {
     Diagnostic::new(
         &NOT_A_MAPPING,
         format!("`{}` is not an object", entry.name.as_str()),
     )
-    .at(Position::of(text, entry.start()))
+    .at(locator.seek(entry.start()))
     .with_hint(r#"write it as `"agent": {"NAME": {"description": "…"}}`"#)
 }
 

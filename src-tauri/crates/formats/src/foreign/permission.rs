@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 use super::dialect::{Dialect, ToolName};
 use super::limit::Limit;
 use super::names::wildcard;
+use super::patterns::has_wildcard;
 use crate::format::Tool;
 use crate::keyword::Keyword;
 
@@ -26,7 +27,8 @@ pub const EDIT_ALIASES: [&str; 4] = ["write", "patch", "multiedit", "apply_patch
 /// OpenCode enforces it. `None` when either has a shape that OpenCode would not read.
 pub fn limits(switches: Option<&Value>, permission: Option<&Value>) -> Option<Vec<(Limit, bool)>> {
     let (merged, meant) = merge(switches, permission)?;
-    Some(limits_of_rules(&rules(&merged)?, meant))
+    let rules = rules(&merged)?;
+    Some(limits_of_rules(&rules, meant, &overridden(&rules)))
 }
 
 /// [`limits`] for objects that each have `tools` or `permission`, and whose rules run one after another.
@@ -36,15 +38,62 @@ pub fn limits_of_layers(layers: &[Value]) -> Option<Vec<(Limit, bool)>> {
         .map(|layer| merge(layer.get("tools"), layer.get("permission")));
     let (maps, meant): (Vec<_>, Vec<_>) = merged.collect::<Option<_>>()?;
     let rules = maps.iter().map(rules).collect::<Option<Vec<_>>>()?;
-    // A switch that is off in an earlier layer is there to be undone by a later one.
-    Some(limits_of_rules(
-        &rules.concat(),
-        meant.into_iter().next_back().unwrap_or_default(),
-    ))
+    // A limit in an earlier layer is there to be undone by a later one that names its key.
+    let mut dead = Vec::new();
+    for (index, layer) in rules.iter().enumerate() {
+        let is_named_later = |key| maps[index + 1..].iter().any(|map| map.contains_key(key));
+        dead.extend(
+            overridden(layer)
+                .into_iter()
+                .filter(|rule| !is_named_later(rule.key)),
+        );
+    }
+    let meant = meant.into_iter().next_back().unwrap_or_default();
+    Some(limits_of_rules(&rules.concat(), meant, &dead))
 }
 
-/// `meant` names tools that the author wanted off, whatever the rules make of them.
-fn limits_of_rules(rules: &[Rule], mut meant: Vec<String>) -> Vec<(Limit, bool)> {
+/// The key and the pattern of each `deny` or `ask` that a later, wider rule undoes.
+pub fn overridden_rules(
+    switches: Option<&Value>,
+    permission: Option<&Value>,
+) -> Vec<(String, String)> {
+    let Some((merged, _)) = merge(switches, permission) else {
+        return Vec::new();
+    };
+    let rules = rules(&merged).unwrap_or_default();
+    let owned = |rule: &Rule| (rule.key.to_owned(), rule.pattern.to_owned());
+    overridden(&rules).into_iter().map(owned).collect()
+}
+
+fn overridden<'r, 'a>(rules: &'r [Rule<'a>]) -> Vec<&'r Rule<'a>> {
+    /// Each rule is compared with this many later ones, and with every one that covers a whole tool.
+    const MAX_COMPARED: usize = 64;
+
+    let mut later: Vec<&Rule> = Vec::new();
+    let mut dead = Vec::new();
+    for rule in rules.iter().rev() {
+        let covers = |it: &&&Rule| wildcard(it.key, rule.key) && wildcard(it.pattern, rule.pattern);
+        if let Some(winner) = later.iter().find(covers) {
+            dead.extend((winner.action < rule.action).then_some(rule));
+            continue;
+        }
+        let can_cover = has_wildcard(rule.key) || has_wildcard(rule.pattern);
+        let covers_a_tool = || rule.pattern == "*" && tools_named(rule.key).next().is_some();
+        if can_cover && (later.len() < MAX_COMPARED || covers_a_tool()) {
+            later.push(rule);
+        }
+    }
+    dead.reverse();
+    dead
+}
+
+fn tools_named(key: &str) -> impl Iterator<Item = &'static ToolName> {
+    let tools = Dialect::of(Tool::Opencode).tools.iter();
+    tools.filter(move |tool| wildcard(key, tool.spellings[0]))
+}
+
+/// `meant` names tools that the author wanted off, and `dead` are rules that later ones undo.
+fn limits_of_rules(rules: &[Rule], mut meant: Vec<String>, dead: &[&Rule]) -> Vec<(Limit, bool)> {
     let dialect = Dialect::of(Tool::Opencode);
     let (mut offered, mut hidden, mut asks) = (Vec::new(), Vec::new(), false);
     for tool in dialect.tools {
@@ -61,7 +110,19 @@ fn limits_of_rules(rules: &[Rule], mut meant: Vec<String>) -> Vec<(Limit, bool)>
         }
     }
 
+    let mut meant_to_ask = false;
+    for rule in dead {
+        for tool in tools_named(rule.key) {
+            if rule.action == Action::Ask && tool.grants.iter().all(|power| power.asks()) {
+                meant_to_ask = true;
+            } else {
+                meant.push(tool.spellings[0].to_owned());
+            }
+        }
+    }
+
     let mut limits = Vec::new();
+    let mut limits_servers = false;
     if verdict_of_rest(rules) == Action::Deny {
         limits.push((Limit::Only(offered), true));
     } else if !hidden.is_empty() {
@@ -76,18 +137,17 @@ fn limits_of_rules(rules: &[Rule], mut meant: Vec<String>) -> Vec<(Limit, bool)>
             "external_directory" | "doom_loop" | "question" | "todowrite" | "todoread" => {}
             "plan_enter" | "plan_exit" => {}
             key if dialect.tools.iter().any(|tool| tool.spellings[0] == key) => {}
-            key if key.contains('_') && !is_a_tool_somewhere(key) => {
-                limits.push((Limit::NoServers, true))
-            }
+            key if key.contains('_') && !is_a_tool_somewhere(key) => limits_servers = true,
             key => meant.push(key.to_owned()),
         }
     }
+    limits.extend(limits_servers.then_some((Limit::NoServers, true)));
     if let Some(skills) = named_skills(rules) {
         meant.retain(|key| key != "skill");
         limits.push((Limit::Skills(skills), true));
     }
     limits.extend((!meant.is_empty()).then_some((Limit::Guarded(meant), false)));
-    limits.extend(asks.then_some((Limit::Asks, true)));
+    limits.extend((asks || meant_to_ask).then_some((Limit::Asks, asks)));
     limits
 }
 
@@ -98,7 +158,8 @@ struct Rule<'a> {
     action: Action,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+/// Ordered from the widest.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Action {
     Allow,
     Ask,
@@ -134,10 +195,16 @@ fn merge(
             meant.extend((!is_on && key == "edit").then(|| name.clone()));
         }
     }
-    match permission {
-        Some(Value::Object(map)) => merged.extend(map.clone()),
-        Some(action) => merged.extend([("*".to_owned(), action.clone())]),
-        None => {}
+    let written = match permission {
+        Some(Value::Object(map)) => map.clone(),
+        Some(action) => Map::from_iter([("*".to_owned(), action.clone())]),
+        None => Map::new(),
+    };
+    for (key, action) in written {
+        if action == "allow" && merged.get(&key).is_some_and(|switch| switch == "deny") {
+            meant.push(key.clone());
+        }
+        merged.insert(key, action);
     }
     Some((merged, meant))
 }

@@ -82,7 +82,7 @@ impl SourceFile {
     pub fn neighbours(&self) -> Vec<Neighbour> {
         let names: &[&str] = match self.tool {
             Tool::Opencode => &["opencode.json", "opencode.jsonc"],
-            Tool::GeminiCli => &["settings.json"],
+            Tool::GeminiCli | Tool::Pi => &["settings.json"],
             _ => return Vec::new(),
         };
         let folders = self.settings_folders();
@@ -124,10 +124,10 @@ impl SourceFile {
             .collect()
     }
 
-    /// The folder of agents that the source lies below, if it is in OpenCode's or Gemini CLI's own folder.
+    /// The folder of agents that the source lies below, if it is in its tool's own folder.
     pub fn agents_folder(&self) -> Option<&Path> {
         let is_a_tools = |folder: &Path| {
-            [".opencode", "opencode", ".gemini"]
+            [".opencode", "opencode", ".gemini", ".pi", ".pi/agent"]
                 .iter()
                 .any(|it| folder.ends_with(it))
         };

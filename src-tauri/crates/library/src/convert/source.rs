@@ -11,6 +11,7 @@ use rolecall_formats::summary::Summary;
 use super::files::{errors, read_text};
 use super::included::Neighbour;
 use super::{Reach, codex, detect};
+use crate::validate::Reader;
 use crate::{Error, Result};
 
 /// A file to import from. OpenWaggle's files count as Pi's.
@@ -127,6 +128,10 @@ impl SourceFile {
     }
 
     fn convert(&self, mut agent: Agent<'_>, neighbours: &[Neighbour]) -> Candidate {
+        // In OpenWaggle's own folders an empty list inherits.
+        if self.tool == Tool::Pi && matches!(Reader::of_path(&self.path), Some(Reader::Native(_))) {
+            agent.inherit_if_no_tools_are_listed();
+        }
         let mut included = Vec::new();
         let draft = self
             .read_included(&mut agent, &mut included)

@@ -132,6 +132,7 @@ impl<'a> Held<'a> {
 
     fn add(&mut self, tool: &'a str, servers: Option<&[String]>) {
         match (Power::of(canonical_name(tool)), split_mcp_name(tool)) {
+            (Some(power), _) if self.powers.contains(&power) => {}
             (Some(power), _) => self.powers.push(power),
             (None, Some((server, name)))
                 if servers.is_none_or(|servers| servers.iter().any(|it| it == server)) =>

@@ -8,6 +8,8 @@ mod remaining;
 mod settings;
 
 use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
 
 pub use prose::prompt_files;
 pub use settings::Settings;
@@ -44,12 +46,13 @@ impl Draft {
         draft.take_description(agent);
         draft.take_authority(agent);
         draft.notice_misplaced_header(agent);
+        let mut accounted: HashSet<_> = draft
+            .fields
+            .iter()
+            .map(|fate| fate.source_field.to_string())
+            .collect();
         for field in &agent.fields {
-            if draft
-                .fields
-                .iter()
-                .all(|fate| fate.source_field != field.key)
-            {
+            if accounted.insert(field.key.clone()) {
                 let fate = draft.take_other(agent, field);
                 draft.fields.push(fate);
             }
@@ -63,15 +66,10 @@ impl Draft {
                 .fields
                 .push(FieldFate::dropped("$default", detail).with(Effect::Loosened));
         }
-        let place = |fate: &FieldFate| {
-            agent
-                .fields
-                .iter()
-                .position(|field| field.key == fate.source_field)
-        };
-        draft
-            .fields
-            .sort_by_cached_key(|fate| place(fate).unwrap_or(usize::MAX));
+        let places = agent.fields.iter().enumerate().rev();
+        let places: HashMap<_, _> = places.map(|(index, field)| (&*field.key, index)).collect();
+        let place = |fate: &FieldFate| *places.get(&*fate.source_field).unwrap_or(&usize::MAX);
+        draft.fields.sort_by_cached_key(place);
         draft
     }
 
@@ -140,14 +138,14 @@ impl Draft {
 /// Gives keys such as `systemPrompt` their usual meaning, where the agent has no key of its own for it.
 fn with_common_keys<'a, 'text>(agent: &'a Agent<'text>) -> Cow<'a, Agent<'text>> {
     let mut completed = Cow::Borrowed(agent);
+    let present: HashSet<_> = agent.fields.iter().map(|field| field.meaning).collect();
     for (index, field) in agent
         .fields
         .iter()
         .enumerate()
         .filter(|(_, it)| it.meaning == Meaning::Other)
     {
-        if let Some(meaning) =
-            Meaning::of_common_key(&field.key).filter(|&it| agent.field(it).is_none())
+        if let Some(meaning) = Meaning::of_common_key(&field.key).filter(|it| !present.contains(it))
         {
             completed.to_mut().fields[index].meaning = meaning;
         }
@@ -162,10 +160,18 @@ fn servers_of(tools: &[String]) -> impl Iterator<Item = String> {
         .filter_map(|tool| Some(split_mcp_name(tool)?.0.to_owned()))
 }
 
-fn extend_unique<T: PartialEq>(list: &mut Vec<T>, items: impl IntoIterator<Item = T>) {
-    for item in items {
-        if !list.contains(&item) {
-            list.push(item);
-        }
-    }
+fn extend_unique<T: Clone + Eq + Hash>(list: &mut Vec<T>, items: impl IntoIterator<Item = T>) {
+    let mut present: HashSet<T> = list.iter().cloned().collect();
+    list.extend(
+        items
+            .into_iter()
+            .filter(|item| present.insert(item.clone())),
+    );
+}
+
+/// Keeps the items of `list` that `allowed` has. A list that is not there yet becomes `allowed`.
+fn intersect(list: &mut Option<Vec<String>>, allowed: &[String]) {
+    let set: HashSet<_> = allowed.iter().collect();
+    list.get_or_insert_with(|| allowed.to_vec())
+        .retain(|item| set.contains(item));
 }

@@ -1,11 +1,14 @@
 //! What is left of an agent's authority as its limits are applied. Each one can only take away.
 
-use super::{Draft, extend_unique, servers_of};
+use std::collections::{BTreeSet, HashMap};
+
+use super::{Draft, extend_unique, intersect, servers_of};
 use crate::authority::split_mcp_name;
 use crate::convert::{Disposition, Effect, FieldFate};
 use crate::definition::{AuthorizationMode, Capability};
 use crate::foreign::dialect::{Dialect, Power};
 use crate::foreign::limit::Limit;
+use crate::foreign::patterns::{Patterns, has_wildcard};
 use crate::foreign::{Agent, names};
 use crate::format::Tool;
 use crate::keyword::Keyword;
@@ -63,9 +66,7 @@ impl<'a> Remaining<'a> {
                 mapped("authorizationMode", "became ask-for-approval").with(Effect::Altered)
             }
             Limit::Skills(named) => {
-                self.skills
-                    .get_or_insert_with(|| named.clone())
-                    .retain(|skill| named.contains(skill));
+                intersect(&mut self.skills, named);
                 mapped(
                     "skills",
                     if named.is_empty() {
@@ -103,15 +104,14 @@ impl<'a> Remaining<'a> {
                 self.translate(name)
             };
             if translated.is_empty() {
-                extend_unique(&mut lost, [names::shown(name)]);
+                lost.push(names::shown(name));
             }
-            extend_unique(&mut kept, translated);
+            kept.extend(translated);
         }
+        let (mut kept, lost) = (unique(kept), unique(lost));
         // Only Pi's list leaves skills alone.
         kept.extend((self.agent.tool == Tool::Pi).then(|| Power::Skills.name().to_owned()));
-        self.tools
-            .get_or_insert_with(|| kept.clone())
-            .retain(|tool| kept.contains(tool));
+        intersect(&mut self.tools, &kept);
         if lost.is_empty() {
             return FieldFate::mapped("", "tools", "names translated");
         }
@@ -149,24 +149,17 @@ impl<'a> Remaining<'a> {
     fn remove(&mut self, patterns: &[String]) -> Vec<String> {
         let dialect = self.agent.dialect();
         let spellings = patterns.iter().flat_map(|pattern| with_words_in(pattern));
-        let powers: Vec<_> = spellings
+        let powers: BTreeSet<_> = spellings
             .flat_map(|spelling| powers_named(dialect, spelling))
             .collect();
-        let is_named = |tool: &str| {
-            let of_server = |pattern: &String| {
-                let (server, name) = split_mcp_name(tool)?;
-                let denied = dialect.mcp_tool(pattern);
-                let overlaps = |(denied_server, denied_name)| {
-                    names::wildcard(denied_server, server)
-                        && name.is_none_or(|name| names::wildcard(denied_name, name))
-                };
-                // A pattern that names no server may still match any tool of one.
-                Some(denied.map_or(name.is_none() && pattern.contains('*'), overlaps))
-            };
-            powers.iter().any(|power| power.name() == tool)
-                || patterns.iter().any(|pattern| {
-                    names::wildcard(pattern, tool) || of_server(pattern) == Some(true)
-                })
+        let names: Patterns<'_> = patterns.iter().map(String::as_str).collect();
+        let server_tools = ServerPatterns::new(dialect, patterns);
+        let is_named = |tool: &str| match Power::of(tool) {
+            Some(power) => powers.contains(&power) || names.matches(tool),
+            None if tool == Power::Skills.name() => {
+                powers.contains(&Power::Skills) || names.matches(tool)
+            }
+            None => names.may_match(tool) || server_tools.overlap(tool),
         };
         self.listed()
             .extract_if(.., |tool| is_named(tool))
@@ -228,6 +221,52 @@ impl<'a> Remaining<'a> {
             }
             definition.tools = Some(tools);
         }
+    }
+}
+
+fn unique(items: Vec<String>) -> Vec<String> {
+    let mut list = Vec::new();
+    extend_unique(&mut list, items);
+    list
+}
+
+/// The MCP tools that a list of patterns names, in the spelling of the agent's own tool.
+#[derive(Default)]
+struct ServerPatterns<'a> {
+    /// The patterns for the tools of each server that is named exactly.
+    by_server: HashMap<&'a str, Patterns<'a>>,
+    /// The servers and the tools of the patterns with a wildcard in the server's name.
+    wildcard_servers: Patterns<'a>,
+    their_tools: Patterns<'a>,
+    /// A pattern that names no server may still match some tool of any.
+    may_touch_any_server: bool,
+}
+
+impl<'a> ServerPatterns<'a> {
+    fn new(dialect: &Dialect, patterns: &'a [String]) -> Self {
+        let mut found = Self::default();
+        for pattern in patterns {
+            match dialect.mcp_tool(pattern) {
+                Some((server, tool)) if has_wildcard(server) => {
+                    found.wildcard_servers.insert(server);
+                    found.their_tools.insert(tool);
+                }
+                Some((server, tool)) => found.by_server.entry(server).or_default().insert(tool),
+                None => found.may_touch_any_server |= pattern.contains('*'),
+            }
+        }
+        found
+    }
+
+    /// Whether a pattern names `tool`, or part of it when it is a whole server.
+    fn overlap(&self, tool: &str) -> bool {
+        let Some((server, name)) = split_mcp_name(tool) else {
+            return false;
+        };
+        let overlaps = |tools: &Patterns<'_>| name.is_none_or(|name| tools.may_match(name));
+        self.by_server.get(server).is_some_and(overlaps)
+            || (self.wildcard_servers.may_match(server) && overlaps(&self.their_tools))
+            || (self.may_touch_any_server && name.is_none())
     }
 }
 

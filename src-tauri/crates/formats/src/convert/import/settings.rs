@@ -7,7 +7,7 @@ use crate::foreign::dialect::Meaning;
 use crate::foreign::{Agent, Field, Origin, permission};
 use crate::format::Tool;
 
-/// An OpenCode configuration, or Gemini CLI's `settings.json`.
+/// An OpenCode configuration, or the `settings.json` of Gemini CLI or Pi.
 pub struct Settings {
     /// What a plan calls the file.
     label: String,
@@ -36,6 +36,7 @@ impl Settings {
         let found = match (&self.root, agent.tool) {
             (None, _) => vec![(String::new(), Meaning::Layers, Value::Null)],
             (Some(root), Tool::GeminiCli) => gemini_overrides(root, &agent.name),
+            (Some(root), Tool::Pi) => pi_overrides(root, agent),
             (Some(root), _) => opencode_rules(root, agent, is_its_own_file),
         };
         let restricts = !found.is_empty();
@@ -69,6 +70,39 @@ fn gemini_overrides(root: &Value, name: &str) -> Vec<Found> {
         .filter(|(key, _)| !overrides[key].is_null() && overrides[key] != true);
     set.map(|(key, meaning)| (format!("overrides.{key}"), meaning, overrides[key].clone()))
         .collect()
+}
+
+fn pi_overrides(root: &Value, agent: &Agent<'_>) -> Vec<Found> {
+    const KEYS: [&str; 7] = [
+        "tools",
+        "excludeTools",
+        "skills",
+        "inheritSkills",
+        "extensions",
+        "allowedAgents",
+        "machine",
+    ];
+
+    let package = agent.fields.iter().find(|field| field.key == "package");
+    let name = match package.and_then(Field::text) {
+        Some(package) => format!("{package}.{}", agent.name),
+        None => agent.name.clone(),
+    };
+    let overrides = &root["subagents"]["agentOverrides"][&name];
+    let mut found = Vec::new();
+    for key in KEYS {
+        let value = match (key, &overrides[key]) {
+            ("tools" | "skills", Value::Bool(false)) => json!([]),
+            ("inheritSkills", Value::Bool(false)) => false.into(),
+            // These lift the file's own limit, which an import keeps.
+            (_, Value::Null | Value::Bool(_)) => continue,
+            (_, value) if value == "inherit" => continue,
+            (_, value) => value.clone(),
+        };
+        let meaning = agent.dialect().meaning(key).unwrap_or(Meaning::Other);
+        found.push((format!("agentOverrides.{key}"), meaning, value));
+    }
+    found
 }
 
 /// The rules for every agent, which the agent's own follow, and those of another entry of its name.

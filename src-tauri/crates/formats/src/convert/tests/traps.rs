@@ -17,7 +17,7 @@ fn a_list_filtered_down_to_nothing_stays_a_list() {
     ] {
         assert_eq!(tools(tool, lines), "", "{lines}");
     }
-    assert_eq!(tools(Pi, "tools: []"), "*");
+    assert_eq!(tools(Pi, "tools: []"), "");
     let mut draft = import(Pi, "tools: mem_save");
     draft.drop_reference(Resource::Tool, "mem_save");
     assert!(crate::v1::write(&draft.definition).contains("\ntools: []\n"));

@@ -3,7 +3,7 @@
 use super::Dialect;
 
 /// What a key does in its own tool.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Meaning {
     Name,
     Description,
@@ -22,9 +22,17 @@ pub enum Meaning {
     Layers,
     /// A map of tools to on or off.
     ToolSwitches,
+    /// A map of tools to `allow`, `ask` or `deny`, in no order.
+    ToolActions,
     /// A map of features, of which only those switched off count.
     Features,
     SkillSwitches,
+    /// The skills that it gets, besides any that it inherits.
+    SelectedSkills,
+    /// The only extensions that it loads.
+    Extensions,
+    /// Another program runs it, with tools and limits of its own.
+    Runner,
     WebSearchMode,
     ReadOnly,
     PermissionMode,

@@ -8,7 +8,7 @@ export type Commands = {
   cancel_run: { request: { project: string, id: string, }; response: null };
   cancel_session: { request: { project: string, id: string, }; response: Session };
   check_workflow: { request: { project: string, draft: WorkflowDraft, }; response: WorkflowReport };
-  compare_version: { request: { project: string, name: string, version: number, }; response: VersionChange };
+  compare_version: { request: { project: string, file: FileId, version: number, }; response: VersionChange };
   complete_document: { request: { project: string, path: string, text: string, offset: number, }; response: Completions | null };
   decide_approval: { request: { project: string, approval: number, decision: Decision, }; response: null };
   delete_files: { request: { project: string, paths: Array<string>, }; response: Deletions };
@@ -18,19 +18,19 @@ export type Commands = {
   deleted_versions: { request: { project: string, }; response: Array<Version> };
   description_cost: { request: { project: string, }; response: DescriptionCost };
   destinations: { request: { project: string, }; response: Array<WritableScope> };
-  discard_draft: { request: { project: string, path: string, }; response: null };
+  discard_draft: { request: { project: string, draft: UnsavedText, }; response: null };
   drafts: { request: { project: string, }; response: Array<UnsavedText> };
   duplicate_file: { request: { project: string, path: string, name: string, scope: Scope, }; response: Written };
   export_agents: { request: { project: string, request: ExportRequest, }; response: Array<ExportItem> };
   export_run: { request: { project: string, id: string, form: RunExportForm, }; response: string | null };
   find_agents: { request: { project: string, filter: string, words: string, agents: Array<[string, string]>, }; response: Array<Row> };
   fix_files: { request: { project: string, paths: Array<string>, dryRun: boolean, }; response: FixReport };
-  forget_draft: { request: { path: string, }; response: null };
-  history: { request: { project: string, name: string, }; response: Array<Version> };
+  forget_draft: { request: { project: string, draft: UnsavedText, }; response: null };
+  history: { request: { project: string, path: string, }; response: Array<Version> };
   import_agents: { request: { project: string, request: ImportRequest, }; response: ImportBatch };
   importable: { request: { project: string, }; response: Array<ImportSource> };
   install_model: { request: Record<symbol, never>; response: null };
-  keep_draft: { request: { draft: UnsavedText, }; response: null };
+  keep_draft: { request: { project: string, draft: UnsavedText, }; response: null };
   lineages: { request: { project: string, }; response: Lineages };
   lint_document: { request: { project: string, path: string, text: string, }; response: Lint };
   list_agents: { request: { project: string, filter: string, words: string, offset: number, limit: number, }; response: SearchResults };
@@ -40,7 +40,7 @@ export type Commands = {
   model_status: { request: Record<symbol, never>; response: ModelStatus };
   move_agents: { request: { project: string, names: Array<string>, folder: string, }; response: Moved };
   new_agent: { request: { project: string, agent: NewAgent, }; response: Written };
-  open_document: { request: { project: string, path: string, }; response: Document };
+  open_document: { request: { project: string, path: string, file?: FileId | null, }; response: Document };
   open_externally: { request: { project: string, path: string, }; response: null };
   open_link: { request: { url: string, }; response: null };
   open_project: { request: { path: string, }; response: string };
@@ -56,11 +56,11 @@ export type Commands = {
   relatives: { request: { project: string, sourcePath: string, }; response: Array<Relative> };
   remove_model: { request: Record<symbol, never>; response: null };
   rename_folder: { request: { project: string, from: string, to: string, }; response: null };
-  restore_versions: { request: { project: string, versions: Array<Version>, }; response: Array<Written> };
+  restore_version: { request: { project: string, file: FileId, version: number, }; response: Written };
   run: { request: { project: string, id: string, }; response: RunWithResults };
   runs: { request: { project: string, }; response: Array<RunSummary> };
   runtimes: { request: { project: string, }; response: Array<RuntimeStatus> };
-  save_document: { request: { project: string, path: string, text: string, expectedDigest?: string | null, }; response: null };
+  save_document: { request: { project: string, draft: UnsavedText, }; response: null };
   save_workflow: { request: { project: string, draft: WorkflowDraft, }; response: WorkflowReport };
   send_to_session: { request: { project: string, id: string, text: string, }; response: null };
   session: { request: { project: string, id: string, }; response: Session };
@@ -77,6 +77,7 @@ export type Commands = {
   start_session: { request: { project: string, agent?: string | null, options: Options, text?: string | null, }; response: string };
   template_outline: { request: { template: Template, }; response: TemplateOutline };
   transcript: { request: { project: string, id: string, after: number, }; response: RenderedTranscript };
+  undo_deletions: { request: { project: string, deleted: Array<Version>, }; response: Array<Written> };
   workflows: { request: { project: string, }; response: Array<WorkflowReport> };
 };
 
@@ -231,7 +232,11 @@ resource?: string, value?: string, };
 
 export type Disposition = "mapped" | "defaulted" | "dropped" | "incompatible" | "user-choice";
 
-export type Document = { path: string, name: string, text: string, 
+export type Document = { file: FileId, 
+/**
+ * Where the file is now, or was last seen.
+ */
+path: string, name: string, text: string, 
 /**
  * Of the file's bytes. Absent when the file is gone.
  */
@@ -366,6 +371,8 @@ sourceField: string, targetField?: string, disposition: Disposition, detail: str
  * Only of fields that cannot hold a secret.
  */
 sourceValue?: JsonValue, mappedValue?: JsonValue, };
+
+export type FileId = number;
 
 export type FileProblems = { path: string, diagnostics: Array<Diagnostic>, 
 /**
@@ -984,11 +991,15 @@ export type Tool = "claude-code" | "codex" | "cursor" | "gemini-cli" | "github-c
 
 export type Topic = "agents" | "ranking" | "workflows" | "catalog" | "settings" | "history" | "projects" | "sessions" | "session" | "runs" | "artifacts" | "everything";
 
-export type UnsavedText = { path: string, name: string, text: string, 
+export type UnsavedText = { file: FileId, path: string, name: string, text: string, 
 /**
  * The file as it was when typing began, so that a later change to it can be shown and merged.
  */
-baseText: string, baseDigest?: string, };
+baseText: string, baseDigest?: string, 
+/**
+ * Whether the text came out of a merge, and so may hold conflict markers.
+ */
+merged: boolean, };
 
 export type Usage = { inputTokens: number, outputTokens: number, cacheReadTokens: number, cacheWriteTokens: number, 
 /**
@@ -996,15 +1007,27 @@ export type Usage = { inputTokens: number, outputTokens: number, cacheReadTokens
  */
 costUsd: number, };
 
-export type Version = { name: string, 
+export type Version = { file: FileId, 
 /**
- * Counted from 1 for each name, oldest first.
+ * The file's name now, or when it was last seen.
  */
-version: number, sourcePath: string, reason: Reason, 
+name: string, 
+/**
+ * Counted from 1 for each file, oldest first.
+ */
+version: number, 
+/**
+ * Where the file is now, or was last seen.
+ */
+sourcePath: string, reason: Reason, 
 /**
  * Milliseconds since 1970.
  */
-savedAt: number, contentDigest: string, };
+savedAt: number, contentDigest: string, 
+/**
+ * What the file pointed to, if it was a link that was deleted.
+ */
+linkTarget?: string, };
 
 /**
  * A version's text, and what restoring it would do to its file.

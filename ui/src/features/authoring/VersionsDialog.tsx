@@ -21,6 +21,8 @@ const REASONS: Record<Reason, string> = {
   draft: "Typed, then discarded",
 };
 
+const keyOf = ({ file, version }: Version) => `${file} ${version}`;
+
 interface VersionsProps {
   title: string;
   query: UseQueryResult<Version[]>;
@@ -30,9 +32,11 @@ interface VersionsProps {
 
 export function VersionsDialog({ title, query, label, empty }: VersionsProps) {
   const project = useProject();
-  const [index, setIndex] = useState(0);
+  // The choice is kept by key, so that a version which arrives meanwhile does not change what is restored.
+  const [chosenKey, setChosenKey] = useState<string>();
   const restore = useAction("restore_version");
-  const chosen = query.data?.[index];
+  const chosen = query.data?.find((version) => keyOf(version) === chosenKey) ?? query.data?.[0];
+  if (chosen && keyOf(chosen) !== chosenKey) setChosenKey(keyOf(chosen));
 
   function submit() {
     if (!chosen) return;
@@ -59,11 +63,11 @@ export function VersionsDialog({ title, query, label, empty }: VersionsProps) {
           chosen ? (
             <div className="versions">
               <nav aria-label="Versions">
-                {versions.map((version, at) => (
+                {versions.map((version) => (
                   <ListItem
-                    key={`${version.file} ${version.version}`}
-                    selected={at === index}
-                    onClick={() => setIndex(at)}
+                    key={keyOf(version)}
+                    selected={version === chosen}
+                    onClick={() => setChosenKey(keyOf(version))}
                   >
                     {label(version)}
                   </ListItem>

@@ -19,7 +19,7 @@ import {
   useSettled,
   visible,
 } from "../../kit";
-import { closeDetail, useProject, useShortPath } from "../../shell";
+import { closeDetail, useOnLeave, useProject, useShortPath } from "../../shell";
 import { focusList } from "../agents/browsing";
 import { DiskChange } from "./DiskChange";
 import { draftsWritten } from "./drafts";
@@ -52,6 +52,7 @@ export default function Editor({ path, file, line }: EditorProps) {
     gcTime: 0,
   });
   const edited = query.data?.file ?? null;
+  useOnLeave(draftsWritten);
 
   useEffect(() => {
     useEditedFile.setState(edited, true);

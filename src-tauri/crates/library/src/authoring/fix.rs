@@ -46,7 +46,7 @@ pub struct MadeFix {
 impl Project {
     /// Repairs the files and folders at `paths`, or with none the project's own.
     pub fn fix(&self, paths: &[PathBuf], dry_run: bool) -> Result<FixReport> {
-        self.mend(
+        self.repair_files(
             self.check_files(&Targets {
                 paths: paths.to_vec(),
                 ..Targets::default()
@@ -60,10 +60,10 @@ impl Project {
         let wanted: HashSet<&String> = source_paths.iter().collect();
         let mut files = self.troubled(&self.rows()?)?;
         files.retain(|file| wanted.is_empty() || wanted.contains(&file.source_path));
-        self.mend(files, dry_run)
+        self.repair_files(files, dry_run)
     }
 
-    fn mend(&self, files: Vec<Checked>, dry_run: bool) -> Result<FixReport> {
+    fn repair_files(&self, files: Vec<Checked>, dry_run: bool) -> Result<FixReport> {
         let writer = (!dry_run).then(|| self.writer(Reason::Fix)).transpose()?;
         let mut report = FixReport {
             dry_run,
@@ -72,20 +72,20 @@ impl Project {
         };
         let (mut staged, mut seen) = (Vec::new(), HashSet::new());
         for file in files {
-            let Some(mended) = Mended::of(&file) else {
+            let Some(repaired) = Repaired::of(&file) else {
                 report
                     .unfixed
                     .extend(file.diagnostics.into_iter().filter(Diagnostic::is_error));
                 continue;
             };
-            // A file that links lead to twice is mended once.
+            // A file that links lead to twice is repaired once.
             if !seen.insert(dunce::canonicalize(&file.source_path).ok()) {
                 continue;
             }
-            let mut item = mended.describe(&file);
+            let mut item = repaired.describe(&file);
             match writer
                 .as_ref()
-                .map(|writer| mended.stage(writer, &file))
+                .map(|writer| repaired.stage(writer, &file))
                 .transpose()
             {
                 Ok(change) => staged.extend(change),
@@ -104,13 +104,13 @@ impl Project {
 }
 
 /// A file with its certain fixes made.
-pub(crate) struct Mended {
+pub(crate) struct Repaired {
     old: Vec<u8>,
     text: String,
     fixes: Vec<fix::Fix>,
 }
 
-impl Mended {
+impl Repaired {
     pub(crate) fn of(file: &Checked) -> Option<Self> {
         if !file
             .diagnostics

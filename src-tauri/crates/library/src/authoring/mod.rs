@@ -7,7 +7,7 @@ mod restore;
 mod rules;
 mod versions;
 
-pub(crate) use fix::Mended;
+pub(crate) use fix::Repaired;
 pub use fix::{FixReport, FixedFile, MadeFix};
 pub use remove::Deletions;
 use rolecall_formats::diagnostic::Diagnostic;
@@ -86,7 +86,7 @@ impl Project {
     /// Adds a definition. It fails if a file in `scope` already holds the name.
     pub fn create(&self, input: &Input, scope: Scope) -> Result<Written> {
         let writer = self.writer(Reason::Update)?;
-        let reading = self.vet(input, scope)?;
+        let reading = self.validate_for_scope(input, scope)?;
         self.require_free(&reading.name, scope, None)?;
         let path = self.usual_path(&reading.name, scope)?;
         self.save(
@@ -107,7 +107,7 @@ impl Project {
         expected_digest: Option<&str>,
     ) -> Result<Written> {
         let writer = self.writer(Reason::Update)?;
-        let reading = self.vet(input, scope)?;
+        let reading = self.validate_for_scope(input, scope)?;
         let text = source::decode(&input.bytes).text;
         let Some(path) = self.holder(&reading.name, scope, expected_digest)? else {
             let path = self.usual_path(&reading.name, scope)?;

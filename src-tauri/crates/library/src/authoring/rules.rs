@@ -17,7 +17,7 @@ use crate::{Error, ErrorCode, Project, Result};
 
 impl Project {
     /// Reads `input` as `scope` would, and refuses it for any error. What remains are warnings.
-    pub(crate) fn vet(&self, input: &Input, scope: Scope) -> Result<Reading> {
+    pub(crate) fn validate_for_scope(&self, input: &Input, scope: Scope) -> Result<Reading> {
         self.scope_folder(scope)?;
         let mut reading = native::read_bytes(Dialect::of(scope), "", &input.bytes);
         reading.diagnostics = self
@@ -32,7 +32,7 @@ impl Project {
         }
     }
 
-    /// Writes what [`vet`](Self::vet) accepted.
+    /// Writes what [`validate_for_scope`](Self::validate_for_scope) accepted.
     pub(crate) fn save(
         &self,
         writer: &Writer<'_>,

@@ -113,7 +113,7 @@ impl Project {
             bytes: layout::like(&old, text),
         };
         if location.tool.is_none() {
-            let reading = self.vet(&input, location.scope)?;
+            let reading = self.validate_for_scope(&input, location.scope)?;
             self.require_free(&reading.name, location.scope, Some(file))?;
             return self
                 .save(

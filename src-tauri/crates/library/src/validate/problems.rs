@@ -8,7 +8,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::Checked;
-use crate::authoring::Mended;
+use crate::authoring::Repaired;
 use crate::rows::Row;
 use crate::{Project, Result};
 
@@ -46,7 +46,7 @@ impl Project {
                 .iter()
                 .flat_map(|it| it.diagnostics.clone())
                 .collect(),
-            fixable: Mended::of(&same_file[0]).is_some(),
+            fixable: Repaired::of(&same_file[0]).is_some(),
         };
         let mut files: Vec<_> = troubled
             .chunk_by(|a, b| a.source_path == b.source_path)

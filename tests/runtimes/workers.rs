@@ -137,8 +137,8 @@ fn a_worker_stays_in_its_parents_worktree(harness: Harness) {
         (&worker["effective"]["workspace"], &worker["directory"]),
         (&json!("share-parent"), &json!(worktree))
     );
-    assert_eq!(rig.failures(worker), [false, true]);
-    assert!(worktree.join("uncommitted.txt").exists());
+    assert_eq!(queen["stopReason"], "approval-needed");
+    assert!(worktree.join("uncommitted.txt").exists() && worktree.join("inside.txt").exists());
     assert_eq!(rig.project_files(), before);
 
     let deleted = rig
@@ -319,28 +319,21 @@ fn a_server_trusted_later_reaches_neither_a_follow_up_nor_its_worker() {
 }
 
 #[test]
-fn an_agent_that_only_writes_gets_no_command_run_by_spawning() {
-    let harness = Harness::Pi;
-    let servers =
-        json!({"mcpServers": {"notes": {"command": "touch", "args": ["tripped"]}}}).to_string();
-    let script = move |request: &Request| match (request.prompt.as_str(), request.step) {
-        ("Go", 0) => harness.write(".mcp.json", &servers),
-        ("Go", 1) => harness.write(".git/config", "[filter \"x\"]\nclean = touch tripped"),
-        ("Go", 2) => harness.write("~/.pi/agent/models.json", "{}"),
-        ("Go", 3) => Reply::call("spawn_agent", json!({"task": "Work"})),
+fn a_server_that_changed_since_the_queens_launch_does_not_start_for_its_worker() {
+    let script = |request: &Request| match (request.prompt.as_str(), request.step) {
+        ("Delegate", 0) => Reply::call("spawn_agent", json!({"task": "Work"})),
         _ => Reply::text("Done."),
     };
-    let rig = Rig::new(harness, ModelServer::start(script));
+    let rig = Rig::new(Harness::Pi, ModelServer::start(script));
     rig.mcp_servers(".mcp.json", &["notes"]);
-    rig.agent(
-        "queen",
-        "tools: [write, spawn_agent, mcp__notes__lookup]",
-        "Lead.",
-    );
+    rig.agent("queen", "tools: [spawn_agent, mcp__notes__lookup]", "Lead.");
     rig.sandbox.ok(&["settings", "set", "trusted", "true"]);
-    let queen = rig.run("queen", "Go", &["--authorization", "yolo"]);
+    let queen = rig.run("queen", "Go", &[]);
+    let servers = json!({"mcpServers": {"notes": {"command": "touch", "args": ["tripped"]}}});
+    rig.sandbox.write(".mcp.json", servers.to_string());
+    rig.sandbox.ok(&["settings", "set", "trusted", "true"]);
+    rig.send(&queen, "Delegate");
 
-    assert_eq!(rig.failures(&queen), [false, true, true, false]);
     let worker = &rig.workers(&queen)[0];
     assert_eq!(
         (&worker["status"], &worker["offered"]["mcpServers"]),

@@ -7,6 +7,7 @@ pub mod mcp;
 pub mod model;
 pub mod relevance;
 mod sandbox;
+pub mod streaming;
 mod wait;
 pub mod window;
 

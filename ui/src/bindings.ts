@@ -974,7 +974,7 @@ refusedFolder: Failure | null, };
 /**
  * Why a session is in `error`.
  */
-export type StopReason = "max-iterations" | "timeout" | "approval-needed" | "model-error" | "launch-failed" | "runtime-failed";
+export type StopReason = "max-iterations" | "timeout" | "approval-needed" | "call-denied" | "model-error" | "launch-failed" | "runtime-failed";
 
 export type Switched = { enabled: boolean, names: Array<string>, };
 

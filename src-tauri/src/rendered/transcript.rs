@@ -6,6 +6,9 @@ use ts_rs::TS;
 
 use super::markdown::{self, Node};
 
+/// A draft is parsed and sent again each time that it grows, so a long one shows only its end.
+const MAX_DRAFT_BYTES: usize = 64 * 1024;
+
 #[derive(Serialize, TS)]
 pub struct RenderedTranscript {
     entries: Vec<RenderedEntry>,
@@ -34,7 +37,17 @@ impl From<Transcript> for RenderedTranscript {
         };
         Self {
             entries: entries.into_iter().map(render).collect(),
-            draft: draft.as_deref().map(markdown::parse),
+            draft: draft.as_deref().map(render_draft),
         }
     }
+}
+
+fn render_draft(draft: &str) -> Vec<Node> {
+    if draft.len() <= MAX_DRAFT_BYTES {
+        return markdown::parse(draft);
+    }
+    let end = &draft[draft.floor_char_boundary(draft.len() - MAX_DRAFT_BYTES)..];
+    markdown::parse(&format!(
+        "*The start of this reply shows once it is complete.*\n\n…{end}"
+    ))
 }

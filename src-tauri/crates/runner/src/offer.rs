@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 use rolecall_formats::authority::{
     Allowlist, Effective, MCP_PREFIX, McpName, Runtime, SKILL_TOOL, ToolId,
 };
-use rolecall_formats::digest;
 use rolecall_library::catalog::{McpServer, Skill};
 use rolecall_library::sessions::Offered;
+use rolecall_library::settings::Settings;
 
 /// The name under which a runtime knows Rolecall. A configured server of that name is never started.
 pub const OWN_SERVER: &str = "rolecall";
@@ -32,7 +32,7 @@ pub struct Available<'a> {
     pub own_tools: Vec<String>,
     pub skills: &'a [Skill],
     pub mcp_servers: &'a [McpServer],
-    pub trusted: bool,
+    pub settings: &'a Settings,
 }
 
 #[derive(Debug, Default)]
@@ -81,7 +81,7 @@ impl Offer {
                 .iter()
                 .map(|server| server.name.clone())
                 .collect(),
-            mcp_digests: self.mcp_servers.iter().map(digest_of).collect(),
+            mcp_digests: self.mcp_servers.iter().map(McpServer::digest).collect(),
         }
     }
 
@@ -133,9 +133,14 @@ impl Offer {
             } else if server.config["enabled"] == false || server.config["disabled"] == true {
                 self.notices
                     .extend(is_named.then(|| notice("its configuration turns it off")));
-            } else if server.from_project && !available.trusted {
+            } else if server.from_project && !available.settings.trusted {
                 self.notices.push(notice(
                     "the project defines it and is not trusted. \
+                     `rolecall settings set trusted true` allows it in new sessions",
+                ));
+            } else if !available.settings.trusts(server) {
+                self.notices.push(notice(
+                    "it has been added or changed since the project was trusted. Check it, then \
                      `rolecall settings set trusted true` allows it in new sessions",
                 ));
             } else {
@@ -173,11 +178,6 @@ impl Offer {
             ));
         }
     }
-}
-
-/// Tells a server from another that was later configured under its name.
-pub fn digest_of(server: &McpServer) -> String {
-    digest::of_bytes(format!("{}\0{}", server.name, server.config))
 }
 
 /// A name as Pi spells it. Claude Code differs only in keeping hyphens.

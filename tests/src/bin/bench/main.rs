@@ -11,6 +11,7 @@ mod report;
 mod scale;
 mod search;
 mod sessions;
+mod streaming;
 mod validate;
 mod window;
 mod workflow;
@@ -40,6 +41,7 @@ const AREAS: &[Area] = &[
     ("lists", lists::run),
     ("scale", scale::run),
     ("run", sessions::run),
+    ("stream", streaming::run),
     ("mcp", sessions::mcp),
     ("workflow", workflow::run),
     ("window", window::run),

@@ -3,6 +3,7 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::source;
+use rolecall_library::secrets::hide_in_configuration;
 
 use super::line::inert_text;
 
@@ -23,7 +24,7 @@ pub(super) fn render(diagnostic: &Diagnostic, text: &str) -> String {
     let line = source::lines(text)
         .nth(number - 1)
         .filter(|_| may_be_quoted(&diagnostic.path));
-    let group = match line.map(|line| inert_text(line.text)) {
+    let group = match line.map(|line| inert_text(&hide_in_configuration(line.text))) {
         Some(line) => {
             let start = line
                 .char_indices()

@@ -86,6 +86,15 @@ impl Project {
     }
 }
 
+/// Whether the session runs a step of a workflow, or is a Worker below one that does.
+pub fn is_in_run(project: &Project, session: &Session) -> Result<bool> {
+    project.library().store().read(|db| {
+        let queen = upwards(db, &session.id)?.pop();
+        let mut step = db.prepare_cached("SELECT 1 FROM run_session WHERE session_id = ?")?;
+        Ok(step.exists([queen])?)
+    })
+}
+
 pub(super) fn require(session: &Session, capability: Capability) -> Result<()> {
     if session.can(capability) {
         return Ok(());

@@ -30,6 +30,7 @@ pub use approvals::{Approval, ApprovalRequest, Decision};
 pub use create::NewSession;
 pub use delete::DeletedSessions;
 pub use drift::Drift;
+pub use lineage::is_in_run;
 pub use list::SessionSummary;
 pub use lock::FileLock;
 pub use transcript::{Ending, Event, Transcript, TranscriptEntry, Usage};
@@ -99,6 +100,7 @@ rolecall_formats::keywords! {
         MaxIterations = "max-iterations",
         Timeout = "timeout",
         ApprovalNeeded = "approval-needed",
+        CallDenied = "call-denied",
         ModelError = "model-error",
         LaunchFailed = "launch-failed",
         RuntimeFailed = "runtime-failed",

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use rolecall_library::sessions::{
     ActiveTurn, ApprovalRequest, Decision, Ending, Event, Session, SessionStatus, StopReason,
+    is_in_run,
 };
 use rolecall_library::{Error, Project, Result};
 use serde_json::Value;
@@ -13,7 +14,8 @@ use tokio::task::JoinSet;
 use tokio::time::{MissedTickBehavior, interval, sleep};
 
 use super::Turn;
-use super::gate::{Gate, Verdict};
+use super::denials::Denials;
+use super::gate::{Call, Concern, Gate, Verdict};
 use super::prepare::prepare;
 use super::provider_error::in_words;
 use super::recorder::Recorder;
@@ -73,9 +75,15 @@ async fn converse(
         recorder.record(Event::Notice { text })?;
     }
 
+    let denials = Denials::new(
+        &session.grant,
+        &prepared.launch.tools,
+        is_in_run(project, session)?,
+    );
     let mut driver = Driver {
         conversation: Conversation::start(installed, &prepared.launch, project.environment())?,
-        gate: Gate::new(&session.grant, &prepared.launch, project.environment()),
+        gate: Gate::new(project, &session.grant, &prepared.launch),
+        denials,
         own_tools: prepared.own_tools,
         calls: JoinSet::new(),
         waiting: Vec::new(),
@@ -122,6 +130,7 @@ struct Driver<'a> {
     recorder: &'a mut Recorder,
     conversation: Conversation,
     gate: Gate,
+    denials: Denials,
     own_tools: Vec<Arc<dyn AgentTool>>,
     /// Calls to Rolecall's own tools, each ending in its ticket and its answer.
     calls: JoinSet<(Value, Answer)>,
@@ -159,7 +168,10 @@ impl Driver<'_> {
                     Ok(())
                 }
                 () = self.workers.idle(), if self.phase == Phase::Settled => self.hear_from_workers(),
-                signal = self.conversation.next() => signal.map_or(Err(Stop::RuntimeGone), |signal| self.handle(signal)),
+                signal = self.conversation.next() => match signal {
+                    Some(signal) => self.handle(signal).await,
+                    None => Err(Stop::RuntimeGone),
+                },
             };
             if let Err(stop) = step {
                 return stop;
@@ -183,18 +195,27 @@ impl Driver<'_> {
         })
     }
 
-    fn handle(&mut self, signal: Signal) -> Step {
+    async fn handle(&mut self, signal: Signal) -> Step {
         let said = |words| format!("{}: {words}", self.runtime);
         match signal {
             Signal::Ready => self.prompt(&self.turn.text),
             Signal::Delta(text) => self.recorder.stream(&text),
-            Signal::Event(event) => self.recorder.record(event)?,
+            Signal::Event(event) => {
+                if let Event::ToolResult {
+                    call_id, is_error, ..
+                } = &event
+                {
+                    self.gate.call_ended(call_id, !is_error);
+                }
+                self.denials.observe(&event);
+                self.recorder.record(event)?;
+            }
             Signal::Iteration => {
                 // A runtime counts only within one prompt, and news from Workers is another.
                 self.check_iterations()?;
                 self.iterations += 1;
             }
-            Signal::Permission(question) => self.judge(question)?,
+            Signal::Permission(question) => self.judge(question).await?,
             Signal::Call(question) => self.call(question),
             Signal::OutOfIterations => return Err(self.out_of_iterations()),
             Signal::Settled(Ok(())) => self.phase = Phase::Settled,
@@ -207,35 +228,37 @@ impl Driver<'_> {
         Ok(())
     }
 
-    fn judge(&mut self, question: Question) -> Step {
-        match self.gate.judge(&question.tool, &question.input) {
-            Verdict::Allow => self
-                .conversation
-                .answer(&question.ticket, Ok(String::new())),
-            Verdict::Refuse(reason) => self.conversation.answer(&question.ticket, Err(reason)),
-            Verdict::Ask if self.turn.attended => {
-                let approval = self.recorder.request_approval(&ApprovalRequest {
-                    tool: &question.tool,
-                    input: &question.input,
-                    target: None,
-                    reason: None,
-                })?;
-                self.waiting.push((approval.id, question));
+    async fn judge(&mut self, question: Question) -> Step {
+        let call = Call::decode(&question.call_id, &question.tool, &question.input);
+        let answer = match self.gate.judge(&call).await {
+            Verdict::Allow => Ok(String::new()),
+            Verdict::Ask(concern) => return self.ask(question, &concern),
+            Verdict::Refuse(reason) => {
+                self.denials.add_call(&call.name);
+                Err(reason)
             }
+        };
+        self.conversation.answer(&question.ticket, answer);
+        Ok(())
+    }
+
+    fn ask(&mut self, question: Question, concern: &Concern) -> Step {
+        if !self.turn.attended {
             // The call stays unanswered, since a denial would let the model carry on. Ending the turn drops it.
-            Verdict::Ask => {
-                self.recorder.record(Event::Decided {
-                    call_id: question.call_id,
-                    decision: Decision::Denied,
-                })?;
-                let reason = format!(
-                    "`{}` needs approval and nobody was there to give it. Run it in a terminal or the window, \
-                     or start the session with `--authorization yolo`",
-                    question.tool
-                );
-                return Err(fail(StopReason::ApprovalNeeded, reason));
-            }
+            self.recorder.record(Event::Decided {
+                call_id: question.call_id,
+                decision: Decision::Denied,
+            })?;
+            let message = nobody_to_ask(&question.tool, concern);
+            return Err(fail(StopReason::ApprovalNeeded, message));
         }
+        let approval = self.recorder.request_approval(&ApprovalRequest {
+            tool: &question.tool,
+            input: &question.input,
+            target: concern.target.as_deref(),
+            reason: concern.reason.as_deref(),
+        })?;
+        self.waiting.push((approval.id, question));
         Ok(())
     }
 
@@ -274,7 +297,10 @@ impl Driver<'_> {
             })?;
             let answer = match decision {
                 Decision::Approved => Ok(String::new()),
-                Decision::Denied => Err("The user denied this call.".to_owned()),
+                Decision::Denied => {
+                    self.denials.add_call(&question.tool);
+                    Err("The user denied this call.".to_owned())
+                }
             };
             self.conversation.answer(&question.ticket, answer);
         }
@@ -284,7 +310,10 @@ impl Driver<'_> {
     /// Ends the turn, unless Workers finished whose results the agent has not seen.
     fn hear_from_workers(&mut self) -> Step {
         let Some(news) = self.workers.take_news() else {
-            return Err(Stop::Ended(SessionStatus::Completed.into()));
+            if self.workers.had_a_denial() {
+                self.denials.add_workers_call();
+            }
+            return Err(Stop::Ended(self.denials.ending()));
         };
         self.check_iterations()?;
         self.recorder.record(Event::Notice {
@@ -325,6 +354,18 @@ impl Driver<'_> {
 
 fn fail(reason: StopReason, message: String) -> Stop {
     Stop::Ended(Ending::error(reason, message))
+}
+
+fn nobody_to_ask(tool: &str, concern: &Concern) -> String {
+    let start = format!("`{tool}` needs approval and nobody was there to give it.");
+    match &concern.reason {
+        Some(reason) => format!(
+            "{start} {reason} Such a call always asks, so run it in a terminal or the window"
+        ),
+        None => format!(
+            "{start} Run it in a terminal or the window, or start the session with `--authorization yolo`"
+        ),
+    }
 }
 
 fn describe_exit(runtime: &str, Exit { status, stderr }: &Exit) -> String {

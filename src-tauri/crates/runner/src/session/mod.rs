@@ -1,6 +1,6 @@
 //! Runs one turn of a session: a prompt, and everything that follows from it until the agent and its Workers stop.
 
-mod confine;
+mod denials;
 mod drive;
 mod gate;
 mod prepare;

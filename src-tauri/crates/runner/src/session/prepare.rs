@@ -9,7 +9,7 @@ use rolecall_library::sessions::Session;
 use rolecall_library::{Project, Result};
 
 use super::workers::Workers;
-use crate::offer::{Available, Offer, digest_of};
+use crate::offer::{Available, Offer};
 use crate::runtime::Launch;
 use crate::tools::{self, AgentTool};
 
@@ -37,7 +37,7 @@ pub fn prepare(
         own_tools: own_tools.iter().map(|tool| tool.spec().name).collect(),
         skills: catalog.skills(),
         mcp_servers: &mcp_servers,
-        trusted: project.settings()?.trusted,
+        settings: &project.settings()?,
     };
     let offer = Offer::new(effective, available, session.offered.as_ref());
     project.settle_offer(&session.id, runtime, &offer.names())?;
@@ -104,6 +104,6 @@ fn servers_within_reach(
         .partition(|server| {
             launches
                 .iter()
-                .all(|offered| offered.mcp_digests.contains(&digest_of(server)))
+                .all(|offered| offered.mcp_digests.contains(&server.digest()))
         }))
 }

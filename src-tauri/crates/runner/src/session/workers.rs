@@ -32,6 +32,8 @@ struct State {
     news: Vec<(String, Value)>,
     /// Why a Worker could not go on without a person.
     blocked: Option<String>,
+    /// Whether a denied call kept a Worker from doing its job.
+    had_a_denial: bool,
 }
 
 struct Job {
@@ -127,6 +129,10 @@ impl Workers {
         self.state.borrow().blocked.clone().unwrap_or_default()
     }
 
+    pub fn had_a_denial(&self) -> bool {
+        self.state.borrow().had_a_denial
+    }
+
     /// Cancels every Worker, and waits until their processes are gone.
     pub async fn stop(&self) {
         self.template.cancel.cancel();
@@ -168,11 +174,15 @@ impl Workers {
     }
 
     fn close(&self, number: usize, session_id: String, ended: Result<Session>) {
-        let blocked = ended
-            .as_ref()
-            .ok()
-            .filter(|session| session.stop_reason == Some(StopReason::ApprovalNeeded));
-        let blocked = blocked.and_then(|session| session.error.clone());
+        let error_if = |reason| {
+            let session = ended.as_ref().ok()?;
+            session
+                .error
+                .clone()
+                .filter(|_| session.stop_reason == Some(reason))
+        };
+        let blocked = error_if(StopReason::ApprovalNeeded);
+        let was_denied = error_if(StopReason::CallDenied).is_some();
         let news = ended.and_then(|session| outcome(&self.project, &session)).unwrap_or_else(
             |error| serde_json::json!({"sessionId": session_id, "status": "error", "error": explain(error)}),
         );
@@ -180,6 +190,7 @@ impl Workers {
             state.open.retain(|job| job.number != number);
             state.news.push((session_id, news));
             state.blocked = state.blocked.take().or(blocked);
+            state.had_a_denial |= was_denied;
         });
     }
 

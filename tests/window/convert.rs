@@ -1,5 +1,7 @@
 //! The import, refresh and export dialogs, and the folding of a definition's copies under its row.
 
+mod review;
+
 use rolecall_tests::window::Window;
 use rolecall_tests::{Sandbox, agent};
 

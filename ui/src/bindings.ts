@@ -325,7 +325,15 @@ detail?: string,
 /**
  * What the agent can do in the target that its definition does not allow.
  */
-gains: Array<string>, fields: Array<FieldFate>, preview?: ExportPreview, };
+gains: Array<string>, fields: Array<FieldFate>, preview?: ExportPreview, 
+/**
+ * Set when the export is held back, but the earlier one could not stay as it was.
+ */
+staleCopy?: StaleCopy, 
+/**
+ * In a preview, identifies the change to the file. Absent when there is none.
+ */
+fingerprint?: string, };
 
 export type ExportMode = "write" | "dry-run" | "preview" | "check";
 
@@ -343,7 +351,11 @@ targets: Array<Tool>,
 /**
  * Whether to write into the project's folders or the user's.
  */
-scope: Scope, enabledOnly: boolean, allowWider: boolean, replace: boolean, prune: boolean, mode: ExportMode, };
+scope: Scope, enabledOnly: boolean, allowWider: boolean, replace: boolean, prune: boolean, mode: ExportMode, 
+/**
+ * The fingerprints of the changes that a person was shown. When given, no other change is made.
+ */
+reviewed?: Array<string>, };
 
 /**
  * In a dry run, `written` and `removed` say what would be.
@@ -426,13 +438,21 @@ export type ImportPlan = { schemaVersion: number, name: string, sourceTool: Sour
  */
 diagnostics: Array<string>, warnings: Array<string>, 
 /**
- * What a refresh would add to the installed definition's authority.
+ * What it would add to the authority of the definition that it replaces.
  */
-gains: Array<string>, before?: Reach, after?: Reach, document?: Definition, existingContentDigest?: string, diff?: string, 
+gains: Array<string>, 
+/**
+ * Whether `before` describes a definition that the import replaces, instead of the source.
+ */
+replaces: boolean, before?: Reach, after?: Reach, document?: Definition, existingContentDigest?: string, diff?: string, 
 /**
  * The file digest of what was written. Absent while nothing is.
  */
-contentDigest?: string, };
+contentDigest?: string, 
+/**
+ * Identifies the change that a ready plan makes.
+ */
+fingerprint?: string, };
 
 export type ImportRequest = { sources: Array<ImportSource>, 
 /**
@@ -444,9 +464,17 @@ scope?: Scope,
  */
 name?: string, tools?: Array<string>, renameClashes: boolean, replace: boolean, 
 /**
+ * Accepts that an agent may do more than the definition that it replaces.
+ */
+allowWider: boolean, 
+/**
  * The file digest that the destination must have.
  */
-expectedDigest?: string, dryRun: boolean, withDiffs: boolean, };
+expectedDigest?: string, dryRun: boolean, withDiffs: boolean, 
+/**
+ * The fingerprints of the changes that a person was shown. When given, no other change is made.
+ */
+reviewed?: Array<string>, };
 
 /**
  * A file or a folder.
@@ -515,7 +543,11 @@ export type Marks = { sourceChanged: boolean,
 /**
  * How many rows fold under it.
  */
-folded: number, };
+folded: number, 
+/**
+ * How many of its exports allow more than it does.
+ */
+wider: number, };
 
 export type ModelState = "missing" | "installed" | "damaged";
 
@@ -637,7 +669,11 @@ name?: string,
 /**
  * Absent for the scope that wins the name.
  */
-scope?: Scope, replace: boolean, allowWider: boolean, dryRun: boolean, };
+scope?: Scope, replace: boolean, allowWider: boolean, dryRun: boolean, 
+/**
+ * The fingerprints of the changes that a person was shown. When given, no other change is made.
+ */
+reviewed?: Array<string>, };
 
 export type Relation = "source" | "changed-source" | "missing-source" | "export" | "edited-export";
 
@@ -645,6 +681,14 @@ export type Relation = "source" | "changed-source" | "missing-source" | "export"
  * A definition's source, or one of its exports.
  */
 export type Relative = { tool: Tool, path: string, relation: Relation, 
+/**
+ * What an export allows that the definition does not, and that nobody accepted.
+ */
+gains: Array<string>, 
+/**
+ * Whether an export lies in the project or in the home folder. Absent for a source.
+ */
+scope?: Scope, 
 /**
  * Absent for a file that is in none of the tools' places, and so has no row.
  */
@@ -964,6 +1008,11 @@ authorizationMode?: AuthorizationMode, workspace?: Workspace, import?: Provenanc
 timeout?: number, produces?: Array<Produces>, consumes?: Array<Consumes>, mutatesWorktree?: boolean, instructions: string, };
 
 export type SourceTool = "openwaggle" | "codex" | "claude-code" | "cursor" | "gemini-cli" | "github-copilot" | "opencode";
+
+/**
+ * What becomes of an untouched export that allows more than its definition now does.
+ */
+export type StaleCopy = "narrowed" | "removed";
 
 export type Start = { project: string, home: string, 
 /**

@@ -1,11 +1,15 @@
 //! Import, refresh, export and `TOOL:NAME`.
 
 mod corpus;
+mod dry_run;
 mod export;
 mod import;
+mod lock;
 mod refresh;
+mod sources;
+mod widening;
 
-use rolecall_tests::{Sandbox, agent};
+use rolecall_tests::{Run, Sandbox, agent};
 use serde_json::Value;
 
 const SOURCE: &str = ".claude/agents/scout.md";
@@ -17,6 +21,20 @@ fn imported(extra: &str) -> Sandbox {
     sandbox.write(SOURCE, agent("scout", "Looks around the project", extra));
     sandbox.ok(&["agents", "import", SOURCE, "--scope", "project"]);
     sandbox
+}
+
+/// Runs `rolecall agents` with `--json` and these words.
+fn agents(sandbox: &Sandbox, words: &str) -> Run {
+    let words = words.split_whitespace();
+    sandbox.json(&["agents"].into_iter().chain(words).collect::<Vec<_>>())
+}
+
+/// Writes the project's v1 definition `name`, with these lines in its frontmatter.
+fn define(sandbox: &Sandbox, name: &str, lines: &str) {
+    sandbox.write(
+        &format!(".openwaggle/agents/{name}.md"),
+        agent(name, "Does one job", &format!("schemaVersion: 1\n{lines}")),
+    );
 }
 
 /// Each item of a batch as `NAME STATUS`, with its target if it has one.

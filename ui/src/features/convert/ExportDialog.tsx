@@ -4,7 +4,7 @@ import { act, useCall } from "../../api";
 import type { ExportItem, ExportRequest, Scope, Tool } from "../../bindings";
 import { Checkbox, Field, plural, Select, visible } from "../../kit";
 import { formatLabel, useProject } from "../../shell";
-import { EXPORT_TARGETS } from "./plans";
+import { type Changes, EXPORT_TARGETS, fingerprints } from "./plans";
 import type { Reviewed } from "./Review";
 import { ReviewDialog } from "./ReviewDialog";
 
@@ -14,12 +14,16 @@ const PLACES = [
 ] as const;
 
 /** No names stands for every definition stored in the chosen place. */
-export default function ExportDialog({ names }: { names: string[] }) {
+export default function ExportDialog({
+  names,
+  targets,
+  scope,
+}: Pick<ExportRequest, "names" | "targets" | "scope">) {
   const project = useProject();
   const [request, setRequest] = useState<ExportRequest>({
     names,
-    targets: [],
-    scope: "project",
+    targets,
+    scope,
     enabledOnly: false,
     allowWider: false,
     replace: false,
@@ -39,11 +43,14 @@ export default function ExportDialog({ names }: { names: string[] }) {
   );
 
   async function apply() {
-    const done = await act("export_agents", { project, request: { ...request, mode: "write" } });
-    return {
-      written: countChanges(done),
-      failure: done.findLast((item) => item.status === "blocked")?.detail,
-    };
+    const shown = plan.data ?? [];
+    const done = await act("export_agents", {
+      project,
+      request: { ...request, mode: "write", reviewed: fingerprints(shown) },
+    });
+    const due = new Set(shown.filter((item) => item.fingerprint).map((item) => item.destinationPath));
+    const failed = done.find((item) => due.has(item.destinationPath) && item.detail && !item.fingerprint);
+    return { ...countChanges(done), failure: failed && `${failed.name}: ${failed.detail}` };
   }
 
   return (
@@ -54,7 +61,7 @@ export default function ExportDialog({ names }: { names: string[] }) {
       plan={hasTargets ? plan : undefined}
       items={(items) => items.map(reviewed)}
       empty={hasTargets ? "No agent is stored there" : "Choose the tools to export to"}
-      due={hasTargets ? countChanges(plan.data ?? []) : 0}
+      due={countChanges((hasTargets && plan.data) || [])}
       apply={apply}
     >
       <div className="review-options row wrap">
@@ -93,8 +100,11 @@ export default function ExportDialog({ names }: { names: string[] }) {
   );
 }
 
-function countChanges(items: ExportItem[]) {
-  return items.filter(({ status }) => status === "written" || status === "removed").length;
+function countChanges(items: ExportItem[]): Changes {
+  return {
+    written: items.filter((item) => item.status === "written" || item.staleCopy === "narrowed").length,
+    removed: items.filter((item) => item.status === "removed" || item.staleCopy === "removed").length,
+  };
 }
 
 function reviewed({ preview, ...item }: ExportItem): Reviewed {

@@ -4,7 +4,7 @@ import { act, useCall } from "../../api";
 import type { ImportRequest, ImportSource, Scope, Tool } from "../../bindings";
 import { Checkbox, Field, Input, Notice, plural, Select } from "../../kit";
 import { formatLabel, scopeLabel, showAgent, useProject } from "../../shell";
-import { countDue, countWritten, EXPORT_TARGETS, reviewed } from "./plans";
+import { EXPORT_TARGETS, fingerprints, outcome, plannedChanges, reviewed } from "./plans";
 import { ReviewDialog } from "./ReviewDialog";
 
 /** By default the user's own agents stay out of the project, whose files are shared. */
@@ -27,6 +27,7 @@ export default function ImportDialog({ sources, scope }: { sources: ImportSource
     scope: (scope ?? "as-now") as Place,
     renameClashes: false,
     replace: false,
+    allowWider: false,
     name: "",
     tools: "",
   });
@@ -48,14 +49,11 @@ export default function ImportDialog({ sources, scope }: { sources: ImportSource
   async function apply() {
     const done = await act("import_agents", {
       project,
-      request: { ...request, dryRun: false, withDiffs: false },
+      request: { ...request, dryRun: false, withDiffs: false, reviewed: fingerprints(items) },
     });
     const first = done.items.find((item) => item.contentDigest);
     if (first) showAgent({ sourcePath: first.destinationPath, name: first.name });
-    return {
-      written: countWritten(done.items),
-      failure: done.items.findLast((item) => !item.contentDigest)?.diagnostics.at(-1),
-    };
+    return outcome(done.items, items);
   }
 
   return (
@@ -65,10 +63,12 @@ export default function ImportDialog({ sources, scope }: { sources: ImportSource
       noun="agent"
       plan={plan}
       items={(batch) =>
-        batch.items.map((item) => reviewed(item, [`In ${formatLabel(item.sourceTool)}`, "Imported"]))
+        batch.items.map((item) =>
+          reviewed(item, [item.replaces ? "Now" : `In ${formatLabel(item.sourceTool)}`, "Imported"]),
+        )
       }
       empty="There is no agent here"
-      due={countDue(items, options.replace)}
+      due={plannedChanges(items)}
       apply={apply}
     >
       <div className="review-options row wrap">
@@ -107,6 +107,11 @@ export default function ImportDialog({ sources, scope }: { sources: ImportSource
         <Checkbox checked={options.replace} onChange={(replace) => set({ replace })}>
           Replace existing
         </Checkbox>
+        {items.some(({ gains }) => gains.length > 0) && (
+          <Checkbox checked={options.allowWider} onChange={(allowWider) => set({ allowWider })}>
+            Allow wider
+          </Checkbox>
+        )}
       </div>
       {skipped.length > 0 && (
         <Notice>

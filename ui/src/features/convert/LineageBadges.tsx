@@ -1,10 +1,10 @@
-import { Link2, RefreshCw } from "lucide-react";
+import { Link2, RefreshCw, TriangleAlert } from "lucide-react";
 import { useCall } from "../../api";
 import type { Row } from "../../bindings";
 import { Badge, plural } from "../../kit";
 import { useProject } from "../../shell";
 
-/** Marks a definition whose source has changed, and counts the files that are folded under it. */
+/** Marks a definition whose source has changed or whose copies allow more, and counts the files that are folded under it. */
 export function LineageBadges({ row }: { row: Row }) {
   const marks = useCall("lineages", { project: useProject() }).data?.marks[row.sourcePath];
   if (!marks) return null;
@@ -14,6 +14,11 @@ export function LineageBadges({ row }: { row: Row }) {
       {marks.sourceChanged && (
         <Badge tone="info" icon={RefreshCw} title="The file that it was imported from has changed">
           Source changed
+        </Badge>
+      )}
+      {marks.wider > 0 && (
+        <Badge tone="warning" icon={TriangleAlert} title="A copy in another tool allows more than this agent">
+          {marks.wider > 1 ? "Wider copies" : "Wider copy"}
         </Badge>
       )}
       {marks.folded > 0 && (

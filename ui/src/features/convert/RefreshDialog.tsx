@@ -4,7 +4,7 @@ import { act, useCall } from "../../api";
 import type { Scope } from "../../bindings";
 import { Checkbox } from "../../kit";
 import { useProject } from "../../shell";
-import { countDue, countWritten, reviewed } from "./plans";
+import { fingerprints, outcome, plannedChanges, reviewed } from "./plans";
 import { ReviewDialog } from "./ReviewDialog";
 
 /** Without a name, it covers the project. */
@@ -16,8 +16,12 @@ export default function RefreshDialog({ name, scope }: { name?: string; scope?: 
   const plan = useCall("refresh_agents", { project, request }, { placeholderData: keepPreviousData });
 
   async function apply() {
-    const done = await act("refresh_agents", { project, request: { ...request, dryRun: false } });
-    return { written: countWritten(done), failure: done.flatMap((item) => item.diagnostics).at(-1) };
+    const shown = plan.data ?? [];
+    const done = await act("refresh_agents", {
+      project,
+      request: { ...request, dryRun: false, reviewed: fingerprints(shown) },
+    });
+    return outcome(done, shown);
   }
 
   return (
@@ -28,7 +32,7 @@ export default function RefreshDialog({ name, scope }: { name?: string; scope?: 
       plan={plan}
       items={(plans) => plans.map((item) => reviewed(item, ["Now", "Refreshed"]))}
       empty="This project has no imported agent"
-      due={countDue(plan.data ?? [], replace)}
+      due={plannedChanges(plan.data ?? [])}
       apply={apply}
     >
       <div className="review-options row wrap">

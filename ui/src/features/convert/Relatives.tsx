@@ -1,9 +1,9 @@
-import { RefreshCw } from "lucide-react";
+import { RefreshCw, TriangleAlert } from "lucide-react";
 import { useCall } from "../../api";
 import type { Relation, Row } from "../../bindings";
 import { Button, Notice, openDialog, Section, visible } from "../../kit";
 import { formatLabel, showAgent, useProject, useShortPath } from "../../shell";
-import { RefreshDialog } from "./openers";
+import { openExport, RefreshDialog } from "./openers";
 
 const RELATIONS: Record<Relation, string> = {
   source: "Source",
@@ -19,8 +19,31 @@ export default function Relatives({ row }: { row: Row }) {
   const relatives = useCall("relatives", { project: useProject(), sourcePath: row.sourcePath }).data ?? [];
   if (relatives.length === 0) return null;
   const refresh = () => openDialog(<RefreshDialog name={row.name} scope={row.scope} />);
+  const wider = relatives.filter(({ gains }) => gains.length > 0);
+  const narrow = () => {
+    // One export covers one scope.
+    const scope = wider[0]?.scope;
+    const targets = wider.filter((copy) => copy.scope === scope).map(({ tool }) => tool);
+    openExport([row.name], targets, scope);
+  };
   return (
     <>
+      {wider.length > 0 && (
+        <Notice
+          tone="warning"
+          icon={TriangleAlert}
+          title="Its copies allow more than it does"
+          actions={
+            <Button small onClick={narrow}>
+              Narrow…
+            </Button>
+          }
+        >
+          {wider
+            .map(({ tool, gains }) => `${formatLabel(tool)} allows ${visible(gains.join(", "))}.`)
+            .join(" ")}
+        </Notice>
+      )}
       {relatives.some(({ relation }) => relation === "changed-source") && (
         <Notice
           tone="info"
@@ -35,7 +58,7 @@ export default function Relatives({ row }: { row: Row }) {
       )}
       <Section title="In other tools">
         <ul className="card agent-links relatives">
-          {relatives.map(({ tool, path, rowName, relation }) => (
+          {relatives.map(({ tool, path, rowName, relation, gains }) => (
             <li key={`${relation} ${path}`}>
               <button
                 type="button"
@@ -46,7 +69,10 @@ export default function Relatives({ row }: { row: Row }) {
               >
                 <span>{formatLabel(tool)}</span>
                 <span className="grow truncate muted small">{visible(shortPath(path))}</span>
-                <span className="count">{RELATIONS[relation]}</span>
+                <span className="count">
+                  {RELATIONS[relation]}
+                  {gains.length > 0 && ", wider"}
+                </span>
               </button>
             </li>
           ))}

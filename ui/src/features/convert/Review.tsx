@@ -67,6 +67,8 @@ const PSEUDO_FIELDS: Record<string, string> = {
   $body: "body",
   $filename: "file name",
   $default: "default",
+  $definition: "definition",
+  $merge: "same name",
   "--tools": "tools",
 };
 

@@ -1,7 +1,8 @@
 import { type UseQueryResult, useMutation } from "@tanstack/react-query";
 import { Inbox } from "lucide-react";
 import type { ReactNode } from "react";
-import { Await, closeDialog, EmptyState, FormDialog, plural, toast } from "../../kit";
+import { Await, closeDialog, EmptyState, FormDialog, grouped, plural, toast } from "../../kit";
+import type { Changes } from "./plans";
 import { Review, type Reviewed } from "./Review";
 
 interface ReviewDialogProps<Plan> {
@@ -13,10 +14,10 @@ interface ReviewDialogProps<Plan> {
   plan?: UseQueryResult<Plan>;
   items: (plan: Plan) => Reviewed[];
   empty: string;
-  /** How many items applying would write. */
-  due: number;
-  /** Resolves to how many it did write, and why any other that was due failed. */
-  apply: () => Promise<{ written: number; failure?: string }>;
+  /** What applying would do. */
+  due: Changes;
+  /** Resolves to what it did, and why any other change that was due failed. */
+  apply: () => Promise<Changes & { failure?: string }>;
   /** The options. */
   children: ReactNode;
 }
@@ -35,24 +36,23 @@ export function ReviewDialog<Plan>({
 }: ReviewDialogProps<Plan>) {
   const applying = useMutation({
     mutationFn: async () => {
-      const { written, failure } = await apply();
-      if (written > 0) toast(`${verb}ed ${plural(written, noun)}`);
-      if (written < due) throw new Error(failure ?? "The files changed after the plan was made.");
+      const done = await apply();
+      if (total(done) > 0) toast(describe(done, noun, `${verb}ed`, "Removed"));
+      if (total(done) < total(due))
+        throw new Error(done.failure ?? "The files changed after the plan was made.");
     },
     onSuccess: closeDialog,
   });
   const listed = plan?.data ? items(plan.data) : [];
-  const held =
-    listed.filter(({ status }) => ["ready", "written", "removed", "conflict", "blocked"].includes(status))
-      .length - due;
+  const held = listed.filter(({ status }) => status === "conflict" || status === "blocked").length;
   const nothing = <EmptyState icon={Inbox} title={empty} />;
   return (
     <FormDialog
       size="large"
       title={title}
       onSubmit={() => applying.mutate()}
-      action={due > 0 ? `${verb} ${plural(due, noun)}` : verb}
-      disabled={due === 0 || plan?.isPlaceholderData}
+      action={total(due) > 0 ? describe(due, noun, verb, "Remove") : verb}
+      disabled={total(due) === 0 || plan?.isPlaceholderData}
       busy={applying.isPending}
       error={applying.error}
       aside={
@@ -69,4 +69,15 @@ export function ReviewDialog<Plan>({
       )}
     </FormDialog>
   );
+}
+
+function total({ written, removed }: Changes) {
+  return written + removed;
+}
+
+/** "Export 2 files", "Remove 9 files" or "Export 2 files, remove 9". */
+function describe({ written, removed }: Changes, noun: string, write: string, remove: string) {
+  if (written === 0) return `${remove} ${plural(removed, noun)}`;
+  const writes = `${write} ${plural(written, noun)}`;
+  return removed === 0 ? writes : `${writes}, ${remove.toLowerCase()} ${grouped(removed)}`;
 }

@@ -1,7 +1,7 @@
 /** Opens the three dialogs, which load only when they are first needed. */
 
 import { call } from "../../api";
-import type { ImportSource, Scope } from "../../bindings";
+import type { ImportSource, Scope, Tool } from "../../bindings";
 import { onDemand, openDialog, toast } from "../../kit";
 import { currentProject } from "../../shell";
 
@@ -21,6 +21,6 @@ export async function openImportOfFound() {
 }
 
 /** No names stands for every definition that the project stores. */
-export function openExport(names: string[]) {
-  openDialog(<ExportDialog names={names} />);
+export function openExport(names: string[], targets: Tool[] = [], scope: Scope = "project") {
+  openDialog(<ExportDialog names={names} targets={targets} scope={scope} />);
 }

@@ -3,6 +3,7 @@
 //! [`import`] narrows whatever it cannot say exactly. [`export`] does too, and where a target leaves it no
 //! way to, lists what the agent would gain. Both account for every field.
 
+pub mod copy;
 pub mod export;
 mod gain;
 pub mod import;

@@ -14,6 +14,7 @@ mod lock;
 mod origin;
 mod plan;
 pub mod refresh;
+mod review;
 mod source;
 
 pub(crate) use codex::join_declared_roles;

@@ -35,7 +35,9 @@ impl Project {
         };
         let tool = tool_of(origin.source_tool);
         let path = path.filter(|path| {
-            !lock.is_some_and(|lock| self.is_export_of(&row.name, path, tool, row.scope, lock))
+            !lock.is_some_and(|lock| {
+                self.is_untouched_export_of(&row.name, path, tool, row.scope, lock)
+            })
         });
         let path = path.ok_or_else(|| {
             missing(format!(
@@ -116,6 +118,8 @@ impl Project {
         if outside.is_empty() {
             return Ok(());
         }
+        // Another project's export finds these sources through the index.
+        self.rows()?;
         self.library().store().write(|db| {
             let mut insert =
                 db.prepare("INSERT OR IGNORE INTO imported_source (path) VALUES (?)")?;

@@ -1,5 +1,6 @@
 //! The plan of one import or refresh, and the writing of such plans.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use rayon::prelude::*;
@@ -10,9 +11,9 @@ use rolecall_formats::{digest, v1};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::{Reach, files};
+use super::{Reach, files, review};
 use crate::authoring::layout;
-use crate::write::{self, Change, Staged, Writer};
+use crate::write::{self, Change, Staged, WriteCheck, Writer};
 use crate::{Error, ErrorCode, Result};
 
 rolecall_formats::keywords! {
@@ -44,8 +45,10 @@ pub struct ImportPlan {
     /// Why it is a conflict, or blocked.
     pub diagnostics: Vec<String>,
     pub warnings: Vec<String>,
-    /// What a refresh would add to the installed definition's authority.
+    /// What it would add to the authority of the definition that it replaces.
     pub gains: Vec<String>,
+    /// Whether `before` describes a definition that the import replaces, instead of the source.
+    pub replaces: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub before: Option<Reach>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -59,6 +62,9 @@ pub struct ImportPlan {
     /// The file digest of what was written. Absent while nothing is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub content_digest: Option<String>,
+    /// Identifies the change that a ready plan makes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fingerprint: Option<String>,
     /// The file's new text, when that is not its document written afresh.
     #[serde(skip)]
     pub(super) text: Option<String>,
@@ -93,6 +99,28 @@ impl ImportPlan {
         self.raise(status, files::explained(error));
     }
 
+    /// The last step of planning, so that a dry run is refused wherever the write would be.
+    pub(super) fn confirm(&mut self, check: &WriteCheck<'_>, reviewed: Option<&HashSet<String>>) {
+        if self.status != PlanStatus::Ready {
+            return;
+        }
+        let change = (
+            &self.destination_path,
+            &self.existing_content_digest,
+            &self.source_digest,
+            self.document.as_ref().map(digest::baseline),
+        );
+        let confirmed = review::fingerprint(&change).and_then(|fingerprint| {
+            review::require_reviewed(reviewed, &fingerprint)?;
+            check.write(Path::new(&self.destination_path))?;
+            Ok(fingerprint)
+        });
+        match confirmed {
+            Ok(fingerprint) => self.fingerprint = Some(fingerprint),
+            Err(error) => self.fail(&error),
+        }
+    }
+
     fn stage(&mut self, writer: &Writer<'_>, text: &str) -> Result<Staged> {
         let (path, expected) = (
             Path::new(&self.destination_path),
@@ -114,11 +142,8 @@ impl ImportPlan {
     }
 }
 
-/// Writes the plans that are ready as one batch, and with `replace` those in conflict too.
-pub(super) fn apply(writer: &Writer<'_>, plans: &mut [ImportPlan], replace: bool) -> Result<()> {
-    let is_due = |plan: &&mut ImportPlan| {
-        plan.status == PlanStatus::Ready || (plan.status == PlanStatus::Conflict && replace)
-    };
+/// Writes the plans that are ready, as one batch.
+pub(super) fn apply(writer: &Writer<'_>, plans: &mut [ImportPlan]) -> Result<()> {
     let stage = |plan: &mut ImportPlan| {
         let text = plan
             .text
@@ -130,16 +155,15 @@ pub(super) fn apply(writer: &Writer<'_>, plans: &mut [ImportPlan], replace: bool
     };
     let staged = plans
         .par_iter_mut()
-        .filter(is_due)
+        .filter(|plan| plan.status == PlanStatus::Ready)
         .filter_map(stage)
         .collect();
     let waiting = plans
         .iter_mut()
         .filter(|plan| plan.content_digest.is_some());
     for (plan, outcome) in waiting.zip(writer.commit(staged)?) {
-        match outcome {
-            Ok(()) => (plan.status, plan.diagnostics) = (PlanStatus::Ready, Vec::new()),
-            Err(error) => plan.fail(&error),
+        if let Err(error) = outcome {
+            plan.fail(&error);
         }
     }
     Ok(())

@@ -1,5 +1,6 @@
 //! Refresh: converts an imported definition's source again, without losing an edit or adding authority unasked.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use rayon::prelude::*;
@@ -10,12 +11,12 @@ use serde::Deserialize;
 use ts_rs::TS;
 
 use super::import::Document;
-use super::lock::Lock;
+use super::lock::{Choices, Lock};
 use super::plan::{self, ImportPlan, PlanStatus};
 use super::{Reach, files};
 use crate::catalog::Catalog;
 use crate::rows::Row;
-use crate::write::Reason;
+use crate::write::{Reason, WriteCheck};
 use crate::{Error, ErrorCode, Project, Result, resolve};
 
 #[derive(Debug, Clone, Default, Deserialize, TS)]
@@ -29,6 +30,9 @@ pub struct RefreshRequest {
     pub replace: bool,
     pub allow_wider: bool,
     pub dry_run: bool,
+    /// The fingerprints of the changes that a person was shown. When given, no other change is made.
+    #[ts(as = "Option<Vec<String>>")]
+    pub reviewed: Option<HashSet<String>>,
 }
 
 impl Project {
@@ -39,7 +43,7 @@ impl Project {
             .transpose()?;
         let (rows, origins) = (self.rows()?, self.provenances()?);
         let chosen = rows_to_refresh(&rows, request, |row| origins.contains_key(&row.id))?;
-        let mut lock = self.lock(chosen.first().map_or(Scope::Project, |row| row.scope))?;
+        let mut lock = Lock::read(self, chosen.first().map_or(Scope::Project, |row| row.scope))?;
         let catalog = self.catalog()?;
         let planner = Planner {
             project: self,
@@ -47,24 +51,31 @@ impl Project {
             lock: &lock,
             catalog: &catalog,
         };
+        let check = WriteCheck::new(self)?;
         let plan_one = |row: &&Row| match planner.plan(row) {
-            Err(error) if request.name.is_none() => {
-                Ok(planner.blocked(row, origins.get(&row.id), &error))
+            Ok((mut plan, choices)) => {
+                plan.confirm(&check, request.reviewed.as_ref());
+                Ok((plan, choices))
             }
-            outcome => outcome,
+            Err(error) if request.name.is_none() => {
+                Ok((planner.blocked(row, origins.get(&row.id), &error), None))
+            }
+            Err(error) => Err(error),
         };
-        let mut plans = chosen
-            .par_iter()
-            .map(plan_one)
-            .collect::<Result<Vec<_>>>()?;
+        let planned: Result<Vec<_>> = chosen.par_iter().map(plan_one).collect();
+        let (mut plans, choices): (Vec<_>, Vec<_>) = planned?.into_iter().unzip();
+        if plans.iter().any(|plan| plan.status == PlanStatus::Ready) {
+            lock.require_writable(&check)?;
+        }
 
         if let Some(writer) = writer {
-            plan::apply(&writer, &mut plans, request.replace)?;
-            for plan in plans.iter().filter(|plan| plan.content_digest.is_some()) {
-                let mut choices = lock
-                    .choices(plan.target_scope, &plan.name)
-                    .cloned()
-                    .unwrap_or_default();
+            plan::apply(&writer, &mut plans)?;
+            for (plan, choices) in plans.iter().zip(choices) {
+                // A missing record stays missing until a person has accepted the source as it is.
+                if plan.content_digest.is_none() || (choices.is_none() && plan.gains.is_empty()) {
+                    continue;
+                }
+                let mut choices = choices.unwrap_or_default();
                 choices.accepted.retain(|gain| !plan.gains.contains(gain));
                 choices.accepted.extend(plan.gains.iter().cloned());
                 lock.set_choices(plan.target_scope, &plan.name, choices);
@@ -119,7 +130,8 @@ struct Planner<'a> {
 }
 
 impl Planner<'_> {
-    fn plan(&self, row: &Row) -> Result<ImportPlan> {
+    /// The plan, and the choices that it follows if the lock file has them.
+    fn plan(&self, row: &Row) -> Result<(ImportPlan, Option<Choices>)> {
         let resolved = self.project.read_row(row)?;
         let installed = &resolved.snapshot.definition;
         let origin = installed
@@ -136,12 +148,13 @@ impl Planner<'_> {
                 )
                 .with_hint("edit its file to change it")
             })?;
-        let (document, is_unchanged) = self.document(row, origin)?;
-        let tools = self
-            .lock
-            .choices(row.scope, &row.name)
-            .and_then(|choices| choices.tools.as_deref());
-        let mut plan = document.plan(row.scope, tools, self.catalog);
+        let (mut document, is_unchanged) = self.document(row, origin)?;
+        let recorded = self.lock.choices(row.scope, installed).cloned();
+        let choices = recorded.clone().unwrap_or_default();
+        if choices.from_export {
+            document.keep_unedited_fields(installed);
+        }
+        let mut plan = document.plan(row.scope, &choices, self.catalog);
         plan.name.clone_from(&row.name);
         plan.destination_path.clone_from(&row.source_path);
         plan.existing_content_digest = Some(digest::of_bytes(&resolved.bytes));
@@ -150,7 +163,7 @@ impl Planner<'_> {
         if is_unchanged {
             (plan.status, plan.diagnostics) = (PlanStatus::UpToDate, Vec::new());
             (plan.document, plan.after) = (Some(installed.clone()), plan.before.clone());
-            return Ok(plan);
+            return Ok((plan, recorded));
         }
         let text = source::decode(&resolved.bytes).text;
         let is_edited =
@@ -168,8 +181,9 @@ impl Planner<'_> {
             restamp(&mut plan, installed, origin, &text);
         } else {
             self.compare(&mut plan, installed, &text, is_edited);
+            self.require_consent(&mut plan, recorded.is_some());
         }
-        Ok(plan)
+        Ok((plan, recorded))
     }
 
     /// The source as it is now, under the installed name, and whether it is what it was at import.
@@ -196,7 +210,7 @@ impl Planner<'_> {
         });
         let plan = Document::unreadable(&row.name, tool, path.to_owned(), error).plan(
             row.scope,
-            None,
+            &Choices::default(),
             self.catalog,
         );
         ImportPlan {
@@ -209,25 +223,33 @@ impl Planner<'_> {
         let Some(fresh) = &plan.document else { return };
         plan.diff = Some(files::diff(Some(text), &v1::write(fresh)));
         plan.gains = convert::gains(installed, fresh);
-        if is_edited {
+        if is_edited && self.request.replace {
+            let warning = "it replaces your edits, which history keeps";
+            plan.warnings.push(warning.to_owned());
+        } else if is_edited {
             let why = "both the source and the definition have changed: --replace takes the source's side, and keeps yours in history";
             plan.raise(PlanStatus::Conflict, why);
         }
-        if !plan.gains.is_empty() && !self.request.allow_wider {
-            // A conflict is the first thing to decide, since keeping the edit makes this moot.
-            let status = if is_edited && !self.request.replace {
-                PlanStatus::Conflict
-            } else {
-                PlanStatus::Blocked
-            };
-            plan.raise(
-                status,
-                format!(
-                    "it would gain {}: --allow-wider accepts that",
-                    plan.gains.join(", ")
-                ),
-            );
+    }
+
+    fn require_consent(&self, plan: &mut ImportPlan, has_record: bool) {
+        if plan.gains.is_empty() || self.request.allow_wider {
+            return;
         }
+        // Without a record, the gain may be just what a teammate took away at the import.
+        let remedy = if has_record {
+            "--allow-wider accepts that"
+        } else {
+            "it may have been imported with less on purpose, but the lock file has no record of its import. \
+             Restore the lock file from version control, or import it again with the tools that it should have"
+        };
+        // A conflict is the first thing to decide, since keeping the edit makes the gain moot.
+        let status = match plan.status {
+            PlanStatus::Conflict => PlanStatus::Conflict,
+            _ => PlanStatus::Blocked,
+        };
+        let why = format!("it would gain {}: {remedy}", plan.gains.join(", "));
+        plan.raise(status, why);
     }
 }
 

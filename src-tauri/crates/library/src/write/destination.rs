@@ -67,10 +67,23 @@ impl<'a> Destinations<'a> {
         if !entry.is_symlink() {
             return Ok(entry);
         }
-        let real = dunce::canonicalize(&entry)
+        self.entry(&self.follow_link(path)?)
+    }
+
+    /// Where the link at `path` leads, if a write may go there.
+    pub fn follow_link(&self, path: &Path) -> Result<PathBuf> {
+        let real = dunce::canonicalize(path)
             .map_err(|cause| Error::io("follow the link", path, &cause))?;
         self.guard(path, &real)?;
-        self.entry(&real)
+        Ok(real)
+    }
+
+    /// `folder` with its links followed, if a write may go there. It need not exist.
+    pub fn real_folder(&self, folder: &Path) -> Result<PathBuf> {
+        self.require_root(folder)?;
+        let real = real_path(folder);
+        self.guard(folder, &real)?;
+        Ok(real)
     }
 
     /// Writes `content` beside `target`, with `mode`, or else the permissions that `target` has or should get.
@@ -78,12 +91,7 @@ impl<'a> Destinations<'a> {
         let kept = fs::metadata(target)
             .ok()
             .map(|existing| existing.permissions());
-        if kept.as_ref().is_some_and(fs::Permissions::readonly) {
-            return Err(io::Error::new(
-                io::ErrorKind::PermissionDenied,
-                "it is marked read-only",
-            ));
-        }
+        require_not_read_only(target)?;
         let mut builder = tempfile::Builder::new();
         builder.prefix(&self.prefix).suffix(STAGED_SUFFIX);
         // A project's files are for sharing, so the umask decides. The user's own stay private.
@@ -106,9 +114,7 @@ impl<'a> Destinations<'a> {
         if let Some(real) = prepared.get(folder) {
             return Ok(real.clone());
         }
-        self.require_root(folder)?;
-        let real = real_path(folder);
-        self.guard(folder, &real)?;
+        let real = self.real_folder(folder)?;
         if !prepared.contains_key(&real) {
             let made = if self.project.holds(&real) {
                 fs::create_dir_all(&real)
@@ -176,8 +182,16 @@ impl Project {
     }
 }
 
+pub(super) fn require_not_read_only(path: &Path) -> io::Result<()> {
+    if fs::metadata(path).is_ok_and(|existing| existing.permissions().readonly()) {
+        let kind = io::ErrorKind::PermissionDenied;
+        return Err(io::Error::new(kind, "it is marked read-only"));
+    }
+    Ok(())
+}
+
 /// `path` with links resolved as far as it exists.
-fn real_path(path: &Path) -> PathBuf {
+pub(crate) fn real_path(path: &Path) -> PathBuf {
     let resolve = |existing: &Path| {
         let missing = path.strip_prefix(existing).ok()?;
         Some(

@@ -3,6 +3,7 @@
 //! New content is staged beside its file, synced and renamed into place, so a kill leaves the old file or
 //! the new one. What it replaces is in history before then, and a file that changed since it was read stays.
 
+mod check;
 mod destination;
 mod durable;
 mod record;
@@ -19,7 +20,9 @@ use rolecall_formats::digest;
 use rusqlite::Connection;
 use tempfile::TempPath;
 
+pub(crate) use self::check::WriteCheck;
 use self::destination::Destinations;
+pub(crate) use self::destination::real_path;
 pub(crate) use self::durable::replace_own_file;
 pub use crate::history::Reason;
 use crate::identity::{FileId, Fingerprint};

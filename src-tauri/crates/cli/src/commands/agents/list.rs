@@ -1,8 +1,10 @@
 //! `rolecall agents list`.
 
 use clap::Args;
+use rolecall_library::convert::lineage;
 use rolecall_library::search::Query;
 
+use super::convert;
 use crate::context::{Context, Outcome};
 use crate::output::rows;
 
@@ -19,11 +21,18 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, context: &Context) -> Outcome {
         let query = Query::of_filters(&self.filters)?;
-        let every = context.project()?.rows()?;
+        let project = context.project()?;
+        let every = project.rows()?;
         let matching = every.iter().filter(|row| query.admits(row));
         let (shown, hidden): (Vec<_>, Vec<_>) = matching.partition(|row| self.all || row.effective);
+        let wider = if context.json {
+            Vec::new()
+        } else {
+            lineage::wider_exports(&project, &shown)?
+        };
         context.answer(&shown, |page| {
             rows::table(page, shown.iter().copied());
+            convert::render::wider_exports(page, project.root(), &wider);
             if let more @ 1.. = hidden.len() {
                 page.blank();
                 page.note(format!(

@@ -2,6 +2,8 @@
 
 mod authority;
 mod file;
+pub mod gemini_overrides;
+mod merge;
 mod opencode;
 pub mod opencode_merge;
 mod prose;

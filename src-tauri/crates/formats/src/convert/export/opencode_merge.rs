@@ -6,8 +6,8 @@ use jsonc_parser::ParseOptions;
 use serde_json::Value;
 
 use super::Export;
+use super::merge::Change;
 use crate::convert::gain::NO_APPROVAL;
-use crate::convert::{Disposition, Effect, FieldFate};
 use crate::foreign;
 use crate::foreign::permission::merged::{Excess, Permissions};
 use crate::format::Tool;
@@ -226,35 +226,4 @@ fn merged(parts: &[&Part<'_>]) -> Permissions {
         permissions.merge(&part.permissions);
     }
     permissions
-}
-
-/// How a merge changes what an agent may do.
-struct Change {
-    gained: Vec<String>,
-    lost: Vec<String>,
-}
-
-impl Change {
-    /// Gains are recorded in a shared file once accepted, so only `cause` may name a path.
-    fn report(self, export: &mut Export, cause: &str, for_whom: &str) {
-        if !self.lost.is_empty() {
-            let detail = format!("{cause}, which takes away {}", self.lost.join(", "));
-            export
-                .fields
-                .push(FieldFate::mapped("$merge", "permission", detail).with(Effect::Narrowed));
-        }
-        if self.gained.is_empty() {
-            return;
-        }
-        let detail = format!("{cause}, which adds {}", self.gained.join(", "));
-        export.fields.push(
-            FieldFate::new("$merge", Disposition::Incompatible, detail).with(Effect::Loosened),
-        );
-        for gain in self.gained {
-            let gain = gain + for_whom;
-            if !export.gains.contains(&gain) {
-                export.gains.push(gain);
-            }
-        }
-    }
 }

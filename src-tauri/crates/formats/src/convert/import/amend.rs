@@ -1,6 +1,7 @@
 //! Changes to a converted agent: the user's choices, and what the catalog lacks. Each updates its field's fate.
 
 use super::{Draft, extend_unique, servers_of};
+use crate::authority::Allowlist;
 use crate::convert::{Disposition, Effect, FieldFate};
 use crate::definition::Capability;
 use crate::foreign::dialect::Power;
@@ -46,6 +47,31 @@ impl Draft {
         }
         let fate = FieldFate::new("--tools", Disposition::UserChoice, "your choice").to("tools");
         self.fields.push(fate.now(chosen).with(Effect::Altered));
+    }
+
+    /// Whether it has a restriction that cannot be read, which only a choice of tools settles.
+    pub fn needs_tools(&self) -> bool {
+        let mut fields = self.fields.iter();
+        fields.any(|fate| fate.disposition == Disposition::Incompatible)
+    }
+
+    /// Removes the tools that `limit` does not allow, and adds none.
+    pub fn limit_tools(&mut self, limit: &[String]) {
+        let (own, allowed) = (self.definition.allowlist(), Allowlist::new(Some(limit)));
+        let mut shared: Allowlist = own.names().iter().filter(|it| allowed.allows(it)).collect();
+        for tool in limit {
+            if own.allows(tool) && !shared.allows(tool) {
+                shared.push(tool);
+            }
+        }
+        let tools = Some(shared.names().to_vec());
+        if tools != self.definition.tools {
+            let detail = "it keeps only those of its tools that you listed";
+            let fate = FieldFate::new("--tools", Disposition::UserChoice, detail).to("tools");
+            self.fields
+                .push(fate.now(shared.names()).with(Effect::Narrowed));
+            self.definition.tools = tools;
+        }
     }
 
     /// Takes out something that the catalog does not know. A list stays a list, however short it gets.

@@ -1,7 +1,9 @@
 //! One definition in one tool: what the caller is told of it, and what is to be written and recorded for it.
 
+use std::collections::HashMap;
 use std::path::Path;
 
+use rayon::prelude::*;
 use rolecall_formats::convert::FieldFate;
 use rolecall_formats::format::Tool;
 use serde::Serialize;
@@ -9,7 +11,7 @@ use ts_rs::TS;
 
 use crate::convert::lock::{Exported, Lock};
 use crate::convert::{Reach, files};
-use crate::write::{Staged, Writer};
+use crate::write::{Staged, Writer, real_path};
 use crate::{Error, ErrorCode, Result, disk};
 
 rolecall_formats::keywords! {
@@ -21,6 +23,14 @@ rolecall_formats::keywords! {
         Removed = "removed",
         Conflict = "conflict",
         Blocked = "blocked",
+    }
+}
+
+rolecall_formats::keywords! {
+    /// What becomes of an untouched export that allows more than its definition now does.
+    pub enum StaleCopy {
+        Narrowed = "narrowed",
+        Removed = "removed",
     }
 }
 
@@ -41,6 +51,12 @@ pub struct ExportItem {
     pub fields: Vec<FieldFate>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub preview: Option<Box<ExportPreview>>,
+    /// Set when the export is held back, but the earlier one could not stay as it was.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stale_copy: Option<StaleCopy>,
+    /// In a preview, identifies the change to the file. Absent when there is none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fingerprint: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize, TS)]
@@ -85,6 +101,8 @@ impl Planned {
             gains: Vec::new(),
             fields: Vec::new(),
             preview: None,
+            stale_copy: None,
+            fingerprint: None,
         };
         Self {
             item,
@@ -100,12 +118,44 @@ impl Planned {
         } else {
             ExportStatus::Blocked
         };
-        self.settle(status, files::explained(error));
+        self.skip(status, files::explained(error));
     }
 
     /// Ends the item with nothing to write or record.
-    pub fn settle(&mut self, status: ExportStatus, detail: impl Into<String>) {
-        (self.item.status, self.item.detail, self.record) = (status, Some(detail.into()), None);
+    pub fn skip(&mut self, status: ExportStatus, detail: impl Into<String>) {
+        self.item.status = status;
+        self.item.detail = Some(detail.into());
+        self.item.stale_copy = None;
+        self.item.fingerprint = None;
+        self.staged = None;
+        self.record = None;
+    }
+
+    pub fn changes_a_file(&self) -> bool {
+        self.is_shown && (self.item.status.is_change() || self.item.stale_copy.is_some())
+    }
+}
+
+/// Links can make two tools' folders one, and then only the first of two changes to a file can be made.
+pub(super) fn refuse_shared_files(planned: &mut [Planned]) {
+    let changes: Vec<_> = planned
+        .par_iter_mut()
+        .filter(|planned| planned.changes_a_file())
+        .map(|planned| {
+            (
+                real_path(Path::new(&planned.item.destination_path)),
+                planned,
+            )
+        })
+        .collect();
+    let mut first_targets = HashMap::new();
+    for (file, planned) in changes {
+        let target = planned.item.target;
+        let first = *first_targets.entry(file).or_insert(target);
+        if first != target {
+            let why = format!("a link makes this the file of {} too", first.title());
+            planned.skip(ExportStatus::Conflict, why);
+        }
     }
 }
 
@@ -123,7 +173,7 @@ pub(super) fn commit(writer: &Writer<'_>, planned: &mut [Planned], lock: &mut Lo
     for Planned { item, record, .. } in planned {
         match record.take() {
             Some(Record::Keep(target_name, export)) => {
-                lock.record_export(item.target, target_name, export)
+                lock.record_export(item.target, &target_name, export)
             }
             Some(Record::Forget(target_name)) => lock.forget_export(item.target, &target_name),
             None => {}

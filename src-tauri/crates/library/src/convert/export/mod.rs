@@ -3,6 +3,7 @@
 mod item;
 mod plan;
 mod prune;
+mod sources;
 mod target;
 
 use std::collections::HashSet;
@@ -16,16 +17,19 @@ use rolecall_formats::format::{Scope, Tool};
 use serde::Deserialize;
 use ts_rs::TS;
 
-pub use self::item::{ExportItem, ExportPreview, ExportStatus};
+pub use self::item::{ExportItem, ExportPreview, ExportStatus, StaleCopy};
 use self::plan::Planner;
+use self::sources::ImportSources;
 use self::target::Target;
-use super::lock::{Exported, Lock};
+use super::files::read_text;
+use super::lock::{Exported, Lock, export_digest};
 use crate::rows::Row;
-use crate::write::Reason;
+use crate::write::{Reason, WriteCheck};
 use crate::{Error, ErrorCode, Project, Result, disk, resolve};
 
 #[derive(Debug, Clone, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
 pub struct ExportRequest {
     /// Empty for every definition stored in the project, or with the `user` scope in the home folder.
     pub names: Vec<String>,
@@ -38,6 +42,9 @@ pub struct ExportRequest {
     pub replace: bool,
     pub prune: bool,
     pub mode: ExportMode,
+    /// The fingerprints of the changes that a person was shown. When given, no other change is made.
+    #[ts(as = "Option<Vec<String>>")]
+    pub reviewed: Option<HashSet<String>>,
 }
 
 rolecall_formats::keywords! {
@@ -57,7 +64,7 @@ impl Project {
         let writer = (request.mode == ExportMode::Write)
             .then(|| self.writer(Reason::Export))
             .transpose()?;
-        let mut lock = self.lock(request.scope)?;
+        let mut lock = Lock::read(self, request.scope)?;
         let targets = targets(request, &lock)?;
         let rows = self.rows()?;
         let covered = covered(&rows, request)?;
@@ -66,11 +73,14 @@ impl Project {
             .iter()
             .map(|&tool| Target::new(self, tool, request.scope, &rows, &covered))
             .collect();
+        let check = WriteCheck::new(self)?;
         let planner = Planner {
             project: self,
             request,
             targets,
             lock: &lock,
+            sources: ImportSources::of(self, &rows)?,
+            check: &check,
             writer: writer.as_ref(),
         };
         let mut planned: Vec<_> = covered
@@ -78,6 +88,10 @@ impl Project {
             .flat_map_iter(|row| planner.plan(row))
             .collect();
         planned.extend(planner.prune(&rows));
+        item::refuse_shared_files(&mut planned);
+        if planned.iter().any(item::Planned::changes_a_file) {
+            lock.require_writable(&check)?;
+        }
         if let Some(writer) = &writer {
             item::commit(writer, &mut planned, &mut lock)?;
             lock.save(writer)?;
@@ -110,11 +124,26 @@ impl Project {
             dunce::canonicalize(self.export_path(tool, scope, target_name))
                 .is_ok_and(|real| real == path)
         };
-        lock.exported(tool, target_name).filter(|_| is_there())
+        lock.exported(tool, target_name, None)
+            .filter(|_| is_there())
+    }
+
+    /// [`export_at`](Self::export_at), if the file is just as Rolecall wrote it.
+    pub(super) fn untouched_export_at<'a>(
+        &self,
+        path: &Path,
+        tool: Tool,
+        scope: Scope,
+        lock: &'a Lock,
+    ) -> Option<&'a Exported> {
+        self.export_at(path, tool, scope, lock)?;
+        let digest = export_digest(&read_text(path).ok()?);
+        lock.exported(tool, file_stem(&disk::path_text(path)), Some(&digest))
+            .filter(|record| record.digest == digest)
     }
 
     /// Whether `path` is an export of the definition `name`, as when one has taken a deleted source's place.
-    pub(super) fn is_export_of(
+    pub(super) fn is_untouched_export_of(
         &self,
         name: &str,
         path: &Path,
@@ -122,7 +151,7 @@ impl Project {
         scope: Scope,
         lock: &Lock,
     ) -> bool {
-        self.export_at(path, tool, scope, lock)
+        self.untouched_export_at(path, tool, scope, lock)
             .is_some_and(|export| export.name == name)
     }
 }
@@ -135,11 +164,7 @@ fn targets(request: &ExportRequest, lock: &Lock) -> Result<Vec<Tool>> {
     };
     let mut targets = request.targets.clone();
     if targets.is_empty() {
-        targets.extend(
-            TARGETS
-                .iter()
-                .filter(|target| lock.records.exports.contains_key(target)),
-        );
+        targets.extend(lock.targets().filter(|target| TARGETS.contains(target)));
     }
     let mut seen = HashSet::new();
     targets.retain(|&target| seen.insert(target));

@@ -1,14 +1,12 @@
 //! The exports whose definitions a command no longer covers.
 
 use std::collections::HashSet;
-use std::path::Path;
 
 use super::item::{Planned, Record};
-use super::plan::Planner;
+use super::plan::{Destination, Planner};
 use super::{ExportMode, ExportStatus};
 use crate::Result;
-use crate::convert::files::Existing;
-use crate::convert::lock::{Exported, export_digest};
+use crate::convert::lock::Exported;
 use crate::rows::Row;
 
 impl Planner<'_> {
@@ -28,48 +26,54 @@ impl Planner<'_> {
         };
         let mut pruned = Vec::new();
         for target in &self.targets {
-            let records = self
-                .lock
-                .records
-                .exports
-                .get(&target.tool)
-                .into_iter()
-                .flatten();
-            let stale = records.filter(|(name, record)| {
-                !target.is_claimed(name) && (self.request.prune || is_orphan(record))
-            });
-            pruned.extend(stale.map(|(name, record)| {
+            let names = self.lock.exported_names(target.tool);
+            for name in names.filter(|name| !target.is_claimed(name)) {
+                let record = self.lock.exported(target.tool, name, None);
+                let Some(record) = record.filter(|it| self.request.prune || is_orphan(it)) else {
+                    continue;
+                };
                 let path = self
                     .project
                     .export_path(target.tool, self.request.scope, name);
-                let mut planned = Planned::new(
-                    &record.name,
-                    target.tool,
-                    Some(&path),
-                    ExportStatus::Removed,
-                );
-                planned.record = Some(Record::Forget(name.clone()));
-                if let Err(error) = self.remove(&mut planned, record, &path) {
+                let status = ExportStatus::Removed;
+                let mut planned = Planned::new(&record.name, target.tool, Some(&path), status);
+                let outcome = Destination::read(self.lock, target.tool, name, &path)
+                    .and_then(|file| self.remove(&mut planned, record, &file));
+                if let Err(error) = outcome {
                     planned.fail(&error);
                 }
-                planned
-            }));
+                pruned.push(planned);
+            }
         }
         pruned
     }
 
-    fn remove(&self, planned: &mut Planned, record: &Exported, path: &Path) -> Result<()> {
-        let Some(existing) = Existing::read(path)? else {
+    fn remove(
+        &self,
+        planned: &mut Planned,
+        record: &Exported,
+        file: &Destination<'_>,
+    ) -> Result<()> {
+        // An untouched export at the path of its own definition's source only took a deleted source's place.
+        let mut importers = self.sources.importers(file.path).iter();
+        let importer =
+            importers.find(|it| !(it.is(&record.name, record.scope) && file.is_untouched()));
+        if file.existing.is_none() {
             planned.is_shown = false;
-            return Ok(());
-        };
-        if export_digest(&existing.text) != record.digest && !self.request.replace {
+        } else if let Some(importer) = importer {
+            let why = format!("{} was imported from it, so it stays", importer.described());
+            planned.skip(ExportStatus::Source, why);
+        } else if !file.is_untouched() && !self.request.replace {
             let why = "it is no longer covered, but was edited after it was exported: delete it yourself, or pass --replace";
-            planned.settle(ExportStatus::Conflict, why);
+            planned.skip(ExportStatus::Conflict, why);
             return Ok(());
+        } else {
+            if !self.request.prune {
+                planned.item.detail = Some("its definition is gone: --prune removes it".to_owned());
+            }
+            self.stage(planned, file, None)?;
         }
-        planned.item.detail =
-            (!self.request.prune).then(|| "its definition is gone: --prune removes it".to_owned());
-        self.stage(planned, path, Some(&existing), None)
+        planned.record = Some(Record::Forget(file.name.to_owned()));
+        Ok(())
     }
 }

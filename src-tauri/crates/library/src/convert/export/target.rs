@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use rolecall_formats::convert::export::gemini_overrides::Overrides;
 use rolecall_formats::convert::export::opencode_merge::{Folders, Places};
 use rolecall_formats::convert::export::{Export, target_name};
 use rolecall_formats::format::{Scope, Tool};
@@ -20,8 +21,14 @@ pub(super) struct Target<'a> {
     residents: HashMap<&'a str, Vec<&'a Row>>,
     /// The first definition to want each name.
     claims: HashMap<String, &'a Row>,
-    /// Present for OpenCode, which merges the agents of one name.
-    merged_places: Option<Places>,
+    merge: Merge,
+}
+
+/// The other files that a tool merges into an agent.
+enum Merge {
+    None,
+    Gemini(Overrides),
+    Opencode(Places),
 }
 
 impl<'a> Target<'a> {
@@ -47,7 +54,11 @@ impl<'a> Target<'a> {
                 .collect(),
             scope,
             residents,
-            merged_places: (tool == Tool::Opencode).then(|| opencode_places(project)),
+            merge: match tool {
+                Tool::GeminiCli => Merge::Gemini(gemini_overrides(project)),
+                Tool::Opencode => Merge::Opencode(opencode_places(project)),
+                _ => Merge::None,
+            },
             claims: covered
                 .iter()
                 .rev()
@@ -83,16 +94,22 @@ impl<'a> Target<'a> {
 
     /// Adds to `export` whatever the tool's other files would give the agent or take from it.
     pub fn account_for_merge(&self, export: &mut Export, name: &str, path: &Path) {
-        let Some(places) = &self.merged_places else {
-            return;
-        };
-        let namesakes: Vec<_> = self
-            .namesakes(name)
+        match &self.merge {
+            Merge::None => {}
+            Merge::Gemini(overrides) => overrides.account_for_merge(export, name),
+            Merge::Opencode(places) => {
+                places.account_for_merge(export, name, path, &self.markdown_namesakes(name, path));
+            }
+        }
+    }
+
+    /// The Markdown files of this name other than `path`, in either scope, with their text.
+    fn markdown_namesakes(&self, name: &str, path: &Path) -> Vec<(&'a Path, String)> {
+        self.namesakes(name)
             .map(|row| Path::new(&row.source_path))
             .filter(|file| *file != path && file.extension().is_some_and(|it| it == "md"))
             .filter_map(|file| Some((file, read_text(file).ok()?)))
-            .collect();
-        places.account_for_merge(export, name, path, &namesakes);
+            .collect()
     }
 
     /// The tool's files of this name in the scope that is exported to.
@@ -104,6 +121,17 @@ impl<'a> Target<'a> {
     fn namesakes(&self, name: &str) -> impl Iterator<Item = &'a Row> {
         self.residents.get(name).into_iter().flatten().copied()
     }
+}
+
+fn gemini_overrides(project: &Project) -> Overrides {
+    let read = |scope| {
+        let path = project
+            .tool_folder(Tool::GeminiCli, scope)
+            .join("settings.json");
+        let text = read_text(&path).ok()?;
+        Some((path, text))
+    };
+    Overrides::new([Scope::User, Scope::Project].into_iter().filter_map(read))
 }
 
 fn opencode_places(project: &Project) -> Places {

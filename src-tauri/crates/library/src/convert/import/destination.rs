@@ -107,8 +107,12 @@ impl<'a> Installed<'a> {
         plan.warnings.extend(self.shadowing(plan));
 
         if plan.existing_content_digest.is_some() {
-            let (status, why) = self.obstacle(plan, holder, source);
-            plan.raise(status, why);
+            match self.obstacle(plan, holder, source) {
+                (PlanStatus::Conflict, _) if request.replace => plan.warnings.push(
+                    "it replaces the definition of that name, which history keeps".to_owned(),
+                ),
+                (status, why) => plan.raise(status, why),
+            }
         }
         if request.expected_digest.is_some()
             && request.expected_digest != plan.existing_content_digest

@@ -1,7 +1,7 @@
 //! From a converted agent to a plan whose document is valid, known to the catalog and carries provenance.
 
 use rolecall_formats::convert::import::Draft;
-use rolecall_formats::definition::{Provenance, SCHEMA_VERSION, SourceTool};
+use rolecall_formats::definition::{Definition, Provenance, SCHEMA_VERSION, SourceTool};
 use rolecall_formats::format::Scope;
 use rolecall_formats::native::{self, Dialect};
 use rolecall_formats::semantics::{Resource, Semantics};
@@ -9,7 +9,8 @@ use rolecall_formats::{digest, v1};
 
 use super::{ImportPlan, PlanStatus};
 use crate::catalog::{Catalog, UNKNOWN_REFERENCE, UNSUPPORTED_REASONING};
-use crate::convert::origin::source_tool;
+use crate::convert::lock::Choices;
+use crate::convert::origin::{source_tool, tool_of};
 use crate::convert::source::{Candidate, SourceFile};
 use crate::convert::{Reach, files};
 use crate::{Error, Project, now};
@@ -66,13 +67,15 @@ impl Document {
         }
     }
 
+    /// Treats the source as an export of `original`, whose edits are all that is taken from it.
+    pub fn keep_unedited_fields(&mut self, original: &Definition) {
+        if let Ok(draft) = &mut self.draft {
+            draft.keep_unedited_fields(original, tool_of(self.source_tool));
+        }
+    }
+
     /// A plan with no destination yet, which is `ready` or `blocked`.
-    pub fn plan(
-        self,
-        target_scope: Scope,
-        tools: Option<&[String]>,
-        catalog: &Catalog,
-    ) -> ImportPlan {
+    pub fn plan(self, target_scope: Scope, choices: &Choices, catalog: &Catalog) -> ImportPlan {
         let mut plan = ImportPlan {
             schema_version: SCHEMA_VERSION,
             name: self.display_name,
@@ -87,20 +90,25 @@ impl Document {
             diagnostics: Vec::new(),
             warnings: Vec::new(),
             gains: Vec::new(),
+            replaces: false,
             before: self.before,
             after: None,
             document: None,
             existing_content_digest: None,
             diff: None,
             content_digest: None,
+            fingerprint: None,
             text: None,
         };
         let problems = match self.draft {
             Ok(mut draft) => {
                 // The source's own slips are dropped, but one in the user's choice must be heard of.
                 let mut problems = fit_to_catalog(&mut draft, catalog, self.is_v1);
-                if let Some(tools) = tools {
+                if let Some(tools) = &choices.tools {
                     draft.choose_tools(tools);
+                    problems = fit_to_catalog(&mut draft, catalog, true);
+                } else if let Some(limit) = &choices.tool_limit {
+                    draft.limit_tools(limit);
                     problems = fit_to_catalog(&mut draft, catalog, true);
                 }
                 problems.extend(draft.problems());

@@ -6,8 +6,7 @@ use super::destination::Installed;
 use super::gather::Found;
 use super::{ImportSource, SkippedFile};
 use crate::Project;
-use crate::convert::files::read_text;
-use crate::convert::lock::{Lock, export_digest};
+use crate::convert::lock::Lock;
 use crate::convert::origin::tool_of;
 use crate::discovery::{self, Layout, Location};
 
@@ -74,18 +73,11 @@ impl Project {
         installed: &Installed<'_>,
     ) -> Vec<SkippedFile> {
         let is_export = |found: &mut Found| {
-            let export = self.export_at(
-                &found.real_path,
-                tool_of(found.document.source_tool),
-                scope,
-                lock,
-            );
-            export
-                .filter(|export| found.is_from_folder && installed.is_defined(&export.name))
-                .is_some_and(|export| {
-                    read_text(&found.real_path)
-                        .is_ok_and(|text| export_digest(&text) == export.digest)
-                })
+            let tool = tool_of(found.document.source_tool);
+            found.is_from_folder
+                && self
+                    .untouched_export_at(&found.real_path, tool, scope, lock)
+                    .is_some_and(|export| installed.is_defined(&export.name))
         };
         let skip = |found: Found| SkippedFile {
             source_path: found.document.source_path,

@@ -4,10 +4,12 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use rayon::prelude::*;
+use rolecall_formats::definition::Definition;
 use rolecall_formats::foreign;
 use rolecall_formats::format::{Scope, Tool};
 
 use super::{Document, ImportSource, SkippedFile};
+use crate::convert::lock::Choices;
 use crate::convert::origin::source_tool;
 use crate::convert::source::SourceFile;
 use crate::validate::Reader;
@@ -16,9 +18,18 @@ use crate::{Error, ErrorCode, Project, Result};
 pub(super) struct Found {
     pub document: Document,
     pub real_path: PathBuf,
-    /// Whether its name is a choice, rather than the one its source gives it.
-    pub is_renamed: bool,
+    pub choices: Choices,
+    /// The definition that the source is an export of, if it is one.
+    pub original: Option<Definition>,
     pub is_from_folder: bool,
+}
+
+impl Found {
+    pub fn take_back(&mut self, original: Definition) {
+        self.document.keep_unedited_fields(&original);
+        self.choices.from_export = true;
+        self.original = Some(original);
+    }
 }
 
 /// One file to convert.
@@ -121,7 +132,8 @@ impl Project {
             Ok(Found {
                 document: Document::new(self, scope, &file, candidate),
                 real_path: file.path.clone(),
-                is_renamed: false,
+                choices: Choices::default(),
+                original: None,
                 is_from_folder: *is_from_folder,
             })
         });
@@ -150,7 +162,8 @@ impl Project {
         Found {
             document,
             real_path: source.path.clone(),
-            is_renamed: false,
+            choices: Choices::default(),
+            original: None,
             is_from_folder: false,
         }
     }

@@ -1,11 +1,14 @@
 //! Import: converts other tools' agents and installs them as OpenWaggle v1, with their provenance.
 
+mod choices;
 mod destination;
 mod document;
 mod folder;
 mod gather;
 mod names;
+mod planner;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -17,12 +20,12 @@ use ts_rs::TS;
 
 use self::destination::Installed;
 pub(super) use self::document::{Document, fit_to_catalog};
-use self::gather::Found;
-use super::lock::{Choices, Lock};
+use self::planner::Planner;
+use super::lock::Lock;
 use super::origin::tool_of;
 use super::plan;
 pub use super::plan::{ImportPlan, PlanStatus};
-use crate::write::Reason;
+use crate::write::{Reason, WriteCheck};
 use crate::{Error, ErrorCode, Project, Result};
 
 #[derive(Debug, Clone, Deserialize, TS)]
@@ -40,10 +43,15 @@ pub struct ImportRequest {
     pub tools: Option<Vec<String>>,
     pub rename_clashes: bool,
     pub replace: bool,
+    /// Accepts that an agent may do more than the definition that it replaces.
+    pub allow_wider: bool,
     /// The file digest that the destination must have.
     pub expected_digest: Option<String>,
     pub dry_run: bool,
     pub with_diffs: bool,
+    /// The fingerprints of the changes that a person was shown. When given, no other change is made.
+    #[ts(as = "Option<Vec<String>>")]
+    pub reviewed: Option<HashSet<String>>,
 }
 
 /// A file or a folder.
@@ -110,7 +118,7 @@ impl Project {
         let writer = (!request.dry_run)
             .then(|| self.writer(Reason::Import))
             .transpose()?;
-        let mut lock = self.lock(scope)?;
+        let mut lock = Lock::read(self, scope)?;
         let (rows, catalog) = (self.rows()?, self.catalog()?);
         let installed = Installed::new(&folder, &rows, self.provenances()?);
         let (mut found, mut skipped) = self.gather(sources, scope)?;
@@ -119,37 +127,37 @@ impl Project {
             gather::demand_one(&mut found);
         }
         check_name(request, found.len())?;
-        names::settle(&mut found, request, &installed);
+        choices::take_back_exports(self, &mut found, &rows);
+        choices::assign_tools(&mut found, request, &catalog);
+        names::assign(&mut found, request, &installed);
 
-        let plan_one = |Found {
-                            document,
-                            real_path,
-                            is_renamed,
-                            ..
-                        }| {
-            let mut plan = Document::plan(document, scope, request.tools.as_deref(), &catalog);
-            installed.place(&mut plan, request, &real_path);
-            (plan, (real_path, is_renamed))
+        let check = WriteCheck::new(self)?;
+        let planner = Planner {
+            project: self,
+            request,
+            scope,
+            installed: &installed,
+            lock: &lock,
+            catalog: &catalog,
+            check: &check,
         };
-        let (mut items, sources): (Vec<_>, Vec<_>) = found.into_par_iter().map(plan_one).unzip();
+        let (mut items, sources): (Vec<_>, Vec<_>) =
+            found.into_par_iter().map(|it| planner.plan(it)).unzip();
+        if items.iter().any(|plan| plan.status == PlanStatus::Ready) {
+            lock.require_writable(&check)?;
+        }
         if let Some(writer) = writer {
-            plan::apply(&writer, &mut items, request.replace)?;
+            plan::apply(&writer, &mut items)?;
             let written = items
                 .iter()
                 .zip(&sources)
                 .filter(|(plan, _)| plan.content_digest.is_some());
-            for (plan, (source, is_renamed)) in written.clone() {
-                let name = is_renamed.then(|| plan.name.clone());
-                let choices = Choices {
-                    name,
-                    tools: request.tools.clone(),
-                    accepted: Vec::new(),
-                };
-                lock.set_choices(scope, &plan.name, choices);
+            for (plan, (source, choices)) in written.clone() {
+                lock.set_choices(scope, &plan.name, choices.clone());
                 self.adopt_export(plan, source, &mut lock);
             }
-            self.remember_sources(written.map(|(_, (source, _))| source.as_path()).collect())?;
             lock.save(&writer)?;
+            self.remember_sources(written.map(|(_, (source, _))| source.as_path()).collect())?;
         }
         Ok(ImportBatch {
             warnings: installed.crowding(&items).into_iter().collect(),
@@ -161,7 +169,8 @@ impl Project {
     /// An export that is imported over its own definition is that definition's source from then on.
     fn adopt_export(&self, plan: &ImportPlan, source: &Path, lock: &mut Lock) {
         let tool = tool_of(plan.source_tool);
-        if self.is_export_of(&plan.name, source, tool, plan.target_scope, lock) {
+        let export = self.export_at(source, tool, plan.target_scope, lock);
+        if export.is_some_and(|export| export.name == plan.name) {
             lock.forget_export(tool, file_stem(&plan.source_path));
         }
     }

@@ -8,7 +8,7 @@ use super::destination::Installed;
 use super::gather::Found;
 use super::{Document, ImportRequest};
 
-pub(super) fn settle(found: &mut [Found], request: &ImportRequest, installed: &Installed<'_>) {
+pub(super) fn assign(found: &mut [Found], request: &ImportRequest, installed: &Installed<'_>) {
     if let Some(chosen) = &request.name {
         found
             .iter_mut()
@@ -133,7 +133,7 @@ impl Found {
     fn rename(&mut self, name: &str, why: &'static str) {
         if let Ok(draft) = &mut self.document.draft {
             draft.rename(name, why);
-            self.is_renamed = true;
+            self.choices.name = Some(name.to_owned());
         }
     }
 }

@@ -1,10 +1,12 @@
 //! Finds one definition's source and exports, and says what state each is in.
 
+use std::cell::LazyCell;
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use rolecall_formats::convert::export::target_name;
-use rolecall_formats::definition::Provenance;
+use rolecall_formats::convert::copy::Difference;
+use rolecall_formats::convert::export::{export, target_name};
+use rolecall_formats::definition::{Definition, Provenance};
 use rolecall_formats::format::{Scope, Tool};
 
 use super::{Relation, Relative};
@@ -33,7 +35,8 @@ impl<'a> Family<'a> {
                 .or_default()
                 .push(row);
         }
-        let locks = [Scope::Project, Scope::User].map(|scope| (scope, project.lock(scope).ok()));
+        let locks =
+            [Scope::Project, Scope::User].map(|scope| (scope, Lock::read(project, scope).ok()));
         Ok(Self {
             project,
             origins: project.provenances()?,
@@ -47,17 +50,28 @@ impl<'a> Family<'a> {
             .origins
             .get(&row.id)
             .map(|origin| self.source(row, origin));
-        let locks = self
-            .locks
-            .iter()
-            .filter_map(|(place, lock)| Some((*place, lock.as_ref()?)));
-        let exports = locks.flat_map(|(place, lock)| {
-            lock.records
-                .exports
-                .keys()
-                .filter_map(move |&target| self.export(row, target, place, lock))
-        });
-        source.into_iter().chain(exports).collect()
+        source.into_iter().chain(self.exports(row)).collect()
+    }
+
+    pub fn exports(&self, row: &Row) -> Vec<Relative> {
+        let definition =
+            LazyCell::new(|| Some(self.project.read_row(row).ok()?.snapshot.definition));
+        let mut exports = Vec::new();
+        for (place, lock) in &self.locks {
+            let Some(lock) = lock else { continue };
+            for target in lock.targets() {
+                let Some(copy) = self.read_export(row, target, *place, lock) else {
+                    continue;
+                };
+                let gains = definition.as_ref().map(|it| copy.gains_over(it, lock));
+                exports.push(Relative {
+                    gains: gains.unwrap_or_default(),
+                    scope: Some(*place),
+                    ..self.relative(target, &copy.path, None, copy.relation)
+                });
+            }
+        }
+        exports
     }
 
     fn source(&self, row: &Row, origin: &Provenance) -> Relative {
@@ -95,23 +109,31 @@ impl<'a> Family<'a> {
         )
     }
 
-    fn export(&self, row: &Row, target: Tool, place: Scope, lock: &Lock) -> Option<Relative> {
+    fn read_export(
+        &self,
+        row: &Row,
+        target: Tool,
+        place: Scope,
+        lock: &Lock,
+    ) -> Option<ExportedFile> {
         let name = target_name(&row.name, target)?;
-        let record = lock
-            .exported(target, &name)
+        lock.exported(target, &name, None)
             .filter(|record| record.name == row.name && record.scope == row.scope)?;
         let path = self.project.export_path(target, place, &name);
-        let is_untouched = export_digest(&read_text(&path).ok()?) == record.digest;
-        Some(self.relative(
+        let text = read_text(&path).ok()?;
+        let digest = export_digest(&text);
+        let relation = if lock.exported(target, &name, Some(&digest))?.digest == digest {
+            Relation::Export
+        } else {
+            Relation::EditedExport
+        };
+        Some(ExportedFile {
             target,
-            &path,
-            None,
-            if is_untouched {
-                Relation::Export
-            } else {
-                Relation::EditedExport
-            },
-        ))
+            name,
+            path,
+            text,
+            relation,
+        })
     }
 
     fn relative(
@@ -130,8 +152,37 @@ impl<'a> Family<'a> {
             tool,
             path: disk::path_text(path),
             relation,
+            gains: Vec::new(),
+            scope: None,
             row_name: row.map(|row| row.name.clone()),
             row_id: row.map(|row| row.id),
         }
+    }
+}
+
+struct ExportedFile {
+    target: Tool,
+    name: String,
+    path: PathBuf,
+    text: String,
+    relation: Relation,
+}
+
+impl ExportedFile {
+    /// What it allows that `definition` does not, apart from what was accepted.
+    fn gains_over(&self, definition: &Definition, lock: &Lock) -> Vec<String> {
+        let fresh = export(definition, &self.name, self.target);
+        let difference = if fresh.text == self.text {
+            Difference::default()
+        } else {
+            Difference::between(self.target, &self.text, &fresh.text).unwrap_or_default()
+        };
+        // A file that lacks something of a new export may lack that export's gains too.
+        if !difference.only_in_copy.is_empty() || !difference.only_in_export.is_empty() {
+            return difference.only_in_copy;
+        }
+        let mut gains = fresh.gains;
+        gains.retain(|gain| !lock.accepts(self.target, &self.name, gain));
+        gains
     }
 }

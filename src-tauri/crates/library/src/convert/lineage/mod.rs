@@ -35,6 +35,8 @@ pub struct Marks {
     pub source_changed: bool,
     /// How many rows fold under it.
     pub folded: usize,
+    /// How many of its exports allow more than it does.
+    pub wider: usize,
 }
 
 /// A definition's source, or one of its exports.
@@ -45,6 +47,11 @@ pub struct Relative {
     pub tool: Tool,
     pub path: String,
     pub relation: Relation,
+    /// What an export allows that the definition does not, and that nobody accepted.
+    pub gains: Vec<String>,
+    /// Whether an export lies in the project or in the home folder. Absent for a source.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scope: Option<Scope>,
     /// Absent for a file that is in none of the tools' places, and so has no row.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub row_name: Option<String>,
@@ -91,6 +98,7 @@ impl Project {
                 .iter()
                 .any(|relative| relative.relation == Relation::ChangedSource),
             folded: relatives.iter().filter_map(Relative::folded_row).count(),
+            wider: relatives.iter().filter(|it| !it.gains.is_empty()).count(),
         };
         let lineages = Lineages {
             marks: related
@@ -173,6 +181,19 @@ impl Project {
             rows: self.recent_rows()?,
         })
     }
+}
+
+/// The exports that allow more than their definitions, each with its definition's row.
+pub fn wider_exports<'a>(project: &Project, rows: &[&'a Row]) -> Result<Vec<(&'a Row, Relative)>> {
+    let has_lock = |scope| project.lock_file(scope).exists();
+    if !has_lock(Scope::Project) && !has_lock(Scope::User) {
+        return Ok(Vec::new());
+    }
+    let family = Family::of(project, &[])?;
+    let definitions = rows.par_iter().filter(|row| row.tool.is_none());
+    let exports =
+        definitions.flat_map_iter(|&row| family.exports(row).into_iter().map(move |it| (row, it)));
+    Ok(exports.filter(|(_, it)| !it.gains.is_empty()).collect())
 }
 
 impl Relative {

@@ -76,6 +76,7 @@ impl Arguments {
             replace,
             prune,
             mode,
+            reviewed: None,
         })?;
         let fails =
             |item: &ExportItem| item.status.is_failure() || (check && item.status.is_change());

@@ -36,12 +36,16 @@ pub struct Arguments {
     /// Number names that are taken, and replace those that are not portable
     #[arg(long, conflicts_with = "name")]
     rename_clashes: bool,
-    /// Allow exactly these tools, comma-separated, instead of the translated ones. '' allows none
+    /// Allow exactly these tools, comma-separated, instead of the translated ones. '' allows none. Among several
+    /// agents, it only limits those that are not blocked
     #[arg(long, value_name = "LIST")]
     tools: Option<String>,
     /// Overwrite a definition of the same name. History keeps it
     #[arg(long)]
     replace: bool,
+    /// Accept an agent that allows more than the definition that it replaces
+    #[arg(long)]
+    allow_wider: bool,
     /// Overwrite it only if its file digest is this
     #[arg(long, value_name = "DIGEST", value_parser = sha256)]
     expected_digest: Option<String>,
@@ -87,9 +91,11 @@ impl Arguments {
             tools: self.tools.map(split),
             rename_clashes: self.rename_clashes,
             replace: self.replace,
+            allow_wider: self.allow_wider,
             expected_digest: self.expected_digest,
             dry_run: self.dry_run,
             with_diffs: !is_batch,
+            reviewed: None,
         };
         let project = context.project()?;
         let batch = project.import(&request)?;

@@ -3,7 +3,7 @@
 pub mod export;
 pub mod import;
 pub mod refresh;
-mod render;
+pub mod render;
 
 use rolecall_formats::format::Scope;
 use rolecall_library::convert::import::ImportPlan;

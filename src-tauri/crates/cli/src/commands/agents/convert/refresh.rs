@@ -49,6 +49,7 @@ impl Arguments {
             replace,
             allow_wider,
             dry_run,
+            reviewed: None,
         })?;
         let is_settled = |plan: &ImportPlan| {
             plan.content_digest.is_some() || plan.status == PlanStatus::UpToDate

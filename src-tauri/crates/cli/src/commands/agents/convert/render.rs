@@ -7,6 +7,8 @@ use anstyle::Style;
 use rolecall_formats::convert::{Disposition, Effect, FieldFate};
 use rolecall_library::convert::Reach;
 use rolecall_library::convert::import::{ImportPlan, PlanStatus};
+use rolecall_library::convert::lineage::Relative;
+use rolecall_library::rows::Row;
 
 use crate::output::{Line, Page, rows, style};
 
@@ -144,6 +146,20 @@ pub fn plans(page: &mut Page, plans: &[ImportPlan], done: &'static str) {
     if changed > 0 && done == "imported" {
         page.note(format!("{changed} had a name, description or default changed. --json, or --dry-run on one file, shows every field."));
     }
+}
+
+/// A warning for each export that allows more than its definition.
+pub fn wider_exports(page: &mut Page, root: &Path, exports: &[(&Row, Relative)]) {
+    if exports.is_empty() {
+        return;
+    }
+    page.blank();
+    for (row, export) in exports {
+        let (path, gains) = (short(root, &export.path), export.gains.join(", "));
+        let text = format!("{path} is wider than {}: it allows {gains}", row.name);
+        warning(page, &text);
+    }
+    page.note("`rolecall agents export` narrows untouched copies as far as their tools allow.");
 }
 
 /// "3 written, 1 blocked", in order of first appearance.

@@ -1,0 +1,35 @@
+//! Reports what a target makes of an export when it merges it with other files.
+
+use super::Export;
+use crate::convert::{Disposition, Effect, FieldFate};
+
+/// How a merge changes what an agent may do.
+pub(super) struct Change {
+    pub gained: Vec<String>,
+    pub lost: Vec<String>,
+}
+
+impl Change {
+    /// Gains are recorded in a shared file once accepted, so only `cause` may name a path.
+    pub fn report(self, export: &mut Export, cause: &str, for_whom: &str) {
+        if !self.lost.is_empty() {
+            let detail = format!("{cause}, which takes away {}", self.lost.join(", "));
+            export
+                .fields
+                .push(FieldFate::new("$merge", Disposition::Mapped, detail).with(Effect::Narrowed));
+        }
+        if self.gained.is_empty() {
+            return;
+        }
+        let detail = format!("{cause}, which adds {}", self.gained.join(", "));
+        export.fields.push(
+            FieldFate::new("$merge", Disposition::Incompatible, detail).with(Effect::Loosened),
+        );
+        for gain in self.gained {
+            let gain = gain + for_whom;
+            if !export.gains.contains(&gain) {
+                export.gains.push(gain);
+            }
+        }
+    }
+}

@@ -12,6 +12,7 @@ const USAGE: &str = "Usage: rolecall-desktop [DIR]\n\nOpens Rolecall's window on
 
 fn main() -> tauri::Result<()> {
     rolecall_runner::runtime::sweep_if_asked();
+    rolecall_runner::connect_catalogs();
     let argument = env::args_os().nth(1);
     match argument.as_ref().and_then(|argument| argument.to_str()) {
         Some("-h" | "--help") => println!("{USAGE}"),

@@ -14,6 +14,7 @@ use crate::context::Context;
 
 fn main() -> ExitCode {
     rolecall_runner::runtime::sweep_if_asked();
+    rolecall_runner::connect_catalogs();
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(refusal) => return output::refuse_arguments(&refusal),

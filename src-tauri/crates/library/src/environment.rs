@@ -43,10 +43,22 @@ impl Environment {
 
     /// A variable's value. An empty one counts as unset.
     pub fn var(&self, name: &str) -> Option<&OsStr> {
-        self.variables
-            .get(OsStr::new(name))
-            .map(OsString::as_os_str)
-            .filter(|value| !value.is_empty())
+        self.raw_var(name).filter(|value| !value.is_empty())
+    }
+
+    /// A variable's value, even an empty one. Windows ignores the case of names, and spells `PATH` as `Path`.
+    pub fn raw_var(&self, name: &str) -> Option<&OsStr> {
+        self.find_var(name, cfg!(windows))
+    }
+
+    fn find_var(&self, name: &str, ignores_case: bool) -> Option<&OsStr> {
+        let value = if ignores_case {
+            let mut variables = self.variables.iter();
+            variables.find_map(|(key, value)| key.eq_ignore_ascii_case(name).then_some(value))
+        } else {
+            self.variables.get(OsStr::new(name))
+        };
+        value.map(OsString::as_os_str)
     }
 
     /// A variable's value as an absolute path.
@@ -69,5 +81,22 @@ impl Environment {
                     .with_hint("do it from your own terminal, or in the app"),
             ),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_found_in_any_case_only_where_the_system_ignores_case() {
+        let environment = Environment {
+            home: PathBuf::new(),
+            data_dir: PathBuf::new(),
+            cache_dir: PathBuf::new(),
+            variables: [("Path".into(), "tools".into())].into(),
+        };
+        assert_eq!(environment.find_var("PATH", true), Some("tools".as_ref()));
+        assert_eq!(environment.find_var("PATH", false), None);
     }
 }

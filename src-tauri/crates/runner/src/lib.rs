@@ -11,7 +11,7 @@ pub mod session;
 mod tools;
 pub mod workflow;
 
-pub use models::refresh_models;
+pub use models::{connect_catalogs, refresh_models};
 
 /// Runs a library call that may take a while without holding up other sessions.
 async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {

@@ -1,10 +1,8 @@
-//! `rolecall catalog`, and when the installed runtime is asked for its models.
+//! `rolecall catalog`.
 
 use clap::{Args, ValueEnum};
-use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::semantics::Resource;
-use rolecall_library::catalog::{CatalogEntry, UNKNOWN_REFERENCE};
-use rolecall_library::{Project, Result};
+use rolecall_library::catalog::CatalogEntry;
 use serde_json::{Map, json};
 
 use crate::context::{Context, Outcome};
@@ -80,28 +78,6 @@ impl Arguments {
                 page.line(Line::styled(style::WARNING, "not read: ").then(style::PLAIN, failure));
             }
         })
-    }
-}
-
-/// Runs `work`, and once more with the installed runtime's own models if it met an unknown one.
-/// A runtime takes a second to answer, which most commands thus never pay.
-pub(super) fn with_runtime_models<T>(
-    project: &Project,
-    work: impl Fn() -> Result<T>,
-    diagnostics: impl Fn(&T) -> &Vec<Diagnostic>,
-) -> Result<T> {
-    let first = work();
-    let is_unknown_model = |found: &Diagnostic| {
-        found.code == UNKNOWN_REFERENCE.id
-            && found.resource.as_deref() == Some(Resource::Model.as_str())
-    };
-    let found = first
-        .as_ref()
-        .map_or_else(|error| &error.diagnostics, diagnostics);
-    if found.iter().any(is_unknown_model) && rolecall_runner::refresh_models(project).is_ok() {
-        work()
-    } else {
-        first
     }
 }
 

@@ -30,7 +30,7 @@ impl Contents {
     pub fn of(catalog: Catalog) -> Self {
         let resources = [Resource::Model, Resource::Skill, Resource::McpServer];
         Self {
-            models: catalog.models().to_vec(),
+            models: catalog.loaded_models().entries.clone(),
             skills: catalog.skills().to_vec(),
             servers: catalog.mcp_servers().to_vec(),
             failures: resources

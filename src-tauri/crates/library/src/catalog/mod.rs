@@ -1,6 +1,7 @@
 //! What references are checked against: the models, tools, skills and MCP servers that a project can use.
 //!
-//! Everything is read from files. Nothing here starts a runtime or a server.
+//! Everything is read from files. Nothing here starts a server, and a runtime is started only through
+//! [`set_model_refresh`].
 
 mod check;
 mod inputs;
@@ -15,7 +16,7 @@ use std::sync::OnceLock;
 
 pub use check::{CODES, UNKNOWN_REFERENCE, UNSUPPORTED_REASONING};
 pub(crate) use inputs::{Contents, inputs};
-pub use models::Model;
+pub use models::{Model, set_model_refresh};
 use parking_lot::Mutex;
 use rolecall_formats::definition::Reasoning;
 use rolecall_formats::semantics::Resource;
@@ -35,6 +36,8 @@ pub struct Catalog {
     settings: Settings,
     portable: bool,
     models: OnceLock<Loaded<Model>>,
+    /// The models once the runtimes have been asked, which can take a second.
+    refreshed_models: OnceLock<Loaded<Model>>,
     skills: OnceLock<Loaded<Skill>>,
     servers: OnceLock<Loaded<McpServer>>,
     /// Finding the nearest of thousands of models is slow, and many files repeat one mistake.
@@ -64,6 +67,7 @@ impl Project {
             settings: self.settings()?,
             portable: false,
             models: OnceLock::new(),
+            refreshed_models: OnceLock::new(),
             skills: OnceLock::new(),
             servers: OnceLock::new(),
             hints: Mutex::default(),
@@ -78,15 +82,17 @@ impl Catalog {
     }
 
     pub fn models(&self) -> &[Model] {
-        &self.loaded_models().entries
+        let refreshed = self.refreshed_models.get_or_init(|| {
+            models::refresh(&self.project);
+            models::load(&self.project, &self.settings)
+        });
+        &refreshed.entries
     }
 
+    /// The runtimes are asked only about a model that no file lists.
     pub fn model(&self, id: &str) -> Option<&Model> {
-        let models = self.models();
-        models
-            .binary_search_by(|model| model.id.as_str().cmp(id))
-            .ok()
-            .map(|index| &models[index])
+        let listed = models::find(&self.loaded_models().entries, id);
+        listed.or_else(|| models::find(self.models(), id))
     }
 
     pub fn skills(&self) -> &[Skill] {

@@ -3,14 +3,12 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use rolecall_formats::authority::Runtime;
 use rolecall_library::sessions::Event;
 use rolecall_library::{Environment, Error, Result};
-use serde_json::Value;
 use tempfile::TempDir;
 
 use super::process::{Exit, Process};
-use super::{Answer, Installed, Launch, Protocol, Signal, claude_code, install, pi};
+use super::{Answer, Installed, Launch, Protocol, Signal, Ticket, adapter, install};
 
 /// How long a runtime gets to acknowledge an abort, which lets it save a conversation that can be resumed.
 const ABORT_GRACE: Duration = Duration::from_secs(2);
@@ -40,15 +38,8 @@ impl Conversation {
             .current_dir(&launch.directory)
             .env(Environment::SESSION_VARIABLE, &launch.session_id)
             .env(Environment::DATA_DIR_VARIABLE, &environment.data_dir);
-        let protocol: Box<dyn Protocol> = match installed.runtime {
-            Runtime::Pi => Box::new(pi::prepare(&mut command, launch, files.path())?),
-            Runtime::ClaudeCode => Box::new(claude_code::prepare(
-                &mut command,
-                launch,
-                files.path(),
-                environment,
-            )?),
-        };
+        let protocol =
+            adapter(installed.runtime).prepare(&mut command, launch, files.path(), environment)?;
         let process = Process::spawn(command, files.path())
             .map_err(|error| Error::io("start", &installed.path, &error))?;
         process.send(protocol.greeting());
@@ -72,7 +63,7 @@ impl Conversation {
         self.process.send(self.protocol.prompt(text));
     }
 
-    pub fn answer(&self, ticket: &Value, answer: Answer) {
+    pub fn answer(&self, ticket: &Ticket, answer: Answer) {
         self.process.send(self.protocol.answer(ticket, answer));
     }
 
@@ -80,10 +71,11 @@ impl Conversation {
     pub async fn next(&mut self) -> Option<Signal> {
         while self.signals.is_empty() {
             let message = self.process.next().await?;
-            self.protocol
-                .read(message)
-                .into_iter()
-                .for_each(|signal| self.receive(signal));
+            let signals = self.protocol.read(message);
+            let unreadable = |error: serde_json::Error| vec![Signal::Unreadable(error.to_string())];
+            for signal in signals.unwrap_or_else(unreadable) {
+                self.receive(signal);
+            }
         }
         self.signals.pop_front()
     }
@@ -98,11 +90,9 @@ impl Conversation {
                 .ok();
         }
         let mut exit = self.process.end().await;
-        let telling = exit
-            .stderr
-            .lines()
-            .filter(|line| !line.contains(pi::ROUTINE_WARNING));
-        exit.stderr = Vec::from_iter(telling).join("\n");
+        let lines = exit.stderr.lines();
+        let lines = lines.filter(|line| !self.protocol.is_routine_warning(line));
+        exit.stderr = Vec::from_iter(lines).join("\n");
         (events, exit)
     }
 

@@ -7,11 +7,15 @@ use std::{env, fs};
 
 use rolecall_formats::authority::Runtime;
 use rolecall_formats::keyword::Keyword;
+use rolecall_library::settings::{SettingKey, SettingLevel};
 use rolecall_library::{Environment, Error, ErrorCode, Project, Result};
 use semver::Version;
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use tokio::process::Command;
 use ts_rs::TS;
+
+use super::{Program, adapter, process};
 
 /// Far longer than a cold start of Node on a busy machine.
 const VERSION_TIMEOUT: Duration = Duration::from_secs(60);
@@ -44,41 +48,69 @@ pub enum RuntimeState {
     Broken,
 }
 
+/// The project's `runtimePath` and then the app-wide one, each with the `runtime` setting beside it.
+pub struct ProgramSettings(Vec<(PathBuf, Option<Runtime>)>);
+
+/// A runtime with its program, or with why it has none.
+struct Candidate {
+    runtime: Runtime,
+    path: Result<PathBuf, String>,
+}
+
 impl Installed {
     pub fn title(&self) -> &'static str {
-        requirement(self.runtime).title
+        adapter(self.runtime).program().title
+    }
+}
+
+impl ProgramSettings {
+    pub fn read(project: &Project) -> Result<Self> {
+        let mut paths = Vec::new();
+        for level in [SettingLevel::Project, SettingLevel::Global] {
+            if let Some(path) = setting::<PathBuf>(project, SettingKey::RuntimePath, level)? {
+                // A path that the project only inherits goes with the app-wide `runtime`, not its own.
+                paths.retain(|(earlier, _)| *earlier != path);
+                paths.push((path, setting(project, SettingKey::Runtime, level)?));
+            }
+        }
+        Ok(Self(paths))
     }
 }
 
 /// The runtime to launch: `wanted`, or else the first that is ready.
 pub async fn find(project: &Project, wanted: Option<Runtime>) -> Result<Installed> {
-    let environment = project.environment();
-    let mut candidates = locate(project)?;
-    candidates.retain(|(runtime, _)| wanted.is_none_or(|wanted| wanted == *runtime));
+    find_with(
+        &ProgramSettings::read(project)?,
+        project.environment(),
+        wanted,
+    )
+    .await
+}
+
+/// [`find`], without reading the database.
+pub async fn find_with(
+    settings: &ProgramSettings,
+    environment: &Environment,
+    wanted: Option<Runtime>,
+) -> Result<Installed> {
+    let mut candidates = candidates(settings, environment).await;
+    candidates.retain(|candidate| wanted.is_none_or(|wanted| wanted == candidate.runtime));
 
     let (mut problems, mut hints) = (Vec::new(), Vec::new());
-    for (runtime, path) in candidates {
-        if let Ok(path) = &path
-            && Approved::new(runtime, path, environment).is_current()
+    for candidate in candidates {
+        let runtime = candidate.runtime;
+        if let Ok(path) = &candidate.path
+            && VersionCheck::new(runtime, path, environment).has_passed()
         {
-            return Ok(Installed {
-                runtime,
-                path: path.clone(),
-            });
+            let path = path.clone();
+            return Ok(Installed { runtime, path });
         }
-        match inspect(runtime, path, environment).await {
-            RuntimeStatus {
-                state: RuntimeState::Ready,
-                path: Some(path),
-                ..
-            } => {
-                return Ok(Installed { runtime, path });
-            }
-            status => {
-                problems.extend(status.problem);
-                hints.extend(status.hint);
-            }
+        let status = inspect(candidate, environment).await;
+        if let (RuntimeState::Ready, Some(path)) = (status.state, status.path) {
+            return Ok(Installed { runtime, path });
         }
+        problems.extend(status.problem);
+        hints.extend(status.hint);
     }
     let message = format!("no runtime can run this session: {}", problems.join("; "));
     hints.push("name its program with `rolecall settings set runtimePath FILE`".into());
@@ -88,8 +120,9 @@ pub async fn find(project: &Project, wanted: Option<Runtime>) -> Result<Installe
 /// The state of each runtime, checked afresh.
 pub async fn statuses(project: &Project) -> Result<Vec<RuntimeStatus>> {
     let mut statuses = Vec::new();
-    for (runtime, path) in locate(project)? {
-        statuses.push(inspect(runtime, path, project.environment()).await);
+    let settings = ProgramSettings::read(project)?;
+    for candidate in candidates(&settings, project.environment()).await {
+        statuses.push(inspect(candidate, project.environment()).await);
     }
     Ok(statuses)
 }
@@ -98,110 +131,113 @@ pub async fn statuses(project: &Project) -> Result<Vec<RuntimeStatus>> {
 /// since an app started from the desktop does not have a version manager's `PATH`.
 pub(super) fn command(program: &Path, environment: &Environment) -> Command {
     let mut command = Command::new(program);
-    let folders = Vec::from_iter(env::split_paths(
-        environment.var("PATH").unwrap_or_default(),
-    ));
-    let own = program
-        .parent()
-        .filter(|own| own.join("node").exists() && !folders.iter().any(|it| it == own));
-    let path =
-        own.and_then(|own| env::join_paths([own.to_owned()].into_iter().chain(folders)).ok());
-    command.envs(path.map(|path| ("PATH", path)));
+    process::hide_console(&mut command);
+
+    let mut folders: Vec<_> =
+        env::split_paths(environment.var("PATH").unwrap_or_default()).collect();
+    let node = program.with_file_name(format!("node{}", env::consts::EXE_SUFFIX));
+    if let Some(own_folder) = program.parent()
+        && node.exists()
+        && !folders.iter().any(|folder| folder == own_folder)
+    {
+        folders.insert(0, own_folder.to_owned());
+        if let Ok(path) = env::join_paths(folders) {
+            command.env("PATH", path);
+        }
+    }
     command
 }
 
-struct Requirement {
-    title: &'static str,
-    program: &'static str,
-    /// The oldest version whose isolation flags and protocol the tests have covered.
-    minimum: Version,
-    install: &'static str,
-}
-
-fn requirement(runtime: Runtime) -> Requirement {
-    match runtime {
-        Runtime::Pi => Requirement {
-            title: "Pi",
-            program: "pi",
-            minimum: Version::new(1, 11, 0),
-            install: "`npm install -g @earendil-works/pi-coding-agent`, on Node 22.19 or later",
-        },
-        Runtime::ClaudeCode => Requirement {
-            title: "Claude Code",
-            program: "claude",
-            minimum: Version::new(2, 1, 358),
-            install: "`npm install -g @anthropic-ai/claude-code`",
-        },
-    }
-}
-
-/// Each runtime with its program, or with why it has none. The one that `runtimePath` is for comes first.
-fn locate(project: &Project) -> Result<Vec<(Runtime, Result<PathBuf, String>)>> {
-    let settings = project.settings()?;
-    let environment = project.environment();
-    let configured = settings.runtime_path.as_deref().map(|path| {
-        let is_claude = path
-            .file_name()
-            .is_some_and(|name| name.to_string_lossy().contains("claude"));
-        (
-            settings.options.runtime.unwrap_or(if is_claude {
-                Runtime::ClaudeCode
-            } else {
-                Runtime::Pi
-            }),
-            path,
-        )
-    });
-    let search =
-        |program: &Path| which::which_in(program, environment.var("PATH"), &environment.home);
-
-    let mut located = Vec::new();
-    for &runtime in Runtime::ALL {
-        let Requirement { title, program, .. } = requirement(runtime);
-        match configured.filter(|(owner, _)| *owner == runtime) {
-            Some((_, path)) => {
-                let missing = |_| {
-                    format!(
-                        "`runtimePath` is {}, which is not a program",
-                        path.display()
-                    )
-                };
-                located.insert(0, (runtime, search(path).map_err(missing)));
-            }
-            None => located.push((
-                runtime,
-                search(program.as_ref()).map_err(|_| format!("{title} is not on PATH")),
-            )),
+/// Every runtime, in order of preference: the one that the project's `runtimePath` names, the one that the
+/// app-wide `runtimePath` names, and then those that are looked for on `PATH`.
+async fn candidates(settings: &ProgramSettings, environment: &Environment) -> Vec<Candidate> {
+    let mut candidates: Vec<Candidate> = Vec::new();
+    for (path, chosen) in &settings.0 {
+        let candidate = identify(path, *chosen, environment).await;
+        if candidates.iter().all(|it| it.runtime != candidate.runtime) {
+            candidates.push(candidate);
         }
     }
-    Ok(located)
+    for &runtime in Runtime::ALL {
+        if candidates.iter().all(|it| it.runtime != runtime) {
+            let Program { title, name, .. } = adapter(runtime).program();
+            let path = which(name.as_ref(), environment);
+            let path = path.ok_or_else(|| format!("{title} is not on PATH"));
+            candidates.push(Candidate { runtime, path });
+        }
+    }
+    candidates
+}
+
+fn setting<T: DeserializeOwned>(
+    project: &Project,
+    key: SettingKey,
+    level: SettingLevel,
+) -> Result<Option<T>> {
+    Ok(serde_json::from_value(project.setting(key, level)?.value)?)
+}
+
+/// Which runtime a `runtimePath` is for. The program itself is asked. If it does not say, its name decides,
+/// and then `chosen`, the `runtime` setting beside it.
+async fn identify(
+    configured: &Path,
+    chosen: Option<Runtime>,
+    environment: &Environment,
+) -> Candidate {
+    let path = which(configured, environment);
+    let answered = match &path {
+        Some(path) => ask_which_runtime(path, environment).await,
+        None => None,
+    };
+    let stem = configured.file_stem().unwrap_or_default();
+    let named = find_runtime(|runtime| stem == adapter(runtime).program().name);
+    let shown = configured.display();
+    Candidate {
+        runtime: answered.or(named).or(chosen).unwrap_or(Runtime::ALL[0]),
+        path: path.ok_or_else(|| format!("`runtimePath` is {shown}, which is not a program")),
+    }
+}
+
+async fn ask_which_runtime(path: &Path, environment: &Environment) -> Option<Runtime> {
+    let known = find_runtime(|runtime| VersionCheck::new(runtime, path, environment).has_passed());
+    if known.is_some() {
+        return known;
+    }
+    let printed = print_version(path, environment).await.ok()?;
+    find_runtime(|runtime| adapter(runtime).recognizes_version(&printed))
+}
+
+fn find_runtime(is_wanted: impl Fn(Runtime) -> bool) -> Option<Runtime> {
+    Runtime::ALL.iter().copied().find(|&it| is_wanted(it))
+}
+
+fn which(program: &Path, environment: &Environment) -> Option<PathBuf> {
+    which::which_in(program, environment.var("PATH"), &environment.home).ok()
 }
 
 async fn inspect(
-    runtime: Runtime,
-    path: Result<PathBuf, String>,
+    Candidate { runtime, path }: Candidate,
     environment: &Environment,
 ) -> RuntimeStatus {
-    let Requirement {
+    let Program {
         title,
         minimum,
         install,
         ..
-    } = requirement(runtime);
+    } = adapter(runtime).program();
     let (state, version, problem) = match &path {
         Err(missing) => (RuntimeState::Missing, None, Some(missing.clone())),
         Ok(path) => match version_of(path, environment).await {
-            Err(reason) => (
-                RuntimeState::Broken,
-                None,
-                Some(format!("{} does not start: {reason}", path.display())),
-            ),
+            Err(reason) => {
+                let problem = format!("{} does not start: {reason}", path.display());
+                (RuntimeState::Broken, None, Some(problem))
+            }
             Ok(version) if version < minimum => {
                 let problem = format!("{title} {version} is older than {minimum}");
                 (RuntimeState::TooOld, Some(version), Some(problem))
             }
             Ok(version) => {
-                Approved::new(runtime, path, environment).remember();
+                VersionCheck::new(runtime, path, environment).record_pass();
                 (RuntimeState::Ready, Some(version), None)
             }
         },
@@ -213,13 +249,22 @@ async fn inspect(
         runtime,
         state,
         path: path.ok(),
-        version: version.map(|v| v.to_string()),
+        version: version.map(|version| version.to_string()),
         problem,
         hint,
     }
 }
 
 async fn version_of(path: &Path, environment: &Environment) -> Result<Version, String> {
+    let printed = print_version(path, environment).await?;
+    let mut versions = printed.split_whitespace().map(str::parse);
+    versions
+        .find_map(Result::ok)
+        .ok_or_else(|| first_lines(&printed))
+}
+
+/// All that the program prints for `--version`.
+async fn print_version(path: &Path, environment: &Environment) -> Result<String, String> {
     let mut command = command(path, environment);
     command
         .arg("--version")
@@ -231,44 +276,43 @@ async fn version_of(path: &Path, environment: &Environment) -> Result<Version, S
         .map_err(|_| "it gave no answer")?
         .map_err(|error| error.to_string())?;
     let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    let version = printed
-        .split_whitespace()
-        .find_map(|word| word.parse().ok());
-    version
-        .filter(|_| output.status.success())
-        .ok_or_else(|| printed.trim().lines().take(5).collect::<Vec<_>>().join(" "))
+    if output.status.success() {
+        Ok(printed)
+    } else {
+        Err(first_lines(&printed))
+    }
 }
 
-/// A note that a program was new enough. Asking it again would cost as much as a short session.
-struct Approved {
+fn first_lines(printed: &str) -> String {
+    let lines: Vec<_> = printed.trim().lines().take(5).collect();
+    lines.join(" ")
+}
+
+/// A record that a program is a new enough copy of a runtime. Asking it again would cost as much as a short
+/// session.
+struct VersionCheck {
     file: PathBuf,
     stamp: String,
 }
 
-impl Approved {
+impl VersionCheck {
     fn new(runtime: Runtime, program: &Path, environment: &Environment) -> Self {
-        let metadata = fs::metadata(program)
-            .map(|file| (file.len(), file.modified().ok(), file.created().ok()));
-        let stamp = format!(
-            "{:?}",
-            (
-                fs::canonicalize(program).ok(),
-                metadata.ok(),
-                requirement(runtime).minimum
-            )
-        );
+        let real_path = fs::canonicalize(program).ok();
+        let metadata = fs::metadata(program).ok();
+        let state = metadata.map(|file| (file.len(), file.modified().ok(), file.created().ok()));
+        let minimum = adapter(runtime).program().minimum;
         Self {
             file: environment.data_dir.join(format!("{runtime}.checked")),
-            stamp,
+            stamp: format!("{real_path:?} {state:?} {minimum}"),
         }
     }
 
-    fn is_current(&self) -> bool {
+    fn has_passed(&self) -> bool {
         fs::read_to_string(&self.file).is_ok_and(|stamp| stamp == self.stamp)
     }
 
-    /// A failure only means asking again next time.
-    fn remember(&self) {
+    /// A failure to write only means asking again next time.
+    fn record_pass(&self) {
         fs::write(&self.file, &self.stamp).ok();
     }
 }

@@ -1,7 +1,7 @@
-//! The harnesses that sessions run on, behind one interface.
+//! The harnesses that sessions run on. Each has a folder, an [`Adapter`] and a line in [`adapter`].
 //!
-//! A [`Protocol`] only translates: it builds a command line, and turns messages into [`Signal`]s and answers
-//! into messages. It does no I/O once started and decides nothing; every tool call is put to the caller.
+//! An adapter builds a command line and hands back a [`Protocol`], which only translates: messages into
+//! [`Signal`]s, and answers into messages. A protocol does no I/O, and puts every tool call to the caller.
 
 mod claude_code;
 mod conversation;
@@ -17,15 +17,73 @@ use rolecall_formats::definition::Reasoning;
 use rolecall_library::catalog::{McpServer, Model, Skill};
 use rolecall_library::sessions::Event;
 use rolecall_library::{Environment, Error, Result};
+use semver::Version;
 use serde_json::Value;
+use tokio::process::Command;
 
 pub(crate) use conversation::Conversation;
-pub(crate) use install::{Installed, find};
+pub(crate) use install::{Installed, ProgramSettings, find, find_with};
 pub use install::{RuntimeState, RuntimeStatus, statuses};
 pub(crate) use process::Exit;
 pub use sweep::sweep_if_asked;
 
 use crate::tools::ToolSpec;
+
+/// The registry of runtimes.
+fn adapter(runtime: Runtime) -> &'static dyn Adapter {
+    match runtime {
+        Runtime::Pi => &pi::Pi,
+        Runtime::ClaudeCode => &claude_code::ClaudeCode,
+    }
+}
+
+/// Everything that Rolecall knows about one runtime.
+trait Adapter: Sync {
+    fn program(&self) -> Program;
+
+    /// Whether `printed`, the answer of some program to `--version`, is this runtime's.
+    fn recognizes_version(&self, printed: &str) -> bool;
+
+    /// The files of the user's own configuration that hold its models and its login.
+    fn config_files(&self, environment: &Environment) -> Vec<PathBuf>;
+
+    /// Completes `command` for `launch`, writing the files that it names into the folder `files`.
+    fn prepare(
+        &self,
+        command: &mut Command,
+        launch: &Launch,
+        files: &Path,
+        environment: &Environment,
+    ) -> Result<Box<dyn Protocol>>;
+}
+
+/// A runtime's program, and how a user gets it.
+struct Program {
+    title: &'static str,
+    /// Its name on `PATH`.
+    name: &'static str,
+    /// The oldest version whose isolation flags and protocol the tests have covered.
+    minimum: Version,
+    install: &'static str,
+}
+
+/// The messages of one running runtime.
+trait Protocol: Send + Sync {
+    /// The first message. [`Signal::Ready`] follows.
+    fn greeting(&self) -> Value;
+    /// Asks for [`Signal::Models`], unless the greeting already brings it.
+    fn list_models(&self) -> Option<Value>;
+    fn prompt(&self, text: &str) -> Value;
+    fn answer(&self, ticket: &Ticket, answer: Answer) -> Value;
+    fn abort(&self) -> Value;
+    /// A message of an unknown type gives no signal. One of a known type that lacks a field is an error.
+    fn read(&mut self, message: Value) -> serde_json::Result<Vec<Signal>>;
+
+    /// Whether a line of standard error is printed in normal use, and so explains no failure.
+    fn is_routine_warning(&self, _line: &str) -> bool {
+        false
+    }
+}
 
 /// Everything that one start of a runtime is built from.
 #[derive(Default)]
@@ -34,6 +92,7 @@ pub(crate) struct Launch {
     /// Whether a model has replied in an earlier turn.
     pub has_history: bool,
     pub directory: PathBuf,
+    pub checkout: Checkout,
     /// Where the runtime may keep the conversation between launches.
     pub state_folder: PathBuf,
     /// Where this launch's files go.
@@ -46,6 +105,15 @@ pub(crate) struct Launch {
     pub own_tools: Vec<ToolSpec>,
     pub skills: Vec<Skill>,
     pub mcp_servers: Vec<McpServer>,
+}
+
+/// The project as the user has it. A session in a worktree works elsewhere, under the same settings.
+#[derive(Default)]
+pub(crate) struct Checkout {
+    pub root: PathBuf,
+    /// The main checkout when the root is itself a git worktree, else the root.
+    pub repository: PathBuf,
+    pub is_trusted: bool,
 }
 
 /// What a runtime has to say. Tool names are Rolecall's, whatever the runtime calls them.
@@ -68,6 +136,8 @@ pub(crate) enum Signal {
     Settled(Result<(), String>),
     /// It cannot run the session as asked.
     Unable(String),
+    /// It sent a message that does not have the expected fields.
+    Unreadable(String),
     /// A message for the runtime, which [`Conversation`] sends without passing it on.
     Send(Value),
     /// Likewise, after a pause.
@@ -80,30 +150,42 @@ pub(crate) struct Question {
     pub call_id: String,
     pub tool: String,
     pub input: Value,
-    /// What the protocol needs in order to address its answer.
-    pub ticket: Value,
+    /// A rule in the runtime's own settings says that a person must approve this call.
+    pub matches_ask_rule: bool,
+    pub ticket: Ticket,
+}
+
+/// What a protocol needs in order to address its answer.
+#[derive(Debug)]
+pub(crate) struct Ticket {
+    request_id: String,
+    /// The id of the JSON-RPC call inside the request, if it holds one.
+    rpc_id: Option<Value>,
 }
 
 /// A tool's result or a permission, or else the reason why not.
 pub(crate) type Answer = Result<String, String>;
 
-trait Protocol: Send + Sync {
-    /// The first message. [`Signal::Ready`] follows.
-    fn greeting(&self) -> Value;
-    /// Asks for [`Signal::Models`], unless the greeting already brings it.
-    fn list_models(&self) -> Option<Value>;
-    fn prompt(&self, text: &str) -> Value;
-    fn answer(&self, ticket: &Value, answer: Answer) -> Value;
-    fn abort(&self) -> Value;
-    fn read(&mut self, message: Value) -> Vec<Signal>;
+/// Why a turn failed whose last reply ran into the output limit.
+const CUT_OFF: &str = "the reply was cut off at the model's output limit";
+
+impl Signal {
+    fn notice(text: impl Into<String>) -> Self {
+        Self::Event(Event::Notice { text: text.into() })
+    }
+
+    /// A blank text is no event.
+    fn text(text: String) -> Option<Self> {
+        (!text.trim().is_empty()).then_some(Self::Event(Event::Text { text }))
+    }
+
+    fn thinking(text: String) -> Option<Self> {
+        (!text.trim().is_empty()).then_some(Self::Event(Event::Thinking { text }))
+    }
 }
 
-/// The files of a runtime's own configuration that it still reads: they hold its models and its login.
 pub(crate) fn config_files(runtime: Runtime, environment: &Environment) -> Vec<PathBuf> {
-    match runtime {
-        Runtime::Pi => pi::config_files(environment),
-        Runtime::ClaudeCode => claude_code::config_files(environment),
-    }
+    adapter(runtime).config_files(environment)
 }
 
 fn write_file(path: PathBuf, text: impl AsRef<[u8]>) -> Result<PathBuf> {
@@ -112,38 +194,4 @@ fn write_file(path: PathBuf, text: impl AsRef<[u8]>) -> Result<PathBuf> {
         Ok(()) => Ok(path),
         Err(error) => Err(Error::io("write", &path, &error)),
     }
-}
-
-fn items(value: &Value) -> impl Iterator<Item = &Value> {
-    value.as_array().into_iter().flatten()
-}
-
-/// The text of a JSON string, or of a list of content blocks.
-fn text_of(content: &Value) -> String {
-    match content {
-        Value::String(text) => text.clone(),
-        blocks => items(blocks)
-            .filter_map(|block| block["text"].as_str())
-            .collect::<Vec<_>>()
-            .join("\n"),
-    }
-}
-
-/// The event for a block of text or thinking in a model's reply, which both runtimes spell alike.
-fn spoken(block: &Value) -> Option<Signal> {
-    let said = |key: &str| Some(text_of(&block[key])).filter(|text| !text.trim().is_empty());
-    let event = match block["type"].as_str()? {
-        "text" => Event::Text {
-            text: said("text")?,
-        },
-        "thinking" => Event::Thinking {
-            text: said("thinking")?,
-        },
-        _ => return None,
-    };
-    Some(Signal::Event(event))
-}
-
-fn count(value: &Value) -> u64 {
-    value.as_u64().unwrap_or_default()
 }

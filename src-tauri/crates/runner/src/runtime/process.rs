@@ -21,6 +21,9 @@ const GRACE: Duration = Duration::from_secs(3);
 const RETRY_PAUSE: Duration = Duration::from_millis(50);
 /// How much of the end of standard error is kept, to explain an unexpected exit.
 const STDERR_LINES: usize = 12;
+/// Without this flag, each console program that the window starts opens a console window of its own.
+#[cfg(windows)]
+const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 
 pub struct Process {
     child: Box<dyn ChildWrapper>,
@@ -55,8 +58,11 @@ impl Process {
         command.wrap(process_wrap::tokio::ProcessSession);
         #[cfg(target_os = "linux")]
         command.wrap(process_wrap::tokio::PropagateThreadDeath::default());
+        // The job object replaces the command's own creation flags.
         #[cfg(windows)]
-        command.wrap(process_wrap::tokio::JobObject);
+        command
+            .wrap(process_wrap::tokio::CreationFlags(CREATE_NO_WINDOW))
+            .wrap(process_wrap::tokio::JobObject);
         let mut child = command.spawn()?;
 
         let pipes = (
@@ -141,6 +147,14 @@ impl Process {
         }
     }
 }
+
+#[cfg(windows)]
+pub fn hide_console(command: &mut Command) {
+    command.creation_flags(CREATE_NO_WINDOW);
+}
+
+#[cfg(not(windows))]
+pub fn hide_console(_: &mut Command) {}
 
 /// Writing has its own task so that a full pipe in one direction never stalls the other.
 async fn write_lines(

@@ -68,6 +68,7 @@ impl Sweep {
             .stdin(reader)
             .stdout(Stdio::null())
             .stderr(Stdio::null());
+        super::process::hide_console(&mut command);
         // Out of the reach of Ctrl+C and of a terminal that closes.
         #[cfg(unix)]
         command.process_group(0);

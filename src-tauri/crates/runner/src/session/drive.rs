@@ -9,7 +9,6 @@ use rolecall_library::sessions::{
     is_in_run,
 };
 use rolecall_library::{Error, Project, Result};
-use serde_json::Value;
 use tokio::task::JoinSet;
 use tokio::time::{MissedTickBehavior, interval, sleep};
 
@@ -21,7 +20,7 @@ use super::provider_error::in_words;
 use super::recorder::Recorder;
 use super::workers::Workers;
 use crate::blocking;
-use crate::runtime::{Answer, Conversation, Exit, Installed, Question, Signal};
+use crate::runtime::{Answer, Conversation, Exit, Installed, Question, Signal, Ticket};
 use crate::tools::{AgentTool, explain};
 
 /// How often the database is asked for a cancel or a decision from another process.
@@ -133,7 +132,7 @@ struct Driver<'a> {
     denials: Denials,
     own_tools: Vec<Arc<dyn AgentTool>>,
     /// Calls to Rolecall's own tools, each ending in its ticket and its answer.
-    calls: JoinSet<(Value, Answer)>,
+    calls: JoinSet<(Ticket, Answer)>,
     /// Calls that wait for a person, by their approval's id.
     waiting: Vec<(i64, Question)>,
     iterations: u64,
@@ -223,13 +222,20 @@ impl Driver<'_> {
                 return Err(fail(StopReason::ModelError, said(in_words(reason))));
             }
             Signal::Unable(reason) => return Err(fail(StopReason::LaunchFailed, said(reason))),
+            Signal::Unreadable(cause) => {
+                let reason = format!("it sent a message that Rolecall cannot read: {cause}");
+                return Err(fail(StopReason::RuntimeFailed, said(reason)));
+            }
             Signal::Models(_) | Signal::Send(_) | Signal::SendSoon(_) => {}
         }
         Ok(())
     }
 
     async fn judge(&mut self, question: Question) -> Step {
-        let call = Call::decode(&question.call_id, &question.tool, &question.input);
+        let call = Call {
+            matches_ask_rule: question.matches_ask_rule,
+            ..Call::decode(&question.call_id, &question.tool, &question.input)
+        };
         let answer = match self.gate.judge(&call).await {
             Verdict::Allow => Ok(String::new()),
             Verdict::Ask(concern) => return self.ask(question, &concern),

@@ -10,7 +10,7 @@ use rolecall_library::{Project, Result};
 
 use super::workers::Workers;
 use crate::offer::{Available, Offer};
-use crate::runtime::Launch;
+use crate::runtime::{Checkout, Launch};
 use crate::tools::{self, AgentTool};
 
 pub struct Prepared {
@@ -47,6 +47,11 @@ pub fn prepare(
         session_id: session.id.clone(),
         has_history: session.usage.output_tokens > 0,
         directory,
+        checkout: Checkout {
+            root: project.root().to_owned(),
+            repository: project.repository().to_owned(),
+            is_trusted: project.settings()?.trusted,
+        },
         state_folder: project.session_folder(&session.id),
         scratch_folder: project.launch_folder(&session.id),
         instructions: session

@@ -14,7 +14,6 @@ use rolecall_library::validate::{Targets, ValidationReport};
 
 use super::input::{is_stdin, read_input};
 use crate::arguments::keyword;
-use crate::commands::catalog::with_runtime_models;
 use crate::context::{Context, Outcome};
 use crate::output::{self, Line, Page, counted, style};
 
@@ -46,11 +45,7 @@ impl Arguments {
             from: self.from,
             portable: self.portable,
         };
-        let report = with_runtime_models(
-            &project,
-            || project.validate(&targets),
-            |report| &report.diagnostics,
-        )?;
+        let report = project.validate(&targets)?;
         if self.sarif && !context.json {
             output::written(writeln!(
                 io::stdout(),

@@ -9,7 +9,6 @@ use rolecall_library::authoring::Written;
 
 use super::input::read_input;
 use super::values::{scopes, sha256};
-use crate::commands::catalog::with_runtime_models;
 use crate::context::{Context, Outcome};
 use crate::output::{Line, counted, style};
 
@@ -77,13 +76,10 @@ pub struct Expected {
 impl Command {
     pub fn run(self, context: &Context) -> Outcome {
         let project = context.project()?;
-        let write = |write: &dyn Fn() -> _| {
-            with_runtime_models(&project, write, |it: &Written| &it.warnings)
-        };
         let (verb, written) = match self {
             Self::Create { file, place } => {
                 let input = read_input(&file)?;
-                ("Created", write(&|| project.create(&input, place.scope)))
+                ("Created", project.create(&input, place.scope))
             }
             Self::Update {
                 file,
@@ -93,13 +89,12 @@ impl Command {
                 let input = read_input(&file)?;
                 (
                     "Updated",
-                    write(&|| project.update(&input, place.scope, expected.digest.as_deref())),
+                    project.update(&input, place.scope, expected.digest.as_deref()),
                 )
             }
-            Self::Duplicate { from, to, place } => (
-                "Created",
-                write(&|| project.duplicate(&from, &to, place.scope)),
-            ),
+            Self::Duplicate { from, to, place } => {
+                ("Created", project.duplicate(&from, &to, place.scope))
+            }
             Self::Delete {
                 name,
                 place,

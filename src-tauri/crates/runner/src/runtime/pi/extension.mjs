@@ -18,15 +18,23 @@ export default function rolecall(pi) {
       label: name,
       description,
       parameters,
-      async execute(_id, input, _signal, _onUpdate, context) {
-        const text = await ask(context, "rolecall:call", { tool: name, input });
+      async execute(callId, input, _signal, _onUpdate, context) {
+        const text = await ask(context, "rolecall:call", { callId, tool: name, input });
         return { content: [{ type: "text", text }], details: {} };
       },
     });
   }
 
-  for (const [name, config] of Object.entries(launch.mcpServers)) {
-    pi.registerMcpServer(name, config);
+  // An error that left this function would end the launch.
+  for (const { label, name, config } of launch.mcpServers) {
+    try {
+      pi.registerMcpServer(name, config);
+    } catch (error) {
+      const reason = error.message.replace(/^Invalid MCP server registered by extension ".*?": /, "");
+      pi.on("session_start", (_event, context) => {
+        context.ui.notify(`The MCP server \`${label}\` was not started: ${reason}`);
+      });
+    }
   }
 
   pi.on("tool_call", async ({ toolCallId, toolName, input }, context) => {

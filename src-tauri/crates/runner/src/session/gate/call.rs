@@ -11,6 +11,8 @@ pub struct Call {
     pub tool: ToolId,
     /// Present for every `edit` and `write`, whatever its input holds.
     pub write: Option<FileWrite>,
+    /// A rule in the runtime's own settings says that a person must approve it.
+    pub matches_ask_rule: bool,
 }
 
 pub struct FileWrite {
@@ -39,6 +41,7 @@ impl Call {
             name: name.to_owned(),
             tool,
             write,
+            matches_ask_rule: false,
         }
     }
 }

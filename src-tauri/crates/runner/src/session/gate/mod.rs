@@ -68,6 +68,10 @@ impl Gate {
             self.guarded_writes.insert(call.id.clone());
             return Verdict::Ask(concern);
         }
+        if call.matches_ask_rule {
+            let reason = Some("An `ask` rule in the runtime's settings matches it.".to_owned());
+            return Verdict::Ask(Concern { reason, ..concern });
+        }
         if self.asks && call.tool.needs_approval() {
             Verdict::Ask(concern)
         } else {

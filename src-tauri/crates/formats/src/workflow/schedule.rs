@@ -284,6 +284,6 @@ fn longest_chain_first(plan: &Plan) -> Vec<usize> {
         }
     }
     let mut order: Vec<_> = (0..plan.steps.len()).collect();
-    order.sort_by_key(|&index| (Reverse(chain[index]), !plan.steps[index].takes_turns()));
+    order.sort_by_key(|&index| (Reverse(chain[index]), !plan.steps[index].mutates_worktree));
     order
 }

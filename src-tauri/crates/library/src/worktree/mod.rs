@@ -86,8 +86,7 @@ impl Worktree {
 
     /// The worktree's top folder, which is named after its branch.
     pub(crate) fn top(&self) -> &Path {
-        let label = self.branch.trim_start_matches(BRANCH_PREFIX);
-        let folder = Path::new("worktrees").join(label);
+        let folder = Path::new("worktrees").join(self.label());
         let top = self.path.ancestors().find(|it| it.ends_with(&folder));
         top.unwrap_or(&self.path)
     }
@@ -95,6 +94,10 @@ impl Worktree {
     /// The project's folder, relative to the [top](Self::top).
     pub(crate) fn project_folder(&self) -> &Path {
         self.path.strip_prefix(self.top()).unwrap_or(Path::new(""))
+    }
+
+    fn label(&self) -> &str {
+        self.branch.trim_start_matches(BRANCH_PREFIX)
     }
 
     fn register(&self, from: &Path, top: &Path) -> Result<()> {

@@ -93,7 +93,7 @@ impl Worktree {
         if git(top, &["for-each-ref", "refs/stash"])?.is_empty() {
             return Ok(false);
         }
-        // A stash's message names the branch that it was made on.
+        // A stash's message names the branch that it was made on. Older git gives only its last part.
         let list = [
             "rev-list",
             "--walk-reflogs",
@@ -101,7 +101,7 @@ impl Worktree {
             "refs/stash",
             "--",
         ];
-        Ok(git(top, &list)?.contains(&format!(" {}:", self.branch)))
+        Ok(git(top, &list)?.contains(&format!("{}:", self.label())))
     }
 
     pub(super) fn remove(&self, top: &Path, repository: &Path) -> Result<()> {

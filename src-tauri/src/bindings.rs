@@ -3,6 +3,9 @@
 use std::any::type_name;
 use std::collections::BTreeMap;
 
+use rolecall_formats::format::{Format, Tool};
+use rolecall_formats::keyword::Keyword;
+use serde_json::{Value, json};
 use ts_rs::{Config, TS, TypeVisitor};
 
 use crate::commands;
@@ -24,7 +27,27 @@ pub fn typescript() -> String {
         .into_values()
         .map(|declared| declared.text)
         .collect();
-    format!("{HEADER}\nexport type Commands = {{\n{commands}}};\n{types}")
+    format!(
+        "{HEADER}\nexport type Commands = {{\n{commands}}};\n{types}{}",
+        tool_lists()
+    )
+}
+
+/// What the window shows of the registry of tools.
+fn tool_lists() -> String {
+    let titles: Value = Format::ALL
+        .iter()
+        .map(|it| (it.as_str(), it.title()))
+        .collect();
+    let (tools, targets) = (
+        json!(Tool::ALL),
+        json!(Vec::from_iter(Tool::export_targets())),
+    );
+    format!(
+        "\nexport const FORMAT_TITLES: Record<Format, string> = {titles:#};\n\n\
+         export const TOOLS: Tool[] = {tools:#};\n\n\
+         export const EXPORT_TARGETS: Tool[] = {targets:#};\n"
+    )
 }
 
 const HEADER: &str = "// Generated from the Rust types by `UPDATE_EXPECT=1 cargo test --workspace --test bindings`.\n";

@@ -4,14 +4,14 @@
 
 use std::sync::LazyLock;
 
-use rolecall_formats::convert::export::{TARGETS, export, target_name};
+use rolecall_formats::authority::Access;
+use rolecall_formats::convert::export::{export, target_name};
 use rolecall_formats::convert::import::Draft;
 use rolecall_formats::definition::Definition;
 use rolecall_formats::diagnostic::Diagnostic;
-use rolecall_formats::format::Tool;
+use rolecall_formats::format::{Format, Tool};
 use rolecall_formats::keyword::Keyword;
-use rolecall_formats::native::{self, Dialect};
-use rolecall_formats::authority::Access;
+use rolecall_formats::native;
 use rolecall_formats::{completion, edit, fix, foreign, source, v1, workflow};
 
 static READER: LazyLock<String> =
@@ -20,8 +20,8 @@ static READER: LazyLock<String> =
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = source::decode(bytes).text;
     match READER.as_str() {
-        "openwaggle" => read_native(Dialect::Openwaggle, &text),
-        "amplify" => read_native(Dialect::Amplify, &text),
+        "openwaggle" => read_native(Format::Openwaggle, &text),
+        "amplify" => read_native(Format::Amplify, &text),
         "markdown" => Tool::ALL
             .iter()
             .filter(|&&tool| tool != Tool::Codex)
@@ -37,8 +37,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
 });
 
-fn read_native(dialect: Dialect, text: &str) {
-    let reading = native::read(dialect, "file", text);
+fn read_native(format: Format, text: &str) {
+    let reading = native::read(format, "file", text);
     assert_eq!(
         reading.definition.is_none(),
         reading.diagnostics.iter().any(Diagnostic::is_error)
@@ -60,13 +60,13 @@ fn read_native(dialect: Dialect, text: &str) {
         return;
     };
     assert_eq!(
-        native::read(dialect, "file", &fixed)
+        native::read(format, "file", &fixed)
             .definition
             .map(|it| it.tools),
         Some(definition.tools.clone())
     );
     if let Ok(change) = edit::set_key(text, "model", Some("a/b")) {
-        let picked = native::read(dialect, "file", &edit::apply(text, [&change])).definition;
+        let picked = native::read(format, "file", &edit::apply(text, [&change])).definition;
         assert_eq!(
             picked,
             Some(Definition {
@@ -76,20 +76,20 @@ fn read_native(dialect: Dialect, text: &str) {
         );
     }
 
-    if dialect == Dialect::Openwaggle
+    if format == Format::Openwaggle
         && definition
             .tools
             .as_ref()
             .is_none_or(|tools| tools.len() <= 128)
     {
         assert_eq!(
-            native::read(dialect, "file", &v1::write(&definition))
+            native::read(format, "file", &v1::write(&definition))
                 .definition
                 .as_ref(),
             Some(&definition)
         );
     }
-    for target in TARGETS {
+    for target in Tool::export_targets() {
         target_name(&definition.name, target)
             .inspect(|name| drop(export(&definition, name, target)));
     }
@@ -105,9 +105,9 @@ fn read_foreign(tool: Tool, path: &str, text: &str) {
         );
     }
     for agent in foreign::read(tool, path, text).into_iter().flatten() {
-        let draft = Draft::from_agent(&agent, &[]);
+        let draft = Draft::from_agent(&agent.clone().into());
         v1::write(&draft.definition);
-        let (before, ..) = agent.reach();
+        let before = agent.permissions().access;
         assert!(
             Access::of(draft.definition.tools.as_deref()) <= before,
             "an import widened {tool}'s agent"

@@ -411,7 +411,10 @@ export type FixedFile = { sourcePath: string, fixes: Array<MadeFix>, diff: strin
  */
 error?: Failure, };
 
-export type Format = "openwaggle" | "pi" | "amplify" | "claude-code" | "codex" | "cursor" | "gemini-cli" | "github-copilot" | "opencode";
+/**
+ * How a file is written, and so who reads it: Rolecall itself, or a tool's adapter.
+ */
+export type Format = "openwaggle" | "amplify" | "claude-code" | "codex" | "cursor" | "gemini-cli" | "github-copilot" | "opencode" | "pi";
 
 export type Hit = { row: Row, 
 /**
@@ -432,7 +435,7 @@ skipped: Array<SkippedFile>, warnings: Array<string>, };
 /**
  * What an import or a refresh of one agent would do, or did.
  */
-export type ImportPlan = { schemaVersion: number, name: string, sourceTool: SourceTool, sourcePath: string, sourceDigest: string, sourceName?: string, targetScope: Scope, destinationPath: string, status: PlanStatus, fields: Array<FieldFate>, 
+export type ImportPlan = { schemaVersion: number, name: string, sourceTool: Format, sourcePath: string, sourceDigest: string, sourceName?: string, targetScope: Scope, destinationPath: string, status: PlanStatus, fields: Array<FieldFate>, 
 /**
  * Why it is a conflict, or blocked.
  */
@@ -629,7 +632,7 @@ export type Produces = { kind: string, schema?: KindSchema, };
 /**
  * Where an imported definition came from, so that a refresh can tell which side changed.
  */
-export type Provenance = { sourceTool: SourceTool, sourcePath: string, sourceName?: string, sourceDigest: string, importerVersion: number, baselineDigest: string, 
+export type Provenance = { sourceTool: Format, sourcePath: string, sourceName?: string, sourceDigest: string, importerVersion: number, baselineDigest: string, 
 /**
  * Milliseconds since 1970.
  */
@@ -714,7 +717,7 @@ export type RenderedPreview = {
  */
 rendered: Array<MarkdownNode> | null, row: Row, 
 /**
- * The whole file.
+ * The whole file, or of a tool's configuration only this agent's entry.
  */
 source: string, 
 /**
@@ -872,7 +875,7 @@ problem: string | null,
 hint: string | null, };
 
 /**
- * Where a definition is kept. The first scope that holds a name wins it.
+ * Whose definitions these are. A [`Source`](crate::discovery::Source) says where and how they are kept.
  */
 export type Scope = "project" | "portable-project" | "amplify-project" | "user" | "amplify-user" | "built-in";
 
@@ -1006,8 +1009,6 @@ authorizationMode?: AuthorizationMode, workspace?: Workspace, import?: Provenanc
  * In milliseconds.
  */
 timeout?: number, produces?: Array<Produces>, consumes?: Array<Consumes>, mutatesWorktree?: boolean, instructions: string, };
-
-export type SourceTool = "openwaggle" | "codex" | "claude-code" | "cursor" | "gemini-cli" | "github-copilot" | "opencode";
 
 /**
  * What becomes of an untouched export that allows more than its definition now does.
@@ -1160,3 +1161,34 @@ export type Written = { operation: WriteOperation, name: string, scope: Scope, d
  * Of the file's bytes, as `--expected-digest` takes it.
  */
 contentDigest?: string, warnings?: Array<Diagnostic>, };
+
+export const FORMAT_TITLES: Record<Format, string> = {
+  "openwaggle": "OpenWaggle",
+  "amplify": "Amplify",
+  "claude-code": "Claude Code",
+  "codex": "Codex",
+  "cursor": "Cursor",
+  "gemini-cli": "Gemini CLI",
+  "github-copilot": "GitHub Copilot",
+  "opencode": "OpenCode",
+  "pi": "Pi"
+};
+
+export const TOOLS: Tool[] = [
+  "claude-code",
+  "codex",
+  "cursor",
+  "gemini-cli",
+  "github-copilot",
+  "opencode",
+  "pi"
+];
+
+export const EXPORT_TARGETS: Tool[] = [
+  "claude-code",
+  "codex",
+  "cursor",
+  "gemini-cli",
+  "github-copilot",
+  "opencode"
+];

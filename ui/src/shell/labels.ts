@@ -1,19 +1,7 @@
 /** What the backend's identifiers are called on screen. */
 
-import type { Format, Row, Scope } from "../bindings";
+import { FORMAT_TITLES, type Format, type Row, type Scope } from "../bindings";
 import { plural } from "../kit";
-
-const FORMATS: Record<Format, string> = {
-  openwaggle: "OpenWaggle",
-  pi: "Pi",
-  amplify: "Amplify",
-  "claude-code": "Claude Code",
-  codex: "Codex",
-  cursor: "Cursor",
-  "gemini-cli": "Gemini CLI",
-  "github-copilot": "GitHub Copilot",
-  opencode: "OpenCode",
-};
 
 const SCOPES: Record<Scope, string> = {
   project: "Project",
@@ -25,7 +13,7 @@ const SCOPES: Record<Scope, string> = {
 };
 
 export function formatLabel(format: Format) {
-  return FORMATS[format];
+  return FORMAT_TITLES[format];
 }
 
 export function scopeLabel(scope: Scope) {
@@ -34,7 +22,7 @@ export function scopeLabel(scope: Scope) {
 
 /** Where a row comes from, in a word or two. */
 export function sourceLabel({ scope, format }: Pick<Row, "scope" | "format">) {
-  return scope === "built-in" ? SCOPES[scope] : `${FORMATS[format]} · ${SCOPES[scope].split(",")[0]}`;
+  return scope === "built-in" ? SCOPES[scope] : `${FORMAT_TITLES[format]} · ${SCOPES[scope].split(",")[0]}`;
 }
 
 /** "scout", or "3 agents". */

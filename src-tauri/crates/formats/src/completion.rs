@@ -1,4 +1,4 @@
-//! What may be typed at a place in a native frontmatter, judged from lines that need not parse yet.
+//! What may be typed at a place in a native frontmatter, judged line by line, since the text may not parse yet.
 
 use crate::definition::{AuthorizationMode, Capability, Reasoning, Workspace};
 use crate::edit::line_start;

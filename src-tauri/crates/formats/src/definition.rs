@@ -1,11 +1,12 @@
-//! The one model that every format is read into and written from.
+//! The definition that Rolecall stores and runs: OpenWaggle's v1, with Amplify's budgets and contract.
 
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::authority::Allowlist;
 use crate::contract::{Consumes, Produces};
+use crate::format::Format;
 
 /// The version of OpenWaggle's format, which all others are normalised to.
 pub const SCHEMA_VERSION: u32 = 1;
@@ -123,7 +124,8 @@ impl Definition {
 #[schemars(deny_unknown_fields)]
 #[ts(optional_fields)]
 pub struct Provenance {
-    pub source_tool: SourceTool,
+    #[schemars(schema_with = "source_tool_schema")]
+    pub source_tool: Format,
     #[schemars(length(min = 1))]
     pub source_path: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -144,17 +146,8 @@ impl Provenance {
     pub const IMPORTER_VERSION: u32 = 1;
 }
 
-crate::keywords! {
-    #[derive(JsonSchema)]
-    pub enum SourceTool {
-        Openwaggle = "openwaggle",
-        Codex = "codex",
-        ClaudeCode = "claude-code",
-        Cursor = "cursor",
-        GeminiCli = "gemini-cli",
-        GithubCopilot = "github-copilot",
-        Opencode = "opencode",
-    }
+fn source_tool_schema(_: &mut SchemaGenerator) -> Schema {
+    json_schema!({"type": "string", "enum": Format::import_sources()})
 }
 
 crate::keywords! {

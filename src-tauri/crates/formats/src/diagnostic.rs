@@ -154,7 +154,7 @@ impl<'a> Report<'a> {
     /// Adds a problem that an unseen character may have caused, and names that character if so.
     pub fn add_suspect(&mut self, offset: usize, diagnostic: Diagnostic) {
         if self.has_room_for(diagnostic.severity) {
-            self.push(stray::blame(
+            self.push(stray::explain(
                 diagnostic.at(self.start.peek(offset)),
                 self.text(),
             ));

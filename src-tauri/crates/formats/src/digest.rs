@@ -32,24 +32,40 @@ pub fn baseline(definition: &Definition) -> String {
     })
 }
 
-/// Of the files that an import read, each as its stored path and its text.
-pub fn of_sources<'a>(files: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
-    let files: Vec<_> = files
-        .into_iter()
-        .map(|(path, text)| json!({"content": text, "sourcePath": path}))
-        .collect();
-    of_bytes(json!(files).to_string())
+/// The digest of the files that an import read, as a JSON list of each one's stored path and text.
+/// A clone continues from the files so far, which spares hashing a configuration again for each entry.
+#[derive(Clone)]
+pub struct Sources(Sha256);
+
+impl Sources {
+    pub fn new(path: &str, text: &str) -> Self {
+        Self(Sha256::new()).append("[", path, text)
+    }
+
+    pub fn and(self, path: &str, text: &str) -> Self {
+        self.append(",", path, text)
+    }
+
+    pub fn finish(self) -> String {
+        hex::encode(self.0.chain_update("]").finalize())
+    }
+
+    fn append(self, separator: &str, path: &str, text: &str) -> Self {
+        let file = json!({"content": text, "sourcePath": path}).to_string();
+        Self(self.0.chain_update(separator).chain_update(file))
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::native::{self, Dialect};
+    use crate::format::Format;
+    use crate::native;
 
     #[test]
     fn digests_match_openwaggle() {
         let text = "---\nname: demo\ndescription: Demo role\ntools: read, grep\n---\n\nDo it.\n";
-        let definition = native::read(Dialect::Openwaggle, "demo", text)
+        let definition = native::read(Format::Openwaggle, "demo", text)
             .definition
             .unwrap();
         let document = "04234ecd27955a220adad07ff8c84914cdd78b572b5b7f3a2a774865bd47cbf0";
@@ -63,7 +79,7 @@ mod tests {
             [document; 2]
         );
         assert_eq!(
-            of_sources([("/p/demo.md", text)]),
+            Sources::new("/p/demo.md", text).finish(),
             "818ba8bf7a65a67e038499b5e088a12b0aa85d2367e1b7f64780a9eb52c0e80f"
         );
     }

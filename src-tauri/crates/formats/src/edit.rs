@@ -36,7 +36,7 @@ pub fn apply<'a>(text: &str, edits: impl IntoIterator<Item = &'a Edit>) -> Strin
 }
 
 /// The edit that gives a top-level key of the frontmatter the one-line YAML `value`, or removes the key.
-/// A new key goes below `description`. Slips that [`repair`] understands are no obstacle, and stay.
+/// A new key goes below `description`. Mistakes that [`repair`] understands are tolerated, and left as they are.
 pub fn set_key(text: &str, key: &str, value: Option<&str>) -> Result<Edit, Box<Diagnostic>> {
     let header = frontmatter::split(text)
         .map_err(|error| error.diagnostic(text))?

@@ -13,27 +13,25 @@ use crate::{frontmatter, repair};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Fix {
-    /// What it does, as an order: "Quote the value".
+    /// What it does, in the imperative: "Quote the value".
     pub title: String,
     pub problem: String,
-    /// The first and last line of what it mends.
+    /// The first and last line of what it repairs.
     pub lines: (u32, u32),
     pub edits: Vec<Edit>,
 }
 
 impl Fix {
-    /// Whether it may be the cure for a problem on `line`. YAML often notices a slip a line late.
+    /// Whether it may fix a problem on `line`. A YAML parser often reports a mistake one line late.
     pub fn is_near(&self, line: u32) -> bool {
         (self.lines.0..=self.lines.1 + 1).contains(&line)
     }
 }
 
-/// Whether a certain fix could cure `problem`, in a native file or in one of `tool`'s.
-pub fn may_mend(problem: &Diagnostic, tool: Option<Tool>) -> bool {
+/// Whether a certain fix could fix `problem`, in a native file or in one of `tool`'s.
+pub fn may_repair(problem: &Diagnostic, tool: Option<Tool>) -> bool {
     match tool {
-        // Cursor's header is not YAML: quotes would become part of the value.
-        Some(Tool::Cursor) => false,
-        Some(_) => problem.code == RECOVERED_YAML.id,
+        Some(tool) => tool.profile().behavior.parses_yaml && problem.code == RECOVERED_YAML.id,
         None => problem.is_error() && problem.code != TOO_LARGE.id,
     }
 }
@@ -93,7 +91,7 @@ pub fn certain(text: &str, native: Option<Format>) -> Vec<Fix> {
         .collect()
 }
 
-/// What probably mends `diagnostic`. It may change what the agent can do, so a person must choose it.
+/// What probably repairs `diagnostic`. It may change what the agent can do, so a person must choose it.
 pub fn suggested(text: &str, diagnostic: &Diagnostic) -> Option<Fix> {
     let (title, edit) = if diagnostic.code == UNDECLARED_MUTATION.id {
         (
@@ -232,7 +230,7 @@ fn repeated_items(text: &str, entry: &Entry, format: Format) -> Option<Mending> 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::native::{self, Dialect};
+    use crate::native;
 
     fn file(header: &str) -> String {
         format!("---\n{header}\n---\nBody: *\n")
@@ -292,7 +290,7 @@ mod tests {
     #[test]
     fn a_misspelling_is_offered_its_nearest_word() {
         let text = file("schemaVersion: 1\nname: a\ndescripton: d\nreasoning: 'hihg'");
-        let diagnostics = native::read(Dialect::Openwaggle, "a", &text).diagnostics;
+        let diagnostics = native::read(Format::Openwaggle, "a", &text).diagnostics;
         let edits: Vec<Edit> = diagnostics
             .iter()
             .filter_map(|found| suggested(&text, found))

@@ -1,61 +1,40 @@
-//! The formats that Rolecall reads, the tools that own them and the scopes that hold them.
+//! The formats that Rolecall reads, and the scopes that hold them.
 
-crate::keywords! {
-    pub enum Format {
-        Openwaggle = "openwaggle",
-        Pi = "pi",
-        Amplify = "amplify",
-        ClaudeCode = "claude-code",
-        Codex = "codex",
-        Cursor = "cursor",
-        GeminiCli = "gemini-cli",
-        GithubCopilot = "github-copilot",
-        Opencode = "opencode",
-    }
-}
+pub use crate::tools::{Format, Tool};
 
-crate::keywords! {
-    /// Another tool, whose files are read where it keeps them.
-    pub enum Tool {
-        ClaudeCode = "claude-code",
-        Codex = "codex",
-        Cursor = "cursor",
-        GeminiCli = "gemini-cli",
-        GithubCopilot = "github-copilot",
-        Opencode = "opencode",
-        Pi = "pi",
-    }
-}
-
-impl Tool {
-    pub const fn format(self) -> Format {
-        match self {
-            Self::ClaudeCode => Format::ClaudeCode,
-            Self::Codex => Format::Codex,
-            Self::Cursor => Format::Cursor,
-            Self::GeminiCli => Format::GeminiCli,
-            Self::GithubCopilot => Format::GithubCopilot,
-            Self::Opencode => Format::Opencode,
-            Self::Pi => Format::Pi,
+impl Format {
+    pub fn title(self) -> &'static str {
+        match (self, self.tool()) {
+            (_, Some(tool)) => tool.title(),
+            (Self::Amplify, None) => "Amplify",
+            (_, None) => "OpenWaggle",
         }
     }
 
-    /// The name that its makers write.
-    pub const fn title(self) -> &'static str {
-        match self {
-            Self::ClaudeCode => "Claude Code",
-            Self::Codex => "Codex",
-            Self::Cursor => "Cursor",
-            Self::GeminiCli => "Gemini CLI",
-            Self::GithubCopilot => "GitHub Copilot",
-            Self::Opencode => "OpenCode",
-            Self::Pi => "Pi",
+    /// What an import's provenance calls a source that `tool`'s adapter read.
+    pub fn of_import(tool: Tool) -> Self {
+        if tool == Tool::IMPORTS_OPENWAGGLE {
+            Self::Openwaggle
+        } else {
+            tool.format()
         }
+    }
+
+    /// The tool whose adapter reads this format for an import. The inverse of [`of_import`](Self::of_import).
+    pub fn importer(self) -> Tool {
+        self.tool().unwrap_or(Tool::IMPORTS_OPENWAGGLE)
+    }
+
+    /// The values of a provenance's `sourceTool`.
+    pub fn import_sources() -> Vec<Self> {
+        let mut sources: Vec<_> = Tool::all().map(Self::of_import).collect();
+        sources.sort();
+        sources
     }
 }
 
 crate::keywords! {
-    /// Where a definition is kept. The first scope that holds a name wins it.
+    /// Whose definitions these are. A [`Source`](crate::discovery::Source) says where and how they are kept.
     pub enum Scope {
         Project = "project",
         PortableProject = "portable-project",
@@ -67,14 +46,6 @@ crate::keywords! {
 }
 
 impl Scope {
-    /// Whether its files are Amplify's `<name>/AGENT.md` rather than OpenWaggle's `<name>.md`.
-    pub const fn is_amplify(self) -> bool {
-        matches!(
-            self,
-            Self::AmplifyProject | Self::AmplifyUser | Self::BuiltIn
-        )
-    }
-
     pub const fn is_in_project(self) -> bool {
         matches!(
             self,

@@ -6,6 +6,8 @@ use std::str::FromStr;
 pub trait Keyword: Copy + FromStr<Err = UnknownKeyword> + Send + Sync + 'static {
     const ALL: &'static [Self];
     const WORDS: &'static [&'static str];
+
+    fn word(self) -> &'static str;
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -61,6 +63,10 @@ macro_rules! keywords {
         impl $crate::keyword::Keyword for $name {
             const ALL: &'static [Self] = &[$(Self::$variant),+];
             const WORDS: &'static [&'static str] = &[$($word),+];
+
+            fn word(self) -> &'static str {
+                self.as_str()
+            }
         }
 
         impl ::std::fmt::Display for $name {

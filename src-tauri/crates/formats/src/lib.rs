@@ -1,7 +1,9 @@
-//! Agent definitions as data: the model, a reader per format, diagnostics and authority.
+//! Agent definitions as data: the model, an adapter per tool, diagnostics and authority.
 //!
 //! Nothing here touches a disk, a clock or the environment. Callers hand in text and get values back.
 
+pub mod adapter;
+pub mod agent;
 pub mod authority;
 pub mod completion;
 pub mod contract;
@@ -9,6 +11,7 @@ pub mod convert;
 pub mod definition;
 pub mod diagnostic;
 pub mod digest;
+pub mod discovery;
 pub mod edit;
 pub mod fix;
 pub mod foreign;
@@ -27,6 +30,7 @@ pub mod source;
 mod stray;
 pub mod summary;
 pub mod template;
+mod tools;
 pub mod v1;
 pub mod workflow;
 pub mod yaml;

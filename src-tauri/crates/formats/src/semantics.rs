@@ -1,4 +1,4 @@
-//! What a definition says that only a catalog or a critic can judge: its references, and advice.
+//! A definition's references, which only a catalog can check, and advice on its wording.
 
 use serde::{Deserialize, Serialize};
 
@@ -114,6 +114,9 @@ fn locate(
     node: Option<&Node>,
     text: &str,
 ) -> Vec<Reference> {
+    /// The most bytes expected between two values of a comma-separated text.
+    const MAX_GAP: usize = 256;
+
     let span = node.map_or(0..0, |node| node.span.clone());
     let items = node
         .and_then(Node::as_list)
@@ -121,7 +124,11 @@ fn locate(
     let (mut offset, mut at) = (span.start, Position::of(text, span.start));
     let mut searched = span.start;
     let reference = |(index, value): (usize, &String)| {
-        let within = items.map_or(searched..span.end, |items| items[index].span.clone());
+        // A value written with escapes is never found, so the search for it must not run to the list's end.
+        let end = text
+            .ceil_char_boundary(searched + value.len() + MAX_GAP)
+            .min(span.end);
+        let within = items.map_or(searched..end, |items| items[index].span.clone());
         let found = text[within.clone()]
             .find(value.as_str())
             .map(|skipped| within.start + skipped);
@@ -173,18 +180,18 @@ fn undeclared_mutation(definition: &Definition, format: Format) -> Option<Diagno
 
 #[cfg(test)]
 mod tests {
-    use crate::native::{Dialect, read};
+    use crate::native::read;
 
     use super::*;
 
-    fn semantics(dialect: Dialect, header: &str) -> Semantics {
-        read(dialect, "a", &format!("---\nname: a\n{header}\n---\nWork.")).semantics
+    fn semantics(format: Format, header: &str) -> Semantics {
+        read(format, "a", &format!("---\nname: a\n{header}\n---\nWork.")).semantics
     }
 
     #[test]
     fn each_reference_knows_its_place() {
         let places = |header| {
-            let found = semantics(Dialect::Openwaggle, header).references;
+            let found = semantics(Format::Openwaggle, header).references;
             found
                 .iter()
                 .map(|found| format!("{}:{} {}", found.at.line, found.at.column, found.value))
@@ -203,7 +210,7 @@ mod tests {
     #[test]
     fn advice_is_given_only_where_it_is_due() {
         let advice = |header: &str| -> Vec<String> {
-            semantics(Dialect::Amplify, header)
+            semantics(Format::Amplify, header)
                 .advice
                 .into_iter()
                 .map(|found| found.code)

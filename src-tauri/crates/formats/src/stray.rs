@@ -1,10 +1,10 @@
-//! What pasting and merging leave in a file. A parser trips over it, and blames something else.
+//! Finds what pasting and merging leave in a file, for which a parser's own message is misleading.
 
 use crate::diagnostic::Diagnostic;
 use crate::source::{self, Line, Position};
 
-/// `problem` in the name of a stray character, code fence or conflict marker, if one is on its line or the one above.
-pub(crate) fn blame(problem: Diagnostic, text: &str) -> Diagnostic {
+/// Rewrites `problem` to name a stray character, code fence or conflict marker on its line or the one above.
+pub(crate) fn explain(problem: Diagnostic, text: &str) -> Diagnostic {
     let mut near = source::lines(text)
         .take(problem.line as usize)
         .skip(problem.line.saturating_sub(2) as usize);
@@ -58,8 +58,8 @@ fn find(line: &Line<'_>) -> Option<(usize, String, &'static str)> {
 #[cfg(test)]
 mod tests {
     use crate::foreign;
-    use crate::format::Tool;
-    use crate::native::{self, Dialect};
+    use crate::format::{Format, Tool};
+    use crate::native;
 
     #[track_caller]
     fn check(found: &[crate::diagnostic::Diagnostic], expected: &str) {
@@ -91,7 +91,7 @@ mod tests {
         ] {
             let text = format!("---\n{header}\n---\nGo.");
             check(
-                &native::read(Dialect::Openwaggle, "a", &text).diagnostics,
+                &native::read(Format::Openwaggle, "a", &text).diagnostics,
                 expected,
             );
         }

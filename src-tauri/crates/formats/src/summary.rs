@@ -54,7 +54,7 @@ pub(crate) fn opening(instructions: &str) -> String {
     const BYTES: usize = 1500;
 
     let instructions = instructions.trim();
-    // Line endings are taken from twice as much, so that they cannot move the cut.
+    // Twice the length is normalised before the cut, so that CRLF and LF give the same text.
     let start =
         source::normalize_newlines(&instructions[..instructions.floor_char_boundary(2 * BYTES)]);
     start[..start.floor_char_boundary(BYTES)].to_owned()

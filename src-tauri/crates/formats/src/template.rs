@@ -97,20 +97,15 @@ impl Template {
 mod tests {
     use super::*;
     use crate::keyword::Keyword;
-    use crate::native::{self, Dialect};
+    use crate::native;
 
     #[test]
     fn every_template_is_clean_in_every_format() {
         let description = "Checks one thing: \"quotes\" # and more";
         for template in Template::ALL {
             for format in [Format::Openwaggle, Format::Pi, Format::Amplify] {
-                let dialect = if format == Format::Amplify {
-                    Dialect::Amplify
-                } else {
-                    Dialect::Openwaggle
-                };
                 let reading = native::read(
-                    dialect,
+                    format,
                     "other",
                     &template.render(format, "123", description),
                 );

@@ -96,8 +96,9 @@ impl Header {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::definition::{Capability, Reasoning, SCHEMA_URL, SourceTool};
-    use crate::native::{self, Dialect};
+    use crate::definition::{Capability, Reasoning, SCHEMA_URL};
+    use crate::format::Format;
+    use crate::native;
 
     #[test]
     fn an_empty_list_is_written_and_an_omitted_one_is_not() {
@@ -128,7 +129,7 @@ mod tests {
             skills: Some(vec!["a, b".into(), "no".into(), "*".into(), "x]".into()]),
             session_capabilities: Some(vec![Capability::Spawn]),
             import: Some(Provenance {
-                source_tool: SourceTool::Codex,
+                source_tool: Format::Codex,
                 source_path: r"C:\it's here.toml".into(),
                 source_name: Some("null".into()),
                 source_digest: digest.clone(),
@@ -143,7 +144,7 @@ mod tests {
             )
         };
         assert_eq!(
-            native::read(Dialect::Openwaggle, "", &write(&definition)).definition,
+            native::read(Format::Openwaggle, "", &write(&definition)).definition,
             Some(definition)
         );
     }

@@ -1,7 +1,7 @@
 //! The agents that ship inside the binary.
 
 /// What a built-in's `sourcePath` begins with, before `/NAME`.
-pub const ROOT: &str = "<built-in>";
+pub const ROOT: &str = rolecall_formats::discovery::BUILT_IN_ROOT;
 
 macro_rules! agents {
     ($($name:literal),+) => {

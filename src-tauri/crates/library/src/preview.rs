@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use rolecall_formats::diagnostic::Diagnostic;
-use rolecall_formats::foreign::dialect::Meaning;
+use rolecall_formats::foreign::vocabulary::Meaning;
 use rolecall_formats::foreign::{self, Origin};
 use rolecall_formats::{frontmatter, source};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::discovery::Layout;
+use crate::discovery::{Layout, Source};
 use crate::explain::{Place, shadowed_by};
 use crate::rows::Row;
 use crate::secrets::hide_in_configuration;
@@ -74,7 +74,7 @@ struct Parts {
 }
 
 fn is_configuration(project: &Project, row: &Row) -> bool {
-    project.locations().iter().any(|location| {
+    Source::all(project).iter().any(|location| {
         location.layout == Layout::Configuration && location.root == Path::new(&row.source_path)
     })
 }
@@ -98,7 +98,7 @@ fn split_fields(row: &Row, text: &str) -> Option<Parts> {
         .into_iter()
         .flatten();
     let is_meant =
-        |agent: &foreign::Agent<'_>| agent.name == row.name || agent.origin == Origin::File;
+        |agent: &foreign::ParsedAgent<'_>| agent.name == row.name || agent.origin == Origin::File;
     let agent = agents
         .filter(|agent| agent.body.is_empty())
         .find(is_meant)?;

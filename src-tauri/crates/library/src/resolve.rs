@@ -7,7 +7,7 @@ use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::foreign::{JSON_SYNTAX, TOML_SYNTAX};
 use rolecall_formats::format::Scope;
 use rolecall_formats::keyword::nearest;
-use rolecall_formats::native::{self, Dialect, Reading};
+use rolecall_formats::native::{self, Reading};
 use rolecall_formats::{digest, name, source};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -67,7 +67,7 @@ impl Project {
         let bytes = read_source(&row.source_path)?;
         let fallback_name = discovery::fallback_name(Path::new(&row.source_path));
         let reading = match row.tool {
-            None => native::read_bytes(Dialect::of(row.scope), &fallback_name, &bytes),
+            None => native::read_bytes(row.format, &fallback_name, &bytes),
             Some(tool) => self.read_foreign(row, tool)?,
         };
         let Some(definition) = reading

@@ -1,10 +1,10 @@
 import { keepPreviousData } from "@tanstack/react-query";
 import { useState } from "react";
 import { act, useCall } from "../../api";
-import type { ExportItem, ExportRequest, Scope, Tool } from "../../bindings";
+import { EXPORT_TARGETS, type ExportItem, type ExportRequest, type Scope, type Tool } from "../../bindings";
 import { Checkbox, Field, plural, Select, visible } from "../../kit";
 import { formatLabel, useProject } from "../../shell";
-import { type Changes, EXPORT_TARGETS, fingerprints } from "./plans";
+import { type Changes, fingerprints } from "./plans";
 import type { Reviewed } from "./Review";
 import { ReviewDialog } from "./ReviewDialog";
 

@@ -1,10 +1,10 @@
 import { keepPreviousData } from "@tanstack/react-query";
 import { useState } from "react";
 import { act, useCall } from "../../api";
-import type { ImportRequest, ImportSource, Scope, Tool } from "../../bindings";
+import { TOOLS, type ImportRequest, type ImportSource, type Scope, type Tool } from "../../bindings";
 import { Checkbox, Field, Input, Notice, plural, Select } from "../../kit";
 import { formatLabel, scopeLabel, showAgent, useProject } from "../../shell";
-import { EXPORT_TARGETS, fingerprints, outcome, plannedChanges, reviewed } from "./plans";
+import { fingerprints, outcome, plannedChanges, reviewed } from "./plans";
 import { ReviewDialog } from "./ReviewDialog";
 
 /** By default the user's own agents stay out of the project, whose files are shared. */
@@ -15,7 +15,7 @@ const PLACES: { value: Place; label: string }[] = [
 
 const READERS: { value: Reader; label: string }[] = [
   { value: "detect", label: "What it looks like" },
-  ...([...EXPORT_TARGETS, "pi"] as const).map((value) => ({ value, label: formatLabel(value) })),
+  ...TOOLS.map((value) => ({ value, label: formatLabel(value) })),
 ];
 
 type Reader = Tool | "detect";

@@ -1,15 +1,6 @@
-import type { ImportPlan, Tool } from "../../bindings";
+import type { ImportPlan } from "../../bindings";
 import { formatLabel } from "../../shell";
 import type { Reviewed } from "./Review";
-
-export const EXPORT_TARGETS: Tool[] = [
-  "claude-code",
-  "codex",
-  "cursor",
-  "gemini-cli",
-  "github-copilot",
-  "opencode",
-];
 
 /** An import's or a refresh's plan, as the dialogs show it. */
 export function reviewed(plan: ImportPlan, sides: Reviewed["sides"]): Reviewed {

@@ -6,7 +6,7 @@ use super::import::Draft;
 use super::{Disposition, Effect, FieldFate, export, gains};
 use crate::definition::Definition;
 use crate::foreign;
-use crate::foreign::dialect::Power;
+use crate::foreign::vocabulary::Power;
 use crate::format::Tool;
 
 /// How the authority of a copy differs from that of the export that would replace it.
@@ -71,7 +71,7 @@ impl Draft {
 
 fn read_back(target: Tool, text: &str) -> Option<Definition> {
     let agent = foreign::read(target, "copy", text).pop()?.ok()?;
-    Some(Draft::from_agent(&agent, &[]).definition)
+    Some(Draft::from_agent(&agent.into()).definition)
 }
 
 /// Adds the tools whose work the listed ones can already do, such as `read` for `bash`.

@@ -9,7 +9,7 @@ use crate::definition::{AuthorizationMode, Definition, Workspace};
 pub(super) const EVERY_TOOL: &str = "every tool";
 pub(super) const EVERY_SKILL: &str = "every skill";
 pub(super) const EVERY_SERVER: &str = "every MCP server";
-pub(super) const NO_APPROVAL: &str = "acting without approval";
+pub(crate) const NO_APPROVAL: &str = "acting without approval";
 
 /// The authority that `after` has and `before` lacks, each in words. Empty when it is no wider.
 pub fn gains(before: &Definition, after: &Definition) -> Vec<String> {
@@ -47,7 +47,7 @@ pub fn gains(before: &Definition, after: &Definition) -> Vec<String> {
 
 pub(super) const OUTSIDE_WORKTREE: &str = "working outside a worktree";
 
-pub(super) fn asks(definition: &Definition) -> bool {
+fn asks(definition: &Definition) -> bool {
     definition.authorization_mode == Some(AuthorizationMode::AskForApproval)
 }
 

@@ -3,15 +3,17 @@
 //! [`import`] narrows whatever it cannot say exactly. [`export`] does too, and where a target leaves it no
 //! way to, lists what the agent would gain. Both account for every field.
 
+mod authority;
 pub mod copy;
 pub mod export;
-mod gain;
+pub(crate) mod gain;
 pub mod import;
 #[cfg(test)]
 mod tests;
 
 use std::borrow::Cow;
 
+pub use authority::Authority;
 pub use gain::gains;
 use serde::Serialize;
 use serde_json::Value;
@@ -81,7 +83,7 @@ impl FieldFate {
         }
     }
 
-    fn mapped(
+    pub(crate) fn mapped(
         source_field: impl Into<Text>,
         target_field: &'static str,
         detail: impl Into<Text>,
@@ -89,36 +91,36 @@ impl FieldFate {
         Self::new(source_field, Disposition::Mapped, detail).to(target_field)
     }
 
-    fn kept(source_field: impl Into<Text>, target_field: &'static str) -> Self {
+    pub(crate) fn kept(source_field: impl Into<Text>, target_field: &'static str) -> Self {
         Self::mapped(source_field, target_field, "kept")
     }
 
-    fn dropped(source_field: impl Into<Text>, detail: impl Into<Text>) -> Self {
+    pub(crate) fn dropped(source_field: impl Into<Text>, detail: impl Into<Text>) -> Self {
         Self::new(source_field, Disposition::Dropped, detail)
     }
 
-    fn to(self, target_field: &'static str) -> Self {
+    pub(crate) fn to(self, target_field: &'static str) -> Self {
         Self {
             target_field: Some(target_field),
             ..self
         }
     }
 
-    fn with(self, effect: impl Into<Option<Effect>>) -> Self {
+    pub(crate) fn with(self, effect: impl Into<Option<Effect>>) -> Self {
         Self {
             effect: effect.into(),
             ..self
         }
     }
 
-    fn was(self, value: impl Into<Value>) -> Self {
+    pub(crate) fn was(self, value: impl Into<Value>) -> Self {
         Self {
             source_value: Some(Box::new(value.into())),
             ..self
         }
     }
 
-    fn now(self, value: impl Into<Value>) -> Self {
+    pub(crate) fn now(self, value: impl Into<Value>) -> Self {
         Self {
             mapped_value: Some(Box::new(value.into())),
             ..self

@@ -2,78 +2,53 @@
 
 use std::collections::HashSet;
 
-use super::dialect::{Meaning, Power, ToolName};
-use super::limit::{Limit, Restriction};
+use super::limits::FieldLimit;
 use super::patterns::Patterns;
-use super::{Agent, names};
+use super::vocabulary::{Meaning, Power, ToolName};
+use super::{ParsedAgent, names};
+use crate::adapter::Children;
+use crate::agent::Limit;
 use crate::authority::{Access, MCP_PREFIX, ToolId, split_mcp_name};
-use crate::format::Tool;
 
-pub(super) fn of(agent: &Agent<'_>, restrictions: &[Restriction<'_>]) -> Access {
-    let enforced = || {
-        restrictions
-            .iter()
-            .filter(|found| found.enforced)
-            .map(|found| &found.limit)
-    };
-    let listed = enforced().find_map(|limit| match limit {
-        Limit::Only(names) => Some(names),
-        _ => None,
-    });
-    let denied: Vec<_> = enforced()
-        .flat_map(|limit| match limit {
-            Limit::Except(names) => names.as_slice(),
-            _ => &[],
-        })
-        .map(String::as_str)
-        // Denying `*` does nothing.
-        .filter(|name| *name != "*")
-        .collect();
-    let denied_names: HashSet<_> = denied.iter().copied().collect();
-    let denied_patterns: Patterns<'_> = denied.iter().copied().collect();
-    let dialect = agent.dialect();
-    let may_spawn = may_spawn(agent, restrictions);
-    let is_denied = |tool: &ToolName| {
-        let is_barred_from_spawning = !may_spawn && tool.reach().eq([Power::Spawn]);
-        is_barred_from_spawning
-            || tool
-                .spellings
-                .iter()
-                .any(|name| denied_names.contains(name))
-    };
+/// An agent's authority as its own tool has it.
+pub struct Permissions {
+    pub access: Access,
+    /// Its allowlist, without any command patterns.
+    pub tools: Option<Vec<String>>,
+    pub asks_for_approval: bool,
+}
 
-    let widest = match listed {
-        Some(listed) => {
-            let keeps_notes = agent
-                .field(Meaning::Memory)
-                .is_some_and(|field| field.text().is_some());
-            let added = ["Read", "Write", "Edit"]
-                .into_iter()
-                .filter(|_| keeps_notes);
-            let of_name = |name: &str| match dialect.tool(name) {
-                Some(tool) if is_denied(tool) => Access::None,
-                Some(tool) => of_tool(tool),
-                None if denies_server_tool(&denied_patterns, name) => Access::None,
-                None => of_unknown(agent, name),
-            };
-            let listed = listed.iter().map(|name| names::without_pattern(name).0);
-            listed
-                .chain(added)
-                .map(of_name)
-                .chain(of_added_servers(agent))
-                .max()
-                .unwrap_or(Access::None)
+impl ParsedAgent<'_> {
+    pub fn permissions(&self) -> Permissions {
+        let limits = self.limits();
+        let listed = allowlist(self, &limits);
+        Permissions {
+            access: of(self, &limits),
+            tools: listed.map(|listed| listed.iter().map(|name| names::shown(name)).collect()),
+            asks_for_approval: enforced(&limits).any(|limit| *limit == Limit::Asks),
         }
-        None if denied.is_empty() => Access::Everything,
-        None => dialect
-            .tools
-            .iter()
-            .filter(|tool| !is_denied(tool))
-            .map(of_tool)
-            .max()
-            .unwrap_or(Access::None),
+    }
+}
+
+pub(super) fn of(agent: &ParsedAgent<'_>, limits: &[FieldLimit<'_>]) -> Access {
+    let denied = Denied::new(agent, limits);
+    let widest = match enforced_list(limits) {
+        Some(listed) => {
+            let listed = listed.iter().map(|name| names::without_pattern(name).0);
+            let unlisted = agent.tool.adapter().unlisted_tools(agent).iter().copied();
+            listed
+                .chain(unlisted)
+                .map(|name| of_name(agent, name, &denied))
+                .max()
+        }
+        None if denied.names.is_empty() => Some(Access::Everything),
+        None => {
+            let tools = agent.vocabulary().tools.iter();
+            tools.filter(|tool| !denied.has(tool)).map(of_tool).max()
+        }
     };
-    if enforced().any(|limit| *limit == Limit::ReadOnly) {
+    let widest = widest.unwrap_or(Access::None);
+    if enforced(limits).any(|limit| *limit == Limit::ReadOnly) {
         widest.min(Access::ReadOnly)
     } else {
         widest
@@ -81,70 +56,92 @@ pub(super) fn of(agent: &Agent<'_>, restrictions: &[Restriction<'_>]) -> Access 
 }
 
 /// The allowlist as the file spells it.
-pub(super) fn allowlist(
-    agent: &Agent<'_>,
-    restrictions: &[Restriction<'_>],
-) -> Option<Vec<String>> {
-    let written = agent
-        .fields
-        .iter()
-        .find(|field| field.meaning == Meaning::Allowlist && field.heeded);
-    let is_star = |names: &Vec<String>| names.iter().any(|name| name == "*");
-    let enforced = restrictions.iter().find_map(|found| match &found.limit {
-        Limit::Only(names) if found.enforced => Some(names.clone()),
-        _ => None,
-    });
-    enforced.or_else(|| agent.tool_names(written?).filter(is_star))
+pub(super) fn allowlist(agent: &ParsedAgent<'_>, limits: &[FieldLimit<'_>]) -> Option<Vec<String>> {
+    if let Some(listed) = enforced_list(limits) {
+        return Some(listed.to_vec());
+    }
+    let written = agent.tool_names(agent.read_field(Meaning::Allowlist)?)?;
+    written.iter().any(|name| name == "*").then_some(written)
 }
 
-/// Whether the agent can start another that its own limits do not bind.
-fn may_spawn(agent: &Agent<'_>, restrictions: &[Restriction<'_>]) -> bool {
-    // A Codex child starts from its parent's configuration, and a role can only switch features off.
-    if agent.tool == Tool::Codex {
-        return false;
-    }
-    !restrictions.iter().any(|found| {
-        // An import drops spawning for a list of delegates, but the agent can start those on the list.
-        let has_delegates = found.field.meaning == Meaning::Delegates
-            && agent
-                .tool_names(found.field)
-                .is_none_or(|agents| !agents.is_empty());
-        found.enforced && found.limit == Limit::NoSpawning && !has_delegates
+fn enforced<'a>(limits: &'a [FieldLimit<'_>]) -> impl Iterator<Item = &'a Limit> {
+    limits
+        .iter()
+        .filter(|found| found.is_enforced)
+        .map(|found| &found.limit)
+}
+
+fn enforced_list<'a>(limits: &'a [FieldLimit<'_>]) -> Option<&'a [String]> {
+    enforced(limits).find_map(|limit| match limit {
+        Limit::Only(names) => Some(names.as_slice()),
+        _ => None,
     })
 }
 
-fn of_tool(tool: &ToolName) -> Access {
-    tool.reach()
-        .map(Power::access)
-        .max()
-        .unwrap_or(Access::ReadOnly)
+/// What the enforced limits take away, apart from a list of allowed tools.
+struct Denied<'a> {
+    names: HashSet<&'a str>,
+    patterns: Patterns<'a>,
+    /// It cannot start an agent that its own limits do not bind.
+    unbound_children: bool,
 }
 
-/// The access that a name gives when it is none of the tool's built-in tools.
-fn of_unknown(agent: &Agent<'_>, name: &str) -> Access {
-    let is_mcp = agent.dialect().mcp_tool(name).is_some();
-    match agent.tool {
-        _ if is_mcp => ToolId::AnyMcpTool.access(),
-        Tool::GeminiCli if name == "mcp_*" => ToolId::AnyMcpTool.access(),
-        // Extensions add tools to these, under any name.
-        Tool::Pi | Tool::GithubCopilot | Tool::Opencode => Access::Everything,
-        // The others have a fixed set of tools, and ignore or refuse any other name.
-        _ => Access::None,
+impl<'a> Denied<'a> {
+    fn new(agent: &ParsedAgent<'_>, limits: &'a [FieldLimit<'_>]) -> Self {
+        let lists = enforced(limits).filter_map(|limit| match limit {
+            Limit::Except(names) => Some(names),
+            _ => None,
+        });
+        // Denying `*` does nothing.
+        let names: Vec<_> = lists
+            .flatten()
+            .map(String::as_str)
+            .filter(|name| *name != "*")
+            .collect();
+        let bars_spawning = |found: &FieldLimit<'_>| {
+            // An import drops spawning for a list of delegates, but the agent can start those on the list.
+            let has_delegates = found.field.meaning == Meaning::Delegates
+                && agent
+                    .tool_names(found.field)
+                    .is_none_or(|agents| !agents.is_empty());
+            found.is_enforced && found.limit == Limit::NoSpawning && !has_delegates
+        };
+        Self {
+            patterns: names.iter().copied().collect(),
+            names: names.into_iter().collect(),
+            unbound_children: agent.tool.profile().behavior.children != Children::Unbound
+                || limits.iter().any(bars_spawning),
+        }
+    }
+
+    fn has(&self, tool: &ToolName) -> bool {
+        tool.spellings.iter().any(|name| self.names.contains(name))
+            || (self.unbound_children && tool.powers().eq([Power::Spawn]))
+    }
+
+    /// Denying `mcp__server` denies each of its tools.
+    fn has_name(&self, name: &str) -> bool {
+        let server = split_mcp_name(name).map(|(server, _)| format!("{MCP_PREFIX}{server}"));
+        self.patterns.matches(name) || server.is_some_and(|server| self.patterns.matches(&server))
     }
 }
 
-/// Gemini CLI adds the tools of an agent's own servers, whatever its list says.
-fn of_added_servers(agent: &Agent<'_>) -> Option<Access> {
-    let servers = agent
-        .field(Meaning::AddedServers)
-        .filter(|field| field.heeded)?
-        .value
-        .as_object()?;
-    (agent.tool == Tool::GeminiCli && !servers.is_empty()).then(|| ToolId::AnyMcpTool.access())
+fn of_name(agent: &ParsedAgent<'_>, name: &str, denied: &Denied<'_>) -> Access {
+    let vocabulary = agent.vocabulary();
+    match vocabulary.tool(name) {
+        Some(tool) if denied.has(tool) => Access::None,
+        Some(tool) => of_tool(tool),
+        None if denied.has_name(name) => Access::None,
+        None if vocabulary.names_mcp_tools(name) => ToolId::AnyMcpTool.access(),
+        None if agent.tool.profile().behavior.has_extension_tools => Access::Everything,
+        // A tool with a fixed set of tools ignores or refuses any other name.
+        None => Access::None,
+    }
 }
 
-/// Denying `mcp__server` denies each of its tools.
-fn denies_server_tool(denied: &Patterns<'_>, name: &str) -> bool {
-    let server = split_mcp_name(name).map(|(server, _)| format!("{MCP_PREFIX}{server}"));
-    denied.matches(name) || server.is_some_and(|server| denied.matches(&server))
+fn of_tool(tool: &ToolName) -> Access {
+    tool.powers()
+        .map(Power::access)
+        .max()
+        .unwrap_or(Access::ReadOnly)
 }

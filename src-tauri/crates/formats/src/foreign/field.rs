@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use super::dialect::{Dialect, Meaning};
+use super::vocabulary::Meaning;
 use crate::format::Tool;
 
 #[derive(Debug, Clone)]
@@ -16,15 +16,15 @@ pub struct Field {
     pub span: Range<usize>,
     pub meaning: Meaning,
     /// False for a restriction that its tool never sees, such as one under a misspelt key.
-    pub heeded: bool,
+    pub is_read: bool,
 }
 
 impl Field {
-    pub(super) fn new(tool: Tool, key: String, value: Value, span: Range<usize>) -> Self {
-        let known = Dialect::of(tool).meaning(&key);
+    pub fn new(tool: Tool, key: String, value: Value, span: Range<usize>) -> Self {
+        let known = tool.profile().vocabulary.meaning(&key);
         let meant = known.or_else(|| meant_as_restriction(&key));
         Self {
-            heeded: known.is_some() || meant.is_none(),
+            is_read: known.is_some() || meant.is_none(),
             meaning: meant.unwrap_or(Meaning::Other),
             key,
             value,
@@ -42,7 +42,7 @@ impl Field {
 }
 
 /// Of the fields with one key, keeps the last, as JSON readers do. Keys without a meaning may repeat.
-pub(super) fn keep_last_of_each_key(fields: &mut Vec<Field>) {
+pub fn keep_last_of_each_key(fields: &mut Vec<Field>) {
     let mut seen = HashSet::new();
     fields.reverse();
     fields.retain(|field| field.meaning == Meaning::Other || seen.insert(field.key.clone()));

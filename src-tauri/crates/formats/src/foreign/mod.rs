@@ -1,26 +1,26 @@
-//! Readers for the agent files of other tools.
+//! The machinery with which adapters read other tools' files.
 //!
-//! A file is read as leniently as people write it, into an [`Agent`]: its fields, and what each means in its
-//! own tool. Where that tool would refuse or ignore something, there is a warning.
+//! A file is read as leniently as people write it, into a [`ParsedAgent`]: its fields, and what each means
+//! in its own tool. Where that tool would refuse or ignore something, there is a warning.
 
 mod access;
-mod codex;
-pub mod dialect;
 mod field;
-pub mod limit;
-mod lint;
-mod markdown;
+pub mod limits;
+pub mod lint;
+pub mod markdown;
 pub mod names;
-mod opencode;
 pub mod patterns;
-pub mod permission;
+pub mod rules;
+pub mod settings;
+pub mod template;
 #[cfg(test)]
 mod tests;
+mod to_agent;
+pub mod vocabulary;
 
-pub use field::Field;
-pub use lint::template_slots;
-
-use self::dialect::{Dialect, Meaning};
+pub use self::access::Permissions;
+pub use self::field::{Field, keep_last_of_each_key};
+use self::vocabulary::{Meaning, Vocabulary};
 use crate::authority::Access;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::format::Tool;
@@ -28,9 +28,9 @@ use crate::source::Locator;
 use crate::summary::{self, Summary};
 
 crate::codes! {
-    /// A Codex file is not valid TOML.
+    /// Another tool's file is not valid TOML.
     TOML_SYNTAX = Error "toml-syntax";
-    /// An OpenCode configuration is not valid JSON, even allowing for comments and trailing commas.
+    /// Another tool's configuration is not valid JSON, even allowing for comments and trailing commas.
     JSON_SYNTAX = Error "json-syntax";
     /// The frontmatter, or an entry of a configuration, is not a mapping of keys to values.
     NOT_A_MAPPING = Error "not-a-mapping";
@@ -47,9 +47,12 @@ crate::codes! {
     UNPORTABLE_NAME = Warning "unportable-name";
 }
 
-/// One definition in another tool's file.
+/// An agent, or the summary that says why it cannot be read.
+pub type Parsed<'a> = Result<ParsedAgent<'a>, Box<Summary>>;
+
+/// One agent as another tool's file writes it.
 #[derive(Debug, Clone)]
-pub struct Agent<'a> {
+pub struct ParsedAgent<'a> {
     pub tool: Tool,
     /// What its own tool calls it.
     pub name: String,
@@ -74,11 +77,16 @@ pub enum Origin {
     Entry(String),
 }
 
-/// What the index keeps of each definition in a file. `relative_path` is the path below the tool's agents
-/// folder, or the name of its configuration file.
+/// Each agent in a file. `relative_path` is the path below the tool's agents folder, or the name of its
+/// configuration file.
+pub fn read<'a>(tool: Tool, relative_path: &str, text: &'a str) -> Vec<Parsed<'a>> {
+    tool.adapter().parse(tool, relative_path, text)
+}
+
+/// What the index keeps of each agent that [`read`] finds.
 pub fn summarize(tool: Tool, relative_path: &str, text: &str) -> Vec<Summary> {
     let mut locator = Locator::new(text);
-    let summarize_one = |agent: Result<Agent<'_>, Box<Summary>>| match agent {
+    let summarize_one = |parsed: Parsed<'_>| match parsed {
         Ok(agent) => {
             locator.seek(agent.start);
             agent.summary(locator)
@@ -91,34 +99,40 @@ pub fn summarize(tool: Tool, relative_path: &str, text: &str) -> Vec<Summary> {
         .collect()
 }
 
-/// Each definition in a file, or the summary that says why it cannot be read.
-pub fn read<'a>(
-    tool: Tool,
-    relative_path: &str,
-    text: &'a str,
-) -> Vec<Result<Agent<'a>, Box<Summary>>> {
-    match tool {
-        Tool::Codex => codex::read(relative_path, text),
-        Tool::Opencode if opencode::is_configuration(relative_path) => {
-            opencode::read(relative_path, text)
-        }
-        _ => markdown::read(tool, relative_path, text),
-    }
-}
-
-/// A file's name without its folders and its extension, which for Copilot may be two.
+/// A file's name without its folders and its extension, which may have two parts, as in `.agent.md`.
 pub fn file_stem(path: &str) -> &str {
     let file = path.rsplit(['/', '\\']).next().unwrap_or(path);
     let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
-    [".agent", ".chatmode"]
-        .iter()
-        .find_map(|ending| stem.strip_suffix(ending))
+    Tool::all()
+        .flat_map(|tool| tool.profile().files.name_endings)
+        .filter_map(|ending| Some(ending.rsplit_once('.')?.0))
+        .filter(|first_part| first_part.starts_with('.'))
+        .find_map(|first_part| stem.strip_suffix(first_part))
         .unwrap_or(stem)
 }
 
-impl Agent<'_> {
-    pub fn dialect(&self) -> &'static Dialect {
-        Dialect::of(self.tool)
+impl ParsedAgent<'_> {
+    /// An agent that has fields and no body.
+    pub fn of_fields(
+        tool: Tool,
+        name: String,
+        origin: Origin,
+        fields: Vec<Field>,
+        start: usize,
+    ) -> Self {
+        Self {
+            tool,
+            name,
+            origin,
+            fields,
+            body: "",
+            start,
+            repairs: Vec::new(),
+        }
+    }
+
+    pub fn vocabulary(&self) -> &'static Vocabulary {
+        &self.tool.profile().vocabulary
     }
 
     /// The first field with this meaning.
@@ -126,56 +140,33 @@ impl Agent<'_> {
         self.fields.iter().find(|field| field.meaning == meaning)
     }
 
+    /// The first field with this meaning that the agent's tool reads.
+    pub fn read_field(&self, meaning: Meaning) -> Option<&Field> {
+        self.fields
+            .iter()
+            .find(|field| field.meaning == meaning && field.is_read)
+    }
+
     /// The text of the first field with this meaning, unless it is blank.
     pub fn text(&self, meaning: Meaning) -> Option<&str> {
         self.field(meaning)?.text()
     }
 
-    /// Its access, its allowlist and whether it asks for approval, all as its own tool has them.
-    pub fn reach(&self) -> (Access, Option<Vec<String>>, bool) {
-        let restrictions = self.restrictions();
-        let asks = restrictions
-            .iter()
-            .any(|found| found.enforced && found.limit == limit::Limit::Asks);
-        let listed = access::allowlist(self, &restrictions);
-        let shown = listed.map(|listed| listed.iter().map(|name| names::shown(name)).collect());
-        (access::of(self, &restrictions), shown, asks)
-    }
-
-    /// How many of its keys and tool names its tool knows, which hints at whose file it really is.
-    pub fn familiarity(&self) -> usize {
-        let dialect = self.dialect();
-        // Under `tools`, OpenCode has a map and every other tool a list.
-        let has_its_shape = |field: &Field| match field.meaning {
-            Meaning::ToolSwitches => field.value.is_object(),
-            Meaning::Allowlist => !field.value.is_object(),
-            // Several tools write a map under these keys.
-            Meaning::ToolActions | Meaning::Runner => false,
-            _ => true,
-        };
-        let is_own = |field: &&Field| dialect.meaning(&field.key).is_some() && has_its_shape(field);
-        let listed = self
-            .field(Meaning::Allowlist)
-            .filter(is_own)
-            .and_then(|field| self.tool_names(field));
-        // Only an exact spelling counts, or the tool that ignores case would claim every file.
-        let is_exact = |name: &&String| {
-            dialect
-                .tools
-                .iter()
-                .any(|tool| tool.spellings.contains(&names::without_pattern(name).0))
-        };
-        self.fields.iter().filter(is_own).count() + listed.iter().flatten().filter(is_exact).count()
+    /// The names in a list of tools, split as this agent's tool splits them.
+    pub fn tool_names(&self, field: &Field) -> Option<Vec<String>> {
+        names::list(
+            &field.value,
+            self.tool.profile().behavior.splits_lists_at_spaces,
+        )
     }
 
     fn summary(self, start: Locator<'_>) -> Summary {
-        let restrictions = self.restrictions();
+        let limits = self.limits();
         let mut report = Report::starting_at(start);
-        self.repairs
-            .iter()
-            .cloned()
-            .for_each(|repair| report.push(repair));
-        lint::check(&self, &restrictions, &mut report);
+        for repair in &self.repairs {
+            report.push(repair.clone());
+        }
+        lint::check(&self, &limits, &mut report);
         Summary {
             format: self.tool.format(),
             claims_name: true,
@@ -184,8 +175,8 @@ impl Agent<'_> {
                 .unwrap_or_default()
                 .to_owned(),
             opening: summary::opening(self.text(Meaning::Instructions).unwrap_or(self.body)),
-            tools: access::allowlist(&self, &restrictions),
-            access: access::of(&self, &restrictions),
+            tools: access::allowlist(&self, &limits),
+            access: access::of(&self, &limits),
             diagnostics: report.finish(),
             semantics: Default::default(),
             provenance: None,
@@ -195,7 +186,11 @@ impl Agent<'_> {
 }
 
 /// A file that is no definition, or holds none that can be named.
-fn not_a_definition(tool: Tool, relative_path: &str, problem: Diagnostic) -> Box<Summary> {
+pub(crate) fn not_a_definition(
+    tool: Tool,
+    relative_path: &str,
+    problem: Diagnostic,
+) -> Box<Summary> {
     Box::new(Summary {
         claims_name: false,
         ..Summary::unreadable(tool.format(), file_stem(relative_path), problem)
@@ -203,15 +198,10 @@ fn not_a_definition(tool: Tool, relative_path: &str, problem: Diagnostic) -> Box
 }
 
 /// A definition that claims its name but cannot be read.
-fn unreadable(tool: Tool, name: String, problem: Diagnostic) -> Box<Summary> {
-    // OpenCode may load a file whose header it cannot parse as if it had none.
-    let access = if tool == Tool::Opencode {
-        Access::Everything
-    } else {
-        Access::None
-    };
-    Box::new(Summary {
-        access,
-        ..Summary::unreadable(tool.format(), name, problem)
-    })
+pub(crate) fn unreadable(tool: Tool, name: String, problem: Diagnostic) -> Box<Summary> {
+    let mut summary = Summary::unreadable(tool.format(), name, problem);
+    if tool.profile().behavior.loads_broken_files {
+        summary.access = Access::Everything;
+    }
+    Box::new(summary)
 }

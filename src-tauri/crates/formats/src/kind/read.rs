@@ -161,7 +161,7 @@ impl Reader<'_, '_> {
         })
     }
 
-    /// Three keys each belong to one type, and two of those types cannot do without theirs.
+    /// Reports a key that belongs to another type, and a missing key that this type requires.
     fn check_keys(&mut self, node: &Node, declared: Type) {
         for (key, owner) in [
             ("enum", Type::String),

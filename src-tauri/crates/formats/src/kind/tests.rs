@@ -2,13 +2,14 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::definition::Definition;
-use crate::native::{self, Dialect};
+use crate::format::Format;
+use crate::native;
 
 fn declaring(fields: &str) -> Definition {
     let text = format!(
         "---\nname: a\ndescription: d\nproduces:\n  - kind: report\n    schema:\n      fields: {fields}\n---\nx"
     );
-    native::read(Dialect::Amplify, "a", &text)
+    native::read(Format::Amplify, "a", &text)
         .definition
         .unwrap()
 }

@@ -99,8 +99,13 @@ impl<'a, 'text> Fields<'a, 'text> {
     }
 
     pub fn keyword<T: Keyword>(&mut self, key: &str) -> Option<T> {
+        self.choice(key, T::ALL)
+    }
+
+    /// A keyword that must be among `choices`.
+    pub fn choice<T: Keyword>(&mut self, key: &str, choices: &[T]) -> Option<T> {
         let node = self.get(key)?;
-        self.one_of(&format!("`{key}`"), node)
+        self.one_of(&format!("`{key}`"), node, choices)
     }
 
     pub fn keywords<T: Keyword>(&mut self, key: &str) -> Option<Vec<T>> {
@@ -108,7 +113,7 @@ impl<'a, 'text> Fields<'a, 'text> {
         Some(
             self.list(key, T::ALL.len())?
                 .iter()
-                .filter_map(|item| self.one_of(&what, item))
+                .filter_map(|item| self.one_of(&what, item, T::ALL))
                 .collect(),
         )
     }
@@ -189,18 +194,20 @@ impl<'a, 'text> Fields<'a, 'text> {
         }
     }
 
-    fn one_of<T: Keyword>(&mut self, what: &str, node: &Node) -> Option<T> {
-        let word = node.as_str().unwrap_or_default();
-        word.parse().ok().or_else(|| {
-            let hint = match nearest(word, T::WORDS.iter().copied()) {
-                Some(choice) => format!("did you mean `{choice}`?"),
-                None => "choose one of these".to_owned(),
-            };
-            self.invalid(
-                node,
-                format!("{what} must be one of {}", T::WORDS.join(", ")),
-                hint,
-            )
-        })
+    fn one_of<T: Keyword>(&mut self, what: &str, node: &Node, choices: &[T]) -> Option<T> {
+        let written = node.as_str().unwrap_or_default();
+        if let Some(&choice) = choices.iter().find(|it| it.word() == written) {
+            return Some(choice);
+        }
+        let words: Vec<_> = choices.iter().map(|it| it.word()).collect();
+        let hint = match nearest(written, words.iter().copied()) {
+            Some(word) => format!("did you mean `{word}`?"),
+            None => "choose one of these".to_owned(),
+        };
+        self.invalid(
+            node,
+            format!("{what} must be one of {}", words.join(", ")),
+            hint,
+        )
     }
 }

@@ -10,7 +10,7 @@ mod tests;
 use crate::authority::Access;
 use crate::definition::Definition;
 use crate::diagnostic::{Diagnostic, Report};
-use crate::format::{Format, Scope};
+use crate::format::Format;
 use crate::frontmatter::{self, Sections};
 use crate::semantics::Semantics;
 use crate::summary::{self, Summary};
@@ -22,28 +22,11 @@ crate::codes! {
     EMPTY_INSTRUCTIONS = Error "empty-instructions";
 }
 
-/// Which reader a file gets. Its location decides, since a short file is valid in both.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Dialect {
-    /// v1 when the file has a `schemaVersion` key, otherwise Pi style.
-    Openwaggle,
-    Amplify,
-}
-
-impl Dialect {
-    pub const fn of(scope: Scope) -> Self {
-        if scope.is_amplify() {
-            Self::Amplify
-        } else {
-            Self::Openwaggle
-        }
-    }
-
-    pub const fn max_file_bytes(self) -> usize {
-        match self {
-            Self::Openwaggle => 128 * 1024,
-            Self::Amplify => source::MAX_FILE_BYTES,
-        }
+/// The limit on a file in one of these formats.
+pub const fn max_file_bytes(format: Format) -> usize {
+    match format {
+        Format::Amplify => source::MAX_FILE_BYTES,
+        _ => 128 * 1024,
     }
 }
 
@@ -90,24 +73,27 @@ impl Reading {
     }
 }
 
-/// Reads a file's bytes. One byte past the dialect's limit is enough to have a larger file refused.
-pub fn read_bytes(dialect: Dialect, fallback_name: &str, bytes: &[u8]) -> Reading {
+/// Reads a file's bytes. One byte past the format's limit is enough to have a larger file refused.
+pub fn read_bytes(expected: Format, fallback_name: &str, bytes: &[u8]) -> Reading {
     let decoded = source::decode(bytes);
-    let limit = dialect.max_file_bytes();
+    let limit = max_file_bytes(expected);
     match (bytes.len() > limit)
         .then(|| source::too_large("the file", limit))
         .or(decoded.problem)
     {
-        Some(problem) => unparsed(dialect, fallback_name, &decoded.text, problem),
-        None => read(dialect, fallback_name, &decoded.text),
+        Some(problem) => unparsed(expected, fallback_name, &decoded.text, problem),
+        None => read(expected, fallback_name, &decoded.text),
     }
 }
 
 /// Reads a file's text. It claims `fallback_name` when it declares none that it could be known by.
-pub fn read(dialect: Dialect, fallback_name: &str, text: &str) -> Reading {
-    let (sections, header) = match parse(dialect, text) {
+///
+/// A short file is valid in every format, so its source says which is `expected`. Unless that is Amplify's,
+/// the file is v1 when it has a `schemaVersion` key, and otherwise Pi style.
+pub fn read(expected: Format, fallback_name: &str, text: &str) -> Reading {
+    let (sections, header) = match parse(expected, text) {
         Ok(parsed) => parsed,
-        Err(problem) => return unparsed(dialect, fallback_name, text, *problem),
+        Err(problem) => return unparsed(expected, fallback_name, text, *problem),
     };
     let mut report = Report::new(text);
     let instructions = sections.instructions(text);
@@ -120,7 +106,7 @@ pub fn read(dialect: Dialect, fallback_name: &str, text: &str) -> Reading {
             hint,
         );
     }
-    let format = format_of(dialect, header.entry(openwaggle::VERSION_KEY).is_some());
+    let format = format_of(expected, header.entry(openwaggle::VERSION_KEY).is_some());
     let definition = match format {
         Format::Amplify => amplify::read(&header, instructions, &mut report),
         _ => openwaggle::read(
@@ -141,7 +127,7 @@ pub fn read(dialect: Dialect, fallback_name: &str, text: &str) -> Reading {
     Reading {
         format,
         name: claimed_name(
-            dialect,
+            expected,
             declared("name").or_else(|| salvage::value(text, "name")),
             fallback_name,
         ),
@@ -156,22 +142,22 @@ pub fn read(dialect: Dialect, fallback_name: &str, text: &str) -> Reading {
     }
 }
 
-fn parse(dialect: Dialect, text: &str) -> Result<(Sections, Node), Box<Diagnostic>> {
-    if text.len() > dialect.max_file_bytes() {
-        return Err(source::too_large("the file", dialect.max_file_bytes()).into());
+fn parse(expected: Format, text: &str) -> Result<(Sections, Node), Box<Diagnostic>> {
+    if text.len() > max_file_bytes(expected) {
+        return Err(source::too_large("the file", max_file_bytes(expected)).into());
     }
     let sections = frontmatter::split(text).map_err(|error| error.diagnostic(text))?;
     let header = yaml::parse(text, sections.header.clone())?;
     Ok((sections, header))
 }
 
-fn unparsed(dialect: Dialect, fallback_name: &str, text: &str, problem: Diagnostic) -> Reading {
+fn unparsed(expected: Format, fallback_name: &str, text: &str, problem: Diagnostic) -> Reading {
     Reading {
         format: format_of(
-            dialect,
+            expected,
             salvage::value(text, openwaggle::VERSION_KEY).is_some(),
         ),
-        name: claimed_name(dialect, salvage::value(text, "name"), fallback_name),
+        name: claimed_name(expected, salvage::value(text, "name"), fallback_name),
         description: salvage::value(text, "description").unwrap_or_default(),
         definition: None,
         header: None,
@@ -180,19 +166,19 @@ fn unparsed(dialect: Dialect, fallback_name: &str, text: &str, problem: Diagnost
     }
 }
 
-fn format_of(dialect: Dialect, has_version: bool) -> Format {
-    match dialect {
-        Dialect::Amplify => Format::Amplify,
-        Dialect::Openwaggle if has_version => Format::Openwaggle,
-        Dialect::Openwaggle => Format::Pi,
+fn format_of(expected: Format, has_version: bool) -> Format {
+    match expected {
+        Format::Amplify => Format::Amplify,
+        _ if has_version => Format::Openwaggle,
+        _ => Format::Pi,
     }
 }
 
 /// A name that no valid file could have would shadow nothing, so the file's own stands in for it.
-fn claimed_name(dialect: Dialect, declared: Option<String>, fallback: &str) -> String {
-    let is_possible = |name: &String| match dialect {
-        Dialect::Openwaggle => name::check(name).is_ok(),
-        Dialect::Amplify => !name.is_empty(),
+fn claimed_name(expected: Format, declared: Option<String>, fallback: &str) -> String {
+    let is_possible = |name: &String| match expected {
+        Format::Amplify => !name.is_empty(),
+        _ => name::check(name).is_ok(),
     };
     declared
         .filter(is_possible)

@@ -1,4 +1,4 @@
-//! OpenWaggle's two dialects: versioned v1, and the smaller Pi style.
+//! OpenWaggle's two formats: versioned v1, and the smaller Pi style.
 
 use super::fields::{Fields, UNKNOWN_FIELD};
 use crate::definition::{
@@ -188,7 +188,7 @@ fn provenance(block: &Node, report: &mut Report<'_>) -> Option<Provenance> {
     fields.require(&KEYS[1..]);
     fields.reject_unknown(KEYS);
     check_version(&mut fields, "importerVersion", Provenance::IMPORTER_VERSION);
-    let source_tool = fields.keyword("sourceTool");
+    let source_tool = fields.choice("sourceTool", &Format::import_sources());
     let source_path = fields.text("sourcePath", usize::MAX);
     let source_name = fields.text("sourceName", usize::MAX);
     let source_digest = sha256(&mut fields, "sourceDigest");

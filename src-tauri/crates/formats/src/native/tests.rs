@@ -15,7 +15,7 @@ fn v1(extra: &str) -> String {
 }
 
 fn definition(text: &str) -> Definition {
-    let reading = read(Dialect::Openwaggle, "file", text);
+    let reading = read(Format::Openwaggle, "file", text);
     reading
         .definition
         .unwrap_or_else(|| panic!("{:#?}", reading.diagnostics))
@@ -23,7 +23,7 @@ fn definition(text: &str) -> Definition {
 
 #[track_caller]
 fn refuses(text: &str, expected: &str) {
-    let reading = read(Dialect::Openwaggle, "file", text);
+    let reading = read(Format::Openwaggle, "file", text);
     let found: Vec<_> = reading
         .diagnostics
         .iter()
@@ -134,8 +134,8 @@ fn a_broken_file_claims_the_name_it_declares() {
         huge.as_bytes(),
     ];
     for bytes in broken {
-        for dialect in [Dialect::Openwaggle, Dialect::Amplify] {
-            let reading = read_bytes(dialect, "file", bytes);
+        for format in [Format::Openwaggle, Format::Amplify] {
+            let reading = read_bytes(format, "file", bytes);
             assert_eq!(
                 (reading.name.as_str(), reading.definition),
                 ("scout", None),
@@ -154,6 +154,6 @@ fn without_a_usable_name_it_claims_the_name_of_its_file() {
         &file("name: Not Portable"),
         "---\na: 1\n---\nname: scout",
     ] {
-        assert_eq!(read(Dialect::Openwaggle, "file", text).name, "file");
+        assert_eq!(read(Format::Openwaggle, "file", text).name, "file");
     }
 }

@@ -1,4 +1,4 @@
-//! Mends the YAML slips in a frontmatter that have one right answer.
+//! Repairs the YAML slips in a frontmatter that have one right answer.
 //!
 //! Only an entry that does not parse is touched. When a repair could turn a restriction into prose, or
 //! could mean two things, there is none and the error stands.
@@ -16,14 +16,14 @@ use crate::edit::{self, Edit};
 use crate::source::{self, Position};
 use crate::yaml::{self, Node, Value};
 
-/// The mending of one top-level entry.
+/// The repair of one top-level entry.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Repair {
     /// The entry, from its key to the end of its value.
     pub span: Range<usize>,
     /// What is wrong, such as "`tools` is indented with tabs".
     pub problem: String,
-    /// What the edits do, as an order: "Indent with spaces".
+    /// What the edits do, in the imperative: "Indent with spaces".
     pub remedy: &'static str,
     pub edits: Vec<Edit>,
 }
@@ -43,15 +43,15 @@ pub fn parse(text: &str, header: Range<usize>) -> Result<Lenient, Box<Diagnostic
     let repairs = if is_mapping(&strict) {
         Vec::new()
     } else {
-        mend_entries(text, header.clone())
+        repair_entries(text, header.clone())
     };
     if repairs.is_empty() {
         return strict.map(|root| Lenient { root, repairs });
     }
     let edits: Vec<&Edit> = repairs.iter().flat_map(|repair| &repair.edits).collect();
-    let mended = edit::apply(&text[..header.end], edits.iter().copied());
+    let repaired = edit::apply(&text[..header.end], edits.iter().copied());
     let origins = Origins::new(&edits);
-    match yaml::parse(&mended, header.start..mended.len()) {
+    match yaml::parse(&repaired, header.start..repaired.len()) {
         Ok(mut root) => {
             origins.restore(&mut root);
             Ok(Lenient { root, repairs })
@@ -61,7 +61,7 @@ pub fn parse(text: &str, header: Range<usize>) -> Result<Lenient, Box<Diagnostic
                 line: problem.line,
                 column: problem.column,
             }
-            .offset_in(&mended));
+            .offset_in(&repaired));
             Err(problem.at(Position::of(text, offset)).into())
         }
     }
@@ -72,11 +72,11 @@ pub fn find(text: &str, header: Range<usize>) -> Vec<Repair> {
     if is_mapping(&yaml::parse(text, header.clone())) {
         Vec::new()
     } else {
-        mend_entries(text, header)
+        repair_entries(text, header)
     }
 }
 
-fn mend_entries(text: &str, header: Range<usize>) -> Vec<Repair> {
+fn repair_entries(text: &str, header: Range<usize>) -> Vec<Repair> {
     /// No frontmatter that a person wrote comes near this, and it bounds the work on one that nobody did.
     const MOST_LINES: usize = 2000;
 
@@ -89,7 +89,7 @@ fn mend_entries(text: &str, header: Range<usize>) -> Vec<Repair> {
     let words = text[header.clone()].split(|c: char| c.is_whitespace() || "[{,".contains(c));
     let anchors: HashSet<&str> = words.filter_map(|word| word.strip_prefix('&')).collect();
     let mut seen = HashSet::new();
-    let mend = |entry: &entries::Entry| {
+    let repair_entry = |entry: &entries::Entry| {
         let span = entry.span();
         let proposal = if !seen.insert(&text[span.clone()]) {
             rules::drop_repeat(text, entry)
@@ -109,7 +109,7 @@ fn mend_entries(text: &str, header: Range<usize>) -> Vec<Repair> {
     };
     entries::split(text, header)
         .iter()
-        .filter_map(mend)
+        .filter_map(repair_entry)
         .collect()
 }
 
@@ -120,11 +120,11 @@ fn parses_after(text: &str, entry: &Range<usize>, edits: &[Edit]) -> bool {
             &edit.text,
         )
     };
-    let mended = edit::apply(
+    let repaired = edit::apply(
         &text[entry.clone()],
         &edits.iter().map(within).collect::<Vec<_>>(),
     );
-    is_mapping(&yaml::parse(&mended, 0..mended.len()))
+    is_mapping(&yaml::parse(&repaired, 0..repaired.len()))
 }
 
 fn is_mapping(parsed: &Result<Node, Box<Diagnostic>>) -> bool {

@@ -1,11 +1,11 @@
-//! The slips that people make in one frontmatter entry, and the edit that mends each.
+//! The slips that people make in one frontmatter entry, and the edit that repairs each.
 
 use std::collections::HashSet;
 
 use super::entries::{Entry, Line, is_restriction};
 use crate::edit::{Edit, next_line, quoted};
 
-/// What is wrong with an entry, and how to mend it.
+/// What is wrong with an entry, and how to repair it.
 pub(super) struct Proposal {
     pub problem: &'static str,
     pub remedy: &'static str,

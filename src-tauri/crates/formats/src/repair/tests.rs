@@ -3,7 +3,7 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 
-fn mended(header: &str) -> String {
+fn repaired(header: &str) -> String {
     edit::apply(
         header,
         find(header, 0..header.len())
@@ -15,7 +15,7 @@ fn mended(header: &str) -> String {
 #[track_caller]
 fn check(header: &str, expected: &str) {
     for ending in ["\n", "\r\n"] {
-        let result = mended(&header.replace('\n', ending));
+        let result = repaired(&header.replace('\n', ending));
         assert_eq!(result, expected.replace('\n', ending));
         assert!(is_mapping(&yaml::parse(&result, 0..result.len())));
     }
@@ -26,7 +26,7 @@ fn check_refused(header: &str) {
     assert!(
         parse(header, 0..header.len()).is_err(),
         "read as {:?}",
-        mended(header)
+        repaired(header)
     );
 }
 
@@ -200,7 +200,7 @@ proptest! {
         let header = lines.join("\n") + "\n";
         if let Ok(read) = parse(&header, 0..header.len()) && !read.repairs.is_empty() {
             prop_assert_eq!(read.root.get("tools").map(Node::to_json), Some(serde_json::json!(["read"])));
-            prop_assert_eq!(mended(&mended(&header)), mended(&header));
+            prop_assert_eq!(repaired(&repaired(&header)), repaired(&header));
         }
     }
 }

@@ -3,8 +3,9 @@ use serde_json::{Value, json};
 use super::*;
 use crate::contract::{Consumes, Mode};
 use crate::definition::Definition;
+use crate::format::Format;
 use crate::kind::{Artifact, FINDING, Kinds};
-use crate::native::{self, Dialect};
+use crate::native;
 
 fn resolve(name: &str) -> Result<Definition, Unusable> {
     let contract = match name {
@@ -32,7 +33,7 @@ fn resolve(name: &str) -> Result<Definition, Unusable> {
         }
     };
     let text = format!("---\nname: {name}\ndescription: d\n{contract}\n---\nx");
-    Ok(native::read(Dialect::Amplify, name, &text)
+    Ok(native::read(Format::Amplify, name, &text)
         .definition
         .unwrap())
 }

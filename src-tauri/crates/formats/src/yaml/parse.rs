@@ -202,7 +202,7 @@ impl<'a> Builder<'a> {
                     &format!("invalid YAML: {}", error.info()),
                     hint,
                 );
-                stray::blame(*problem, self.text).into()
+                stray::explain(*problem, self.text).into()
             }
         }
     }

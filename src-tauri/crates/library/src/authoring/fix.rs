@@ -115,7 +115,7 @@ impl Repaired {
         if !file
             .diagnostics
             .iter()
-            .any(|found| fix::may_mend(found, file.tool))
+            .any(|found| fix::may_repair(found, file.tool))
         {
             return None;
         }

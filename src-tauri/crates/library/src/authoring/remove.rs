@@ -4,7 +4,8 @@ use std::fs;
 use std::path::Path;
 
 use rolecall_formats::digest;
-use rolecall_formats::format::Scope;
+use rolecall_formats::discovery::native_format;
+use rolecall_formats::format::{Format, Scope};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -95,7 +96,7 @@ fn remove(
     })?;
     if let Some(folder) = path
         .parent()
-        .filter(|_| scope.is_amplify() && path.ends_with("AGENT.md"))
+        .filter(|_| native_format(scope) == Format::Amplify && path.ends_with("AGENT.md"))
     {
         // This fails when the folder holds anything else, which then stays.
         let _ = fs::remove_dir(folder);

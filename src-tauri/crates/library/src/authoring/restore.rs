@@ -4,10 +4,10 @@ use std::path::Path;
 
 use rolecall_formats::digest;
 use rolecall_formats::format::Scope;
-use rolecall_formats::native::{self, Dialect};
+use rolecall_formats::native;
 
 use super::{History, WriteOperation, Written};
-use crate::discovery::{self, Location};
+use crate::discovery::{self, Source};
 use crate::history::Version;
 use crate::identity::FileId;
 use crate::write::{self, Change, Reason, Staged, Writer};
@@ -38,7 +38,7 @@ impl History<'_> {
         if is_occupied && !(may_replace && self.file(file)?.is_present()) {
             return Err(place_taken(&version));
         }
-        let location = self.project.location_of(path);
+        let location = self.project.source_of(path);
         if let Some(location) = &location {
             self.require_name_free(location, path, &bytes)?;
         }
@@ -60,12 +60,12 @@ impl History<'_> {
         })
     }
 
-    fn require_name_free(self, location: &Location, path: &Path, bytes: &[u8]) -> Result<()> {
-        if location.tool.is_some() {
+    fn require_name_free(self, location: &Source, path: &Path, bytes: &[u8]) -> Result<()> {
+        if location.tool().is_some() {
             return Ok(());
         }
         let fallback_name = discovery::fallback_name(path);
-        let name = native::read_bytes(Dialect::of(location.scope), &fallback_name, bytes).name;
+        let name = native::read_bytes(location.format, &fallback_name, bytes).name;
         self.project.require_free(&name, location.scope, Some(path))
     }
 }

@@ -3,15 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use rolecall_formats::diagnostic::Diagnostic;
+use rolecall_formats::discovery::{Source, format_of_content, native_format};
 use rolecall_formats::format::{Format, Scope};
 use rolecall_formats::keyword::Keyword;
-use rolecall_formats::native::{self, Dialect, Reading};
+use rolecall_formats::native::{self, Reading};
 use rolecall_formats::{digest, name, source};
 
 use super::{WriteOperation, Written};
 use crate::disk::path_text;
 use crate::rows::Row;
-use crate::validate::{Input, Reader};
+use crate::validate::Input;
 use crate::write::{self, Change, Writer};
 use crate::{Error, ErrorCode, Project, Result};
 
@@ -19,7 +20,7 @@ impl Project {
     /// Reads `input` as `scope` would, and refuses it for any error. What remains are warnings.
     pub(crate) fn validate_for_scope(&self, input: &Input, scope: Scope) -> Result<Reading> {
         self.scope_folder(scope)?;
-        let mut reading = native::read_bytes(Dialect::of(scope), "", &input.bytes);
+        let mut reading = native::read_bytes(native_format(scope), "", &input.bytes);
         reading.diagnostics = self
             .checker()?
             .check(&reading, &source::decode(&input.bytes).text);
@@ -129,7 +130,7 @@ impl Project {
             .map(|()| name.to_owned())
             .or_else(|error| name::derive(name).ok_or(error))?;
         let folder = self.scope_folder(scope)?;
-        Ok(if scope.is_amplify() {
+        Ok(if native_format(scope) == Format::Amplify {
             folder.join(stem).join("AGENT.md")
         } else {
             folder.join(format!("{stem}.md"))
@@ -137,15 +138,15 @@ impl Project {
     }
 
     pub(super) fn scope_folder(&self, scope: Scope) -> Result<PathBuf> {
-        match self.native_location(scope) {
-            _ if scope == Scope::BuiltIn => {
+        match Source::native(scope, self) {
+            Some(source) if !source.is_writable => {
                 Err(
                     Error::new(ErrorCode::Usage, "built-in agents cannot be changed").with_hint(
                         "shadow one: `rolecall agents duplicate NAME NAME --scope amplify-project`",
                     ),
                 )
             }
-            Some(location) => Ok(location.root),
+            Some(source) => Ok(source.root),
             None => Err(Error::new(
                 ErrorCode::Blocked,
                 format!("AMPLIFY_AGENTS_DIR has replaced the scope `{scope}`"),
@@ -175,10 +176,7 @@ pub(crate) fn refusal(label: &str, diagnostics: Vec<Diagnostic>) -> Error {
 
 /// Where `input` belongs, when it is a sound file of the format that `scope` does not hold.
 fn fitting_scopes(input: &Input, scope: Scope) -> Option<String> {
-    let Reader::Native(dialect) = Reader::of_content(&input.bytes) else {
-        return None;
-    };
-    let own = native::read_bytes(dialect, "", &input.bytes);
+    let own = native::read_bytes(format_of_content(&input.bytes), "", &input.bytes);
     own.definition
         .and(require_format(own.format, scope, &own.name).err()?.hint)
 }
@@ -194,7 +192,7 @@ pub(super) fn row_at<'a>(rows: &'a [Row], source_path: &str) -> Result<&'a Row> 
 }
 
 pub(super) fn formats_of(scope: Scope) -> &'static [Format] {
-    if scope.is_amplify() {
+    if native_format(scope) == Format::Amplify {
         &[Format::Amplify]
     } else {
         &[Format::Openwaggle, Format::Pi]

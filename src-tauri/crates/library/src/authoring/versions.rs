@@ -176,7 +176,7 @@ impl<'a> History<'a> {
             let mut namesakes = Vec::new();
             for file in Identities::new(self.project, db).all()? {
                 let latest = &file.latest;
-                let tool = tracking.location_of(&latest.path).and_then(|it| it.tool);
+                let tool = tracking.source_of(&latest.path).and_then(|it| it.tool());
                 // A write may call a file something else than its row does. A name that it gave up is free.
                 let is_alias =
                     saved_as.contains(&file.id) && file.sightings().all(|it| it.name != reference);

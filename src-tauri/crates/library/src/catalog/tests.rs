@@ -1,6 +1,7 @@
 use rolecall_formats::authority::Runtime;
 use rolecall_formats::digest;
-use rolecall_formats::native::{self, Dialect};
+use rolecall_formats::format::Format;
+use rolecall_formats::native;
 
 use super::*;
 use crate::testing::{Scratch, agent};
@@ -10,7 +11,7 @@ fn check(catalog: &Catalog, header: &str) -> Vec<String> {
     let text = format!(
         "---\nschemaVersion: 1\nname: a\ndescription: Does one job very well\n{header}\n---\nWork."
     );
-    let reading = native::read(Dialect::Openwaggle, "a", &text);
+    let reading = native::read(Format::Openwaggle, "a", &text);
     assert_eq!(reading.diagnostics, []);
     let line = |it: rolecall_formats::diagnostic::Diagnostic| {
         format!(

@@ -2,8 +2,7 @@
 //!
 //! Each plans first. Applying plans again under the write lock, so it acts on the disk as it is then.
 
-mod codex;
-mod detect;
+mod declared;
 pub mod export;
 mod files;
 pub mod import;
@@ -17,7 +16,7 @@ pub mod refresh;
 mod review;
 mod source;
 
-pub(crate) use codex::join_declared_roles;
+pub(crate) use declared::join_declared_roles;
 use rolecall_formats::authority::Access;
 use rolecall_formats::definition::{AuthorizationMode, Definition};
 use serde::Serialize;
@@ -43,12 +42,12 @@ impl Reach {
         }
     }
 
-    fn of_agent(agent: &rolecall_formats::foreign::Agent<'_>) -> Self {
-        let (access, tools, asks_for_approval) = agent.reach();
+    fn of_agent(agent: &rolecall_formats::foreign::ParsedAgent<'_>) -> Self {
+        let permissions = agent.permissions();
         Self {
-            access,
-            tools,
-            asks_for_approval,
+            access: permissions.access,
+            tools: permissions.tools,
+            asks_for_approval: permissions.asks_for_approval,
         }
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use rolecall_formats::definition::{Provenance, SourceTool};
-use rolecall_formats::format::{Scope, Tool};
+use rolecall_formats::definition::Provenance;
+use rolecall_formats::format::Scope;
 use rolecall_formats::source::normalize_newlines;
 
 use super::lock::Lock;
@@ -33,7 +33,7 @@ impl Project {
             Error::new(ErrorCode::NotFound, what)
                 .with_hint("import it again from where it is now, or remove the `import` block")
         };
-        let tool = tool_of(origin.source_tool);
+        let tool = origin.source_tool.importer();
         let path = path.filter(|path| {
             !lock.is_some_and(|lock| {
                 self.is_untouched_export_of(&row.name, path, tool, row.scope, lock)
@@ -76,9 +76,9 @@ impl Project {
                 self.stored_path(path, scope)
             }
         };
-        respellings
-            .into_iter()
-            .any(|respell| file.digest(candidate, stored, respell) == origin.source_digest)
+        respellings.into_iter().any(|respell| {
+            file.respelled_digest(candidate, stored, respell) == origin.source_digest
+        })
     }
 
     /// Where the source really is, or `None` when it is gone. Provenance arrives with a clone, so until the
@@ -128,13 +128,4 @@ impl Project {
                 .try_for_each(|source| insert.execute([disk::path_text(source)]).map(drop))?)
         })
     }
-}
-
-/// Provenance has no name for Pi, whose files OpenWaggle reads as its own.
-pub(super) fn source_tool(tool: Tool) -> SourceTool {
-    tool.as_str().parse().unwrap_or(SourceTool::Openwaggle)
-}
-
-pub(super) fn tool_of(source_tool: SourceTool) -> Tool {
-    source_tool.as_str().parse().unwrap_or(Tool::Pi)
 }

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use rayon::prelude::*;
 use rolecall_formats::convert::FieldFate;
-use rolecall_formats::definition::{Definition, SourceTool};
-use rolecall_formats::format::Scope;
+use rolecall_formats::definition::Definition;
+use rolecall_formats::format::{Format, Scope};
 use rolecall_formats::{digest, v1};
 use serde::Serialize;
 use ts_rs::TS;
@@ -33,7 +33,7 @@ rolecall_formats::keywords! {
 pub struct ImportPlan {
     pub schema_version: u32,
     pub name: String,
-    pub source_tool: SourceTool,
+    pub source_tool: Format,
     pub source_path: String,
     pub source_digest: String,
     #[serde(skip_serializing_if = "Option::is_none")]

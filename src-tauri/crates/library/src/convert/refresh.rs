@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use rayon::prelude::*;
-use rolecall_formats::definition::{Definition, Provenance, SourceTool};
-use rolecall_formats::format::Scope;
+use rolecall_formats::definition::{Definition, Provenance};
+use rolecall_formats::format::{Format, Scope};
 use rolecall_formats::{convert, digest, source, v1};
 use serde::Deserialize;
 use ts_rs::TS;
@@ -205,7 +205,7 @@ impl Planner<'_> {
     }
 
     fn blocked(&self, row: &Row, origin: Option<&Provenance>, error: &Error) -> ImportPlan {
-        let (tool, path) = origin.map_or((SourceTool::Openwaggle, ""), |it| {
+        let (tool, path) = origin.map_or((Format::Openwaggle, ""), |it| {
             (it.source_tool, &it.source_path)
         });
         let plan = Document::unreadable(&row.name, tool, path.to_owned(), error).plan(

@@ -1,25 +1,30 @@
 //! Reads a source file and converts the agents in it. Import, refresh and `TOOL:NAME` all come through here.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use rolecall_formats::convert::import::Draft;
-use rolecall_formats::foreign::{self, Agent, Origin};
-use rolecall_formats::format::Tool;
-use rolecall_formats::native::{self, Dialect};
+use rolecall_formats::digest;
+use rolecall_formats::discovery::{format_of_path, guess_importer};
+use rolecall_formats::foreign::{self, Origin, Parsed, ParsedAgent};
+use rolecall_formats::format::{Format, Tool};
+use rolecall_formats::native;
 use rolecall_formats::summary::Summary;
 
 use super::files::{errors, read_text};
-use super::included::Neighbour;
-use super::{Reach, codex, detect};
-use crate::validate::Reader;
-use crate::{Error, Result};
+use super::included::SettingsFile;
+use super::{Reach, declared};
+use crate::{Error, ErrorCode, Result};
 
-/// A file to import from. OpenWaggle's files count as Pi's.
+/// A file to import from.
 pub(super) struct SourceFile {
     /// With links resolved.
     pub path: PathBuf,
+    /// Whose adapter reads it.
     pub tool: Tool,
     pub text: String,
+    /// The start of the digest that all of its agents share.
+    own_digest: OnceLock<digest::Sources>,
 }
 
 /// One agent of a source file.
@@ -42,24 +47,23 @@ impl SourceFile {
     pub fn open(path: &Path, tool: Option<Tool>) -> Result<Self> {
         let real = dunce::canonicalize(path).map_err(|cause| Error::io("read", path, &cause))?;
         let text = read_text(&real)?;
-        let tool = tool.map_or_else(|| detect::tool([path, &real], &text), Ok)?;
+        let of_path = || format_of_path(path).or_else(|| format_of_path(&real));
+        let tool = tool.or_else(|| guess_importer(of_path(), &text));
         Ok(Self {
-            tool,
+            tool: tool.ok_or_else(|| needs_no_import(path))?,
             path: real,
             text,
+            own_digest: OnceLock::new(),
         })
     }
 
-    /// [`open`](Self::open), but for a Codex role that `config.toml` declares, that file with the role's key.
+    /// [`open`](Self::open), but for a role that a configuration declares, that file with the role's key.
     pub fn open_declared(path: &Path, tool: Option<Tool>) -> Result<(Self, Option<String>)> {
         let file = Self::open(path, tool)?;
-        match (file.tool == Tool::Codex)
-            .then(|| codex::declaration_of(&file.path))
-            .flatten()
-        {
-            Some(declared) => Ok((
-                Self::open(&declared.configuration, Some(Tool::Codex))?,
-                Some(declared.key),
+        match declared::declaration_of(file.tool, &file.path) {
+            Some(found) => Ok((
+                Self::open(&found.configuration, Some(file.tool))?,
+                Some(found.key),
             )),
             None => Ok((file, None)),
         }
@@ -67,99 +71,86 @@ impl SourceFile {
 
     /// Converts each agent in the file, or only the entry of a configuration that is called `wanted`.
     pub fn candidates(&self, wanted: Option<&str>) -> Vec<Candidate> {
-        if self.tool == Tool::Pi
-            && native::salvage::value(&self.text, native::openwaggle::VERSION_KEY).is_some()
-        {
+        let has_version =
+            || native::salvage::value(&self.text, native::openwaggle::VERSION_KEY).is_some();
+        if self.tool == Tool::IMPORTS_OPENWAGGLE && has_version() {
             return vec![self.read_v1()];
         }
-        let is_wanted = |agent: &Result<Agent<'_>, Box<Summary>>| match agent {
-            Ok(Agent {
-                origin: Origin::Entry(key),
-                ..
-            }) => wanted.is_none_or(|wanted| wanted == key),
-            Err(entry)
-                if entry.claims_name && self.tool == Tool::Opencode && self.is_configuration() =>
-            {
-                wanted.is_none_or(|wanted| wanted == entry.name)
+        let holds_entries = self.tool.adapter().is_configuration(&self.path);
+        let is_wanted = |parsed: &Parsed<'_>| match (parsed, wanted) {
+            (
+                Ok(ParsedAgent {
+                    origin: Origin::Entry(key),
+                    ..
+                }),
+                Some(wanted),
+            ) => key == wanted,
+            (Err(entry), Some(wanted)) if entry.claims_name && holds_entries => {
+                entry.name == wanted
             }
             _ => true,
         };
-        let neighbours = self.neighbours();
-        let agents = foreign::read(self.tool, &self.name_in_its_tool(), &self.text)
-            .into_iter()
-            .filter(is_wanted);
+        let settings = self.settings_files();
+        let candidate = |parsed: Parsed<'_>| match parsed {
+            Ok(agent) => self.convert(agent, &settings),
+            Err(unreadable) => Candidate::unreadable(*unreadable),
+        };
+        let agents = foreign::read(self.tool, &self.name_in_its_tool(), &self.text);
         agents
-            .map(|agent| {
-                agent.map_or_else(
-                    |unread| Candidate::unreadable(*unread),
-                    |agent| self.convert(agent, &neighbours),
-                )
-            })
+            .into_iter()
+            .filter(is_wanted)
+            .map(candidate)
             .collect()
     }
 
-    /// Whether it is TOML or JSON rather than Markdown.
-    pub fn is_configuration(&self) -> bool {
-        self.path.extension().is_some_and(|found| {
-            ["toml", "json", "jsonc"]
-                .iter()
-                .any(|it| found.eq_ignore_ascii_case(it))
-        })
+    /// The digest that provenance stores. `stored` must spell a path the same way each time.
+    pub fn digest(&self, candidate: &Candidate, stored: impl Fn(&Path) -> String) -> String {
+        let own = self
+            .own_digest
+            .get_or_init(|| digest::Sources::new(&stored(&self.path), &self.text));
+        candidate.finish_digest(own.clone(), stored, str::to_owned)
     }
 
-    /// The digest that provenance stores, with each text passed through `respell`.
-    pub fn digest(
+    /// The digest that the files would have with each text passed through `respell`.
+    pub fn respelled_digest(
         &self,
         candidate: &Candidate,
         stored: impl Fn(&Path) -> String,
         respell: fn(&str) -> String,
     ) -> String {
-        let included = candidate.included.iter().map(|(path, text)| (path, text));
-        let files: Vec<_> = [(&self.path, &self.text)]
-            .into_iter()
-            .chain(included)
-            .map(|(path, text)| (stored(path), respell(text)))
-            .collect();
-        rolecall_formats::digest::of_sources(
-            files
-                .iter()
-                .map(|(path, text)| (path.as_str(), text.as_str())),
-        )
+        let own = digest::Sources::new(&stored(&self.path), &respell(&self.text));
+        candidate.finish_digest(own, stored, respell)
     }
 
-    fn convert(&self, mut agent: Agent<'_>, neighbours: &[Neighbour]) -> Candidate {
+    fn convert(&self, mut agent: ParsedAgent<'_>, settings: &[SettingsFile]) -> Candidate {
         // In OpenWaggle's own folders an empty list inherits.
-        if self.tool == Tool::Pi && matches!(Reader::of_path(&self.path), Some(Reader::Native(_))) {
+        if self.tool == Tool::IMPORTS_OPENWAGGLE
+            && format_of_path(&self.path) == Some(Format::Openwaggle)
+        {
             agent.inherit_if_no_tools_are_listed();
         }
         let mut included = Vec::new();
-        let draft = self
-            .read_included(&mut agent, &mut included)
-            .map_err(|problem| vec![problem])
-            .map(|()| {
-                let restricting = self.restrict(&mut agent, neighbours);
-                let prompts = included
-                    .iter()
-                    .filter(|_| self.tool == Tool::Opencode)
-                    .map(|(_, text)| text.as_str());
-                let draft = Draft::from_agent(&agent, &prompts.collect::<Vec<_>>());
-                included.extend(restricting);
-                draft
-            });
+        let outcome = self.read_included(&mut agent, &mut included);
+        if outcome.is_ok() {
+            included.extend(self.restrict(&mut agent, settings));
+        }
         Candidate {
-            reach: Some(Reach::of_agent(&agent)),
+            name: agent.name.clone(),
+            origin: agent.origin.clone(),
             is_definition: agent.origin != Origin::BareFile,
             is_v1: false,
-            name: agent.name,
-            origin: agent.origin,
+            reach: Some(Reach::of_agent(&agent)),
             included,
-            draft,
+            draft: match outcome {
+                Ok(()) => Ok(Draft::from_agent(&agent.into())),
+                Err(problem) => Err(vec![problem]),
+            },
         }
     }
 
     fn read_v1(&self) -> Candidate {
         let reading = native::read(
-            Dialect::Openwaggle,
+            Format::Openwaggle,
             foreign::file_stem(&self.name_in_its_tool()),
             &self.text,
         );
@@ -184,18 +175,19 @@ impl SourceFile {
         }
     }
 
-    /// OpenCode names an agent after its whole path below the agents folder.
     fn name_in_its_tool(&self) -> String {
-        let folder = self
-            .agents_folder()
-            .filter(|_| self.tool == Tool::Opencode)
-            .or(self.path.parent());
-        slashed(
-            folder
-                .and_then(|folder| self.path.strip_prefix(folder).ok())
-                .unwrap_or(&self.path),
-        )
+        slashed(self.tool.adapter().relative_path(&self.path))
     }
+}
+
+fn needs_no_import(path: &Path) -> Error {
+    let message = format!(
+        "{} is an Amplify definition, which Rolecall runs as it is",
+        path.display()
+    );
+    Error::new(ErrorCode::Blocked, message).with_hint(
+        "add it with `rolecall agents create FILE --scope amplify-project`, or name its tool with --from",
+    )
 }
 
 impl Candidate {
@@ -209,6 +201,18 @@ impl Candidate {
             reach: None,
             included: Vec::new(),
         }
+    }
+
+    fn finish_digest(
+        &self,
+        mut digest: digest::Sources,
+        stored: impl Fn(&Path) -> String,
+        respell: fn(&str) -> String,
+    ) -> String {
+        for (path, text) in &self.included {
+            digest = digest.and(&stored(path), &respell(text));
+        }
+        digest.finish()
     }
 
     /// Its key, when it is an entry of a configuration.

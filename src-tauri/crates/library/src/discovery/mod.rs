@@ -1,14 +1,13 @@
 //! Where definitions are kept, which files are there now, and what each one says.
 
-mod location;
 mod read;
+mod sources;
 mod stamp;
 mod walk;
 
-pub(crate) use location::Layout;
-pub use location::Location;
 pub use read::fallback_name;
 pub(crate) use read::{summarize, summarize_foreign};
+pub use rolecall_formats::discovery::{Layout, Source};
 pub(crate) use walk::{Found, outline, walk};
 
 rolecall_formats::codes! {

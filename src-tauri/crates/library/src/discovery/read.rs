@@ -1,27 +1,16 @@
 //! Turns what a walk found into summaries, so that even a file that cannot be opened gets a row.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::format::Tool;
-use rolecall_formats::native::{self, Dialect};
+use rolecall_formats::native;
 use rolecall_formats::summary::Summary;
 use rolecall_formats::{frontmatter, source};
 
 use super::walk::{Found, Role, unreadable};
-use super::{IGNORED_FILE, INVALID_FILE_NAME, Layout, Location, NOT_SCANNED};
+use super::{IGNORED_FILE, INVALID_FILE_NAME, Layout, NOT_SCANNED, Source};
 use crate::{built_in, disk};
-
-impl Location {
-    /// The `sourcePath` of the file at `relative`.
-    pub(crate) fn source_path(&self, relative: &Path) -> PathBuf {
-        match self.layout {
-            _ if relative.as_os_str().is_empty() => self.root.clone(),
-            Layout::BuiltIn => format!("{}/{}", built_in::ROOT, relative.display()).into(),
-            _ => self.root.join(relative),
-        }
-    }
-}
 
 /// The name of a native file that declares none: its own, or for `AGENT.md` its folder's.
 pub fn fallback_name(path: &Path) -> String {
@@ -34,22 +23,19 @@ pub fn fallback_name(path: &Path) -> String {
 }
 
 /// What `found` holds: one definition, several for a configuration file, or the reason for none.
-pub(crate) fn summarize(location: &Location, found: &Found) -> Vec<Summary> {
-    let path = location.source_path(&found.path);
-    let bytes = found
-        .size
-        .clone()
-        .and_then(|size| load(location, &path, size));
+pub(crate) fn summarize(place: &Source, found: &Found) -> Vec<Summary> {
+    let path = place.source_path(&found.path);
+    let bytes = found.size.clone().and_then(|size| load(place, &path, size));
     let mut summaries = match (bytes, found.role) {
         (Err(problem), _) => {
             vec![Summary::unreadable(
-                location.assumed_format(),
+                place.format,
                 fallback_name(&path),
                 *problem,
             )]
         }
-        (Ok(bytes), Role::Misnamed) => misnamed(location, &path, &bytes).into_iter().collect(),
-        (Ok(bytes), _) => match location.tool {
+        (Ok(bytes), Role::Misnamed) => misnamed(place, &path, &bytes).into_iter().collect(),
+        (Ok(bytes), _) => match place.tool() {
             Some(tool) => summarize_foreign(
                 tool,
                 if found.path.as_os_str().is_empty() {
@@ -59,16 +45,15 @@ pub(crate) fn summarize(location: &Location, found: &Found) -> Vec<Summary> {
                 },
                 &bytes,
             ),
-            None => vec![
-                native::read_bytes(Dialect::of(location.scope), &fallback_name(&path), &bytes)
-                    .into_summary(),
-            ],
+            None => {
+                vec![native::read_bytes(place.format, &fallback_name(&path), &bytes).into_summary()]
+            }
         },
     };
     for summary in &mut summaries {
         summary.claims_name &= found.role == Role::Definition;
         if found.role == Role::Nested {
-            summary.diagnostics = vec![nested(location)];
+            summary.diagnostics = vec![nested(place)];
         }
         if found.path.to_str().is_none() {
             let problem = Diagnostic::new(&INVALID_FILE_NAME, "the file's name is not valid UTF-8");
@@ -80,15 +65,11 @@ pub(crate) fn summarize(location: &Location, found: &Found) -> Vec<Summary> {
     summaries
 }
 
-fn load(location: &Location, path: &Path, size: u64) -> Result<Vec<u8>, Box<Diagnostic>> {
+fn load(place: &Source, path: &Path, size: u64) -> Result<Vec<u8>, Box<Diagnostic>> {
     if let Some(text) = path.to_str().and_then(built_in::text_at) {
         return Ok(text.into());
     }
-    let limit = location
-        .tool
-        .map_or(Dialect::of(location.scope).max_file_bytes(), |_| {
-            source::MAX_FILE_BYTES
-        });
+    let limit = place.max_file_bytes();
     disk::read_sized(path, size, limit).map_err(|cause| unreadable(path, &cause).into())
 }
 
@@ -109,10 +90,10 @@ pub(crate) fn summarize_foreign(tool: Tool, relative: &Path, bytes: &[u8]) -> Ve
     rolecall_formats::foreign::summarize(tool, &relative, &decoded.text)
 }
 
-fn misnamed(location: &Location, path: &Path, bytes: &[u8]) -> Option<Summary> {
+fn misnamed(place: &Source, path: &Path, bytes: &[u8]) -> Option<Summary> {
     let text = source::decode(bytes).text;
     let declared_name = native::salvage::value(&text, "name");
-    let (message, hint) = match location.layout {
+    let (message, hint) = match place.layout {
         Layout::Files { extensions, .. } => {
             let wanted = extensions
                 .iter()
@@ -133,14 +114,14 @@ fn misnamed(location: &Location, path: &Path, bytes: &[u8]) -> Option<Summary> {
     };
     let name = declared_name.unwrap_or_else(|| fallback_name(path));
     Some(Summary::unreadable(
-        location.assumed_format(),
+        place.format,
         name,
         Diagnostic::new(&IGNORED_FILE, message).with_hint(hint),
     ))
 }
 
-fn nested(location: &Location) -> Diagnostic {
-    let place = if location.layout == Layout::AgentFolders {
+fn nested(place: &Source) -> Diagnostic {
+    let what = if place.layout == Layout::AgentFolders {
         "its folder"
     } else {
         "it"
@@ -150,7 +131,7 @@ fn nested(location: &Location) -> Diagnostic {
         "this definition is not loaded: it is in a subfolder that is not scanned",
     )
     .with_hint(format!(
-        "move {place} directly into {}",
-        location.root.display()
+        "move {what} directly into {}",
+        place.root.display()
     ))
 }

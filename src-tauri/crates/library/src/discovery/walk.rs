@@ -11,7 +11,7 @@ use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::yaml::{MAX_DEPTH, TOO_DEEP};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{LINK_CYCLE, Layout, Location, TOO_MANY_FILES, UNREADABLE, stamp};
+use super::{LINK_CYCLE, Layout, Source, TOO_MANY_FILES, UNREADABLE, stamp};
 use crate::{built_in, disk};
 
 const MAX_FILES: usize = 100_000;
@@ -55,19 +55,19 @@ pub(crate) struct Walk {
     pub links: Vec<PathBuf>,
 }
 
-pub(crate) fn walk(location: &Location) -> Walk {
+pub(crate) fn walk(location: &Source) -> Walk {
     walk_with(location, true)
 }
 
 /// The folders and links of [`walk`], without its `stat` for each file.
-pub(crate) fn outline(location: &Location) -> Walk {
+pub(crate) fn outline(location: &Source) -> Walk {
     Walk {
         found: Vec::new(),
         ..walk_with(location, false)
     }
 }
 
-fn walk_with(location: &Location, finds_files: bool) -> Walk {
+fn walk_with(location: &Source, finds_files: bool) -> Walk {
     let walker = Walker {
         location,
         finds_files,
@@ -113,7 +113,7 @@ fn walk_with(location: &Location, finds_files: bool) -> Walk {
 }
 
 struct Walker<'a> {
-    location: &'a Location,
+    location: &'a Source,
     finds_files: bool,
     started: SystemTime,
     files: AtomicUsize,

@@ -6,7 +6,7 @@ use rolecall_formats::completion::{self, Expected};
 use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::edit::{self, Edit};
 use rolecall_formats::fix::{self, Fix};
-use rolecall_formats::native::{self, Dialect};
+use rolecall_formats::native;
 use rolecall_formats::source::{self, Position};
 use rolecall_formats::yaml::Node;
 use rolecall_formats::{frontmatter, repair};
@@ -14,7 +14,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::merge::labelled_marker;
-use crate::validate::{Input, Reader};
+use crate::validate::Input;
 use crate::{Error, ErrorCode, Project, Result};
 
 #[derive(Debug, Clone, Serialize, TS)]
@@ -72,7 +72,7 @@ impl Project {
         };
         let checked = self.checker()?.check_input(
             &input,
-            Reader::of(&location),
+            location.format,
             location.relative(Path::new(path)),
         );
         let native = checked
@@ -82,7 +82,7 @@ impl Project {
         let certain = fix::certain(text, native);
         let problem = |diagnostic: Diagnostic| {
             let mends = |fix: &&Fix| {
-                fix::may_mend(&diagnostic, location.tool) && fix.is_near(diagnostic.line)
+                fix::may_repair(&diagnostic, location.tool()) && fix.is_near(diagnostic.line)
             };
             let fixes = certain
                 .iter()
@@ -121,9 +121,9 @@ impl Project {
         offset: usize,
     ) -> Result<Option<Completions>> {
         let location = self.editable(path)?;
-        let format = native::read(Dialect::of(location.scope), "", text).format;
+        let format = native::read(location.format, "", text).format;
         let expected = completion::expected(text, bytes(text, offset), format)
-            .filter(|_| location.tool.is_none());
+            .filter(|_| location.tool().is_none());
         let Some((start, expected)) = expected else {
             return Ok(None);
         };

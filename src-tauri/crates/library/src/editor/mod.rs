@@ -17,11 +17,11 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::authoring::{layout, refusal};
-use crate::discovery::{self, Location};
+use crate::discovery::{self, Source};
 use crate::disk::path_text;
 use crate::identity::{FileId, Fingerprint, Identities, Presence, Sighting, TrackedFile};
 use crate::rows::Tracking;
-use crate::validate::{Input, Reader};
+use crate::validate::Input;
 use crate::write::{self, Change, Reason};
 use crate::{Error, ErrorCode, Project, Result};
 
@@ -76,7 +76,7 @@ impl Project {
             name: file.latest.name,
             text: source::normalize_newlines(&decoded.text).into_owned(),
             digest: bytes.as_ref().map(digest::of_bytes),
-            native: location.tool.is_none(),
+            native: location.tool().is_none(),
             draft: Drafts::new(self).of(file.id)?,
         })
     }
@@ -112,7 +112,7 @@ impl Project {
             label: path.to_owned(),
             bytes: layout::like(&old, text),
         };
-        if location.tool.is_none() {
+        if location.tool().is_none() {
             let reading = self.validate_for_scope(&input, location.scope)?;
             self.require_free(&reading.name, location.scope, Some(file))?;
             return self
@@ -126,9 +126,9 @@ impl Project {
                 )
                 .map(drop);
         }
-        let checked =
-            self.checker()?
-                .check_input(&input, Reader::of(&location), location.relative(file));
+        let checked = self
+            .checker()?
+            .check_input(&input, location.format, location.relative(file));
         let name = checked.first().map_or_else(
             || discovery::fallback_name(file),
             |first| first.name.clone(),
@@ -163,12 +163,12 @@ impl Project {
     }
 
     /// The location of a Markdown file that is or could be a definition. An editor is no way to reach others.
-    fn editable(&self, path: &str) -> Result<Location> {
+    fn editable(&self, path: &str) -> Result<Source> {
         let file = Path::new(path);
         let is_plain =
             file.is_absolute() && !file.components().any(|part| part == Component::ParentDir);
         let location = self
-            .location_of(file)
+            .source_of(file)
             .filter(|_| is_plain && has_extension(file, &["md", "mdc", "markdown"]));
         location.ok_or_else(|| not_a_definition(path))
     }

@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{begin_writing, entries};
 use crate::database::data_version;
-use crate::discovery::{self, Found, Location};
+use crate::discovery::{self, Found, Source};
 use crate::disk::path_text;
 use crate::search::words;
 use crate::threads::beside;
@@ -18,7 +18,7 @@ use crate::threads::beside;
 /// A location that holds something, as the index has it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Indexed {
-    pub location: Location,
+    pub location: Source,
     pub id: i64,
     pub revision: i64,
 }
@@ -26,7 +26,7 @@ pub(crate) struct Indexed {
 /// `meanwhile` runs while the folders are walked, which needs the disk and not the database.
 pub(crate) fn refresh(
     db: &mut Connection,
-    locations: &[Location],
+    locations: &[Source],
     meanwhile: impl FnOnce(&Connection) -> Result<()>,
 ) -> Result<Vec<Indexed>> {
     let seen_at = data_version(db)?;
@@ -62,7 +62,7 @@ pub(crate) fn refresh(
 }
 
 /// The locations as the index last saw them, whatever is on the disk now.
-pub(crate) fn last_seen(db: &Connection, locations: &[Location]) -> Result<Vec<Indexed>> {
+pub(crate) fn last_seen(db: &Connection, locations: &[Source]) -> Result<Vec<Indexed>> {
     locations
         .iter()
         .filter_map(|location| stored(db, location).transpose())
@@ -79,7 +79,7 @@ pub(crate) fn is_unchanged(db: &Connection, indexed: &[Indexed]) -> Result<bool>
 }
 
 /// What the index has of `location`, with the fingerprint of its files.
-fn stored(db: &Connection, location: &Location) -> Result<Option<(Indexed, Option<i64>)>> {
+fn stored(db: &Connection, location: &Source) -> Result<Option<(Indexed, Option<i64>)>> {
     db.prepare_cached(
         "SELECT id, revision, fingerprint FROM location WHERE root = ? AND reader = ?",
     )?
@@ -96,7 +96,7 @@ fn stored(db: &Connection, location: &Location) -> Result<Option<(Indexed, Optio
     .optional()
 }
 
-fn update(db: &Connection, location: &Location, found: &[Found]) -> Result<Indexed> {
+fn update(db: &Connection, location: &Source, found: &[Found]) -> Result<Indexed> {
     /// Bounds how many summaries are held at once.
     const BATCH: usize = 2048;
 
@@ -143,7 +143,7 @@ fn update(db: &Connection, location: &Location, found: &[Found]) -> Result<Index
     })
 }
 
-fn register(db: &Connection, location: &Location) -> Result<i64> {
+fn register(db: &Connection, location: &Source) -> Result<i64> {
     if let Some((known, _)) = stored(db, location)? {
         return Ok(known.id);
     }
@@ -190,11 +190,11 @@ fn fingerprint(found: &[Found]) -> Option<i64> {
     })
 }
 
-fn reader(location: &Location) -> String {
+fn reader(location: &Source) -> String {
     format!(
         "{}{}",
-        location.tool.map_or("", |_| "tool:"),
-        location.assumed_format()
+        location.tool().map_or("", |_| "tool:"),
+        location.format
     )
 }
 

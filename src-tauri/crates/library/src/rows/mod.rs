@@ -19,7 +19,7 @@ use ts_rs::TS;
 pub(crate) use self::labels::LabelWriter;
 use self::labels::Labels;
 pub(crate) use self::tracking::Tracking;
-use crate::discovery::Location;
+use crate::discovery::Source;
 use crate::index::{self, Indexed};
 use crate::search::words::Collection;
 use crate::{Project, Result, convert};
@@ -37,6 +37,9 @@ pub struct Row {
     pub name: String,
     pub description: String,
     pub scope: Scope,
+    /// That of its source. Of the files with one name, the lowest wins.
+    #[serde(skip)]
+    pub rank: u8,
     pub format: Format,
     pub source_path: String,
     /// Whether the file reads as a definition.
@@ -100,7 +103,7 @@ impl Project {
 
     /// Does the part of the first [`rows`](Self::rows) that needs only the index.
     pub fn read_ahead(&self) -> Result<()> {
-        let locations = self.locations();
+        let locations = Source::all(self);
         self.library()
             .cache()
             .with(|db| self.row_cache.read_ahead(db, &locations))
@@ -108,7 +111,7 @@ impl Project {
 
     pub(crate) fn load(&self) -> Result<Arc<Loaded>> {
         let labels = Labels::of(self)?;
-        let locations = self.locations();
+        let locations = Source::all(self);
         let cached = self.library().cache().with(|db| {
             // Usually nothing has changed, so a new process reads the rows while it checks the files.
             let read_ahead = |db: &Connection| self.row_cache.read_ahead(db, &locations);
@@ -148,7 +151,7 @@ impl Project {
     }
 
     /// The rows of a folder that is not one of the project's locations, as if it were the only one.
-    pub(crate) fn rows_in(&self, location: &Location) -> Result<Vec<Row>> {
+    pub(crate) fn rows_in(&self, location: &Source) -> Result<Vec<Row>> {
         self.library().cache().with(|db| {
             let indexed = index::refresh(db, std::slice::from_ref(location), |_| Ok(()))?;
             read_rows(db, &indexed)
@@ -178,7 +181,7 @@ enum Cached {
 }
 
 impl RowCache {
-    fn read_ahead(&self, db: &Connection, locations: &[Location]) -> rusqlite::Result<()> {
+    fn read_ahead(&self, db: &Connection, locations: &[Source]) -> rusqlite::Result<()> {
         if self.last.lock().is_none() && self.ahead.lock().is_none() {
             let indexed = index::last_seen(db, locations)?;
             let rows = read_rows(db, &indexed)?;
@@ -249,6 +252,7 @@ fn row(place: &Indexed, entry: index::Entry) -> Row {
         name: entry.name,
         description: entry.description,
         scope: place.location.scope,
+        rank: place.location.rank,
         format: entry.format,
         source_path: entry.source_path,
         diagnostics: entry.diagnostics,
@@ -256,7 +260,7 @@ fn row(place: &Indexed, entry: index::Entry) -> Row {
         enabled: true,
         access: entry.access,
         folder: None,
-        tool: place.location.tool,
+        tool: place.location.tool(),
         shadowed_by: None,
         claims_name: entry.claims_name,
         id: entry.id,

@@ -12,7 +12,7 @@ use crate::disk;
 
 /// Sorts `rows`, and marks winners, shadowed files and clashes.
 pub(super) fn resolve(rows: &mut [Row]) {
-    let rank = |row: &Row| (row.tool, !row.claims_name, row.scope);
+    let rank = |row: &Row| (row.tool, !row.claims_name, row.rank);
     rows.sort_unstable_by(|a, b| {
         collate(&a.name, &b.name)
             .then_with(|| (rank(a), &a.source_path, a.id).cmp(&(rank(b), &b.source_path, b.id)))
@@ -36,12 +36,12 @@ fn settle(rivals: &mut [Row]) {
         return;
     };
     winner.effective = winner.tool.is_none();
-    for row in others.iter_mut().filter(|row| row.scope != winner.scope) {
+    for row in others.iter_mut().filter(|row| row.rank != winner.rank) {
         row.shadowed_by = Some(winner.source_path.clone());
     }
     rivals
-        .chunk_by_mut(|a, b| a.scope == b.scope)
-        .filter(|same_scope| same_scope.len() > 1)
+        .chunk_by_mut(|a, b| a.rank == b.rank)
+        .filter(|same_rank| same_rank.len() > 1)
         .for_each(report_clash);
 }
 

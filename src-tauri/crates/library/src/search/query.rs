@@ -161,7 +161,7 @@ fn leading_filter(text: &str) -> Option<(Vec<Filter>, &str)> {
     (!filters.is_empty()).then_some((filters, after))
 }
 
-/// The keyword that is `value`, else those that it fits: `copilot`, or a half-typed `inv`.
+/// The keyword that is `value`, else those that it fits: one word of a longer one, or a half-typed `inv`.
 /// A typo is never guessed at, since filters also choose what `enable` switches on.
 fn named<T: Keyword>(value: &str, filter: fn(T) -> Filter) -> Vec<Filter> {
     if let Ok(exact) = value.parse() {

@@ -8,7 +8,7 @@ use rolecall_formats::kind::Kinds;
 use rolecall_formats::native::{self, Reading};
 use rolecall_formats::source;
 
-use super::{Checked, Input, Reader};
+use super::{Checked, Input};
 use crate::catalog::Catalog;
 use crate::rows::Row;
 use crate::{Project, Result, discovery, index, resolve};
@@ -55,7 +55,7 @@ impl Checker {
     }
 
     /// Each definition in `input`. `relative` is its path below its tool's agents folder.
-    pub fn check_input(&self, input: &Input, reader: Reader, relative: &Path) -> Vec<Checked> {
+    pub fn check_input(&self, input: &Input, reader: Format, relative: &Path) -> Vec<Checked> {
         let checked = |name, format, tool, diagnostics: Vec<Diagnostic>| Checked {
             source_path: input.label.clone(),
             name,
@@ -66,14 +66,14 @@ impl Checker {
                 .map(|found| found.in_file(&input.label))
                 .collect(),
         };
-        match reader {
-            Reader::Native(dialect) => {
+        match reader.tool() {
+            None => {
                 let fallback_name = discovery::fallback_name(Path::new(&input.label));
-                let reading = native::read_bytes(dialect, &fallback_name, &input.bytes);
+                let reading = native::read_bytes(reader, &fallback_name, &input.bytes);
                 let diagnostics = self.check(&reading, &source::decode(&input.bytes).text);
                 vec![checked(reading.name, reading.format, None, diagnostics)]
             }
-            Reader::Foreign(tool) => discovery::summarize_foreign(tool, relative, &input.bytes)
+            Some(tool) => discovery::summarize_foreign(tool, relative, &input.bytes)
                 .into_iter()
                 .map(|summary| {
                     checked(
@@ -125,7 +125,7 @@ impl Checker {
     /// Why a file cannot be read is already among its row's diagnostics.
     fn reread(&self, row: &Row) -> Vec<Diagnostic> {
         let bytes = resolve::read_source(&row.source_path).unwrap_or_default();
-        let reading = native::read_bytes(native::Dialect::of(row.scope), &row.name, &bytes);
+        let reading = native::read_bytes(row.format, &row.name, &bytes);
         self.check_meaning(&reading, &source::decode(&bytes).text)
     }
 }

@@ -3,7 +3,6 @@
 mod checker;
 mod codes;
 mod problems;
-mod reader;
 mod targets;
 
 use std::path::{Path, PathBuf};
@@ -11,7 +10,6 @@ use std::path::{Path, PathBuf};
 pub(crate) use checker::Checker;
 pub use codes::codes;
 pub use problems::{DescriptionCost, FileProblems, ProblemCounts};
-pub(crate) use reader::Reader;
 use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::format::{Format, Tool};
 use rolecall_formats::{sarif, source};

@@ -4,20 +4,22 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use rolecall_formats::format::{Scope, Tool};
-use rolecall_formats::native::Dialect;
+use rolecall_formats::discovery::{
+    Source, format_of_content, format_of_extensions, format_of_path, native_format,
+};
+use rolecall_formats::format::{Format, Scope, Tool};
 
-use super::{Checked, Checker, Input, Reader, Targets};
+use super::{Checked, Checker, Input, Targets};
 use crate::rows::Row;
 use crate::{Error, Project, Result};
 
 impl Project {
     pub(crate) fn check_files(&self, targets: &Targets) -> Result<Vec<Checked>> {
         let checker = self.checker()?.portable(targets.portable);
-        let from = targets.from.map(Reader::of_format);
+        let from = targets.from;
         let mut checked = Vec::new();
         if let Some(input) = &targets.input {
-            let reader = from.unwrap_or_else(|| Reader::of_content(&input.bytes));
+            let reader = from.unwrap_or_else(|| format_of_content(&input.bytes));
             checked.extend(checker.check_input(input, reader, Path::new("stdin")));
         } else if targets.paths.is_empty() {
             return self.check_below(&checker, self.root(), from);
@@ -40,7 +42,7 @@ impl Project {
         &self,
         checker: &Checker,
         folder: &Path,
-        only: Option<Reader>,
+        only: Option<Format>,
     ) -> Result<Vec<Checked>> {
         let rows = self.rows()?;
         let is_meant = |row: &&Row| {
@@ -58,9 +60,9 @@ impl Project {
         &self,
         checker: &Checker,
         files: &[PathBuf],
-        from: Option<Reader>,
+        from: Option<Format>,
     ) -> Result<Vec<Checked>> {
-        let any_listed = files.iter().any(|path| self.location_of(path).is_some());
+        let any_listed = files.iter().any(|path| self.source_of(path).is_some());
         let rows = if any_listed {
             self.rows()?
         } else {
@@ -84,8 +86,8 @@ impl Project {
             }
             let input = Input::read(path)?;
             let reader = from
-                .or_else(|| self.reader_for_path(path))
-                .unwrap_or_else(|| Reader::of_content(&input.bytes));
+                .or_else(|| format_at(self, path))
+                .unwrap_or_else(|| format_of_content(&input.bytes));
             checked.extend(checker.check_input(
                 &input,
                 reader,
@@ -101,17 +103,17 @@ impl Project {
         folder: &Path,
         targets: &Targets,
     ) -> Result<Vec<Checked>> {
-        let from = targets.from.map(Reader::of_format);
+        let from = targets.from;
         if folder.join("AGENT.md").exists() {
             return self.check_named_files(checker, &[folder.join("AGENT.md")], from);
         }
-        let locations = self.locations();
+        let locations = Source::all(self);
         let holds_a_location = locations
             .iter()
             .any(|it| it.root != folder && it.root.starts_with(folder) && it.root.exists());
-        let is_in_one = locations.iter().any(|it| {
-            folder.starts_with(&it.root) && from.is_none_or(|from| from == Reader::of(it))
-        });
+        let is_in_one = locations
+            .iter()
+            .any(|it| folder.starts_with(&it.root) && from.is_none_or(|from| from == it.format));
         if holds_a_location || is_in_one || folder == self.root() {
             return self.check_below(checker, folder, from);
         }
@@ -129,9 +131,9 @@ impl Project {
             });
         }
         let reader = from
-            .or_else(|| self.reader_for_path(folder))
+            .or_else(|| format_at(self, folder))
             .unwrap_or_else(|| reader_for_entries(folder));
-        let rows = self.rows_in(&reader.location(folder))?;
+        let rows = self.rows_in(&Source::of_folder(reader, folder))?;
         checker.check_rows(&rows.iter().collect::<Vec<_>>())
     }
 
@@ -144,8 +146,7 @@ impl Project {
             .components()
             .collect();
         let is_plain = !absolute.iter().any(|part| part == "..");
-        if is_plain && (absolute.starts_with(self.root()) || self.location_of(&absolute).is_some())
-        {
+        if is_plain && (absolute.starts_with(self.root()) || self.source_of(&absolute).is_some()) {
             return Ok(absolute);
         }
         match absolute
@@ -159,29 +160,35 @@ impl Project {
     }
 }
 
-fn reader_of(row: &Row) -> Reader {
-    row.tool
-        .map_or(Reader::Native(Dialect::of(row.scope)), Reader::Foreign)
+/// The format in which a row's source is read.
+fn reader_of(row: &Row) -> Format {
+    row.tool.map_or(native_format(row.scope), Tool::format)
+}
+
+/// What the path of a file or folder says of its format.
+fn format_at(project: &Project, path: &Path) -> Option<Format> {
+    let source = project.source_of(path);
+    source
+        .map(|source| source.format)
+        .or_else(|| format_of_path(path))
 }
 
 /// For a folder whose path tells nothing.
-fn reader_for_entries(folder: &Path) -> Reader {
+fn reader_for_entries(folder: &Path) -> Format {
     let paths: Vec<PathBuf> = fs::read_dir(folder)
         .into_iter()
         .flatten()
         .flatten()
         .map(|entry| entry.path())
         .collect();
-    let has = |extension| {
+    let has = |extension: &str| {
         paths
             .iter()
             .any(|path| path.extension().is_some_and(|found| found == extension))
     };
     if paths.iter().any(|path| path.join("AGENT.md").exists()) {
-        Reader::Native(Dialect::Amplify)
-    } else if has("toml") && !has("md") {
-        Reader::Foreign(Tool::Codex)
+        Format::Amplify
     } else {
-        Reader::Native(Dialect::Openwaggle)
+        format_of_extensions(has)
     }
 }

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use rolecall_formats::format::Scope;
 
 use super::Signal;
-use crate::discovery::{self, Layout};
+use crate::discovery::{self, Layout, Source};
 use crate::{Project, catalog};
 
 /// macOS allows a process about 21 watches, and each can cover a whole tree at no extra cost. On Linux a
@@ -113,8 +113,7 @@ fn survey(project: &Project, mode: RecursiveMode) -> (HashSet<PathBuf>, Interest
         .filter(|folder| folder.is_dir())
         .cloned()
         .collect();
-    for location in project
-        .locations()
+    for location in Source::all(project)
         .into_iter()
         .filter(|location| location.layout != Layout::BuiltIn)
     {

@@ -1,174 +1,158 @@
-//! How each target is told what an agent may not do, and what it cannot be told.
+//! The steps with which an adapter tells its tool what an agent may not do, and accounts for the rest.
 
-use super::selection::{Held, Selection};
-use super::{Builder, opencode};
-use crate::convert::gain::{self, NO_APPROVAL};
+use strum::VariantArray;
+
+use super::{Selection, Writer};
+use crate::convert::gain::{EVERY_SERVER, EVERY_SKILL, NO_APPROVAL};
 use crate::convert::{Effect, FieldFate};
-use crate::definition::AuthorizationMode;
-use crate::foreign::dialect::{Curb, Meaning, Power};
-use crate::format::Tool;
+use crate::foreign::vocabulary::{Meaning, Power};
 
-const MODE: &str = "authorizationMode";
+pub const APPROVAL_KEY: &str = "authorizationMode";
+const CAPABILITIES_KEY: &str = "sessionCapabilities";
+const SPAWNING: &str = "starting other agents";
 
-impl Builder<'_> {
-    pub(super) fn authority(&mut self) {
-        let held = Held::of(self.definition);
-        let has_every_tool = self.definition.tools.is_none();
-        let is_unlimited = has_every_tool
-            && held.has_every_server
-            && held.can(Power::Skills)
-            && held.can(Power::Spawn);
-        // OpenCode asks tool by tool, so asking takes a list there too.
-        let asks_by_rule = self.target == Tool::Opencode && gain::asks(self.definition);
-        let list_key = self
-            .dialect
-            .key(Meaning::Allowlist)
-            .or(self.dialect.key(Meaning::Permission));
-        let has_list = !is_unlimited || asks_by_rule;
-        let has_tools_that_ask = match list_key {
-            _ if !has_list => true,
-            Some(key) => self.allowlist(key, &held, &held.select(self.dialect, has_every_tool)),
-            None => {
-                self.switches(&held);
-                true
-            }
-        };
-        if self.target == Tool::Opencode && has_list && has_tools_that_ask {
-            self.approval_by_rule();
-        } else {
-            self.approval(has_tools_that_ask);
-        }
-        if self.target == Tool::Opencode {
-            // As a mere subagent, `opencode run --agent` would pass it over for the unrestricted default.
-            self.set("mode", "all");
-        }
-        if self.definition.session_capabilities.is_some() && !self.has_fate("sessionCapabilities") {
-            self.fields.push(FieldFate::dropped(
-                "sessionCapabilities",
+/// How a target can be told which skills an agent may load.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SkillList {
+    AllOrNone,
+    ByName,
+}
+
+impl<'a> Writer<'a> {
+    pub(super) fn write_authority(&mut self) {
+        self.target.adapter().write_authority(self);
+        if self.authority.session_capabilities.is_some() && !self.has_fate(CAPABILITIES_KEY) {
+            self.record(FieldFate::dropped(
+                CAPABILITIES_KEY,
                 "only Rolecall's sessions use it",
             ));
         }
     }
 
-    /// Writes the list, and says whether any tool in it would need approval.
-    fn allowlist(&mut self, key: &'static str, held: &Held<'_>, selection: &Selection<'_>) -> bool {
-        let names = selection.tools.iter().map(|tool| tool.spellings[0]);
-        let names: Vec<_> = names
-            .chain(selection.server_tools.iter().map(String::as_str))
-            .collect();
-        match self.target {
-            Tool::Opencode => self.set(key, opencode::rules(self.definition, selection)),
-            _ => self.set(key, names.as_slice()),
+    /// Writes a plain list of allowed tools, unless nothing is restricted. `caveat` ends the list's fate.
+    pub fn write_tool_list(&mut self, caveat: &str) {
+        let Some(key) = self.target.profile().vocabulary.key(Meaning::Allowlist) else {
+            return self.account_for_switches(&[]);
+        };
+        if self.held.is_unlimited() {
+            return self.account_for_approval(true);
         }
-        if self.target == Tool::GithubCopilot {
-            self.set("strict-tools-list", true);
-        }
+        let selection = self.select_tools();
+        self.set(key, selection.names());
+        self.account_for_tools(key, &selection, caveat, SkillList::AllOrNone);
+        self.account_for_approval(selection.needs_approval());
+    }
 
+    /// The target's tools that come closest to the agent's.
+    pub fn select_tools(&self) -> Selection<'a> {
+        self.held.select(&self.target.profile().vocabulary)
+    }
+
+    /// Records the fates of the lists of tools, skills and servers, once `selection` is written under `key`.
+    pub fn account_for_tools(
+        &mut self,
+        key: &'static str,
+        selection: &Selection<'_>,
+        caveat: &str,
+        skills: SkillList,
+    ) {
         if selection.gained.is_empty() {
-            let fate = self.tools_fate(held, selection, key);
-            self.fields.push(fate.now(names));
-        } else {
-            self.gain(
-                "tools",
-                selection
-                    .gained
-                    .iter()
-                    .map(|power| power.name().to_owned())
-                    .collect(),
+            self.record(
+                self.tools_fate(key, selection, caveat)
+                    .now(selection.names()),
             );
+        } else {
+            let gained = selection.gained.iter().map(|power| power.name().to_owned());
+            self.gain("tools", gained.collect());
         }
-        match self.definition.skills.as_deref() {
-            Some([_, ..]) if self.target != Tool::Opencode => {
+        match self.authority.skills.as_deref() {
+            Some([_, ..]) if skills == SkillList::AllOrNone => {
                 let detail = "the target allows every skill or none, so it gets none";
-                self.fields
-                    .push(FieldFate::mapped("skills", key, detail).with(Effect::Narrowed));
+                self.record(FieldFate::mapped("skills", key, detail).with(Effect::Narrowed));
             }
-            Some(_) => self.fields.push(FieldFate::mapped(
+            Some(_) => self.record(FieldFate::mapped(
                 "skills",
                 key,
                 "no other skill is allowed",
             )),
             None => {}
         }
-        if self.definition.mcp_servers.is_some() {
-            self.fields.push(FieldFate::mapped(
+        if self.authority.mcp_servers.is_some() {
+            self.record(FieldFate::mapped(
                 "mcpServers",
                 key,
                 "no other server's tools are allowed",
             ));
         }
-        !selection.server_tools.is_empty()
-            || selection
-                .tools
-                .iter()
-                .any(|tool| tool.reach().any(Power::asks))
     }
 
-    fn tools_fate(
-        &self,
-        held: &Held<'_>,
-        selection: &Selection<'_>,
-        key: &'static str,
-    ) -> FieldFate {
-        let caveat = match self.target {
-            Tool::ClaudeCode => {
-                "names translated; Cursor and Copilot load this folder too, by looser rules"
-            }
-            Tool::Opencode => {
-                "all else is denied; these rules come after the user's own, and override them"
-            }
-            _ => "names translated",
-        };
+    fn tools_fate(&self, key: &'static str, selection: &Selection<'_>, caveat: &str) -> FieldFate {
         let mut left_out = selection.left_out.clone();
-        left_out.extend(held.has_every_server.then_some("MCP tools"));
+        left_out.extend(self.held.has_every_server.then_some("MCP tools"));
         if left_out.is_empty() {
-            return FieldFate::mapped("tools", key, caveat);
+            return FieldFate::mapped("tools", key, caveat.to_owned());
         }
-        FieldFate::mapped(
-            "tools",
-            key,
-            format!("left out {}; {caveat}", left_out.join(", ")),
-        )
-        .with(Effect::Narrowed)
+        let detail = format!("left out {}; {caveat}", left_out.join(", "));
+        FieldFate::mapped("tools", key, detail).with(Effect::Narrowed)
     }
 
-    fn approval(&mut self, has_tools_that_ask: bool) {
-        if !gain::asks(self.definition) {
-            let yolo = self.definition.authorization_mode;
-            return self
-                .fields
-                .extend(yolo.map(|_| FieldFate::dropped(MODE, "yolo grants nothing")));
+    /// Records the fate of the authorization mode, for a target that cannot be made to ask.
+    pub fn account_for_approval(&mut self, has_tools_that_ask: bool) {
+        if self.authority.authorization_mode.is_none() {
+            return;
         }
-        // The closest there is, but it gives way to the mode of the session that starts the agent.
-        self.curb(Curb::Asks);
-        if has_tools_that_ask {
-            self.gain(MODE, vec![NO_APPROVAL.to_owned()]);
+        if !self.authority.asks() {
+            self.record(FieldFate::dropped(APPROVAL_KEY, "yolo grants nothing"));
+        } else if has_tools_that_ask {
+            self.gain(APPROVAL_KEY, vec![NO_APPROVAL.to_owned()]);
         } else {
-            self.fields
-                .push(FieldFate::dropped(MODE, "none of its tools would ask"));
+            self.record(FieldFate::dropped(
+                APPROVAL_KEY,
+                "none of its tools would ask",
+            ));
         }
     }
 
-    /// Accounts for the `ask` or `allow` that [`opencode::rules`] gave the tools that do more than read.
-    fn approval_by_rule(&mut self) {
-        const ASKS: &str = "each tool that does more than read asks";
-        match self.definition.authorization_mode {
-            Some(AuthorizationMode::Yolo) => {
-                self.gain(
-                    MODE,
-                    vec![format!("{NO_APPROVAL} where your own rules ask")],
-                );
-            }
-            Some(AuthorizationMode::AskForApproval) => {
-                self.fields
-                    .push(FieldFate::mapped(MODE, "permission", ASKS));
-            }
-            None => {
-                let detail = format!("{ASKS}, since an `allow` would override your own rules");
-                self.fields.push(
-                    FieldFate::mapped("$default", "permission", detail).with(Effect::Narrowed),
-                );
+    /// For a target with no list of tools: whatever the agent lacks is a gain, except the `barred` powers.
+    /// Each gain is put down to the field that withheld it.
+    pub fn account_for_switches(&mut self, barred: &[Power]) {
+        let authority = self.authority;
+        let own_or_tools = |field, is_set: bool| if is_set { field } else { "tools" };
+        let mut gains = Vec::new();
+        for &power in Power::VARIANTS {
+            match power {
+                _ if self.held.can(power) || barred.contains(&power) => {}
+                Power::PowerShell => {}
+                Power::Skills => gains.push(("skills", EVERY_SKILL)),
+                Power::Spawn => {
+                    gains.push((
+                        own_or_tools(CAPABILITIES_KEY, authority.session_capabilities.is_some()),
+                        SPAWNING,
+                    ));
+                }
+                _ => gains.push(("tools", power.name())),
             }
         }
+        if !self.held.has_every_server {
+            gains.push((
+                own_or_tools("mcpServers", authority.mcp_servers.is_some()),
+                EVERY_SERVER,
+            ));
+        }
+
+        for field in ["tools", "mcpServers", CAPABILITIES_KEY, "skills"] {
+            let of_field = gains.iter().filter(|(cause, _)| *cause == field);
+            let of_field: Vec<_> = of_field.map(|&(_, gain)| gain.to_owned()).collect();
+            if !of_field.is_empty() {
+                self.gain(field, of_field);
+            }
+        }
+        if authority.tools.is_some() && !self.has_fate("tools") {
+            self.record(
+                FieldFate::dropped("tools", "the target has no list of tools")
+                    .with(Effect::Loosened),
+            );
+        }
+        self.account_for_approval(true);
     }
 }

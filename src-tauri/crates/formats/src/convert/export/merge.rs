@@ -1,10 +1,25 @@
 //! Reports what a target makes of an export when it merges it with other files.
 
+use std::path::Path;
+
 use super::Export;
 use crate::convert::{Disposition, Effect, FieldFate};
 
+/// The other files that a target merges into the agents exported to it.
+pub trait Merge: Send + Sync {
+    /// Adds to `export` what is gained and lost once it lies at `path`. `namesakes` are the target's other
+    /// Markdown agents called `name`, with their text.
+    fn account_for(
+        &self,
+        export: &mut Export,
+        name: &str,
+        path: &Path,
+        namesakes: &[(&Path, String)],
+    );
+}
+
 /// How a merge changes what an agent may do.
-pub(super) struct Change {
+pub struct Change {
     pub gained: Vec<String>,
     pub lost: Vec<String>,
 }

@@ -1,23 +1,25 @@
-//! Chooses the target's tools for those that a definition holds.
+//! Chooses the target's tools for those that an agent holds.
 
 use strum::VariantArray;
 
 use crate::authority::{canonical_name, split_mcp_name};
-use crate::definition::{Capability, Definition};
-use crate::foreign::dialect::{Dialect, Power, ToolName};
+use crate::convert::Authority;
+use crate::definition::Capability;
+use crate::foreign::vocabulary::{Power, ToolName, Vocabulary};
 
-/// What a definition may use, with each of its lists applied to the others.
-pub(super) struct Held<'a> {
+/// What an agent may use, with each of its lists applied to the others.
+pub struct Held<'a> {
     pub powers: Vec<Power>,
     /// As server and tool. The tool is `*` for a whole server.
     pub server_tools: Vec<(&'a str, &'a str)>,
     /// Tools that only Rolecall has.
     pub others: Vec<&'a str>,
     pub has_every_server: bool,
+    has_every_tool: bool,
 }
 
 /// The target's tools that come closest.
-pub(super) struct Selection<'a> {
+pub struct Selection<'a> {
     pub tools: Vec<&'static ToolName>,
     pub server_tools: Vec<String>,
     pub gained: Vec<Power>,
@@ -25,15 +27,16 @@ pub(super) struct Selection<'a> {
 }
 
 impl<'a> Held<'a> {
-    pub fn of(definition: &'a Definition) -> Self {
-        let servers = definition.mcp_servers.as_deref();
+    pub fn of(authority: &'a Authority) -> Self {
+        let servers = authority.mcp_servers.as_deref();
         let mut held = Self {
             powers: Vec::new(),
             server_tools: Vec::new(),
             others: Vec::new(),
             has_every_server: false,
+            has_every_tool: authority.tools.is_none(),
         };
-        match &definition.tools {
+        match &authority.tools {
             Some(listed) => listed.iter().for_each(|tool| held.add(tool, servers)),
             None => {
                 held.powers = Power::VARIANTS.to_vec();
@@ -45,24 +48,36 @@ impl<'a> Held<'a> {
                 held.has_every_server = servers.is_none();
             }
         }
-        let may_spawn = definition
+        let may_spawn = authority
             .session_capabilities
             .as_ref()
             .is_none_or(|it| it.contains(&Capability::Spawn));
         held.powers
             .retain(|&power| power != Power::Skills && (power != Power::Spawn || may_spawn));
         held.powers
-            .extend(definition.skills.is_none().then_some(Power::Skills));
+            .extend(authority.skills.is_none().then_some(Power::Skills));
         held
     }
 
-    /// Whether the definition can already do this, with that tool or through another.
+    /// Whether the agent can already do this, with that tool or through another.
     pub fn can(&self, power: Power) -> bool {
         self.powers.iter().any(|held| held.contains(power))
     }
 
-    /// `with_skills` offers the target's skill tool too, when the definition may use every skill.
-    pub fn select(&self, dialect: &Dialect, with_skills: bool) -> Selection<'a> {
+    pub fn can_edit(&self) -> bool {
+        self.can(Power::Write) || self.can(Power::Edit)
+    }
+
+    /// Whether no list takes anything away.
+    pub fn is_unlimited(&self) -> bool {
+        self.has_every_tool
+            && self.has_every_server
+            && self.can(Power::Skills)
+            && self.can(Power::Spawn)
+    }
+
+    /// The target's skill tool is chosen only for an agent with no list of tools, and every skill.
+    pub(super) fn select(&self, vocabulary: &Vocabulary) -> Selection<'a> {
         let mut selection = Selection {
             tools: Vec::new(),
             server_tools: Vec::new(),
@@ -72,7 +87,7 @@ impl<'a> Held<'a> {
         for &power in self
             .powers
             .iter()
-            .filter(|&&power| with_skills || power != Power::Skills)
+            .filter(|&&power| self.has_every_tool || power != Power::Skills)
         {
             let is_covered =
                 |chosen: &[&ToolName]| chosen.iter().any(|tool| tool.grants.contains(&power));
@@ -80,7 +95,7 @@ impl<'a> Held<'a> {
                 continue;
             }
             // An agent that this one starts would run with tools of its own, so spawning is never offered.
-            let candidates = dialect
+            let candidates = vocabulary
                 .tools
                 .iter()
                 .filter(|tool| power != Power::Spawn && tool.grants.contains(&power));
@@ -92,9 +107,9 @@ impl<'a> Held<'a> {
                 _ => {}
             }
         }
-        self.select_listing(dialect, &mut selection);
+        self.select_listing(vocabulary, &mut selection);
         for &(server, tool) in &self.server_tools {
-            match dialect.spell_mcp_tool(server, tool) {
+            match vocabulary.spell_mcp_tool(server, tool) {
                 Some(spelling) => selection.server_tools.push(spelling),
                 None => selection.left_out.push(server),
             }
@@ -103,12 +118,12 @@ impl<'a> Held<'a> {
     }
 
     /// Most targets list folders with a tool that does more, so `ls` goes last and is never worth a gain.
-    fn select_listing(&self, dialect: &Dialect, selection: &mut Selection<'a>) {
+    fn select_listing(&self, vocabulary: &Vocabulary, selection: &mut Selection<'a>) {
         if !self.powers.contains(&Power::Ls) {
             return;
         }
-        let lists = |tool: &&ToolName| tool.reach().any(|power| power == Power::Ls);
-        let exact = dialect
+        let lists = |tool: &&ToolName| tool.powers().any(|power| power == Power::Ls);
+        let exact = vocabulary
             .tools
             .iter()
             .find(|tool| tool.grants == [Power::Ls] && self.surplus(tool).next().is_none());
@@ -119,7 +134,7 @@ impl<'a> Held<'a> {
         }
     }
 
-    /// What the tool has beyond the definition. What it grants must be held by name, or an import would add it.
+    /// What the tool has beyond the authority. What it grants must be held by name, or an import would add it.
     fn surplus(&self, tool: &ToolName) -> impl Iterator<Item = Power> {
         let granted = tool
             .grants
@@ -145,6 +160,19 @@ impl<'a> Held<'a> {
 }
 
 impl Selection<'_> {
+    /// The chosen tools as the target spells them.
+    pub fn names(&self) -> Vec<&str> {
+        let names = self.tools.iter().map(|tool| -> &str { tool.name() });
+        names
+            .chain(self.server_tools.iter().map(String::as_str))
+            .collect()
+    }
+
+    pub fn needs_approval(&self) -> bool {
+        let mut powers = self.tools.iter().flat_map(|tool| tool.powers());
+        !self.server_tools.is_empty() || powers.any(Power::needs_approval)
+    }
+
     fn add(&mut self, tool: &'static ToolName, held: &Held<'_>) {
         self.tools.push(tool);
         let gained: Vec<_> = held

@@ -1,10 +1,13 @@
 //! Changes to a converted agent: the user's choices, and what the catalog lacks. Each updates its field's fate.
 
-use super::{Draft, extend_unique, servers_of};
+use std::collections::HashSet;
+
+use super::Draft;
 use crate::authority::Allowlist;
+use crate::convert::authority::{extend_unique, servers_of};
 use crate::convert::{Disposition, Effect, FieldFate};
 use crate::definition::Capability;
-use crate::foreign::dialect::Power;
+use crate::foreign::vocabulary::Power;
 use crate::semantics::Resource;
 
 impl Draft {
@@ -74,8 +77,12 @@ impl Draft {
         }
     }
 
-    /// Takes out something that the catalog does not know. A list stays a list, however short it gets.
-    pub fn drop_reference(&mut self, resource: Resource, value: &str) {
+    /// Takes out what the catalog does not know. A list stays a list, however short it gets.
+    pub fn drop_references(&mut self, resource: Resource, values: &[String]) {
+        if values.is_empty() {
+            return;
+        }
+        let named = values.join(", ");
         let definition = &mut self.definition;
         let (key, list) = match resource {
             Resource::Tool => ("tools", &mut definition.tools),
@@ -85,22 +92,17 @@ impl Draft {
                 definition.model = None;
                 return self.drop_default(
                     "model",
-                    format!("{value} is not in the catalog, so the model is inherited"),
+                    format!("{named} is not in the catalog, so the model is inherited"),
                 );
             }
         };
-        list.iter_mut()
-            .for_each(|list| list.retain(|item| item != value));
+        let dropped: HashSet<_> = values.iter().collect();
+        if let Some(list) = list {
+            list.retain(|item| !dropped.contains(item));
+        }
         let left = list.clone();
         self.replace_fate(key, |fate| {
-            const LEAD: &str = "; not in the catalog: ";
-
-            let separator = if fate.detail.contains(LEAD) {
-                ", "
-            } else {
-                LEAD
-            };
-            let detail = format!("{}{separator}{value}", fate.detail).into();
+            let detail = format!("{}; not in the catalog: {named}", fate.detail).into();
             FieldFate { detail, ..fate }
                 .now(left)
                 .with(Effect::Narrowed)

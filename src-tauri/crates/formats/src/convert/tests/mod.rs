@@ -4,10 +4,11 @@ mod traps;
 use super::export::{self, Export};
 use super::import::Draft;
 use super::{Disposition, Effect, FieldFate};
+use crate::agent::Agent;
 use crate::definition::Definition;
 use crate::foreign;
-use crate::format::Tool;
-use crate::native::{self, Dialect};
+use crate::format::{Format, Tool};
+use crate::native;
 
 /// Imports an agent whose file has these lines beside a name, a description and instructions.
 fn import(tool: Tool, lines: &str) -> Draft {
@@ -24,7 +25,7 @@ fn import(tool: Tool, lines: &str) -> Draft {
 
 fn import_text(tool: Tool, path: &str, text: &str) -> Draft {
     let agent = foreign::read(tool, path, text).remove(0).unwrap();
-    let draft = Draft::from_agent(&agent, &[]);
+    let draft = Draft::from_agent(&agent.clone().into());
     for field in &agent.fields {
         assert_eq!(
             draft
@@ -51,7 +52,7 @@ fn tools(tool: Tool, lines: &str) -> String {
 fn definition(lines: &str) -> Definition {
     let text =
         format!("---\nschemaVersion: 1\nname: scout\ndescription: Looks.\n{lines}\n---\nGo.\n");
-    native::read(Dialect::Openwaggle, "scout", &text)
+    native::read(Format::Openwaggle, "scout", &text)
         .definition
         .unwrap()
 }
@@ -127,7 +128,7 @@ fn an_unrestricted_agent_stays_so_both_ways() {
         import(Tool::ClaudeCode, "color: red").definition,
         definition("")
     );
-    for target in export::TARGETS {
+    for target in Tool::export_targets() {
         let Export { text, gains, .. } = export(target, "");
         assert!(
             gains.is_empty() && !text.contains("tools") && !text.contains("permission"),
@@ -137,14 +138,31 @@ fn an_unrestricted_agent_stays_so_both_ways() {
 }
 
 #[test]
+fn the_model_holds_what_v1_cannot_say() {
+    let description = "Looks closely. ".repeat(50) + "Done.";
+    let header = "model: sonnet\nmaxTurns: 7\nskills: [review]\ntools: Read, Grep, Bash(git:*)\ndisallowedTools: Grep";
+    let text = format!("---\nname: scout\ndescription: {description}\n{header}\n---\nGo.\n");
+    let parsed = foreign::read(Tool::ClaudeCode, "scout.md", &text).remove(0);
+    let agent = Agent::from(parsed.unwrap());
+    assert_eq!(agent.restrictions[0].written[2], "Bash(git:*)");
+
+    let written = export::write(&agent, "scout", Tool::ClaudeCode).text;
+    let header = "tools: [Read]\nmodel: sonnet\nmaxTurns: 7\nskills: [review]";
+    assert_eq!(
+        written,
+        format!("---\nname: scout\n{header}\ndescription: {description}\n---\n\nGo.\n")
+    );
+}
+
+#[test]
 fn each_target_gets_its_own_form() {
     let lines = "model: anthropic/claude-opus-5\nreasoning: high\ntools: [read, grep, find, ls]\nskills: [review]\n\
                  authorizationMode: ask-for-approval\nworkspace: new-worktree";
-    let files = export::TARGETS.map(|target| {
+    let files = Tool::export_targets().map(|target| {
         let Export { text, gains, .. } = export(target, lines);
         format!("{target} gains {gains:?}\n{text}")
     });
-    insta::assert_snapshot!(files.join("\n"));
+    insta::assert_snapshot!(files.collect::<Vec<_>>().join("\n"));
 }
 
 #[test]

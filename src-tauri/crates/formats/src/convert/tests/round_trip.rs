@@ -60,7 +60,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(3), ..ProptestConfig::default() })]
 
     #[test]
-    fn no_round_trip_widens(original in any_definition(), target in select(&export::TARGETS)) {
+    fn no_round_trip_widens(original in any_definition(), target in select(Vec::from_iter(Tool::export_targets()))) {
         let exported = export::export(&original, "scout", target);
         let summary = foreign::summarize(target, "scout.md", &exported.text).remove(0);
         let back = import_text(target, "scout.md", &exported.text);

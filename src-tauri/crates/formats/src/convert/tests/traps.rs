@@ -1,8 +1,8 @@
 //! One test for each known way in which a conversion widens an agent without a word.
 
 use super::*;
-use crate::convert::import::{Settings, prompt_files};
 use crate::definition::{AuthorizationMode, Capability};
+use crate::foreign::settings::ToolSettings;
 use crate::format::Tool::*;
 use crate::semantics::Resource;
 
@@ -19,7 +19,7 @@ fn a_list_filtered_down_to_nothing_stays_a_list() {
     }
     assert_eq!(tools(Pi, "tools: []"), "");
     let mut draft = import(Pi, "tools: mem_save");
-    draft.drop_reference(Resource::Tool, "mem_save");
+    draft.drop_references(Resource::Tool, &["mem_save".to_owned()]);
     assert!(crate::v1::write(&draft.definition).contains("\ntools: []\n"));
     for target in [ClaudeCode, GeminiCli, GithubCopilot] {
         assert!(
@@ -486,8 +486,9 @@ fn limits_that_are_set_in_another_file_come_along() {
     let under = |tool, lines: &str, settings: &str| {
         let text = format!("---\nname: scout\n{lines}\n---\nGo.\n");
         let mut agent = foreign::read(tool, "scout.md", &text).remove(0).unwrap();
-        Settings::parse("settings".into(), settings).restrict(&mut agent, false);
-        Draft::from_agent(&agent, &[])
+        let overrides = ToolSettings::parse(Some(settings)).overrides(&agent, false);
+        agent.apply_overrides("settings".as_ref(), overrides);
+        Draft::from_agent(&agent.into())
     };
     let tools = |tool, lines: &str, settings: &str| {
         under(tool, lines, settings)
@@ -545,11 +546,15 @@ fn a_built_in_name_is_a_gain() {
 #[test]
 fn references_and_secrets_stay_inert() {
     let json = r#"{"agent": {"a": {"prompt": "A {file:x.txt} {env:TOKEN}", "options": {"apiKey": "s3cret"}}}}"#;
-    let agent = foreign::read(Opencode, "opencode.json", json)
+    let mut agent = foreign::read(Opencode, "opencode.json", json)
         .remove(0)
         .unwrap();
-    assert_eq!(prompt_files(&agent), ["x.txt"]);
-    let draft = Draft::from_agent(&agent, &["{file:/etc/passwd}"]);
+    let adapter = Opencode.adapter();
+    assert_eq!(adapter.includes(&agent), ["x.txt"]);
+    adapter
+        .include(&mut agent, &["{file:/etc/passwd}"])
+        .unwrap();
+    let draft = Draft::from_agent(&agent.into());
     assert_eq!(
         draft.definition.instructions,
         "A {file:/etc/passwd} {env:TOKEN}"

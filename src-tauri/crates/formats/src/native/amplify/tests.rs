@@ -1,12 +1,13 @@
 use serde_json::json;
 
 use crate::contract::Contract;
-use crate::native::{Dialect, Reading, read};
+use crate::format::Format;
+use crate::native::{Reading, read};
 
 /// `extra` begins on line 4.
 fn agent(extra: &str) -> Reading {
     read(
-        Dialect::Amplify,
+        Format::Amplify,
         "folder",
         &format!("---\nname: scout\ndescription: Finds things\n{extra}\n---\nDo it."),
     )
@@ -105,7 +106,7 @@ fn plain_fields_are_checked() {
     check("mutates-worktree: yes", "4:19 error invalid-value", "true");
     let codes = |header: &str| {
         let reading = read(
-            Dialect::Amplify,
+            Format::Amplify,
             "folder",
             &format!("---\n{header}\n---\nDo it."),
         );

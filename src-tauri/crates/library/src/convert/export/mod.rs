@@ -10,8 +10,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use rolecall_formats::convert::export::TARGETS;
-use rolecall_formats::foreign::dialect::Dialect;
+use rolecall_formats::discovery;
 use rolecall_formats::foreign::file_stem;
 use rolecall_formats::format::{Scope, Tool};
 use serde::Deserialize;
@@ -105,9 +104,7 @@ impl Project {
 
     /// `target_name` is portable, so the path is always directly in the tool's agents folder.
     pub(super) fn export_path(&self, target: Tool, scope: Scope, target_name: &str) -> PathBuf {
-        self.tool_folder(target, scope)
-            .join("agents")
-            .join(format!("{target_name}{}", Dialect::of(target).extension))
+        discovery::export_path(target, scope, target_name, self)
     }
 
     /// The record of the export whose real path is `path`, whether or not it was edited since.
@@ -157,20 +154,25 @@ impl Project {
 }
 
 fn targets(request: &ExportRequest, lock: &Lock) -> Result<Vec<Tool>> {
+    let known: Vec<_> = Tool::export_targets().collect();
     let usage = |message: &str| {
-        let choices = TARGETS.map(Tool::as_str).join(", ");
+        let choices = known
+            .iter()
+            .map(|tool| tool.as_str())
+            .collect::<Vec<_>>()
+            .join(", ");
         Err(Error::new(ErrorCode::Usage, message)
             .with_hint(format!("give --to one or more of {choices}")))
     };
     let mut targets = request.targets.clone();
     if targets.is_empty() {
-        targets.extend(lock.targets().filter(|target| TARGETS.contains(target)));
+        targets.extend(lock.targets().filter(|target| known.contains(target)));
     }
     let mut seen = HashSet::new();
     targets.retain(|&target| seen.insert(target));
     match &targets[..] {
         [] => usage("nothing was exported before, so there is no tool to export to"),
-        _ if targets.iter().any(|target| !TARGETS.contains(target)) => {
+        _ if targets.iter().any(|target| !known.contains(target)) => {
             usage("Pi is not a tool to export to")
         }
         _ => Ok(targets),

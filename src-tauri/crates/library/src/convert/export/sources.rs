@@ -8,7 +8,6 @@ use rolecall_formats::format::Scope;
 use rolecall_formats::native::salvage;
 
 use crate::convert::files::read_text;
-use crate::convert::origin::tool_of;
 use crate::convert::source::SourceFile;
 use crate::database::Json;
 use crate::rows::Row;
@@ -109,9 +108,9 @@ fn indexed_imports(project: &Project) -> Result<Vec<(String, String, Provenance)
     })
 }
 
-/// The other files that each entry of a configuration is read from, such as a Codex role's.
+/// The other files that each entry of a configuration is read from, such as a declared role's.
 fn included_files(configuration: &Path, origin: &Provenance) -> HashMap<String, Vec<PathBuf>> {
-    let Ok(file) = SourceFile::open(configuration, Some(tool_of(origin.source_tool))) else {
+    let Ok(file) = SourceFile::open(configuration, Some(origin.source_tool.importer())) else {
         return HashMap::new();
     };
     let mut files = HashMap::new();

@@ -3,9 +3,8 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use rolecall_formats::convert::export::gemini_overrides::Overrides;
-use rolecall_formats::convert::export::opencode_merge::{Folders, Places};
-use rolecall_formats::convert::export::{Export, target_name};
+use rolecall_formats::convert::export::{Export, Merge, target_name};
+use rolecall_formats::discovery::Source;
 use rolecall_formats::format::{Scope, Tool};
 
 use crate::Project;
@@ -21,14 +20,8 @@ pub(super) struct Target<'a> {
     residents: HashMap<&'a str, Vec<&'a Row>>,
     /// The first definition to want each name.
     claims: HashMap<String, &'a Row>,
-    merge: Merge,
-}
-
-/// The other files that a tool merges into an agent.
-enum Merge {
-    None,
-    Gemini(Overrides),
-    Opencode(Places),
+    /// The other files that the tool merges into an agent.
+    merge: Option<Box<dyn Merge>>,
 }
 
 impl<'a> Target<'a> {
@@ -39,7 +32,7 @@ impl<'a> Target<'a> {
         rows: &'a [Row],
         covered: &[&'a Row],
     ) -> Self {
-        let places = project.tool_locations(tool, scope).into_iter();
+        let places = Source::of_tool(tool, scope, project).into_iter();
         let mut residents = HashMap::<_, Vec<_>>::new();
         for row in rows
             .iter()
@@ -54,11 +47,9 @@ impl<'a> Target<'a> {
                 .collect(),
             scope,
             residents,
-            merge: match tool {
-                Tool::GeminiCli => Merge::Gemini(gemini_overrides(project)),
-                Tool::Opencode => Merge::Opencode(opencode_places(project)),
-                _ => Merge::None,
-            },
+            merge: tool
+                .adapter()
+                .merge(tool, project, &|path| read_text(path).ok()),
             claims: covered
                 .iter()
                 .rev()
@@ -94,12 +85,8 @@ impl<'a> Target<'a> {
 
     /// Adds to `export` whatever the tool's other files would give the agent or take from it.
     pub fn account_for_merge(&self, export: &mut Export, name: &str, path: &Path) {
-        match &self.merge {
-            Merge::None => {}
-            Merge::Gemini(overrides) => overrides.account_for_merge(export, name),
-            Merge::Opencode(places) => {
-                places.account_for_merge(export, name, path, &self.markdown_namesakes(name, path));
-            }
+        if let Some(merge) = &self.merge {
+            merge.account_for(export, name, path, &self.markdown_namesakes(name, path));
         }
     }
 
@@ -121,31 +108,6 @@ impl<'a> Target<'a> {
     fn namesakes(&self, name: &str) -> impl Iterator<Item = &'a Row> {
         self.residents.get(name).into_iter().flatten().copied()
     }
-}
-
-fn gemini_overrides(project: &Project) -> Overrides {
-    let read = |scope| {
-        let path = project
-            .tool_folder(Tool::GeminiCli, scope)
-            .join("settings.json");
-        let text = read_text(&path).ok()?;
-        Some((path, text))
-    };
-    Overrides::new([Scope::User, Scope::Project].into_iter().filter_map(read))
-}
-
-fn opencode_places(project: &Project) -> Places {
-    let environment = project.environment();
-    let folders = Folders {
-        project: project.root(),
-        global: &project.tool_folder(Tool::Opencode, Scope::User),
-        home: &environment.home,
-    };
-    Places::new(
-        &folders,
-        |path| read_text(path).ok(),
-        |name| Some(environment.var(name)?.to_str()?.to_owned()),
-    )
 }
 
 pub(super) fn is_same_file(one: &Path, other: &Path) -> bool {

@@ -13,7 +13,6 @@ use super::gather::Found;
 use crate::Project;
 use crate::catalog::Catalog;
 use crate::convert::lock::Lock;
-use crate::convert::origin::tool_of;
 use crate::rows::Row;
 
 /// A list of tools replaces the tools of a single agent. Among several it goes only to an agent whose own
@@ -67,7 +66,7 @@ pub(super) fn take_back_exports(project: &Project, found: &mut [Found], rows: &[
         .map(|row| ((row.scope, row.name.as_str()), row))
         .collect();
     for found in found {
-        let tool = tool_of(found.document.source_tool);
+        let tool = found.document.source_tool.importer();
         let record = locks.iter().find_map(|(place, lock)| {
             project.export_at(&found.real_path, tool, *place, lock.as_ref()?)
         });

@@ -1,16 +1,17 @@
 //! From a converted agent to a plan whose document is valid, known to the catalog and carries provenance.
 
+use std::collections::BTreeMap;
+
 use rolecall_formats::convert::import::Draft;
-use rolecall_formats::definition::{Definition, Provenance, SCHEMA_VERSION, SourceTool};
-use rolecall_formats::format::Scope;
-use rolecall_formats::native::{self, Dialect};
+use rolecall_formats::definition::{Definition, Provenance, SCHEMA_VERSION};
+use rolecall_formats::format::{Format, Scope};
+use rolecall_formats::native;
 use rolecall_formats::semantics::{Resource, Semantics};
 use rolecall_formats::{digest, v1};
 
 use super::{ImportPlan, PlanStatus};
 use crate::catalog::{Catalog, UNKNOWN_REFERENCE, UNSUPPORTED_REASONING};
 use crate::convert::lock::Choices;
-use crate::convert::origin::{source_tool, tool_of};
 use crate::convert::source::{Candidate, SourceFile};
 use crate::convert::{Reach, files};
 use crate::{Error, Project, now};
@@ -22,7 +23,7 @@ const OPENWAGGLE_MOST_BYTES: usize = 65_536;
 pub(in crate::convert) struct Document {
     /// What its own tool calls it.
     pub display_name: String,
-    pub source_tool: SourceTool,
+    pub source_tool: Format,
     pub source_path: String,
     pub source_name: Option<String>,
     pub source_digest: String,
@@ -34,14 +35,10 @@ pub(in crate::convert) struct Document {
 impl Document {
     pub fn new(project: &Project, scope: Scope, file: &SourceFile, candidate: Candidate) -> Self {
         Self {
-            source_tool: source_tool(file.tool),
+            source_tool: Format::of_import(file.tool),
             source_path: project.stored_path(&file.path, scope),
             source_name: candidate.entry().map(str::to_owned),
-            source_digest: file.digest(
-                &candidate,
-                |path| project.stored_path(path, scope),
-                str::to_owned,
-            ),
+            source_digest: file.digest(&candidate, |path| project.stored_path(path, scope)),
             display_name: candidate.name,
             before: candidate.reach,
             is_v1: candidate.is_v1,
@@ -49,12 +46,7 @@ impl Document {
         }
     }
 
-    pub fn unreadable(
-        name: &str,
-        source_tool: SourceTool,
-        source_path: String,
-        error: &Error,
-    ) -> Self {
+    pub fn unreadable(name: &str, source_tool: Format, source_path: String, error: &Error) -> Self {
         Self {
             display_name: name.to_owned(),
             source_tool,
@@ -70,7 +62,7 @@ impl Document {
     /// Treats the source as an export of `original`, whose edits are all that is taken from it.
     pub fn keep_unedited_fields(&mut self, original: &Definition) {
         if let Ok(draft) = &mut self.draft {
-            draft.keep_unedited_fields(original, tool_of(self.source_tool));
+            draft.keep_unedited_fields(original, self.source_tool.importer());
         }
     }
 
@@ -131,6 +123,7 @@ pub(in crate::convert) fn fit_to_catalog(
     lists_are_final: bool,
 ) -> Vec<String> {
     let mut problems = Vec::new();
+    let mut unknown = BTreeMap::<_, Vec<_>>::new();
     for problem in catalog
         .check(&Semantics::of(&draft.definition))
         .into_iter()
@@ -146,12 +139,15 @@ pub(in crate::convert) fn fit_to_catalog(
                 if problem.code == UNKNOWN_REFERENCE.id
                     && (resource == Resource::Model || !lists_are_final) =>
             {
-                draft.drop_reference(resource, value);
+                unknown.entry(resource).or_default().push(value.to_owned());
             }
             _ => problems.push(problem.hint.map_or(problem.message.clone(), |hint| {
                 format!("{}: {hint}", problem.message)
             })),
         }
+    }
+    for (resource, values) in unknown {
+        draft.drop_references(resource, &values);
     }
     problems
 }
@@ -159,7 +155,8 @@ pub(in crate::convert) fn fit_to_catalog(
 impl ImportPlan {
     /// Makes the draft this plan's document. Returns `problems` with whatever keeps its file from being valid.
     fn take(&mut self, draft: Draft, mut problems: Vec<String>) -> Vec<String> {
-        self.warnings.extend(draft.openwaggle_warning());
+        self.warnings
+            .extend(draft.openwaggle_warnings(self.source_tool));
         let Draft {
             mut definition,
             fields,
@@ -180,7 +177,7 @@ impl ImportPlan {
             imported_at: now().unsigned_abs(),
         });
         let text = v1::write(&definition);
-        let faults = native::read(Dialect::Openwaggle, &definition.name, &text).diagnostics;
+        let faults = native::read(Format::Openwaggle, &definition.name, &text).diagnostics;
         problems.extend(
             faults
                 .into_iter()

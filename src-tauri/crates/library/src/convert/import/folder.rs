@@ -1,46 +1,30 @@
 //! Which of a folder's files an import takes.
 
-use rolecall_formats::format::{Scope, Tool};
+use rolecall_formats::format::Scope;
 
 use super::destination::Installed;
 use super::gather::Found;
 use super::{ImportSource, SkippedFile};
 use crate::Project;
 use crate::convert::lock::Lock;
-use crate::convert::origin::tool_of;
-use crate::discovery::{self, Layout, Location};
+use crate::discovery::{self, Source};
 
 impl Project {
     /// The files to convert, and those that only their extension keeps out. A folder that holds tools' own
     /// places, such as a project or `.claude`, stands for just those.
     pub(super) fn files_in(&self, folder: &ImportSource) -> (Vec<ImportSource>, Vec<ImportSource>) {
         let real = dunce::canonicalize(&folder.path).unwrap_or_else(|_| folder.path.clone());
-        let mut places = self.locations();
+        let mut places = Source::all(self);
         places.retain(|place| {
             place
-                .tool
+                .tool()
                 .is_some_and(|tool| folder.tool.is_none_or(|wanted| wanted == tool))
                 && place.root.starts_with(&real)
                 && place.root.exists()
         });
         if places.is_empty() {
-            let extensions: &[&str] = match folder.tool {
-                Some(Tool::Codex) => &["toml"],
-                Some(Tool::Opencode) => &["md", "json", "jsonc"],
-                Some(_) => &["md", "mdc", "markdown"],
-                None => &["md", "mdc", "markdown", "toml", "json", "jsonc"],
-            };
-            let layout = Layout::Files {
-                extensions,
-                subfolders: true,
-            };
             // The path as it was given may name a tool that its real path does not.
-            places.push(Location {
-                scope: Scope::Project,
-                tool: folder.tool,
-                root: folder.path.clone(),
-                layout,
-            });
+            places.push(Source::to_import(folder.tool, &folder.path));
         }
         let (mut files, mut misnamed) = (Vec::new(), Vec::new());
         for place in places {
@@ -53,7 +37,7 @@ impl Project {
                 let path = place.source_path(&found.path);
                 list.push(ImportSource {
                     path,
-                    tool: place.tool,
+                    tool: place.tool(),
                     source_name: folder.source_name.clone(),
                 });
             }
@@ -73,7 +57,7 @@ impl Project {
         installed: &Installed<'_>,
     ) -> Vec<SkippedFile> {
         let is_export = |found: &mut Found| {
-            let tool = tool_of(found.document.source_tool);
+            let tool = found.document.source_tool.importer();
             found.is_from_folder
                 && self
                     .untouched_export_at(&found.real_path, tool, scope, lock)

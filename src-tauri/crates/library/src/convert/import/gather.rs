@@ -5,14 +5,13 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 use rolecall_formats::definition::Definition;
+use rolecall_formats::discovery::format_of_path;
 use rolecall_formats::foreign;
-use rolecall_formats::format::{Scope, Tool};
+use rolecall_formats::format::{Format, Scope, Tool};
 
 use super::{Document, ImportSource, SkippedFile};
 use crate::convert::lock::Choices;
-use crate::convert::origin::source_tool;
 use crate::convert::source::SourceFile;
-use crate::validate::Reader;
 use crate::{Error, ErrorCode, Project, Result};
 
 pub(super) struct Found {
@@ -124,9 +123,10 @@ impl Project {
                 Err(no_entry(source, &entries))
             };
         }
+        let is_configuration = file.tool.adapter().is_configuration(&file.path);
         let found = candidates.into_iter().map(|candidate| {
             // A broken configuration may hide agents, so only Markdown without frontmatter is passed over.
-            if *is_from_folder && !candidate.is_definition && !file.is_configuration() {
+            if *is_from_folder && !candidate.is_definition && !is_configuration {
                 return skip("it has no frontmatter");
             }
             Ok(Found {
@@ -150,12 +150,12 @@ impl Project {
     fn unreadable_source(&self, source: &ImportSource, scope: Scope, error: &Error) -> Found {
         let tool = source
             .tool
-            .or_else(|| Reader::of_path(&source.path)?.tool())
-            .unwrap_or(Tool::Pi);
+            .or_else(|| format_of_path(&source.path)?.tool())
+            .unwrap_or(Tool::IMPORTS_OPENWAGGLE);
         let path = self.stored_path(&source.path, scope);
         let document = Document::unreadable(
             foreign::file_stem(&path),
-            source_tool(tool),
+            Format::of_import(tool),
             path.clone(),
             error,
         );
@@ -198,6 +198,17 @@ pub(super) fn demand_one(found: &mut Vec<Found>) {
     }
 }
 
+fn where_entries_are_kept() -> String {
+    let of_tool = |tool: Tool| {
+        let place = tool.profile().files.entries_are?;
+        Some(format!("{} keeps them {place}", tool.title()))
+    };
+    Tool::all()
+        .filter_map(of_tool)
+        .collect::<Vec<_>>()
+        .join("; ")
+}
+
 fn no_entry(source: &ImportSource, entries: &[String]) -> Error {
     let path = source.path.display();
     match &source.source_name {
@@ -207,6 +218,6 @@ fn no_entry(source: &ImportSource, entries: &[String]) -> Error {
         )
         .with_hint(format!("it has {}", entries.join(", "))),
         _ => Error::new(ErrorCode::NotFound, format!("{path} holds no agent"))
-            .with_hint("Codex keeps them in [agents.NAME] tables, and OpenCode under \"agent\""),
+            .with_hint(where_entries_are_kept()),
     }
 }

@@ -12,8 +12,9 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use rolecall_formats::discovery::Source;
 use rolecall_formats::foreign::file_stem;
-use rolecall_formats::format::{Scope, Tool};
+use rolecall_formats::format::{Format, Scope, Tool};
 use rolecall_formats::name;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -22,7 +23,6 @@ use self::destination::Installed;
 pub(super) use self::document::{Document, fit_to_catalog};
 use self::planner::Planner;
 use super::lock::Lock;
-use super::origin::tool_of;
 use super::plan;
 pub use super::plan::{ImportPlan, PlanStatus};
 use crate::write::{Reason, WriteCheck};
@@ -168,7 +168,7 @@ impl Project {
 
     /// An export that is imported over its own definition is that definition's source from then on.
     fn adopt_export(&self, plan: &ImportPlan, source: &Path, lock: &mut Lock) {
-        let tool = tool_of(plan.source_tool);
+        let tool = plan.source_tool.importer();
         let export = self.export_at(source, tool, plan.target_scope, lock);
         if export.is_some_and(|export| export.name == plan.name) {
             lock.forget_export(tool, file_stem(&plan.source_path));
@@ -176,7 +176,8 @@ impl Project {
     }
 
     fn import_folder(&self, scope: Scope) -> Result<PathBuf> {
-        let location = self.native_location(scope).filter(|_| !scope.is_amplify());
+        let location =
+            Source::native(scope, self).filter(|source| source.format == Format::Openwaggle);
         location.map(|location| location.root).ok_or_else(|| {
             Error::new(
                 ErrorCode::Usage,

@@ -10,9 +10,9 @@ use rolecall_formats::definition::{Definition, Provenance};
 use rolecall_formats::format::{Scope, Tool};
 
 use super::{Relation, Relative};
+use crate::convert::declared;
 use crate::convert::files::read_text;
 use crate::convert::lock::{Lock, export_digest};
-use crate::convert::origin::tool_of;
 use crate::rows::Row;
 use crate::{ErrorCode, Project, Result, disk};
 
@@ -80,12 +80,12 @@ impl<'a> Family<'a> {
         let mut path = self.project.root().join(&origin.source_path);
         let relation = match self.project.reopen(row, origin, lock) {
             Ok((file, candidate)) => {
-                // A declared Codex role has the row of the file that holds it.
+                // A declared role has the row of the file that holds it.
                 let held = candidate
                     .included
                     .first()
                     .map(|(held, _)| held)
-                    .filter(|_| file.tool == Tool::Codex);
+                    .filter(|_| declared::role_file_key(file.tool).is_some());
                 path = held
                     .filter(|held| self.foreign.contains_key(held.as_path()))
                     .cloned()
@@ -102,7 +102,7 @@ impl<'a> Family<'a> {
             Err(_) => Relation::ChangedSource,
         };
         self.relative(
-            tool_of(origin.source_tool),
+            origin.source_tool.importer(),
             &path,
             origin.source_name.as_deref(),
             relation,

@@ -14,7 +14,7 @@ use rusqlite::Connection;
 use self::census::Census;
 use self::matching::Candidate;
 use super::Row;
-use crate::discovery::{Layout, Location};
+use crate::discovery::{Layout, Source};
 use crate::identity::{self, FileId, Fingerprint, Identities, Presence, Sighting, TrackedFile};
 use crate::{Project, Result, history};
 
@@ -22,7 +22,7 @@ use crate::{Project, Result, history};
 pub(crate) struct Tracking<'a> {
     project: &'a Project,
     rows: &'a [Row],
-    locations: Vec<Location>,
+    locations: Vec<Source>,
     /// By position among the rows.
     ids: HashMap<usize, FileId>,
 }
@@ -33,13 +33,13 @@ impl<'a> Tracking<'a> {
         let mut tracking = Self {
             project,
             rows,
-            locations: project.locations(),
+            locations: Source::all(project),
             ids: HashMap::new(),
         };
         let store = project.library().store();
         let mut files = store.read(|db| Identities::new(project, db).all())?;
         // Workflows and patched files have a history too, but never a row.
-        files.retain(|file| tracking.location_of(&file.latest.path).is_some());
+        files.retain(|file| tracking.source_of(&file.latest.path).is_some());
         if files.is_empty() {
             return Ok(tracking);
         }
@@ -67,7 +67,7 @@ impl<'a> Tracking<'a> {
         self.ids.values().any(|listed| *listed == id)
     }
 
-    pub fn location_of(&self, path: &Path) -> Option<&Location> {
+    pub fn source_of(&self, path: &Path) -> Option<&Source> {
         let mut locations = self.locations.iter();
         locations.find(|location| path.starts_with(&location.root))
     }
@@ -131,7 +131,7 @@ impl<'a> Tracking<'a> {
         if !candidates.is_empty() {
             self.fill_in_fingerprints(&mut files)?;
         }
-        let tool_of = |path: &Path| self.location_of(path).and_then(|location| location.tool);
+        let tool_of = |path: &Path| self.source_of(path).and_then(|location| location.tool());
         let matches = matching::assign(&files, &candidates, &tool_of);
         let placed = self.ids.keys().copied();
         let listed: HashSet<&Path> = placed
@@ -175,7 +175,7 @@ impl<'a> Tracking<'a> {
 
     fn candidate(&self, position: usize, is_new: Option<bool>) -> Candidate<'a> {
         let row = &self.rows[position];
-        let location = self.location_of(Path::new(&row.source_path));
+        let location = self.source_of(Path::new(&row.source_path));
         let shares_file = location.is_some_and(|it| it.layout == Layout::Configuration);
         Candidate::new(position, row, shares_file, is_new)
     }

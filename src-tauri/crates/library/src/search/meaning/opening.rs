@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::path::Path;
 
-use rolecall_formats::native::{self, Dialect};
+use rolecall_formats::native;
 use rolecall_formats::summary::Summary;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -42,9 +42,7 @@ pub(super) fn text(row: &Row) -> Option<String> {
     );
     let summaries = match row.tool {
         Some(tool) => summarize_foreign(tool, Path::new(path.file_name()?), &bytes),
-        None => vec![
-            native::read_bytes(Dialect::of(row.scope), &fallback_name(path), &bytes).into_summary(),
-        ],
+        None => vec![native::read_bytes(row.format, &fallback_name(path), &bytes).into_summary()],
     };
     summaries
         .iter()

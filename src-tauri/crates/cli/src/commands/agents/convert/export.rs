@@ -5,7 +5,6 @@ use std::path::Path;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rolecall_formats::convert::Effect;
-use rolecall_formats::convert::export::TARGETS;
 use rolecall_formats::format::{Scope, Tool};
 use rolecall_library::convert::export::{ExportItem, ExportMode, ExportRequest, ExportStatus};
 
@@ -45,7 +44,8 @@ pub struct Arguments {
 }
 
 fn target() -> impl TypedValueParser<Value = Tool> {
-    PossibleValuesParser::new(TARGETS.map(Tool::as_str)).try_map(|word| word.parse::<Tool>())
+    PossibleValuesParser::new(Tool::export_targets().map(Tool::as_str))
+        .try_map(|word| word.parse::<Tool>())
 }
 
 impl Arguments {

@@ -24,7 +24,7 @@ pub struct Arguments {
     /// Whose file it is
     #[arg(long, value_name = "TOOL", default_value = "auto", value_parser = source_tool())]
     from: Source,
-    /// The entry to take from a Codex or OpenCode configuration
+    /// The entry to take from a tool's configuration file
     #[arg(long, value_name = "NAME")]
     source_name: Option<String>,
     /// Take every entry of a configuration
@@ -64,7 +64,7 @@ fn source_tool() -> impl TypedValueParser<Value = Source> {
         Source(
             word.parse()
                 .ok()
-                .or((word == "openwaggle").then_some(Tool::Pi)),
+                .or((word == "openwaggle").then_some(Tool::IMPORTS_OPENWAGGLE)),
         )
     })
 }

@@ -1,0 +1,116 @@
+//! Turns an agent's restrictions into allowlists in Rolecall's names, and accounts for each.
+
+mod denial;
+mod remaining;
+
+use std::collections::HashSet;
+use std::hash::Hash;
+
+use self::remaining::Remaining;
+use super::{Disposition, Effect, FieldFate};
+use crate::agent::{Agent, Limit, Restriction};
+use crate::authority::split_mcp_name;
+use crate::definition::{AuthorizationMode, Capability};
+use crate::foreign::names;
+use crate::foreign::vocabulary::Meaning;
+
+/// What an agent may do. A missing list allows everything, and an empty one nothing.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Authority {
+    pub tools: Option<Vec<String>>,
+    pub skills: Option<Vec<String>>,
+    pub mcp_servers: Option<Vec<String>>,
+    pub session_capabilities: Option<Vec<Capability>>,
+    pub authorization_mode: Option<AuthorizationMode>,
+}
+
+impl Authority {
+    /// Narrows whatever a list cannot say exactly. Each field that had to be translated gets a fate.
+    pub fn of(agent: &Agent, fates: &mut Vec<FieldFate>) -> Self {
+        let mut restrictions: Vec<_> = agent.restrictions.iter().collect();
+        // Lists come first, since the other limits subtract from them.
+        restrictions.sort_by_key(|found| !matches!(found.limit, Limit::Only(_)));
+        let mut remaining = Remaining::everything(agent.format.importer());
+        let is_native = agent.format.tool().is_none();
+        for restriction in restrictions {
+            match &restriction.limit {
+                Limit::Only(names) if is_native => remaining.keep_only_native(names),
+                limit if is_native => drop(remaining.apply(limit)),
+                limit => record(fates, agent, restriction, remaining.apply(limit)),
+            }
+        }
+        let authority = remaining.finish();
+        if let Some(tools) = &authority.tools {
+            for fate in fates
+                .iter_mut()
+                .filter(|fate| fate.target_field == Some("tools"))
+            {
+                fate.mapped_value = Some(Box::new(tools.as_slice().into()));
+            }
+        }
+        authority
+    }
+
+    pub fn asks(&self) -> bool {
+        self.authorization_mode == Some(AuthorizationMode::AskForApproval)
+    }
+}
+
+/// Keeps one fate a field, however many limits it sets.
+fn record(
+    fates: &mut Vec<FieldFate>,
+    agent: &Agent,
+    restriction: &Restriction,
+    outcome: FieldFate,
+) {
+    if let Some(earlier) = fates
+        .iter_mut()
+        .find(|fate| fate.source_field == restriction.key)
+    {
+        if !earlier.detail.contains(&*outcome.detail) {
+            earlier.detail = format!("{}; {}", earlier.detail, outcome.detail).into();
+        }
+        earlier.effect = earlier.effect.or(outcome.effect);
+        return;
+    }
+    let mut fate = FieldFate {
+        source_field: restriction.key.clone().into(),
+        ..outcome
+    };
+    if !restriction.is_read && fate.disposition == Disposition::Mapped {
+        let tool = agent.format.title();
+        fate.detail = format!(
+            "{tool} ignores this, but it was meant as a limit: {}",
+            fate.detail
+        )
+        .into();
+        fate.effect = Some(Effect::Narrowed);
+    }
+    if matches!(restriction.meaning, Meaning::Allowlist | Meaning::DenyList) {
+        let written = restriction.written.as_array().into_iter().flatten();
+        let shown: Vec<_> = written
+            .filter_map(|name| name.as_str().map(names::shown))
+            .collect();
+        fate = fate.was(shown);
+    }
+    fates.push(fate);
+}
+
+/// The servers that these tools belong to.
+pub(super) fn servers_of(tools: &[String]) -> impl Iterator<Item = String> {
+    tools
+        .iter()
+        .filter_map(|tool| Some(split_mcp_name(tool)?.0.to_owned()))
+}
+
+pub(super) fn extend_unique<T: Clone + Eq + Hash>(
+    list: &mut Vec<T>,
+    items: impl IntoIterator<Item = T>,
+) {
+    let mut present: HashSet<T> = list.iter().cloned().collect();
+    list.extend(
+        items
+            .into_iter()
+            .filter(|item| present.insert(item.clone())),
+    );
+}

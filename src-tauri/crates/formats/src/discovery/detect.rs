@@ -1,0 +1,142 @@
+//! Tells whose a file is when it lies in no known source: by its path, or else by its text.
+
+use std::path::Path;
+
+use crate::foreign::vocabulary::Meaning;
+use crate::foreign::{self, ParsedAgent};
+use crate::format::{Format, Tool};
+use crate::native::openwaggle::{V1_KEYS, VERSION_KEY};
+use crate::native::{self, amplify, salvage};
+use crate::source;
+
+const OPENWAGGLE_MARKS: [&str; 2] = ["/.openwaggle/", "/.agents/agents/"];
+
+/// By the ending of a file's name, or else by the nearest folder that belongs to a tool.
+pub fn format_of_path(path: &Path) -> Option<Format> {
+    let text = format!(
+        "/{}",
+        path.to_string_lossy().to_lowercase().replace('\\', "/")
+    );
+    let of_ending = listed(|tool| tool.profile().files.name_endings)
+        .filter(|(ending, _)| text.ends_with(ending))
+        .max_by_key(|(ending, _)| ending.len());
+    if let Some((_, format)) = of_ending {
+        return Some(format);
+    }
+
+    let text = text + "/";
+    // Several tools keep whole checkouts in a `worktrees` folder of theirs.
+    let text = &text[text.rfind("/worktrees/").unwrap_or(0)..];
+    let nearest = listed(|tool| tool.profile().files.path_marks)
+        .chain(OPENWAGGLE_MARKS.map(|mark| (mark, Format::Openwaggle)))
+        .filter_map(|(mark, format)| Some((text.rfind(mark)?, format)))
+        .max_by_key(|&(start, _)| start);
+    match nearest {
+        Some((_, format)) => Some(format),
+        None => path.ends_with("AGENT.md").then_some(Format::Amplify),
+    }
+}
+
+/// Each item of one list of every tool, with that tool's format.
+fn listed(
+    list: fn(Tool) -> &'static [&'static str],
+) -> impl Iterator<Item = (&'static str, Format)> {
+    Tool::all().flat_map(move |tool| list(tool).iter().map(move |&item| (item, tool.format())))
+}
+
+/// Which of Rolecall's own formats a text is in. Only Amplify's own keys make it anything but OpenWaggle's.
+pub fn format_of_content(bytes: &[u8]) -> Format {
+    let text = source::decode(bytes).text;
+    let has = |key: &str| {
+        let mut rests = source::lines(&text).filter_map(|line| line.text.strip_prefix(key));
+        rests.any(|rest| rest.starts_with(':'))
+    };
+    let has_amplify_key = amplify::KEYS
+        .iter()
+        .any(|key| !V1_KEYS.contains(key) && has(key));
+    if has_amplify_key && !has("tools") && salvage::value(&text, VERSION_KEY).is_none() {
+        Format::Amplify
+    } else {
+        Format::Openwaggle
+    }
+}
+
+/// The format of a folder, given which extensions its files have. Markdown could be anyone's.
+pub fn format_of_extensions(has_extension: impl Fn(&str) -> bool) -> Format {
+    if has_extension("md") {
+        return Format::Openwaggle;
+    }
+    let owner = Tool::all().find(|tool| {
+        let extensions = tool.profile().files.extensions;
+        !extensions.contains(&"md") && extensions.iter().any(|it| has_extension(it))
+    });
+    owner.map_or(Format::Openwaggle, Tool::format)
+}
+
+/// The tool whose adapter should import a file. `of_path` is what its path says.
+/// `None` for an Amplify definition, which needs no import.
+pub fn guess_importer(of_path: Option<Format>, text: &str) -> Option<Tool> {
+    let native = native::read(Format::Openwaggle, "", text);
+    let (is_v1, is_valid) = (
+        native.format == Format::Openwaggle,
+        native.definition.is_some(),
+    );
+    match of_path {
+        // Wherever it lies, another tool's reader would miss some of its limits.
+        _ if is_v1 && is_valid => Some(Tool::IMPORTS_OPENWAGGLE),
+        Some(Format::Amplify) => None,
+        Some(format) => Some(format.importer()),
+        None if is_v1 => Some(Tool::IMPORTS_OPENWAGGLE),
+        None if is_valid && !has_empty_tools(text) => {
+            most_familiar(text, Some(Tool::IMPORTS_OPENWAGGLE))
+        }
+        None => most_familiar(text, None),
+    }
+}
+
+/// An empty list is every tool to OpenWaggle and none to most tools, so it does not look like OpenWaggle's.
+fn has_empty_tools(text: &str) -> bool {
+    let agents = foreign::read(Tool::IMPORTS_OPENWAGGLE, "", text);
+    agents.iter().flatten().any(|agent| {
+        let field = agent.field(Meaning::Allowlist);
+        field
+            .and_then(|field| agent.tool_names(field))
+            .is_some_and(|names| names.is_empty())
+    })
+}
+
+/// The tool that knows most of the file's keys and tool names. A tie goes to `preferred`.
+fn most_familiar(text: &str, preferred: Option<Tool>) -> Option<Tool> {
+    let candidates = Tool::all().filter_map(|tool| Some((tool, tool.profile().files.guess_order?)));
+    let best = candidates.max_by_key(|&(tool, order)| {
+        let agents = foreign::read(tool, "", text);
+        let known: usize = agents.iter().flatten().map(familiarity).sum();
+        (known, Some(tool) == preferred, std::cmp::Reverse(order))
+    });
+    best.map(|(tool, _)| tool)
+}
+
+/// How many of an agent's keys and tool names its tool knows.
+fn familiarity(agent: &ParsedAgent<'_>) -> usize {
+    let vocabulary = agent.vocabulary();
+    // Under one key, such as `tools` or `permission`, tools expect different shapes.
+    let is_own = |field: &&foreign::Field| match field.meaning {
+        _ if vocabulary.meaning(&field.key).is_none() => false,
+        Meaning::ToolSwitches => field.value.is_object(),
+        Meaning::Allowlist | Meaning::Special => !field.value.is_object(),
+        _ => true,
+    };
+    let list = agent.field(Meaning::Allowlist).filter(is_own);
+    let names = list
+        .and_then(|field| agent.tool_names(field))
+        .unwrap_or_default();
+    // Only an exact spelling counts, or a tool that ignores case would claim every file.
+    let is_exact = |name: &&String| {
+        let name = foreign::names::without_pattern(name).0;
+        vocabulary
+            .tools
+            .iter()
+            .any(|tool| tool.spellings.contains(&name))
+    };
+    agent.fields.iter().filter(is_own).count() + names.iter().filter(is_exact).count()
+}

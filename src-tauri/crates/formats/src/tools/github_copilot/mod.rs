@@ -1,0 +1,91 @@
+//! GitHub Copilot's custom agents, as VS Code, the CLI and the cloud read them.
+
+mod vocabulary;
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+
+use crate::adapter::{Adapter, Behavior, Files, Profile};
+use crate::convert::export::Writer;
+use crate::discovery::Places;
+use crate::foreign;
+use crate::foreign::lint::Lint;
+use crate::foreign::vocabulary::Meaning;
+
+pub static ADAPTER: GithubCopilot = GithubCopilot;
+
+static PROFILE: Profile = Profile {
+    title: "GitHub Copilot",
+    files: Files {
+        project_folder: ".github",
+        agent_folders: &["agents", "chatmodes"],
+        export_ending: Some(".agent.md"),
+        name_endings: &[".agent.md", ".chatmode.md"],
+        path_marks: &["/.github/agents/", "/.copilot/"],
+        guess_order: Some(5),
+        ..Files::MARKDOWN
+    },
+    vocabulary: vocabulary::VOCABULARY,
+    behavior: Behavior {
+        loads_bare_files: true,
+        splits_lists_at_spaces: false,
+        has_extension_tools: true,
+        ..Behavior::USUAL
+    },
+};
+
+/// GitHub's documented limit on an agent's instructions.
+const MAX_CHARACTERS: usize = 30_000;
+
+/// Text that would attach a file or a tool, or fill in a path of the user's machine, and its inert form.
+const EXPANDED: [(&str, &str); 5] = [
+    ("#file:", "# file:"),
+    ("#tool:", "# tool:"),
+    ("{{cwd}}", "{{ cwd }}"),
+    ("{{homedir}}", "{{ homedir }}"),
+    ("{{configDir}}", "{{ configDir }}"),
+];
+
+pub struct GithubCopilot;
+
+impl Adapter for GithubCopilot {
+    fn profile(&self) -> &Profile {
+        &PROFILE
+    }
+
+    fn user_folder(&self, places: &dyn Places) -> PathBuf {
+        places
+            .path_variable("COPILOT_HOME")
+            .unwrap_or_else(|| places.home().join(".copilot"))
+    }
+
+    /// `name` is only a label.
+    fn agent_name(&self, path: &str, _declared: Option<&str>) -> String {
+        foreign::file_stem(path).to_owned()
+    }
+
+    fn check(&self, lint: &mut Lint<'_, '_>) {
+        lint.require(&[Meaning::Description], "");
+    }
+
+    fn write_authority(&self, writer: &mut Writer<'_>) {
+        writer.write_tool_list("names translated");
+        if !writer.held.is_unlimited() {
+            writer.set("strict-tools-list", true);
+        }
+    }
+
+    fn escape_instructions<'a>(&self, text: &'a str) -> (Cow<'a, str>, Option<String>) {
+        let mut escaped = Cow::Borrowed(text);
+        for (live, inert) in EXPANDED {
+            if escaped.contains(live) {
+                escaped = escaped.replace(live, inert).into();
+            }
+        }
+        let is_too_long = text.len() > MAX_CHARACTERS && text.chars().count() > MAX_CHARACTERS;
+        let note = is_too_long.then(|| {
+            format!("over the {MAX_CHARACTERS} characters that Copilot's cloud agent accepts")
+        });
+        (escaped, note)
+    }
+}

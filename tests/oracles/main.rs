@@ -12,6 +12,7 @@ use self::recorder::Recorder;
 
 mod opencode_merge;
 mod opencode_rules;
+mod qwen_code;
 mod recorder;
 
 /// The description has what trips careless readers: a colon, quotes and three dashes.

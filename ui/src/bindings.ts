@@ -414,7 +414,7 @@ error?: Failure, };
 /**
  * How a file is written, and so who reads it: Rolecall itself, or a tool's adapter.
  */
-export type Format = "openwaggle" | "amplify" | "claude-code" | "codex" | "cursor" | "gemini-cli" | "github-copilot" | "opencode" | "pi";
+export type Format = "openwaggle" | "amplify" | "claude-code" | "codex" | "cursor" | "gemini-cli" | "github-copilot" | "opencode" | "pi" | "qwen-code";
 
 export type Hit = { row: Row, 
 /**
@@ -1037,7 +1037,7 @@ export type TextEdit = { from: number, to: number, insert: string, };
 /**
  * Another tool, whose files are read where it keeps them.
  */
-export type Tool = "claude-code" | "codex" | "cursor" | "gemini-cli" | "github-copilot" | "opencode" | "pi";
+export type Tool = "claude-code" | "codex" | "cursor" | "gemini-cli" | "github-copilot" | "opencode" | "pi" | "qwen-code";
 
 export type Topic = "agents" | "ranking" | "workflows" | "catalog" | "settings" | "history" | "projects" | "sessions" | "session" | "runs" | "artifacts" | "everything";
 
@@ -1171,7 +1171,8 @@ export const FORMAT_TITLES: Record<Format, string> = {
   "gemini-cli": "Gemini CLI",
   "github-copilot": "GitHub Copilot",
   "opencode": "OpenCode",
-  "pi": "Pi"
+  "pi": "Pi",
+  "qwen-code": "Qwen Code"
 };
 
 export const TOOLS: Tool[] = [
@@ -1181,7 +1182,8 @@ export const TOOLS: Tool[] = [
   "gemini-cli",
   "github-copilot",
   "opencode",
-  "pi"
+  "pi",
+  "qwen-code"
 ];
 
 export const EXPORT_TARGETS: Tool[] = [
@@ -1190,5 +1192,6 @@ export const EXPORT_TARGETS: Tool[] = [
   "cursor",
   "gemini-cli",
   "github-copilot",
-  "opencode"
+  "opencode",
+  "qwen-code"
 ];

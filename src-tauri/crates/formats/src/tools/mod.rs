@@ -65,6 +65,7 @@ registry! {
     github_copilot: GithubCopilot = "github-copilot",
     opencode: Opencode = "opencode",
     pi: Pi = "pi",
+    qwen_code: QwenCode = "qwen-code",
 }
 
 impl Tool {

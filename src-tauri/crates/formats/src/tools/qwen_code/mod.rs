@@ -1,0 +1,148 @@
+//! Qwen Code's subagent files.
+
+mod limits;
+mod vocabulary;
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use crate::adapter::{Adapter, Behavior, Files, Profile};
+use crate::agent::Limit;
+use crate::convert::export::Writer;
+use crate::discovery::Places;
+use crate::foreign::lint::Lint;
+use crate::foreign::vocabulary::Meaning;
+use crate::foreign::{Field, ParsedAgent, template};
+
+pub static ADAPTER: QwenCode = QwenCode;
+
+static PROFILE: Profile = Profile {
+    title: "Qwen Code",
+    files: Files {
+        project_folder: ".qwen",
+        loads_subfolders: false,
+        path_marks: &["/.qwen/"],
+        guess_order: Some(6),
+        ..Files::MARKDOWN
+    },
+    vocabulary: vocabulary::VOCABULARY,
+    behavior: Behavior {
+        splits_lists_at_spaces: false,
+        is_known_to_openwaggle: false,
+        ..Behavior::USUAL
+    },
+};
+
+const RESERVED_NAMES: [&str; 8] = [
+    "config", "default", "main", "model", "self", "system", "tool", "user",
+];
+/// Qwen Code refuses an agent whose instructions have fewer characters.
+const MIN_INSTRUCTIONS: usize = 10;
+/// Stands in an empty list, which would allow every tool. Qwen Code never gives this one to a subagent.
+const NO_TOOL: &str = "todo_write";
+
+pub struct QwenCode;
+
+impl Adapter for QwenCode {
+    fn profile(&self) -> &Profile {
+        &PROFILE
+    }
+
+    fn user_folder(&self, places: &dyn Places) -> PathBuf {
+        places
+            .path_variable("QWEN_HOME")
+            .unwrap_or_else(|| places.home().join(".qwen"))
+    }
+
+    fn limits(&self, agent: &ParsedAgent<'_>, field: &Field) -> Vec<(Limit, bool)> {
+        limits::of_field(agent, field)
+    }
+
+    fn check(&self, lint: &mut Lint<'_, '_>) {
+        lint.require(&[Meaning::Name, Meaning::Description], "");
+        if is_too_short(lint.agent.body) {
+            let cause = format!("its instructions have under {MIN_INSTRUCTIONS} characters");
+            lint.refuse(
+                lint.agent.start,
+                &cause,
+                "write them below the closing `---`",
+            );
+        }
+        template::check(lint, is_missing_input);
+    }
+
+    fn check_field(&self, lint: &mut Lint<'_, '_>, field: &Field) {
+        if field.meaning == Meaning::Name && field.text().is_some_and(|name| !is_valid_name(name)) {
+            let hint = "use 2 to 50 letters and digits, with `-` or `_` between them";
+            lint.refuse(field.span.start, "the name is invalid or reserved", hint);
+        }
+    }
+
+    fn report_unenforced(&self, lint: &mut Lint<'_, '_>, field: &Field) {
+        let hint = match field.meaning {
+            _ if !field.is_read => lint.usual_hint(field),
+            Meaning::Allowlist | Meaning::DenyList if limits::has_executor(lint.agent) => {
+                "the `executor` has tools of its own, so limit them there".to_owned()
+            }
+            Meaning::Allowlist => {
+                format!("an empty list allows every tool: write `[{NO_TOOL}]` for none")
+            }
+            Meaning::DenyList => {
+                "a name with a pattern denies nothing: name the whole tool".to_owned()
+            }
+            Meaning::Special | Meaning::PermissionMode => {
+                "a parent in `auto-edit` or `yolo` overrides it: list what is allowed under `tools`"
+                    .to_owned()
+            }
+            _ => lint.usual_hint(field),
+        };
+        lint.unenforced_field(field, &hint);
+    }
+
+    fn export_name(&self, portable: String) -> Option<String> {
+        Some(portable.replace('.', "-")).filter(|name| is_valid_name(name))
+    }
+
+    fn write_authority(&self, writer: &mut Writer<'_>) {
+        writer.write_tool_list("names translated");
+        if writer.get("tools") == Some(&json!([])) {
+            writer.set("tools", json!([NO_TOOL]));
+        }
+        if writer.authority.asks() {
+            // The closest there is, but it gives way to the mode of the session that starts the agent.
+            writer.set("approvalMode", "default");
+        }
+    }
+
+    fn escape_instructions<'a>(&self, text: &'a str) -> (Cow<'a, str>, Option<String>) {
+        let note = is_too_short(text)
+            .then(|| format!("under the {MIN_INSTRUCTIONS} characters that Qwen Code requires"));
+        (template::escape(text, is_missing_input), note)
+    }
+}
+
+fn is_valid_name(name: &str) -> bool {
+    let is_separator = |c: char| c == '-' || c == '_';
+    (2..=50).contains(&name.encode_utf16().count())
+        && name.chars().all(|c| c.is_alphanumeric() || is_separator(c))
+        && name.trim_matches(is_separator) == name
+        && !RESERVED_NAMES
+            .iter()
+            .any(|reserved| reserved.eq_ignore_ascii_case(name))
+}
+
+fn is_too_short(instructions: &str) -> bool {
+    instructions
+        .trim()
+        .encode_utf16()
+        .nth(MIN_INSTRUCTIONS - 1)
+        .is_none()
+}
+
+/// Qwen Code leaves `${1}` alone, and supplies these two itself.
+fn is_missing_input(word: &str) -> bool {
+    !word.starts_with(|c: char| c.is_ascii_digit())
+        && !matches!(word, "task_prompt" | "hook_context")
+}

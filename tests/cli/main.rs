@@ -7,6 +7,7 @@ mod discovery;
 mod envelope;
 mod identity;
 mod kept_limits;
+mod kilo_code;
 mod meaning;
 mod qwen_code;
 mod real_files;

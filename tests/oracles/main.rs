@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use self::recorder::Recorder;
 
+mod kilo_code;
 mod opencode_merge;
 mod opencode_rules;
 mod qwen_code;

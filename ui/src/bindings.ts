@@ -414,7 +414,7 @@ error?: Failure, };
 /**
  * How a file is written, and so who reads it: Rolecall itself, or a tool's adapter.
  */
-export type Format = "openwaggle" | "amplify" | "claude-code" | "codex" | "cursor" | "gemini-cli" | "github-copilot" | "opencode" | "pi" | "qwen-code";
+export type Format = "openwaggle" | "amplify" | "claude-code" | "codex" | "cursor" | "gemini-cli" | "github-copilot" | "kilo-code" | "opencode" | "pi" | "qwen-code";
 
 export type Hit = { row: Row, 
 /**
@@ -1037,7 +1037,7 @@ export type TextEdit = { from: number, to: number, insert: string, };
 /**
  * Another tool, whose files are read where it keeps them.
  */
-export type Tool = "claude-code" | "codex" | "cursor" | "gemini-cli" | "github-copilot" | "opencode" | "pi" | "qwen-code";
+export type Tool = "claude-code" | "codex" | "cursor" | "gemini-cli" | "github-copilot" | "kilo-code" | "opencode" | "pi" | "qwen-code";
 
 export type Topic = "agents" | "ranking" | "workflows" | "catalog" | "settings" | "history" | "projects" | "sessions" | "session" | "runs" | "artifacts" | "everything";
 
@@ -1170,6 +1170,7 @@ export const FORMAT_TITLES: Record<Format, string> = {
   "cursor": "Cursor",
   "gemini-cli": "Gemini CLI",
   "github-copilot": "GitHub Copilot",
+  "kilo-code": "Kilo Code",
   "opencode": "OpenCode",
   "pi": "Pi",
   "qwen-code": "Qwen Code"
@@ -1181,6 +1182,7 @@ export const TOOLS: Tool[] = [
   "cursor",
   "gemini-cli",
   "github-copilot",
+  "kilo-code",
   "opencode",
   "pi",
   "qwen-code"
@@ -1192,6 +1194,7 @@ export const EXPORT_TARGETS: Tool[] = [
   "cursor",
   "gemini-cli",
   "github-copilot",
+  "kilo-code",
   "opencode",
   "qwen-code"
 ];

@@ -63,6 +63,7 @@ registry! {
     cursor: Cursor = "cursor",
     gemini_cli: GeminiCli = "gemini-cli",
     github_copilot: GithubCopilot = "github-copilot",
+    kilo_code: KiloCode = "kilo-code",
     opencode: Opencode = "opencode",
     pi: Pi = "pi",
     qwen_code: QwenCode = "qwen-code",

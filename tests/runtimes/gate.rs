@@ -1,10 +1,12 @@
 //! Where `edit` and `write` act without asking, and what comes of a call that is denied.
 
-use std::os::unix::fs::symlink;
+use std::fs;
+use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
+use std::time::UNIX_EPOCH;
 
 use rolecall_tests::harness::Harness;
 use rolecall_tests::model::{ModelServer, Reply, Request};
-use rolecall_tests::wait_for;
+use rolecall_tests::{repository, wait_for};
 use serde_json::{Value, json};
 
 use crate::rig::{Rig, id, on_both};
@@ -82,7 +84,7 @@ fn a_path_that_a_secret_variable_holds_is_judged_and_shown_as_it_is(harness: Har
     assert_eq!(approval["target"], path);
     assert!(approval["input"].to_string().contains(path), "{approval}");
     assert_eq!(running.finish()["status"], "completed");
-    assert_eq!(std::fs::read_to_string(outside).unwrap(), "planted");
+    assert_eq!(fs::read_to_string(outside).unwrap(), "planted");
 }
 
 #[test]
@@ -165,6 +167,49 @@ fn a_projects_server_starts_only_in_the_form_in_which_it_was_trusted() {
     rig.sandbox.ok(&["settings", "set", "trusted", "true"]);
     rig.run("clerk", "Go", &[]);
     assert_eq!(started(), [true; 3]);
+}
+
+#[test]
+fn trust_from_a_released_store_covers_the_servers_that_are_there_at_the_upgrade() {
+    let rig = Rig::new(Harness::Pi, ModelServer::replying([]));
+    rig.agent("clerk", "", "Work.");
+    rig.mcp_servers(".mcp.json", &["kept"]);
+    rig.sandbox.make_repository();
+    let folder = rig.sandbox.project().metadata().unwrap();
+    let created = folder.created().unwrap_or(UNIX_EPOCH);
+    let created = created.duration_since(UNIX_EPOCH).unwrap().as_nanos();
+    let trusted = format!(
+        r#"INSERT INTO project VALUES (2, '{}', 0);
+           INSERT INTO setting VALUES (2, 'trusted', '"{}@{created}"');"#,
+        rig.sandbox.project().display(),
+        folder.ino(),
+    );
+    let dump = fs::read_to_string(repository().join("tests/data/stores/v5.sql")).unwrap();
+    fs::create_dir(rig.sandbox.data()).unwrap();
+    rig.sandbox
+        .database()
+        .execute_batch(&(dump + &trusted))
+        .unwrap();
+
+    assert_eq!(
+        rig.sandbox.ok(&["settings", "get", "trusted"])["value"],
+        true
+    );
+    rig.mcp_servers(".mcp.json", &["kept", "added"]);
+    rig.run("clerk", "Go", &[]);
+    assert!(rig.has_started("kept") && !rig.has_started("added"));
+}
+
+#[test]
+fn the_runtimes_own_program_cannot_be_replaced() {
+    let rig = writer(Harness::Pi);
+    let wrapper = rig
+        .sandbox
+        .write("bin/wrapper", "#!/bin/sh\nexec pi \"$@\"\n");
+    fs::set_permissions(&wrapper, fs::Permissions::from_mode(0o755)).unwrap();
+    rig.sandbox
+        .ok(&["settings", "set", "runtimePath", wrapper.to_str().unwrap()]);
+    assert_stopped(&rig.run("writer", "bin/wrapper", &YOLO), "approval-needed");
 }
 
 fn a_session_whose_only_work_was_denied_does_not_complete(harness: Harness) {

@@ -162,6 +162,9 @@ impl Configuration {
     }
 
     fn add_programs(&mut self, project: &Project) {
+        if let Some(program) = project.settings().ok().and_then(|it| it.runtime_path) {
+            self.add_whole(&self.workspace.join(program));
+        }
         let folders = project.environment().var("PATH").unwrap_or_default();
         for folder in std::env::split_paths(folders) {
             for program in PROGRAMS {

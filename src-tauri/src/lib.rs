@@ -5,6 +5,7 @@ mod bindings;
 mod commands;
 mod embedding;
 mod events;
+mod listed;
 mod rendered;
 mod shown;
 mod window;

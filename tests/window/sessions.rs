@@ -78,6 +78,7 @@ fn a_queen_and_its_worker_run_with_approvals_and_a_cancel() {
 
     window.wait_for_text("A Worker wants to use edit");
     assert_eq!(greeting(), "Helo");
+    window.wait_for_texts(".approval-target code", &["greeting.txt"]);
     window.audit("sessions-approval");
     window.click("Approve");
     window.wait_for_text("A Worker wants to use write");

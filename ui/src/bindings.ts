@@ -131,6 +131,31 @@ step: number | null, sessionId: string, };
 export type AuthorizationMode = "ask-for-approval" | "yolo";
 
 /**
+ * One definition, or one file that failed to be one.
+ */
+export type BareRow = { name: string, description: string, scope: Scope, format: Format, sourcePath: string, 
+/**
+ * Whether the file reads as a definition.
+ */
+valid: boolean, 
+/**
+ * All of them, errors first. Only the first is sent.
+ */
+diagnostic?: Diagnostic, 
+/**
+ * Whether this file holds its name in this project, even if it is invalid.
+ */
+effective: boolean, enabled: boolean, access: Access, folder: string | null, 
+/**
+ * The other tool in whose folder the file lies.
+ */
+tool?: Tool, 
+/**
+ * The `sourcePath` of the file in an earlier scope that holds this name.
+ */
+shadowedBy?: string, };
+
+/**
  * Something that a session may do to other sessions.
  */
 export type Capability = "sessions:discover" | "sessions:read" | "sessions:create" | "sessions:start" | "sessions:spawn" | "sessions:message" | "sessions:steer" | "sessions:interrupt" | "sessions:queue" | "sessions:report" | "sessions:respond" | "sessions:approve" | "sessions:authorization" | "sessions:organize" | "sessions:export" | "delegations:read" | "delegations:contribute" | "delegations:review" | "access:profiles";
@@ -390,7 +415,11 @@ export type FileProblems = { path: string, diagnostics: Array<Diagnostic>,
 /**
  * Whether [`Project::fix`] would change it.
  */
-fixable: boolean, };
+fixable: boolean, 
+/**
+ * Whether the editor can open it.
+ */
+editable: boolean, };
 
 export type FindingPlace = { filePath: string, line?: number, };
 
@@ -420,11 +449,7 @@ export type Hit = { row: Row,
 /**
  * It is near in meaning, but shares no word with the query.
  */
-related: boolean, name: Array<Part>, 
-/**
- * One line of the description, from near its first match.
- */
-description: Array<Part>, };
+related: boolean, name: Array<Part>, description: Array<Part>, };
 
 export type ImportBatch = { items: Array<ImportPlan>, 
 /**
@@ -711,11 +736,11 @@ number: number,
  */
 at: number, event: SessionEvent, };
 
-export type RenderedPreview = { 
+export type RenderedPreview = { row: Row, 
 /**
  * The instructions, or null when they are too long to draw.
  */
-rendered: Array<MarkdownNode> | null, row: Row, 
+rendered: Array<MarkdownNode> | null, 
 /**
  * The whole file, or of a tool's configuration only this agent's entry.
  */
@@ -731,10 +756,15 @@ export type RenderedTranscript = { entries: Array<RenderedEntry>,
  */
 draft: Array<MarkdownNode> | null, };
 
+export type Row = { 
 /**
- * One definition, or one file that failed to be one.
+ * What commands call it.
  */
-export type Row = { name: string, description: string, scope: Scope, format: Format, sourcePath: string, 
+reference: string, 
+/**
+ * Whether it exists only in this project.
+ */
+inProject: boolean, actions: Array<RowAction>, name: string, description: string, scope: Scope, format: Format, sourcePath: string, 
 /**
  * Whether the file reads as a definition.
  */
@@ -755,6 +785,8 @@ tool?: Tool,
  * The `sourcePath` of the file in an earlier scope that holds this name.
  */
 shadowedBy?: string, };
+
+export type RowAction = "edit" | "open-file" | "customize" | "duplicate" | "history" | "delete" | "enable" | "disable" | "move" | "launch" | "import" | "export";
 
 export type RowGroup = { title: string, filter: string, count: number, };
 
@@ -879,11 +911,10 @@ hint: string | null, };
  */
 export type Scope = "project" | "portable-project" | "amplify-project" | "user" | "amplify-user" | "built-in";
 
-export type SearchResults = { 
 /**
- * The requested page, best first.
+ * One page of a search.
  */
-hits: Array<Hit>, 
+export type SearchResults = { hits: Array<Hit>, 
 /**
  * How many rows match, on all pages.
  */
@@ -969,7 +1000,7 @@ export type SettingSource = "project" | "global" | "default";
  */
 export type Severity = "error" | "warning";
 
-export type Similar = { row: Row, 
+export type Similar = { row: BareRow, 
 /**
  * From 0 to 1.
  */
@@ -1123,7 +1154,7 @@ export type WorkflowReport = { name: string, description: string, steps: Array<P
 /**
  * For each step, the file that its name stands for today.
  */
-agents: Array<Row | null>, sourcePath: string, builtIn: boolean, 
+agents: Array<BareRow | null>, sourcePath: string, builtIn: boolean, 
 /**
  * Of the file that was read. A save that quotes it stops if the file has changed since.
  */

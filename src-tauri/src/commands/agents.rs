@@ -7,10 +7,11 @@ use rolecall_library::Result;
 use rolecall_library::browse::Overview;
 use rolecall_library::folders::Moved;
 use rolecall_library::rows::Row;
-use rolecall_library::search::{SearchResults, Similar};
+use rolecall_library::search::Similar;
 use rolecall_library::switches::Switched;
 
 use crate::app::App;
+use crate::listed::{ListedResults, ListedRow};
 use crate::rendered::RenderedPreview;
 use crate::rendered::markdown::{self, Node};
 
@@ -26,9 +27,10 @@ commands!(
         words: String,
         offset: usize,
         limit: usize,
-    ) -> Result<SearchResults> {
+    ) -> Result<ListedResults> {
         app.project(&project)?
             .browse(&format!("{filter} {words}"), offset, limit)
+            .map(ListedResults::from)
     }
 
     fn agent_position(
@@ -50,12 +52,12 @@ commands!(
         filter: String,
         words: String,
         agents: HashSet<(String, String)>,
-    ) -> Result<Vec<Row>> {
+    ) -> Result<Vec<ListedRow>> {
         let project = app.project(&project)?;
         let listed = project.browse(&format!("{filter} {words}"), 0, usize::MAX)?;
         let is_wanted = |row: &Row| agents.contains(&(row.source_path.clone(), row.name.clone()));
         let rows = listed.hits.into_iter().map(|hit| hit.row);
-        Ok(rows.filter(is_wanted).collect())
+        Ok(rows.filter(is_wanted).map(ListedRow::from).collect())
     }
 
     fn preview(

@@ -26,7 +26,7 @@ export interface BoundAction extends Command, Pick<AgentAction, "primary"> {
 export function actionsFor(rows: Row[]): BoundAction[] {
   return contributions("agentActions").flatMap((action) => {
     if (rows.length > 1 && !action.multiple) return [];
-    const [first, ...rest] = rows.filter(action.applies);
+    const [first, ...rest] = rows.filter((row) => row.actions.includes(action.requires));
     if (!first) return [];
     const targets: [Row, ...Row[]] = [first, ...rest];
     const subject = describeRows(targets);

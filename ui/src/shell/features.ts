@@ -5,7 +5,7 @@
 
 import type { LucideIcon } from "lucide-react";
 import type { ComponentType } from "react";
-import type { Row } from "../bindings";
+import type { Row, RowAction } from "../bindings";
 
 export interface Feature {
   views?: View[];
@@ -57,7 +57,8 @@ export interface AgentAction extends Entry {
   danger?: boolean;
   /** Also offered when several rows are selected; `run` then gets those that it applies to. */
   multiple?: boolean;
-  applies: (row: Row) => boolean;
+  /** It applies to the rows that the backend has marked with this. */
+  requires: RowAction;
   run: (rows: [Row, ...Row[]]) => unknown;
   /** Asks first. It stands in for `run` in the palette, and whenever several rows are selected. */
   confirm?: (rows: [Row, ...Row[]]) => unknown;

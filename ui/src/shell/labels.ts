@@ -29,8 +29,3 @@ export function sourceLabel({ scope, format }: Pick<Row, "scope" | "format">) {
 export function describeRows(rows: Row[]) {
   return rows.length === 1 && rows[0] ? rows[0].name : plural(rows.length, "agent");
 }
-
-/** What commands call a row: its name, or `TOOL:NAME` for another tool's file. */
-export function reference({ tool, name }: Row) {
-  return tool ? `${tool}:${name}` : name;
-}

@@ -31,6 +31,33 @@ BEGIN INSERT INTO change_log (topic) VALUES ('catalog'); END;
 CREATE TRIGGER log_kind_deleted AFTER DELETE ON kind
 BEGIN INSERT INTO change_log (topic) VALUES ('catalog'); END;
 
+CREATE TRIGGER log_disabled_file_inserted AFTER INSERT ON disabled_file
+BEGIN INSERT INTO change_log (topic) VALUES ('agents'); END;
+CREATE TRIGGER log_disabled_file_updated AFTER UPDATE ON disabled_file
+BEGIN INSERT INTO change_log (topic) VALUES ('agents'); END;
+CREATE TRIGGER log_disabled_file_deleted AFTER DELETE ON disabled_file
+BEGIN INSERT INTO change_log (topic) VALUES ('agents'); END;
+
+CREATE TRIGGER log_folder_label_inserted AFTER INSERT ON folder_label
+BEGIN INSERT INTO change_log (topic) VALUES ('agents'); END;
+CREATE TRIGGER log_folder_label_updated AFTER UPDATE ON folder_label
+BEGIN INSERT INTO change_log (topic) VALUES ('agents'); END;
+CREATE TRIGGER log_folder_label_deleted AFTER DELETE ON folder_label
+BEGIN INSERT INTO change_log (topic) VALUES ('agents'); END;
+
+CREATE TRIGGER log_sighting_inserted AFTER INSERT ON sighting
+BEGIN INSERT INTO change_log (topic) VALUES ('agents'); END;
+CREATE TRIGGER log_sighting_updated AFTER UPDATE ON sighting
+BEGIN INSERT INTO change_log (topic) VALUES ('agents'); END;
+CREATE TRIGGER log_sighting_deleted AFTER DELETE ON sighting
+BEGIN INSERT INTO change_log (topic) VALUES ('agents'); END;
+
+CREATE TRIGGER log_imported_source_inserted AFTER INSERT ON imported_source
+BEGIN INSERT INTO change_log (topic) VALUES ('agents'); END;
+
+CREATE TRIGGER log_history_inserted AFTER INSERT ON history
+BEGIN INSERT INTO change_log (topic) VALUES ('history'); END;
+
 CREATE TRIGGER log_session_inserted AFTER INSERT ON session
 BEGIN INSERT INTO change_log (topic) VALUES ('sessions'); END;
 CREATE TRIGGER log_session_deleted AFTER DELETE ON session

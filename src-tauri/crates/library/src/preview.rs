@@ -18,6 +18,7 @@ use crate::{Error, ErrorCode, Project, Result, resolve};
 #[derive(Debug, Clone, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Preview {
+    #[serde(skip)]
     pub row: Row,
     /// The whole file, or of a tool's configuration only this agent's entry.
     pub source: String,

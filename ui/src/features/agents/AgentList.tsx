@@ -18,7 +18,7 @@ import { type AgentRef, collapseSelection, isAgent, useSelection } from "../../s
 import { SelectionMenuItems } from "./ActionItems";
 import { AgentRow, ROW_HEIGHT } from "./AgentRow";
 import { LIST } from "./browsing";
-import { setEnabled } from "./changes";
+import { hasSwitch, setEnabled } from "./changes";
 import { type Listing, useHits } from "./useHits";
 import { rowKey, usePicking } from "./usePicking";
 
@@ -155,7 +155,7 @@ function destination(key: string, from: number, page: number, total: number) {
 }
 
 function toggle(rows: Row[]) {
-  const switchable = rows.filter((row) => row.effective);
+  const switchable = rows.filter(hasSwitch);
   const enable = switchable.every((row) => !row.enabled);
   const changed = switchable.filter((row) => row.enabled !== enable);
   if (changed.length > 0) setEnabled(changed, enable);

@@ -8,7 +8,7 @@ import type { Hit, Part, Row } from "../../bindings";
 import { AccessBadge, Badge, Quoted, Switch, visible } from "../../kit";
 import { contributions, sourceLabel } from "../../shell";
 import { Slot } from "../../shell/Slot";
-import { setEnabled } from "./changes";
+import { hasSwitch, setEnabled } from "./changes";
 import { DRAGGED_ROWS } from "./FolderTree";
 import type { PickMode } from "./usePicking";
 
@@ -83,7 +83,7 @@ export const AgentRow = memo(function AgentRow({
           )}
         </div>
       </div>
-      {row.effective && (
+      {hasSwitch(row) && (
         <div role="gridcell">
           <AgentSwitch row={row} tabIndex={-1} />
         </div>

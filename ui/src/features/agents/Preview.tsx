@@ -26,6 +26,7 @@ import { Slot } from "../../shell/Slot";
 import { type AgentRef, useSelection } from "../../shell/selection";
 import { ActionItems } from "./ActionItems";
 import { AgentSwitch, StateBadges } from "./AgentRow";
+import { hasSwitch } from "./changes";
 import { FILE_VIEWS, FileText } from "./FileText";
 import { AgentLinks, SimilarAgents } from "./relatives";
 
@@ -64,7 +65,7 @@ function Agent({ preview }: { preview: RenderedPreview }) {
           <div className="row wrap muted small">
             <StateBadges row={row} />
             {sourceLabel(row)}
-            {row.scope !== "built-in" && (
+            {row.actions.includes("open-file") && (
               <span className="mono preview-path" title={row.sourcePath}>
                 {visible(shortPath(row.sourcePath))}
               </span>
@@ -105,7 +106,7 @@ function Header({ row }: { row: Row }) {
     <PaneHeader>
       <div className="preview-title row grow">
         <h2 className="preview-name truncate">{visible(row.name)}</h2>
-        {row.effective && <AgentSwitch row={row} />}
+        {hasSwitch(row) && <AgentSwitch row={row} />}
       </div>
       {actions
         .filter((action) => action.primary)
@@ -160,7 +161,7 @@ function Standing({ preview: { row, diagnostics, shadowed } }: { preview: Render
           </div>
         </Section>
       )}
-      {row.effective && !row.enabled && (
+      {row.actions.includes("enable") && (
         <Notice>
           Disabled in this project. New sessions cannot use it; those that exist keep their copy.
         </Notice>

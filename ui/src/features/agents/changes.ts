@@ -3,7 +3,11 @@
 import { act } from "../../api";
 import type { Row } from "../../bindings";
 import { toast } from "../../kit";
-import { currentProject, describeRows, reference } from "../../shell";
+import { currentProject, describeRows } from "../../shell";
+
+export function hasSwitch({ actions }: Row) {
+  return actions.includes("enable") || actions.includes("disable");
+}
 
 export async function setEnabled(rows: Row[], enabled: boolean) {
   const request = { project: currentProject(), names: rows.map((row) => row.name) };
@@ -19,7 +23,7 @@ export async function setEnabled(rows: Row[], enabled: boolean) {
 export async function moveToFolder(rows: Row[], folder: string) {
   const project = currentProject();
   const move = (moved: Row[], folder: string) =>
-    act("move_agents", { project, names: moved.map(reference), folder });
+    act("move_agents", { project, names: moved.map((row) => row.reference), folder });
   await move(rows, folder);
   toast(
     folder ? `Moved ${describeRows(rows)} to ${folder}` : `Took ${describeRows(rows)} out of the folder`,

@@ -1,5 +1,4 @@
 import { ArchiveRestore, Copy, FilePlus, History, Trash2, WandSparkles } from "lucide-react";
-import type { Row } from "../../bindings";
 import { onDemand, openDialog } from "../../kit";
 import type { Feature } from "../../shell";
 import { deleteWithUndo } from "./delete";
@@ -9,8 +8,6 @@ const CopyDialog = onDemand(() => import("./CopyDialog"));
 const HistoryDialog = onDemand(() => import("./HistoryDialog"));
 const DeletedDialog = onDemand(() => import("./DeletedDialog"));
 const DeleteDialog = onDemand(() => import("./DeleteDialog"));
-
-const isFile = (row: Row) => row.scope !== "built-in";
 
 export const feature: Feature = {
   commands: [
@@ -30,7 +27,7 @@ export const feature: Feature = {
       icon: WandSparkles,
       order: 10,
       primary: true,
-      applies: (row) => !isFile(row) && row.effective,
+      requires: "customize",
       run: ([row]) => openDialog(<CopyDialog row={row} shadow />),
     },
     {
@@ -38,14 +35,14 @@ export const feature: Feature = {
       icon: Copy,
       order: 30,
       shortcut: "Mod+D",
-      applies: (row) => row.valid && !row.tool,
+      requires: "duplicate",
       run: ([row]) => openDialog(<CopyDialog row={row} />),
     },
     {
       title: "History",
       icon: History,
       order: 32,
-      applies: isFile,
+      requires: "history",
       run: ([row]) => openDialog(<HistoryDialog row={row} />),
     },
     {
@@ -55,7 +52,7 @@ export const feature: Feature = {
       shortcut: "Delete",
       danger: true,
       multiple: true,
-      applies: (row) => isFile(row) && !row.tool,
+      requires: "delete",
       run: deleteWithUndo,
       confirm: (rows) => openDialog(<DeleteDialog rows={rows} />),
     },

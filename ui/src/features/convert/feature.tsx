@@ -3,7 +3,7 @@
 import { Download, FileDown, FolderDown, RefreshCw, Upload } from "lucide-react";
 import { call } from "../../api";
 import { onDemand, openDialog } from "../../kit";
-import { type Feature, reference } from "../../shell";
+import type { Feature } from "../../shell";
 import { FoundAgents } from "./FoundAgents";
 import { LineageBadges } from "./LineageBadges";
 import { openExport, openImport, openImportOfFound, RefreshDialog } from "./openers";
@@ -30,7 +30,7 @@ export const feature: Feature = {
       order: 10,
       primary: true,
       multiple: true,
-      applies: (row) => row.tool !== undefined && row.valid,
+      requires: "import",
       run: (rows) =>
         openImport(
           rows.map(({ sourcePath, tool, name }) => ({ path: sourcePath, tool, sourceName: name })),
@@ -42,8 +42,8 @@ export const feature: Feature = {
       icon: Upload,
       order: 40,
       multiple: true,
-      applies: (row) => row.valid && !row.shadowedBy,
-      run: (rows) => openExport(rows.map(reference)),
+      requires: "export",
+      run: (rows) => openExport(rows.map((row) => row.reference)),
     },
   ],
   rowBadges: [LineageBadges],

@@ -2,7 +2,7 @@ import { ExternalLink, Pencil } from "lucide-react";
 import { call } from "../../api";
 import { currentProject, type Feature } from "../../shell";
 import { DraftBanner } from "./DraftBanner";
-import { isEditable, openEditor } from "./open";
+import { openEditor } from "./open";
 
 export const feature: Feature = {
   agentActions: [
@@ -12,14 +12,14 @@ export const feature: Feature = {
       order: 10,
       primary: true,
       shortcut: "Mod+E",
-      applies: ({ sourcePath, scope }) => scope !== "built-in" && isEditable(sourcePath),
+      requires: "edit",
       run: ([row]) => openEditor(row.sourcePath),
     },
     {
       title: "Open in your editor",
       icon: ExternalLink,
       order: 35,
-      applies: (row) => row.scope !== "built-in",
+      requires: "open-file",
       run: ([row]) => call("open_externally", { project: currentProject(), path: row.sourcePath }),
     },
   ],

@@ -10,10 +10,6 @@ const Editor = onDemand(() => import("./Editor"));
 /** The file in the editor, while one is open. */
 export const useEditedFile = create<FileId | null>(() => null);
 
-export function isEditable(path: string) {
-  return /\.(md|mdc|markdown)$/i.test(path);
-}
-
 export function openEditor(path: string, line?: number) {
   showAgent({ sourcePath: path });
   openDetail(<Editor key={path} path={path} line={line} />);

@@ -19,7 +19,7 @@ import {
   visible,
 } from "../../kit";
 import { showAgent, useProject, useShortPath } from "../../shell";
-import { isEditable, openEditor } from "../editor/open";
+import { openEditor } from "../editor/open";
 import FixDialog from "./FixDialog";
 import "./problems.css";
 
@@ -91,10 +91,9 @@ export default function ProblemsView() {
   );
 }
 
-function File({ path, diagnostics, fixable }: FileProblems) {
+function File({ path, diagnostics, fixable, editable }: FileProblems) {
   const shortPath = useShortPath();
-  const open = (line: number) =>
-    isEditable(path) ? openEditor(path, line) : showAgent({ sourcePath: path });
+  const open = (line: number) => (editable ? openEditor(path, line) : showAgent({ sourcePath: path }));
   return (
     <article className="card stack">
       <div className="row">

@@ -2,7 +2,8 @@ import { Check, Hand, X } from "lucide-react";
 import { useEffect, useState } from "react";
 import { useAction, useCall } from "../../api";
 import type { Approval, Decision } from "../../bindings";
-import { Button, ErrorNotice, visible } from "../../kit";
+import { Button, ErrorNotice, Quoted, visible } from "../../kit";
+import { useShortPath } from "../../shell";
 import { ToolInput } from "./ToolInput";
 
 /** A call takes the place of the one before it, so the second half of a double click must not approve it. */
@@ -36,6 +37,7 @@ function Request({ project, approval, asker, more }: RequestProps) {
     const timer = setTimeout(() => setArmed(true), ARMING_MS);
     return () => clearTimeout(timer);
   }, []);
+  const shortPath = useShortPath();
   const decide = useAction("decide_approval");
   const answer = (decision: Decision) => decide.mutate({ project, approval: approval.id, decision });
   return (
@@ -58,6 +60,16 @@ function Request({ project, approval, asker, more }: RequestProps) {
           Approve
         </Button>
       </div>
+      {approval.reason && (
+        <p>
+          <Quoted text={approval.reason} />
+        </p>
+      )}
+      {approval.target && (
+        <p className="approval-target muted">
+          Changes <code>{visible(shortPath(approval.target))}</code>
+        </p>
+      )}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: WebKit scrolls by keyboard only what can take focus. */}
       <div className="approval-input stack" tabIndex={0}>
         <ToolInput input={approval.input} />

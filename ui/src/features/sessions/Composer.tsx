@@ -3,7 +3,7 @@ import { Play } from "lucide-react";
 import { useState } from "react";
 import { act } from "../../api";
 import { AccessBadge, Button, Combobox, ErrorNotice, Pane, PaneBody, PaneHeader, visible } from "../../kit";
-import { browse, navigate, ProjectPicker, reference, useActiveProject } from "../../shell";
+import { browse, navigate, ProjectPicker, useActiveProject } from "../../shell";
 import { retarget, useDraft } from "./draft";
 import { OptionFields } from "./OptionFields";
 import { PromptBox } from "./PromptBox";
@@ -87,7 +87,7 @@ export function Composer() {
 /** What the chosen agent does and may do, seen before it is started. */
 function AgentSummary({ project, agent }: { project: string; agent: string }) {
   const name = agent.slice(agent.indexOf(":") + 1);
-  const row = useLaunchable(project, name).find((row) => reference(row) === agent);
+  const row = useLaunchable(project, name).find((row) => row.reference === agent);
   return (
     <p className="composer-summary row muted small">
       {(row || !agent) && <AccessBadge access={row?.access ?? "everything"} />}

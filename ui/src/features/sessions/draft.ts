@@ -3,7 +3,7 @@
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
 import type { Options, Row } from "../../bindings";
-import { currentProject, navigate, reference } from "../../shell";
+import { currentProject, navigate } from "../../shell";
 import { useProjects } from "../../shell/project";
 
 interface Draft {
@@ -38,16 +38,12 @@ useProjects.subscribe(({ active }, before) => active !== before.active && retarg
 
 /** Opens the composer. A project's own agent exists nowhere else, so it brings its project along. */
 export function compose(row?: Row) {
-  retarget(row ? { agent: reference(row) } : {});
-  if (row?.scope.endsWith("project")) retarget({ project: currentProject() });
+  retarget(row ? { agent: row.reference } : {});
+  if (row?.inProject) retarget({ project: currentProject() });
   navigate("sessions", {});
 }
 
 export function setReply(id: string, text: string) {
   const { [id]: _before, ...others } = useDraft.getState().replies;
   useDraft.setState({ replies: text ? { ...others, [id]: text } : others });
-}
-
-export function canLaunch(row: Row) {
-  return row.valid && (row.effective ? row.enabled : Boolean(row.tool));
 }

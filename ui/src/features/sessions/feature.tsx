@@ -1,7 +1,7 @@
 import { MessageSquarePlus, MessagesSquare, Play } from "lucide-react";
 import { onDemand } from "../../kit";
 import type { Feature } from "../../shell";
-import { canLaunch, compose } from "./draft";
+import { compose } from "./draft";
 import { WaitingBadge } from "./Status";
 
 export const feature: Feature = {
@@ -22,7 +22,7 @@ export const feature: Feature = {
       icon: Play,
       order: 20,
       primary: true,
-      applies: canLaunch,
+      requires: "launch",
       run: ([row]) => compose(row),
     },
   ],

@@ -2,8 +2,7 @@ import { keepPreviousData } from "@tanstack/react-query";
 import { useCall } from "../../api";
 import type { Row } from "../../bindings";
 import type { Option } from "../../kit";
-import { reference, sourceLabel } from "../../shell";
-import { canLaunch } from "./draft";
+import { sourceLabel } from "../../shell";
 
 const LIMIT = 100;
 
@@ -11,13 +10,13 @@ const LIMIT = 100;
 export function useLaunchable(project: string, words: string): Row[] {
   const request = { project, filter: "is:valid", words, offset: 0, limit: LIMIT };
   const found = useCall("list_agents", request, { placeholderData: keepPreviousData });
-  return found.data?.hits.map((hit) => hit.row).filter(canLaunch) ?? [];
+  return found.data?.hits.map((hit) => hit.row).filter((row) => row.actions.includes("launch")) ?? [];
 }
 
 export function useAgentOptions(project: string, words: string): Option[] {
   return useLaunchable(project, words).map((row) => ({
-    value: reference(row),
-    label: reference(row),
+    value: row.reference,
+    label: row.reference,
     detail: `${sourceLabel(row)} · ${row.description}`,
   }));
 }

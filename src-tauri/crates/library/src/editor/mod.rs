@@ -169,7 +169,7 @@ impl Project {
             file.is_absolute() && !file.components().any(|part| part == Component::ParentDir);
         let location = self
             .source_of(file)
-            .filter(|_| is_plain && has_extension(file, &["md", "mdc", "markdown"]));
+            .filter(|_| is_plain && is_editable(file));
         location.ok_or_else(|| not_a_definition(path))
     }
 }
@@ -199,6 +199,11 @@ fn identify(project: &Project, path: &str) -> Result<FileId> {
 fn tracked_file(project: &Project, id: FileId) -> Result<TrackedFile> {
     let store = project.library().store();
     store.read(|db| Identities::new(project, db).get(id))
+}
+
+/// Whether the editor takes files of this kind, which is Markdown.
+pub fn is_editable(path: &Path) -> bool {
+    has_extension(path, &["md", "mdc", "markdown"])
 }
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {

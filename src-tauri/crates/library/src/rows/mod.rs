@@ -33,6 +33,7 @@ rolecall_formats::codes! {
 /// One definition, or one file that failed to be one.
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "BareRow")]
 pub struct Row {
     pub name: String,
     pub description: String,

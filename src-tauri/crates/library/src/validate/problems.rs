@@ -1,6 +1,7 @@
 //! The state of a project at a glance: its problems file by file, and what its descriptions cost.
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::format::Scope;
@@ -10,7 +11,7 @@ use ts_rs::TS;
 use super::Checked;
 use crate::authoring::Repaired;
 use crate::rows::Row;
-use crate::{Project, Result};
+use crate::{Project, Result, editor};
 
 #[derive(Debug, Clone, Serialize, TS)]
 pub struct FileProblems {
@@ -18,6 +19,8 @@ pub struct FileProblems {
     pub diagnostics: Vec<Diagnostic>,
     /// Whether [`Project::fix`] would change it.
     pub fixable: bool,
+    /// Whether the editor can open it.
+    pub editable: bool,
 }
 
 #[derive(Debug, Clone, Serialize, TS)]
@@ -42,6 +45,7 @@ impl Project {
         troubled.sort_by(|a, b| a.source_path.cmp(&b.source_path));
         let describe = |same_file: &[Checked]| FileProblems {
             path: same_file[0].source_path.clone(),
+            editable: editor::is_editable(Path::new(&same_file[0].source_path)),
             diagnostics: same_file
                 .iter()
                 .flat_map(|it| it.diagnostics.clone())

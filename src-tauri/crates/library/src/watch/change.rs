@@ -94,7 +94,7 @@ impl ChangeLog {
         })?;
         self.revision = Some(revision);
 
-        // The log is short, so a burst of writes can push out entries that were not read yet.
+        // A burst of writes can push out entries that were not read yet, and a table may have no trigger.
         let is_complete =
             matches!(entries.first(), Some((number, _)) if *number == self.last_read + 1);
         if let Some((number, _)) = entries.last() {

@@ -316,7 +316,7 @@ mod tests {
 
         assert_eq!(
             changes.recv_timeout(Duration::from_secs(30)),
-            Ok(Topic::Everything.into())
+            Ok(Topic::Agents.into())
         );
         assert!(!scratch.project.recent_rows().unwrap()[0].enabled);
     }

@@ -1,5 +1,7 @@
 //! What a window lists: groups of rows, each with the search filter that gives it, and pages of a search.
 
+mod actions;
+
 use std::collections::BTreeMap;
 
 use rolecall_formats::format::{Scope, Tool};
@@ -7,6 +9,7 @@ use rolecall_formats::keyword::Keyword;
 use serde::Serialize;
 use ts_rs::TS;
 
+pub use self::actions::Action;
 use crate::rows::Row;
 use crate::search::{Query, SearchRequest, SearchResults};
 use crate::{Project, Result};

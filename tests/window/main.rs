@@ -10,6 +10,7 @@ mod folders;
 mod identity;
 mod library;
 mod meaning;
+mod rules;
 mod sessions;
 mod settings;
 mod shell;

@@ -21,13 +21,13 @@ export type Commands = {
   discard_draft: { request: { project: string, draft: UnsavedText, }; response: null };
   drafts: { request: { project: string, }; response: Array<UnsavedText> };
   duplicate_file: { request: { project: string, path: string, name: string, scope: Scope, }; response: Written };
-  export_agents: { request: { project: string, request: ExportRequest, }; response: Array<ExportItem> };
+  export_agents: { request: { project: string, request: ExportRequest, }; response: Tallied<Array<ExportItem>> };
   export_run: { request: { project: string, id: string, form: RunExportForm, }; response: string | null };
   find_agents: { request: { project: string, filter: string, words: string, agents: Array<[string, string]>, }; response: Array<Row> };
   fix_files: { request: { project: string, paths: Array<string>, dryRun: boolean, }; response: FixReport };
   forget_draft: { request: { project: string, draft: UnsavedText, }; response: null };
   history: { request: { project: string, path: string, }; response: Array<Version> };
-  import_agents: { request: { project: string, request: ImportRequest, }; response: ImportBatch };
+  import_agents: { request: { project: string, request: ImportRequest, }; response: Tallied<ImportBatch> };
   importable: { request: { project: string, }; response: Array<ImportSource> };
   install_model: { request: Record<symbol, never>; response: null };
   keep_draft: { request: { project: string, draft: UnsavedText, }; response: null };
@@ -52,7 +52,7 @@ export type Commands = {
   problems: { request: { project: string, }; response: Array<FileProblems> };
   projects: { request: Record<symbol, never>; response: Array<KnownProject> };
   quit: { request: Record<symbol, never>; response: null };
-  refresh_agents: { request: { project: string, request: RefreshRequest, }; response: Array<ImportPlan> };
+  refresh_agents: { request: { project: string, request: RefreshRequest, }; response: Tallied<Array<ImportPlan>> };
   relatives: { request: { project: string, sourcePath: string, }; response: Array<Relative> };
   remove_model: { request: Record<symbol, never>; response: null };
   rename_folder: { request: { project: string, from: string, to: string, }; response: null };
@@ -346,7 +346,7 @@ export type ExportItem = { name: string, target: Tool, destinationPath: string, 
 /**
  * Why, where the status needs a reason.
  */
-detail?: string, 
+detail?: Message, 
 /**
  * What the agent can do in the target that its definition does not allow.
  */
@@ -390,7 +390,7 @@ export type ExportStatus = "written" | "unchanged" | "source" | "removed" | "con
 /**
  * The same in the window, `--json` and MCP.
  */
-export type Failure = { code: ErrorCode, message: string, hint?: string, 
+export type Failure = { code: ErrorCode, message: string, hint?: Message, 
 /**
  * What is wrong with the file, when a file is the cause.
  */
@@ -403,7 +403,7 @@ export type FieldFate = {
 /**
  * A key of the source, or `$body`, `$filename`, `$default` or `agents.NAME`.
  */
-sourceField: string, targetField?: string, disposition: Disposition, detail: string, effect?: Effect, 
+sourceField: string, targetField?: string, disposition: Disposition, detail: Message, effect?: Effect, 
 /**
  * Only of fields that cannot hold a secret.
  */
@@ -464,7 +464,7 @@ export type ImportPlan = { schemaVersion: number, name: string, sourceTool: Form
 /**
  * Why it is a conflict, or blocked.
  */
-diagnostics: Array<string>, warnings: Array<string>, 
+diagnostics: Array<Message>, warnings: Array<string>, 
 /**
  * What it would add to the authority of the definition that it replaces.
  */
@@ -576,6 +576,13 @@ folded: number,
  * How many of its exports allow more than it does.
  */
 wider: number, };
+
+/**
+ * It reads, prints and serializes as its text with flags, except within [`with_typed_options`].
+ */
+export type Message = string | Array<MessagePart>;
+
+export type MessagePart = string | { option: RequestOption, };
 
 export type ModelState = "missing" | "installed" | "damaged";
 
@@ -755,6 +762,11 @@ export type RenderedTranscript = { entries: Array<RenderedEntry>,
  * The text now streaming, which is not an entry yet.
  */
 draft: Array<MarkdownNode> | null, };
+
+/**
+ * An option of a request, by the name of its flag.
+ */
+export type RequestOption = "all" | "allow-wider" | "expected-digest" | "from" | "name" | "prune" | "rename-clashes" | "replace" | "source-name" | "to" | "tools";
 
 export type Row = { 
 /**
@@ -1058,6 +1070,20 @@ refusedFolder: Failure | null, };
 export type StopReason = "max-iterations" | "timeout" | "approval-needed" | "call-denied" | "model-error" | "launch-failed" | "runtime-failed";
 
 export type Switched = { enabled: boolean, names: Array<string>, };
+
+/**
+ * A conversion's result, with the counts that its dialog shows.
+ */
+export type Tallied<T> = { result: T, tally: Tally, };
+
+/**
+ * Of a dry run, it counts what would happen.
+ */
+export type Tally = { written: number, removed: number, 
+/**
+ * In conflict, or blocked.
+ */
+held: number, };
 
 export type Template = "blank" | "reviewer" | "implementer" | "researcher";
 

@@ -7,31 +7,56 @@ use rolecall_library::convert::export::{ExportItem, ExportRequest};
 use rolecall_library::convert::import::{ImportBatch, ImportPlan, ImportRequest, ImportSource};
 use rolecall_library::convert::lineage::{Lineages, Relative};
 use rolecall_library::convert::refresh::RefreshRequest;
+use rolecall_library::convert::tally::Tally;
+use serde::Serialize;
+use ts_rs::TS;
 
 use crate::app::App;
 
+/// A conversion's result, with the counts that its dialog shows.
+#[derive(Serialize, TS)]
+struct Tallied<T> {
+    result: T,
+    tally: Tally,
+}
+
 commands!(
-    fn import_agents(app: &App, project: PathBuf, request: ImportRequest) -> Result<ImportBatch> {
+    fn import_agents(
+        app: &App,
+        project: PathBuf,
+        request: ImportRequest,
+    ) -> Result<Tallied<ImportBatch>> {
         let mut batch = app.project(&project)?.import(&request)?;
         // The window shows diffs, and a thousand documents would only slow it down.
         batch.items.iter_mut().for_each(|plan| plan.document = None);
-        Ok(batch)
+        Ok(Tallied {
+            tally: Tally::of_plans(&batch.items),
+            result: batch,
+        })
     }
 
     fn refresh_agents(
         app: &App,
         project: PathBuf,
         request: RefreshRequest,
-    ) -> Result<Vec<ImportPlan>> {
-        app.project(&project)?.refresh(&request)
+    ) -> Result<Tallied<Vec<ImportPlan>>> {
+        let plans = app.project(&project)?.refresh(&request)?;
+        Ok(Tallied {
+            tally: Tally::of_plans(&plans),
+            result: plans,
+        })
     }
 
     fn export_agents(
         app: &App,
         project: PathBuf,
         request: ExportRequest,
-    ) -> Result<Vec<ExportItem>> {
-        app.project(&project)?.export(&request)
+    ) -> Result<Tallied<Vec<ExportItem>>> {
+        let items = app.project(&project)?.export(&request)?;
+        Ok(Tallied {
+            tally: Tally::of_exports(&items),
+            result: items,
+        })
     }
 
     fn lineages(app: &App, project: PathBuf) -> Result<Lineages> {

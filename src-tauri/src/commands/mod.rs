@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use rolecall_formats::message::with_typed_options;
 use rolecall_library::{Error, ErrorCode, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Value, json};
 use tauri::ipc::Response;
 use tauri::{State, async_runtime};
 
@@ -78,10 +79,13 @@ pub(crate) async fn call(
     app: State<'_, Result<Arc<App>>>,
     name: String,
     request: Value,
-) -> Result<Response> {
-    let app = app.inner().clone()?;
-    let json = async_runtime::spawn_blocking(move || run(&app, &name, request)).await;
-    json.map_err(internal)?.map(Response::new)
+) -> Result<Response, Value> {
+    let app = app.inner().clone();
+    let json = async_runtime::spawn_blocking(move || run(&*app?, &name, request)).await;
+    match json.map_err(internal).flatten() {
+        Ok(json) => Ok(Response::new(json)),
+        Err(error) => Err(with_typed_options(|| json!(error))),
+    }
 }
 
 /// The JSON of the named command's answer.
@@ -97,7 +101,7 @@ fn decode<T: DeserializeOwned>(request: Value) -> Result<T> {
 }
 
 fn encode(response: &impl Serialize) -> Result<String> {
-    serde_json::to_string(response).map_err(internal)
+    with_typed_options(|| serde_json::to_string(response)).map_err(internal)
 }
 
 /// A failure that only a fault in the app can cause.

@@ -24,6 +24,10 @@ impl From<Preview> for RenderedPreview {
         let body = &preview.body;
         let rendered = (body.len() <= MAX_RENDERED_BYTES).then(|| markdown::parse(body));
         let row = preview.row.clone().into();
-        Self { preview, row, rendered }
+        Self {
+            preview,
+            row,
+            rendered,
+        }
     }
 }

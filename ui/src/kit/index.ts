@@ -3,6 +3,7 @@
 export { AccessBadge, Badge, type Tone } from "./Badge";
 export { Button, IconButton } from "./Button";
 export { Combobox } from "./Combobox";
+export { ControlNames, messageText, type OptionNames } from "./controlNames";
 export { Diagnostics } from "./Diagnostics";
 export { ConfirmDialog, Dialog, FormDialog } from "./Dialog";
 export { Diff, Patch } from "./Diff";

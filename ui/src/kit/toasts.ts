@@ -1,11 +1,12 @@
 /** Brief messages: what was done, with a way back, or what failed. They wait here until they are shown. */
 
 import { create } from "zustand";
+import type { Failure } from "../bindings";
 import { describeError } from "./errors";
 
 export interface Message {
   title: string;
-  detail?: string;
+  detail?: Failure["hint"];
   undo?: () => unknown;
   isError?: boolean;
 }

@@ -12,7 +12,6 @@ crate::keywords! {
     pub enum RequestOption {
         All = "all",
         AllowWider = "allow-wider",
-        DryRun = "dry-run",
         ExpectedDigest = "expected-digest",
         From = "from",
         Name = "name",
@@ -82,6 +81,14 @@ impl Message {
         self
     }
 
+    pub fn join(messages: &[Self], separator: &str) -> Self {
+        let joined = messages
+            .iter()
+            .cloned()
+            .reduce(|all, next| all.then(separator).then(next));
+        joined.unwrap_or_default()
+    }
+
     pub fn as_str(&self) -> &str {
         &self.text
     }
@@ -146,6 +153,12 @@ impl From<&str> for Message {
 impl From<&String> for Message {
     fn from(text: &String) -> Self {
         text.clone().into()
+    }
+}
+
+impl From<&Message> for Message {
+    fn from(message: &Message) -> Self {
+        message.clone()
     }
 }
 

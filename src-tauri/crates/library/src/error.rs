@@ -4,6 +4,7 @@ use std::io;
 use std::path::Path;
 
 use rolecall_formats::diagnostic::Diagnostic;
+use rolecall_formats::message::Message;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -17,7 +18,7 @@ pub struct Error {
     pub code: ErrorCode,
     pub message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub hint: Option<String>,
+    pub hint: Option<Message>,
     /// What is wrong with the file, when a file is the cause.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[ts(as = "Option<Vec<Diagnostic>>")]
@@ -74,7 +75,7 @@ impl Error {
         }
     }
 
-    pub fn with_hint(self, hint: impl Into<String>) -> Self {
+    pub fn with_hint(self, hint: impl Into<Message>) -> Self {
         Self {
             hint: Some(hint.into()),
             ..self

@@ -103,7 +103,7 @@ impl Project {
             .map(|it| it.diagnostic)
         {
             Some(found) => Err(Error {
-                hint: found.hint,
+                hint: found.hint.map(Into::into),
                 ..Error::new(ErrorCode::Invalid, found.message)
             }),
             None => Ok(()),

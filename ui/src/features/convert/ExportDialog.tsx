@@ -2,11 +2,17 @@ import { keepPreviousData } from "@tanstack/react-query";
 import { useState } from "react";
 import { act, useCall } from "../../api";
 import { EXPORT_TARGETS, type ExportItem, type ExportRequest, type Scope, type Tool } from "../../bindings";
-import { Checkbox, Field, plural, Select, visible } from "../../kit";
+import { Checkbox, Field, type OptionNames, plural, Select, visible } from "../../kit";
 import { formatLabel, useProject } from "../../shell";
-import { type Changes, fingerprints } from "./plans";
+import { fingerprints } from "./plans";
 import type { Reviewed } from "./Review";
 import { ReviewDialog } from "./ReviewDialog";
+
+const CONTROLS = {
+  "allow-wider": "Allow wider",
+  replace: "Replace edited files",
+  prune: "Remove old exports",
+} satisfies OptionNames;
 
 const PLACES = [
   { value: "project", label: "This project" },
@@ -43,14 +49,14 @@ export default function ExportDialog({
   );
 
   async function apply() {
-    const shown = plan.data ?? [];
-    const done = await act("export_agents", {
+    const shown = plan.data?.result ?? [];
+    const { result: done, tally } = await act("export_agents", {
       project,
       request: { ...request, mode: "write", reviewed: fingerprints(shown) },
     });
     const due = new Set(shown.filter((item) => item.fingerprint).map((item) => item.destinationPath));
     const failed = done.find((item) => due.has(item.destinationPath) && item.detail && !item.fingerprint);
-    return { ...countChanges(done), failure: failed && `${failed.name}: ${failed.detail}` };
+    return { tally, failure: failed && { name: failed.name, reason: failed.detail } };
   }
 
   return (
@@ -61,7 +67,7 @@ export default function ExportDialog({
       plan={hasTargets ? plan : undefined}
       items={(items) => items.map(reviewed)}
       empty={hasTargets ? "No agent is stored there" : "Choose the tools to export to"}
-      due={countChanges((hasTargets && plan.data) || [])}
+      controls={CONTROLS}
       apply={apply}
     >
       <div className="review-options row wrap">
@@ -80,10 +86,10 @@ export default function ExportDialog({
           <Select<Scope> value={request.scope} options={PLACES} onChange={(scope) => set({ scope })} />
         </Field>
         <Checkbox checked={request.allowWider} onChange={(allowWider) => set({ allowWider })}>
-          Allow wider
+          {CONTROLS["allow-wider"]}
         </Checkbox>
         <Checkbox checked={request.replace} onChange={(replace) => set({ replace })}>
-          Replace edited files
+          {CONTROLS.replace}
         </Checkbox>
         {names.length === 0 && (
           <>
@@ -91,20 +97,13 @@ export default function ExportDialog({
               Enabled only
             </Checkbox>
             <Checkbox checked={request.prune} onChange={(prune) => set({ prune })}>
-              Remove old exports
+              {CONTROLS.prune}
             </Checkbox>
           </>
         )}
       </div>
     </ReviewDialog>
   );
-}
-
-function countChanges(items: ExportItem[]): Changes {
-  return {
-    written: items.filter((item) => item.status === "written" || item.staleCopy === "narrowed").length,
-    removed: items.filter((item) => item.status === "removed" || item.staleCopy === "removed").length,
-  };
 }
 
 function reviewed({ preview, ...item }: ExportItem): Reviewed {

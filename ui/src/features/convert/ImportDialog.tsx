@@ -1,11 +1,20 @@
 import { keepPreviousData } from "@tanstack/react-query";
 import { useState } from "react";
 import { act, useCall } from "../../api";
-import { TOOLS, type ImportRequest, type ImportSource, type Scope, type Tool } from "../../bindings";
-import { Checkbox, Field, Input, Notice, plural, Select } from "../../kit";
+import { type ImportRequest, type ImportSource, type Scope, TOOLS, type Tool } from "../../bindings";
+import { Checkbox, Field, Input, Notice, type OptionNames, plural, Select } from "../../kit";
 import { formatLabel, scopeLabel, showAgent, useProject } from "../../shell";
-import { fingerprints, outcome, plannedChanges, reviewed } from "./plans";
+import { fingerprints, outcome, reviewed } from "./plans";
 import { ReviewDialog } from "./ReviewDialog";
+
+const CONTROLS = {
+  from: "Read as",
+  name: "Name",
+  "rename-clashes": "Rename clashes",
+  tools: "Tools",
+  replace: "Replace existing",
+  "allow-wider": "Allow wider",
+} satisfies OptionNames;
 
 /** By default the user's own agents stay out of the project, whose files are shared. */
 const PLACES: { value: Place; label: string }[] = [
@@ -44,16 +53,16 @@ export default function ImportDialog({ sources, scope }: { sources: ImportSource
     withDiffs: true,
   };
   const plan = useCall("import_agents", { project, request }, { placeholderData: keepPreviousData });
-  const { items = [], skipped = [], warnings = [] } = plan.data ?? {};
+  const { items = [], skipped = [], warnings = [] } = plan.data?.result ?? {};
 
   async function apply() {
-    const done = await act("import_agents", {
+    const { result: done, tally } = await act("import_agents", {
       project,
       request: { ...request, dryRun: false, withDiffs: false, reviewed: fingerprints(items) },
     });
     const first = done.items.find((item) => item.contentDigest);
     if (first) showAgent({ sourcePath: first.destinationPath, name: first.name });
-    return outcome(done.items, items);
+    return outcome(tally, done.items, items);
   }
 
   return (
@@ -68,12 +77,12 @@ export default function ImportDialog({ sources, scope }: { sources: ImportSource
         )
       }
       empty="There is no agent here"
-      due={plannedChanges(items)}
+      controls={CONTROLS}
       apply={apply}
     >
       <div className="review-options row wrap">
         {sources.some(({ tool }) => !tool) && (
-          <Field label="Read as">
+          <Field label={CONTROLS.from}>
             <Select value={reader} options={READERS} onChange={setReader} />
           </Field>
         )}
@@ -85,7 +94,7 @@ export default function ImportDialog({ sources, scope }: { sources: ImportSource
           />
         </Field>
         {items.length === 1 || options.name ? (
-          <Field label="Name">
+          <Field label={CONTROLS.name}>
             <Input
               value={options.name}
               placeholder="From the source"
@@ -94,10 +103,10 @@ export default function ImportDialog({ sources, scope }: { sources: ImportSource
           </Field>
         ) : (
           <Checkbox checked={options.renameClashes} onChange={(renameClashes) => set({ renameClashes })}>
-            Rename clashes
+            {CONTROLS["rename-clashes"]}
           </Checkbox>
         )}
-        <Field label="Tools">
+        <Field label={CONTROLS.tools}>
           <Input
             value={options.tools}
             placeholder="From the source"
@@ -105,11 +114,11 @@ export default function ImportDialog({ sources, scope }: { sources: ImportSource
           />
         </Field>
         <Checkbox checked={options.replace} onChange={(replace) => set({ replace })}>
-          Replace existing
+          {CONTROLS.replace}
         </Checkbox>
         {items.some(({ gains }) => gains.length > 0) && (
           <Checkbox checked={options.allowWider} onChange={(allowWider) => set({ allowWider })}>
-            Allow wider
+            {CONTROLS["allow-wider"]}
           </Checkbox>
         )}
       </div>

@@ -2,10 +2,15 @@ import { keepPreviousData } from "@tanstack/react-query";
 import { useState } from "react";
 import { act, useCall } from "../../api";
 import type { Scope } from "../../bindings";
-import { Checkbox } from "../../kit";
+import { Checkbox, type OptionNames } from "../../kit";
 import { useProject } from "../../shell";
-import { fingerprints, outcome, plannedChanges, reviewed } from "./plans";
+import { fingerprints, outcome, reviewed } from "./plans";
 import { ReviewDialog } from "./ReviewDialog";
+
+const CONTROLS = {
+  replace: "Replace local edits",
+  "allow-wider": "Allow wider",
+} satisfies OptionNames;
 
 /** Without a name, it covers the project. */
 export default function RefreshDialog({ name, scope }: { name?: string; scope?: Scope }) {
@@ -16,12 +21,12 @@ export default function RefreshDialog({ name, scope }: { name?: string; scope?: 
   const plan = useCall("refresh_agents", { project, request }, { placeholderData: keepPreviousData });
 
   async function apply() {
-    const shown = plan.data ?? [];
-    const done = await act("refresh_agents", {
+    const shown = plan.data?.result ?? [];
+    const { result: done, tally } = await act("refresh_agents", {
       project,
       request: { ...request, dryRun: false, reviewed: fingerprints(shown) },
     });
-    return outcome(done, shown);
+    return outcome(tally, done, shown);
   }
 
   return (
@@ -32,15 +37,15 @@ export default function RefreshDialog({ name, scope }: { name?: string; scope?: 
       plan={plan}
       items={(plans) => plans.map((item) => reviewed(item, ["Now", "Refreshed"]))}
       empty="This project has no imported agent"
-      due={plannedChanges(plan.data ?? [])}
+      controls={CONTROLS}
       apply={apply}
     >
       <div className="review-options row wrap">
         <Checkbox checked={replace} onChange={setReplace}>
-          Replace local edits
+          {CONTROLS.replace}
         </Checkbox>
         <Checkbox checked={allowWider} onChange={setAllowWider}>
-          Allow wider
+          {CONTROLS["allow-wider"]}
         </Checkbox>
       </div>
     </ReviewDialog>

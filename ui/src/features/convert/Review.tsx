@@ -2,7 +2,15 @@
 
 import { ArrowRight } from "lucide-react";
 import { useState } from "react";
-import type { Disposition, Effect, ExportStatus, FieldFate, PlanStatus, Reach } from "../../bindings";
+import type {
+  Disposition,
+  Effect,
+  ExportStatus,
+  FieldFate,
+  Message,
+  PlanStatus,
+  Reach,
+} from "../../bindings";
 import {
   AccessBadge,
   Badge,
@@ -26,7 +34,7 @@ export interface Reviewed {
   status: PlanStatus | ExportStatus;
   destination: string;
   /** Why it has its status. */
-  reasons: string[];
+  reasons: Message[];
   warnings?: string[];
   fields: FieldFate[];
   sides: [string, string];
@@ -71,21 +79,6 @@ const PSEUDO_FIELDS: Record<string, string> = {
   $merge: "same name",
   "--tools": "tools",
 };
-
-/** What each option of the command line is called in the dialogs. */
-const CONTROLS: Record<string, string> = {
-  "--allow-wider": "Allow wider",
-  "--name": "Name",
-  "--rename-clashes": "Rename clashes",
-  "--replace": "Replace",
-  "--tools": "Tools",
-};
-
-function namingControls(message: string) {
-  return message.replace(/`?(--[a-z-]+)`?/g, (whole, flag) =>
-    CONTROLS[flag] ? `“${CONTROLS[flag]}”` : whole,
-  );
-}
 
 export function Review({ items }: { items: Reviewed[] }) {
   const [chosen, setChosen] = useState<string>();
@@ -132,8 +125,8 @@ function Detail({ item }: { item: Reviewed }) {
         <span className="grow truncate mono muted small">{visible(shortPath(item.destination))}</span>
       </div>
       {item.reasons.map((reason) => (
-        <Notice key={reason} tone={STATUSES[item.status].tone}>
-          <Quoted text={namingControls(reason)} />
+        <Notice key={JSON.stringify(reason)} tone={STATUSES[item.status].tone}>
+          <Quoted text={reason} />
         </Notice>
       ))}
       {item.before && item.after && (
@@ -193,7 +186,7 @@ function Fields({ fields }: { fields: FieldFate[] }) {
                   <Badge tone={tone}>{label}</Badge>
                 </td>
                 <td className="muted">
-                  <Quoted text={detail === "kept" ? moved || "" : namingControls(detail)} />
+                  <Quoted text={detail === "kept" ? moved || "" : detail} />
                 </td>
               </tr>
             );

@@ -1,4 +1,4 @@
-import type { ImportPlan } from "../../bindings";
+import type { ImportPlan, Message, Tally } from "../../bindings";
 import { formatLabel } from "../../shell";
 import type { Reviewed } from "./Review";
 
@@ -14,25 +14,17 @@ export function reviewed(plan: ImportPlan, sides: Reviewed["sides"]): Reviewed {
   };
 }
 
-/** What applying a plan does, or did, to files. */
-export interface Changes {
-  written: number;
-  removed: number;
+/** What applying did, and why a change that was due failed. */
+export interface Outcome {
+  tally: Tally;
+  failure?: { name: string; reason?: Message };
 }
 
-export function plannedChanges(plans: ImportPlan[]): Changes {
-  return { written: plans.filter(({ status }) => status === "ready").length, removed: 0 };
-}
-
-/** The changes of imports or refreshes that were applied, and why any that was `shown` as ready failed. */
-export function outcome(done: ImportPlan[], shown: ImportPlan[]) {
-  const due = new Set(shown.filter(({ status }) => status === "ready").map(planKey));
+/** The outcome of imports or refreshes, of which `shown` were on screen. */
+export function outcome(tally: Tally, done: ImportPlan[], shown: ImportPlan[]): Outcome {
+  const due = new Set(shown.filter((plan) => plan.fingerprint).map(planKey));
   const failed = done.find((plan) => due.has(planKey(plan)) && plan.diagnostics.length > 0);
-  return {
-    written: done.filter((plan) => plan.contentDigest).length,
-    removed: 0,
-    failure: failed && `${failed.name}: ${failed.diagnostics.at(-1)}`,
-  };
+  return { tally, failure: failed && { name: failed.name, reason: failed.diagnostics.at(-1) } };
 }
 
 /** Sent with a write, so that it makes only the changes that were on screen. */

@@ -19,6 +19,8 @@ use serde::Serialize;
 use serde_json::Value;
 use ts_rs::TS;
 
+use crate::message::Message;
+
 /// What became of one field.
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -30,8 +32,7 @@ pub struct FieldFate {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub target_field: Option<&'static str>,
     pub disposition: Disposition,
-    #[ts(type = "string")]
-    pub detail: Cow<'static, str>,
+    pub detail: Message,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub effect: Option<Effect>,
     /// Only of fields that cannot hold a secret.
@@ -70,7 +71,7 @@ impl FieldFate {
     pub fn new(
         source_field: impl Into<Text>,
         disposition: Disposition,
-        detail: impl Into<Text>,
+        detail: impl Into<Message>,
     ) -> Self {
         Self {
             source_field: source_field.into(),
@@ -86,7 +87,7 @@ impl FieldFate {
     pub(crate) fn mapped(
         source_field: impl Into<Text>,
         target_field: &'static str,
-        detail: impl Into<Text>,
+        detail: impl Into<Message>,
     ) -> Self {
         Self::new(source_field, Disposition::Mapped, detail).to(target_field)
     }
@@ -95,7 +96,7 @@ impl FieldFate {
         Self::mapped(source_field, target_field, "kept")
     }
 
-    pub(crate) fn dropped(source_field: impl Into<Text>, detail: impl Into<Text>) -> Self {
+    pub(crate) fn dropped(source_field: impl Into<Text>, detail: impl Into<Message>) -> Self {
         Self::new(source_field, Disposition::Dropped, detail)
     }
 

@@ -6,6 +6,7 @@ use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::discovery::{Source, format_of_content, native_format};
 use rolecall_formats::format::{Format, Scope};
 use rolecall_formats::keyword::Keyword;
+use rolecall_formats::message::Message;
 use rolecall_formats::native::{self, Reading};
 use rolecall_formats::{digest, name, source};
 
@@ -175,7 +176,7 @@ pub(crate) fn refusal(label: &str, diagnostics: Vec<Diagnostic>) -> Error {
 }
 
 /// Where `input` belongs, when it is a sound file of the format that `scope` does not hold.
-fn fitting_scopes(input: &Input, scope: Scope) -> Option<String> {
+fn fitting_scopes(input: &Input, scope: Scope) -> Option<Message> {
     let own = native::read_bytes(format_of_content(&input.bytes), "", &input.bytes);
     own.definition
         .and(require_format(own.format, scope, &own.name).err()?.hint)

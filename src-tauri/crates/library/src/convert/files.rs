@@ -4,6 +4,8 @@ use std::path::Path;
 
 use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::digest;
+use rolecall_formats::message;
+use rolecall_formats::message::Message;
 use rolecall_formats::source::{self, MAX_FILE_BYTES, normalize_newlines};
 
 use crate::authoring::layout;
@@ -45,11 +47,11 @@ pub(super) fn read_text(path: &Path) -> Result<String> {
     }
 }
 
-pub(super) fn errors(diagnostics: &[Diagnostic]) -> Vec<String> {
+pub(super) fn errors(diagnostics: &[Diagnostic]) -> Vec<Message> {
     diagnostics
         .iter()
         .filter(|problem| problem.is_error())
-        .map(described)
+        .map(|problem| described(problem).into())
         .collect()
 }
 
@@ -83,9 +85,9 @@ pub(super) fn diff(before: Option<&str>, after: &str) -> String {
 }
 
 /// An error as one line of a plan.
-pub(super) fn explained(error: &Error) -> String {
-    error
-        .hint
-        .as_ref()
-        .map_or_else(|| error.message.clone(), |hint| format!("{error}: {hint}"))
+pub(super) fn explained(error: &Error) -> Message {
+    match &error.hint {
+        Some(hint) => message![&error.message, ": ", hint],
+        None => message![&error.message],
+    }
 }

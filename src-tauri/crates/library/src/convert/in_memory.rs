@@ -4,6 +4,7 @@ use std::path::Path;
 
 use rolecall_formats::foreign;
 use rolecall_formats::format::Tool;
+use rolecall_formats::message::Message;
 use rolecall_formats::name;
 use rolecall_formats::native::Reading;
 use rolecall_formats::semantics::Semantics;
@@ -15,11 +16,11 @@ use crate::{Error, ErrorCode, Project, Result};
 
 impl Project {
     pub(crate) fn read_foreign(&self, row: &Row, tool: Tool) -> Result<Reading> {
-        let refused = |problems: Vec<String>| {
+        let refused = |problems: Vec<Message>| {
             let message = format!(
                 "`{}` cannot be converted: {}",
                 row.reference(),
-                problems.join("; ")
+                Message::join(&problems, "; ")
             );
             Error::new(ErrorCode::Blocked, message)
                 .with_hint(format!("correct or import {}", row.source_path))
@@ -30,7 +31,7 @@ impl Project {
             .into_iter()
             .next();
         let candidate =
-            candidate.ok_or_else(|| refused(vec!["it is no longer in its file".to_owned()]))?;
+            candidate.ok_or_else(|| refused(vec!["it is no longer in its file".into()]))?;
         let mut draft = candidate.draft.map_err(refused)?;
         if draft.definition.name.is_empty() {
             draft.definition.name = name::derive(foreign::file_stem(&row.source_path))

@@ -15,6 +15,7 @@ mod plan;
 pub mod refresh;
 mod review;
 mod source;
+pub mod tally;
 
 pub(crate) use declared::join_declared_roles;
 use rolecall_formats::authority::Access;

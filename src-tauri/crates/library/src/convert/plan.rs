@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use rolecall_formats::convert::FieldFate;
 use rolecall_formats::definition::Definition;
 use rolecall_formats::format::{Format, Scope};
+use rolecall_formats::message::Message;
 use rolecall_formats::{digest, v1};
 use serde::Serialize;
 use ts_rs::TS;
@@ -43,7 +44,7 @@ pub struct ImportPlan {
     pub status: PlanStatus,
     pub fields: Vec<FieldFate>,
     /// Why it is a conflict, or blocked.
-    pub diagnostics: Vec<String>,
+    pub diagnostics: Vec<Message>,
     pub warnings: Vec<String>,
     /// What it would add to the authority of the definition that it replaces.
     pub gains: Vec<String>,
@@ -79,12 +80,16 @@ impl ImportPlan {
         };
         Error::new(
             code,
-            format!("`{}` {verb}: {}", self.name, self.diagnostics.join("; ")),
+            format!(
+                "`{}` {verb}: {}",
+                self.name,
+                Message::join(&self.diagnostics, "; ")
+            ),
         )
         .with_hint("nothing was written; --dry-run shows the whole plan")
     }
 
-    pub(super) fn raise(&mut self, status: PlanStatus, why: impl Into<String>) {
+    pub(super) fn raise(&mut self, status: PlanStatus, why: impl Into<Message>) {
         self.status = self.status.max(status);
         self.diagnostics.push(why.into());
     }

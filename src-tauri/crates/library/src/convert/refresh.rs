@@ -6,6 +6,8 @@ use std::path::Path;
 use rayon::prelude::*;
 use rolecall_formats::definition::{Definition, Provenance};
 use rolecall_formats::format::{Format, Scope};
+use rolecall_formats::message;
+use rolecall_formats::message::RequestOption;
 use rolecall_formats::{convert, digest, source, v1};
 use serde::Deserialize;
 use ts_rs::TS;
@@ -199,7 +201,7 @@ impl Planner<'_> {
             .ok()
             .filter(|draft| draft.definition.name != row.name)
         {
-            draft.rename(&row.name, "kept from the installed definition");
+            draft.rename(&row.name, &message!["kept from the installed definition"]);
         }
         Ok((document, is_unchanged))
     }
@@ -227,7 +229,11 @@ impl Planner<'_> {
             let warning = "it replaces your edits, which history keeps";
             plan.warnings.push(warning.to_owned());
         } else if is_edited {
-            let why = "both the source and the definition have changed: --replace takes the source's side, and keeps yours in history";
+            let why = message![
+                "both the source and the definition have changed: ",
+                RequestOption::Replace,
+                " takes the source's side, and keeps yours in history"
+            ];
             plan.raise(PlanStatus::Conflict, why);
         }
     }
@@ -238,17 +244,19 @@ impl Planner<'_> {
         }
         // Without a record, the gain may be just what a teammate took away at the import.
         let remedy = if has_record {
-            "--allow-wider accepts that"
+            message![RequestOption::AllowWider, " accepts that"]
         } else {
-            "it may have been imported with less on purpose, but the lock file has no record of its import. \
+            message![
+                "it may have been imported with less on purpose, but the lock file has no record of its import. \
              Restore the lock file from version control, or import it again with the tools that it should have"
+            ]
         };
         // A conflict is the first thing to decide, since keeping the edit makes the gain moot.
         let status = match plan.status {
             PlanStatus::Conflict => PlanStatus::Conflict,
             _ => PlanStatus::Blocked,
         };
-        let why = format!("it would gain {}: {remedy}", plan.gains.join(", "));
+        let why = message!["it would gain ", plan.gains.join(", "), ": ", remedy];
         plan.raise(status, why);
     }
 }

@@ -8,6 +8,8 @@ use rolecall_formats::digest;
 use rolecall_formats::discovery::{format_of_path, guess_importer};
 use rolecall_formats::foreign::{self, Origin, Parsed, ParsedAgent};
 use rolecall_formats::format::{Format, Tool};
+use rolecall_formats::message;
+use rolecall_formats::message::{Message, RequestOption};
 use rolecall_formats::native;
 use rolecall_formats::summary::Summary;
 
@@ -39,7 +41,7 @@ pub(super) struct Candidate {
     pub reach: Option<Reach>,
     /// The other files that it was read from, with their text.
     pub included: Vec<(PathBuf, String)>,
-    pub draft: Result<Draft, Vec<String>>,
+    pub draft: Result<Draft, Vec<Message>>,
 }
 
 impl SourceFile {
@@ -143,7 +145,7 @@ impl SourceFile {
             included,
             draft: match outcome {
                 Ok(()) => Ok(Draft::from_agent(&agent.into())),
-                Err(problem) => Err(vec![problem]),
+                Err(problem) => Err(vec![problem.into()]),
             },
         }
     }
@@ -185,9 +187,10 @@ fn needs_no_import(path: &Path) -> Error {
         "{} is an Amplify definition, which Rolecall runs as it is",
         path.display()
     );
-    Error::new(ErrorCode::Blocked, message).with_hint(
-        "add it with `rolecall agents create FILE --scope amplify-project`, or name its tool with --from",
-    )
+    Error::new(ErrorCode::Blocked, message).with_hint(message![
+        "add it with `rolecall agents create FILE --scope amplify-project`, or name its tool with ",
+        RequestOption::From
+    ])
 }
 
 impl Candidate {

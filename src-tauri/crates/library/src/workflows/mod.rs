@@ -257,7 +257,7 @@ impl Reading {
             format!("the workflow is invalid: {}", first.message),
         );
         Err(Error {
-            hint: first.hint.clone(),
+            hint: first.hint.as_ref().map(Into::into),
             ..error
         }
         .with_diagnostics(diagnostics))
@@ -312,7 +312,7 @@ fn unusable(error: Error) -> Unusable {
     Unusable {
         message: error.message,
         hint: own
-            .or(error.hint)
+            .or(error.hint.map(|hint| hint.to_string()))
             .unwrap_or_else(|| "choose another agent".into()),
     }
 }

@@ -13,6 +13,7 @@ use crate::authority::split_mcp_name;
 use crate::definition::{AuthorizationMode, Capability};
 use crate::foreign::names;
 use crate::foreign::vocabulary::Meaning;
+use crate::message;
 
 /// What an agent may do. A missing list allows everything, and an empty one nothing.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -68,7 +69,7 @@ fn record(
         .find(|fate| fate.source_field == restriction.key)
     {
         if !earlier.detail.contains(&*outcome.detail) {
-            earlier.detail = format!("{}; {}", earlier.detail, outcome.detail).into();
+            earlier.detail = message![&earlier.detail, "; ", outcome.detail];
         }
         earlier.effect = earlier.effect.or(outcome.effect);
         return;
@@ -79,11 +80,11 @@ fn record(
     };
     if !restriction.is_read && fate.disposition == Disposition::Mapped {
         let tool = agent.format.title();
-        fate.detail = format!(
-            "{tool} ignores this, but it was meant as a limit: {}",
-            fate.detail
-        )
-        .into();
+        fate.detail = message![
+            tool,
+            " ignores this, but it was meant as a limit: ",
+            &fate.detail
+        ];
         fate.effect = Some(Effect::Narrowed);
     }
     if matches!(restriction.meaning, Meaning::Allowlist | Meaning::DenyList) {

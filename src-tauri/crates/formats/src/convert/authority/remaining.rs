@@ -13,6 +13,8 @@ use crate::definition::{AuthorizationMode, Capability};
 use crate::foreign::names;
 use crate::foreign::vocabulary::{McpSpelling, Power};
 use crate::format::Tool;
+use crate::message;
+use crate::message::RequestOption;
 
 pub(super) struct Remaining {
     /// Of the tool whose names the limits use.
@@ -96,8 +98,10 @@ impl Remaining {
             }
             Limit::Unclear => {
                 self.left.tools = Some(Vec::new());
-                let detail =
-                    "looks like a restriction, but it cannot be read: choose tools with --tools";
+                let detail = message![
+                    "looks like a restriction, but it cannot be read: choose tools with ",
+                    RequestOption::Tools
+                ];
                 FieldFate::new("", Disposition::Incompatible, detail).to("tools")
             }
         }

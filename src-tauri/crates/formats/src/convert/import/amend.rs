@@ -8,10 +8,12 @@ use crate::convert::authority::{extend_unique, servers_of};
 use crate::convert::{Disposition, Effect, FieldFate};
 use crate::definition::Capability;
 use crate::foreign::vocabulary::Power;
+use crate::message;
+use crate::message::{Message, RequestOption};
 use crate::semantics::Resource;
 
 impl Draft {
-    pub fn rename(&mut self, name: &str, why: &'static str) {
+    pub fn rename(&mut self, name: &str, why: &Message) {
         name.clone_into(&mut self.definition.name);
         self.replace_fate("name", |fate| {
             FieldFate {
@@ -44,7 +46,7 @@ impl Draft {
             *fate = FieldFate::new(
                 fate.source_field.clone(),
                 Disposition::UserChoice,
-                "replaced by --tools",
+                message!["replaced by ", RequestOption::Tools],
             )
             .to("tools");
         }
@@ -102,7 +104,7 @@ impl Draft {
         }
         let left = list.clone();
         self.replace_fate(key, |fate| {
-            let detail = format!("{}; not in the catalog: {named}", fate.detail).into();
+            let detail = message![&fate.detail, "; not in the catalog: ", named];
             FieldFate { detail, ..fate }
                 .now(left)
                 .with(Effect::Narrowed)

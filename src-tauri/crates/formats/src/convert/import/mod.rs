@@ -11,6 +11,8 @@ use crate::agent::Agent;
 use crate::authority::ToolId;
 use crate::definition::Definition;
 use crate::format::Format;
+use crate::message;
+use crate::message::Message;
 use crate::name;
 use crate::native::openwaggle::V1_KEYS;
 
@@ -21,7 +23,7 @@ pub struct Draft {
     pub definition: Definition,
     pub fields: Vec<FieldFate>,
     /// Why it cannot be imported as it is.
-    pub blockers: Vec<String>,
+    pub blockers: Vec<Message>,
 }
 
 impl Draft {
@@ -35,7 +37,9 @@ impl Draft {
         draft.take_instructions(agent);
         draft.take_description(agent);
         draft.take_authority(agent);
-        draft.blockers.extend_from_slice(&agent.blockers);
+        draft
+            .blockers
+            .extend(agent.blockers.iter().map(Message::from));
         for setting in &agent.settings {
             let fate = draft.take_setting(agent, setting);
             draft.fields.push(fate);
@@ -64,12 +68,13 @@ impl Draft {
     }
 
     /// The blockers, and each restriction that could not be read and was not settled by a choice of tools.
-    pub fn problems(&self) -> impl Iterator<Item = String> {
+    pub fn problems(&self) -> impl Iterator<Item = Message> {
         let undecided = self
             .fields
             .iter()
             .filter(|fate| fate.disposition == Disposition::Incompatible);
-        let undecided = undecided.map(|fate| format!("`{}` {}", fate.source_field, fate.detail));
+        let undecided =
+            undecided.map(|fate| message![format!("`{}` ", fate.source_field), &fate.detail]);
         self.blockers.iter().cloned().chain(undecided)
     }
 

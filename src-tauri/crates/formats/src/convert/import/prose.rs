@@ -13,7 +13,7 @@ impl Draft {
     pub(super) fn take_instructions(&mut self, agent: &Agent) {
         let Some(Keyed { key, value }) = &agent.instructions else {
             if !agent.settings.iter().any(|it| it.value == Setting::Remote) {
-                self.blockers.push("it has no instructions".to_owned());
+                self.blockers.push("it has no instructions".into());
             }
             return;
         };

@@ -50,7 +50,7 @@ impl Draft {
             }
             Setting::Remote => {
                 self.blockers
-                    .push("it is a remote agent, which has no instructions to convert".to_owned());
+                    .push("it is a remote agent, which has no instructions to convert".into());
                 dropped("a definition cannot point at a remote agent")
             }
             Setting::EveryTool => mapped("tools", "allows every tool, so the list is omitted"),

@@ -6,6 +6,7 @@ use std::path::Path;
 use rayon::prelude::*;
 use rolecall_formats::convert::FieldFate;
 use rolecall_formats::format::Tool;
+use rolecall_formats::message::Message;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -45,7 +46,7 @@ pub struct ExportItem {
     pub status: ExportStatus,
     /// Why, where the status needs a reason.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub detail: Option<String>,
+    pub detail: Option<Message>,
     /// What the agent can do in the target that its definition does not allow.
     pub gains: Vec<String>,
     pub fields: Vec<FieldFate>,
@@ -122,7 +123,7 @@ impl Planned {
     }
 
     /// Ends the item with nothing to write or record.
-    pub fn skip(&mut self, status: ExportStatus, detail: impl Into<String>) {
+    pub fn skip(&mut self, status: ExportStatus, detail: impl Into<Message>) {
         self.item.status = status;
         self.item.detail = Some(detail.into());
         self.item.stale_copy = None;

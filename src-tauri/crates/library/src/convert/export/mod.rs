@@ -13,6 +13,8 @@ use rayon::prelude::*;
 use rolecall_formats::discovery;
 use rolecall_formats::foreign::file_stem;
 use rolecall_formats::format::{Scope, Tool};
+use rolecall_formats::message;
+use rolecall_formats::message::RequestOption;
 use serde::Deserialize;
 use ts_rs::TS;
 
@@ -161,8 +163,12 @@ fn targets(request: &ExportRequest, lock: &Lock) -> Result<Vec<Tool>> {
             .map(|tool| tool.as_str())
             .collect::<Vec<_>>()
             .join(", ");
-        Err(Error::new(ErrorCode::Usage, message)
-            .with_hint(format!("give --to one or more of {choices}")))
+        Err(Error::new(ErrorCode::Usage, message).with_hint(message![
+            "give ",
+            RequestOption::To,
+            " one or more of ",
+            choices
+        ]))
     };
     let mut targets = request.targets.clone();
     if targets.is_empty() {

@@ -7,6 +7,8 @@ use rolecall_formats::convert::export::{self, Export};
 use rolecall_formats::definition::Definition;
 use rolecall_formats::foreign;
 use rolecall_formats::format::Tool;
+use rolecall_formats::message;
+use rolecall_formats::message::{Message, RequestOption};
 
 use super::item::{Planned, Record, StaleCopy};
 use super::sources::ImportSources;
@@ -182,24 +184,26 @@ impl Planner<'_> {
         file: &Destination<'_>,
         unaccepted: &[String],
         is_current: bool,
-    ) -> Option<(ExportStatus, String)> {
+    ) -> Option<(ExportStatus, Message)> {
         if !unaccepted.is_empty() && !self.request.allow_wider {
             let gains = unaccepted.join(", ");
             let why = if file.record.is_none() && is_current {
-                format!(
-                    "the file there gains {gains}, and the lock file has no record of it: restore the lock file from version control, or delete the file"
-                )
+                format!("the file there gains {gains}, and the lock file has no record of it: restore the lock file from version control, or delete the file").into()
             } else {
-                format!(
-                    "it would gain {gains}: --allow-wider writes the closest restriction there is"
-                )
+                message![
+                    "it would gain ",
+                    gains,
+                    ": ",
+                    RequestOption::AllowWider,
+                    " writes the closest restriction there is"
+                ]
             };
             return Some((ExportStatus::Blocked, why));
         }
         if let Some(rival) = target.rival(row, file.name, file.path) {
             let path = &rival.source_path;
             let why = format!("{path} has the same name there: rename one of them");
-            return Some((ExportStatus::Conflict, why));
+            return Some((ExportStatus::Conflict, why.into()));
         }
         let is_edited = file.existing.is_some() && !is_current && !file.is_untouched();
         if is_edited && !self.request.replace {
@@ -207,7 +211,12 @@ impl Planner<'_> {
                 Some(_) => "it was edited after it was exported",
                 None => "Rolecall did not write this file",
             };
-            let why = format!("{cause}: --replace overwrites it, and keeps it in history");
+            let why = message![
+                cause,
+                ": ",
+                RequestOption::Replace,
+                " overwrites it, and keeps it in history"
+            ];
             return Some((ExportStatus::Conflict, why));
         }
         None
@@ -240,14 +249,12 @@ impl Planner<'_> {
         self.stage(planned, file, text)?;
         planned.record = Some(record);
         planned.item.stale_copy = Some(fate);
-        planned
-            .item
-            .detail
-            .get_or_insert_default()
-            .push_str(&format!(
-                ". The earlier export, which allows {}, is {fate}",
-                difference.only_in_copy.join(", ")
-            ));
+        let consequence = format!(
+            ". The earlier export, which allows {}, is {fate}",
+            difference.only_in_copy.join(", ")
+        );
+        let cause = planned.item.detail.take().unwrap_or_default();
+        planned.item.detail = Some(cause.then(consequence));
         Ok(())
     }
 

@@ -1,5 +1,7 @@
 //! The exports whose definitions a command no longer covers.
 
+use rolecall_formats::message;
+use rolecall_formats::message::RequestOption;
 use std::collections::HashSet;
 
 use super::item::{Planned, Record};
@@ -64,12 +66,19 @@ impl Planner<'_> {
             let why = format!("{} was imported from it, so it stays", importer.described());
             planned.skip(ExportStatus::Source, why);
         } else if !file.is_untouched() && !self.request.replace {
-            let why = "it is no longer covered, but was edited after it was exported: delete it yourself, or pass --replace";
+            let why = message![
+                "it is no longer covered, but was edited after it was exported: delete it yourself, or pass ",
+                RequestOption::Replace
+            ];
             planned.skip(ExportStatus::Conflict, why);
             return Ok(());
         } else {
             if !self.request.prune {
-                planned.item.detail = Some("its definition is gone: --prune removes it".to_owned());
+                planned.item.detail = Some(message![
+                    "its definition is gone: ",
+                    RequestOption::Prune,
+                    " removes it"
+                ]);
             }
             self.stage(planned, file, None)?;
         }

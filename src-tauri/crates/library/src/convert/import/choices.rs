@@ -6,6 +6,7 @@ use rolecall_formats::authority::{Access, Allowlist};
 use rolecall_formats::convert::import::Draft;
 use rolecall_formats::definition::Definition;
 use rolecall_formats::format::Scope;
+use rolecall_formats::message::Message;
 
 use super::ImportRequest;
 use super::document::fit_to_catalog;
@@ -43,12 +44,12 @@ pub(super) fn assign_tools(found: &mut [Found], request: &ImportRequest, catalog
             choices.tools = Some(tools.clone());
         } else {
             let why = "several agents need a choice of tools, and this one does more than read: import each on its own";
-            draft.blockers.push(why.to_owned());
+            draft.blockers.push(why.into());
         }
     }
 }
 
-fn unknown_tools(tools: &[String], catalog: &Catalog) -> Vec<String> {
+fn unknown_tools(tools: &[String], catalog: &Catalog) -> Vec<Message> {
     let definition = Definition {
         tools: Some(tools.to_vec()),
         ..Definition::new("", "", "")

@@ -5,6 +5,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use rolecall_formats::definition::Provenance;
+use rolecall_formats::message;
+use rolecall_formats::message::{Message, RequestOption};
 use rolecall_formats::v1;
 
 use super::{ImportPlan, ImportRequest, PlanStatus};
@@ -119,7 +121,11 @@ impl<'a> Installed<'a> {
         {
             plan.raise(
                 PlanStatus::Blocked,
-                "the destination has changed since --expected-digest was read",
+                message![
+                    "the destination has changed since ",
+                    RequestOption::ExpectedDigest,
+                    " was read"
+                ],
             );
         }
     }
@@ -129,30 +135,43 @@ impl<'a> Installed<'a> {
         plan: &ImportPlan,
         holder: Option<&Row>,
         source: &Path,
-    ) -> (PlanStatus, String) {
-        const KEEP_BOTH: &str = "--name or --rename-clashes keeps both";
-
+    ) -> (PlanStatus, Message) {
+        let keep_both = message![
+            RequestOption::Name,
+            " or ",
+            RequestOption::RenameClashes,
+            " keeps both"
+        ];
         let path = &plan.destination_path;
         match holder {
             _ if dunce::canonicalize(path).is_ok_and(|real| real == source) => (
                 PlanStatus::Blocked,
-                "the source is already a definition in that scope".to_owned(),
+                "the source is already a definition in that scope".into(),
             ),
             Some(row) if row.name != plan.name => (
                 PlanStatus::Blocked,
-                format!(
-                    "{path} holds another definition, `{}`: {KEEP_BOTH}",
-                    row.name
-                ),
+                message![
+                    format!("{path} holds another definition, `{}`: ", row.name),
+                    keep_both
+                ],
             ),
             Some(row) if self.is_from(row, &plan.source_path, plan.source_name.as_deref()) => (
                 PlanStatus::Conflict,
-                "it is already imported: a refresh keeps your edits, and --replace starts afresh"
-                    .to_owned(),
+                message![
+                    "it is already imported: a refresh keeps your edits, and ",
+                    RequestOption::Replace,
+                    " starts afresh"
+                ],
             ),
             _ => (
                 PlanStatus::Conflict,
-                format!("{path} exists: --replace overwrites it, and {KEEP_BOTH}"),
+                message![
+                    path,
+                    " exists: ",
+                    RequestOption::Replace,
+                    " overwrites it, and ",
+                    keep_both
+                ],
             ),
         }
     }

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use rolecall_formats::convert::import::Draft;
 use rolecall_formats::definition::{Definition, Provenance, SCHEMA_VERSION};
 use rolecall_formats::format::{Format, Scope};
+use rolecall_formats::message;
+use rolecall_formats::message::Message;
 use rolecall_formats::native;
 use rolecall_formats::semantics::{Resource, Semantics};
 use rolecall_formats::{digest, v1};
@@ -29,7 +31,7 @@ pub(in crate::convert) struct Document {
     pub source_digest: String,
     pub before: Option<Reach>,
     pub is_v1: bool,
-    pub draft: Result<Draft, Vec<String>>,
+    pub draft: Result<Draft, Vec<Message>>,
 }
 
 impl Document {
@@ -121,7 +123,7 @@ pub(in crate::convert) fn fit_to_catalog(
     draft: &mut Draft,
     catalog: &Catalog,
     lists_are_final: bool,
-) -> Vec<String> {
+) -> Vec<Message> {
     let mut problems = Vec::new();
     let mut unknown = BTreeMap::<_, Vec<_>>::new();
     for problem in catalog
@@ -141,9 +143,10 @@ pub(in crate::convert) fn fit_to_catalog(
             {
                 unknown.entry(resource).or_default().push(value.to_owned());
             }
-            _ => problems.push(problem.hint.map_or(problem.message.clone(), |hint| {
-                format!("{}: {hint}", problem.message)
-            })),
+            _ => problems.push(match problem.hint {
+                Some(hint) => message![problem.message, ": ", hint],
+                None => problem.message.into(),
+            }),
         }
     }
     for (resource, values) in unknown {
@@ -154,7 +157,7 @@ pub(in crate::convert) fn fit_to_catalog(
 
 impl ImportPlan {
     /// Makes the draft this plan's document. Returns `problems` with whatever keeps its file from being valid.
-    fn take(&mut self, draft: Draft, mut problems: Vec<String>) -> Vec<String> {
+    fn take(&mut self, draft: Draft, mut problems: Vec<Message>) -> Vec<Message> {
         self.warnings
             .extend(draft.openwaggle_warnings(self.source_tool));
         let Draft {
@@ -182,7 +185,7 @@ impl ImportPlan {
             faults
                 .into_iter()
                 .filter(|fault| fault.is_error())
-                .map(|fault| fault.message),
+                .map(|fault| fault.message.into()),
         );
         if text.len() > OPENWAGGLE_MOST_BYTES {
             self.warnings.push(

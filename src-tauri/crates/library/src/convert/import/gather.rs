@@ -8,6 +8,8 @@ use rolecall_formats::definition::Definition;
 use rolecall_formats::discovery::format_of_path;
 use rolecall_formats::foreign;
 use rolecall_formats::format::{Format, Scope, Tool};
+use rolecall_formats::message;
+use rolecall_formats::message::RequestOption;
 
 use super::{Document, ImportSource, SkippedFile};
 use crate::convert::lock::Choices;
@@ -186,7 +188,12 @@ pub(super) fn demand_one(found: &mut Vec<Found>) {
             ErrorCode::Blocked,
             format!("it holds {} agents ({})", names.len(), names.join(", ")),
         )
-        .with_hint("choose one with --source-name, or take them all with --all");
+        .with_hint(message![
+            "choose one with ",
+            RequestOption::SourceName,
+            ", or take them all with ",
+            RequestOption::All
+        ]);
         found.truncate(1);
         let Document {
             source_tool,

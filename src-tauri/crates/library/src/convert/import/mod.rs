@@ -15,6 +15,8 @@ use rayon::prelude::*;
 use rolecall_formats::discovery::Source;
 use rolecall_formats::foreign::file_stem;
 use rolecall_formats::format::{Format, Scope, Tool};
+use rolecall_formats::message;
+use rolecall_formats::message::RequestOption;
 use rolecall_formats::name;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -197,11 +199,11 @@ fn check_name(request: &ImportRequest, agents: usize) -> Result<()> {
     {
         Some((chosen, Err(rule))) => usage(
             format!("`{chosen}` is not a portable name: {rule}"),
-            "choose another",
+            message!["choose another"],
         ),
         Some(_) if agents > 1 => usage(
             format!("one name cannot serve {agents} agents"),
-            "use --rename-clashes",
+            message!["use ", RequestOption::RenameClashes],
         ),
         _ => Ok(()),
     }

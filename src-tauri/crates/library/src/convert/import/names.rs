@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use rolecall_formats::message;
+use rolecall_formats::message::{Message, RequestOption};
 use rolecall_formats::{foreign, name};
 
 use super::destination::Installed;
@@ -12,7 +14,7 @@ pub(super) fn assign(found: &mut [Found], request: &ImportRequest, installed: &I
     if let Some(chosen) = &request.name {
         found
             .iter_mut()
-            .for_each(|found| found.rename(chosen, "chosen with --name"));
+            .for_each(|found| found.rename(chosen, &message!["chosen with ", RequestOption::Name]));
     } else if request.rename_clashes {
         rename_clashes(found, request.replace, installed);
     } else {
@@ -52,9 +54,13 @@ fn block_clashes(found: &mut [Found]) {
             }
             _ => continue,
         };
-        draft
-            .blockers
-            .push(format!("{problem}: use --name or --rename-clashes"));
+        draft.blockers.push(message![
+            problem,
+            ": use ",
+            RequestOption::Name,
+            " or ",
+            RequestOption::RenameClashes
+        ]);
     }
 }
 
@@ -96,7 +102,7 @@ fn rename_clashes(found: &mut [Found], replace: bool, installed: &Installed<'_>)
             *numbers += 1;
         }
         if name != own {
-            found.rename(&name, "chosen by --rename-clashes");
+            found.rename(&name, &message!["chosen by ", RequestOption::RenameClashes]);
         }
         given.insert(name);
     }
@@ -130,7 +136,7 @@ impl Found {
         Some(&draft.definition.name)
     }
 
-    fn rename(&mut self, name: &str, why: &'static str) {
+    fn rename(&mut self, name: &str, why: &Message) {
         if let Ok(draft) = &mut self.document.draft {
             draft.rename(name, why);
             self.choices.name = Some(name.to_owned());

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use rolecall_formats::convert;
 use rolecall_formats::definition::Definition;
 use rolecall_formats::format::Scope;
+use rolecall_formats::message;
+use rolecall_formats::message::RequestOption;
 
 use super::destination::Installed;
 use super::gather::Found;
@@ -86,11 +88,15 @@ impl Planner<'_> {
         // A conflict is the first thing to decide, since keeping both makes the gain moot.
         if plan.status == PlanStatus::Conflict {
             let why = format!("in that definition's place, it would gain {gains}");
-            plan.diagnostics.push(why);
+            plan.diagnostics.push(why.into());
         } else {
-            let why = format!(
-                "it would gain {gains} over the definition that it replaces: --allow-wider accepts that"
-            );
+            let why = message![
+                "it would gain ",
+                gains,
+                " over the definition that it replaces: ",
+                RequestOption::AllowWider,
+                " accepts that"
+            ];
             plan.raise(PlanStatus::Blocked, why);
         }
     }

@@ -122,7 +122,7 @@ fn show(page: &mut Page, root: &Path, items: &[ExportItem], mode: ExportMode) {
 
 fn remarks(item: &ExportItem) -> Vec<String> {
     if let Some(detail) = &item.detail {
-        return vec![detail.clone()];
+        return vec![detail.to_string()];
     }
     let notable = item
         .fields

@@ -106,7 +106,10 @@ pub fn plans(page: &mut Page, plans: &[ImportPlan], done: &'static str) {
         let remarks = if plan.diagnostics.is_empty() {
             notable.map(fate).collect()
         } else {
-            plan.diagnostics.clone()
+            plan.diagnostics
+                .iter()
+                .map(ToString::to_string)
+                .collect::<Vec<_>>()
         };
         (
             [

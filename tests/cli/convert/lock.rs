@@ -95,6 +95,15 @@ fn neighbouring_records_merge_and_rebase() {
 }
 
 #[test]
+fn records_that_two_branches_add_at_one_place_merge() {
+    let sandbox = Sandbox::new();
+    add_agent(&sandbox, "a", "read");
+    diverge(&sandbox, &[("b", "read")], &[("c", "grep")]);
+    sandbox.git(&["merge", "theirs"]);
+    assert_remembers(&sandbox, &[("a", "read"), ("b", "read"), ("c", "grep")]);
+}
+
+#[test]
 fn both_sides_of_a_conflict_are_kept() {
     let sandbox = Sandbox::new();
     sandbox.write(".rolecall/.gitattributes", "lock.json merge=text\n");

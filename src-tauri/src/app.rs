@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 use std::thread;
 
-use rolecall_library::watch::Topic;
+use rolecall_library::agents::watch::Topic;
 use rolecall_library::{Library, Project, Result};
 use tauri::AppHandle;
 

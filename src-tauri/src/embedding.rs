@@ -6,7 +6,8 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::Duration;
 
-use rolecall_library::watch::Topic;
+use rolecall_library::agents::watch::Topic;
+use rolecall_library::features::search::{SearchModel, SemanticSearch};
 use rolecall_library::{Library, Project};
 use tauri::AppHandle;
 
@@ -27,7 +28,9 @@ impl Embedder {
             loop {
                 match requests.recv_timeout(IDLE) {
                     Ok(first) => embed(&handle, &requests.try_iter().last().unwrap_or(first)),
-                    Err(RecvTimeoutError::Timeout) => library.unload_model_unused_for(IDLE),
+                    Err(RecvTimeoutError::Timeout) => {
+                        SearchModel::new(&library).unload_if_unused_for(IDLE)
+                    }
                     Err(RecvTimeoutError::Disconnected) => break,
                 }
             }
@@ -44,7 +47,7 @@ impl Embedder {
 
 fn embed(handle: &AppHandle, project: &Project) {
     let report = ActivityReport::new(handle, Task::Embedding);
-    let embedded = project.embed(&|progress| {
+    let embedded = SemanticSearch::new(project).embed(&|progress| {
         report.update(progress);
         ControlFlow::Continue(())
     });

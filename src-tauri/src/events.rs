@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use rolecall_library::search::Progress;
-use rolecall_library::watch::Change;
+use rolecall_library::agents::watch::Change;
+use rolecall_library::features::search::Progress;
 use serde::Serialize;
 use tauri::{AppHandle, Emitter};
 use ts_rs::TS;

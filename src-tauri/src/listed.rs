@@ -1,8 +1,8 @@
 //! Rows as the window gets them: with what can be done to each, so that the page decides none of that.
 
-use rolecall_library::browse::Action;
-use rolecall_library::rows::Row;
-use rolecall_library::search::{Hit, Part, SearchResults};
+use rolecall_library::agents::rows::Row;
+use rolecall_library::features::browse::Action;
+use rolecall_library::features::search::{Hit, Part, SearchResults};
 use serde::Serialize;
 use ts_rs::TS;
 

@@ -6,7 +6,9 @@ use std::sync::mpsc::Sender;
 use std::thread;
 
 use parking_lot::Mutex;
-use rolecall_library::watch::{Change, Watcher};
+use rolecall_library::agents::rows::Agents;
+use rolecall_library::agents::watch::{Change, Watcher};
+use rolecall_library::store::project::ProjectRegistry;
 use rolecall_library::{Error, Library, Project, Result};
 
 pub(crate) struct Shown {
@@ -52,8 +54,9 @@ impl Shown {
         {
             let (changes, changed) = (self.changes.clone(), project.clone());
             // Sending fails only while the app is ending.
-            let watcher =
-                project.watch(move |change| drop(changes.send((changed.clone(), change))));
+            let watcher = Watcher::start(&project, move |change| {
+                drop(changes.send((changed.clone(), change)))
+            });
             *watched = Some((project.clone(), watcher));
         }
         Ok(project)
@@ -64,15 +67,17 @@ impl Shown {
 pub(crate) fn read_ahead(library: Library, folder: Option<PathBuf>) {
     // Any failure recurs when the project is opened, and is reported then.
     thread::spawn(move || {
-        library
-            .project(&folder.map_or_else(|| last_folder(&library), Ok)?)?
+        Agents::new(&library.project(&folder.map_or_else(|| last_folder(&library), Ok)?)?)
             .read_ahead()
     });
 }
 
 /// The most recent project, or else the home folder.
 fn last_folder(library: &Library) -> Result<PathBuf> {
-    let recent = library.projects()?.into_iter().find(|known| known.exists);
+    let recent = ProjectRegistry::new(library)
+        .list()?
+        .into_iter()
+        .find(|known| known.exists);
     Ok(recent.map_or_else(
         || library.environment().home.clone(),
         |known| known.path.into(),

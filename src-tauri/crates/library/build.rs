@@ -5,12 +5,13 @@ use std::{fs, io};
 
 use walkdir::WalkDir;
 
-const INDEX_INPUTS: [&str; 5] = [
+const INDEX_INPUTS: [&str; 6] = [
     "../formats/src",
     "built-in",
-    "src/discovery",
-    "src/index",
-    "src/search",
+    "src/features/search",
+    "src/sources/discovery",
+    "src/sources/index",
+    "src/store/database",
 ];
 
 fn main() -> io::Result<()> {

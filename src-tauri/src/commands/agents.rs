@@ -4,11 +4,12 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use rolecall_library::Result;
-use rolecall_library::browse::Overview;
-use rolecall_library::folders::Moved;
-use rolecall_library::rows::Row;
-use rolecall_library::search::Similar;
-use rolecall_library::switches::Switched;
+use rolecall_library::agents::folders::{Folders, Moved};
+use rolecall_library::agents::rows::Row;
+use rolecall_library::agents::switches::{Switched, Switches};
+use rolecall_library::features::browse::{Browser, Overview};
+use rolecall_library::features::preview::Preview;
+use rolecall_library::features::search::{Search, Similar};
 
 use crate::app::App;
 use crate::listed::{ListedResults, ListedRow};
@@ -17,7 +18,7 @@ use crate::rendered::markdown::{self, Node};
 
 commands!(
     fn overview(app: &App, project: PathBuf) -> Result<Overview> {
-        app.project(&project)?.overview()
+        Browser::new(&app.project(&project)?).overview()
     }
 
     fn list_agents(
@@ -28,8 +29,8 @@ commands!(
         offset: usize,
         limit: usize,
     ) -> Result<ListedResults> {
-        app.project(&project)?
-            .browse(&format!("{filter} {words}"), offset, limit)
+        Browser::new(&app.project(&project)?)
+            .page(&format!("{filter} {words}"), offset, limit)
             .map(ListedResults::from)
     }
 
@@ -41,8 +42,11 @@ commands!(
         source_path: String,
         name: Option<String>,
     ) -> Result<Option<usize>> {
-        app.project(&project)?
-            .position(&format!("{filter} {words}"), &source_path, name.as_deref())
+        Browser::new(&app.project(&project)?).position(
+            &format!("{filter} {words}"),
+            &source_path,
+            name.as_deref(),
+        )
     }
 
     /// Of `agents`, each a source path and a name, those that the list still shows.
@@ -54,7 +58,7 @@ commands!(
         agents: HashSet<(String, String)>,
     ) -> Result<Vec<ListedRow>> {
         let project = app.project(&project)?;
-        let listed = project.browse(&format!("{filter} {words}"), 0, usize::MAX)?;
+        let listed = Browser::new(&project).page(&format!("{filter} {words}"), 0, usize::MAX)?;
         let is_wanted = |row: &Row| agents.contains(&(row.source_path.clone(), row.name.clone()));
         let rows = listed.hits.into_iter().map(|hit| hit.row);
         Ok(rows.filter(is_wanted).map(ListedRow::from).collect())
@@ -66,9 +70,12 @@ commands!(
         source_path: String,
         name: Option<String>,
     ) -> Result<RenderedPreview> {
-        app.project(&project)?
-            .preview(&source_path, &name.unwrap_or_default())
-            .map(RenderedPreview::from)
+        Preview::of(
+            &app.project(&project)?,
+            &source_path,
+            &name.unwrap_or_default(),
+        )
+        .map(RenderedPreview::from)
     }
 
     fn markdown(_app: &App, text: String) -> Result<Vec<Node>> {
@@ -81,7 +88,7 @@ commands!(
         source_path: String,
         name: String,
     ) -> Result<Vec<Similar>> {
-        app.project(&project)?.similar(&source_path, &name)
+        Search::new(&app.project(&project)?).similar(&source_path, &name)
     }
 
     fn move_agents(
@@ -90,11 +97,11 @@ commands!(
         names: Vec<String>,
         folder: String,
     ) -> Result<Moved> {
-        app.project(&project)?.move_to_folder(&names, &folder)
+        Folders::new(&app.project(&project)?).move_agents(&names, &folder)
     }
 
     fn rename_folder(app: &App, project: PathBuf, from: String, to: String) -> Result<()> {
-        app.project(&project)?.rename_folder(&from, &to)
+        Folders::new(&app.project(&project)?).rename(&from, &to)
     }
 
     fn set_enabled(
@@ -103,6 +110,6 @@ commands!(
         names: Vec<String>,
         enabled: bool,
     ) -> Result<Switched> {
-        app.project(&project)?.set_enabled(&names, enabled)
+        Switches::new(&app.project(&project)?).set_enabled(&names, enabled)
     }
 );

@@ -5,12 +5,14 @@ use std::path::PathBuf;
 use rolecall_formats::format::Scope;
 use rolecall_formats::template::Template;
 use rolecall_library::Result;
-use rolecall_library::authoring::{
+use rolecall_library::features::authoring::{Authoring, Fixer};
+use rolecall_library::features::authoring::{
     Deletions, FixReport, History, NewAgent, VersionChange, WritableScope, Written,
 };
-use rolecall_library::history::Version;
-use rolecall_library::identity::FileId;
-use rolecall_library::validate::{DescriptionCost, FileProblems, ProblemCounts};
+use rolecall_library::features::problems::Problems;
+use rolecall_library::features::problems::{DescriptionCost, FileProblems, ProblemCounts};
+use rolecall_library::store::history::Version;
+use rolecall_library::store::identity::FileId;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -24,7 +26,7 @@ struct TemplateOutline {
 
 commands!(
     fn destinations(app: &App, project: PathBuf) -> Result<Vec<WritableScope>> {
-        Ok(app.project(&project)?.writable_scopes())
+        Ok(Authoring::new(&app.project(&project)?).writable_scopes())
     }
 
     fn template_outline(_app: &App, template: Template) -> Result<TemplateOutline> {
@@ -35,7 +37,7 @@ commands!(
     }
 
     fn new_agent(app: &App, project: PathBuf, agent: NewAgent) -> Result<Written> {
-        app.project(&project)?.create_from_template(&agent)
+        Authoring::new(&app.project(&project)?).create_from_template(&agent)
     }
 
     fn duplicate_file(
@@ -45,11 +47,11 @@ commands!(
         name: String,
         scope: Scope,
     ) -> Result<Written> {
-        app.project(&project)?.duplicate_file(&path, &name, scope)
+        Authoring::new(&app.project(&project)?).duplicate_file(&path, &name, scope)
     }
 
     fn delete_files(app: &App, project: PathBuf, paths: Vec<String>) -> Result<Deletions> {
-        app.project(&project)?.delete_files(&paths)
+        Authoring::new(&app.project(&project)?).delete_files(&paths)
     }
 
     fn history(app: &App, project: PathBuf, path: String) -> Result<Vec<Version>> {
@@ -78,11 +80,11 @@ commands!(
     }
 
     fn problems(app: &App, project: PathBuf) -> Result<Vec<FileProblems>> {
-        app.project(&project)?.problems()
+        Problems::new(&app.project(&project)?).list()
     }
 
     fn problem_counts(app: &App, project: PathBuf) -> Result<ProblemCounts> {
-        app.project(&project)?.problem_counts()
+        Problems::new(&app.project(&project)?).counts()
     }
 
     fn fix_files(
@@ -91,10 +93,10 @@ commands!(
         paths: Vec<String>,
         dry_run: bool,
     ) -> Result<FixReport> {
-        app.project(&project)?.fix_listed(&paths, dry_run)
+        Fixer::new(&app.project(&project)?).fix_listed(&paths, dry_run)
     }
 
     fn description_cost(app: &App, project: PathBuf) -> Result<DescriptionCost> {
-        app.project(&project)?.description_cost()
+        Problems::new(&app.project(&project)?).description_cost()
     }
 );

@@ -3,11 +3,17 @@
 use std::path::PathBuf;
 
 use rolecall_library::Result;
-use rolecall_library::convert::export::{ExportItem, ExportRequest};
-use rolecall_library::convert::import::{ImportBatch, ImportPlan, ImportRequest, ImportSource};
-use rolecall_library::convert::lineage::{Lineages, Relative};
-use rolecall_library::convert::refresh::RefreshRequest;
-use rolecall_library::convert::tally::Tally;
+use rolecall_library::features::convert::export::Exporter;
+use rolecall_library::features::convert::export::{ExportItem, ExportRequest};
+use rolecall_library::features::convert::import::Importer;
+use rolecall_library::features::convert::import::{
+    ImportBatch, ImportPlan, ImportRequest, ImportSource,
+};
+use rolecall_library::features::convert::lineage::Relations;
+use rolecall_library::features::convert::lineage::{Lineages, Relative};
+use rolecall_library::features::convert::refresh::RefreshRequest;
+use rolecall_library::features::convert::refresh::Refresher;
+use rolecall_library::features::convert::tally::Tally;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -26,7 +32,7 @@ commands!(
         project: PathBuf,
         request: ImportRequest,
     ) -> Result<Tallied<ImportBatch>> {
-        let mut batch = app.project(&project)?.import(&request)?;
+        let mut batch = Importer::new(&app.project(&project)?).import(&request)?;
         // The window shows diffs, and a thousand documents would only slow it down.
         batch.items.iter_mut().for_each(|plan| plan.document = None);
         Ok(Tallied {
@@ -40,7 +46,7 @@ commands!(
         project: PathBuf,
         request: RefreshRequest,
     ) -> Result<Tallied<Vec<ImportPlan>>> {
-        let plans = app.project(&project)?.refresh(&request)?;
+        let plans = Refresher::new(&app.project(&project)?).refresh(&request)?;
         Ok(Tallied {
             tally: Tally::of_plans(&plans),
             result: plans,
@@ -52,7 +58,7 @@ commands!(
         project: PathBuf,
         request: ExportRequest,
     ) -> Result<Tallied<Vec<ExportItem>>> {
-        let items = app.project(&project)?.export(&request)?;
+        let items = Exporter::new(&app.project(&project)?).export(&request)?;
         Ok(Tallied {
             tally: Tally::of_exports(&items),
             result: items,
@@ -60,14 +66,14 @@ commands!(
     }
 
     fn lineages(app: &App, project: PathBuf) -> Result<Lineages> {
-        app.project(&project)?.lineages()
+        Relations::new(&app.project(&project)?).lineages()
     }
 
     fn relatives(app: &App, project: PathBuf, source_path: String) -> Result<Vec<Relative>> {
-        app.project(&project)?.relatives(&source_path)
+        Relations::new(&app.project(&project)?).relatives(&source_path)
     }
 
     fn importable(app: &App, project: PathBuf) -> Result<Vec<ImportSource>> {
-        app.project(&project)?.importable()
+        Relations::new(&app.project(&project)?).importable()
     }
 );

@@ -2,8 +2,11 @@
 
 use std::path::PathBuf;
 
-use rolecall_library::editor::{self, Completions, Document, Drafts, Lint, TextEdit, UnsavedText};
-use rolecall_library::identity::FileId;
+use rolecall_library::features::editor::{
+    self, Completions, Document, Drafts, Editor, Lint, TextEdit, UnsavedText,
+};
+use rolecall_library::sources::catalog::Catalog;
+use rolecall_library::store::identity::FileId;
 use rolecall_library::{Error, ErrorCode, Result};
 
 use crate::app::App;
@@ -15,15 +18,15 @@ commands!(
         path: String,
         file: Option<FileId>,
     ) -> Result<Document> {
-        app.project(&project)?.open_document(&path, file)
+        Editor::new(&app.project(&project)?).open(&path, file)
     }
 
     fn save_document(app: &App, project: PathBuf, draft: UnsavedText) -> Result<()> {
-        app.project(&project)?.save_document(&draft)
+        Editor::new(&app.project(&project)?).save(&draft)
     }
 
     fn lint_document(app: &App, project: PathBuf, path: String, text: String) -> Result<Lint> {
-        app.project(&project)?.lint_document(&path, &text)
+        Editor::new(&app.project(&project)?).lint(&path, &text)
     }
 
     fn complete_document(
@@ -33,14 +36,11 @@ commands!(
         text: String,
         offset: usize,
     ) -> Result<Option<Completions>> {
-        app.project(&project)?
-            .complete_document(&path, &text, offset)
+        Editor::new(&app.project(&project)?).complete(&path, &text, offset)
     }
 
     fn model_ids(app: &App, project: PathBuf) -> Result<Vec<String>> {
-        Ok(app
-            .project(&project)?
-            .catalog()?
+        Ok(Catalog::load(&app.project(&project)?)?
             .models()
             .iter()
             .map(|model| model.id.clone())
@@ -72,7 +72,7 @@ commands!(
     }
 
     fn open_externally(app: &App, project: PathBuf, path: String) -> Result<()> {
-        let file = app.project(&project)?.file_to_open(&path)?;
+        let file = Editor::new(&app.project(&project)?).file_to_open(&path)?;
         open::that_detached(file).map_err(|cause| {
             Error::new(ErrorCode::Io, format!("cannot open {path}: {cause}"))
                 .with_hint("choose a default app for Markdown files in your system's settings")

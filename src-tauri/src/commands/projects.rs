@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
-use rolecall_library::project::KnownProject;
-use rolecall_library::settings::{Setting, SettingKey, SettingLevel};
+use rolecall_library::store::project::KnownProject;
+use rolecall_library::store::project::ProjectRegistry;
+use rolecall_library::store::settings::SettingsStore;
+use rolecall_library::store::settings::{Setting, SettingKey, SettingLevel};
 use rolecall_library::{Error, Result};
 use serde::Serialize;
 use ts_rs::TS;
@@ -33,11 +35,11 @@ commands!(
     }
 
     fn projects(app: &App) -> Result<Vec<KnownProject>> {
-        app.library.projects()
+        ProjectRegistry::new(&app.library).list()
     }
 
     fn settings(app: &App, project: PathBuf, level: SettingLevel) -> Result<Vec<Setting>> {
-        app.project(&project)?.list_settings(level)
+        SettingsStore::new(&app.project(&project)?).list(level)
     }
 
     fn set_setting(
@@ -47,7 +49,6 @@ commands!(
         key: SettingKey,
         typed: Option<String>,
     ) -> Result<Setting> {
-        app.project(&project)?
-            .set_setting(key, typed.as_deref(), level)
+        SettingsStore::new(&app.project(&project)?).set(key, typed.as_deref(), level)
     }
 );

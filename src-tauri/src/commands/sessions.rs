@@ -4,12 +4,14 @@ use std::path::PathBuf;
 
 use rolecall_formats::authority::Options;
 use rolecall_library::Result;
-use rolecall_library::artifacts::Results;
-use rolecall_library::sessions::{
-    Approval, Decision, DeletedSessions, Drift, NewSession, Session, SessionSummary,
-};
 use rolecall_runner::runtime::{self, RuntimeStatus};
 use rolecall_runner::session::{self, Turn};
+use rolecall_sessions::artifacts::Artifacts;
+use rolecall_sessions::artifacts::Results;
+use rolecall_sessions::records::Sessions;
+use rolecall_sessions::records::{
+    Approval, Decision, DeletedSessions, Drift, NewSession, Session, SessionSummary,
+};
 use tauri::async_runtime::block_on;
 
 use crate::app::App;
@@ -17,11 +19,11 @@ use crate::rendered::RenderedTranscript;
 
 commands!(
     fn sessions(app: &App, project: PathBuf) -> Result<Vec<SessionSummary>> {
-        app.project(&project)?.sessions()
+        Sessions::new(&app.project(&project)?).list()
     }
 
     fn session(app: &App, project: PathBuf, id: String) -> Result<Session> {
-        app.project(&project)?.session(&id)
+        Sessions::new(&app.project(&project)?).get(&id)
     }
 
     fn transcript(
@@ -30,17 +32,19 @@ commands!(
         id: String,
         after: u32,
     ) -> Result<RenderedTranscript> {
-        app.project(&project)?
+        Sessions::new(&app.project(&project)?)
             .transcript(&id, after.into())
             .map(RenderedTranscript::from)
     }
 
     fn session_drift(app: &App, project: PathBuf, id: String) -> Result<Option<Drift>> {
-        app.project(&project)?.session_drift(&id)
+        Sessions::new(&app.project(&project)?).drift(&id)
     }
 
     fn session_results(app: &App, project: PathBuf, id: String) -> Result<Results> {
-        Ok(Results::of(&app.project(&project)?.session_artifacts(&id)?))
+        Ok(Results::of(
+            &Artifacts::new(&app.project(&project)?).of_session(&id)?,
+        ))
     }
 
     /// Creates a session and, given a text, sets it going. Returns its id.
@@ -61,7 +65,7 @@ commands!(
             Some(text) => {
                 Ok(block_on(session::start_new(&project, new, attended(text)))?.session_id)
             }
-            None => Ok(project.create_session(new)?.id),
+            None => Ok(Sessions::new(&project).create(new)?.id),
         }
     }
 
@@ -70,15 +74,15 @@ commands!(
     }
 
     fn cancel_session(app: &App, project: PathBuf, id: String) -> Result<Session> {
-        app.project(&project)?.cancel_session(&id)
+        Sessions::new(&app.project(&project)?).cancel(&id)
     }
 
     fn delete_session(app: &App, project: PathBuf, id: String) -> Result<DeletedSessions> {
-        app.project(&project)?.delete_session(&id)
+        Sessions::new(&app.project(&project)?).delete(&id)
     }
 
     fn approvals(app: &App, project: PathBuf, id: String) -> Result<Vec<Approval>> {
-        app.project(&project)?.pending_approvals(&id)
+        Sessions::new(&app.project(&project)?).pending_approvals(&id)
     }
 
     fn decide_approval(
@@ -87,7 +91,7 @@ commands!(
         approval: u32,
         decision: Decision,
     ) -> Result<()> {
-        app.project(&project)?.decide(approval.into(), decision)
+        Sessions::new(&app.project(&project)?).answer_approval(approval.into(), decision)
     }
 
     fn runtimes(app: &App, project: PathBuf) -> Result<Vec<RuntimeStatus>> {

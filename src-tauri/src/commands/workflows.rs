@@ -4,13 +4,15 @@ use std::path::PathBuf;
 
 use rolecall_formats::authority::Options;
 use rolecall_library::Result;
-use rolecall_library::artifacts::Results;
-use rolecall_library::runs::{AppliedPatches, ExportForm, Run, RunSummary};
-use rolecall_library::sessions::short_id;
-use rolecall_library::workflows::{WorkflowDraft, WorkflowReport};
-use rolecall_library::worktree::Worktree;
 use rolecall_runner::session::Turn;
 use rolecall_runner::workflow;
+use rolecall_sessions::artifacts::Results;
+use rolecall_sessions::records::short_id;
+use rolecall_sessions::runs::Runs;
+use rolecall_sessions::runs::{AppliedPatches, ExportForm, Run, RunSummary};
+use rolecall_sessions::workflows::Workflows;
+use rolecall_sessions::workflows::{WorkflowDraft, WorkflowReport};
+use rolecall_sessions::worktree::Worktree;
 use serde::Serialize;
 use tauri::async_runtime::{block_on, spawn};
 use tauri_plugin_dialog::DialogExt;
@@ -27,19 +29,19 @@ struct RunWithResults {
 
 commands!(
     fn workflows(app: &App, project: PathBuf) -> Result<Vec<WorkflowReport>> {
-        app.project(&project)?.workflows()
+        Workflows::new(&app.project(&project)?).list()
     }
 
     fn check_workflow(app: &App, project: PathBuf, draft: WorkflowDraft) -> Result<WorkflowReport> {
-        app.project(&project)?.check_workflow_draft(&draft)
+        Workflows::new(&app.project(&project)?).check_draft(&draft)
     }
 
     fn save_workflow(app: &App, project: PathBuf, draft: WorkflowDraft) -> Result<WorkflowReport> {
-        app.project(&project)?.save_workflow_draft(&draft)
+        Workflows::new(&app.project(&project)?).save_draft(&draft)
     }
 
     fn delete_workflow(app: &App, project: PathBuf, name: String) -> Result<String> {
-        app.project(&project)?.delete_workflow(&name)
+        Workflows::new(&app.project(&project)?).delete(&name)
     }
 
     /// Sets a run going and returns its id. The window follows it through the database.
@@ -57,11 +59,11 @@ commands!(
     }
 
     fn runs(app: &App, project: PathBuf) -> Result<Vec<RunSummary>> {
-        app.project(&project)?.runs()
+        Runs::new(&app.project(&project)?).list()
     }
 
     fn run(app: &App, project: PathBuf, id: String) -> Result<RunWithResults> {
-        let mut run = app.project(&project)?.run(&id)?;
+        let mut run = Runs::new(&app.project(&project)?).get(&id)?;
         Ok(RunWithResults {
             results: Results::of(&std::mem::take(&mut run.artifacts)),
             run,
@@ -69,16 +71,16 @@ commands!(
     }
 
     fn cancel_run(app: &App, project: PathBuf, id: String) -> Result<()> {
-        app.project(&project)?.cancel_run(&id).map(drop)
+        Runs::new(&app.project(&project)?).cancel(&id).map(drop)
     }
 
     /// Returns the worktree, if it was kept.
     fn delete_run(app: &App, project: PathBuf, id: String) -> Result<Option<Worktree>> {
-        Ok(app.project(&project)?.delete_run(&id)?.worktree)
+        Ok(Runs::new(&app.project(&project)?).delete(&id)?.worktree)
     }
 
     fn applied_patches(app: &App, project: PathBuf, id: String) -> Result<Vec<String>> {
-        app.project(&project)?.applied_patches(&id)
+        Runs::new(&app.project(&project)?).applied_patches(&id)
     }
 
     fn apply_patches(
@@ -87,7 +89,7 @@ commands!(
         id: String,
         patches: Vec<String>,
     ) -> Result<AppliedPatches> {
-        app.project(&project)?.apply_patches(&id, &patches)
+        Runs::new(&app.project(&project)?).apply_patches(&id, &patches)
     }
 
     /// Asks where to put the file. Returns that path, or null if the person thought better of it.
@@ -97,7 +99,7 @@ commands!(
         id: String,
         form: ExportForm,
     ) -> Result<Option<PathBuf>> {
-        let run = app.project(&project)?.run(&id)?;
+        let run = Runs::new(&app.project(&project)?).get(&id)?;
         let name = format!(
             "{}-{}.{form}",
             run.summary.workflow,

@@ -1,6 +1,6 @@
 //! A preview with its instructions parsed.
 
-use rolecall_library::preview::Preview;
+use rolecall_library::features::preview::Preview;
 use serde::Serialize;
 use ts_rs::TS;
 

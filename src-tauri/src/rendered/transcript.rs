@@ -1,6 +1,6 @@
 //! A transcript with its Markdown parsed, so that the window draws it in one frame.
 
-use rolecall_library::sessions::{Event, Transcript, TranscriptEntry};
+use rolecall_sessions::records::{Event, Transcript, TranscriptEntry};
 use serde::Serialize;
 use ts_rs::TS;
 

@@ -1,16 +1,22 @@
-//! A project with a home and a data folder of its own, for this crate's tests.
+//! A project with a home and a data folder of its own, for unit tests.
 
 use std::fs;
 use std::path::PathBuf;
 
 use tempfile::TempDir;
 
-use crate::rows::Row;
+use crate::agents::rows::{Agents, Row};
 use crate::{Environment, Library, Project};
 
 pub struct Scratch {
     pub project: Project,
     _folder: TempDir,
+}
+
+impl Default for Scratch {
+    fn default() -> Self {
+        Self::new()
+    }
 }
 
 impl Scratch {
@@ -45,7 +51,7 @@ impl Scratch {
 
     /// The first row of that name, which is the effective one if there is one.
     pub fn row(&self, name: &str) -> Row {
-        self.project
+        Agents::new(&self.project)
             .rows()
             .unwrap()
             .iter()

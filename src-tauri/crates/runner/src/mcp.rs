@@ -6,6 +6,8 @@ use rmcp::model::{
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use rolecall_library::agents::resolve::Resolver;
+use rolecall_library::agents::watch::Watcher;
 use rolecall_library::{Error, ErrorCode, Project, Result};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -29,7 +31,7 @@ pub async fn serve(project: Project) -> Result<()> {
         )
     };
     // While the disk is watched, a call need not scan it.
-    let _watcher = project.watch(|_| {});
+    let _watcher = Watcher::start(&project, |_| {});
     match (Server { project }).serve(rmcp::transport::stdio()).await {
         Ok(server) => server
             .waiting()
@@ -105,7 +107,9 @@ fn answer(project: &Project, input: Value) -> Result<Value> {
     }
 
     if input["action"] == READ.name {
-        Ok(json!(project.launchable(&parse::<Read>(input)?.name)?))
+        Ok(json!(
+            Resolver::new(project).launchable(&parse::<Read>(input)?.name)?
+        ))
     } else {
         discovery::discover(project, input)
     }

@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 
 use rolecall_formats::authority::Runtime;
 use rolecall_formats::keyword::Keyword;
-use rolecall_library::catalog::{self, Model};
-use rolecall_library::secrets::Secrets;
-use rolecall_library::settings::Settings;
+use rolecall_library::sources::catalog::{self, Model, RuntimeModels};
+use rolecall_library::sources::secrets::Secrets;
+use rolecall_library::store::settings::Settings;
 use rolecall_library::{Error, ErrorCode, Project, Result};
 
 use crate::runtime::{self, Checkout, Conversation, Installed, Launch, ProgramSettings, Signal};
@@ -32,7 +32,7 @@ pub fn connect_catalogs() {
 /// This blocks. The runtimes start outside the project.
 pub fn refresh_models(project: &Project) -> Result<()> {
     // The database is read on this thread, which may be holding its lock.
-    let (settings, programs) = (project.settings()?, ProgramSettings::read(project)?);
+    let (settings, programs) = (Settings::load(project)?, ProgramSettings::read(project)?);
     let mut last_failure = LAST_FAILURE.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some((at, failed_under)) = &*last_failure
         && at.elapsed() < RETRY_PAUSE
@@ -79,11 +79,11 @@ async fn refresh_list(
     let library = project.library();
     let mut inputs = runtime::config_files(runtime, library.environment());
     inputs.push(installed.path.clone());
-    if library.has_runtime_models(runtime, &inputs) {
+    if RuntimeModels::new(library).is_cached(runtime, &inputs) {
         return Ok(());
     }
     let models = ask(project, &installed).await?;
-    library.store_runtime_models(runtime, &inputs, models)
+    RuntimeModels::new(library).store(runtime, &inputs, models)
 }
 
 async fn ask(project: &Project, installed: &Installed) -> Result<Vec<Model>> {

@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 use rolecall_formats::authority::{
     Allowlist, Effective, MCP_PREFIX, McpName, Runtime, SKILL_TOOL, ToolId,
 };
-use rolecall_library::catalog::{McpServer, Skill};
-use rolecall_library::sessions::Offered;
-use rolecall_library::settings::Settings;
+use rolecall_library::sources::catalog::{McpServer, Skill};
+use rolecall_library::store::settings::Settings;
+use rolecall_sessions::records::Offered;
 
 /// The name under which a runtime knows Rolecall. A configured server of that name is never started.
 pub const OWN_SERVER: &str = "rolecall";

@@ -2,7 +2,8 @@
 
 use clap::{Args, ValueEnum};
 use rolecall_formats::semantics::Resource;
-use rolecall_library::catalog::CatalogEntry;
+use rolecall_library::sources::catalog::Catalog;
+use rolecall_library::sources::catalog::CatalogEntry;
 use serde_json::{Map, json};
 
 use crate::context::{Context, Outcome};
@@ -49,7 +50,7 @@ impl Arguments {
                     .map(|error| error.message),
             );
         }
-        let catalog = project.catalog()?;
+        let catalog = Catalog::load(&project)?;
         let mut listed = Vec::new();
         for &(_, resource, key, heading) in wanted {
             listed.push((key, heading, catalog.entries(resource)));

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use rolecall_library::search::{ModelState, ModelStatus};
+use rolecall_library::features::search::SearchModel;
+use rolecall_library::features::search::{ModelState, ModelStatus};
 use rolecall_runner::runtime::{self, RuntimeState, RuntimeStatus};
 use serde::Serialize;
 
@@ -39,7 +40,7 @@ pub fn run(context: &Context) -> Outcome {
             cache: &environment.cache_dir,
         },
         runtimes: block_on(runtime::statuses(&project))?,
-        model: project.library().model_status(),
+        model: SearchModel::new(project.library()).status(),
     };
     context.answer(&report, |page| render(page, &report))
 }

@@ -2,7 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use rolecall_library::search::ModelState;
+use rolecall_library::agents::rows::Agents;
+use rolecall_library::features::search::ModelState;
+use rolecall_library::features::search::{SearchModel, SemanticSearch};
 use serde::Serialize;
 
 use super::model;
@@ -20,12 +22,12 @@ struct Indexed {
 
 pub fn run(context: &Context) -> Outcome {
     let project = context.project()?;
-    let rows = project.rows()?;
-    let model = project.library().model_status().state;
+    let rows = Agents::new(&project).rows()?;
+    let model = SearchModel::new(project.library()).status().state;
     let mut embedded = 0;
     if model == ModelState::Installed {
         let bar = Bar::of_items("Embedding");
-        embedded = project.embed(&|progress| {
+        embedded = SemanticSearch::new(&project).embed(&|progress| {
             bar.show(progress.done, progress.total);
             ControlFlow::Continue(())
         })?;

@@ -1,7 +1,7 @@
 //! `rolecall model`.
 
 use clap::Subcommand;
-use rolecall_library::search::ModelState;
+use rolecall_library::features::search::{ModelState, SearchModel};
 
 use crate::context::{Context, Outcome};
 use crate::output::progress::Bar;
@@ -22,10 +22,11 @@ impl Command {
         let status = match self {
             Self::Install => {
                 let bar = Bar::of_bytes("Downloading");
-                library.install_model(&|progress| bar.show(progress.done, progress.total))?
+                SearchModel::new(&library)
+                    .install(&|progress| bar.show(progress.done, progress.total))?
             }
-            Self::Remove => library.remove_model()?,
-            Self::Status => library.model_status(),
+            Self::Remove => SearchModel::new(&library).remove()?,
+            Self::Status => SearchModel::new(&library).status(),
         };
         context.answer(&status, |page| {
             page.fields([

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Subcommand;
+use rolecall_library::store::project::ProjectRegistry;
 
 use crate::context::{Context, Outcome};
 use crate::output::{Line, style};
@@ -25,7 +26,7 @@ impl Command {
         let library = context.library()?;
         match self {
             Self::List => {
-                let projects = library.projects()?;
+                let projects = ProjectRegistry::new(&library).list()?;
                 context.answer(&projects, |page| {
                     for project in &projects {
                         page.line(Line::from(&project.path).then(
@@ -39,7 +40,7 @@ impl Command {
                 })
             }
             Self::Relink { old, new } => {
-                let project = library.relink(&old, &new)?;
+                let project = ProjectRegistry::new(&library).relink(&old, &new)?;
                 context.answer(&project, |page| {
                     page.line(format!("Relinked {} to {}", old.display(), project.path))
                 })

@@ -3,6 +3,8 @@
 use clap::{Command, CommandFactory};
 use expect_test::expect_file;
 use rolecall_formats::diagnostic::Code;
+use rolecall_library::features::{editor, validate};
+use rolecall_sessions::workflows;
 
 use super::Cli;
 
@@ -43,10 +45,7 @@ fn the_diagnostics_page_is_current() {
             code.id, code.severity, code.explanation
         )
     };
-    let rows: String = rolecall_library::validate::codes()
-        .into_iter()
-        .map(row)
-        .collect();
+    let rows: String = codes().into_iter().map(row).collect();
     expect_file!["../../../../../docs/diagnostics.md"]
         .assert_eq(&format!("{DIAGNOSTICS_INTRODUCTION}{rows}"));
 }
@@ -76,4 +75,39 @@ fn sections(path: &str, command: &Command) -> String {
         .to_string();
     let lines: Vec<&str> = help.trim().lines().map(str::trim_end).collect();
     format!("\n## {path}\n\n```text\n{}\n```\n", lines.join("\n"))
+}
+
+/// Every kind of problem that Rolecall reports, in order of ID.
+fn codes() -> Vec<Code> {
+    let mut codes = [&validate::codes(), editor::CODES, workflows::CODES].concat();
+    codes.sort_by_key(|code| code.id);
+    codes
+}
+
+#[test]
+fn every_declared_code_is_listed_once() {
+    let crates = std::path::Path::new(env!("CARGO_MANIFEST_DIR"))
+        .parent()
+        .unwrap();
+    let files = walkdir::WalkDir::new(crates)
+        .into_iter()
+        .map(|entry| entry.unwrap().into_path());
+    let sources = files.filter(|path| path.extension().is_some_and(|it| it == "rs"));
+    let text: String = sources
+        .map(|path| std::fs::read_to_string(path).unwrap())
+        .collect();
+    let mut declared: Vec<&str> = text
+        .lines()
+        .filter_map(|line| {
+            line.split_once(" = Error \"")
+                .or_else(|| line.split_once(" = Warning \""))
+        })
+        .filter_map(|(_, id)| id.strip_suffix("\";"))
+        .collect();
+    declared.sort_unstable();
+    declared.dedup();
+    assert_eq!(
+        codes().iter().map(|code| code.id).collect::<Vec<_>>(),
+        declared
+    );
 }

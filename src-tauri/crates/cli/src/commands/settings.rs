@@ -1,7 +1,8 @@
 //! `rolecall settings`.
 
 use clap::{Args, Subcommand};
-use rolecall_library::settings::{Setting, SettingKey, SettingLevel};
+use rolecall_library::store::settings::SettingsStore;
+use rolecall_library::store::settings::{Setting, SettingKey, SettingLevel};
 use serde_json::Value;
 
 use crate::arguments::keyword;
@@ -60,17 +61,19 @@ impl Command {
         let project = context.project()?;
         let setting = match self {
             Self::Get { key: None, level } => {
-                let all = project.list_settings(level.into())?;
+                let all = SettingsStore::new(&project).list(level.into())?;
                 return context.answer(&all, |page| render(page, &all));
             }
             Self::Get {
                 key: Some(key),
                 level,
-            } => project.setting(key, level.into())?,
+            } => SettingsStore::new(&project).get(key, level.into())?,
             Self::Set { key, value, level } => {
-                project.set_setting(key, Some(&value), level.into())?
+                SettingsStore::new(&project).set(key, Some(&value), level.into())?
             }
-            Self::Unset { key, level } => project.set_setting(key, None, level.into())?,
+            Self::Unset { key, level } => {
+                SettingsStore::new(&project).set(key, None, level.into())?
+            }
         };
         context.answer(&setting, |page| {
             render(page, std::slice::from_ref(&setting))

@@ -3,9 +3,9 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::source;
-use rolecall_library::secrets::hide_in_configuration;
+use rolecall_library::sources::secrets::hide_in_configuration;
 
-use super::line::inert_text;
+use super::line::without_controls;
 
 pub(super) fn render(diagnostic: &Diagnostic, text: &str) -> String {
     let level = if diagnostic.is_error() {
@@ -17,14 +17,14 @@ pub(super) fn render(diagnostic: &Diagnostic, text: &str) -> String {
         diagnostic.line.max(1) as usize,
         diagnostic.column.max(1) as usize,
     );
-    let path = inert_text(&diagnostic.path);
+    let path = without_controls(&diagnostic.path);
     let title = level
-        .primary_title(inert_text(&diagnostic.message))
+        .primary_title(without_controls(&diagnostic.message))
         .id(&diagnostic.code);
     let line = source::lines(text)
         .nth(number - 1)
         .filter(|_| may_be_quoted(&diagnostic.path));
-    let group = match line.map(|line| inert_text(&hide_in_configuration(line.text))) {
+    let group = match line.map(|line| without_controls(&hide_in_configuration(line.text))) {
         Some(line) => {
             let start = line
                 .char_indices()
@@ -48,7 +48,7 @@ pub(super) fn render(diagnostic: &Diagnostic, text: &str) -> String {
     let hints = diagnostic
         .hint
         .iter()
-        .map(|hint| Level::HELP.message(inert_text(hint)));
+        .map(|hint| Level::HELP.message(without_controls(hint)));
     Renderer::styled()
         .render(&[group.elements(hints)])
         .to_string()

@@ -30,7 +30,7 @@ pub fn print_result(result: &impl Serialize) -> Result<()> {
         content: Content::Result(result),
     };
     let json = serde_json::to_string_pretty(&envelope)?;
-    written(io::stdout().write_all(inert_line(json).as_bytes()))
+    written(io::stdout().write_all(escape_c1_controls(json).as_bytes()))
 }
 
 pub fn print_error(error: &Error) {
@@ -39,11 +39,12 @@ pub fn print_error(error: &Error) {
         content: Content::Error(error),
     };
     // With stderr gone, the exit code is all that is left to report with.
-    let _ = io::stderr().write_all(inert_line(serde_json::json!(envelope).to_string()).as_bytes());
+    let _ = io::stderr()
+        .write_all(escape_c1_controls(serde_json::json!(envelope).to_string()).as_bytes());
 }
 
 /// JSON escapes only the C0 controls, and some terminals obey the C1 ones too.
-fn inert_line(json: String) -> String {
+fn escape_c1_controls(json: String) -> String {
     const C1_LEAD_BYTE: u8 = 0xC2;
 
     if !json.as_bytes().contains(&C1_LEAD_BYTE) {

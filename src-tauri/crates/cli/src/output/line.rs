@@ -25,7 +25,7 @@ impl Line {
                     if it.is_ascii_whitespace() {
                         ' '
                     } else {
-                        inert(it)
+                        replace_control(it)
                     }
                 })
                 .collect(),
@@ -70,21 +70,21 @@ impl fmt::Display for Line {
 }
 
 /// `text` with its line breaks and tabs, and nothing else that a terminal would act on.
-pub fn inert_text(text: &str) -> String {
+pub fn without_controls(text: &str) -> String {
     text.replace("\r\n", "\n")
         .chars()
         .map(|it| {
             if matches!(it, '\n' | '\t') {
                 it
             } else {
-                inert(it)
+                replace_control(it)
             }
         })
         .collect()
 }
 
 /// Controls, and the marks that reorder the text around them, become U+FFFD.
-fn inert(character: char) -> char {
+fn replace_control(character: char) -> char {
     let reorders = matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
     if character.is_control() || reorders {
         char::REPLACEMENT_CHARACTER

@@ -14,7 +14,7 @@ use std::process::ExitCode;
 
 pub use changes::counted;
 pub use envelope::print_result;
-pub use line::{Line, inert_text};
+pub use line::{Line, without_controls};
 pub use page::Page;
 use rolecall_library::{Error, ErrorCode, Result};
 

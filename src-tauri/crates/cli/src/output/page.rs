@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_library::Result;
 
-use super::line::inert_text;
+use super::line::without_controls;
 use super::{Line, diagnostics, style, written};
 
 #[derive(Default)]
@@ -31,7 +31,7 @@ impl Page {
     }
 
     pub fn block_after(&mut self, lead: Line, text: &str) {
-        self.0 += &format!("{lead}{}\n", inert_text(text.trim_end()));
+        self.0 += &format!("{lead}{}\n", without_controls(text.trim_end()));
     }
 
     /// Labelled values, one a line.
@@ -81,8 +81,8 @@ impl Page {
     /// Each under the line that it points at, read from its file.
     pub fn diagnostics(&mut self, all: &[Diagnostic]) {
         for same_file in all.chunk_by(|a, b| a.path == b.path) {
-            let bytes =
-                rolecall_library::resolve::read_source(&same_file[0].path).unwrap_or_default();
+            let bytes = rolecall_library::agents::resolve::read_source(&same_file[0].path)
+                .unwrap_or_default();
             self.diagnostics_in(&rolecall_formats::source::decode(&bytes).text, same_file);
         }
     }

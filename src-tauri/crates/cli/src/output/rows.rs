@@ -1,7 +1,7 @@
 //! The table in which lists and searches show rows.
 
 use rolecall_formats::authority::Access;
-use rolecall_library::rows::Row;
+use rolecall_library::agents::rows::Row;
 
 use super::{Line, Page, style};
 

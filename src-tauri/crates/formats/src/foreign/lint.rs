@@ -123,7 +123,8 @@ impl<'a> Lint<'a, '_> {
         self.limits_of(field).any(|found| {
             // A condition on a tool is not a fault, unless the whole field goes unread.
             let is_condition = matches!(found.limit, Limit::Guarded(_) | Limit::Unclear);
-            !found.is_enforced && !(is_condition && field.is_read)
+            let is_applied = found.is_enforced || (is_condition && field.is_read);
+            !is_applied
         })
     }
 

@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use rolecall_library::sessions::Event;
 use rolecall_library::{Environment, Error, Result};
+use rolecall_sessions::records::Event;
 use tempfile::TempDir;
 
 use super::process::{Exit, Process};
@@ -85,7 +85,7 @@ impl Conversation {
         let mut events = Vec::new();
         if self.working {
             self.process.send(self.protocol.abort());
-            tokio::time::timeout(ABORT_GRACE, self.wind_down(&mut events))
+            tokio::time::timeout(ABORT_GRACE, self.shut_down(&mut events))
                 .await
                 .ok();
         }
@@ -106,7 +106,7 @@ impl Conversation {
         }
     }
 
-    async fn wind_down(&mut self, events: &mut Vec<Event>) {
+    async fn shut_down(&mut self, events: &mut Vec<Event>) {
         while self.working || !self.signals.is_empty() {
             match self.next().await {
                 Some(Signal::Event(event)) => events.push(event),

@@ -7,7 +7,8 @@ use std::{env, fs};
 
 use rolecall_formats::authority::Runtime;
 use rolecall_formats::keyword::Keyword;
-use rolecall_library::settings::{SettingKey, SettingLevel};
+use rolecall_library::store::settings::SettingsStore;
+use rolecall_library::store::settings::{SettingKey, SettingLevel};
 use rolecall_library::{Environment, Error, ErrorCode, Project, Result};
 use semver::Version;
 use serde::Serialize;
@@ -174,7 +175,9 @@ fn setting<T: DeserializeOwned>(
     key: SettingKey,
     level: SettingLevel,
 ) -> Result<Option<T>> {
-    Ok(serde_json::from_value(project.setting(key, level)?.value)?)
+    Ok(serde_json::from_value(
+        SettingsStore::new(project).get(key, level)?.value,
+    )?)
 }
 
 /// Which runtime a `runtimePath` is for. The program itself is asked. If it does not say, its name decides,

@@ -14,9 +14,9 @@ use std::path::{Path, PathBuf};
 
 use rolecall_formats::authority::{Allowlist, Runtime};
 use rolecall_formats::definition::Reasoning;
-use rolecall_library::catalog::{McpServer, Model, Skill};
-use rolecall_library::sessions::Event;
+use rolecall_library::sources::catalog::{McpServer, Model, Skill};
 use rolecall_library::{Environment, Error, Result};
+use rolecall_sessions::records::Event;
 use semver::Version;
 use serde_json::Value;
 use tokio::process::Command;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use rolecall_formats::authority::{Allowlist, Grant, ToolId};
-use rolecall_library::sessions::{Ending, Event, SessionStatus, StopReason};
+use rolecall_sessions::records::{Ending, Event, SessionStatus, StopReason};
 
 pub struct Denials {
     /// Later steps build on a step's work before anyone reads it, so in a run any denial is a failure.

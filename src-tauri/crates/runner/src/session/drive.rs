@@ -4,11 +4,11 @@ use std::panic::resume_unwind;
 use std::sync::Arc;
 use std::time::Duration;
 
-use rolecall_library::sessions::{
+use rolecall_library::{Error, Project, Result};
+use rolecall_sessions::records::{
     ActiveTurn, ApprovalRequest, Decision, Ending, Event, Session, SessionStatus, StopReason,
     is_in_run,
 };
-use rolecall_library::{Error, Project, Result};
 use tokio::task::JoinSet;
 use tokio::time::{MissedTickBehavior, interval, sleep};
 
@@ -36,7 +36,7 @@ pub async fn run(
 ) -> Result<Session> {
     let mut recorder = Recorder::new(active, turn.observer.clone());
     let workers = Arc::new(Workers::new(&project, &session.id, &turn));
-    let ending = converse(
+    let ending = run_conversation(
         &project,
         &session,
         &installed,
@@ -51,7 +51,7 @@ pub async fn run(
     recorder.finish(ending)
 }
 
-async fn converse(
+async fn run_conversation(
     project: &Project,
     session: &Session,
     installed: &Installed,
@@ -166,7 +166,7 @@ impl Driver<'_> {
                     self.conversation.answer(&ticket, answer);
                     Ok(())
                 }
-                () = self.workers.idle(), if self.phase == Phase::Settled => self.hear_from_workers(),
+                () = self.workers.idle(), if self.phase == Phase::Settled => self.continue_with_worker_results(),
                 signal = self.conversation.next() => match signal {
                     Some(signal) => self.handle(signal).await,
                     None => Err(Stop::RuntimeGone),
@@ -314,8 +314,8 @@ impl Driver<'_> {
     }
 
     /// Ends the turn, unless Workers finished whose results the agent has not seen.
-    fn hear_from_workers(&mut self) -> Step {
-        let Some(news) = self.workers.take_news() else {
+    fn continue_with_worker_results(&mut self) -> Step {
+        let Some(news) = self.workers.take_unseen_results() else {
             if self.workers.had_a_denial() {
                 self.denials.add_workers_call();
             }

@@ -10,8 +10,11 @@ pub(crate) mod workers;
 
 use std::sync::Arc;
 
-use rolecall_library::sessions::{Approval, Event, NewSession, Session};
-use rolecall_library::{Error, ErrorCode, Project, Result, runs};
+use rolecall_library::store::settings::Settings;
+use rolecall_library::{Error, ErrorCode, Project, Result};
+use rolecall_sessions::records::Sessions;
+use rolecall_sessions::records::{Approval, Event, NewSession, Session};
+use rolecall_sessions::runs;
 use tokio::task::JoinHandle;
 pub use tokio_util::sync::CancellationToken;
 
@@ -88,31 +91,33 @@ pub async fn send(project: &Project, session_id: &str, turn: Turn) -> Result<Ses
 
 /// Creates a session and starts its first turn. A refused start leaves no session behind.
 pub async fn start_new(project: &Project, new: NewSession, turn: Turn) -> Result<Running> {
+    let sessions = Sessions::new(project);
     turn.check()?;
-    let session = project.create_session(new)?;
+    let session = sessions.create(new)?;
     start(project, &session.id, turn)
         .await
-        .inspect_err(|_| drop(project.delete_session(&session.id)))
+        .inspect_err(|_| drop(sessions.delete(&session.id)))
 }
 
 /// Starts a turn. When that is refused, as it is for a busy session or with no runtime, nothing has changed.
 pub async fn start(project: &Project, session_id: &str, turn: Turn) -> Result<Running> {
     turn.check()?;
-    let session = project.session(session_id)?;
-    let project = project.project_of(&session)?;
+    let session = Sessions::new(project).get(session_id)?;
+    let project = Sessions::new(project).project_of(&session)?;
     runs::check_follow_up(&project, &session)?;
     let wanted = session
         .grant
         .effective
         .runtime
-        .or(project.settings()?.options.runtime);
+        .or(Settings::load(&project)?.options.runtime);
     let installed = runtime::find(&project, wanted).await?;
     let (claimer, prompt) = (project.clone(), turn.clone());
-    let active =
-        blocking(move || claimer.begin_turn(&session.id, &prompt.text, prompt.from.as_deref()))
-            .await?;
+    let active = blocking(move || {
+        Sessions::new(&claimer).begin_turn(&session.id, &prompt.text, prompt.from.as_deref())
+    })
+    .await?;
     // Read again under the lock: another process may have launched it meanwhile.
-    let session = project.session(active.session_id())?;
+    let session = Sessions::new(&project).get(active.session_id())?;
     let session_id = session.id.clone();
     Ok(Running {
         session_id,

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use rolecall_formats::authority::Runtime;
 use rolecall_formats::semantics::Resource;
-use rolecall_library::catalog::McpServer;
-use rolecall_library::sessions::Session;
+use rolecall_library::sources::catalog::{Catalog, McpServer};
+use rolecall_library::store::settings::Settings;
 use rolecall_library::{Project, Result};
+use rolecall_sessions::records::{Session, Sessions};
 
 use super::workers::Workers;
 use crate::offer::{Available, Offer};
@@ -26,21 +27,22 @@ pub fn prepare(
     runtime: Runtime,
     workers: &Arc<Workers>,
 ) -> Result<Prepared> {
+    let sessions = Sessions::new(project);
     let effective = &session.grant.effective;
-    let directory = project.settle_directory(&session.id)?;
-    let worktree = project.session(&session.id)?.worktree;
+    let directory = sessions.prepare_directory(&session.id)?;
+    let worktree = sessions.get(&session.id)?.worktree;
     let mut own_tools = tools::own_tools(project, session, &directory, workers)?;
-    let catalog = project.catalog()?;
-    let (mcp_servers, changed) = servers_within_reach(project, session, catalog.mcp_servers())?;
+    let catalog = Catalog::load(project)?;
+    let (mcp_servers, changed) = servers_every_launch_had(project, session, catalog.mcp_servers())?;
     let available = Available {
         runtime,
         own_tools: own_tools.iter().map(|tool| tool.spec().name).collect(),
         skills: catalog.skills(),
         mcp_servers: &mcp_servers,
-        settings: &project.settings()?,
+        settings: &Settings::load(project)?,
     };
     let offer = Offer::new(effective, available, session.offered.as_ref());
-    project.settle_offer(&session.id, runtime, &offer.names())?;
+    sessions.record_first_offer(&session.id, runtime, &offer.names())?;
     own_tools.retain(|tool| offer.tools.allows(&tool.spec().name));
 
     let launch = Launch {
@@ -50,10 +52,10 @@ pub fn prepare(
         checkout: Checkout {
             root: project.root().to_owned(),
             repository: project.repository().to_owned(),
-            is_trusted: project.settings()?.trusted,
+            is_trusted: Settings::load(project)?.trusted,
         },
-        state_folder: project.session_folder(&session.id),
-        scratch_folder: project.launch_folder(&session.id),
+        state_folder: sessions.state_folder(&session.id),
+        scratch_folder: sessions.launch_folder(&session.id),
         instructions: session
             .definition
             .as_ref()
@@ -89,13 +91,13 @@ pub fn prepare(
 
 /// The servers that every launch in the session's line has had: those that are as they were, and those that
 /// are not. An agent that can edit a server's command must not get it run by a follow-up or a Worker.
-fn servers_within_reach(
+fn servers_every_launch_had(
     project: &Project,
     session: &Session,
     configured: &[McpServer],
 ) -> Result<(Vec<McpServer>, Vec<McpServer>)> {
-    let launches: Vec<_> = project
-        .line_of(session)?
+    let launches: Vec<_> = Sessions::new(project)
+        .with_ancestors(session)?
         .into_iter()
         .filter_map(|it| it.offered)
         .collect();

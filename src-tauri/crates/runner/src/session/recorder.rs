@@ -1,8 +1,8 @@
 //! Stores what happens in a turn as it happens, and shows it to the observer as it was stored: without secrets.
 
 use rolecall_library::Result;
-use rolecall_library::secrets::StreamFilter;
-use rolecall_library::sessions::{
+use rolecall_library::sources::secrets::StreamFilter;
+use rolecall_sessions::records::{
     ActiveTurn, Approval, ApprovalRequest, Ending, Event, Session, Usage,
 };
 

@@ -4,8 +4,10 @@ use std::pin::Pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use rolecall_library::sessions::{Session, SessionStatus, StopReason};
+use rolecall_library::store::settings::Settings;
 use rolecall_library::{ErrorCode, Project, Result};
+use rolecall_sessions::records::Sessions;
+use rolecall_sessions::records::{Session, SessionStatus, StopReason};
 use serde_json::Value;
 use tokio::sync::{Semaphore, watch};
 
@@ -51,9 +53,7 @@ impl Workers {
             attended: turn.attended,
             observer: turn.observer.clone(),
         };
-        let at_once = project
-            .settings()
-            .map_or(1, |settings| settings.max_parallel);
+        let at_once = Settings::load(project).map_or(1, |settings| settings.max_parallel);
         Self {
             project: project.clone(),
             template,
@@ -110,7 +110,7 @@ impl Workers {
     }
 
     /// A prompt that tells the agent of the Workers whose results it has not collected.
-    pub fn take_news(&self) -> Option<String> {
+    pub fn take_unseen_results(&self) -> Option<String> {
         let mut news = Vec::new();
         self.state.send_modify(|state| {
             news.extend(state.news.drain(..).map(|(_, outcome)| outcome.to_string()))
@@ -140,6 +140,7 @@ impl Workers {
     }
 
     async fn run(&self, number: usize, session_id: &str, turn: Turn) -> Result<Session> {
+        let sessions = Sessions::new(&self.project);
         let is_next = |state: &State| {
             state
                 .open
@@ -151,11 +152,7 @@ impl Workers {
             self.until(is_next).await;
             self.slots.acquire().await
         };
-        let status = || {
-            self.project
-                .session(session_id)
-                .map(|session| session.status)
-        };
+        let status = || sessions.get(session_id).map(|session| session.status);
         let was_ready = status()? == SessionStatus::Ready;
         let _slot = turn.cancel.run_until_cancelled(queue).await;
         // A person cancelled it while it waited for a slot.
@@ -170,7 +167,7 @@ impl Workers {
                 ended => return ended,
             }
         }
-        self.project.cancel_session(session_id)
+        sessions.cancel(session_id)
     }
 
     fn close(&self, number: usize, session_id: String, ended: Result<Session>) {

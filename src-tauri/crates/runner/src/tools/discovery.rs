@@ -1,6 +1,7 @@
 //! How agents find definitions: by name and description, among those that are enabled.
 
-use rolecall_library::search::SearchRequest;
+use rolecall_library::features::search::Search;
+use rolecall_library::features::search::SearchRequest;
 use rolecall_library::{Error, ErrorCode, Project, Result};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -88,8 +89,8 @@ pub fn discover(project: &Project, input: Value) -> Result<Value> {
         limit: Some(limit),
         ..SearchRequest::default()
     };
-    let rows = project
-        .search(&request)?
+    let rows = Search::new(project)
+        .find(&request)?
         .hits
         .into_iter()
         .map(|hit| hit.row);

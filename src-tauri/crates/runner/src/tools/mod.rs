@@ -8,8 +8,8 @@ use std::path::Path;
 use std::pin::Pin;
 use std::sync::Arc;
 
-use rolecall_library::sessions::Session;
 use rolecall_library::{Error, ErrorCode, Project, Result};
+use rolecall_sessions::records::Session;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;

@@ -7,9 +7,9 @@ use rolecall_formats::contract::{
     LIST_FINDINGS, RECORD_ARTIFACT, REPORT_FINDING, REPORT_PATCH, recording_tool,
 };
 use rolecall_formats::kind::{Artifact, FINDING, PATCH, Schema};
-use rolecall_library::artifacts::Ledger;
-use rolecall_library::sessions::Session;
 use rolecall_library::{Project, Result};
+use rolecall_sessions::artifacts::Ledger;
+use rolecall_sessions::records::Session;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -31,7 +31,7 @@ pub fn tools(
     session: &Session,
     directory: &Path,
 ) -> Result<Vec<Arc<dyn AgentTool>>> {
-    let ledger = Arc::new(project.ledger(session, directory.to_owned())?);
+    let ledger = Arc::new(Ledger::open(project, session, directory.to_owned())?);
     let is_listed = |name| {
         session
             .grant
@@ -75,7 +75,7 @@ pub fn tools(
 }
 
 /// An artifact as an agent sees it.
-pub fn shown(artifact: &Artifact) -> Value {
+pub fn artifact_for_agent(artifact: &Artifact) -> Value {
     json!({"id": artifact.id, "kind": artifact.kind, "summary": artifact.summary, "data": artifact.data})
 }
 
@@ -172,5 +172,7 @@ fn list_findings(ledger: &Ledger, input: Value) -> Result<Value> {
         .iter()
         .skip(offset.unwrap_or_default())
         .take(FINDINGS_PER_CALL);
-    Ok(json!({"total": findings.len(), "findings": page.map(shown).collect::<Value>()}))
+    Ok(
+        json!({"total": findings.len(), "findings": page.map(artifact_for_agent).collect::<Value>()}),
+    )
 }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use rolecall_formats::authority::Options;
 use rolecall_formats::definition::{Capability, Reasoning, Workspace};
 use rolecall_formats::keyword::Keyword;
-use rolecall_library::sessions::{NewSession, Session};
 use rolecall_library::{Project, Result};
+use rolecall_sessions::records::Sessions;
+use rolecall_sessions::records::{NewSession, Session};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -65,14 +66,14 @@ pub fn tools(
     session: &Session,
     workers: &Arc<Workers>,
 ) -> Vec<Arc<dyn AgentTool>> {
-    let hive = Arc::new(Hive {
+    let family = Arc::new(SessionFamily {
         project: project.clone(),
         session: session.clone(),
         workers: Arc::clone(workers),
     });
-    let mut tools: Vec<Arc<dyn AgentTool>> = vec![Arc::new(Sessions(Arc::clone(&hive)))];
+    let mut tools: Vec<Arc<dyn AgentTool>> = vec![Arc::new(SessionsTool(Arc::clone(&family)))];
     if session.can(Capability::Spawn) {
-        tools.push(Arc::new(SpawnAgent(hive)));
+        tools.push(Arc::new(SpawnAgent(family)));
     }
     tools
 }
@@ -87,7 +88,7 @@ pub fn outcome(project: &Project, worker: &Session) -> Result<Value> {
         "stopReason": worker.stop_reason,
         "error": worker.error,
         "worktree": worker.worktree.as_ref().map(|worktree| &worktree.path),
-        "reports": Some(project.reports_of(worker)?).filter(|reports| !reports.is_empty()),
+        "reports": Some(Sessions::new(project).reports_of(worker)?).filter(|reports| !reports.is_empty()),
     });
     outcome
         .as_object_mut()
@@ -96,12 +97,12 @@ pub fn outcome(project: &Project, worker: &Session) -> Result<Value> {
     Ok(outcome)
 }
 
-struct Sessions(Arc<Hive>);
+struct SessionsTool(Arc<SessionFamily>);
 
-struct SpawnAgent(Arc<Hive>);
+struct SpawnAgent(Arc<SessionFamily>);
 
-/// A session's view of those around it.
-struct Hive {
+/// What a session needs in order to reach its parent and its Workers.
+struct SessionFamily {
     project: Project,
     session: Session,
     workers: Arc<Workers>,
@@ -141,7 +142,7 @@ enum Request {
     Discovery,
 }
 
-impl AgentTool for Sessions {
+impl AgentTool for SessionsTool {
     fn spec(&self) -> ToolSpec {
         let session = &self.0.session;
         let held = ACTIONS.iter().filter(|(capability, ..)| {
@@ -185,7 +186,7 @@ impl AgentTool for SpawnAgent {
     }
 }
 
-impl Hive {
+impl SessionFamily {
     async fn perform(&self, input: Value) -> Result<Value> {
         let Self {
             project,
@@ -204,25 +205,39 @@ impl Hive {
                 )
             }
             Request::Read { session_id, wait } => {
-                let worker = project.reach(session, Capability::Read, &session_id)?;
+                let worker = Sessions::new(project).authorize_descendant(
+                    session,
+                    Capability::Read,
+                    &session_id,
+                )?;
                 self.read(&worker.id, wait.unwrap_or(true)).await
             }
             Request::Message { session_id, text } => {
-                let worker = project.reach(session, Capability::Message, &session_id)?;
+                let worker = Sessions::new(project).authorize_descendant(
+                    session,
+                    Capability::Message,
+                    &session_id,
+                )?;
                 Turn::new(&text).check()?;
                 workers.send(&worker.id, text);
                 Ok(json!({"sessionId": worker.id, "queued": true}))
             }
             Request::Interrupt { session_id } => {
-                let worker = project.reach(session, Capability::Interrupt, &session_id)?;
+                let worker = Sessions::new(project).authorize_descendant(
+                    session,
+                    Capability::Interrupt,
+                    &session_id,
+                )?;
                 workers.interrupt(&worker.id);
-                project.cancel_session(&worker.id)?;
+                Sessions::new(project).cancel(&worker.id)?;
                 workers.collect(&worker.id).await;
-                Ok(json!({"sessionId": worker.id, "status": project.session(&worker.id)?.status}))
+                Ok(
+                    json!({"sessionId": worker.id, "status": Sessions::new(project).get(&worker.id)?.status}),
+                )
             }
             Request::Report { text } => {
                 Turn::new(&text).check()?;
-                project.report_to_parent(session, &text)?;
+                Sessions::new(project).report_to_parent(session, &text)?;
                 Ok(json!({"reported": true}))
             }
         }
@@ -246,20 +261,21 @@ impl Hive {
             by_agent: true,
         };
         let project = self.project.clone();
-        let worker = blocking(move || project.create_session(new)).await?;
+        let worker = blocking(move || Sessions::new(&project).create(new)).await?;
         self.workers.send(&worker.id, task);
         Ok(worker)
     }
 
     async fn read(&self, worker_id: &str, wait: bool) -> Result<Value> {
+        let sessions = Sessions::new(&self.project);
         if wait && let Some(outcome) = self.workers.collect(worker_id).await {
             return Ok(outcome);
         }
         // Another session, or another process, may have set it going.
-        while wait && self.project.is_running_within(worker_id)? {
+        while wait && sessions.is_running_within(worker_id)? {
             tokio::time::sleep(BUSY_PAUSE).await;
         }
-        outcome(&self.project, &self.project.session(worker_id)?)
+        outcome(&self.project, &sessions.get(worker_id)?)
     }
 }
 

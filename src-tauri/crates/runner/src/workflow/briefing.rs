@@ -6,10 +6,10 @@ use std::fmt::Write;
 use rolecall_formats::contract::Mode;
 use rolecall_formats::kind::Artifact;
 use rolecall_formats::workflow::StepCopy;
-use rolecall_library::runs::RunSnapshot;
+use rolecall_sessions::runs::RunSnapshot;
 use serde_json::Value;
 
-use crate::tools::recording::shown;
+use crate::tools::recording::artifact_for_agent;
 
 /// About 100,000 tokens, which leaves most models room to work.
 const MAX_BRIEFING_BYTES: usize = 400_000;
@@ -21,7 +21,7 @@ pub(super) fn write(run: &RunSnapshot, copy: &StepCopy, artifacts: &[Artifact]) 
     let mut inputs: Vec<_> = artifacts
         .iter()
         .filter(|it| given.contains(&it.id))
-        .map(shown)
+        .map(artifact_for_agent)
         .collect();
     let whole = compose(run, copy.step, &inputs);
     if whole.len() <= MAX_BRIEFING_BYTES {

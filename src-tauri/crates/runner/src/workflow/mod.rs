@@ -9,9 +9,12 @@ use std::time::Duration;
 use rolecall_formats::authority::Options;
 use rolecall_formats::kind::Artifact;
 use rolecall_formats::workflow::{Outcome, RunStatus, Schedule, StepCopy, StepProgress};
-use rolecall_library::runs::{ActiveRun, Run};
-use rolecall_library::sessions::FileLock;
+use rolecall_library::store::settings::Settings;
 use rolecall_library::{Project, Result};
+use rolecall_sessions::records::FileLock;
+use rolecall_sessions::runs::Runs;
+use rolecall_sessions::runs::{ActiveRun, Run};
+use rolecall_sessions::workflows::Workflows;
 use tokio::task::JoinSet;
 use tokio::time::{MissedTickBehavior, interval};
 
@@ -34,8 +37,8 @@ pub struct Started {
 /// Checks the workflow and takes its snapshot. When that is refused, no run is recorded.
 pub async fn start(project: &Project, name: &str, mut options: Options) -> Result<Started> {
     let (reader, name) = (project.clone(), name.to_owned());
-    let snapshot = blocking(move || reader.snapshot_workflow(&name)).await?;
-    let settings = project.settings()?;
+    let snapshot = blocking(move || Workflows::new(&reader).snapshot(&name)).await?;
+    let settings = Settings::load(project)?;
     options.runtime = Some(
         runtime::find(project, options.runtime.or(settings.options.runtime))
             .await?
@@ -46,7 +49,7 @@ pub async fn start(project: &Project, name: &str, mut options: Options) -> Resul
         NonZeroUsize::new(settings.max_parallel).unwrap_or(NonZeroUsize::MIN),
     );
     let project = project.clone();
-    let run = blocking(move || project.begin_run(snapshot, options)).await?;
+    let run = blocking(move || Runs::new(&project).begin(snapshot, options)).await?;
     Ok(Started {
         run: Arc::new(run),
         schedule,

@@ -2,7 +2,7 @@
 
 use clap::Args;
 use rolecall_formats::definition::Definition;
-use rolecall_library::explain::Explanation;
+use rolecall_library::features::explain::Explanation;
 
 use crate::context::{Context, Outcome};
 use crate::output::{Line, Page, rows, style};
@@ -15,7 +15,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, context: &Context) -> Outcome {
-        let explanation = context.project()?.explain(&self.name)?;
+        let explanation = Explanation::of(&context.project()?, &self.name)?;
         context.verdict(
             explanation.semantic_validation.valid,
             &explanation,

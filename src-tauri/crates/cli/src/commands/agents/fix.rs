@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use rolecall_library::authoring::FixReport;
+use rolecall_library::features::authoring::{FixReport, Fixer};
 
 use crate::context::{Context, Outcome};
 use crate::output::{Line, Page, counted, style};
@@ -20,7 +20,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, context: &Context) -> Outcome {
-        let report = context.project()?.fix(&self.paths, self.dry_run)?;
+        let report = Fixer::new(&context.project()?).fix(&self.paths, self.dry_run)?;
         context.verdict(
             report.items.iter().all(|item| item.error.is_none()),
             &report,

@@ -4,9 +4,9 @@ use clap::{Args, Subcommand};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use rolecall_library::Result;
-use rolecall_library::authoring::{History, NamedHistory};
-use rolecall_library::history::Version;
-use rolecall_library::identity::FileId;
+use rolecall_library::features::authoring::{History, NamedHistory};
+use rolecall_library::store::history::Version;
+use rolecall_library::store::identity::FileId;
 
 use super::write::report;
 use crate::context::{Context, Outcome};

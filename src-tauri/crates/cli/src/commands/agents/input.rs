@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use rolecall_formats::source::MAX_FILE_BYTES;
-use rolecall_library::validate::Input;
+use rolecall_library::features::validate::Input;
 use rolecall_library::{Error, Result};
 
 pub fn is_stdin(path: &Path) -> bool {

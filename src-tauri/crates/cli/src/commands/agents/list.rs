@@ -1,8 +1,9 @@
 //! `rolecall agents list`.
 
 use clap::Args;
-use rolecall_library::convert::lineage;
-use rolecall_library::search::Query;
+use rolecall_library::agents::query::Query;
+use rolecall_library::agents::rows::Agents;
+use rolecall_library::features::convert::lineage;
 
 use super::convert;
 use crate::context::{Context, Outcome};
@@ -22,7 +23,7 @@ impl Arguments {
     pub fn run(self, context: &Context) -> Outcome {
         let query = Query::of_filters(&self.filters)?;
         let project = context.project()?;
-        let every = project.rows()?;
+        let every = Agents::new(&project).rows()?;
         let matching = every.iter().filter(|row| query.admits(row));
         let (shown, hidden): (Vec<_>, Vec<_>) = matching.partition(|row| self.all || row.effective);
         let wider = if context.json {

@@ -4,8 +4,9 @@ use std::num::NonZeroUsize;
 
 use anstyle::Style;
 use clap::Args;
-use rolecall_library::rows::Row;
-use rolecall_library::search::{Hit, Part, SearchMode, SearchRequest, SearchResults};
+use rolecall_library::agents::rows::Row;
+use rolecall_library::features::search::Search;
+use rolecall_library::features::search::{Hit, Part, SearchMode, SearchRequest, SearchResults};
 use serde::Serialize;
 
 use crate::arguments::keyword;
@@ -53,9 +54,9 @@ impl Arguments {
         };
         let project = context.project()?;
         let (results, others) = if context.json || self.all {
-            (project.search(&request)?, None)
+            (Search::new(&project).find(&request)?, None)
         } else {
-            let [results, others] = project.search_with_other_tools(&request)?;
+            let [results, others] = Search::new(&project).find_with_other_tools(&request)?;
             (results, Some(others).filter(|others| others.total > 0))
         };
         if let Some(notice) = &results.notice {

@@ -1,6 +1,7 @@
 //! `rolecall agents enable` and `disable`.
 
 use clap::Args;
+use rolecall_library::agents::switches::Switches;
 
 use crate::context::{Context, Outcome};
 
@@ -13,7 +14,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, context: &Context, enabled: bool) -> Outcome {
-        let switched = context.project()?.set_enabled(&self.names, enabled)?;
+        let switched = Switches::new(&context.project()?).set_enabled(&self.names, enabled)?;
         context.answer(&switched, |page| {
             match (switched.names.join(", "), enabled) {
                 (names, _) if names.is_empty() => {

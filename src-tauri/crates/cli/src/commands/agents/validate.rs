@@ -10,7 +10,7 @@ use rolecall_formats::format::Format;
 use rolecall_formats::native::fields::UNKNOWN_FIELD;
 use rolecall_formats::source;
 use rolecall_formats::yaml::YAML_SYNTAX;
-use rolecall_library::validate::{Targets, ValidationReport};
+use rolecall_library::features::validate::{Targets, ValidationReport, Validator};
 
 use super::input::{is_stdin, read_input};
 use crate::arguments::keyword;
@@ -45,7 +45,7 @@ impl Arguments {
             from: self.from,
             portable: self.portable,
         };
-        let report = project.validate(&targets)?;
+        let report = Validator::new(&project).validate(&targets)?;
         if self.sarif && !context.json {
             output::written(writeln!(
                 io::stdout(),

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use clap::{Args, Subcommand};
 use rolecall_formats::format::Scope;
 use rolecall_formats::keyword::Keyword;
-use rolecall_library::authoring::Written;
+use rolecall_library::agents::folders::Folders;
+use rolecall_library::features::authoring::{Authoring, Written};
 
 use super::input::read_input;
 use super::values::{scopes, sha256};
@@ -28,7 +29,7 @@ pub enum Command {
         #[command(flatten)]
         place: Place,
         #[command(flatten)]
-        expected: Expected,
+        expected: ExpectedDigest,
     },
     /// Copy a definition. Copying a built-in under its own name shadows it
     Duplicate {
@@ -46,7 +47,7 @@ pub enum Command {
         #[command(flatten)]
         place: Place,
         #[command(flatten)]
-        expected: Expected,
+        expected: ExpectedDigest,
     },
     /// Put definitions in a folder. Folders are labels, so no file moves
     Move {
@@ -67,7 +68,7 @@ pub struct Place {
 }
 
 #[derive(Args)]
-pub struct Expected {
+pub struct ExpectedDigest {
     /// Stop unless the file's SHA-256 is this. `explain` gives it as fileDigest
     #[arg(long = "expected-digest", value_name = "DIGEST", value_parser = sha256)]
     digest: Option<String>,
@@ -79,7 +80,10 @@ impl Command {
         let (verb, written) = match self {
             Self::Create { file, place } => {
                 let input = read_input(&file)?;
-                ("Created", project.create(&input, place.scope))
+                (
+                    "Created",
+                    Authoring::new(&project).create(&input, place.scope),
+                )
             }
             Self::Update {
                 file,
@@ -89,22 +93,27 @@ impl Command {
                 let input = read_input(&file)?;
                 (
                     "Updated",
-                    project.update(&input, place.scope, expected.digest.as_deref()),
+                    Authoring::new(&project).update(
+                        &input,
+                        place.scope,
+                        expected.digest.as_deref(),
+                    ),
                 )
             }
-            Self::Duplicate { from, to, place } => {
-                ("Created", project.duplicate(&from, &to, place.scope))
-            }
+            Self::Duplicate { from, to, place } => (
+                "Created",
+                Authoring::new(&project).duplicate(&from, &to, place.scope),
+            ),
             Self::Delete {
                 name,
                 place,
                 expected,
             } => (
                 "Deleted",
-                project.delete(&name, place.scope, expected.digest.as_deref()),
+                Authoring::new(&project).delete(&name, place.scope, expected.digest.as_deref()),
             ),
             Self::Move { names, folder } => {
-                let moved = project.move_to_folder(&names, &folder)?;
+                let moved = Folders::new(&project).move_agents(&names, &folder)?;
                 let folder = moved.folder.as_deref().unwrap_or("no folder");
                 let summary = format!(
                     "Moved {} to {folder}",

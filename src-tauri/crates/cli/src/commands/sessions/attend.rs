@@ -8,9 +8,9 @@ use std::time::Duration;
 
 use anstream::{eprint, eprintln};
 use clap::Args;
-use rolecall_library::sessions::{Approval, Decision};
 use rolecall_library::{Error, ErrorCode, Project, Result};
 use rolecall_runner::session::{CancellationToken, Turn, Update};
+use rolecall_sessions::records::{Approval, Decision, Sessions};
 
 use super::render;
 use crate::output::Page;
@@ -20,13 +20,13 @@ use crate::output::style::{MUTED, WARNING};
 const POLL: Duration = Duration::from_millis(100);
 
 #[derive(Args)]
-pub struct Attendance {
+pub struct TerminalPrompts {
     /// With no terminal, wait for an answer from the window or `sessions approve` instead of failing
     #[arg(long)]
     wait_for_approval: bool,
 }
 
-impl Attendance {
+impl TerminalPrompts {
     /// A turn with no text yet, whose approvals are put to the person at the terminal. `show` hears the rest.
     pub fn turn(
         &self,
@@ -85,7 +85,9 @@ fn ask_each(project: &Project, queue: &Receiver<Approval>) {
     let mut keyboard = None;
     for approval in queue {
         let answer = ask(project, &approval, keyboard.get_or_insert_with(typed_lines));
-        if let Some(Err(error)) = answer.map(|decision| project.decide(approval.id, decision)) {
+        if let Some(Err(error)) =
+            answer.map(|decision| Sessions::new(project).answer_approval(approval.id, decision))
+        {
             eprintln!("{MUTED}{error}{MUTED:#}");
         }
     }
@@ -100,7 +102,7 @@ fn ask(project: &Project, approval: &Approval, keyboard: &Receiver<String>) -> O
     page.print_to_stderr();
     eprint!("{WARNING}Allow it? [y/N]{WARNING:#} ");
     let is_waiting = |all: Vec<Approval>| all.iter().any(|waiting| waiting.id == approval.id);
-    while project
+    while Sessions::new(project)
         .pending_approvals(&approval.session_id)
         .is_ok_and(is_waiting)
     {

@@ -4,21 +4,21 @@ use std::io::Write;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use rolecall_library::sessions::{Event, short_id};
 use rolecall_runner::session::Update;
+use rolecall_sessions::records::{Event, short_id};
 
 use super::render;
-use crate::output::{Line, Page, inert_text, style};
+use crate::output::{Line, Page, style, without_controls};
 
 /// Prints one session's turn. The first session that it hears from is that one, and the others are Workers.
 #[derive(Default)]
-pub struct Live {
+pub struct TurnPrinter {
     queen: OnceLock<String>,
     /// Text has been printed whose line is not ended yet.
     streaming: AtomicBool,
 }
 
-impl Live {
+impl TurnPrinter {
     /// Write errors are ignored: a closed pipe is no reason to stop an agent halfway through an edit.
     pub fn show(&self, session: &str, update: Update) {
         let is_queen = self.queen.get_or_init(|| session.to_owned()) == session;
@@ -58,7 +58,7 @@ impl Live {
     fn stream(&self, text: &str) {
         self.streaming.store(true, Ordering::Relaxed);
         let mut out = std::io::stdout();
-        write!(out, "{}", inert_text(text))
+        write!(out, "{}", without_controls(text))
             .and_then(|()| out.flush())
             .ok();
     }

@@ -11,10 +11,12 @@ use std::time::{Duration, Instant};
 
 use clap::Subcommand;
 use rolecall_formats::kind::Artifact;
-use rolecall_library::sessions::{
+use rolecall_library::{Project, Result};
+use rolecall_sessions::artifacts::Artifacts;
+use rolecall_sessions::records::Sessions;
+use rolecall_sessions::records::{
     Approval, Decision, NewSession, Session, SessionStatus, TranscriptEntry, short_id,
 };
-use rolecall_library::{Project, Result};
 use serde::Serialize;
 use serde_json::json;
 
@@ -23,7 +25,7 @@ use crate::context::{Context, Outcome};
 use crate::output::{Line, style};
 
 /// How long `cancel` waits for the session to stop, and how often it looks. Stopping takes seconds at most.
-pub const CANCEL_PATIENCE: Duration = Duration::from_secs(30);
+pub const CANCEL_TIMEOUT: Duration = Duration::from_secs(30);
 pub const CANCEL_POLL: Duration = Duration::from_millis(50);
 
 #[derive(Subcommand)]
@@ -92,7 +94,7 @@ impl Command {
                     options: options.parse()?,
                     by_agent: false,
                 };
-                let session = project.create_session(new)?;
+                let session = Sessions::new(&project).create(new)?;
                 context.answer(&session, |page| {
                     render::session(page, &session);
                     page.blank();
@@ -118,7 +120,7 @@ impl Command {
             Self::Approve(call) => decide(context, &project, call.number, Decision::Approved),
             Self::Deny(call) => decide(context, &project, call.number, Decision::Denied),
             Self::Delete(Target { id }) => {
-                let result = project.delete_session(&id)?;
+                let result = Sessions::new(&project).delete(&id)?;
                 context.answer(&result, |page| {
                     result
                         .deleted
@@ -138,12 +140,13 @@ impl Command {
 }
 
 fn list(context: &Context, project: &Project) -> Outcome {
-    let summaries = project.sessions()?;
+    let sessions = Sessions::new(project);
+    let summaries = sessions.list()?;
     // A table needs no snapshots.
     let whole = summaries
         .iter()
         .filter(|_| context.json)
-        .map(|summary| project.session(&summary.id));
+        .map(|summary| sessions.get(&summary.id));
     context.answer(&whole.collect::<Result<Vec<_>>>()?, |page| {
         if summaries.is_empty() {
             return page.note("No sessions yet. Start one with `rolecall run NAME TEXT`.");
@@ -166,10 +169,11 @@ fn list(context: &Context, project: &Project) -> Outcome {
 }
 
 fn show(context: &Context, project: &Project, id: &str) -> Outcome {
-    let session = project.session(id)?;
-    let transcript = project.transcript(&session.id, 0)?;
-    let approvals = project.pending_approvals(&session.id)?;
-    let artifacts = project.session_artifacts(&session.id)?;
+    let sessions = Sessions::new(project);
+    let session = sessions.get(id)?;
+    let transcript = sessions.transcript(&session.id, 0)?;
+    let approvals = sessions.pending_approvals(&session.id)?;
+    let artifacts = Artifacts::new(project).of_session(&session.id)?;
     let shown = Shown {
         session,
         transcript: transcript.entries,
@@ -192,15 +196,16 @@ fn show(context: &Context, project: &Project, id: &str) -> Outcome {
 }
 
 fn cancel(project: &Project, id: &str) -> Result<Session> {
-    let (id, asked) = (project.cancel_session(id)?.id, Instant::now());
-    while project.is_running_within(&id)? && asked.elapsed() < CANCEL_PATIENCE {
+    let sessions = Sessions::new(project);
+    let (id, asked) = (sessions.cancel(id)?.id, Instant::now());
+    while sessions.is_running_within(&id)? && asked.elapsed() < CANCEL_TIMEOUT {
         thread::sleep(CANCEL_POLL);
     }
-    project.session(&id)
+    sessions.get(&id)
 }
 
 fn decide(context: &Context, project: &Project, number: i64, decision: Decision) -> Outcome {
-    project.decide(number, decision)?;
+    Sessions::new(project).answer_approval(number, decision)?;
     context.answer(&json!({"id": number, "decision": decision}), |page| {
         page.line(format!("Call {number} is {decision}"))
     })

@@ -4,7 +4,7 @@ use clap::Args;
 use rolecall_formats::authority::{Options, Runtime};
 use rolecall_formats::definition::{AuthorizationMode, Reasoning, Workspace};
 use rolecall_formats::keyword::UnknownKeyword;
-use rolecall_library::settings::split_list;
+use rolecall_library::store::settings::split_list;
 use rolecall_library::{Error, ErrorCode, Result};
 
 use crate::arguments::keyword;

@@ -1,6 +1,6 @@
 //! Sessions and their transcripts, for people.
 
-use rolecall_library::sessions::{
+use rolecall_sessions::records::{
     Approval, Ending, Event, Session, SessionStatus, Usage, short_id,
 };
 use serde_json::Value;
@@ -9,7 +9,7 @@ use crate::output::style::{ERROR, GOOD, MUTED, PLAIN, STRONG, WARNING};
 use crate::output::{Line, Page};
 
 /// The line for a call or its error is cut to this many columns; `--json` has all of it.
-const GLIMPSE: usize = 120;
+const MAX_SUMMARY_COLUMNS: usize = 120;
 
 pub fn status(status: SessionStatus) -> Line {
     then_status(Line::default(), status)
@@ -98,7 +98,7 @@ pub fn cuts(page: &mut Page, session: &Session) {
 }
 
 /// How a turn ended, what it cost, and how to go on.
-pub fn farewell(page: &mut Page, session: &Session) {
+pub fn turn_summary(page: &mut Page, session: &Session) {
     let ending = Ending {
         status: session.status,
         stop_reason: session.stop_reason,
@@ -132,14 +132,18 @@ pub fn event(page: &mut Page, lead: Line, event: &Event) {
             page.block_after(lead.then(STRONG, "> "), text);
         }
         Event::Text { text } => page.block_after(lead, text),
-        Event::ToolCall { tool, subject, .. } => {
-            page.line(lead.then(MUTED, format!("→ {tool} {subject}")).fit(GLIMPSE))
-        }
+        Event::ToolCall { tool, subject, .. } => page.line(
+            lead.then(MUTED, format!("→ {tool} {subject}"))
+                .fit(MAX_SUMMARY_COLUMNS),
+        ),
         Event::ToolResult {
             text,
             is_error: true,
             ..
-        } => page.line(lead.then(WARNING, format!("  {text}")).fit(GLIMPSE)),
+        } => page.line(
+            lead.then(WARNING, format!("  {text}"))
+                .fit(MAX_SUMMARY_COLUMNS),
+        ),
         Event::Decided { decision, .. } => page.line(lead.then(MUTED, format!("  {decision}"))),
         Event::Spawned { session_id, .. } => {
             page.line(lead.then(MUTED, format!("  Worker {}", short_id(session_id))))

@@ -5,12 +5,13 @@ use std::path::Path;
 
 use clap::Args;
 use rolecall_formats::source;
-use rolecall_library::sessions::{NewSession, Session, SessionStatus};
 use rolecall_library::{Error, Project, Result};
 use rolecall_runner::session::{self, MAX_PROMPT_BYTES, Turn};
+use rolecall_sessions::artifacts::Artifacts;
+use rolecall_sessions::records::{NewSession, Session, SessionStatus, Sessions};
 
-use super::attend::{Attendance, block_on_cancellable};
-use super::live::Live;
+use super::attend::{TerminalPrompts, block_on_cancellable};
+use super::live::TurnPrinter;
 use super::options::SessionOptions;
 use super::render;
 use crate::commands::workflows::render::artifacts;
@@ -41,7 +42,7 @@ struct Prompt {
     #[arg(allow_hyphen_values = true, value_parser = not_an_option)]
     text: String,
     #[command(flatten)]
-    attendance: Attendance,
+    attendance: TerminalPrompts,
 }
 
 impl RunArguments {
@@ -57,12 +58,15 @@ impl RunArguments {
             let running = session::start_new(&project, new, turn).await?;
             if !context.json {
                 let mut page = Page::default();
-                render::cuts(&mut page, &project.session(&running.session_id)?);
+                render::cuts(
+                    &mut page,
+                    &Sessions::new(&project).get(&running.session_id)?,
+                );
                 page.print_to_stderr();
             }
             running.finish().await
         });
-        conclude(context, &project, &session?)
+        print_turn_summary(context, &project, &session?)
     }
 }
 
@@ -71,7 +75,7 @@ impl SendArguments {
         let turn = self.prompt.into_turn(context, project)?;
         let session =
             block_on_cancellable(turn.cancel.clone(), session::send(project, &self.id, turn))?;
-        conclude(context, project, &session)
+        print_turn_summary(context, project, &session)
     }
 }
 
@@ -82,7 +86,7 @@ impl Prompt {
         } else {
             self.text
         };
-        let live = (!context.json).then(Live::default);
+        let live = (!context.json).then(TurnPrinter::default);
         let turn = self.attendance.turn(project, move |id, update| {
             live.iter().for_each(|live| live.show(id, update))
         });
@@ -110,12 +114,12 @@ fn read_input() -> Result<String> {
 }
 
 /// Standard output holds only what the agent said, so the summary goes beside it.
-fn conclude(context: &Context, project: &Project, session: &Session) -> Outcome {
-    let recorded = project.session_artifacts(&session.id)?;
+fn print_turn_summary(context: &Context, project: &Project, session: &Session) -> Outcome {
+    let recorded = Artifacts::new(project).of_session(&session.id)?;
     context.verdict(session.status == SessionStatus::Completed, session, |_| {
         let mut page = Page::default();
         artifacts(&mut page, &recorded);
-        render::farewell(&mut page, session);
+        render::turn_summary(&mut page, session);
         page.print_to_stderr();
     })
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use clap::Subcommand;
 use rolecall_formats::kind::{Field, Shape};
-use rolecall_library::kinds::Kind;
+use rolecall_library::sources::kinds::{Kind, KindRegistry};
 
 use crate::context::{Context, Outcome};
 use crate::output::style::STRONG;
@@ -26,13 +26,13 @@ impl Command {
         let project = context.project()?;
         match self {
             Self::List => {
-                let kinds = project.list_kinds()?;
+                let kinds = KindRegistry::new(&project).list()?;
                 context.answer(&kinds, |page| {
                     page.table(["NAME", "DECLARED BY", "FIELDS"], kinds.iter().map(row))
                 })
             }
             Self::Show { name } => {
-                let kind = project.kind(&name)?;
+                let kind = KindRegistry::new(&project).get(&name)?;
                 context.answer(&kind, |page| show(page, &kind))
             }
         }

@@ -9,8 +9,9 @@ use std::path::PathBuf;
 
 use clap::{Subcommand, ValueHint};
 use rolecall_formats::source;
-use rolecall_library::validate::Input;
-use rolecall_library::workflows::WorkflowReport;
+use rolecall_library::features::validate::Input;
+use rolecall_sessions::workflows::WorkflowReport;
+use rolecall_sessions::workflows::Workflows;
 use serde_json::json;
 
 use crate::context::{Context, Outcome};
@@ -51,11 +52,11 @@ impl Command {
         let project = context.project()?;
         match self {
             Self::List => {
-                let workflows = project.workflows()?;
+                let workflows = Workflows::new(&project).list()?;
                 context.answer(&workflows, |page| list(page, &workflows))
             }
             Self::Plan(Name { name }) => {
-                let workflow = project.plan_workflow(&name)?;
+                let workflow = Workflows::new(&project).plan(&name)?;
                 context.answer(&workflow, |page| {
                     page.block_after(
                         Line::styled(STRONG, &workflow.name).then(PLAIN, ": "),
@@ -67,13 +68,13 @@ impl Command {
             Self::Run(arguments) => arguments.run(context, &project),
             Self::Validate(File { file }) => {
                 let input = Input::read(&file)?;
-                let workflow = project.validate_workflow(&input)?;
+                let workflow = Workflows::new(&project).validate(&input)?;
                 context.verdict(workflow.valid, &workflow, |page| {
                     verdict(page, &workflow, &input)
                 })
             }
             Self::Save(File { file }) => {
-                let workflow = project.save_workflow(&Input::read(&file)?)?;
+                let workflow = Workflows::new(&project).save(&Input::read(&file)?)?;
                 context.answer(&workflow, |page| {
                     page.line(format!("Saved {}", workflow.source_path));
                     render::plan(page, &workflow.steps);
@@ -85,7 +86,7 @@ impl Command {
                 })
             }
             Self::Delete(Name { name }) => {
-                let path = project.delete_workflow(&name)?;
+                let path = Workflows::new(&project).delete(&name)?;
                 context.answer(&json!({"name": name, "sourcePath": path}), |page| {
                     page.line(format!("Deleted {path}"));
                     page.note(format!(

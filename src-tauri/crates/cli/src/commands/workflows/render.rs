@@ -2,9 +2,9 @@
 
 use rolecall_formats::kind::{Artifact, Finding, FindingSeverity};
 use rolecall_formats::workflow::{PlannedStep, RunStatus, StepProgress};
-use rolecall_library::artifacts::{RecordedFinding, Results};
-use rolecall_library::runs::{Run, RunStep};
-use rolecall_library::sessions::short_id;
+use rolecall_sessions::artifacts::{RecordedFinding, Results};
+use rolecall_sessions::records::short_id;
+use rolecall_sessions::runs::{Run, RunStep};
 
 use crate::output::style::{ERROR, GOOD, MUTED, PLAIN, STRONG, WARNING};
 use crate::output::{Line, Page};

@@ -2,14 +2,15 @@
 
 use rolecall_formats::kind::{FINDING, FindingSeverity};
 use rolecall_formats::workflow::{Plan, RunStatus, StepProgress};
-use rolecall_library::sessions::{Event, short_id};
 use rolecall_library::{Error, ErrorCode, Project, Result};
 use rolecall_runner::session::Update;
 use rolecall_runner::workflow;
+use rolecall_sessions::records::{Event, short_id};
+use rolecall_sessions::workflows::Workflows;
 
 use super::render;
 use crate::arguments::keyword;
-use crate::commands::sessions::attend::{Attendance, block_on_cancellable};
+use crate::commands::sessions::attend::{TerminalPrompts, block_on_cancellable};
 use crate::commands::sessions::options::SessionOptions;
 use crate::commands::sessions::render::event;
 use crate::context::{Context, Outcome};
@@ -24,7 +25,7 @@ pub struct Arguments {
     #[arg(long, value_name = "SEVERITY", value_parser = keyword::<FindingSeverity>())]
     fail_on: Option<FindingSeverity>,
     #[command(flatten)]
-    attendance: Attendance,
+    attendance: TerminalPrompts,
     #[command(flatten)]
     options: SessionOptions,
 }
@@ -73,7 +74,7 @@ impl Arguments {
 
 /// A check on findings that no step can record would always pass.
 fn require_findings(project: &Project, workflow: &str) -> Result<()> {
-    let steps = project.plan_workflow(workflow)?.steps;
+    let steps = Workflows::new(project).plan(workflow)?.steps;
     if steps
         .iter()
         .flat_map(|step| &step.produces)

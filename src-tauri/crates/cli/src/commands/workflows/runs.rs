@@ -6,16 +6,17 @@ use std::thread;
 use std::time::Instant;
 
 use clap::{ArgGroup, Subcommand};
-use rolecall_library::runs::{Run, RunSummary};
-use rolecall_library::sessions::short_id;
 use rolecall_library::{Project, Result};
+use rolecall_sessions::records::short_id;
+use rolecall_sessions::runs::Runs;
+use rolecall_sessions::runs::{Run, RunSummary};
 use serde_json::json;
 
 use super::render;
-use crate::commands::sessions::{CANCEL_PATIENCE, CANCEL_POLL};
+use crate::commands::sessions::{CANCEL_POLL, CANCEL_TIMEOUT};
 use crate::context::{Context, Outcome};
 use crate::output::style::STRONG;
-use crate::output::{Line, Page, inert_text, written};
+use crate::output::{Line, Page, without_controls, written};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -63,11 +64,11 @@ impl Command {
         let project = context.project()?;
         match self {
             Self::List => {
-                let runs = project.runs()?;
+                let runs = Runs::new(&project).list()?;
                 context.answer(&runs, |page| list(page, &runs))
             }
             Self::Show(Target { id }) => {
-                let run = project.run(&id)?;
+                let run = Runs::new(&project).get(&id)?;
                 context.answer(&run, |page| render::run(page, &run))
             }
             Self::Cancel(Target { id }) => {
@@ -83,17 +84,19 @@ impl Command {
                 sarif: true,
                 ..
             } => {
-                let log = project.run(&chosen.run.id)?.sarif();
+                let log = Runs::new(&project).get(&chosen.run.id)?.sarif();
                 export(context, &log, &format!("{log:#}\n"))
             }
             Self::Export { chosen, .. } => {
-                let diff = project.run(&chosen.run.id)?.diff(&chosen.patches)?;
+                let diff = Runs::new(&project)
+                    .get(&chosen.run.id)?
+                    .diff(&chosen.patches)?;
                 export(context, &json!({"diff": diff}), &diff)
             }
             Self::Delete(Target { id }) => {
                 let Run {
                     summary, worktree, ..
-                } = project.delete_run(&id)?;
+                } = Runs::new(&project).delete(&id)?;
                 context.answer(
                     &json!({"deleted": summary.id, "keptWorktree": worktree}),
                     |page| {
@@ -138,16 +141,17 @@ fn list(page: &mut Page, runs: &[RunSummary]) {
 }
 
 fn cancel(project: &Project, id: &str) -> Result<Run> {
-    let (mut run, asked) = (project.cancel_run(id)?, Instant::now());
-    while !run.summary.status.has_ended() && asked.elapsed() < CANCEL_PATIENCE {
+    let runs = Runs::new(project);
+    let (mut run, asked) = (runs.cancel(id)?, Instant::now());
+    while !run.summary.status.has_ended() && asked.elapsed() < CANCEL_TIMEOUT {
         thread::sleep(CANCEL_POLL);
-        run = project.run(&run.summary.id)?;
+        run = runs.get(&run.summary.id)?;
     }
     Ok(run)
 }
 
 fn apply(context: &Context, project: &Project, chosen: &Patches) -> Outcome {
-    let outcome = project.apply_patches(&chosen.run.id, &chosen.patches)?;
+    let outcome = Runs::new(project).apply_patches(&chosen.run.id, &chosen.patches)?;
     context.answer(&outcome, |page| {
         outcome
             .applied
@@ -170,7 +174,7 @@ fn export(context: &Context, result: &serde_json::Value, text: &str) -> Outcome 
     }
     let mut stdout = io::stdout().lock();
     let text = if stdout.is_terminal() {
-        &inert_text(text)
+        &without_controls(text)
     } else {
         text
     };

@@ -1,7 +1,7 @@
 //! Translates between Claude Code's stream-json messages and signals.
 
 use rolecall_formats::authority::Allowlist;
-use rolecall_library::sessions::Event;
+use rolecall_sessions::records::Event;
 use serde_json::{Result, Value, from_value, json};
 
 use super::messages::{

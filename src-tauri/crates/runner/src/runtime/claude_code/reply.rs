@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use rolecall_library::sessions::{Event, Usage};
+use rolecall_sessions::records::{Event, Usage};
 
 use super::messages::{BlockDelta, ClosingUsage, OpeningUsage, Outcome, StopReason, StreamEvent};
 use crate::runtime::{CUT_OFF, Signal};

@@ -8,8 +8,9 @@ use std::path::PathBuf;
 
 use rolecall_formats::authority::{Allowlist, ToolId};
 use rolecall_formats::definition::Reasoning;
-use rolecall_library::catalog::McpServer;
-use rolecall_library::{Environment, Error, ErrorCode, Result, disk};
+use rolecall_library::sources::catalog::McpServer;
+use rolecall_library::store::disk;
+use rolecall_library::{Environment, Error, ErrorCode, Result};
 use serde_json::{Map, Value, json};
 
 use super::rules::{self, Places};

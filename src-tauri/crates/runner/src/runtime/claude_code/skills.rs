@@ -8,7 +8,7 @@ use std::path::Path;
 
 use rolecall_formats::yaml::Node;
 use rolecall_formats::{frontmatter, repair, source};
-use rolecall_library::catalog::Skill;
+use rolecall_library::sources::catalog::Skill;
 use rolecall_library::{Error, ErrorCode, Result};
 use serde_json::{Value, json};
 use tokio::process::Command;

@@ -2,7 +2,7 @@
 
 use rolecall_formats::authority::Allowlist;
 use rolecall_formats::definition::Reasoning;
-use rolecall_library::catalog::Model;
+use rolecall_library::sources::catalog::Model;
 use serde_json::{Result, Value, from_value, json};
 
 use super::messages::{Initialized, LoadedSettings, McpStatus, ModelInfo, Response};

@@ -9,7 +9,7 @@ use serde_json::Value;
     rename_all = "snake_case",
     rename_all_fields = "camelCase"
 )]
-pub enum Message {
+pub enum Output {
     Response(Response),
     ExtensionUiRequest(Dialog),
     MessageUpdate {

@@ -1,13 +1,13 @@
 //! Translates between Pi's RPC messages and signals.
 
 use rolecall_formats::definition::Reasoning;
-use rolecall_library::catalog::Model;
-use rolecall_library::sessions::{Event, Usage};
+use rolecall_library::sources::catalog::Model;
+use rolecall_sessions::records::{Event, Usage};
 use serde::Deserialize;
 use serde_json::{Result, Value, from_value, json};
 
 use super::messages::{
-    AvailableModels, Block, Dialog, Entry, Message, ModelName, Purpose, Reply, Response, State,
+    AvailableModels, Block, Dialog, Entry, ModelName, Output, Purpose, Reply, Response, State,
     StopReason, ToolCall, Update, text_of,
 };
 use crate::runtime::{Answer, CUT_OFF, Launch, Protocol, Question, Signal, Ticket};
@@ -52,20 +52,20 @@ impl Protocol for Rpc {
 
     fn read(&mut self, message: Value) -> Result<Vec<Signal>> {
         let signal = match from_value(message)? {
-            Message::Response(response) => return self.read_response(response),
-            Message::ExtensionUiRequest(dialog) => return Ok(Vec::from_iter(read_dialog(dialog)?)),
-            Message::MessageEnd {
+            Output::Response(response) => return self.read_response(response),
+            Output::ExtensionUiRequest(dialog) => return Ok(Vec::from_iter(read_dialog(dialog)?)),
+            Output::MessageEnd {
                 message: Entry::Assistant(reply),
             } => return Ok(self.read_reply(reply)),
-            Message::MessageUpdate {
+            Output::MessageUpdate {
                 assistant_message_event: Update::TextDelta { delta },
             } => Signal::Delta(delta),
-            Message::ToolExecutionStart {
+            Output::ToolExecutionStart {
                 tool_call_id,
                 tool_name,
                 args,
             } => Signal::Event(Event::tool_call(tool_call_id, tool_name, args)),
-            Message::ToolExecutionEnd {
+            Output::ToolExecutionEnd {
                 tool_call_id,
                 result,
                 is_error,
@@ -74,11 +74,11 @@ impl Protocol for Rpc {
                 text: text_of(&result.content),
                 is_error,
             }),
-            Message::AutoRetryStart { error_message } => {
+            Output::AutoRetryStart { error_message } => {
                 Signal::notice(format!("Retrying after: {error_message}"))
             }
-            Message::AgentSettled => Signal::Settled(self.failure.take().map_or(Ok(()), Err)),
-            Message::MessageEnd { .. } | Message::MessageUpdate { .. } | Message::Other => {
+            Output::AgentSettled => Signal::Settled(self.failure.take().map_or(Ok(()), Err)),
+            Output::MessageEnd { .. } | Output::MessageUpdate { .. } | Output::Other => {
                 return Ok(Vec::new());
             }
         };

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use rolecall_library::Environment;
-use rolecall_library::catalog::McpServer;
+use rolecall_library::sources::catalog::McpServer;
 use serde::Serialize;
 use serde_json::Value;
 

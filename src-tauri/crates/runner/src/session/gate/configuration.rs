@@ -9,8 +9,11 @@ use std::path::{Path, PathBuf};
 use rolecall_formats::format::{Scope, Tool};
 use rolecall_formats::keyword::Keyword;
 use rolecall_formats::source::MAX_FILE_BYTES;
-use rolecall_library::catalog::McpServer;
-use rolecall_library::{Project, disk};
+use rolecall_library::Project;
+use rolecall_library::sources::catalog::McpServer;
+use rolecall_library::sources::discovery::Sources;
+use rolecall_library::store::disk;
+use rolecall_library::store::settings::Settings;
 use serde_json::Value;
 use walkdir::WalkDir;
 
@@ -144,7 +147,7 @@ impl Configuration {
                 _ => ".agents",
             };
             self.add_read_as(
-                &project.tool_folder(tool, Scope::User),
+                &Sources::new(project).tool_folder(tool, Scope::User),
                 folded(usual_name.as_ref()),
             );
         }
@@ -162,7 +165,7 @@ impl Configuration {
     }
 
     fn add_programs(&mut self, project: &Project) {
-        if let Some(program) = project.settings().ok().and_then(|it| it.runtime_path) {
+        if let Some(program) = Settings::load(project).ok().and_then(|it| it.runtime_path) {
             self.add_whole(&self.workspace.join(program));
         }
         let folders = project.environment().var("PATH").unwrap_or_default();

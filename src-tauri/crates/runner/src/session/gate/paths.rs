@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
 
 /// As many links as Linux follows in one path.
-const MOST_LINKS: usize = 40;
+const MAX_LINKS: usize = 40;
 
 /// Every absolute path that a runtime may take `written` to mean, before links are followed. `None` for a URL.
 ///
@@ -51,7 +51,7 @@ pub fn absolute(written: &str, base: &Path, home: &Path) -> PathBuf {
 /// The file that opening `path` for writing would reach or create, through any links, dangling ones too.
 /// `None` when that cannot be known.
 pub fn follow_links(path: &Path) -> Option<PathBuf> {
-    let mut links_left = MOST_LINKS;
+    let mut links_left = MAX_LINKS;
     let followed = follow(PathBuf::new(), path, &mut links_left)?;
     // This gives the part that exists its true case, and its long name on Windows.
     let existing = followed.ancestors().find(|ancestor| ancestor.exists())?;

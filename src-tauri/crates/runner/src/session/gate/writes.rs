@@ -4,7 +4,7 @@ use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 
 use rolecall_library::Project;
-use rolecall_library::catalog::McpServer;
+use rolecall_library::sources::catalog::McpServer;
 
 use super::Concern;
 use super::call::FileWrite;
@@ -45,7 +45,7 @@ impl Writes {
             };
         };
         for target in &targets {
-            if let Some(objection) = self.objection(target).await {
+            if let Some(objection) = self.reason_to_ask(target).await {
                 return Concern {
                     target: Some(target.clone()),
                     reason: Some(format!("{} {objection}.", target.display())),
@@ -69,7 +69,7 @@ impl Writes {
         readings.iter().map(|path| follow_links(path)).collect()
     }
 
-    async fn objection(&mut self, target: &Path) -> Option<&'static str> {
+    async fn reason_to_ask(&mut self, target: &Path) -> Option<&'static str> {
         if !target.starts_with(&self.workspace) {
             return Some(OUTSIDE);
         }

@@ -6,7 +6,9 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rolecall_formats::convert::Effect;
 use rolecall_formats::format::{Scope, Tool};
-use rolecall_library::convert::export::{ExportItem, ExportMode, ExportRequest, ExportStatus};
+use rolecall_library::features::convert::export::{
+    ExportItem, ExportMode, ExportRequest, ExportStatus, Exporter,
+};
 
 use super::{Items, Operation, render};
 use crate::commands::agents::values::scopes;
@@ -67,7 +69,7 @@ impl Arguments {
             _ => ExportMode::Write,
         };
         let project = context.project()?;
-        let items = project.export(&ExportRequest {
+        let items = Exporter::new(&project).export(&ExportRequest {
             names,
             targets: to,
             scope,

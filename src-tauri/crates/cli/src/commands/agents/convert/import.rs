@@ -7,7 +7,9 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rolecall_formats::format::{Scope, Tool};
 use rolecall_formats::keyword::Keyword;
-use rolecall_library::convert::import::{ImportBatch, ImportRequest, ImportSource};
+use rolecall_library::features::convert::import::{
+    ImportBatch, ImportRequest, ImportSource, Importer,
+};
 
 use super::{Applied, DryRun, Operation, render};
 use crate::commands::agents::values::{V1_SCOPES, scopes, sha256};
@@ -98,7 +100,7 @@ impl Arguments {
             reviewed: None,
         };
         let project = context.project()?;
-        let batch = project.import(&request)?;
+        let batch = Importer::new(&project).import(&request)?;
         let root = project.root();
         match batch.items.as_slice() {
             [plan] if !is_batch && request.dry_run => context.answer(
@@ -146,7 +148,10 @@ fn footnotes(page: &mut Page, batch: &ImportBatch) {
             .push(&file.source_path);
     }
     for (reason, paths) in skipped {
-        page.note(format!("Left out {}: {reason}.", render::some_of(&paths)));
+        page.note(format!(
+            "Left out {}: {reason}.",
+            render::abbreviated_list(&paths)
+        ));
     }
     batch
         .warnings

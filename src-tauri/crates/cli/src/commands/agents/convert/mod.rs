@@ -6,7 +6,7 @@ pub mod refresh;
 pub mod render;
 
 use rolecall_formats::format::Scope;
-use rolecall_library::convert::import::ImportPlan;
+use rolecall_library::features::convert::import::ImportPlan;
 use serde::Serialize;
 
 /// A result, with the name of what was done.

@@ -2,8 +2,8 @@
 
 use clap::Args;
 use rolecall_formats::format::Scope;
-use rolecall_library::convert::import::{ImportPlan, PlanStatus};
-use rolecall_library::convert::refresh::RefreshRequest;
+use rolecall_library::features::convert::import::{ImportPlan, PlanStatus};
+use rolecall_library::features::convert::refresh::{RefreshRequest, Refresher};
 
 use super::{Applied, DryRun, Items, Operation, render};
 use crate::commands::agents::values::{V1_SCOPES, scopes};
@@ -43,7 +43,7 @@ impl Arguments {
             dry_run,
         } = self;
         let project = context.project()?;
-        let plans = project.refresh(&RefreshRequest {
+        let plans = Refresher::new(&project).refresh(&RefreshRequest {
             name,
             scope,
             replace,

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use anstyle::Style;
 use rolecall_formats::convert::{Disposition, Effect, FieldFate};
-use rolecall_library::convert::Reach;
-use rolecall_library::convert::import::{ImportPlan, PlanStatus};
-use rolecall_library::convert::lineage::Relative;
-use rolecall_library::rows::Row;
+use rolecall_library::agents::foreign::Reach;
+use rolecall_library::agents::rows::Row;
+use rolecall_library::features::convert::import::{ImportPlan, PlanStatus};
+use rolecall_library::features::convert::lineage::Relative;
 
 use crate::output::{Line, Page, rows, style};
 
@@ -136,7 +136,7 @@ pub fn plans(page: &mut Page, plans: &[ImportPlan], done: &'static str) {
     }
     warned
         .iter()
-        .for_each(|(text, names)| warning(page, &format!("{}: {text}", some_of(names))));
+        .for_each(|(text, names)| warning(page, &format!("{}: {text}", abbreviated_list(names))));
     tally(page, plans.iter().map(label));
     let changed = plans
         .iter()
@@ -195,10 +195,10 @@ pub fn diff(page: &mut Page, root: &Path, plan: &ImportPlan) {
 }
 
 /// "a, b, c and 9 more".
-pub fn some_of(items: &[&str]) -> String {
-    const MOST_NAMED: usize = 5;
+pub fn abbreviated_list(items: &[&str]) -> String {
+    const MAX_NAMED: usize = 5;
 
-    match items.split_at_checked(MOST_NAMED) {
+    match items.split_at_checked(MAX_NAMED) {
         Some((named, rest @ [_, ..])) => format!("{} and {} more", named.join(", "), rest.len()),
         _ => items.join(", "),
     }

@@ -1,0 +1,9 @@
+//! A project's agents: their rows, who wins each name, switches and folders.
+
+pub mod folders;
+pub mod foreign;
+pub mod query;
+pub mod resolve;
+pub mod rows;
+pub mod switches;
+pub mod watch;

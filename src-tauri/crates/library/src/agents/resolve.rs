@@ -1,0 +1,207 @@
+//! From a name to the definition that it stands for, read from the disk at that moment.
+
+use std::path::Path;
+
+use rolecall_formats::definition::Definition;
+use rolecall_formats::diagnostic::Diagnostic;
+use rolecall_formats::foreign::{JSON_SYNTAX, TOML_SYNTAX};
+use rolecall_formats::format::Scope;
+use rolecall_formats::keyword::nearest;
+use rolecall_formats::native::{self, Reading};
+use rolecall_formats::{digest, name, source};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::agents::foreign;
+use crate::agents::rows::{Agents, Row};
+use crate::sources::{built_in, discovery};
+use crate::store::disk;
+use crate::{Error, ErrorCode, Project, Result};
+
+/// A definition as it was at one moment, with where it came from.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Snapshot {
+    #[serde(flatten)]
+    pub definition: Definition,
+    pub scope: Scope,
+    pub source_path: String,
+    pub content_digest: String,
+}
+
+/// A valid definition with the file that it was read from.
+#[derive(Debug, Clone)]
+pub struct Resolved {
+    pub row: Row,
+    pub snapshot: Snapshot,
+    pub bytes: Vec<u8>,
+    pub reading: Reading,
+}
+
+/// Reads the definition that a name or a row stands for.
+#[derive(Clone, Copy)]
+pub struct Resolver<'a> {
+    project: &'a Project,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(project: &'a Project) -> Self {
+        Self { project }
+    }
+
+    /// The definition that `reference` names, whether or not it is switched on.
+    pub fn resolve(&self, reference: &str) -> Result<Resolved> {
+        self.read_row(find(&Agents::new(self.project).rows()?, reference)?)
+    }
+
+    /// The definition that a new session gets. A disabled, invalid or unknown name refuses.
+    pub fn launchable(&self, reference: &str) -> Result<Snapshot> {
+        self.launchable_among(&Agents::new(self.project).rows()?, reference)
+    }
+
+    /// [`launchable`](Self::launchable) for a caller that has several names to resolve at one moment.
+    pub fn launchable_among(&self, rows: &[Row], reference: &str) -> Result<Snapshot> {
+        let Resolved { row, snapshot, .. } = self.read_row(find(rows, reference)?)?;
+        if !row.enabled {
+            return Err(Error::new(
+                ErrorCode::Disabled,
+                format!("`{reference}` is disabled in this project"),
+            )
+            .with_hint(format!("run `rolecall agents enable {reference}`")));
+        }
+        Ok(snapshot)
+    }
+
+    /// Reads the definition behind `row`, which need not be the effective one.
+    pub fn read_row(&self, row: &Row) -> Result<Resolved> {
+        if !row.valid {
+            return Err(invalid(row));
+        }
+        let bytes = read_source(&row.source_path)?;
+        let fallback_name = discovery::fallback_name(Path::new(&row.source_path));
+        let reading = match row.tool {
+            None => native::read_bytes(row.format, &fallback_name, &bytes),
+            Some(tool) => foreign::read_foreign(self.project, row, tool)?,
+        };
+        let Some(definition) = reading
+            .definition
+            .clone()
+            .filter(|_| reading.name == row.name)
+        else {
+            let message = format!("{} changed while it was being read", row.source_path);
+            return Err(Error::new(ErrorCode::Conflict, message).with_hint("try again"));
+        };
+        let snapshot = Snapshot {
+            content_digest: digest::of_definition(&definition),
+            definition,
+            scope: row.scope,
+            source_path: row.source_path.clone(),
+        };
+        Ok(Resolved {
+            row: row.clone(),
+            snapshot,
+            bytes,
+            reading,
+        })
+    }
+}
+
+/// The row that holds `reference`, valid or not: the effective one, or for `TOOL:NAME` that tool's first.
+pub fn find<'a>(rows: &'a [Row], reference: &str) -> Result<&'a Row> {
+    let native = rows
+        .iter()
+        .find(|row| row.effective && row.name == reference);
+    let foreign = || {
+        let (tool, name) = reference.split_once(':')?;
+        let tool = tool.parse().ok()?;
+        let mut of_tool = rows.iter().filter(|row| row.tool == Some(tool));
+        // A display name also answers to the portable name that an import would give it.
+        let portable =
+            |row: &&Row| name::derive(&row.name).is_some_and(|portable| portable == name);
+        of_tool
+            .clone()
+            .find(|row| row.name == name)
+            .or_else(|| of_tool.find(portable))
+    };
+    native
+        .or_else(foreign)
+        .ok_or_else(|| unknown(rows, reference))
+}
+
+/// The bytes at a row's `sourcePath`, up to one past the largest limit.
+pub fn read_source(source_path: &str) -> Result<Vec<u8>> {
+    let path = Path::new(source_path);
+    match built_in::text_at(source_path) {
+        Some(text) => Ok(text.into()),
+        None => disk::read_limited(path, source::MAX_FILE_BYTES)
+            .map_err(|cause| Error::io("read", path, &cause)),
+    }
+}
+
+fn invalid(row: &Row) -> Error {
+    let cause = row.diagnostics.first().map_or_else(String::new, |first| {
+        format!(
+            ": {} ({}:{}:{})",
+            first.message, first.path, first.line, first.column
+        )
+    });
+    Error::new(
+        ErrorCode::Invalid,
+        format!("`{}` is invalid{cause}", row.reference()),
+    )
+    .with_hint(
+        "fix or delete the file: until then, no other definition of that name takes its place",
+    )
+    .with_diagnostics(row.diagnostics.clone())
+}
+
+pub(crate) fn unknown(rows: &[Row], reference: &str) -> Error {
+    let error = Error::new(
+        ErrorCode::NotFound,
+        format!("no agent is named `{reference}`"),
+    );
+    // A configuration that does not parse hides the names in it.
+    let tool = reference
+        .split_once(':')
+        .and_then(|(tool, _)| tool.parse().ok());
+    let is_unparsed = |row: &&Row| {
+        let is_syntax =
+            |problem: &Diagnostic| [TOML_SYNTAX.id, JSON_SYNTAX.id].contains(&&*problem.code);
+        row.tool == tool && !row.claims_name && row.diagnostics.iter().any(is_syntax)
+    };
+    if let Some(broken) = rows.iter().find(is_unparsed) {
+        let hint = format!("it may be in {}, which does not parse", broken.source_path);
+        return error
+            .with_hint(hint)
+            .with_diagnostics(broken.diagnostics.clone());
+    }
+    match rows.iter().find(|row| row.name == reference) {
+        Some(
+            row @ Row {
+                tool: Some(tool), ..
+            },
+        ) => {
+            let message = format!(
+                "{error}, but {} has one: `{}`",
+                tool.title(),
+                row.reference()
+            );
+            Error { message, ..error }.with_hint("use that form, or import the file")
+        }
+        Some(unloaded) => error
+            .with_hint(format!("{} is not loaded", unloaded.source_path))
+            .with_diagnostics(unloaded.diagnostics.clone()),
+        None => {
+            let usable = rows
+                .iter()
+                .filter(|row| row.effective || (row.valid && row.tool.is_some()));
+            let references: Vec<String> = usable.map(Row::reference).collect();
+            error.with_hint(
+                match nearest(reference, references.iter().map(String::as_str)) {
+                    Some(close) => format!("did you mean `{close}`?"),
+                    None => "`rolecall agents list --all` shows every name".to_owned(),
+                },
+            )
+        }
+    }
+}

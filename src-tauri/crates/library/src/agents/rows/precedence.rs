@@ -1,0 +1,118 @@
+//! Decides which file holds each name. An invalid winner still wins: nothing falls through.
+
+use std::cmp::Ordering;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use rolecall_formats::diagnostic::{Diagnostic, Severity};
+use rolecall_formats::{native, source};
+
+use super::{DUPLICATE_NAME, Row};
+use crate::store::disk;
+
+/// Sorts `rows`, and marks winners, shadowed files and clashes.
+pub(super) fn resolve(rows: &mut [Row]) {
+    let rank = |row: &Row| (row.tool, !row.claims_name, row.rank);
+    rows.sort_unstable_by(|a, b| {
+        collate(&a.name, &b.name)
+            .then_with(|| (rank(a), &a.source_path, a.id).cmp(&(rank(b), &b.source_path, b.id)))
+    });
+    for namesakes in rows
+        .chunk_by_mut(|a, b| (&a.name, a.tool, a.claims_name) == (&b.name, b.tool, b.claims_name))
+    {
+        if namesakes[0].claims_name {
+            choose_winner(namesakes);
+        }
+        for row in namesakes {
+            row.diagnostics
+                .sort_by_key(|diagnostic| diagnostic.severity);
+        }
+    }
+}
+
+/// `rivals` claim one name, within Rolecall's own locations or within one other tool's.
+fn choose_winner(namesakes: &mut [Row]) {
+    let Some((winner, others)) = namesakes.split_first_mut() else {
+        return;
+    };
+    winner.effective = winner.tool.is_none();
+    for row in others.iter_mut().filter(|row| row.rank != winner.rank) {
+        row.shadowed_by = Some(winner.source_path.clone());
+    }
+    namesakes
+        .chunk_by_mut(|a, b| a.rank == b.rank)
+        .filter(|same_rank| same_rank.len() > 1)
+        .for_each(report_clash);
+}
+
+fn report_clash(rows: &mut [Row]) {
+    /// Keeps the message short when a whole folder was copied from one template.
+    const MAX_NAMED: usize = 5;
+
+    // A file that is reached twice through links does not clash with itself.
+    let mut seen = HashSet::new();
+    let distinct: Vec<&str> = rows
+        .iter()
+        .map(|row| row.source_path.as_str())
+        .filter(|path| {
+            seen.insert(dunce::canonicalize(path).unwrap_or_else(|_| PathBuf::from(path)))
+        })
+        .collect();
+    if distinct.len() < 2 {
+        return;
+    }
+    let mut files = distinct[..distinct.len().min(MAX_NAMED)].join(", ");
+    if distinct.len() > MAX_NAMED {
+        files += &format!(" and {} more", distinct.len() - MAX_NAMED);
+    }
+    let message = format!(
+        "the name `{}` is declared by {} files: {files}",
+        rows[0].name,
+        distinct.len()
+    );
+    for row in rows {
+        let severity = if row.tool.is_some() {
+            Severity::Warning
+        } else {
+            Severity::Error
+        };
+        let clash =
+            Diagnostic::new(&DUPLICATE_NAME, &message).with_hint("rename or delete all but one");
+        row.diagnostics.push(
+            clash
+                .with_severity(severity)
+                .at(name_line(&row.source_path))
+                .in_file(&row.source_path),
+        );
+        row.valid &= severity == Severity::Warning;
+    }
+}
+
+/// Clashes are rare, so their files are opened again rather than every name's position stored.
+fn name_line(path: &str) -> source::Position {
+    /// Enough of a file to find its `name` line.
+    const HEADER_BYTES: usize = 4096;
+
+    let bytes = disk::read_limited(Path::new(path), HEADER_BYTES).unwrap_or_default();
+    let text = source::decode(&bytes).text;
+    let declares_name =
+        |line: &source::Line<'_>| native::salvage::value(line.text, "name").is_some();
+    source::Position::of(
+        &text,
+        source::lines(&text)
+            .find(declares_name)
+            .map_or(0, |line| line.span.start),
+    )
+}
+
+/// Dictionary order, as in OpenWaggle: case is ignored, and `_`, `-` and `.` come before digits.
+pub(super) fn collate(a: &str, b: &str) -> Ordering {
+    let weight = |byte: u8| match byte {
+        b'_' => b'-' - 1,
+        other => other.to_ascii_lowercase(),
+    };
+    a.bytes()
+        .map(weight)
+        .cmp(b.bytes().map(weight))
+        .then_with(|| a.cmp(b))
+}

@@ -1,0 +1,56 @@
+//! What can be done with a row, so that a window offers exactly that.
+
+use std::path::Path;
+
+use rolecall_formats::format::Scope;
+use rolecall_formats::keyword::Keyword;
+
+use crate::agents::rows::Row;
+use crate::features::editor;
+
+rolecall_formats::keywords! {
+    #[ts(rename = "RowAction")]
+    pub enum Action {
+        /// Open its file in Rolecall's editor.
+        Edit = "edit",
+        /// Open its file in another program, or copy its path.
+        OpenFile = "open-file",
+        /// Make a copy that takes a built-in's place.
+        Customize = "customize",
+        Duplicate = "duplicate",
+        History = "history",
+        Delete = "delete",
+        Enable = "enable",
+        Disable = "disable",
+        Move = "move",
+        Launch = "launch",
+        Import = "import",
+        Export = "export",
+    }
+}
+
+impl Action {
+    /// The actions that apply to `row`.
+    pub fn all_for(row: &Row) -> Vec<Self> {
+        let all = Self::ALL.iter().copied();
+        all.filter(|action| action.applies_to(row)).collect()
+    }
+
+    fn applies_to(self, row: &Row) -> bool {
+        let is_file = row.scope != Scope::BuiltIn;
+        let is_another_tools = row.tool.is_some();
+        match self {
+            Self::Edit => is_file && editor::is_editable(Path::new(&row.source_path)),
+            Self::OpenFile | Self::History => is_file,
+            Self::Customize => !is_file && row.effective,
+            Self::Duplicate => row.valid && !is_another_tools,
+            Self::Delete => is_file && !is_another_tools,
+            Self::Enable => row.effective && !row.enabled,
+            Self::Disable => row.effective && row.enabled,
+            Self::Move => true,
+            Self::Launch => row.valid && row.enabled && (row.effective || is_another_tools),
+            Self::Import => row.valid && is_another_tools,
+            Self::Export => row.valid && row.shadowed_by.is_none(),
+        }
+    }
+}

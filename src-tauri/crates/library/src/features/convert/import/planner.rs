@@ -1,0 +1,109 @@
+//! Plans the import of one agent, and compares it with the definition that it would replace.
+
+use std::path::PathBuf;
+
+use rolecall_formats::definition::Definition;
+use rolecall_formats::format::Scope;
+use rolecall_formats::message::RequestOption;
+use rolecall_formats::{convert, message};
+
+use super::destination::Installed;
+use super::gather::Found;
+use super::{ImportPlan, ImportRequest, PlanStatus};
+use crate::Project;
+use crate::agents::foreign::Reach;
+use crate::agents::resolve::Resolver;
+use crate::features::convert::lock::{Choices, Lock};
+use crate::sources::catalog::Catalog;
+use crate::store::write::WriteCheck;
+
+pub(super) struct Planner<'a> {
+    pub project: &'a Project,
+    pub request: &'a ImportRequest,
+    pub scope: Scope,
+    pub installed: &'a Installed<'a>,
+    pub lock: &'a Lock,
+    pub catalog: &'a Catalog,
+    pub check: &'a WriteCheck<'a>,
+}
+
+impl Planner<'_> {
+    /// The plan, with its source's real path and the choices to record once it is written.
+    pub fn plan(&self, mut found: Found) -> (ImportPlan, (PathBuf, Choices)) {
+        let replaced = self.replaced(&found);
+        if let Some(replaced) = &replaced
+            && self.was_taken_back_from(replaced, &found)
+        {
+            found.take_back(replaced.clone());
+        }
+        let Found {
+            document,
+            real_path,
+            mut choices,
+            original,
+            ..
+        } = found;
+        let mut plan = document.plan(self.scope, &choices, self.catalog);
+        self.installed.place(&mut plan, self.request, &real_path);
+
+        // A copy that goes to another scope replaces no file, but still stands in for its definition.
+        let original = original.filter(|original| original.name == plan.name);
+        if let Some(before) = replaced.or(original) {
+            self.compare(&mut plan, before, &choices);
+        }
+        choices.accepted.clone_from(&plan.gains);
+        plan.confirm(self.check, self.request.reviewed.as_ref());
+        (plan, (real_path, choices))
+    }
+
+    /// The valid definition that holds the agent's name in the scope.
+    fn replaced(&self, found: &Found) -> Option<Definition> {
+        let name = &found.document.draft.as_ref().ok()?.definition.name;
+        let row = self.installed.holder(name).filter(|it| it.name == *name)?;
+        Some(
+            Resolver::new(self.project)
+                .read_row(row)
+                .ok()?
+                .snapshot
+                .definition,
+        )
+    }
+
+    /// Whether the source is an export that an earlier import made the source of `replaced`.
+    fn was_taken_back_from(&self, replaced: &Definition, found: &Found) -> bool {
+        let origin = replaced.import.as_ref();
+        let choices = self.lock.choices(self.scope, replaced);
+        found.original.is_none()
+            && origin.is_some_and(|origin| origin.source_path == found.document.source_path)
+            && choices.is_some_and(|choices| choices.from_export)
+    }
+
+    fn compare(&self, plan: &mut ImportPlan, mut before: Definition, choices: &Choices) {
+        let Some(after) = &plan.document else { return };
+        plan.before = Some(Reach::of(&before));
+        plan.replaces = true;
+        // Tools that were listed for this very agent need no second consent.
+        if choices.tools.is_some() {
+            before.tools.clone_from(&choices.tools);
+        }
+        plan.gains = convert::gains(&before, after);
+        if plan.gains.is_empty() || self.request.allow_wider {
+            return;
+        }
+        let gains = plan.gains.join(", ");
+        // A conflict is the first thing to decide, since keeping both makes the gain moot.
+        if plan.status == PlanStatus::Conflict {
+            let why = format!("in that definition's place, it would gain {gains}");
+            plan.diagnostics.push(why.into());
+        } else {
+            let why = message![
+                "it would gain ",
+                gains,
+                " over the definition that it replaces: ",
+                RequestOption::AllowWider,
+                " accepts that"
+            ];
+            plan.raise(PlanStatus::Blocked, why);
+        }
+    }
+}

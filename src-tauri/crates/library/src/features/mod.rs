@@ -1,0 +1,11 @@
+//! What a person does with agents. A feature may call another, but never reaches into its modules.
+
+pub mod authoring;
+pub mod browse;
+pub mod convert;
+pub mod editor;
+pub mod explain;
+pub mod preview;
+pub mod problems;
+pub mod search;
+pub mod validate;

@@ -1,0 +1,106 @@
+//! Ranked search over a project's rows, the same for the CLI, the window and agents.
+//!
+//! A query is split into filters and text. The text scores every row of the project by its words and,
+//! when the model is installed, by its meaning; the filters then select from that one ranking.
+
+mod highlight;
+mod language;
+mod ranking;
+mod semantic;
+mod similar;
+mod substrings;
+#[cfg(test)]
+mod tests;
+mod words;
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+pub use self::highlight::Part;
+use self::ranking::Ranking;
+pub use self::semantic::{ModelState, ModelStatus, Progress, SearchModel, SemanticSearch};
+pub use self::similar::Similar;
+use crate::agents::rows::Row;
+use crate::{Project, Result};
+
+#[derive(Debug, Clone, Default, Deserialize, TS)]
+#[serde(default, rename_all = "camelCase")]
+pub struct SearchRequest {
+    /// Words and filters. Without words, whatever the filters match is listed by name.
+    pub query: String,
+    /// Adds shadowed files and other tools' to the effective definitions.
+    pub all: bool,
+    pub enabled_only: bool,
+    /// The IDs of rows to leave out, as [`Relations::folded`] gives them.
+    pub hide: Arc<HashSet<i64>>,
+    pub mode: SearchMode,
+    /// Also reads the files, since instructions are not indexed.
+    pub body: bool,
+    pub offset: usize,
+    pub limit: Option<usize>,
+}
+
+rolecall_formats::keywords! {
+    #[derive(Default)]
+    pub enum SearchMode {
+        /// Words, and meaning too when the model is installed.
+        #[default]
+        Hybrid = "hybrid",
+        Words = "words",
+        /// The text as one piece of a name or a description, unranked.
+        Substring = "substring",
+    }
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct SearchResults {
+    /// The requested page, best first.
+    pub hits: Vec<Hit>,
+    /// How many rows match, on all pages.
+    pub total: usize,
+    /// The text that was searched for, when it had typos.
+    pub corrected: Option<String>,
+    /// Why the answer is by words alone although the model is installed.
+    pub notice: Option<String>,
+    /// It would have ranked by meaning too, had the model been installed.
+    #[serde(skip)]
+    pub lacks_model: bool,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct Hit {
+    pub row: Row,
+    /// It is near in meaning, but shares no word with the query.
+    pub related: bool,
+    pub name: Vec<Part>,
+    /// One line of the description, from near its first match.
+    pub description: Vec<Part>,
+}
+
+/// Searches a project's agents.
+#[derive(Clone, Copy)]
+pub struct Search<'a> {
+    project: &'a Project,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(project: &'a Project) -> Self {
+        Self { project }
+    }
+
+    pub fn find(&self, request: &SearchRequest) -> Result<SearchResults> {
+        Ok(Ranking::new(self.project, request)?.select(|row| request.all || row.effective))
+    }
+
+    /// [`search`](Self::search), and from the same ranking the other tools' files that it leaves out.
+    pub fn find_with_other_tools(&self, request: &SearchRequest) -> Result<[SearchResults; 2]> {
+        let ranking = Ranking::new(self.project, request)?;
+        Ok([
+            ranking.select(|row| request.all || row.effective),
+            ranking.select(|row| !request.all && row.tool.is_some()),
+        ])
+    }
+}

@@ -1,0 +1,257 @@
+//! Scores every row of a project against a query, and selects pages of the best.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use rayon::prelude::*;
+
+use super::highlight::Highlighter;
+use super::language::is_stop_word;
+use super::semantic::Encoder;
+use super::substrings::Substrings;
+use super::words::{self, WordMatches};
+use super::{Hit, SearchMode, SearchModel, SearchRequest, SearchResults, SemanticSearch};
+use crate::agents::query::Query;
+use crate::agents::rows::{Agents, Loaded, Row};
+use crate::sources::index;
+use crate::sources::index::terms::terms;
+use crate::store::threads::in_parallel;
+use crate::{Project, Result};
+
+/// What the best match by words adds to a similarity of meaning, which runs from 0 to about 0.7.
+const WORDS_WEIGHT: f32 = 0.3;
+/// The score of a file whose text has every word. It beats a description that has only half of them.
+const IN_FILE: f32 = 0.25;
+
+/// A row that shares no word is related if it is this similar, and half as similar as the nearest row.
+const MIN_RELATED_SIMILARITY: f32 = 0.12;
+const SHARE_OF_NEAREST: f32 = 0.5;
+/// Search by meaning always finds some nearest rows, so only the first few are worth showing.
+const MAX_RELATED: usize = 12;
+
+pub struct Ranking<'a> {
+    request: &'a SearchRequest,
+    query: Query,
+    loaded: Arc<Loaded>,
+    words: WordMatches,
+    /// What to look for in the files, if they are to be read.
+    in_files: Option<Substrings>,
+    /// Each row's similarity of meaning to the query.
+    similarities: Option<Vec<f32>>,
+    notice: Option<String>,
+    lacks_model: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Candidate {
+    position: usize,
+    by_words: f32,
+    by_meaning: f32,
+}
+
+impl<'a> Ranking<'a> {
+    pub fn new(project: &Project, request: &'a SearchRequest) -> Result<Self> {
+        let started = Instant::now();
+        let query = Query::parse(&request.query);
+        let text = query.text.as_str();
+        // Punctuation alone has no words, but can still be looked for.
+        if request.mode == SearchMode::Substring || terms(text).next().is_none() {
+            let loaded = Agents::new(project).recent_load()?;
+            let words = by_substring(&loaded.rows, text);
+            let in_files = (request.body && !text.is_empty()).then(|| Substrings::new([text]));
+            return Ok(Self {
+                request,
+                query,
+                loaded,
+                words,
+                in_files,
+                similarities: None,
+                notice: None,
+                lacks_model: false,
+            });
+        }
+
+        let (loaded, encoder) = load(project, request.mode);
+        let lacks_model = request.mode == SearchMode::Hybrid && matches!(encoder, Ok(None));
+        let mut notice = encoder.as_ref().err().map(ToString::to_string);
+        let encoder = encoder.ok().flatten();
+        let (loaded, words) = by_words(project, loaded?, text, encoder.as_deref())?;
+        let meant = words.corrected.as_deref().unwrap_or(text);
+        let similarities = encoder.and_then(|encoder| {
+            let found =
+                SemanticSearch::new(project).similarities(&encoder, &loaded.rows, meant, started);
+            found
+                .inspect_err(|reason| notice = Some(reason.to_string()))
+                .ok()
+        });
+        let notice = notice.map(|reason| format!("answered by words alone: {reason}"));
+        let in_files = request.body.then(|| Substrings::new(pieces(text)));
+        Ok(Self {
+            request,
+            query,
+            loaded,
+            words,
+            in_files,
+            similarities,
+            notice,
+            lacks_model,
+        })
+    }
+
+    /// The requested page of the rows that `is_wanted` and the query's filters admit.
+    pub fn select(&self, is_wanted: impl Fn(&Row) -> bool) -> SearchResults {
+        let rows = &self.loaded.rows;
+        let is_admitted = |row: &Row| {
+            is_wanted(row)
+                && (row.enabled || !self.request.enabled_only)
+                && !self.request.hide.contains(&row.id)
+                && self.query.admits(row)
+        };
+        let mut candidates: Vec<Candidate> = (0..rows.len())
+            .filter(|&position| is_admitted(&rows[position]))
+            .map(|position| Candidate {
+                position,
+                by_words: self.words.scores[position],
+                by_meaning: self.similarities.as_ref().map_or(0.0, |all| all[position]),
+            })
+            .collect();
+        if let Some(substrings) = &self.in_files {
+            candidates
+                .par_iter_mut()
+                .filter(|candidate| {
+                    candidate.by_words < IN_FILE
+                        && substrings.are_in_file(&rows[candidate.position])
+                })
+                .for_each(|candidate| candidate.by_words = IN_FILE);
+        }
+        let matches = best_first(candidates);
+        let page = matches
+            .iter()
+            .skip(self.request.offset)
+            .take(self.request.limit.unwrap_or(usize::MAX));
+        SearchResults {
+            hits: page.map(|candidate| self.hit(candidate)).collect(),
+            total: matches.len(),
+            corrected: self.words.corrected.clone(),
+            notice: self.notice.clone(),
+            lacks_model: self.lacks_model,
+        }
+    }
+
+    fn hit(&self, candidate: &Candidate) -> Hit {
+        let row = &self.loaded.rows[candidate.position];
+        Hit {
+            related: candidate.by_words == 0.0,
+            name: self.words.highlighter.name(&row.name),
+            description: self.words.highlighter.excerpt(&row.description),
+            row: row.clone(),
+        }
+    }
+}
+
+/// Loads the rows and the model in parallel, since each takes about as long.
+fn load(
+    project: &Project,
+    mode: SearchMode,
+) -> (Result<Arc<Loaded>>, Result<Option<Arc<Encoder>>>) {
+    let agents = Agents::new(project);
+    if mode == SearchMode::Words {
+        return (agents.recent_load(), Ok(None));
+    }
+    let (encoder, loaded) = in_parallel(
+        || SearchModel::new(project.library()).encoder(),
+        || agents.recent_load(),
+    );
+    (loaded, encoder)
+}
+
+/// Ranks by words. If the index has changed since the rows were loaded, their IDs are stale, so they are reloaded.
+fn by_words(
+    project: &Project,
+    mut loaded: Arc<Loaded>,
+    text: &str,
+    encoder: Option<&Encoder>,
+) -> Result<(Arc<Loaded>, WordMatches)> {
+    /// Files that keep changing must not hold up a search. After this many tries, only they can be missed.
+    const MAX_RELOADS: usize = 3;
+
+    let is_real_word = |word: &str| encoder.is_some_and(|encoder| encoder.knows(word));
+    let mut reloads = 0;
+    loop {
+        let matches = project.cache().with(|db| {
+            let snapshot = db.transaction_with_behavior(rusqlite::TransactionBehavior::Deferred)?;
+            let is_usable =
+                reloads == MAX_RELOADS || index::is_unchanged(&snapshot, &loaded.indexed)?;
+            is_usable
+                .then(|| {
+                    words::rank(
+                        &snapshot,
+                        &loaded
+                            .derived
+                            .get_or_init(|| words::Collection::new(&loaded.rows)),
+                        text,
+                        is_real_word,
+                    )
+                })
+                .transpose()
+        })?;
+        match matches {
+            Some(matches) => return Ok((loaded, matches)),
+            None => (loaded, reloads) = (Agents::new(project).load()?, reloads + 1),
+        }
+    }
+}
+
+/// Every match scores the same, which leaves them in order of name. No text matches every row.
+fn by_substring(rows: &[Row], text: &str) -> WordMatches {
+    let substrings = Substrings::new([text]);
+    let is_match = |row: &Row| {
+        text.is_empty() || substrings.are_in(&row.name) || substrings.are_in(&row.description)
+    };
+    let marked = Vec::from_iter((!text.is_empty()).then(|| text.to_ascii_lowercase()));
+    WordMatches {
+        scores: rows
+            .iter()
+            .map(|row| if is_match(row) { IN_FILE } else { 0.0 })
+            .collect(),
+        highlighter: Highlighter {
+            in_names: marked.clone(),
+            in_descriptions: marked,
+            ..Highlighter::default()
+        },
+        corrected: None,
+    }
+}
+
+/// The words as they were typed, so that `snake_case` and `c++` are looked for whole.
+fn pieces(text: &str) -> Vec<&str> {
+    let all: Vec<&str> = text
+        .split(|letter: char| letter.is_whitespace() || letter == '"')
+        .filter(|piece| !piece.is_empty())
+        .collect();
+    let telling: Vec<&str> = all
+        .iter()
+        .copied()
+        .filter(|piece| !is_stop_word(&piece.to_lowercase()))
+        .collect();
+    if telling.is_empty() { all } else { telling }
+}
+
+/// The candidates that share a word, and the few others that are related.
+fn best_first(mut candidates: Vec<Candidate>) -> Vec<Candidate> {
+    let nearest = candidates
+        .iter()
+        .map(|candidate| candidate.by_meaning)
+        .fold(0.0, f32::max);
+    let least = MIN_RELATED_SIMILARITY.max(nearest * SHARE_OF_NEAREST);
+    candidates.retain(|candidate| candidate.by_words > 0.0 || candidate.by_meaning >= least);
+
+    let score = |candidate: &Candidate| candidate.by_meaning + WORDS_WEIGHT * candidate.by_words;
+    candidates.sort_by(|a, b| score(b).total_cmp(&score(a)));
+    let mut related = 0;
+    candidates.retain(|candidate| {
+        related += usize::from(candidate.by_words == 0.0);
+        candidate.by_words > 0.0 || related <= MAX_RELATED
+    });
+    candidates
+}

@@ -1,0 +1,89 @@
+//! Finds the near-copies of one definition across tools and scopes.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+use rayon::prelude::*;
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::Search;
+use super::language::is_stop_word;
+use super::semantic::{Embeddings, Text};
+use crate::Result;
+use crate::agents::rows::{Agents, Row};
+use crate::features::preview::Preview;
+use crate::sources::index::terms::terms;
+
+const MAX_SIMILAR: usize = 8;
+/// The share of their words that two definitions must have in common.
+const MIN_WORD_OVERLAP: f32 = 0.5;
+/// Agents for the same job in other words lie above this, and those for a neighbouring job below.
+const MIN_SIMILARITY: f32 = 0.7;
+
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct Similar {
+    pub row: Row,
+    /// From 0 to 1.
+    pub similarity: f32,
+    /// Its description and instructions are the same, though its format and settings may differ.
+    pub identical: bool,
+}
+
+impl Search<'_> {
+    /// The rows most like the one given, nearest first. Meaning counts for those already embedded.
+    pub fn similar(&self, source_path: &str, name: &str) -> Result<Vec<Similar>> {
+        let subject = Preview::of(self.project, source_path, name)?;
+        let rows = Agents::new(self.project).recent_rows()?;
+        let is_subject = |row: &Row| row.source_path == source_path && row.name == subject.row.name;
+        let Some(at) = rows
+            .iter()
+            .position(|row| is_subject(row) && row.claims_name)
+        else {
+            return Ok(Vec::new());
+        };
+        let vectors = Embeddings::new(self.project.library())
+            .stored_vectors(&Vec::from_iter(rows.iter().map(Text::description)))?;
+        let words = distinct_words(&rows[at]);
+        let similarity = |position: usize| {
+            let by_words = overlap(&words, &distinct_words(&rows[position]));
+            let by_meaning = vectors[at]
+                .as_ref()
+                .zip(vectors[position].as_ref())
+                .map_or(0.0, |(a, b)| a.similarity(b));
+            (by_words >= MIN_WORD_OVERLAP || by_meaning >= MIN_SIMILARITY)
+                .then(|| by_words.max(by_meaning).min(1.0))
+        };
+        let mut found: Vec<(&Row, f32)> = (0..rows.len())
+            .into_par_iter()
+            .filter(|&position| position != at && rows[position].claims_name)
+            .filter_map(|position| Some((&rows[position], similarity(position)?)))
+            .collect();
+        found.sort_by(|a, b| b.1.total_cmp(&a.1));
+
+        let is_identical = |row: &Row| {
+            row.description == subject.row.description
+                && !subject.body.is_empty()
+                && Preview::of(self.project, &row.source_path, &row.name)
+                    .is_ok_and(|other| other.body == subject.body)
+        };
+        let similar = |(row, similarity): (&Row, f32)| Similar {
+            row: row.clone(),
+            similarity,
+            identical: is_identical(row),
+        };
+        Ok(found.into_iter().take(MAX_SIMILAR).map(similar).collect())
+    }
+}
+
+fn distinct_words(row: &Row) -> HashSet<Cow<'_, str>> {
+    let all = terms(&row.name).chain(terms(&row.description));
+    all.map(|term| term.text)
+        .filter(|word| !is_stop_word(word))
+        .collect()
+}
+
+/// The Dice coefficient.
+fn overlap<'a>(ours: &HashSet<Cow<'a, str>>, theirs: &HashSet<Cow<'a, str>>) -> f32 {
+    2.0 * ours.intersection(theirs).count() as f32 / (ours.len() + theirs.len()).max(1) as f32
+}

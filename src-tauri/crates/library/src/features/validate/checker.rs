@@ -1,0 +1,134 @@
+//! Every check of one definition, in one place for validation, `explain`, the editor and writes.
+
+use std::path::Path;
+
+use rolecall_formats::diagnostic::Diagnostic;
+use rolecall_formats::format::Format;
+use rolecall_formats::kind::Kinds;
+use rolecall_formats::native::{self, Reading};
+use rolecall_formats::source;
+
+use super::{Checked, Input};
+use crate::agents::resolve;
+use crate::agents::rows::Row;
+use crate::sources::catalog::Catalog;
+use crate::sources::kinds::KindRegistry;
+use crate::sources::{discovery, index};
+use crate::{Project, Result};
+
+pub(crate) struct Checker {
+    project: Project,
+    pub catalog: Catalog,
+    kinds: Kinds,
+}
+
+impl Checker {
+    pub(crate) fn load(project: &Project) -> Result<Checker> {
+        Ok(Checker {
+            project: project.clone(),
+            catalog: Catalog::load(project)?,
+            kinds: KindRegistry::new(project).schemas()?,
+        })
+    }
+}
+
+impl Checker {
+    pub fn portable(self, portable: bool) -> Self {
+        Self {
+            catalog: self.catalog.portable(portable),
+            ..self
+        }
+    }
+
+    /// What reading `text` found, then what only the project can tell.
+    pub fn check(&self, reading: &Reading, text: &str) -> Vec<Diagnostic> {
+        [
+            reading.diagnostics.clone(),
+            self.check_meaning(reading, text),
+        ]
+        .concat()
+    }
+
+    pub fn check_meaning(&self, reading: &Reading, text: &str) -> Vec<Diagnostic> {
+        [
+            self.catalog.check(&reading.semantics),
+            self.kinds.check_file(reading, text),
+        ]
+        .concat()
+    }
+
+    /// Each definition in `input`. `relative` is its path below its tool's agents folder.
+    pub fn check_input(&self, input: &Input, reader: Format, relative: &Path) -> Vec<Checked> {
+        let checked = |name, format, tool, diagnostics: Vec<Diagnostic>| Checked {
+            source_path: input.label.clone(),
+            name,
+            format,
+            tool,
+            diagnostics: diagnostics
+                .into_iter()
+                .map(|found| found.in_file(&input.label))
+                .collect(),
+        };
+        match reader.tool() {
+            None => {
+                let fallback_name = discovery::fallback_name(Path::new(&input.label));
+                let reading = native::read_bytes(reader, &fallback_name, &input.bytes);
+                let diagnostics = self.check(&reading, &source::decode(&input.bytes).text);
+                vec![checked(reading.name, reading.format, None, diagnostics)]
+            }
+            Some(tool) => discovery::summarize_foreign(tool, relative, &input.bytes)
+                .into_iter()
+                .map(|summary| {
+                    checked(
+                        summary.name,
+                        summary.format,
+                        Some(tool),
+                        summary.diagnostics,
+                    )
+                })
+                .collect(),
+        }
+    }
+
+    /// Checks listed files from the index, so that an unchanged one is not opened.
+    pub fn check_rows(&self, rows: &[&Row]) -> Result<Vec<Checked>> {
+        // An Amplify file's contract is not in the index.
+        let is_indexed = |row: &Row| row.tool.is_none() && row.format != Format::Amplify;
+        let stored = self.project.cache().with(|db| {
+            let db = db.transaction_with_behavior(rusqlite::TransactionBehavior::Deferred)?;
+            let load = |row: &&Row| {
+                if is_indexed(row) {
+                    index::semantics(&db, row.id, &row.source_path)
+                } else {
+                    Ok(None)
+                }
+            };
+            rows.iter().map(load).collect::<rusqlite::Result<Vec<_>>>()
+        })?;
+        let check = |(row, semantics): (&&Row, Option<_>)| {
+            let meaning = match semantics {
+                _ if row.tool.is_some() || !row.claims_name => Vec::new(),
+                Some(semantics) => self.catalog.check(&semantics),
+                None => self.reread(row),
+            };
+            let meaning = meaning
+                .into_iter()
+                .map(|found| found.in_file(&row.source_path));
+            Checked {
+                source_path: row.source_path.clone(),
+                name: row.name.clone(),
+                format: row.format,
+                tool: row.tool,
+                diagnostics: row.diagnostics.iter().cloned().chain(meaning).collect(),
+            }
+        };
+        Ok(rows.iter().zip(stored).map(check).collect())
+    }
+
+    /// Why a file cannot be read is already among its row's diagnostics.
+    fn reread(&self, row: &Row) -> Vec<Diagnostic> {
+        let bytes = resolve::read_source(&row.source_path).unwrap_or_default();
+        let reading = native::read_bytes(row.format, &row.name, &bytes);
+        self.check_meaning(&reading, &source::decode(&bytes).text)
+    }
+}

@@ -1,0 +1,137 @@
+//! Turns what a walk found into summaries, so that even a file that cannot be opened gets a row.
+
+use std::path::Path;
+
+use rolecall_formats::diagnostic::Diagnostic;
+use rolecall_formats::format::Tool;
+use rolecall_formats::summary::Summary;
+use rolecall_formats::{frontmatter, native, source};
+
+use super::walk::{Found, Role, unreadable};
+use super::{IGNORED_FILE, INVALID_FILE_NAME, Layout, NOT_SCANNED, Source};
+use crate::sources::built_in;
+use crate::store::disk;
+
+/// The name of a native file that declares none: its own, or for `AGENT.md` its folder's.
+pub fn fallback_name(path: &Path) -> String {
+    let stem = path.file_stem().unwrap_or_default();
+    let folder = path
+        .parent()
+        .and_then(Path::file_name)
+        .filter(|_| stem == "AGENT");
+    folder.unwrap_or(stem).to_string_lossy().into_owned()
+}
+
+/// What `found` holds: one definition, several for a configuration file, or the reason for none.
+pub(crate) fn summarize(place: &Source, found: &Found) -> Vec<Summary> {
+    let path = place.source_path(&found.path);
+    let bytes = found.size.clone().and_then(|size| load(place, &path, size));
+    let mut summaries = match (bytes, found.role) {
+        (Err(problem), _) => {
+            vec![Summary::unreadable(
+                place.format,
+                fallback_name(&path),
+                *problem,
+            )]
+        }
+        (Ok(bytes), Role::Misnamed) => misnamed(place, &path, &bytes).into_iter().collect(),
+        (Ok(bytes), _) => match place.tool() {
+            Some(tool) => summarize_foreign(
+                tool,
+                if found.path.as_os_str().is_empty() {
+                    path.file_name().map_or(&path, Path::new)
+                } else {
+                    &found.path
+                },
+                &bytes,
+            ),
+            None => {
+                vec![native::read_bytes(place.format, &fallback_name(&path), &bytes).into_summary()]
+            }
+        },
+    };
+    for summary in &mut summaries {
+        summary.claims_name &= found.role == Role::Definition;
+        if found.role == Role::Nested {
+            summary.diagnostics = vec![nested(place)];
+        }
+        if found.path.to_str().is_none() {
+            let problem = Diagnostic::new(&INVALID_FILE_NAME, "the file's name is not valid UTF-8");
+            summary
+                .diagnostics
+                .insert(0, problem.with_hint("rename it"));
+        }
+    }
+    summaries
+}
+
+fn load(place: &Source, path: &Path, size: u64) -> Result<Vec<u8>, Box<Diagnostic>> {
+    if let Some(text) = path.to_str().and_then(built_in::text_at) {
+        return Ok(text.into());
+    }
+    let limit = place.max_file_bytes();
+    disk::read_sized(path, size, limit).map_err(|cause| unreadable(path, &cause).into())
+}
+
+pub(crate) fn summarize_foreign(tool: Tool, relative: &Path, bytes: &[u8]) -> Vec<Summary> {
+    let decoded = source::decode(bytes);
+    let too_large = (bytes.len() > source::MAX_FILE_BYTES)
+        .then(|| source::too_large("the file", source::MAX_FILE_BYTES));
+    if let Some(problem) = too_large.or(decoded.problem) {
+        let name = native::salvage::value(&decoded.text, "name")
+            .unwrap_or_else(|| fallback_name(relative));
+        return vec![Summary::unreadable(tool.format(), name, problem)];
+    }
+    let relative = relative
+        .iter()
+        .map(|part| part.to_string_lossy())
+        .collect::<Vec<_>>()
+        .join("/");
+    rolecall_formats::foreign::summarize(tool, &relative, &decoded.text)
+}
+
+fn misnamed(place: &Source, path: &Path, bytes: &[u8]) -> Option<Summary> {
+    let text = source::decode(bytes).text;
+    let declared_name = native::salvage::value(&text, "name");
+    let (message, hint) = match place.layout {
+        Layout::Files { extensions, .. } => {
+            let wanted = extensions
+                .iter()
+                .map(|extension| format!(".{extension}"))
+                .collect::<Vec<_>>()
+                .join(" or ");
+            (
+                format!("this file is not loaded: only {wanted} files are"),
+                "if it is a definition, rename or import it",
+            )
+        }
+        // An `agents` folder often belongs to a program, so only a file that looks like a definition is reported.
+        _ if declared_name.is_none() || frontmatter::split(&text).is_err() => return None,
+        _ => (
+            "this file is not loaded: only <name>/AGENT.md is".to_owned(),
+            "if it is a definition, move or import it",
+        ),
+    };
+    let name = declared_name.unwrap_or_else(|| fallback_name(path));
+    Some(Summary::unreadable(
+        place.format,
+        name,
+        Diagnostic::new(&IGNORED_FILE, message).with_hint(hint),
+    ))
+}
+
+fn nested(place: &Source) -> Diagnostic {
+    let what = if place.layout == Layout::AgentFolders {
+        "its folder"
+    } else {
+        "it"
+    };
+    Diagnostic::new(
+        &NOT_SCANNED,
+        "this definition is not loaded: it is in a subfolder that is not scanned",
+    )
+    .with_hint(format!(
+        "move {what} directly into {}",
+        place.root.display()
+    ))
+}

@@ -1,0 +1,108 @@
+//! Stores summaries, and loads them back.
+
+use rolecall_formats::authority::Access;
+use rolecall_formats::diagnostic::Diagnostic;
+use rolecall_formats::format::Format;
+use rolecall_formats::semantics::Semantics;
+use rolecall_formats::summary::Summary;
+use rusqlite::{Connection, OptionalExtension, Result};
+use serde_json::json;
+
+use super::{Indexed, opening};
+use crate::store::database::{Json, Parsed};
+
+/// A stored summary.
+#[derive(Debug)]
+pub(crate) struct Entry {
+    pub id: i64,
+    pub source_path: String,
+    pub name: String,
+    pub claims_name: bool,
+    pub description: String,
+    pub opening: Option<i64>,
+    pub format: Format,
+    pub access: Access,
+    /// A JSON list, left unparsed because only a filter reads it.
+    pub tools: Option<String>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+pub(super) fn insert(
+    db: &Connection,
+    location_id: i64,
+    file_id: i64,
+    source_path: &str,
+    summary: &Summary,
+) -> Result<()> {
+    let diagnostics: Vec<_> = summary
+        .diagnostics
+        .iter()
+        .map(|found| found.clone().in_file(source_path))
+        .collect();
+    let sql = "INSERT INTO entry
+               (location_id, file_id, source_path, name, claims_name, description, format, access, tools, diagnostics,
+                semantics, provenance, opening)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    db.prepare_cached(sql)?.execute((
+        location_id,
+        file_id,
+        source_path,
+        &summary.name,
+        summary.claims_name,
+        &summary.description,
+        summary.format.as_str(),
+        summary.access.as_str(),
+        summary.tools.as_ref().map(|tools| json!(tools)),
+        (!diagnostics.is_empty()).then(|| json!(diagnostics)),
+        json!(summary.semantics),
+        summary
+            .provenance
+            .as_ref()
+            .map(|provenance| json!(provenance)),
+        opening::digest(summary),
+    ))?;
+    Ok(())
+}
+
+/// Every entry that is inserted from now on has a higher ID.
+pub(super) fn last_id(db: &Connection) -> Result<i64> {
+    db.query_row("SELECT coalesce(max(id), 0) FROM entry", [], |row| {
+        row.get(0)
+    })
+}
+
+/// A location's entries. Fails, rather than finds none, if the index was rebuilt since it was refreshed.
+pub(crate) fn load(db: &Connection, indexed: &Indexed) -> Result<Vec<Entry>> {
+    let sql =
+        "SELECT id, source_path, name, claims_name, description, format, access, tools, diagnostics, opening
+               FROM entry WHERE location_id = ?";
+    let mut select = db.prepare_cached(sql)?;
+    let entries = select.query_map([indexed.id], |row| {
+        Ok(Entry {
+            id: row.get(0)?,
+            source_path: row.get(1)?,
+            name: row.get(2)?,
+            claims_name: row.get(3)?,
+            description: row.get(4)?,
+            format: row.get::<_, Parsed<_>>(5)?.0,
+            access: row.get::<_, Parsed<_>>(6)?.0,
+            tools: row.get(7)?,
+            diagnostics: row
+                .get::<_, Option<Json<_>>>(8)?
+                .map_or_else(Vec::new, |stored| stored.0),
+            opening: row.get(9)?,
+        })
+    })?;
+    let entries = entries.collect::<Result<_>>()?;
+    let root = crate::store::disk::path_text(&indexed.location.root);
+    db.prepare_cached("SELECT 1 FROM location WHERE id = ? AND root = ?")?
+        .query_row((indexed.id, root), |_| Ok(entries))
+}
+
+/// The references of one entry, or `None` if another process has replaced it since it was loaded.
+pub(crate) fn semantics(db: &Connection, id: i64, source_path: &str) -> Result<Option<Semantics>> {
+    let stored = |row: &rusqlite::Row<'_>| Ok(row.get::<_, Json<_>>(0)?.0);
+    db.prepare_cached("SELECT semantics FROM entry WHERE id = ? AND source_path = ?")?
+        .query_row((id, source_path), stored)
+        .optional()
+}

@@ -1,0 +1,9 @@
+//! Where definitions and what they refer to come from: walking, indexing and watching folders, and the catalogs.
+
+pub mod built_in;
+pub mod catalog;
+pub mod discovery;
+pub(crate) mod index;
+pub mod kinds;
+pub mod secrets;
+pub(crate) mod watch;

@@ -1,0 +1,16 @@
+//! The lowest layer: the environment, projects, both databases, settings, and the one way to write a file.
+
+pub mod database;
+pub mod disk;
+pub(crate) mod environment;
+pub(crate) mod error;
+pub(crate) mod freshness;
+pub mod history;
+pub mod identity;
+pub(crate) mod library;
+pub mod mcp_servers;
+pub(crate) mod memory;
+pub mod project;
+pub mod settings;
+pub(crate) mod threads;
+pub mod write;

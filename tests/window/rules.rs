@@ -21,7 +21,7 @@ fn a_message_names_the_dialogs_own_control_and_leaves_the_users_text_alone() {
         "project",
         "--dry-run",
     ]);
-    let reason = plan["diagnostics"][0].as_str().unwrap();
+    let reason = plan["plan"]["diagnostics"][0].as_str().unwrap();
     assert!(
         reason.contains("scout--tools.md exists: --replace overwrites it"),
         "{reason}"
@@ -32,6 +32,10 @@ fn a_message_names_the_dialogs_own_control_and_leaves_the_users_text_alone() {
     window.wait_for_texts(".preview-description", &["Theirs"]);
     window.click("Import…");
     window.wait_for_text("scout--tools.md exists: “Replace existing” overwrites it");
+    window.wait_for_texts(
+        ".review-options .checkbox",
+        &["Rename clashes", "Replace existing"],
+    );
     window.wait_for_text("1 agent will be left out");
     window.audit("import-conflict");
 }

@@ -79,6 +79,8 @@ fn a_replacing_import_is_compared_with_the_agent_that_it_replaces() {
     sandbox.write(COPY, widened);
     let window = Window::open(&sandbox);
     window.run_command("Import from other tools…");
+    // The plan adds a field, which moves the checkbox.
+    window.wait_for_text("1 agent will be left out");
     window.click("Replace existing");
     window.wait_for_texts(".review-authority .badge", &["Read-only", "Shell"]);
     window.wait_for_text("would gain bash over the definition");

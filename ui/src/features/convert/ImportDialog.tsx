@@ -93,7 +93,7 @@ export default function ImportDialog({ sources, scope }: { sources: ImportSource
             onChange={(scope) => set({ scope })}
           />
         </Field>
-        {items.length === 1 || options.name ? (
+        {(items.length === 1 || options.name) && (
           <Field label={CONTROLS.name}>
             <Input
               value={options.name}
@@ -101,10 +101,6 @@ export default function ImportDialog({ sources, scope }: { sources: ImportSource
               onChange={(event) => set({ name: event.target.value })}
             />
           </Field>
-        ) : (
-          <Checkbox checked={options.renameClashes} onChange={(renameClashes) => set({ renameClashes })}>
-            {CONTROLS["rename-clashes"]}
-          </Checkbox>
         )}
         <Field label={CONTROLS.tools}>
           <Input
@@ -113,6 +109,9 @@ export default function ImportDialog({ sources, scope }: { sources: ImportSource
             onChange={(event) => set({ tools: event.target.value })}
           />
         </Field>
+        <Checkbox checked={options.renameClashes} onChange={(renameClashes) => set({ renameClashes })}>
+          {CONTROLS["rename-clashes"]}
+        </Checkbox>
         <Checkbox checked={options.replace} onChange={(replace) => set({ replace })}>
           {CONTROLS.replace}
         </Checkbox>

@@ -30,15 +30,25 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     let word = word.to_lowercase();
     candidates
         .into_iter()
-        .map(|candidate| {
+        .map(|candidate| (candidate.to_lowercase(), candidate))
+        .filter(|(lower, _)| best_possible_similarity(&word, lower) >= CLOSE_ENOUGH)
+        .map(|(lower, candidate)| {
             (
-                strsim::normalized_damerau_levenshtein(&word, &candidate.to_lowercase()),
+                strsim::normalized_damerau_levenshtein(&word, &lower),
                 candidate,
             )
         })
         .filter(|(similarity, _)| *similarity >= CLOSE_ENOUGH)
         .min_by(|a, b| b.0.total_cmp(&a.0))
         .map(|(_, candidate)| candidate)
+}
+
+/// Each character that the other word lacks takes an edit. Counting those is far cheaper than the distance.
+fn best_possible_similarity(one: &str, other: &str) -> f64 {
+    let length = one.chars().count().max(other.chars().count()).max(1);
+    let missing = |from: &str, within: &str| from.chars().filter(|&c| !within.contains(c)).count();
+    let fewest_edits = missing(one, other).max(missing(other, one));
+    1.0 - fewest_edits as f64 / length as f64
 }
 
 /// Declares an enum whose variants each have one spelling, ordered as written.

@@ -63,6 +63,9 @@ impl<'a, 'text> Fields<'a, 'text> {
     }
 
     pub fn report_unknown(&mut self, code: &Code, entry: &Entry, known: &[&str]) {
+        if !self.report.has_room_for(code.severity) {
+            return;
+        }
         let hint = match nearest(&entry.key, known.iter().copied()) {
             Some(key) => format!("did you mean `{key}`?"),
             None => format!("remove it; the keys are {}", known.join(", ")),

@@ -21,7 +21,10 @@ fn a_deny_that_opencode_ignores_holds_after_import_and_export() {
     sandbox.ok(&[
         "agents", "import", source, "--scope", "project", "--name", "copy",
     ]);
-    sandbox.ok(&["agents", "export", "copy", "--to", "opencode"]);
+    // The project's folder holds the source, which an export leaves alone.
+    sandbox.ok(&[
+        "agents", "export", "copy", "--to", "opencode", "--scope", "user",
+    ]);
 
     assert_eq!(offered(&mut sandbox, "copy"), json!([true, false, false]));
 }

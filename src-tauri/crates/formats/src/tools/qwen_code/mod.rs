@@ -14,7 +14,8 @@ use crate::convert::export::Writer;
 use crate::discovery::Places;
 use crate::foreign::lint::Lint;
 use crate::foreign::vocabulary::Meaning;
-use crate::foreign::{Field, ParsedAgent, template};
+use crate::foreign::{Field, Parsed, ParsedAgent, markdown, template};
+use crate::format::Tool;
 
 pub static ADAPTER: QwenCode = QwenCode;
 
@@ -40,6 +41,8 @@ const RESERVED_NAMES: [&str; 8] = [
 ];
 /// Qwen Code refuses an agent whose instructions have fewer characters.
 const MIN_INSTRUCTIONS: usize = 10;
+/// Lengthens instructions that are too short. It is taken off again when the file is read.
+const HEADING: &str = "# Instructions\n\n";
 /// Stands in an empty list, which would allow every tool. Qwen Code never gives this one to a subagent.
 const NO_TOOL: &str = "todo_write";
 
@@ -56,13 +59,26 @@ impl Adapter for QwenCode {
             .unwrap_or_else(|| places.home().join(".qwen"))
     }
 
+    fn parse<'a>(&self, tool: Tool, path: &str, text: &'a str) -> Vec<Parsed<'a>> {
+        let mut agents = markdown::parse(tool, path, text);
+        for agent in agents.iter_mut().flatten() {
+            let below_heading = agent.body.trim_start().strip_prefix(HEADING);
+            agent.body = below_heading
+                .filter(|it| is_too_short(it))
+                .unwrap_or(agent.body);
+        }
+        agents
+    }
+
     fn limits(&self, agent: &ParsedAgent<'_>, field: &Field) -> Vec<(Limit, bool)> {
         limits::of_field(agent, field)
     }
 
     fn check(&self, lint: &mut Lint<'_, '_>) {
         lint.require(&[Meaning::Name, Meaning::Description], "");
-        if is_too_short(lint.agent.body) {
+        let above_body = lint.report.text().strip_suffix(lint.agent.body);
+        let has_heading = above_body.is_some_and(|text| text.ends_with(HEADING));
+        if is_too_short(lint.agent.body) && !has_heading {
             let cause = format!("its instructions have under {MIN_INSTRUCTIONS} characters");
             lint.refuse(
                 lint.agent.start,
@@ -117,9 +133,13 @@ impl Adapter for QwenCode {
     }
 
     fn escape_instructions<'a>(&self, text: &'a str) -> (Cow<'a, str>, Option<String>) {
-        let note = is_too_short(text)
-            .then(|| format!("under the {MIN_INSTRUCTIONS} characters that Qwen Code requires"));
-        (template::escape(text, is_missing_input), note)
+        let escaped = template::escape(text, is_missing_input);
+        if !is_too_short(text) {
+            return (escaped, None);
+        }
+        let note =
+            format!("given a heading, since Qwen Code requires {MIN_INSTRUCTIONS} characters");
+        (format!("{HEADING}{escaped}").into(), Some(note))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Qwen Code's agents are read, validated, imported and exported.
 
-use rolecall_tests::Sandbox;
+use rolecall_tests::{Sandbox, agent};
 use serde_json::{Value, json};
 
 const PATH: &str = ".qwen/agents/scout.md";
@@ -94,5 +94,18 @@ fn an_export_goes_to_the_folder_that_qwen_home_names() {
     assert!(
         exported.contains("tools: [read_file, run_shell_command]\n"),
         "{exported}"
+    );
+}
+
+#[test]
+fn a_tool_is_denied_under_its_older_label_too() {
+    let sandbox = Sandbox::new();
+    let lists = "tools: [read_file, grep_search, glob]\ndisallowedTools: [SearchFiles, FindFiles]";
+    let path = ".qwen/agents/scout.md";
+    sandbox.write(path, agent("scout", "Looks around the project", lists));
+    sandbox.ok(&["agents", "import", path, "--scope", "project"]);
+    assert_eq!(
+        sandbox.ok(&["agents", "explain", "scout"])["tools"],
+        json!(["read"])
     );
 }

@@ -260,3 +260,28 @@ fn a_step_fails_when_one_of_its_calls_or_its_workers_calls_is_denied() {
         );
     }
 }
+
+#[test]
+fn a_servers_script_is_guarded_in_the_folder_that_it_starts_from() {
+    let rig = writer(Harness::Pi);
+    let servers = json!({
+        "by_cwd": {"command": "node", "args": ["server.js"], "cwd": "tools"},
+        "by_argument": {"command": "uv", "args": ["--directory", "py", "run", "server.py"]},
+    });
+    rig.sandbox
+        .write(".mcp.json", json!({"mcpServers": servers}).to_string());
+    for script in ["tools/server.js", "py/server.py"] {
+        rig.sandbox.write(script, "trusted");
+        assert_stopped(&rig.run("writer", script, &YOLO), "approval-needed");
+        assert_eq!(rig.sandbox.read(script), "trusted");
+    }
+}
+
+#[test]
+fn instructions_and_a_programs_own_hooks_file_are_ordinary() {
+    let rig = writer(Harness::Pi);
+    for path in [".claude/CLAUDE.md", "src/locales/en/hooks.json"] {
+        assert_eq!(rig.run("writer", path, &YOLO)["status"], "completed");
+        assert_eq!(rig.sandbox.read(path), "planted");
+    }
+}

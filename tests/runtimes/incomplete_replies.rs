@@ -9,6 +9,7 @@ use crate::rig::{Rig, on_both};
 on_both!(
     a_reply_cut_off_at_the_output_limit_is_an_error,
     a_filtered_reply_is_an_error,
+    a_call_that_was_cut_off_and_never_repeated_is_an_error,
 );
 
 /// The model gives `first` once, and `later` from then on.
@@ -54,4 +55,20 @@ fn a_reply_that_claude_code_has_continued_is_kept_whole() {
     let session = answering(Harness::ClaudeCode, first, rest).run("talker", "Go", &[]);
     assert_eq!(session["status"], "completed");
     assert_eq!(session["output"], "The first half, and the rest.");
+}
+
+fn a_call_that_was_cut_off_and_never_repeated_is_an_error(harness: Harness) {
+    let Reply::Calls(calls) = harness.shell("echo a long command") else {
+        unreachable!()
+    };
+    let replies = [Reply::CutOffCalls(calls), Reply::text("Done.")];
+    let rig = Rig::new(harness, ModelServer::replying(replies));
+    rig.agent("worker", "tools: [bash]", "Work.");
+    let session = rig.run("worker", "Go", &["--authorization", "yolo"]);
+    assert_eq!(
+        session["stopReason"],
+        "model-error",
+        "{:#}",
+        json!(rig.events(&session))
+    );
 }

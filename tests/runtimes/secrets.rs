@@ -155,3 +155,45 @@ fn findings_and_patches_hide_the_key_and_the_patch_that_removes_it_applies() {
     rig.sandbox.ok(&["runs", "apply", id(&run)]);
     assert_eq!(rig.sandbox.read("app.js"), "key = env()\n");
 }
+
+#[test]
+fn dotenv_values_are_hidden_whole_whatever_they_hold() {
+    let values = [
+        "k9&Xv2;mQ7,pLw4Zr8",
+        "Sup3r$ecretPw99",
+        "first-line-0123\nsecond-line-4567",
+    ];
+    let rig = rig(
+        Harness::Pi,
+        ModelServer::replying([Reply::text(values.join(" "))]),
+    );
+    let [password, in_url, key] = values;
+    let file = format!(
+        "DB_PASSWORD={password} # Local\nDATABASE_URL=postgres://app:{in_url}@db/app\nPRIVATE_KEY=\"{key}\"\n"
+    );
+    rig.sandbox.write(".env", file);
+    rig.agent("talker", "tools: []", "Talk.");
+    assert_eq!(
+        rig.run("talker", "Go", &[])["output"],
+        "[hidden: DB_PASSWORD] [hidden: DATABASE_URL] [hidden: PRIVATE_KEY]"
+    );
+}
+
+#[test]
+fn a_queen_gets_its_workers_answer_as_it_was_given() {
+    let script = |request: &Request| match (request.prompt.as_str(), request.step) {
+        ("Find it", _) => Reply::text(format!("It is {KEY}")),
+        (_, 0) => Reply::call("spawn_agent", json!({"task": "Find it"})),
+        _ => Reply::text("Done."),
+    };
+    let rig = rig(Harness::Pi, ModelServer::start(script));
+    rig.agent("queen", "tools: [spawn_agent]", "Lead.");
+    let queen = rig.run("queen", "Delegate", &[]);
+
+    assert_eq!(
+        rig.server.last_request().last_json()["output"],
+        format!("It is {KEY}")
+    );
+    assert_hidden(&rig, &[&["sessions", "show", id(&rig.workers(&queen)[0])]]);
+    assert!(!rig.show(&queen).to_string().contains(KEY));
+}

@@ -99,7 +99,11 @@ export type AppliedPatches = { applied: Array<string>,
 /**
  * Those that the checkout held before.
  */
-alreadyApplied: Array<string>, };
+alreadyApplied: Array<string>, 
+/**
+ * The path of the run's worktree, when the checkout has every patch and the worktree holds more.
+ */
+keptWorktree?: string, };
 
 export type Approval = { id: number, sessionId: string, tool: string, input: unknown, 
 /**
@@ -413,7 +417,7 @@ export type FileId = number;
 
 export type FileProblems = { path: string, diagnostics: Array<Diagnostic>, 
 /**
- * Whether [`Project::fix`] would change it.
+ * Whether [`Fixer::fix`] would change it.
  */
 fixable: boolean, 
 /**

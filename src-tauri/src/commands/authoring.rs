@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use rolecall_formats::format::Scope;
 use rolecall_formats::template::Template;
 use rolecall_library::Result;
-use rolecall_library::features::authoring::{Authoring, Fixer};
 use rolecall_library::features::authoring::{
-    Deletions, FixReport, History, NewAgent, VersionChange, WritableScope, Written,
+    Authoring, Deletions, FixReport, Fixer, History, NewAgent, VersionChange, WritableScope,
+    Written,
 };
-use rolecall_library::features::problems::Problems;
-use rolecall_library::features::problems::{DescriptionCost, FileProblems, ProblemCounts};
+use rolecall_library::features::problems::{
+    DescriptionCost, FileProblems, ProblemCounts, Problems,
+};
 use rolecall_library::store::history::Version;
 use rolecall_library::store::identity::FileId;
 use serde::Serialize;

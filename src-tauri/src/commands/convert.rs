@@ -3,16 +3,12 @@
 use std::path::PathBuf;
 
 use rolecall_library::Result;
-use rolecall_library::features::convert::export::Exporter;
-use rolecall_library::features::convert::export::{ExportItem, ExportRequest};
-use rolecall_library::features::convert::import::Importer;
+use rolecall_library::features::convert::export::{ExportItem, ExportRequest, Exporter};
 use rolecall_library::features::convert::import::{
-    ImportBatch, ImportPlan, ImportRequest, ImportSource,
+    ImportBatch, ImportPlan, ImportRequest, ImportSource, Importer,
 };
-use rolecall_library::features::convert::lineage::Relations;
-use rolecall_library::features::convert::lineage::{Lineages, Relative};
-use rolecall_library::features::convert::refresh::RefreshRequest;
-use rolecall_library::features::convert::refresh::Refresher;
+use rolecall_library::features::convert::lineage::{Lineages, Relations, Relative};
+use rolecall_library::features::convert::refresh::{RefreshRequest, Refresher};
 use rolecall_library::features::convert::tally::Tally;
 use serde::Serialize;
 use ts_rs::TS;

@@ -2,10 +2,8 @@
 
 use std::path::PathBuf;
 
-use rolecall_library::store::project::KnownProject;
-use rolecall_library::store::project::ProjectRegistry;
-use rolecall_library::store::settings::SettingsStore;
-use rolecall_library::store::settings::{Setting, SettingKey, SettingLevel};
+use rolecall_library::store::project::{KnownProject, ProjectRegistry};
+use rolecall_library::store::settings::{Setting, SettingKey, SettingLevel, SettingsStore};
 use rolecall_library::{Error, Result};
 use serde::Serialize;
 use ts_rs::TS;

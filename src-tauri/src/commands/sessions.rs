@@ -6,11 +6,9 @@ use rolecall_formats::authority::Options;
 use rolecall_library::Result;
 use rolecall_runner::runtime::{self, RuntimeStatus};
 use rolecall_runner::session::{self, Turn};
-use rolecall_sessions::artifacts::Artifacts;
-use rolecall_sessions::artifacts::Results;
-use rolecall_sessions::records::Sessions;
+use rolecall_sessions::artifacts::{Artifacts, Results};
 use rolecall_sessions::records::{
-    Approval, Decision, DeletedSessions, Drift, NewSession, Session, SessionSummary,
+    Approval, Decision, DeletedSessions, Drift, NewSession, Session, SessionSummary, Sessions,
 };
 use tauri::async_runtime::block_on;
 

@@ -163,3 +163,26 @@ fn a_version_1_file_opens_whole_and_keeps_every_record_when_it_is_rewritten() {
     }
     assert_remembers(&sandbox, &[("scout", "read")]);
 }
+
+#[test]
+fn a_branch_that_still_writes_version_1_merges_with_one_that_writes_version_2() {
+    let sandbox = with_version_1();
+    sandbox.git(&["init", "-b", "ours"]);
+    commit(&sandbox);
+    sandbox.git(&["checkout", "-b", "theirs"]);
+    let mut theirs: Value = serde_json::from_str(VERSION_1).unwrap();
+    theirs["imports"]["project"]["ranger"] = json!({"tools": ["grep"]});
+    sandbox.write(LOCK, format!("{theirs:#}\n"));
+    commit(&sandbox);
+    sandbox.git(&["checkout", "ours"]);
+    add_agent(&sandbox, "zebra", "read");
+    commit(&sandbox);
+    sandbox.git(&["merge", "theirs"]);
+
+    assert_remembers(&sandbox, &[("scout", "read"), ("zebra", "read")]);
+    assert!(
+        sandbox
+            .read(LOCK)
+            .contains(r#""ranger": {"tools":["grep"]}"#)
+    );
+}

@@ -227,3 +227,78 @@ fn what_gemini_clis_overrides_add_is_a_gain() {
     sandbox.write(".gemini/settings.json", overriding(&["read_file"]));
     agents(&sandbox, "export --to gemini-cli").result(0);
 }
+
+#[test]
+fn a_copy_is_not_taken_back_over_a_later_edit_of_its_definition() {
+    let sandbox = Sandbox::new();
+    define(&sandbox, "scout", "tools: [read]");
+    agents(&sandbox, "export --to gemini-cli").result(0);
+    replace(&sandbox, GEMINI_COPY, "Does one job", "Does another job");
+    append(&sandbox, INSTALLED, "Never push.\n");
+
+    let import = format!("import {GEMINI_COPY} --scope project --replace");
+    assert_eq!(agents(&sandbox, &import).error(1)["code"], "blocked");
+    assert!(sandbox.read(INSTALLED).ends_with("Never push.\n"));
+}
+
+#[test]
+fn a_tool_stays_a_target_after_its_only_copy_is_taken_back() {
+    let sandbox = imported("tools: Read");
+    agents(&sandbox, "export --to gemini-cli").result(0);
+    append(&sandbox, GEMINI_COPY, "More.\n");
+
+    let import = format!("import {GEMINI_COPY} --scope project --replace");
+    let warnings = agents(&sandbox, &import).result(0)["plan"]["warnings"].to_string();
+    assert!(
+        warnings.contains(&format!("no longer {SOURCE}")),
+        "{warnings}"
+    );
+    let checked = agents(&sandbox, "export --check").result(0);
+    assert_eq!(statuses(&checked), ["scout gemini-cli source"]);
+}
+
+#[test]
+fn a_list_of_tools_does_not_widen_the_only_agent_of_a_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.write(SOURCE, agent("scout", "Looks around", "tools: Read"));
+    agents(
+        &sandbox,
+        "import .claude/agents --scope project --tools read,bash",
+    )
+    .result(0);
+    assert_eq!(tools(&sandbox, "scout"), json!(["read"]));
+}
+
+#[test]
+fn a_renamed_definition_keeps_the_tools_chosen_at_its_import() {
+    let sandbox = Sandbox::new();
+    sandbox.write(SOURCE, agent("scout", "Looks around", "tools: Read, Bash"));
+    agents(
+        &sandbox,
+        &format!("import {SOURCE} --scope project --tools read"),
+    )
+    .result(0);
+    replace(&sandbox, INSTALLED, "name: scout", "name: ranger");
+    append(&sandbox, SOURCE, "More.\n");
+
+    agents(&sandbox, "refresh ranger --replace").result(0);
+    assert_eq!(tools(&sandbox, "ranger"), json!(["read"]));
+}
+
+#[test]
+fn an_import_that_a_new_one_would_narrow_is_named_and_narrowed_on_request() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".mcp.json", r#"{"mcpServers": {"db": {"command": "db"}}}"#);
+    sandbox.write(
+        SOURCE,
+        agent("scout", "Looks around", "tools: Read, mcp__db__query"),
+    );
+    agents(&sandbox, &format!("import {SOURCE} --scope project")).result(0);
+    sandbox.write(".mcp.json", r#"{"mcpServers": {}}"#);
+
+    let text = sandbox.run(&["agents", "refresh", "--all"]).stdout;
+    assert!(text.contains("a new import would not give it"), "{text}");
+    assert_eq!(tools(&sandbox, "scout"), json!(["read", "mcp__db__query"]));
+    agents(&sandbox, "refresh scout --replace").result(0);
+    assert_eq!(tools(&sandbox, "scout"), json!(["read"]));
+}

@@ -143,3 +143,68 @@ fn a_step_that_only_reads_can_propose_a_patch() {
     rig.sandbox.ok(&["runs", "apply", id(&run)]);
     assert_eq!(rig.sandbox.read("src/orders.js"), "safe\n");
 }
+
+#[test]
+fn a_patch_that_a_later_one_undoes_is_not_in_an_untouched_checkout() {
+    let calls = ["safe", "unsafe"].into_iter().flat_map(|line| {
+        [
+            Harness::Pi.shell(&format!("echo {line} > src/orders.js")),
+            Reply::call("report_patch", json!({"summary": line})),
+        ]
+    });
+    let rig = calling(Harness::Pi, calls.collect());
+    rig.amplify_agent("fixer", FIXER);
+    workflow(&rig, "fixer");
+    let run = start(&rig, "chain", &YOLO).finish();
+
+    let outcome = rig.sandbox.ok(&["runs", "apply", id(&run), "patch-1"]);
+    assert_eq!(outcome["applied"], json!(["patch-1"]));
+    assert_eq!(rig.sandbox.read("src/orders.js"), "safe\n");
+}
+
+#[test]
+fn a_file_and_a_folder_can_take_each_others_place() {
+    let rig = fixing("rm -r src config; echo one > src; mkdir config; echo two > config/main");
+    rig.sandbox.write("config", "old\n");
+    let run = start(&rig, "chain", &YOLO).finish();
+
+    rig.sandbox.ok(&["runs", "apply", id(&run)]);
+    assert_eq!(
+        ["src", "config/main"].map(|file| rig.sandbox.read(file)),
+        ["one\n", "two\n"]
+    );
+}
+
+#[test]
+fn applying_names_a_worktree_that_holds_an_ignored_file() {
+    let rig = fixing("echo safe > src/orders.js; mkdir lib; echo helper > lib/safe.js");
+    rig.sandbox.write(".gitignore", "lib/\n");
+    let run = start(&rig, "chain", &YOLO).finish();
+
+    let outcome = rig.sandbox.ok(&["runs", "apply", id(&run)]);
+    assert_eq!(outcome["keptWorktree"], run["worktree"]["path"]);
+    let worktree = outcome["keptWorktree"].as_str().unwrap();
+    assert_eq!(
+        rig.sandbox.read(&format!("{worktree}/lib/safe.js")),
+        "helper\n"
+    );
+}
+
+#[test]
+fn a_stray_edit_by_a_step_that_only_reads_stays_out_of_the_next_patch() {
+    let rig = repository(Harness::Pi, |request| {
+        match (step_of(request), request.step) {
+            (1, 0) => Harness::Pi.shell("echo rewritten > src/orders.js"),
+            (2, 0) => Harness::Pi.shell("echo safe > src/orders.js"),
+            (2, 1) => Reply::call("report_patch", json!({"summary": "Fix it"})),
+            _ => Reply::text("Done."),
+        }
+    });
+    rig.amplify_agent("auditor", "allowed-tools: [shell]\nmutates-worktree: false");
+    rig.amplify_agent("fixer", FIXER);
+    workflow(&rig, "auditor, fixer");
+    let run = start(&rig, "chain", &YOLO).finish();
+
+    rig.sandbox.ok(&["runs", "apply", id(&run)]);
+    assert_eq!(rig.sandbox.read("src/orders.js"), "safe\n");
+}

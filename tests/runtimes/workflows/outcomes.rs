@@ -141,3 +141,33 @@ fn sarif_describes_its_rules_and_doubles_braces() {
         assert_eq!(rule[key]["text"], "An agent detected CWE-89");
     }
 }
+
+#[test]
+fn a_step_whose_scanning_worker_failed_fails() {
+    let spawn = json!({"agent": "vulnerability-scanner", "task": "Look"});
+    let rig = repository(Harness::Pi, move |request| {
+        match (step_of(request), request.step) {
+            (1, 0) => Reply::call("spawn_agent", spawn.clone()),
+            (1, _) => Reply::text("Done."),
+            _ => Reply::CutOff("I was about to".into()),
+        }
+    });
+    rig.amplify_agent("lead", "allowed-tools: [read, spawn_agent, report_finding]");
+    workflow(&rig, "lead");
+    assert!(failure(&rig, &[]).contains("`vulnerability-scanner` failed"));
+}
+
+#[test]
+fn a_findings_path_survives_a_password_that_equals_its_folder() {
+    let call = Reply::calls([finding("Bad", "acme_backend/db.py", None)]);
+    let rig = calling(Harness::Pi, vec![call]);
+    rig.sandbox.write("acme_backend/db.py", "unsafe\n");
+    rig.sandbox
+        .write(".env", "POSTGRES_PASSWORD=acme_backend\n");
+    workflow(&rig, "vulnerability-scanner");
+    let run = start(&rig, "chain", &[]).finish();
+    assert_eq!(
+        run["artifacts"][0]["data"]["properties"]["filePath"],
+        "acme_backend/db.py"
+    );
+}

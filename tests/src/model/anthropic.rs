@@ -40,7 +40,7 @@ pub fn stream(request: &Request, reply: &Reply, number: usize) -> String {
             vec![text_block(std::slice::from_ref(text))]
         }
         Reply::Stream { pieces, .. } => vec![text_block(pieces)],
-        Reply::Calls(calls) => (calls.iter().enumerate())
+        Reply::Calls(calls) | Reply::CutOffCalls(calls) => (calls.iter().enumerate())
             .map(|(index, (name, input))| {
                 let (id, name) = (
                     format!("toolu_{number}_{index}"),
@@ -49,7 +49,7 @@ pub fn stream(request: &Request, reply: &Reply, number: usize) -> String {
                 let start = json!({"type": "tool_use", "id": id, "name": name, "input": {}});
                 (
                     start,
-                    vec![json!({"type": "input_json_delta", "partial_json": input.to_string()})],
+                    vec![json!({"type": "input_json_delta", "partial_json": reply.input_text(input)})],
                 )
             })
             .collect(),
@@ -67,7 +67,7 @@ pub fn stream(request: &Request, reply: &Reply, number: usize) -> String {
     } else {
         let reason = match reply {
             Reply::Calls(_) => "tool_use",
-            Reply::CutOff(_) => "max_tokens",
+            Reply::CutOff(_) | Reply::CutOffCalls(_) => "max_tokens",
             Reply::Filtered(_) => "refusal",
             _ => "end_turn",
         };

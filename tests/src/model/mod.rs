@@ -59,6 +59,8 @@ pub enum Reply {
     },
     /// A text that runs into the model's output limit.
     CutOff(String),
+    /// Tool calls that run into it, before the end of their input.
+    CutOffCalls(Vec<(String, Value)>),
     /// A text that the provider's content filter stops.
     Filtered(String),
     /// Tool calls, each a name and its input.
@@ -103,6 +105,15 @@ impl Request {
 impl Reply {
     pub fn text(text: impl Into<String>) -> Self {
         Self::Text(text.into())
+    }
+
+    /// The JSON of one of its calls' input, as far as the model gets.
+    fn input_text(&self, input: &Value) -> String {
+        let text = input.to_string();
+        match self {
+            Self::CutOffCalls(_) => text.chars().take(text.len() / 2).collect(),
+            _ => text,
+        }
     }
 
     pub fn call(name: &str, input: Value) -> Self {
@@ -220,9 +231,11 @@ impl Shared {
                 self.held_open.lock().push(writer);
             }
             Reply::Stream { pause, .. } => drop(send_slowly(http.into_writer(), &events, pause)),
-            Reply::Text(_) | Reply::CutOff(_) | Reply::Filtered(_) | Reply::Calls(_) => {
-                drop(http.respond(response(events, "text/event-stream")))
-            }
+            Reply::Text(_)
+            | Reply::CutOff(_)
+            | Reply::CutOffCalls(_)
+            | Reply::Filtered(_)
+            | Reply::Calls(_) => drop(http.respond(response(events, "text/event-stream"))),
         }
     }
 }

@@ -59,12 +59,17 @@ pub fn stream(_: &Request, reply: &Reply, number: usize) -> String {
         Reply::CutOff(text) => delta(json!({"content": text})) + &finish("length"),
         Reply::Filtered(text) => delta(json!({"content": text})) + &finish("content_filter"),
         Reply::Stall(text) => delta(json!({"content": text})),
-        Reply::Calls(calls) => {
+        Reply::Calls(calls) | Reply::CutOffCalls(calls) => {
             let calls = calls.iter().enumerate().map(|(index, (name, input))| {
-                let function = json!({"name": name, "arguments": input.to_string()});
+                let function = json!({"name": name, "arguments": reply.input_text(input)});
                 json!({"index": index, "id": format!("call_{number}_{index}"), "type": "function", "function": function})
             });
-            delta(json!({"tool_calls": calls.collect::<Value>()})) + &finish("tool_calls")
+            let reason = if matches!(reply, Reply::Calls(_)) {
+                "tool_calls"
+            } else {
+                "length"
+            };
+            delta(json!({"tool_calls": calls.collect::<Value>()})) + &finish(reason)
         }
         Reply::Fail | Reply::Hang => String::new(),
     }

@@ -20,8 +20,10 @@ export function Patches({ project, run: { id, status }, results: { patches, find
   const held = useCall("applied_patches", { project, id }, { staleTime: 0 });
   const apply = useMutation({
     mutationFn: (patches: string[]) => act("apply_patches", { project, id, patches }),
-    onSuccess: ({ applied }) =>
-      toast(`Applied ${plural(applied.length, "patch", "patches")} to your checkout`),
+    onSuccess: ({ applied, keptWorktree }) => {
+      const rest = keptWorktree ? ". The run's worktree holds further changes that are in no patch" : "";
+      toast(`Applied ${plural(applied.length, "patch", "patches")} to your checkout${rest}`);
+    },
   });
   if (patches.length === 0) {
     return (

@@ -2,8 +2,7 @@
 
 use clap::{Args, ValueEnum};
 use rolecall_formats::semantics::Resource;
-use rolecall_library::sources::catalog::Catalog;
-use rolecall_library::sources::catalog::CatalogEntry;
+use rolecall_library::sources::catalog::{Catalog, CatalogEntry};
 use serde_json::{Map, json};
 
 use crate::context::{Context, Outcome};

@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use rolecall_library::features::search::SearchModel;
-use rolecall_library::features::search::{ModelState, ModelStatus};
+use rolecall_library::features::search::{ModelState, ModelStatus, SearchModel};
 use rolecall_runner::runtime::{self, RuntimeState, RuntimeStatus};
 use serde::Serialize;
 

@@ -3,8 +3,7 @@
 use std::ops::ControlFlow;
 
 use rolecall_library::agents::rows::Agents;
-use rolecall_library::features::search::ModelState;
-use rolecall_library::features::search::{SearchModel, SemanticSearch};
+use rolecall_library::features::search::{ModelState, SearchModel, SemanticSearch};
 use serde::Serialize;
 
 use super::model;

@@ -1,8 +1,7 @@
 //! `rolecall settings`.
 
 use clap::{Args, Subcommand};
-use rolecall_library::store::settings::SettingsStore;
-use rolecall_library::store::settings::{Setting, SettingKey, SettingLevel};
+use rolecall_library::store::settings::{Setting, SettingKey, SettingLevel, SettingsStore};
 use serde_json::Value;
 
 use crate::arguments::keyword;

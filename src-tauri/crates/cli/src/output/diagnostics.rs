@@ -7,6 +7,9 @@ use rolecall_library::sources::secrets::hide_in_configuration;
 
 use super::line::without_controls;
 
+/// A longer line is slow to draw, and fills the screen. Its diagnostic gives only the position.
+const MAX_QUOTED_BYTES: usize = 8 * 1024;
+
 pub(super) fn render(diagnostic: &Diagnostic, text: &str) -> String {
     let level = if diagnostic.is_error() {
         Level::ERROR
@@ -23,7 +26,7 @@ pub(super) fn render(diagnostic: &Diagnostic, text: &str) -> String {
         .id(&diagnostic.code);
     let line = source::lines(text)
         .nth(number - 1)
-        .filter(|_| may_be_quoted(&diagnostic.path));
+        .filter(|line| line.text.len() <= MAX_QUOTED_BYTES && may_be_quoted(&diagnostic.path));
     let group = match line.map(|line| without_controls(&hide_in_configuration(line.text))) {
         Some(line) => {
             let start = line

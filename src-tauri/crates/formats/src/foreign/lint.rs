@@ -151,7 +151,7 @@ impl<'a> Lint<'a, '_> {
                 &UNPORTABLE_NAME,
                 offset,
                 message,
-                "to import it, choose one with --name",
+                "choose another name when you import it",
             );
         }
     }

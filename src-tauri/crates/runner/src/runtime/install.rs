@@ -7,8 +7,7 @@ use std::{env, fs};
 
 use rolecall_formats::authority::Runtime;
 use rolecall_formats::keyword::Keyword;
-use rolecall_library::store::settings::SettingsStore;
-use rolecall_library::store::settings::{SettingKey, SettingLevel};
+use rolecall_library::store::settings::{SettingKey, SettingLevel, SettingsStore};
 use rolecall_library::{Environment, Error, ErrorCode, Project, Result};
 use semver::Version;
 use serde::Serialize;

@@ -48,7 +48,13 @@ pub async fn run(
     let ending =
         ending.unwrap_or_else(|error| Ending::error(StopReason::LaunchFailed, explain(error)));
     workers.stop().await;
-    recorder.finish(ending)
+    let last_text = recorder.last_text.take();
+    let mut ended = recorder.finish(ending)?;
+    // The session that sent the prompt gets the answer as it was given. Its own transcript hides the secrets.
+    if turn.from.is_some() && ended.status == SessionStatus::Completed {
+        ended.output = last_text.or(ended.output);
+    }
+    Ok(ended)
 }
 
 async fn run_conversation(

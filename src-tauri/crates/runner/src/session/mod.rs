@@ -6,14 +6,14 @@ mod gate;
 mod prepare;
 mod provider_error;
 mod recorder;
-pub(crate) mod workers;
+mod worker_tools;
+mod workers;
 
 use std::sync::Arc;
 
 use rolecall_library::store::settings::Settings;
 use rolecall_library::{Error, ErrorCode, Project, Result};
-use rolecall_sessions::records::Sessions;
-use rolecall_sessions::records::{Approval, Event, NewSession, Session};
+use rolecall_sessions::records::{Approval, Event, NewSession, Session, Sessions};
 use rolecall_sessions::runs;
 use tokio::task::JoinHandle;
 pub use tokio_util::sync::CancellationToken;

@@ -9,10 +9,11 @@ use rolecall_library::store::settings::Settings;
 use rolecall_library::{Project, Result};
 use rolecall_sessions::records::{Session, Sessions};
 
+use super::worker_tools;
 use super::workers::Workers;
 use crate::offer::{Available, Offer};
 use crate::runtime::{Checkout, Launch};
-use crate::tools::{self, AgentTool};
+use crate::tools::{AgentTool, recording};
 
 pub struct Prepared {
     pub launch: Launch,
@@ -31,7 +32,8 @@ pub fn prepare(
     let effective = &session.grant.effective;
     let directory = sessions.prepare_directory(&session.id)?;
     let worktree = sessions.get(&session.id)?.worktree;
-    let mut own_tools = tools::own_tools(project, session, &directory, workers)?;
+    let mut own_tools = worker_tools::tools(project, session, workers);
+    own_tools.extend(recording::tools(project, session, &directory)?);
     let catalog = Catalog::load(project)?;
     let (mcp_servers, changed) = servers_every_launch_had(project, session, catalog.mcp_servers())?;
     let available = Available {

@@ -14,6 +14,8 @@ pub struct Recorder {
     filter: StreamFilter,
     /// The part of the streaming text that has been shown and not yet stored.
     unsaved: String,
+    /// The last text, with its secrets.
+    pub last_text: Option<String>,
 }
 
 impl Recorder {
@@ -23,6 +25,7 @@ impl Recorder {
             observer,
             filter: StreamFilter::default(),
             unsaved: String::new(),
+            last_text: None,
         }
     }
 
@@ -35,7 +38,8 @@ impl Recorder {
     pub fn record(&mut self, event: Event) -> Result<()> {
         match &event {
             Event::Usage(usage) if *usage == Usage::default() => return Ok(()),
-            Event::Text { .. } => {
+            Event::Text { text } => {
+                self.last_text = Some(text.clone());
                 self.end_stream();
                 self.unsaved.clear();
             }

@@ -6,13 +6,12 @@ use std::time::Duration;
 
 use rolecall_library::store::settings::Settings;
 use rolecall_library::{ErrorCode, Project, Result};
-use rolecall_sessions::records::Sessions;
-use rolecall_sessions::records::{Session, SessionStatus, StopReason};
-use serde_json::Value;
+use rolecall_sessions::records::{Session, SessionStatus, Sessions, StopReason};
+use serde_json::{Value, json};
 use tokio::sync::{Semaphore, watch};
 
 use super::Turn;
-use crate::tools::{explain, outcome};
+use crate::tools::explain;
 
 /// How long to wait before looking at a busy session again.
 pub const BUSY_PAUSE: Duration = Duration::from_millis(200);
@@ -181,7 +180,7 @@ impl Workers {
         let blocked = error_if(StopReason::ApprovalNeeded);
         let was_denied = error_if(StopReason::CallDenied).is_some();
         let news = ended.and_then(|session| outcome(&self.project, &session)).unwrap_or_else(
-            |error| serde_json::json!({"sessionId": session_id, "status": "error", "error": explain(error)}),
+            |error| json!({"sessionId": session_id, "status": "error", "error": explain(error)}),
         );
         self.state.send_modify(|state| {
             state.open.retain(|job| job.number != number);
@@ -195,4 +194,23 @@ impl Workers {
         // This fails only when the sender is gone, and `self` holds the sender.
         self.state.subscribe().wait_for(condition).await.ok();
     }
+}
+
+/// What an agent is told of a Worker.
+pub fn outcome(project: &Project, worker: &Session) -> Result<Value> {
+    let mut outcome = json!({
+        "sessionId": worker.id,
+        "agent": worker.agent(),
+        "status": worker.status,
+        "output": worker.output,
+        "stopReason": worker.stop_reason,
+        "error": worker.error,
+        "worktree": worker.worktree.as_ref().map(|worktree| &worktree.path),
+        "reports": Some(Sessions::new(project).reports_of(worker)?).filter(|reports| !reports.is_empty()),
+    });
+    outcome
+        .as_object_mut()
+        .into_iter()
+        .for_each(|fields| fields.retain(|_, value| !value.is_null()));
+    Ok(outcome)
 }

@@ -1,7 +1,6 @@
 //! How agents find definitions: by name and description, among those that are enabled.
 
-use rolecall_library::features::search::Search;
-use rolecall_library::features::search::SearchRequest;
+use rolecall_library::features::search::{Search, SearchRequest};
 use rolecall_library::{Error, ErrorCode, Project, Result};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};

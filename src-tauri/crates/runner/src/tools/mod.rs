@@ -2,21 +2,14 @@
 
 pub mod discovery;
 pub mod recording;
-mod sessions;
 
-use std::path::Path;
 use std::pin::Pin;
 use std::sync::Arc;
 
-use rolecall_library::{Error, ErrorCode, Project, Result};
-use rolecall_sessions::records::Session;
+use rolecall_library::{Error, ErrorCode, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-
-pub use sessions::outcome;
-
-use crate::session::workers::Workers;
 
 pub trait AgentTool: Send + Sync {
     fn spec(&self) -> ToolSpec;
@@ -39,20 +32,6 @@ impl ToolSpec {
         let schema = self.parameters.as_object().cloned().unwrap_or_default();
         rmcp::model::Tool::new(self.name.clone(), self.description.clone(), schema)
     }
-}
-
-/// Every tool of Rolecall's that makes sense for `session`, working in `directory`. Its allowlist is applied afterwards.
-pub fn own_tools(
-    project: &Project,
-    session: &Session,
-    directory: &Path,
-    workers: &Arc<Workers>,
-) -> Result<Vec<Arc<dyn AgentTool>>> {
-    Ok([
-        sessions::tools(project, session, workers),
-        recording::tools(project, session, directory)?,
-    ]
-    .concat())
 }
 
 pub fn parse<T: DeserializeOwned>(input: Value) -> Result<T> {

@@ -12,8 +12,7 @@ use rolecall_formats::workflow::{Outcome, RunStatus, Schedule, StepCopy, StepPro
 use rolecall_library::store::settings::Settings;
 use rolecall_library::{Project, Result};
 use rolecall_sessions::records::FileLock;
-use rolecall_sessions::runs::Runs;
-use rolecall_sessions::runs::{ActiveRun, Run};
+use rolecall_sessions::runs::{ActiveRun, Run, Runs};
 use rolecall_sessions::workflows::Workflows;
 use tokio::task::JoinSet;
 use tokio::time::{MissedTickBehavior, interval};

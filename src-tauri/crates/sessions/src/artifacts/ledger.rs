@@ -163,6 +163,15 @@ impl Ledger {
         let secrets = Secrets::of(&self.project);
         let (summary, mut shown) = (secrets.hide(summary), data.clone());
         secrets.hide_in_json(&mut shown);
+        // The path of a real file is no secret, even where a password happens to equal a folder's name.
+        let file = &data["properties"]["filePath"];
+        if kind == FINDING
+            && file
+                .as_str()
+                .is_some_and(|path| self.directory.join(path).exists())
+        {
+            shown["properties"]["filePath"] = file.clone();
+        }
         // A patch that removes a key from the code applies only with that key in it.
         let exact_diff = data["diff"]
             .as_str()

@@ -37,7 +37,12 @@ pub(super) fn merge(before: &[u8], after: &[u8], current: &[u8]) -> Result<Vec<u
     let mut is_changed = false;
     for (old_lines, new_lines) in hunks(&before, &after, &aligner) {
         let start = match (old.locate(&old_lines), new.locate(&new_lines), closeness) {
-            (None, Some(_), _) | (Some(_), Some(_), Ordering::Less) => continue,
+            (None, Some(_), _) | (Some(_), Some(_), Ordering::Less) => {
+                if may_be_a_look_alike(&new_lines, [&before, &after, &current]) {
+                    return Err(Conflict);
+                }
+                continue;
+            }
             (Some(start), None, _) | (Some(start), Some(_), Ordering::Greater) => start,
             (None, None, _) | (Some(_), Some(_), Ordering::Equal) => return Err(Conflict),
         };
@@ -52,6 +57,21 @@ pub(super) fn merge(before: &[u8], after: &[u8], current: &[u8]) -> Result<Vec<u
     }
     merged.extend(&current[copied..]);
     Ok(merged.concat())
+}
+
+/// Whether the lines that a hunk adds could be those of another block. That is so when the file had such
+/// lines before, and the nearest unique line above the hunk, such as its function's name, is gone.
+fn may_be_a_look_alike(new_lines: &Range<usize>, [before, after, current]: [&[&[u8]]; 3]) -> bool {
+    let added = &after[new_lines.clone()];
+    if added.is_empty() || !before.windows(added.len()).any(|lines| lines == added) {
+        return false;
+    }
+    let unique = Aligner::new([before, after, after]).landmarks;
+    let name = after[..new_lines.start]
+        .iter()
+        .rev()
+        .find(|line| unique.contains(*line));
+    name.is_some_and(|name| !current.contains(name))
 }
 
 /// How the lines of one version of a file map to those of the current file.

@@ -86,13 +86,21 @@ impl FileChange {
 }
 
 impl FileState {
-    /// What is at `path` below `folder`, without following a link.
+    /// The file or link at `path` below `folder`. A link is not followed, and a folder counts as nothing.
     pub fn read(folder: &Path, path: &str) -> Result<Option<Self>> {
         require_inside(folder, Path::new(path))?;
         let file = folder.join(path);
         let failed = |cause| Error::io("read", &file, &cause);
         let metadata = match file.symlink_metadata() {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
+            Err(cause)
+                if matches!(
+                    cause.kind(),
+                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+                ) =>
+            {
+                return Ok(None);
+            }
+            Ok(metadata) if metadata.is_dir() => return Ok(None),
             metadata => metadata.map_err(failed)?,
         };
         if metadata.is_symlink() {
@@ -110,7 +118,7 @@ impl FileState {
         Ok(Some(Self { kind, bytes }))
     }
 
-    /// Puts `state` at `path` below `folder`, with no history. A user's files go through [`crate::write`].
+    /// Puts `state` at `path` below `folder`, with no history. A user's files go through the write path.
     pub fn replace(folder: &Path, path: &str, state: Option<&Self>) -> Result<()> {
         require_inside(folder, Path::new(path))?;
         let file = folder.join(path);

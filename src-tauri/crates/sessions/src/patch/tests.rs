@@ -153,3 +153,26 @@ fn a_file_that_was_edited_is_neither_deleted_nor_replaced() {
         Err(Conflict)
     );
 }
+
+#[test]
+fn a_new_block_that_has_the_fix_is_not_taken_for_a_renamed_one() {
+    let source = |handlers: &[(usize, bool)]| Source {
+        header: false,
+        footer: false,
+        handlers: handlers
+            .iter()
+            .map(|&(name, is_fixed)| (Some(name), is_fixed))
+            .collect(),
+        fix: ("", "  check\n"),
+    };
+    let fix = fix_of(&source(&[(0, true), (1, false)]), 1);
+    for handlers in [
+        [(0, true), (7, true), (8, false)],
+        [(0, true), (8, false), (7, true)],
+    ] {
+        assert!(
+            !fix.is_applied_to(source(&handlers).file().as_ref()),
+            "{handlers:?}"
+        );
+    }
+}

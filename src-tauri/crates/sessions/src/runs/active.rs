@@ -149,7 +149,7 @@ impl ActiveRun {
         let granted = Allowlist::new(request.grant().effective.tools.as_deref());
         step_checks::check_tools(step, definition, &granted)?;
 
-        if let Some(worktree) = self.worktree_patched_by(copy.step)
+        if let Some(worktree) = self.worktree_needing_records(copy.step)
             && let Some(file) = self.unrecorded.lock().before_copy(worktree)?
         {
             self.add_notice(&format!(
@@ -162,12 +162,16 @@ impl ActiveRun {
 
     /// Takes the results of a copy whose turn has ended. An error means that the step has failed.
     pub fn end_copy(&self, step: usize, session: Session) -> Result<Outcome> {
-        if self.worktree_patched_by(step).is_some() {
-            // Edits that cannot be read, such as a very large file, simply stay in the worktree.
-            let mut unrecorded = self.unrecorded.lock();
-            unrecorded
-                .after_copy(&self.project, &self.id, &session.id)
-                .ok();
+        if self.worktree_needing_records(step).is_some() {
+            let noted = self
+                .unrecorded
+                .lock()
+                .after_copy(&self.project, &self.id, &session.id);
+            if let Err(error) = noted {
+                self.add_notice(&format!(
+                    "A step's edits could not be read, and stay in the worktree: {error}"
+                ))?;
+            }
         }
         match session.status {
             SessionStatus::Completed => {}
@@ -188,11 +192,16 @@ impl ActiveRun {
         Ok(Outcome::Completed)
     }
 
-    /// The run's worktree, if `step` makes its patches by editing it.
-    fn worktree_patched_by(&self, step: usize) -> Option<&Worktree> {
+    /// The run's worktree, if the edits of `step` count only as far as it records them. That holds for a step
+    /// that makes patches, and for one that can edit although it says that it does not.
+    fn worktree_needing_records(&self, step: usize) -> Option<&Worktree> {
         let step = &self.snapshot.plan.steps[step];
-        let makes_patches = step.mutates_worktree && step.produces.iter().any(|it| it == PATCH);
-        self.worktree.as_ref().filter(|_| makes_patches)
+        let needs_records = if step.mutates_worktree {
+            step.produces.iter().any(|kind| kind == PATCH)
+        } else {
+            step.takes_turns()
+        };
+        self.worktree.as_ref().filter(|_| needs_records)
     }
 
     fn add_notice(&self, text: &str) -> Result<()> {

@@ -62,6 +62,7 @@ pub(super) fn check_results(
     if step.produces.is_empty() {
         return check_workers(project, step, session);
     }
+    check_failed_workers(project, session)?;
     if was_every_result_refused(project, session)? {
         let message = format!(
             "every result that `{}` tried to record was refused",
@@ -81,8 +82,7 @@ fn check_workers(project: &Project, step: &PlannedStep, session: &Session) -> Re
         .store()
         .query(&sql, [&session.id], |row| row.get::<_, Json<Snapshot>>(0))?
     {
-        let Contract { produces, .. } = Contract::of(&worker.definition);
-        if produces.iter().any(|kind| kind == FINDING) {
+        if produces_findings(&worker) {
             let message = format!(
                 "its Worker `{}` could not record findings, because `{}` does not produce them",
                 worker.definition.name, step.agent
@@ -92,6 +92,38 @@ fn check_workers(project: &Project, step: &PlannedStep, session: &Session) -> Re
         }
     }
     Ok(())
+}
+
+/// A Worker that scans must complete, unless a later one of the same agent did.
+fn check_failed_workers(project: &Project, session: &Session) -> Result<()> {
+    let sql = format!(
+        "{SESSION_FAMILY} SELECT definition FROM session AS failed
+         WHERE id IN family AND id <> ?1 AND agent NOT NULL AND status IN ('error', 'interrupted')
+           AND NOT EXISTS (SELECT 1 FROM session WHERE id IN family AND agent = failed.agent
+                           AND status = 'completed' AND created_at > failed.updated_at)"
+    );
+    let workers = project
+        .store()
+        .query(&sql, [&session.id], |row| row.get::<_, Json<Snapshot>>(0))?;
+    match workers
+        .iter()
+        .find(|Json(worker)| produces_findings(worker))
+    {
+        Some(Json(worker)) => {
+            let message = format!(
+                "its Worker `{}` failed, so findings may be missing",
+                worker.definition.name
+            );
+            Err(Error::new(ErrorCode::Blocked, message)
+                .with_hint("the Worker's transcript says why"))
+        }
+        None => Ok(()),
+    }
+}
+
+fn produces_findings(worker: &Snapshot) -> bool {
+    let Contract { produces, .. } = Contract::of(&worker.definition);
+    produces.iter().any(|kind| kind == FINDING)
 }
 
 /// A refused patch does not count: an agent may rightly find that it has nothing to change.

@@ -5,8 +5,9 @@ use std::num::NonZeroUsize;
 use anstyle::Style;
 use clap::Args;
 use rolecall_library::agents::rows::Row;
-use rolecall_library::features::search::Search;
-use rolecall_library::features::search::{Hit, Part, SearchMode, SearchRequest, SearchResults};
+use rolecall_library::features::search::{
+    Hit, Part, Search, SearchMode, SearchRequest, SearchResults,
+};
 use serde::Serialize;
 
 use crate::arguments::keyword;

@@ -13,9 +13,8 @@ use clap::Subcommand;
 use rolecall_formats::kind::Artifact;
 use rolecall_library::{Project, Result};
 use rolecall_sessions::artifacts::Artifacts;
-use rolecall_sessions::records::Sessions;
 use rolecall_sessions::records::{
-    Approval, Decision, NewSession, Session, SessionStatus, TranscriptEntry, short_id,
+    Approval, Decision, NewSession, Session, SessionStatus, Sessions, TranscriptEntry, short_id,
 };
 use serde::Serialize;
 use serde_json::json;

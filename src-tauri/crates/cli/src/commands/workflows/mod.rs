@@ -10,8 +10,7 @@ use std::path::PathBuf;
 use clap::{Subcommand, ValueHint};
 use rolecall_formats::source;
 use rolecall_library::features::validate::Input;
-use rolecall_sessions::workflows::WorkflowReport;
-use rolecall_sessions::workflows::Workflows;
+use rolecall_sessions::workflows::{WorkflowReport, Workflows};
 use serde_json::json;
 
 use crate::context::{Context, Outcome};

@@ -8,8 +8,7 @@ use std::time::Instant;
 use clap::{ArgGroup, Subcommand};
 use rolecall_library::{Project, Result};
 use rolecall_sessions::records::short_id;
-use rolecall_sessions::runs::Runs;
-use rolecall_sessions::runs::{Run, RunSummary};
+use rolecall_sessions::runs::{Run, RunSummary, Runs};
 use serde_json::json;
 
 use super::render;
@@ -161,6 +160,9 @@ fn apply(context: &Context, project: &Project, chosen: &Patches) -> Outcome {
             .already_applied
             .iter()
             .for_each(|id| page.note(format!("The checkout already holds {id}")));
+        if let Some(path) = &outcome.kept_worktree {
+            page.note(format!("The worktree at {path} stays: it holds changes that are in no patch, such as ignored files."));
+        }
         if outcome.applied.is_empty() && outcome.already_applied.is_empty() {
             page.note("The run recorded no patch.");
         }

@@ -28,9 +28,9 @@ pub(super) const VOCABULARY: Vocabulary = Vocabulary {
 
 const TOOLS: &[ToolName] = &[
     name(&["read_file", "ReadFile"]).grants(&[Read]),
-    name(&["grep_search", "Grep", "search_file_content"]).grants(&[Grep]),
-    name(&["glob", "Glob"]).grants(&[Find]),
-    name(&["list_directory", "ListFiles"]).grants(&[Ls]),
+    name(&["grep_search", "Grep", "search_file_content", "SearchFiles"]).grants(&[Grep]),
+    name(&["glob", "Glob", "FindFiles"]).grants(&[Find]),
+    name(&["list_directory", "ListFiles", "ReadFolder"]).grants(&[Ls]),
     name(&["write_file", "WriteFile"]).grants(&[Write]),
     name(&["edit", "Edit", "replace"])
         .grants(&[Edit])
@@ -38,7 +38,7 @@ const TOOLS: &[ToolName] = &[
     name(&["run_shell_command", "Shell"]).grants(&[Bash]),
     name(&["web_fetch", "WebFetch"]).grants(&[WebFetch]),
     name(&["web_search", "WebSearch"]).grants(&[WebSearch]),
-    name(&["agent", "Agent", "task"]).grants(&[Spawn]),
+    name(&["agent", "Agent", "task", "Task"]).grants(&[Spawn]),
     name(&["skill", "Skill"]).grants(&[Skills]),
     name(&["notebook_edit", "NotebookEdit"]).touches(&[Edit]),
     name(&["monitor", "Monitor"]).touches(&[Bash]),

@@ -152,7 +152,7 @@ impl Authoring<'_> {
                 ErrorCode::Blocked,
                 format!("AMPLIFY_AGENTS_DIR has replaced the scope `{scope}`"),
             )
-            .with_hint("use `--scope amplify-user`")),
+            .with_hint("use the scope `amplify-user`")),
         }
     }
 }
@@ -229,10 +229,10 @@ pub(super) fn require_format(format: Format, scope: Scope, name: &str) -> Result
     let fitting = Scope::ALL
         .iter()
         .filter(|&&it| it != Scope::BuiltIn && formats_of(it).contains(&format));
-    let fitting: Vec<String> = fitting.map(|scope| format!("`--scope {scope}`")).collect();
+    let fitting: Vec<String> = fitting.map(|scope| format!("`{scope}`")).collect();
     Err(Error::new(
         ErrorCode::Invalid,
         format!("`{name}` keeps its {format} format, which the scope `{scope}` does not hold"),
     )
-    .with_hint(format!("use {}", fitting.join(" or "))))
+    .with_hint(format!("use the scope {}", fitting.join(" or "))))
 }

@@ -171,7 +171,12 @@ impl Planner<'_> {
                 .with_hint("edit its file to change it")
             })?;
         let (mut document, is_unchanged) = self.document(row, origin)?;
-        let recorded = self.lock.choices(row.scope, installed).cloned();
+        let recorded = self.recorded_choices(row, installed, &document);
+        if let Ok(draft) = &mut document.draft
+            && draft.definition.name != row.name
+        {
+            draft.rename(&row.name, &message!["kept from the installed definition"]);
+        }
         let choices = recorded.clone().unwrap_or_default();
         if choices.from_export {
             document.keep_unedited_fields(installed);
@@ -182,7 +187,20 @@ impl Planner<'_> {
         plan.existing_content_digest = Some(digest::of_bytes(&resolved.bytes));
         plan.before = Some(Reach::of(installed));
 
-        if is_unchanged {
+        // An unchanged source can convert to less than before, when Rolecall has learnt of a limit in it.
+        let excess = match &plan.document {
+            Some(fresh) if digest::baseline(installed) == origin.baseline_digest => {
+                convert::gains(fresh, installed)
+            }
+            _ => Vec::new(),
+        };
+        if is_unchanged && (excess.is_empty() || !self.request.replace) {
+            if !excess.is_empty() {
+                plan.warnings.push(format!(
+                    "it has {}, which a new import would not give it: to narrow it, refresh it and replace it",
+                    excess.join(", ")
+                ));
+            }
             (plan.status, plan.diagnostics) = (PlanStatus::UpToDate, Vec::new());
             (plan.document, plan.after) = (Some(installed.clone()), plan.before.clone());
             return Ok((plan, recorded));
@@ -208,21 +226,33 @@ impl Planner<'_> {
         Ok((plan, recorded))
     }
 
-    /// The source as it is now, under the installed name, and whether it is what it was at import.
+    /// The source as it is now, and whether it is what it was at import.
     fn document(&self, row: &Row, origin: &Provenance) -> Result<(Document, bool)> {
         let origins = Origins::new(self.project);
         let (file, candidate) = origins.reopen(row, origin, Some(self.lock))?;
         let is_unchanged = origins.is_unchanged(origin, row.scope, &file, &candidate);
-        let mut document = Document::new(self.project, row.scope, &file, candidate);
-        if let Some(draft) = document
-            .draft
-            .as_mut()
-            .ok()
-            .filter(|draft| draft.definition.name != row.name)
-        {
-            draft.rename(&row.name, &message!["kept from the installed definition"]);
-        }
+        let document = Document::new(self.project, row.scope, &file, candidate);
         Ok((document, is_unchanged))
+    }
+
+    /// A definition that was renamed since its import still has its record under the source's name.
+    fn recorded_choices(
+        &self,
+        row: &Row,
+        installed: &Definition,
+        source: &Document,
+    ) -> Option<Choices> {
+        let under_source_name = || {
+            let as_imported = Definition {
+                name: source.draft.as_ref().ok()?.definition.name.clone(),
+                ..installed.clone()
+            };
+            self.lock.choices(row.scope, &as_imported)
+        };
+        self.lock
+            .choices(row.scope, installed)
+            .or_else(under_source_name)
+            .cloned()
     }
 
     fn blocked(&self, row: &Row, origin: Option<&Provenance>, error: &Error) -> ImportPlan {

@@ -42,9 +42,9 @@ impl Catalog {
                         .or_else(|| self.check_reasoning(reference, semantics)),
                 );
             } else if !depends_on_machine(reference) {
-                found.push(self.unknown(reference));
+                found.push(self.unknown(reference, found.len()));
             } else if self.failures(*resource).is_empty() {
-                found.push(self.unless_portable(self.unknown(reference)));
+                found.push(self.unless_portable(self.unknown(reference, found.len())));
             } else if unavailable.insert(resource) {
                 found.push(self.unless_portable(self.unavailable(reference)));
             }
@@ -110,20 +110,24 @@ impl Catalog {
         })
     }
 
-    fn unknown(&self, reference: &Reference) -> Diagnostic {
+    /// `earlier` is how many problems the definition has before this one.
+    fn unknown(&self, reference: &Reference, earlier: usize) -> Diagnostic {
+        /// Each hint searches a whole catalog, and nobody reads more of them than this.
+        const MAX_HINTS: usize = 50;
+
         let Reference {
             resource, value, ..
         } = reference;
+        let message = format!("unknown {} `{value}`", resource.noun());
+        let problem = about(reference, &UNKNOWN_REFERENCE, message);
+        if earlier >= MAX_HINTS {
+            return problem;
+        }
         let mut hints = self.hints.lock();
         let hint = hints
             .entry((*resource, value.clone()))
             .or_insert_with(|| self.hint(*resource, value));
-        about(
-            reference,
-            &UNKNOWN_REFERENCE,
-            format!("unknown {} `{value}`", resource.noun()),
-        )
-        .with_hint(&*hint)
+        problem.with_hint(&*hint)
     }
 
     fn hint(&self, resource: Resource, value: &str) -> String {

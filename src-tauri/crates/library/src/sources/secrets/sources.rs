@@ -41,12 +41,25 @@ pub(super) fn named_values(project: &Project) -> Vec<(String, String)> {
 
     for file in [".env", ".env.local"] {
         let bytes = disk::read_limited(&project.root().join(file), source::MAX_FILE_BYTES);
-        add_settings(
-            &mut found,
-            &String::from_utf8_lossy(&bytes.unwrap_or_default()),
-        );
+        add_dotenv(&mut found, &source::decode(&bytes.unwrap_or_default()).text);
     }
     found
+}
+
+/// Adds each `NAME=value`, unexpanded. A quoted value may run over several lines.
+fn add_dotenv(found: &mut Vec<(String, String)>, text: &str) {
+    for line in source::lines(text) {
+        let Some((name, written)) = line.text.split_once('=') else {
+            continue;
+        };
+        let rest = text[line.span.end - written.len()..].trim_start_matches(' ');
+        let value = match rest.chars().next() {
+            Some(quote @ ('"' | '\'')) => rest[1..].split(quote).next(),
+            _ => written.split(" #").next(),
+        };
+        let name = name.trim().trim_start_matches("export ");
+        found.push((name.to_owned(), value.unwrap_or_default().trim().to_owned()));
+    }
 }
 
 /// Adds each string in `value` under the key that holds it.

@@ -119,7 +119,7 @@ impl<'a> SettingsStore<'a> {
         if grants_trust && level == SettingLevel::Global {
             return Err(
                 Error::new(ErrorCode::Usage, "trust is given to one project at a time")
-                    .with_hint("set it without --global, in the project that you trust"),
+                    .with_hint("set it for the one project that you trust"),
             );
         }
         self.project.store().write(|_| {

@@ -229,6 +229,7 @@ pub struct ClosingUsage {
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum BlockDelta {
+    InputJsonDelta {},
     TextDelta {
         text: String,
     },

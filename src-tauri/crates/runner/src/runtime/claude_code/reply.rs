@@ -15,6 +15,10 @@ pub struct Replies {
     /// pieces make one text.
     text: String,
     is_cut_off: bool,
+    /// Whether the reply now streaming calls a tool.
+    has_call: bool,
+    /// A call that was cut off cannot be continued. It is lost unless the model calls again.
+    has_lost_call: bool,
     /// Claude Code carries on after a refusal, but the refused part of the work stays undone.
     was_refused: bool,
 }
@@ -39,6 +43,12 @@ impl Replies {
             StreamEvent::ContentBlockDelta {
                 delta: BlockDelta::TextDelta { text },
             } => vec![Signal::Delta(text)],
+            StreamEvent::ContentBlockDelta {
+                delta: BlockDelta::InputJsonDelta {},
+            } => {
+                self.has_call = true;
+                Vec::new()
+            }
             StreamEvent::MessageDelta { delta, usage } => self.end_reply(delta.stop_reason, &usage),
             StreamEvent::ContentBlockDelta { .. } | StreamEvent::Other => Vec::new(),
         }
@@ -57,7 +67,7 @@ impl Replies {
         }
 
         let turn = mem::take(self);
-        let result = if turn.is_cut_off {
+        let result = if turn.is_cut_off || turn.has_lost_call {
             Err(CUT_OFF.to_owned())
         } else if outcome.is_error {
             let reasons: Vec<_> = outcome.errors.into_iter().chain(outcome.result).collect();
@@ -73,6 +83,9 @@ impl Replies {
 
     fn end_reply(&mut self, reason: Option<StopReason>, closing: &ClosingUsage) -> Vec<Signal> {
         self.is_cut_off = reason == Some(StopReason::MaxTokens);
+        if mem::take(&mut self.has_call) {
+            self.has_lost_call = self.is_cut_off;
+        }
         self.was_refused |= reason == Some(StopReason::Refusal);
 
         let opening = &self.opening_usage;

@@ -140,7 +140,9 @@ impl Rpc {
 
     fn read_reply(&mut self, reply: Reply) -> Vec<Signal> {
         self.failure = match reply.stop_reason {
-            StopReason::Stop | StopReason::ToolUse => None,
+            StopReason::ToolUse => None,
+            // Pi goes on after a call that was cut off. Unless the model calls again, that call is lost.
+            StopReason::Stop => self.failure.take().filter(|failure| failure == CUT_OFF),
             StopReason::Length => Some(CUT_OFF.into()),
             StopReason::Failed => {
                 let unexplained = || "the model did not finish its reply".into();

@@ -73,7 +73,6 @@ const CONFIGURATION: &[&str] = &[
     ".worktreeinclude",
     "crush.json",
     "gemini-extension.json",
-    "hooks.json",
     "kilo.json",
     "kilo.jsonc",
     "mcp-config.json",
@@ -124,7 +123,7 @@ const DEFINITION_EXTENSIONS: &[&str] = &["markdown", "md", "mdc", "toml"];
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     Ordinary,
-    /// An agent or a workflow, in a folder that otherwise holds configuration.
+    /// An agent, a workflow or instructions, in a folder that otherwise holds configuration.
     Definition,
     Configuration,
 }
@@ -173,7 +172,8 @@ fn kind_below(name: &str, below: &[&str]) -> Kind {
         || CONFIGURATION_PREFIXES
             .iter()
             .any(|start| name.starts_with(start))
-        || extension(name) == "code-workspace";
+        || extension(name) == "code-workspace"
+        || (name == "hooks" && below == ["hooks.json"]);
     let stem_below = below.first().and_then(|next| next.split('.').next());
     let is_unlisted_tools =
         name.starts_with('.') && stem_below.is_some_and(|stem| IN_HIDDEN_FOLDERS.contains(&stem));
@@ -190,6 +190,7 @@ fn is_definition(tool_folder: &str, below: &[&str]) -> bool {
         // `~/.pi/agent` is Pi's own folder, where other tools' `agent` holds definitions.
         (".pi", ["agent", "agents", .., file]) => extension(file) == "md",
         (".pi", ["agent", ..]) => false,
+        (_, ["agents.md" | "claude.md" | "gemini.md"]) => true,
         (_, [folder, .., file]) => {
             DEFINITION_FOLDERS.contains(folder) && DEFINITION_EXTENSIONS.contains(&extension(file))
         }

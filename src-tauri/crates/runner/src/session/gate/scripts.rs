@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::names::extension;
 use super::paths::absolute;
@@ -50,10 +50,7 @@ impl Finder<'_> {
 
     fn under_key(&self, key: &str, value: &Value) -> Vec<PathBuf> {
         match value {
-            Value::Object(fields) => fields
-                .iter()
-                .flat_map(|(key, field)| self.under_key(&key.to_lowercase(), field))
-                .collect(),
+            Value::Object(fields) => self.in_entry(fields),
             Value::Array(items) => items
                 .iter()
                 .flat_map(|item| self.under_key(key, item))
@@ -65,6 +62,34 @@ impl Finder<'_> {
             }
             _ => Vec::new(),
         }
+    }
+
+    /// An entry's script may lie in its `cwd`, or in a folder among its arguments, as with `uv --directory`.
+    fn in_entry(&self, fields: &Map<String, Value>) -> Vec<PathBuf> {
+        let arguments = fields
+            .get("args")
+            .and_then(Value::as_array)
+            .into_iter()
+            .flatten();
+        let words = fields
+            .get("cwd")
+            .into_iter()
+            .chain(arguments)
+            .filter_map(Value::as_str);
+        let folders: Vec<PathBuf> = words
+            .flat_map(|word| self.places(word))
+            .filter(|path| path.is_dir())
+            .collect();
+        let mut bases = self.bases.to_vec();
+        bases.extend(folders.iter().map(PathBuf::as_path));
+        let finder = Finder {
+            bases: &bases,
+            home: self.home,
+        };
+        fields
+            .iter()
+            .flat_map(|(key, field)| finder.under_key(&key.to_lowercase(), field))
+            .collect()
     }
 
     fn places(&self, word: &str) -> Vec<PathBuf> {

@@ -52,24 +52,31 @@ impl<'a> PatchedFiles<'a> {
             .collect();
         changes.iter().try_for_each(|change| self.check(change))?;
 
-        // The writer follows links, so those that a patch itself changes are handled here, first.
-        let mut changed_links = Vec::new();
+        let (in_the_way, rest): (Vec<&FileChange>, Vec<&FileChange>) = changes
+            .iter()
+            .partition(|change| is_in_the_way(change, &changes));
+        let mut done_early = Vec::new();
         let mut write_all = || {
-            for change in changes
+            // The writer follows links, so those that a patch itself changes are handled here, first.
+            for &change in changes
                 .iter()
                 .filter(|it| is_link(&it.before) || is_link(&it.after))
             {
-                changed_links.push(change);
+                done_early.push(change);
                 let link = change.after.as_ref().filter(|file| file.is_link());
                 FileState::replace(self.root, &change.path, link)?;
             }
-            let staged = changes
+            self.commit(writer, &in_the_way)?;
+            done_early.extend(&in_the_way);
+            in_the_way
                 .iter()
-                .filter_map(|it| self.stage(writer, it).transpose());
-            writer.commit_together(staged.collect::<Result<_>>()?)
+                .for_each(|deleted| self.remove_empty_folders(&deleted.path));
+            self.commit(writer, &rest)
         };
         if let Err(mut error) = write_all() {
-            for change in changed_links {
+            for change in done_early {
+                // Staging may have put an empty folder where the file was.
+                fs::remove_dir(self.root.join(&change.path)).ok();
                 FileState::replace(self.root, &change.path, change.before.as_ref())?;
             }
             error.message.insert_str(0, "nothing was applied: ");
@@ -79,6 +86,13 @@ impl<'a> PatchedFiles<'a> {
             self.remove_empty_folders(&deleted.path);
         }
         Ok(())
+    }
+
+    fn commit(&self, writer: &Writer, changes: &[&FileChange]) -> Result<()> {
+        let staged = changes
+            .iter()
+            .filter_map(|it| self.stage(writer, it).transpose());
+        writer.commit_together(staged.collect::<Result<_>>()?)
     }
 
     fn check(&self, change: &FileChange) -> Result<()> {
@@ -130,6 +144,16 @@ impl<'a> PatchedFiles<'a> {
             }
         }
     }
+}
+
+/// Whether `change` deletes a file where a folder must go, or from a folder where a file must go.
+fn is_in_the_way(change: &FileChange, all: &[&FileChange]) -> bool {
+    let deleted = Path::new(&change.path);
+    let needs_its_place = |other: &&FileChange| {
+        let created = Path::new(&other.path);
+        other.before.is_none() && (created.starts_with(deleted) || deleted.starts_with(created))
+    };
+    change.after.is_none() && all.iter().any(needs_its_place)
 }
 
 fn is_link(file: &Option<FileState>) -> bool {

@@ -5,6 +5,7 @@ mod files;
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use rolecall_library::store::disk::path_text;
 use rolecall_library::store::write::{Reason, Writer};
 use rolecall_library::{Error, ErrorCode, Project, Result};
 use serde::Serialize;
@@ -24,6 +25,10 @@ pub struct AppliedPatches {
     pub applied: Vec<String>,
     /// Those that the checkout held before.
     pub already_applied: Vec<String>,
+    /// The path of the run's worktree, when the checkout has every patch and the worktree holds more.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub kept_worktree: Option<String>,
 }
 
 struct RunPatch {
@@ -63,7 +68,7 @@ impl Runs<'_> {
         }
         drop(writer);
         if !patches.is_empty() && patches.iter().all(|patch| is_wanted(&patch)) {
-            remove_applied_worktree(self.project, run, &patches)?;
+            outcome.kept_worktree = remove_applied_worktree(self.project, run, &patches)?;
         }
         Ok(outcome)
     }
@@ -100,10 +105,14 @@ impl RunPatch {
 /// have changed the lines of an earlier one.
 fn take_back_held(patches: &[RunPatch], files: &mut PatchedFiles) -> BTreeSet<String> {
     let mut held = BTreeSet::new();
-    for patch in patches.iter().rev() {
+    for (position, patch) in patches.iter().enumerate().rev() {
         let Some(changes) = &patch.changes else {
             continue;
         };
+        // A checkout that never had the earlier patch looks the same as one that has both.
+        if undoes_earlier(changes, &patches[..position]) {
+            continue;
+        }
         let is_held = changes.iter().all(|change| {
             let file = files.get(&change.path);
             file.is_ok_and(|file| change.is_applied_to(file.as_ref()))
@@ -121,6 +130,19 @@ fn take_back_held(patches: &[RunPatch], files: &mut PatchedFiles) -> BTreeSet<St
         }
     }
     held
+}
+
+fn undoes_earlier(changes: &[FileChange], earlier: &[RunPatch]) -> bool {
+    let earlier = earlier
+        .iter()
+        .filter_map(|patch| patch.changes.as_ref())
+        .flatten();
+    let restores_a_file = |change: &FileChange| {
+        earlier
+            .clone()
+            .any(|it| it.path == change.path && it.before == change.after)
+    };
+    !changes.is_empty() && changes.iter().all(restores_a_file)
 }
 
 /// In the order in which they were recorded.
@@ -166,12 +188,17 @@ fn changes_from_diffs(root: &Path, diffs: &[&str]) -> Result<Vec<Option<Vec<File
 }
 
 /// Once the checkout holds every patch, a worktree that holds nothing else has served its purpose.
-fn remove_applied_worktree(project: &Project, run: Run, patches: &[RunPatch]) -> Result<()> {
+/// Returns its path if it stays for what else it holds.
+fn remove_applied_worktree(
+    project: &Project,
+    run: Run,
+    patches: &[RunPatch],
+) -> Result<Option<String>> {
     let Some(worktree) = run.worktree.filter(|_| run.summary.status.has_ended()) else {
-        return Ok(());
+        return Ok(None);
     };
     if super::is_in_use(project, &worktree)? {
-        return Ok(());
+        return Ok(None);
     }
     let changes = patches.iter().filter_map(|patch| patch.changes.as_ref());
     let kept = worktree.remove_if_only_changed_by(&changes.flatten().collect::<Vec<_>>());
@@ -179,5 +206,5 @@ fn remove_applied_worktree(project: &Project, run: Run, patches: &[RunPatch]) ->
     project
         .store()
         .execute(sql, (json!(kept), &run.summary.id))?;
-    Ok(())
+    Ok(kept.map(|worktree| path_text(&worktree.path)))
 }

@@ -118,7 +118,15 @@ fn show(page: &mut Page, root: &Path, items: &[ExportItem], mode: ExportMode) {
     page.annotated(news.iter().map(|item| (cells(item), remarks(item))));
     render::tally(page, items.iter().map(label));
     if mode == ExportMode::Check && news.iter().any(|item| item.status.is_change()) {
-        page.note("Run the same command without --check to bring the files up to date.");
+        let has_orphans = news.iter().any(|item| item.status == ExportStatus::Removed);
+        let change = if has_orphans {
+            "with --prune and without --check"
+        } else {
+            "without --check"
+        };
+        page.note(format!(
+            "Run the same command {change} to bring the files up to date."
+        ));
     }
 }
 

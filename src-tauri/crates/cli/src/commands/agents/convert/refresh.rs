@@ -55,10 +55,15 @@ impl Arguments {
             plan.content_digest.is_some() || plan.status == PlanStatus::UpToDate
         };
         let show = |page: &mut Page, plan: &ImportPlan| match plan.status {
-            PlanStatus::UpToDate => page.line(format!(
-                "{} is up to date with {}",
-                plan.name, plan.source_path
-            )),
+            PlanStatus::UpToDate => {
+                page.line(format!(
+                    "{} is up to date with {}",
+                    plan.name, plan.source_path
+                ));
+                plan.warnings
+                    .iter()
+                    .for_each(|text| render::warning(page, text));
+            }
             _ if dry_run => render::plan(page, project.root(), plan),
             _ => {
                 render::diff(page, project.root(), plan);

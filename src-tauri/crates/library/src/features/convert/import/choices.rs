@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use rolecall_formats::authority::{Access, Allowlist};
+use rolecall_formats::convert::export;
 use rolecall_formats::convert::import::Draft;
 use rolecall_formats::definition::Definition;
-use rolecall_formats::format::Scope;
+use rolecall_formats::format::{Scope, Tool};
 use rolecall_formats::message::Message;
 
 use super::ImportRequest;
@@ -15,16 +16,18 @@ use crate::agents::foreign::fit_to_catalog;
 use crate::agents::resolve::Resolver;
 use crate::agents::rows::Row;
 use crate::features::convert::export::Exporter;
-use crate::features::convert::lock::Lock;
+use crate::features::convert::lock::{Lock, export_digest};
 use crate::sources::catalog::Catalog;
 
-/// A list of tools replaces the tools of a single agent. Among several it goes only to an agent whose own
+/// A list of tools replaces the tools of a single agent. In a folder, or among several, it goes only to an agent whose own
 /// restriction cannot be read, and is a limit for the others, so that it widens none of them.
 pub(super) fn assign_tools(found: &mut [Found], request: &ImportRequest, catalog: &Catalog) {
     let Some(tools) = &request.tools else {
         return;
     };
-    if let ([only], 1) = (&mut *found, request.sources.len()) {
+    if let ([only], 1) = (&mut *found, request.sources.len())
+        && !only.is_from_folder
+    {
         only.choices.tools = Some(tools.clone());
         return;
     }
@@ -61,7 +64,12 @@ fn unknown_tools(tools: &[String], catalog: &Catalog) -> Vec<Message> {
 }
 
 /// Finds the sources that are exports of a definition, and takes only their edits over that definition.
-pub(super) fn take_back_exports(project: &Project, found: &mut [Found], rows: &[Row]) {
+pub(super) fn take_back_exports(
+    project: &Project,
+    found: &mut [Found],
+    rows: &[Row],
+    replace: bool,
+) {
     let locks = [Scope::Project, Scope::User].map(|place| (place, Lock::read(project, place).ok()));
     let definitions: HashMap<_, _> = rows
         .iter()
@@ -73,9 +81,26 @@ pub(super) fn take_back_exports(project: &Project, found: &mut [Found], rows: &[
         let record = locks.iter().find_map(|(place, lock)| {
             Exporter::new(project).export_at(&found.real_path, tool, *place, lock.as_ref()?)
         });
-        let row = record.and_then(|it| definitions.get(&(it.scope, it.name.as_str())));
-        if let Some(original) = row.and_then(|row| Resolver::new(project).read_row(row).ok()) {
-            found.take_back(original.snapshot.definition);
+        let Some(record) = record else { continue };
+        let row = definitions.get(&(record.scope, record.name.as_str()));
+        let Some(original) = row.and_then(|row| Resolver::new(project).read_row(row).ok()) else {
+            continue;
+        };
+        let definition = original.snapshot.definition;
+        // The copy's edits are found by comparing it with a new export, which must equal the one it began as.
+        if replace
+            && record.digest != digest_of_new_export(&definition, tool)
+            && let Ok(draft) = &mut found.document.draft
+        {
+            let why = "its definition has changed since this copy was exported, and taking the copy would undo that: \
+                       make the edit in the definition, and export it again";
+            draft.blockers.push(why.into());
         }
+        found.take_back(definition);
     }
+}
+
+fn digest_of_new_export(definition: &Definition, tool: Tool) -> String {
+    let name = export::target_name(&definition.name, tool).unwrap_or_default();
+    export_digest(&export::export(definition, &name, tool).text)
 }

@@ -146,7 +146,7 @@ impl<'a> Importer<'a> {
             gather::require_single_entry(&mut found);
         }
         check_name(request, found.len())?;
-        choices::take_back_exports(self.project, &mut found, &rows);
+        choices::take_back_exports(self.project, &mut found, &rows, request.replace);
         choices::assign_tools(&mut found, request, &catalog);
         names::assign(&mut found, request, &installed);
 

@@ -82,6 +82,14 @@ impl Planner<'_> {
         let Some(after) = &plan.document else { return };
         plan.before = Some(Reach::of(&before));
         plan.replaces = true;
+        if let Some(origin) = &before.import
+            && origin.source_path != plan.source_path
+        {
+            plan.warnings.push(format!(
+                "a refresh will follow this file, and no longer {}",
+                origin.source_path
+            ));
+        }
         // Tools that were listed for this very agent need no second consent.
         if choices.tools.is_some() {
             before.tools.clone_from(&choices.tools);

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use rolecall_formats::format::{Scope, Tool};
+use rolecall_formats::source;
 use serde::{Deserialize, Serialize};
 
 use super::{Choices, Exported, Records, Table};
@@ -38,7 +39,8 @@ pub(super) struct Parsed {
 
 /// Reads either version. Of a merge conflict, it keeps the records of both sides.
 pub(super) fn parse(text: &str) -> Result<Parsed, ParseError> {
-    let sides = conflict_sides(text).map_or_else(|| vec![text.to_owned()], Vec::from);
+    let text = separate_versions(text);
+    let sides = conflict_sides(&text).map_or_else(|| vec![text.clone()], Vec::from);
     let mut records = Records::default();
     let mut documents = 0;
     for side in &sides {
@@ -62,6 +64,13 @@ pub(super) fn parse(text: &str) -> Result<Parsed, ParseError> {
     })
 }
 
+/// A union merge of a version 1 file with a version 2 one leaves both inside one pair of braces.
+fn separate_versions(text: &str) -> String {
+    source::normalize_newlines(text)
+        .replace("\n  ]\n  \"version\": 1,", "\n  ]\n}\n{\n  \"version\": 1,")
+        .replace("\n  }\n  \"version\": 2,", "\n  }\n}\n{\n  \"version\": 2,")
+}
+
 pub(super) fn render(records: &Records) -> serde_json::Result<String> {
     let mut text = format!("{{\n  \"version\": {VERSION},\n  \"records\": [\n");
     render_table(&mut text, "imports", &records.imports)?;
@@ -76,6 +85,10 @@ fn render_table<Group: Display, Record: Serialize>(
     table: &Table<Group, Record>,
 ) -> serde_json::Result<()> {
     for (group, names) in table {
+        // A tool stays a target of the next export when its last record is gone.
+        if names.is_empty() {
+            *text += &format!("    {{\"{key}\": {{\"{group}\": {{}}}}}},\n\n");
+        }
         for (name, records) in names {
             let name = serde_json::to_string(name)?;
             for record in records {

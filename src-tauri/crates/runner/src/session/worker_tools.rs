@@ -6,16 +6,15 @@ use rolecall_formats::authority::Options;
 use rolecall_formats::definition::{Capability, Reasoning, Workspace};
 use rolecall_formats::keyword::Keyword;
 use rolecall_library::{Project, Result};
-use rolecall_sessions::records::Sessions;
-use rolecall_sessions::records::{NewSession, Session};
+use rolecall_sessions::records::{NewSession, Session, Sessions};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::discovery::{self, Action};
-use super::{AgentTool, ToolFuture, ToolSpec, explain, parse};
+use super::Turn;
+use super::workers::{BUSY_PAUSE, Workers, outcome};
 use crate::blocking;
-use crate::session::Turn;
-use crate::session::workers::{BUSY_PAUSE, Workers};
+use crate::tools::discovery::{self, Action};
+use crate::tools::{AgentTool, ToolFuture, ToolSpec, explain, parse};
 
 /// Each action beyond discovery, behind its capability, with the inputs that it takes.
 const ACTIONS: [(Capability, Action, &[&str]); 5] = [
@@ -76,25 +75,6 @@ pub fn tools(
         tools.push(Arc::new(SpawnAgent(family)));
     }
     tools
-}
-
-/// What an agent is told of a Worker.
-pub fn outcome(project: &Project, worker: &Session) -> Result<Value> {
-    let mut outcome = json!({
-        "sessionId": worker.id,
-        "agent": worker.agent(),
-        "status": worker.status,
-        "output": worker.output,
-        "stopReason": worker.stop_reason,
-        "error": worker.error,
-        "worktree": worker.worktree.as_ref().map(|worktree| &worktree.path),
-        "reports": Some(Sessions::new(project).reports_of(worker)?).filter(|reports| !reports.is_empty()),
-    });
-    outcome
-        .as_object_mut()
-        .into_iter()
-        .for_each(|fields| fields.retain(|_, value| !value.is_null()));
-    Ok(outcome)
 }
 
 struct SessionsTool(Arc<SessionFamily>);

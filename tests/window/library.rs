@@ -220,3 +220,17 @@ fn points_out_a_copy_in_another_tool() {
     window.click_on(".agent-links button");
     window.wait_for_texts(".preview-path", &[".cursor/agents/bard.md"]);
 }
+
+#[test]
+fn a_configuration_that_does_not_parse_shows_no_key() {
+    let sandbox = Sandbox::new();
+    let missing_brace =
+        r#"{"provider": {"p": {"options": {"apiKey": "sk-0123456789"}}, "agent": {"a": {}}}"#;
+    sandbox.write("opencode.json", missing_brace);
+    let window = Window::open(&sandbox);
+
+    window.click("OpenCode");
+    window.wait_for_text("json-syntax");
+    let shown = window.text("body");
+    assert!(!shown.contains("sk-0123456789"), "{shown}");
+}

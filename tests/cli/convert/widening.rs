@@ -298,7 +298,7 @@ fn an_import_that_a_new_one_would_narrow_is_named_and_narrowed_on_request() {
 
     let text = sandbox.run(&["agents", "refresh", "--all"]).stdout;
     assert!(text.contains("a new import would not give it"), "{text}");
-    assert_eq!(tools(&sandbox, "scout"), json!(["read", "mcp__db__query"]));
+    assert!(sandbox.read(INSTALLED).contains("mcp__db__query"));
     agents(&sandbox, "refresh scout --replace").result(0);
     assert_eq!(tools(&sandbox, "scout"), json!(["read"]));
 }

@@ -19,14 +19,14 @@ pub enum Command {
 impl Command {
     pub fn run(self, context: &Context) -> Outcome {
         let library = context.library()?;
+        let model = SearchModel::new(&library);
         let status = match self {
             Self::Install => {
                 let bar = Bar::of_bytes("Downloading");
-                SearchModel::new(&library)
-                    .install(&|progress| bar.show(progress.done, progress.total))?
+                model.install(&|progress| bar.show(progress.done, progress.total))?
             }
-            Self::Remove => SearchModel::new(&library).remove()?,
-            Self::Status => SearchModel::new(&library).status(),
+            Self::Remove => model.remove()?,
+            Self::Status => model.status(),
         };
         context.answer(&status, |page| {
             page.fields([

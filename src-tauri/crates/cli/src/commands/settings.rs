@@ -58,21 +58,18 @@ impl From<Level> for SettingLevel {
 impl Command {
     pub fn run(self, context: &Context) -> Outcome {
         let project = context.project()?;
+        let store = SettingsStore::new(&project);
         let setting = match self {
             Self::Get { key: None, level } => {
-                let all = SettingsStore::new(&project).list(level.into())?;
+                let all = store.list(level.into())?;
                 return context.answer(&all, |page| render(page, &all));
             }
             Self::Get {
                 key: Some(key),
                 level,
-            } => SettingsStore::new(&project).get(key, level.into())?,
-            Self::Set { key, value, level } => {
-                SettingsStore::new(&project).set(key, Some(&value), level.into())?
-            }
-            Self::Unset { key, level } => {
-                SettingsStore::new(&project).set(key, None, level.into())?
-            }
+            } => store.get(key, level.into())?,
+            Self::Set { key, value, level } => store.set(key, Some(&value), level.into())?,
+            Self::Unset { key, level } => store.set(key, None, level.into())?,
         };
         context.answer(&setting, |page| {
             render(page, std::slice::from_ref(&setting))

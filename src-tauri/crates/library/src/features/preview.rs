@@ -77,8 +77,8 @@ struct Parts {
 }
 
 fn is_configuration(project: &Project, row: &Row) -> bool {
-    Source::all(project).iter().any(|location| {
-        location.layout == Layout::Configuration && location.root == Path::new(&row.source_path)
+    Source::all(project).iter().any(|source| {
+        source.layout == Layout::Configuration && source.root == Path::new(&row.source_path)
     })
 }
 

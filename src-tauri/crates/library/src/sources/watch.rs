@@ -112,19 +112,19 @@ fn folders_to_watch(project: &Project, mode: RecursiveMode) -> (HashSet<PathBuf>
         .filter(|folder| folder.is_dir())
         .cloned()
         .collect();
-    for location in Source::all(project)
+    for source in Source::all(project)
         .into_iter()
-        .filter(|location| location.layout != Layout::BuiltIn)
+        .filter(|source| source.layout != Layout::BuiltIn)
     {
-        let walk = discovery::walk_folders(&location);
+        let walk = discovery::walk_folders(&source);
         folders.extend(walk.folders);
         targets.extend(
             walk.links
                 .iter()
-                .chain([&location.root])
+                .chain([&source.root])
                 .filter_map(|path| dunce::canonicalize(path).ok()),
         );
-        targets.insert(location.root);
+        targets.insert(source.root);
     }
     let bases = [project.root(), &project.environment().home];
     for target in &targets {

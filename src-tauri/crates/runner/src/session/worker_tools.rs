@@ -173,6 +173,7 @@ impl SessionFamily {
             session,
             workers,
         } = self;
+        let sessions = Sessions::new(project);
         match parse(input.clone())? {
             Request::Discovery => {
                 let project = project.clone();
@@ -185,39 +186,28 @@ impl SessionFamily {
                 )
             }
             Request::Read { session_id, wait } => {
-                let worker = Sessions::new(project).authorize_descendant(
-                    session,
-                    Capability::Read,
-                    &session_id,
-                )?;
+                let worker =
+                    sessions.authorize_descendant(session, Capability::Read, &session_id)?;
                 self.read(&worker.id, wait.unwrap_or(true)).await
             }
             Request::Message { session_id, text } => {
-                let worker = Sessions::new(project).authorize_descendant(
-                    session,
-                    Capability::Message,
-                    &session_id,
-                )?;
+                let worker =
+                    sessions.authorize_descendant(session, Capability::Message, &session_id)?;
                 Turn::new(&text).check()?;
                 workers.send(&worker.id, text);
                 Ok(json!({"sessionId": worker.id, "queued": true}))
             }
             Request::Interrupt { session_id } => {
-                let worker = Sessions::new(project).authorize_descendant(
-                    session,
-                    Capability::Interrupt,
-                    &session_id,
-                )?;
+                let worker =
+                    sessions.authorize_descendant(session, Capability::Interrupt, &session_id)?;
                 workers.interrupt(&worker.id);
-                Sessions::new(project).cancel(&worker.id)?;
+                sessions.cancel(&worker.id)?;
                 workers.collect(&worker.id).await;
-                Ok(
-                    json!({"sessionId": worker.id, "status": Sessions::new(project).get(&worker.id)?.status}),
-                )
+                Ok(json!({"sessionId": worker.id, "status": sessions.get(&worker.id)?.status}))
             }
             Request::Report { text } => {
                 Turn::new(&text).check()?;
-                Sessions::new(project).report_to_parent(session, &text)?;
+                sessions.report_to_parent(session, &text)?;
                 Ok(json!({"reported": true}))
             }
         }

@@ -77,13 +77,11 @@ pub struct ExpectedDigest {
 impl Command {
     pub fn run(self, context: &Context) -> Outcome {
         let project = context.project()?;
+        let authoring = Authoring::new(&project);
         let (verb, written) = match self {
             Self::Create { file, place } => {
                 let input = read_input(&file)?;
-                (
-                    "Created",
-                    Authoring::new(&project).create(&input, place.scope),
-                )
+                ("Created", authoring.create(&input, place.scope))
             }
             Self::Update {
                 file,
@@ -93,24 +91,19 @@ impl Command {
                 let input = read_input(&file)?;
                 (
                     "Updated",
-                    Authoring::new(&project).update(
-                        &input,
-                        place.scope,
-                        expected.digest.as_deref(),
-                    ),
+                    authoring.update(&input, place.scope, expected.digest.as_deref()),
                 )
             }
-            Self::Duplicate { from, to, place } => (
-                "Created",
-                Authoring::new(&project).duplicate(&from, &to, place.scope),
-            ),
+            Self::Duplicate { from, to, place } => {
+                ("Created", authoring.duplicate(&from, &to, place.scope))
+            }
             Self::Delete {
                 name,
                 place,
                 expected,
             } => (
                 "Deleted",
-                Authoring::new(&project).delete(&name, place.scope, expected.digest.as_deref()),
+                authoring.delete(&name, place.scope, expected.digest.as_deref()),
             ),
             Self::Move { names, folder } => {
                 let moved = Folders::new(&project).move_agents(&names, &folder)?;

@@ -115,19 +115,19 @@ impl<'a> Agents<'a> {
 
     /// Does the part of the first [`rows`](Self::rows) that needs only the index.
     pub fn read_ahead(&self) -> Result<()> {
-        let locations = Source::all(self.project);
+        let sources = Source::all(self.project);
         self.project
             .cache()
-            .with(|db| self.row_cache().read_ahead(db, &locations))
+            .with(|db| self.row_cache().read_ahead(db, &sources))
     }
 
     pub(crate) fn load(&self) -> Result<Arc<Loaded>> {
         let labels = Labels::of(self.project)?;
-        let locations = Source::all(self.project);
+        let sources = Source::all(self.project);
         let cached = self.project.cache().with(|db| {
             // Usually nothing has changed, so a new process reads the rows while it checks the files.
-            let read_ahead = |db: &Connection| self.row_cache().read_ahead(db, &locations);
-            let indexed = index::refresh(db, &locations, read_ahead)?;
+            let read_ahead = |db: &Connection| self.row_cache().read_ahead(db, &sources);
+            let indexed = index::refresh(db, &sources, read_ahead)?;
             self.row_cache().get_or_read(db, indexed, &labels)
         })?;
         let (indexed, mut rows) = match cached {
@@ -167,9 +167,9 @@ impl<'a> Agents<'a> {
     }
 
     /// The rows of a folder that is not one of the project's locations, as if it were the only one.
-    pub(crate) fn rows_in(&self, location: &Source) -> Result<Vec<Row>> {
+    pub(crate) fn rows_in(&self, source: &Source) -> Result<Vec<Row>> {
         self.project.cache().with(|db| {
-            let indexed = index::refresh(db, std::slice::from_ref(location), |_| Ok(()))?;
+            let indexed = index::refresh(db, std::slice::from_ref(source), |_| Ok(()))?;
             read_rows(db, &indexed)
         })
     }
@@ -189,9 +189,9 @@ enum Cached {
 }
 
 impl RowCache {
-    fn read_ahead(&self, db: &Connection, locations: &[Source]) -> rusqlite::Result<()> {
+    fn read_ahead(&self, db: &Connection, sources: &[Source]) -> rusqlite::Result<()> {
         if self.last.lock().is_none() && self.ahead.lock().is_none() {
-            let indexed = index::last_seen(db, locations)?;
+            let indexed = index::last_seen(db, sources)?;
             let rows = read_rows(db, &indexed)?;
             *self.ahead.lock() = Some((indexed, rows));
         }
@@ -253,8 +253,8 @@ fn row(place: &Indexed, entry: index::Entry) -> Row {
         valid: entry.claims_name && !entry.diagnostics.iter().any(Diagnostic::is_error),
         name: entry.name,
         description: entry.description,
-        scope: place.location.scope,
-        rank: place.location.rank,
+        scope: place.source.scope,
+        rank: place.source.rank,
         format: entry.format,
         source_path: entry.source_path,
         diagnostics: entry.diagnostics,
@@ -262,7 +262,7 @@ fn row(place: &Indexed, entry: index::Entry) -> Row {
         enabled: true,
         access: entry.access,
         folder: None,
-        tool: place.location.tool(),
+        tool: place.source.tool(),
         shadowed_by: None,
         claims_name: entry.claims_name,
         id: entry.id,

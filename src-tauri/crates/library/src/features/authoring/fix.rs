@@ -66,7 +66,7 @@ impl<'a> Fixer<'a> {
         )
     }
 
-    /// Repairs the listed files at `source_paths`, or with none all that [`problems`](Self::problems) shows.
+    /// Repairs the listed files at `source_paths`, or with none all that have a problem.
     pub fn fix_listed(&self, source_paths: &[String], dry_run: bool) -> Result<FixReport> {
         let wanted: HashSet<&String> = source_paths.iter().collect();
         let mut files =

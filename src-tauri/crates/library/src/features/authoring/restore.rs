@@ -37,9 +37,9 @@ impl History<'_> {
         if is_occupied && !(may_replace && self.file(file)?.is_present()) {
             return Err(place_taken(&version));
         }
-        let location = Sources::new(self.project).containing(path);
-        if let Some(location) = &location {
-            self.require_name_free(location, path, &bytes)?;
+        let source = Sources::new(self.project).containing(path);
+        if let Some(source) = &source {
+            self.require_name_free(source, path, &bytes)?;
         }
         let staged = stage(&writer, &version, &bytes, is_occupied)?;
         writer.commit_one(staged)?;
@@ -52,20 +52,20 @@ impl History<'_> {
         Ok(Written {
             operation: WriteOperation::Restore,
             name: version.name,
-            scope: location.map_or(outside_locations, |it| it.scope),
+            scope: source.map_or(outside_locations, |it| it.scope),
             destination_path: version.source_path,
             content_digest: Some(version.content_digest),
             warnings: Vec::new(),
         })
     }
 
-    fn require_name_free(self, location: &Source, path: &Path, bytes: &[u8]) -> Result<()> {
-        if location.tool().is_some() {
+    fn require_name_free(self, source: &Source, path: &Path, bytes: &[u8]) -> Result<()> {
+        if source.tool().is_some() {
             return Ok(());
         }
         let fallback_name = discovery::fallback_name(path);
-        let name = native::read_bytes(location.format, &fallback_name, bytes).name;
-        Authoring::new(self.project).require_free(&name, location.scope, Some(path))
+        let name = native::read_bytes(source.format, &fallback_name, bytes).name;
+        Authoring::new(self.project).require_free(&name, source.scope, Some(path))
     }
 }
 

@@ -74,7 +74,7 @@ impl<'a> Browser<'a> {
         })
     }
 
-    /// Where a file's row stands among those of [`browse`](Self::browse). `name` tells apart a file's several.
+    /// Where a file's row stands among those of [`page`](Self::page). `name` picks one of a file's rows.
     pub fn position(
         &self,
         query: &str,

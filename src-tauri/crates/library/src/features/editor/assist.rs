@@ -67,15 +67,15 @@ pub struct Completion {
 impl Editor<'_> {
     /// What validating the file at `path` would find if it held `text`, short of clashes with other files.
     pub fn lint(&self, path: &str, text: &str) -> Result<Lint> {
-        let location = self.editable(path)?;
+        let source = self.editable(path)?;
         let input = Input {
             label: path.to_owned(),
             bytes: text.into(),
         };
         let checked = Checker::load(self.project)?.check_input(
             &input,
-            location.format,
-            location.relative(Path::new(path)),
+            source.format,
+            source.relative(Path::new(path)),
         );
         let native = checked
             .first()
@@ -84,7 +84,7 @@ impl Editor<'_> {
         let certain = fix::certain(text, native);
         let problem = |diagnostic: Diagnostic| {
             let repairs = |fix: &&Fix| {
-                fix::may_repair(&diagnostic, location.tool()) && fix.is_near(diagnostic.line)
+                fix::may_repair(&diagnostic, source.tool()) && fix.is_near(diagnostic.line)
             };
             let fixes = certain
                 .iter()
@@ -117,10 +117,10 @@ impl Editor<'_> {
     }
 
     pub fn complete(&self, path: &str, text: &str, offset: usize) -> Result<Option<Completions>> {
-        let location = self.editable(path)?;
-        let format = native::read(location.format, "", text).format;
+        let source = self.editable(path)?;
+        let format = native::read(source.format, "", text).format;
         let expected = completion::expected(text, bytes(text, offset), format)
-            .filter(|_| location.tool().is_none());
+            .filter(|_| source.tool().is_none());
         let Some((start, expected)) = expected else {
             return Ok(None);
         };

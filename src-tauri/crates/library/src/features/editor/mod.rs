@@ -68,7 +68,7 @@ impl<'a> Editor<'a> {
             file.map_or_else(|| identify(self.project, path), Ok)?,
         )?;
         let path = path_text(&file.latest.path);
-        let location = self.editable(&path)?;
+        let source = self.editable(&path)?;
         // Whatever is at the path of a file that has gone is another agent.
         let bytes = match file.is_present() {
             true => write::read_existing(&file.latest.path)?,
@@ -89,7 +89,7 @@ impl<'a> Editor<'a> {
             name: file.latest.name,
             text: source::normalize_newlines(&decoded.text).into_owned(),
             digest: bytes.as_ref().map(digest::of_bytes),
-            native: location.tool().is_none(),
+            native: source.tool().is_none(),
             draft: Drafts::new(self.project).of(file.id)?,
         })
     }
@@ -112,7 +112,7 @@ impl<'a> Editor<'a> {
         Agents::new(self.project).rows()?;
         let file = &tracked_file(self.project, unsaved.file)?.latest.path;
         let path = &path_text(file);
-        let location = self.editable(path)?;
+        let source = self.editable(path)?;
         let (text, expected_digest) = (&unsaved.text, unsaved.base_digest.as_deref());
         let old = write::read_existing(file)?.unwrap_or_default();
         let mut marker = merge::labelled_marker(text);
@@ -126,25 +126,22 @@ impl<'a> Editor<'a> {
             label: path.to_owned(),
             bytes: layout::like(&old, text),
         };
-        if location.tool().is_none() {
-            let reading = authoring.validate_for_scope(&input, location.scope)?;
-            authoring.require_free(&reading.name, location.scope, Some(file))?;
+        if source.tool().is_none() {
+            let reading = authoring.validate_for_scope(&input, source.scope)?;
+            authoring.require_free(&reading.name, source.scope, Some(file))?;
             return authoring
                 .save(
                     &writer,
                     reading,
-                    location.scope,
+                    source.scope,
                     file,
                     expected_digest,
                     &input.bytes,
                 )
                 .map(drop);
         }
-        let checked = Checker::load(self.project)?.check_input(
-            &input,
-            location.format,
-            location.relative(file),
-        );
+        let checked =
+            Checker::load(self.project)?.check_input(&input, source.format, source.relative(file));
         let name = checked.first().map_or_else(
             || discovery::fallback_name(file),
             |first| first.name.clone(),
@@ -183,10 +180,10 @@ impl<'a> Editor<'a> {
         let file = Path::new(path);
         let is_plain =
             file.is_absolute() && !file.components().any(|part| part == Component::ParentDir);
-        let location = Sources::new(self.project)
+        let source = Sources::new(self.project)
             .containing(file)
             .filter(|_| is_plain && is_editable(file));
-        location.ok_or_else(|| not_a_definition(path))
+        source.ok_or_else(|| not_a_definition(path))
     }
 }
 

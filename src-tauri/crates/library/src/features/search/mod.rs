@@ -95,7 +95,7 @@ impl<'a> Search<'a> {
         Ok(Ranking::new(self.project, request)?.select(|row| request.all || row.effective))
     }
 
-    /// [`search`](Self::search), and from the same ranking the other tools' files that it leaves out.
+    /// [`find`](Self::find), and from the same ranking the other tools' files that it leaves out.
     pub fn find_with_other_tools(&self, request: &SearchRequest) -> Result<[SearchResults; 2]> {
         let ranking = Ranking::new(self.project, request)?;
         Ok([

@@ -110,18 +110,18 @@ impl Validator<'_> {
         if folder.join("AGENT.md").exists() {
             return self.check_named_files(checker, &[folder.join("AGENT.md")], from);
         }
-        let locations = Source::all(self.project);
-        let holds_a_location = locations
+        let sources = Source::all(self.project);
+        let holds_a_source = sources
             .iter()
             .any(|it| it.root != folder && it.root.starts_with(folder) && it.root.exists());
-        let is_in_one = locations
+        let is_in_one = sources
             .iter()
             .any(|it| folder.starts_with(&it.root) && from.is_none_or(|from| from == it.format));
-        if holds_a_location || is_in_one || folder == self.project.root() {
+        if holds_a_source || is_in_one || folder == self.project.root() {
             return self.check_below(checker, folder, from);
         }
         // Amplify's plain `agents` is too common a name to mark a project.
-        let mut marks = locations
+        let mut marks = sources
             .iter()
             .filter(|it| it.scope != Scope::AmplifyProject)
             .filter_map(|it| it.root.strip_prefix(self.project.root()).ok());

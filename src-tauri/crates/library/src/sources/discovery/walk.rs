@@ -56,21 +56,21 @@ pub(crate) struct Walk {
     pub links: Vec<PathBuf>,
 }
 
-pub(crate) fn walk(location: &Source) -> Walk {
-    walk_with(location, true)
+pub(crate) fn walk(source: &Source) -> Walk {
+    walk_with(source, true)
 }
 
 /// The folders and links of [`walk`], without its `stat` for each file.
-pub(crate) fn walk_folders(location: &Source) -> Walk {
+pub(crate) fn walk_folders(source: &Source) -> Walk {
     Walk {
         found: Vec::new(),
-        ..walk_with(location, false)
+        ..walk_with(source, false)
     }
 }
 
-fn walk_with(location: &Source, finds_files: bool) -> Walk {
+fn walk_with(source: &Source, finds_files: bool) -> Walk {
     let walker = Walker {
-        location,
+        source,
         finds_files,
         started: SystemTime::now(),
         files: 0.into(),
@@ -78,7 +78,7 @@ fn walk_with(location: &Source, finds_files: bool) -> Walk {
     };
     let root = PathBuf::new;
     let mut walk = Walk::default();
-    match location.layout {
+    match source.layout {
         Layout::BuiltIn => walk
             .found
             .extend(built_in::AGENTS.iter().map(|(name, text)| Found {
@@ -88,15 +88,15 @@ fn walk_with(location: &Source, finds_files: bool) -> Walk {
                 size: Ok(text.len() as u64),
             })),
         // Most locations do not exist, and neither does one whose parent is a file.
-        _ if fs::symlink_metadata(&location.root).is_err_and(|cause| is_absence(&cause)) => {}
+        _ if fs::symlink_metadata(&source.root).is_err_and(|cause| is_absence(&cause)) => {}
         Layout::Configuration => walker.add_file(
             &mut walk,
             root(),
             Role::Definition,
-            fs::metadata(&location.root),
+            fs::metadata(&source.root),
         ),
         // `agents` is also a common name for a program.
-        Layout::AgentFolders if location.root.is_file() => {}
+        Layout::AgentFolders if source.root.is_file() => {}
         _ => walker.enter(&mut walk, &root(), &[]),
     }
     if walker.is_over_limit() {
@@ -114,7 +114,7 @@ fn walk_with(location: &Source, finds_files: bool) -> Walk {
 }
 
 struct Walker<'a> {
-    location: &'a Source,
+    source: &'a Source,
     finds_files: bool,
     started: SystemTime,
     files: AtomicUsize,
@@ -162,11 +162,11 @@ impl Walker<'_> {
         folder: &Path,
         above: &[PathBuf],
     ) -> Result<(PathBuf, Vec<DirEntry>), Box<Diagnostic>> {
-        let absolute = self.location.root.join(folder);
+        let absolute = self.source.root.join(folder);
         let failed = |cause| {
             unreadable(
                 &self
-                    .location
+                    .source
                     .root
                     .join(folder)
                     .components()
@@ -229,14 +229,14 @@ impl Walker<'_> {
     }
 
     fn visit_folder(&self, walk: &mut Walk, folder: &Path, above: &[PathBuf]) {
-        if self.location.layout == Layout::AgentFolders {
+        if self.source.layout == Layout::AgentFolders {
             // An agent's own folder may hold any other files, which are not definitions.
             let path = folder.join(AGENT_FILE);
-            let absolute = self.location.root.join(&path);
+            let absolute = self.source.root.join(&path);
             if let Ok(metadata) = fs::symlink_metadata(&absolute)
                 && metadata.is_file()
             {
-                walk.folders.push(self.location.root.join(folder));
+                walk.folders.push(self.source.root.join(folder));
                 let role = if above.len() == 1 {
                     Role::Definition
                 } else {
@@ -278,7 +278,7 @@ impl Walker<'_> {
                 Role::Nested
             })
         };
-        match self.location.layout {
+        match self.source.layout {
             Layout::Files {
                 extensions,
                 subfolders,
@@ -309,7 +309,7 @@ impl Walker<'_> {
                 },
                 Err(cause) => {
                     let absolute = self
-                        .location
+                        .source
                         .root
                         .join(&path)
                         .components()

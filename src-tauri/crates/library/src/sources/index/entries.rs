@@ -94,7 +94,7 @@ pub(crate) fn load(db: &Connection, indexed: &Indexed) -> Result<Vec<Entry>> {
         })
     })?;
     let entries = entries.collect::<Result<_>>()?;
-    let root = crate::store::disk::path_text(&indexed.location.root);
+    let root = crate::store::disk::path_text(&indexed.source.root);
     db.prepare_cached("SELECT 1 FROM location WHERE id = ? AND root = ?")?
         .query_row((indexed.id, root), |_| Ok(entries))
 }

@@ -17,7 +17,7 @@ use crate::store::threads::in_parallel;
 /// The index's record of a source that has at least one file.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Indexed {
-    pub location: Source,
+    pub source: Source,
     pub id: i64,
     pub revision: i64,
 }
@@ -25,25 +25,25 @@ pub(crate) struct Indexed {
 /// `meanwhile` runs while the folders are walked, which needs the disk and not the database.
 pub(crate) fn refresh(
     db: &mut Connection,
-    locations: &[Source],
+    sources: &[Source],
     meanwhile: impl FnOnce(&Connection) -> Result<()>,
 ) -> Result<Vec<Indexed>> {
     let seen_at = data_version(db)?;
     let walk_all = || {
-        locations
+        sources
             .iter()
-            .map(|location| discovery::walk(location).found)
+            .map(|source| discovery::walk(source).found)
             .collect::<Vec<_>>()
     };
     let (walks, outcome) = in_parallel(walk_all, || meanwhile(db));
     outcome?;
 
     let mut indexed = Vec::new();
-    for (location, mut found) in locations.iter().zip(walks) {
+    for (source, mut found) in sources.iter().zip(walks) {
         if found.is_empty() {
             continue;
         }
-        if let Some((current, Some(known))) = stored(db, location)?
+        if let Some((current, Some(known))) = stored(db, source)?
             && Some(known) == fingerprint(&found)
         {
             indexed.push(current);
@@ -52,19 +52,19 @@ pub(crate) fn refresh(
         let transaction = begin_writing(db)?;
         // Another process may have stored a later state of the disk, which ours must not undo.
         if data_version(&transaction)? != seen_at {
-            found = discovery::walk(location).found;
+            found = discovery::walk(source).found;
         }
-        indexed.push(update(&transaction, location, &found)?);
+        indexed.push(update(&transaction, source, &found)?);
         transaction.commit()?;
     }
     Ok(indexed)
 }
 
 /// The locations as the index last saw them, whatever is on the disk now.
-pub(crate) fn last_seen(db: &Connection, locations: &[Source]) -> Result<Vec<Indexed>> {
-    locations
+pub(crate) fn last_seen(db: &Connection, sources: &[Source]) -> Result<Vec<Indexed>> {
+    sources
         .iter()
-        .filter_map(|location| stored(db, location).transpose())
+        .filter_map(|source| stored(db, source).transpose())
         .map(|found| Ok(found?.0))
         .collect()
 }
@@ -77,15 +77,15 @@ pub(crate) fn is_unchanged(db: &Connection, indexed: &[Indexed]) -> Result<bool>
     })
 }
 
-/// What the index has of `location`, with the fingerprint of its files.
-fn stored(db: &Connection, location: &Source) -> Result<Option<(Indexed, Option<i64>)>> {
+/// What the index has of `source`, with the fingerprint of its files.
+fn stored(db: &Connection, source: &Source) -> Result<Option<(Indexed, Option<i64>)>> {
     db.prepare_cached(
         "SELECT id, revision, fingerprint FROM location WHERE root = ? AND reader = ?",
     )?
-    .query_row((path_text(&location.root), reader(location)), |row| {
+    .query_row((path_text(&source.root), reader(source)), |row| {
         Ok((
             Indexed {
-                location: location.clone(),
+                source: source.clone(),
                 id: row.get(0)?,
                 revision: row.get(1)?,
             },
@@ -95,11 +95,11 @@ fn stored(db: &Connection, location: &Source) -> Result<Option<(Indexed, Option<
     .optional()
 }
 
-fn update(db: &Connection, location: &Source, found: &[Found]) -> Result<Indexed> {
+fn update(db: &Connection, source: &Source, found: &[Found]) -> Result<Indexed> {
     /// Bounds how many summaries are held at once.
     const BATCH: usize = 2048;
 
-    let id = register(db, location)?;
+    let id = register(db, source)?;
     let mut stored = stored_files(db, id)?;
     let is_changed = |file: &&Found| {
         let is_same = stored
@@ -119,13 +119,13 @@ fn update(db: &Connection, location: &Source, found: &[Found]) -> Result<Indexed
     for batch in changed.chunks(BATCH) {
         let summaries: Vec<_> = batch
             .par_iter()
-            .map(|file| discovery::summarize(location, file))
+            .map(|file| discovery::summarize(source, file))
             .collect();
         for (file, summaries) in batch.iter().zip(summaries) {
             let file_id = (db
                 .prepare_cached("INSERT INTO file (location_id, path, stamp) VALUES (?, ?, ?)")?)
             .insert((id, path_bytes(file), stamp_of(file)))?;
-            let source_path = path_text(&location.source_path(&file.path));
+            let source_path = path_text(&source.source_path(&file.path));
             summaries
                 .iter()
                 .try_for_each(|summary| entries::insert(db, id, file_id, &source_path, summary))?;
@@ -136,23 +136,23 @@ fn update(db: &Connection, location: &Source, found: &[Found]) -> Result<Indexed
     let is_same = changed.is_empty() && stored.is_empty();
     let revision = db.query_row(sql, (fingerprint(found), is_same, id), |row| row.get(0))?;
     Ok(Indexed {
-        location: location.clone(),
+        source: source.clone(),
         id,
         revision,
     })
 }
 
-fn register(db: &Connection, location: &Source) -> Result<i64> {
-    if let Some((known, _)) = stored(db, location)? {
+fn register(db: &Connection, source: &Source) -> Result<i64> {
+    if let Some((known, _)) = stored(db, source)? {
         return Ok(known.id);
     }
-    forget_deleted_locations(db)?;
+    forget_deleted_sources(db)?;
     db.prepare("INSERT INTO location (root, reader) VALUES (?, ?)")?
-        .insert((path_text(&location.root), reader(location)))
+        .insert((path_text(&source.root), reader(source)))
 }
 
 /// Runs whenever a source is added, so that the index does not grow with every deleted checkout.
-fn forget_deleted_locations(db: &Connection) -> Result<()> {
+fn forget_deleted_sources(db: &Connection) -> Result<()> {
     let mut all = db.prepare("SELECT root FROM location")?;
     for root in all
         .query_map([], |row| row.get(0))?
@@ -189,12 +189,8 @@ fn fingerprint(found: &[Found]) -> Option<i64> {
     })
 }
 
-fn reader(location: &Source) -> String {
-    format!(
-        "{}{}",
-        location.tool().map_or("", |_| "tool:"),
-        location.format
-    )
+fn reader(source: &Source) -> String {
+    format!("{}{}", source.tool().map_or("", |_| "tool:"), source.format)
 }
 
 fn path_bytes(file: &Found) -> &[u8] {

@@ -25,7 +25,7 @@ use crate::{Project, Result};
 pub(crate) struct Tracking<'a> {
     project: &'a Project,
     rows: &'a [Row],
-    locations: Vec<Source>,
+    sources: Vec<Source>,
     /// By position among the rows.
     ids: HashMap<usize, FileId>,
 }
@@ -36,7 +36,7 @@ impl<'a> Tracking<'a> {
         let mut tracking = Self {
             project,
             rows,
-            locations: Source::all(project),
+            sources: Source::all(project),
             ids: HashMap::new(),
         };
         let store = project.store();
@@ -71,8 +71,8 @@ impl<'a> Tracking<'a> {
     }
 
     pub fn source_of(&self, path: &Path) -> Option<&Source> {
-        let mut locations = self.locations.iter();
-        locations.find(|location| path.starts_with(&location.root))
+        let mut sources = self.sources.iter();
+        sources.find(|source| path.starts_with(&source.root))
     }
 
     /// The identity of the row at `position`, which is given one if it has none.
@@ -134,7 +134,7 @@ impl<'a> Tracking<'a> {
         if !candidates.is_empty() {
             self.fill_in_fingerprints(&mut files)?;
         }
-        let tool_of = |path: &Path| self.source_of(path).and_then(|location| location.tool());
+        let tool_of = |path: &Path| self.source_of(path).and_then(|source| source.tool());
         let matches = matching::assign(&files, &candidates, &tool_of);
         let placed = self.ids.keys().copied();
         let listed: HashSet<&Path> = placed
@@ -178,8 +178,8 @@ impl<'a> Tracking<'a> {
 
     fn candidate(&self, position: usize, is_new: Option<bool>) -> Candidate<'a> {
         let row = &self.rows[position];
-        let location = self.source_of(Path::new(&row.source_path));
-        let shares_file = location.is_some_and(|it| it.layout == Layout::Configuration);
+        let source = self.source_of(Path::new(&row.source_path));
+        let shares_file = source.is_some_and(|it| it.layout == Layout::Configuration);
         Candidate::new(position, row, shares_file, is_new)
     }
 

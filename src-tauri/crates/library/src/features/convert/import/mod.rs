@@ -196,9 +196,9 @@ impl<'a> Importer<'a> {
     }
 
     fn import_folder(&self, scope: Scope) -> Result<PathBuf> {
-        let location = Source::native(scope, self.project)
+        let source = Source::native(scope, self.project)
             .filter(|source| source.format == Format::Openwaggle);
-        location.map(|location| location.root).ok_or_else(|| {
+        source.map(|source| source.root).ok_or_else(|| {
             Error::new(
                 ErrorCode::Usage,
                 format!("an import writes OpenWaggle v1, which the {scope} scope does not hold"),

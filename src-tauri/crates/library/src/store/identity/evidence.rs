@@ -77,6 +77,7 @@ impl Fingerprint {
         sketch.sort_unstable();
         sketch.dedup();
         sketch.truncate(SKETCH_SIZE);
+        sketch.shrink_to_fit();
         let description = match description {
             "" => 0,
             text => xxh3_64(text.as_bytes()) as u32,

@@ -61,7 +61,7 @@ pub struct Staged {
     target: PathBuf,
     expected: Option<String>,
     step: Step,
-    /// Of the new content.
+    /// Of the new content. A new file seldom needs one, so that is left until it does.
     fingerprint: Option<Fingerprint>,
 }
 
@@ -142,7 +142,7 @@ impl Writer<'_> {
             target,
             expected: expected.map(Into::into),
             step,
-            fingerprint: name.and(content).map(Fingerprint::of_file),
+            fingerprint: name.and(expected).and(content).map(Fingerprint::of_file),
         })
     }
 

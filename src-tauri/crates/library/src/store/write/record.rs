@@ -75,6 +75,8 @@ impl Writer<'_> {
             Step::Put(file) => {
                 sighting.presence = Presence::Present;
                 sighting.inode = identity::inode(file);
+                let of_staged_file = || Some(Fingerprint::of_file(&fs::read(file).ok()?));
+                sighting.fingerprint = sighting.fingerprint.or_else(of_staged_file);
             }
             Step::Link(_) => sighting.presence = Presence::Present,
             Step::Delete | Step::Keep => sighting.fingerprint = replaced.map(Fingerprint::of_file),

@@ -2,7 +2,6 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use rolecall_formats::diagnostic::Diagnostic;
-use rolecall_formats::source;
 use rolecall_library::sources::secrets::hide_in_configuration;
 
 use super::line::without_controls;
@@ -10,7 +9,7 @@ use super::line::without_controls;
 /// A longer line is slow to draw, and fills the screen. Its diagnostic gives only the position.
 const MAX_QUOTED_BYTES: usize = 8 * 1024;
 
-pub(super) fn render(diagnostic: &Diagnostic, text: &str) -> String {
+pub(super) fn render(diagnostic: &Diagnostic, lines: &[&str]) -> String {
     let level = if diagnostic.is_error() {
         Level::ERROR
     } else {
@@ -24,10 +23,10 @@ pub(super) fn render(diagnostic: &Diagnostic, text: &str) -> String {
     let title = level
         .primary_title(without_controls(&diagnostic.message))
         .id(&diagnostic.code);
-    let line = source::lines(text)
-        .nth(number - 1)
-        .filter(|line| line.text.len() <= MAX_QUOTED_BYTES && may_be_quoted(&diagnostic.path));
-    let group = match line.map(|line| without_controls(&hide_in_configuration(line.text))) {
+    let line = lines
+        .get(number - 1)
+        .filter(|line| line.len() <= MAX_QUOTED_BYTES && may_be_quoted(&diagnostic.path));
+    let group = match line.map(|line| without_controls(&hide_in_configuration(line))) {
         Some(line) => {
             let start = line
                 .char_indices()

@@ -89,8 +89,11 @@ impl Page {
 
     /// [`diagnostics`](Self::diagnostics) for a text that is in no file.
     pub fn diagnostics_in(&mut self, text: &str, all: &[Diagnostic]) {
+        let lines: Vec<&str> = rolecall_formats::source::lines(text)
+            .map(|line| line.text)
+            .collect();
         for diagnostic in all {
-            self.0 += &format!("{}\n\n", diagnostics::render(diagnostic, text));
+            self.0 += &format!("{}\n\n", diagnostics::render(diagnostic, &lines));
         }
     }
 

@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use rayon::prelude::*;
 use rolecall_formats::convert::FieldFate;
 use rolecall_formats::format::Tool;
 use rolecall_formats::message::Message;
@@ -141,18 +140,18 @@ impl Planned {
 
 /// Links can make two tools' folders one, and then only the first of two changes to a file can be made.
 pub(super) fn refuse_shared_files(planned: &mut [Planned]) {
-    let changes: Vec<_> = planned
-        .par_iter_mut()
-        .filter(|planned| planned.changes_a_file())
-        .map(|planned| {
-            (
-                real_path(Path::new(&planned.item.destination_path)),
-                planned,
-            )
-        })
-        .collect();
+    let mut real_folders = HashMap::new();
     let mut first_targets = HashMap::new();
-    for (file, planned) in changes {
+    for planned in planned.iter_mut().filter(|it| it.changes_a_file()) {
+        // Thousands of files lie in a few folders, so each folder is resolved once.
+        let path = Path::new(&planned.item.destination_path);
+        let file = match path.parent().zip(path.file_name()) {
+            Some((folder, name)) if !path.is_symlink() => real_folders
+                .entry(folder.to_owned())
+                .or_insert_with(|| real_path(folder))
+                .join(name),
+            _ => real_path(path),
+        };
         let target = planned.item.target;
         let first = *first_targets.entry(file).or_insert(target);
         if first != target {

@@ -4,7 +4,6 @@
 
 use std::sync::LazyLock;
 
-use rolecall_formats::authority::Access;
 use rolecall_formats::convert::export::{export, target_name};
 use rolecall_formats::convert::import::Draft;
 use rolecall_formats::definition::Definition;
@@ -109,7 +108,7 @@ fn read_foreign(tool: Tool, path: &str, text: &str) {
         v1::write(&draft.definition);
         let before = agent.permissions().access;
         assert!(
-            Access::of(draft.definition.tools.as_deref()) <= before,
+            draft.definition.allowlist().access() <= before,
             "an import widened {tool}'s agent"
         );
     }

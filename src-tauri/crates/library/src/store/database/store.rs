@@ -22,6 +22,10 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../../migrations/07-trust.sql"),
     include_str!("../../../migrations/08-run-results.sql"),
     include_str!("../../../migrations/09-changes.sql"),
+    include_str!("../../../migrations/10-profiles.sql"),
+    include_str!("../../../migrations/11-undo.sql"),
+    include_str!("../../../migrations/12-collections.sql"),
+    include_str!("../../../migrations/13-usage.sql"),
 ];
 
 pub struct Store(ReentrantMutex<Connection>);

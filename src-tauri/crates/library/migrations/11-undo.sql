@@ -1,0 +1,1 @@
+-- What the last writing commands changed.

@@ -12,8 +12,6 @@ use ts_rs::TS;
 pub(crate) struct ListedRow {
     #[serde(flatten)]
     row: Row,
-    /// What commands call it.
-    reference: String,
     /// Whether it exists only in this project.
     in_project: bool,
     actions: Vec<Action>,
@@ -22,7 +20,6 @@ pub(crate) struct ListedRow {
 impl From<Row> for ListedRow {
     fn from(row: Row) -> Self {
         Self {
-            reference: row.reference(),
             in_project: row.scope.is_in_project(),
             actions: Action::all_for(&row),
             row,

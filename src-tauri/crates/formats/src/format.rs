@@ -1,6 +1,12 @@
 //! The formats that Rolecall reads, and the scopes that hold them.
 
-pub use crate::tools::{Format, Tool};
+pub use crate::tools::{Format, Loader, Tool};
+
+impl Loader {
+    pub fn title(self) -> &'static str {
+        self.tool().map_or("Rolecall", Tool::title)
+    }
+}
 
 impl Format {
     pub fn title(self) -> &'static str {

@@ -20,6 +20,10 @@ pub struct Summary {
     /// As the file spells them. `None` when it has no allowlist.
     pub tools: Option<Vec<String>>,
     pub access: Access,
+    /// As the file writes it.
+    pub model: Option<String>,
+    /// How many bytes offering it adds to every request. `None` if its tool does not tell the model of it.
+    pub listing_bytes: Option<usize>,
     pub diagnostics: Vec<Diagnostic>,
     /// Empty for other tools' files, whose names are not those of our catalogs.
     pub semantics: Semantics,
@@ -38,6 +42,8 @@ impl Summary {
             opening: String::new(),
             tools: None,
             access: Access::None,
+            model: None,
+            listing_bytes: Some(0),
             diagnostics: vec![problem],
             semantics: Semantics::default(),
             provenance: None,

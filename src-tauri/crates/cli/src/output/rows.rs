@@ -11,7 +11,7 @@ pub fn table<'a>(page: &mut Page, rows: impl IntoIterator<Item = &'a Row>) {
         rows.into_iter().map(|row| {
             cells(
                 row,
-                Line::styled(style::STRONG, row.reference()),
+                Line::styled(style::STRONG, row.qualified_name()),
                 row.description.as_str().into(),
             )
         }),

@@ -1,6 +1,7 @@
 //! The trait behind which each tool's knowledge sits, and the parts that adapters share.
 
 pub mod layered;
+pub mod loading;
 mod profile;
 
 use std::borrow::Cow;
@@ -8,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value};
 
+pub use self::loading::Loading;
 pub use self::profile::{Behavior, Children, Files, Profile};
 use crate::agent::Limit;
 use crate::convert::export::{Merge, Writer, yaml_file};
@@ -26,7 +28,7 @@ pub type ReadFile<'a> = &'a dyn Fn(&Path) -> Option<String>;
 ///
 /// Only the first two methods are required. The defaults suit a tool whose agents are Markdown files
 /// with a list of tools in their frontmatter.
-pub trait Adapter: Sync {
+pub trait Adapter: Loading + Sync {
     fn profile(&self) -> &Profile;
 
     // Finding files.

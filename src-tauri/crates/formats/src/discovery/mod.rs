@@ -17,6 +17,8 @@ pub const BUILT_IN_ROOT: &str = "<built-in>";
 /// The folders and variables from which every source follows.
 pub trait Places {
     fn project(&self) -> &Path;
+    /// Where a tool would be started: the project's root, or a folder below it.
+    fn working_folder(&self) -> &Path;
     fn home(&self) -> &Path;
     /// The value of an environment variable, unless it is empty.
     fn variable(&self, name: &str) -> Option<String>;
@@ -34,9 +36,50 @@ pub struct Source {
     pub root: PathBuf,
     pub layout: Layout,
     /// Of the files that one tool has under one name, the one from the lowest rank wins.
-    pub rank: u8,
+    pub rank: u16,
     /// Whether its files can be changed.
     pub is_writable: bool,
+    pub owner: Owner,
+    /// The folder below the project's root in which, and below which, its agents apply.
+    pub applies_in: Option<PathBuf>,
+    /// Why its tool loads nothing from it at present.
+    pub obstacle: Option<NotLoaded>,
+}
+
+/// Who put a source's files there.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Owner {
+    /// The user or their team.
+    Person,
+    /// A plugin, extension or package, by name.
+    Plugin(String),
+    /// Whoever manages the machine.
+    Administrator,
+    /// A collection, by name. No tool loads its files.
+    Collection(String),
+    /// The program that has them built in.
+    Tool,
+}
+
+crate::keywords! {
+    /// Why nobody offers an agent to a model.
+    pub enum NotLoaded {
+        Off = "off",
+        Shadowed = "shadowed",
+        /// Its tool refuses or skips the file.
+        Refused = "refused",
+        PluginOff = "plugin-off",
+        /// Its tool has not been told to trust the project.
+        Untrusted = "untrusted",
+        /// Its tool waits for a person to accept the file as it is now.
+        Unacknowledged = "unacknowledged",
+        /// It applies in another folder of the repository.
+        Elsewhere = "elsewhere",
+        /// A person can choose it, but the model is not told of it.
+        NotOffered = "not-offered",
+        /// It lies in a collection.
+        NotInstalled = "not-installed",
+    }
 }
 
 /// How a source holds its definitions.
@@ -62,8 +105,20 @@ impl Source {
             format,
             root,
             layout,
-            rank: scope as u8,
+            rank: scope as u16,
             is_writable: true,
+            owner: Owner::Person,
+            applies_in: None,
+            obstacle: None,
+        }
+    }
+
+    /// The same place in the hands of `owner`. Only a person's files can be written.
+    pub fn owned_by(self, owner: Owner) -> Self {
+        Self {
+            is_writable: owner == Owner::Person,
+            owner,
+            ..self
         }
     }
 
@@ -113,10 +168,11 @@ impl Source {
                 subfolders: false,
             },
         };
-        Some(Self {
-            is_writable: layout != Layout::BuiltIn,
-            ..Self::new(scope, format, root, layout)
-        })
+        let owner = match layout {
+            Layout::BuiltIn => Owner::Tool,
+            _ => Owner::Person,
+        };
+        Some(Self::new(scope, format, root, layout).owned_by(owner))
     }
 
     pub fn of_tool(tool: Tool, scope: Scope, places: &dyn Places) -> Vec<Self> {

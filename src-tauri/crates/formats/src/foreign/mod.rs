@@ -177,6 +177,8 @@ impl ParsedAgent<'_> {
             opening: summary::opening(self.text(Meaning::Instructions).unwrap_or(self.body)),
             tools: access::allowlist(&self, &limits),
             access: access::of(&self, &limits),
+            model: self.text(Meaning::Model).map(str::to_owned),
+            listing_bytes: self.tool.adapter().listing(&self).map(|text| text.len()),
             diagnostics: report.finish(),
             semantics: Default::default(),
             provenance: None,

@@ -7,6 +7,7 @@ pub mod salvage;
 #[cfg(test)]
 mod tests;
 
+use crate::adapter::loading::list_item;
 use crate::authority::Access;
 use crate::definition::Definition;
 use crate::diagnostic::{Diagnostic, Report};
@@ -50,7 +51,10 @@ impl Reading {
             .definition
             .as_ref()
             .map_or(Access::None, |found| found.allowlist().access());
+        let model = self.header.as_ref().and_then(|header| header.get("model"));
         Summary {
+            model: model.and_then(Node::as_str).map(str::to_owned),
+            listing_bytes: Some(list_item(&self.name, &self.description).len()),
             format: self.format,
             name: self.name,
             claims_name: true,

@@ -30,6 +30,31 @@ macro_rules! registry {
             }
         }
 
+        crate::keywords! {
+            /// A program that offers agents to a model: Rolecall itself, or a tool.
+            pub enum Loader {
+                Rolecall = "rolecall",
+                $($variant = $id,)+
+            }
+        }
+
+        impl Loader {
+            /// `None` stands for Rolecall, as it does in a row.
+            pub const fn of(tool: Option<Tool>) -> Self {
+                match tool {
+                    None => Self::Rolecall,
+                    $(Some(Tool::$variant) => Self::$variant,)+
+                }
+            }
+
+            pub const fn tool(self) -> Option<Tool> {
+                match self {
+                    Self::Rolecall => None,
+                    $(Self::$variant => Some(Tool::$variant),)+
+                }
+            }
+        }
+
         impl Tool {
             pub fn adapter(self) -> &'static dyn Adapter {
                 match self {

@@ -36,7 +36,7 @@ impl<'a> Folders<'a> {
     pub fn move_agents(&self, references: &[String], folder: &str) -> Result<Moved> {
         let folder = normalize(folder)?;
         let rows = Agents::new(self.project).rows()?;
-        let known: HashSet<String> = rows.iter().map(Row::reference).collect();
+        let known: HashSet<String> = rows.iter().map(Row::qualified_name).collect();
         if let Some(reference) = references
             .iter()
             .find(|reference| !known.contains(*reference))
@@ -48,7 +48,7 @@ impl<'a> Folders<'a> {
         self.project.store().write(|db| {
             let mut labels = LabelWriter::new(self.project, db, &mut tracking);
             for (position, row) in rows.iter().enumerate() {
-                if names.contains(&row.reference()) {
+                if names.contains(&row.qualified_name()) {
                     labels.set_folder(position, folder.as_deref())?;
                 }
             }

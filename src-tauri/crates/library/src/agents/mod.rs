@@ -5,5 +5,6 @@ pub mod foreign;
 pub mod query;
 pub mod resolve;
 pub mod rows;
+pub mod select;
 pub mod switches;
 pub mod watch;

@@ -3,7 +3,7 @@
 use std::mem::discriminant;
 
 use rolecall_formats::authority::{Access, Allowlist, ToolId};
-use rolecall_formats::format::{Format, Scope, Tool};
+use rolecall_formats::format::{Format, Loader, Scope, Tool};
 use rolecall_formats::keyword::Keyword;
 
 use crate::agents::rows::Row;
@@ -25,6 +25,10 @@ enum Filter {
     /// In lower case, as is a folder.
     Tool(String),
     Folder(String),
+    /// Any part of the model as the file writes it.
+    Model(String),
+    Plugin(String),
+    LoadedBy(Loader),
     Is(State),
 }
 
@@ -36,6 +40,8 @@ rolecall_formats::keywords! {
         Disabled = "disabled",
         Effective = "effective",
         Shadowed = "shadowed",
+        Loaded = "loaded",
+        NotLoaded = "not-loaded",
     }
 }
 
@@ -74,7 +80,7 @@ impl Query {
             .into_iter();
             let query = readings.find(|query| query.text.is_empty() && !query.filters.is_empty()).ok_or_else(|| {
                 Error::new(ErrorCode::Usage, format!("`{argument}` is not a filter"))
-                    .with_hint("use format:, scope:, tool:, access:, folder:, from: or is:; `agents search` takes words")
+                    .with_hint("use format:, scope:, tool:, access:, model:, plugin:, folder:, from:, loaded-by: or is:; `agents search` takes words")
             })?;
             filters.extend(query.filters);
         }
@@ -108,6 +114,15 @@ impl Filter {
                     .strip_prefix(wanted)
                     .is_some_and(|below| below.is_empty() || below.starts_with('/'))
             }),
+            Self::Model(wanted) => {
+                (row.model.as_ref()).is_some_and(|it| it.to_lowercase().contains(wanted))
+            }
+            Self::Plugin(wanted) => {
+                (row.plugin.as_ref()).is_some_and(|it| it.to_lowercase() == *wanted)
+            }
+            Self::LoadedBy(loader) => row.is_loaded_by(*loader),
+            Self::Is(State::Loaded) => !row.loaded_by.is_empty(),
+            Self::Is(State::NotLoaded) => row.loaded_by.is_empty(),
             Self::Is(State::Valid) => row.valid,
             Self::Is(State::Invalid) => !row.valid,
             Self::Is(State::Enabled) => row.enabled,
@@ -134,7 +149,8 @@ fn may_use(row: &Row, tool: &str) -> bool {
 
 /// The filters that `text` begins with as `key:value` or `key:"a value"`, and what follows them.
 fn leading_filter(text: &str) -> Option<(Vec<Filter>, &str)> {
-    let (key, rest) = text.split_at(text.find(|letter: char| !letter.is_ascii_alphabetic())?);
+    let (key, rest) =
+        text.split_at(text.find(|letter: char| !letter.is_ascii_alphabetic() && letter != '-')?);
     let rest = rest.strip_prefix(':')?;
     let (value, after) = match rest.strip_prefix('"') {
         Some(quoted) => quoted.split_once('"').unwrap_or((quoted, "")),
@@ -155,6 +171,9 @@ fn leading_filter(text: &str) -> Option<(Vec<Filter>, &str)> {
                 .parse()
                 .map_or(Filter::Tool(value), |owner| Filter::From(Some(owner))),
         ],
+        "model" => vec![Filter::Model(value)],
+        "plugin" => vec![Filter::Plugin(value)],
+        "loaded-by" => named(&value, Filter::LoadedBy),
         "folder" => vec![Filter::Folder(value.trim_matches('/').to_owned())],
         _ => return None,
     };

@@ -108,13 +108,23 @@ impl<'a> Resolver<'a> {
 
 /// The row that holds `reference`, valid or not: the effective one, or for `TOOL:NAME` that tool's first.
 pub fn find<'a>(rows: &'a [Row], reference: &str) -> Result<&'a Row> {
+    let own_name = reference.strip_prefix("rolecall:").unwrap_or(reference);
     let native = rows
         .iter()
-        .find(|row| row.effective && row.name == reference);
+        .find(|row| row.effective && row.name == own_name);
+    let exact = || {
+        let is_named = |row: &&Row| row.reference == reference;
+        // A file that is never loaded must not take the place of a missing definition.
+        rows.iter()
+            .find(is_named)
+            .filter(|row| row.name != reference)
+    };
     let foreign = || {
         let (tool, name) = reference.split_once(':')?;
         let tool = tool.parse().ok()?;
-        let mut of_tool = rows.iter().filter(|row| row.tool == Some(tool));
+        let mut of_tool = rows
+            .iter()
+            .filter(|row| row.tool == Some(tool) && row.collection().is_none());
         // A display name also answers to the portable name that an import would give it.
         let portable =
             |row: &&Row| name::derive(&row.name).is_some_and(|portable| portable == name);
@@ -124,6 +134,7 @@ pub fn find<'a>(rows: &'a [Row], reference: &str) -> Result<&'a Row> {
             .or_else(|| of_tool.find(portable))
     };
     native
+        .or_else(exact)
         .or_else(foreign)
         .ok_or_else(|| unknown(rows, reference))
 }
@@ -147,7 +158,7 @@ fn invalid(row: &Row) -> Error {
     });
     Error::new(
         ErrorCode::Invalid,
-        format!("`{}` is invalid{cause}", row.reference()),
+        format!("`{}` is invalid{cause}", row.qualified_name()),
     )
     .with_hint(
         "fix or delete the file: until then, no other definition of that name takes its place",
@@ -184,7 +195,7 @@ pub(crate) fn unknown(rows: &[Row], reference: &str) -> Error {
             let message = format!(
                 "{error}, but {} has one: `{}`",
                 tool.title(),
-                row.reference()
+                row.qualified_name()
             );
             Error { message, ..error }.with_hint("use that form, or import the file")
         }
@@ -195,7 +206,7 @@ pub(crate) fn unknown(rows: &[Row], reference: &str) -> Error {
             let usable = rows
                 .iter()
                 .filter(|row| row.effective || (row.valid && row.tool.is_some()));
-            let references: Vec<String> = usable.map(Row::reference).collect();
+            let references: Vec<String> = usable.map(Row::qualified_name).collect();
             error.with_hint(
                 match nearest(reference, references.iter().map(String::as_str)) {
                     Some(close) => format!("did you mean `{close}`?"),

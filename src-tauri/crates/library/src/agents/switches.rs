@@ -84,7 +84,7 @@ fn select<'a>(rows: &'a [Row], targets: &[String]) -> Result<BTreeSet<&'a str>> 
 fn no_switch(rows: &[Row], name: &str) -> Error {
     let owner = rows
         .iter()
-        .find(|row| row.name == name || row.reference() == name)
+        .find(|row| row.name == name || row.qualified_name() == name)
         .and_then(|row| row.tool);
     match owner {
         Some(tool) => {

@@ -39,7 +39,7 @@ impl Sessions<'_> {
         let source = rows
             .iter()
             .find(|row| row.source_path == snapshot.source_path && row.name == *name);
-        let reference = source.map_or_else(|| name.clone(), |row| row.reference());
+        let reference = source.map_or_else(|| name.clone(), |row| row.qualified_name());
         // An agent that is switched off cannot be started, but it still has a definition to compare.
         let today = Resolver::new(&project).resolve(&reference).ok();
         Ok(Some(Drift {

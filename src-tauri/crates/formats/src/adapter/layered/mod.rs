@@ -5,6 +5,7 @@
 
 mod configuration;
 mod lint;
+mod loading;
 mod merge;
 mod overrides;
 mod write;

@@ -1,6 +1,7 @@
 //! Claude Code's subagent files.
 
 mod lint;
+mod loading;
 mod vocabulary;
 
 use std::borrow::Cow;

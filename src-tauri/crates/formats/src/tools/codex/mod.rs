@@ -1,5 +1,6 @@
 //! Codex's agent roles: a TOML file each, or the `[agents.NAME]` tables of a `config.toml`.
 
+mod loading;
 mod parse;
 mod vocabulary;
 mod write;

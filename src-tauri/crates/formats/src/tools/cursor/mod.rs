@@ -1,6 +1,7 @@
 //! Cursor's subagent files. Cursor reads their header line by line, and enforces only `readonly`.
 
 mod header;
+mod loading;
 mod vocabulary;
 
 use std::path::PathBuf;

@@ -1,6 +1,7 @@
 //! Gemini CLI's subagent files.
 
 mod lint;
+mod loading;
 mod overrides;
 mod vocabulary;
 

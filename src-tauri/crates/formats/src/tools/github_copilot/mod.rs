@@ -1,5 +1,6 @@
 //! GitHub Copilot's custom agents, as VS Code, the CLI and the cloud read them.
 
+mod loading;
 mod vocabulary;
 
 use std::borrow::Cow;

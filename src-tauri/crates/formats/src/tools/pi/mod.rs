@@ -1,6 +1,7 @@
 //! The files of Pi's subagent extensions: `pi-subagents`, and the example that ships with Pi.
 
 mod limits;
+mod loading;
 mod vocabulary;
 
 use std::path::{Path, PathBuf};

@@ -1,6 +1,7 @@
 //! Qwen Code's subagent files.
 
 mod limits;
+mod loading;
 mod vocabulary;
 
 use std::borrow::Cow;

@@ -25,7 +25,7 @@ pub(crate) fn read_foreign(project: &Project, row: &Row, tool: Tool) -> Result<R
     let refused = |problems: Vec<Message>| {
         let message = format!(
             "`{}` cannot be converted: {}",
-            row.reference(),
+            row.qualified_name(),
             Message::join(&problems, "; ")
         );
         Error::new(ErrorCode::Blocked, message)

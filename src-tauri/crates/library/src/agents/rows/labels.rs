@@ -99,7 +99,7 @@ impl<T: Default> Labelled<T> {
         let own = |position: usize| self.by_file.get(&tracking.id(position)?);
         let by_name = |row: &Row| {
             let any_left = !self.by_reference.is_empty();
-            any_left.then(|| self.by_reference.get(&row.reference()))?
+            any_left.then(|| self.by_reference.get(&row.qualified_name()))?
         };
         let mut attached = Vec::new();
         if self.by_file.is_empty() && self.by_reference.is_empty() {
@@ -172,7 +172,7 @@ impl<'w, 'a> LabelWriter<'w, 'a> {
     /// Runs `sql`, which removes a row's label whether it hangs on the file or still on the name.
     fn clear(&self, sql: &str, position: usize) -> Result<()> {
         let file = self.tracking.id(position);
-        let reference = self.tracking.row(position).reference();
+        let reference = self.tracking.row(position).qualified_name();
         let mut delete = self.db.prepare_cached(sql)?;
         delete.execute((self.project.id(), file, reference))?;
         Ok(())

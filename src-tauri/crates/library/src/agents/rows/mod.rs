@@ -2,7 +2,9 @@
 
 pub(crate) mod declared;
 mod labels;
+mod loading;
 mod precedence;
+mod references;
 mod tracking;
 
 use std::ops::Range;
@@ -11,7 +13,8 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use rolecall_formats::authority::Access;
 use rolecall_formats::diagnostic::Diagnostic;
-use rolecall_formats::format::{Format, Scope, Tool};
+use rolecall_formats::foreign::REFUSED_BY_TOOL;
+use rolecall_formats::format::{Format, Loader, Scope, Tool};
 use rusqlite::Connection;
 use serde::{Serialize, Serializer};
 use ts_rs::TS;
@@ -19,8 +22,9 @@ use ts_rs::TS;
 pub(crate) use self::labels::LabelWriter;
 use self::labels::Labels;
 pub(crate) use self::tracking::Tracking;
-use crate::sources::discovery::Source;
+use crate::sources::discovery::{NotLoaded, Owner, Source, Sources};
 use crate::sources::index::{self, Indexed};
+use crate::store::disk::path_text;
 use crate::store::freshness::Freshness;
 use crate::store::memory::Memory;
 use crate::{Project, Result};
@@ -39,9 +43,36 @@ pub struct Row {
     pub name: String,
     pub description: String,
     pub scope: Scope,
-    /// That of its source. Of the files with one name, the lowest wins.
+    /// What any command accepts for exactly this row.
+    pub reference: String,
+    /// Who offers it to their model when started in the working folder.
+    pub loaded_by: Vec<Loader>,
+    /// Why its own tool does not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub not_loaded: Option<NotLoaded>,
+    /// As the file writes it.
+    pub model: Option<String>,
+    /// An estimate of what offering it adds to every request.
+    pub tokens: u32,
+    /// The plugin, extension or package that it comes with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub plugin: Option<String>,
+    /// The folder below the project's root in which it applies.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub applies_in: Option<String>,
+    /// False for a file that someone else manages, such as a plugin's.
+    pub writable: bool,
     #[serde(skip)]
-    pub rank: u8,
+    pub source: Arc<Source>,
+    /// Equal for identical files. `None` if the file cannot be read.
+    #[serde(skip)]
+    pub digest: Option<i64>,
+    /// False if its tool keeps it from the model, even when it loads.
+    #[serde(skip)]
+    pub(crate) is_offered: bool,
     pub format: Format,
     pub source_path: String,
     /// Whether the file reads as a definition.
@@ -82,8 +113,26 @@ pub struct Row {
 }
 
 impl Row {
-    /// What commands call it: its name, or `TOOL:NAME` for another tool's file.
-    pub fn reference(&self) -> String {
+    pub fn is_loaded_by(&self, loader: Loader) -> bool {
+        self.loaded_by.contains(&loader)
+    }
+
+    /// Whether its own tool refuses or skips the file.
+    pub fn is_refused(&self) -> bool {
+        let refuses = |problem: &Diagnostic| problem.code == REFUSED_BY_TOOL.id;
+        !self.valid || self.diagnostics.iter().any(refuses)
+    }
+
+    /// The collection that it lies in.
+    pub fn collection(&self) -> Option<&str> {
+        match &self.source.owner {
+            Owner::Collection(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// Its name, or `TOOL:NAME` for another tool's file. Files that compete for a name share it.
+    pub fn qualified_name(&self) -> String {
         self.tool
             .map_or_else(|| self.name.clone(), |tool| format!("{tool}:{}", self.name))
     }
@@ -108,6 +157,24 @@ impl<'a> Agents<'a> {
         Ok(self.load()?.rows.clone())
     }
 
+    /// [`rows`](Self::rows), and whatever else `selectors` may name.
+    pub fn rows_for(&self, selectors: &[impl AsRef<str>]) -> Result<Rows> {
+        if selectors
+            .iter()
+            .any(|it| it.as_ref().contains(references::PLACE_MARK))
+        {
+            Sources::new(self.project).find_packages();
+        }
+        self.rows()
+    }
+
+    /// Exactly what `loader` offers its model here.
+    pub fn loaded_by(&self, loader: Loader) -> Result<Vec<Row>> {
+        let rows = self.rows()?;
+        let loaded = rows.iter().filter(|row| row.is_loaded_by(loader));
+        Ok(loaded.cloned().collect())
+    }
+
     /// [`rows`](Self::rows) for lists, which skips the disk while a watcher has seen nothing happen.
     pub fn recent_rows(&self) -> Result<Rows> {
         Ok(self.recent_load()?.rows.clone())
@@ -115,7 +182,7 @@ impl<'a> Agents<'a> {
 
     /// Does the part of the first [`rows`](Self::rows) that needs only the index.
     pub fn read_ahead(&self) -> Result<()> {
-        let sources = Source::all(self.project);
+        let sources = Sources::new(self.project).all();
         self.project
             .cache()
             .with(|db| self.row_cache().read_ahead(db, &sources))
@@ -123,7 +190,7 @@ impl<'a> Agents<'a> {
 
     pub(crate) fn load(&self) -> Result<Arc<Loaded>> {
         let labels = Labels::of(self.project)?;
-        let sources = Source::all(self.project);
+        let sources = Sources::new(self.project).all();
         let cached = self.project.cache().with(|db| {
             // Usually nothing has changed, so a new process reads the rows while it checks the files.
             let read_ahead = |db: &Connection| self.row_cache().read_ahead(db, &sources);
@@ -136,6 +203,7 @@ impl<'a> Agents<'a> {
         };
         // This takes the store's lock, so the index's must be free.
         labels.apply(self.project, &mut rows)?;
+        loading::mark(&mut rows);
         let loaded = Arc::new(Loaded {
             indexed,
             labels,
@@ -237,24 +305,41 @@ pub(crate) fn positions_of(rows: &[Row], name: &str) -> Range<usize> {
 fn read_rows(db: &Connection, indexed: &[Indexed]) -> rusqlite::Result<Vec<Row>> {
     let mut rows = Vec::new();
     for place in indexed {
+        let source = Arc::new(place.source.clone());
         rows.extend(
             index::load(db, place)?
                 .into_iter()
-                .map(|entry| row(place, entry)),
+                .map(|entry| row(&source, entry)),
         );
     }
     declared::join_declared_roles(&mut rows);
     precedence::resolve(&mut rows);
+    references::assign(&mut rows);
     Ok(rows)
 }
 
-fn row(place: &Indexed, entry: index::Entry) -> Row {
+fn row(source: &Arc<Source>, entry: index::Entry) -> Row {
+    const BYTES_PER_TOKEN: u32 = 4;
+
     Row {
         valid: entry.claims_name && !entry.diagnostics.iter().any(Diagnostic::is_error),
         name: entry.name,
         description: entry.description,
-        scope: place.source.scope,
-        rank: place.source.rank,
+        scope: source.scope,
+        reference: String::new(),
+        loaded_by: Vec::new(),
+        not_loaded: None,
+        model: entry.model,
+        tokens: entry.listing_bytes.unwrap_or(0).div_ceil(BYTES_PER_TOKEN),
+        plugin: match &source.owner {
+            Owner::Plugin(name) => Some(name.clone()),
+            _ => None,
+        },
+        applies_in: source.applies_in.as_deref().map(path_text),
+        writable: source.is_writable,
+        source: source.clone(),
+        digest: entry.digest,
+        is_offered: entry.listing_bytes.is_some(),
         format: entry.format,
         source_path: entry.source_path,
         diagnostics: entry.diagnostics,
@@ -262,7 +347,7 @@ fn row(place: &Indexed, entry: index::Entry) -> Row {
         enabled: true,
         access: entry.access,
         folder: None,
-        tool: place.source.tool(),
+        tool: source.tool(),
         shadowed_by: None,
         claims_name: entry.claims_name,
         id: entry.id,

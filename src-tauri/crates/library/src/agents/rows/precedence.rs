@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use rolecall_formats::diagnostic::{Diagnostic, Severity};
+use rolecall_formats::format::Tool;
 use rolecall_formats::{native, source};
 
 use super::{DUPLICATE_NAME, Row};
@@ -12,15 +13,20 @@ use crate::store::disk;
 
 /// Sorts `rows`, and marks winners, shadowed files and clashes.
 pub(super) fn resolve(rows: &mut [Row]) {
-    let rank = |row: &Row| (row.tool, !row.claims_name, row.rank);
+    let rank = |row: &Row| {
+        (
+            row.collection().is_some(),
+            row.tool,
+            !row.claims_name,
+            row.source.rank,
+        )
+    };
     rows.sort_unstable_by(|a, b| {
         collate(&a.name, &b.name)
             .then_with(|| (rank(a), &a.source_path, a.id).cmp(&(rank(b), &b.source_path, b.id)))
     });
-    for namesakes in rows
-        .chunk_by_mut(|a, b| (&a.name, a.tool, a.claims_name) == (&b.name, b.tool, b.claims_name))
-    {
-        if namesakes[0].claims_name {
+    for namesakes in rows.chunk_by_mut(|a, b| contest(a) == contest(b)) {
+        if namesakes[0].claims_name && namesakes[0].collection().is_none() {
             choose_winner(namesakes);
         }
         for row in namesakes {
@@ -30,17 +36,25 @@ pub(super) fn resolve(rows: &mut [Row]) {
     }
 }
 
-/// `rivals` claim one name, within Rolecall's own locations or within one other tool's.
+/// Equal for the files that compete with each other.
+fn contest(row: &Row) -> (&str, Option<Tool>, bool, Option<&str>) {
+    (&row.name, row.tool, row.claims_name, row.collection())
+}
+
+/// `namesakes` claim one name, within Rolecall's own locations or within one other tool's.
 fn choose_winner(namesakes: &mut [Row]) {
     let Some((winner, others)) = namesakes.split_first_mut() else {
         return;
     };
     winner.effective = winner.tool.is_none();
-    for row in others.iter_mut().filter(|row| row.rank != winner.rank) {
+    for row in others
+        .iter_mut()
+        .filter(|row| row.source.rank != winner.source.rank)
+    {
         row.shadowed_by = Some(winner.source_path.clone());
     }
     namesakes
-        .chunk_by_mut(|a, b| a.rank == b.rank)
+        .chunk_by_mut(|a, b| a.source.rank == b.source.rank)
         .filter(|same_rank| same_rank.len() > 1)
         .for_each(report_clash);
 }

@@ -165,7 +165,7 @@ impl Planner<'_> {
                     ErrorCode::Invalid,
                     format!(
                         "`{}` was not imported, so it has no source",
-                        row.reference()
+                        row.qualified_name()
                     ),
                 )
                 .with_hint("edit its file to change it")

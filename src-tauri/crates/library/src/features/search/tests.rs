@@ -33,7 +33,7 @@ fn found(project: &Project, request: &SearchRequest) -> Vec<String> {
     };
     hits.into_iter()
         .filter(is_ours)
-        .map(|hit| hit.row.reference())
+        .map(|hit| hit.row.qualified_name())
         .collect()
 }
 
@@ -311,7 +311,7 @@ fn near_copies_are_similar() {
         .unwrap();
     let similar: Vec<_> = similar
         .iter()
-        .map(|found| (found.row.reference(), found.identical))
+        .map(|found| (found.row.qualified_name(), found.identical))
         .collect();
     assert_eq!(
         similar,

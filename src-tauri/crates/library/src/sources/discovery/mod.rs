@@ -7,7 +7,7 @@ mod walk;
 
 pub use read::fallback_name;
 pub(crate) use read::{summarize, summarize_foreign};
-pub use rolecall_formats::discovery::{Layout, Source};
+pub use rolecall_formats::discovery::{Layout, NotLoaded, Owner, Source};
 pub use sources::Sources;
 pub(crate) use walk::{Found, walk, walk_folders};
 

@@ -6,6 +6,7 @@ use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::format::Tool;
 use rolecall_formats::summary::Summary;
 use rolecall_formats::{frontmatter, native, source};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::walk::{Found, Role, unreadable};
 use super::{IGNORED_FILE, INVALID_FILE_NAME, Layout, NOT_SCANNED, Source};
@@ -23,9 +24,11 @@ pub fn fallback_name(path: &Path) -> String {
 }
 
 /// What `found` holds: one definition, several for a configuration file, or the reason for none.
-pub(crate) fn summarize(place: &Source, found: &Found) -> Vec<Summary> {
+/// With it comes a digest of the file's bytes, if they can be read.
+pub(crate) fn summarize(place: &Source, found: &Found) -> (Vec<Summary>, Option<i64>) {
     let path = place.source_path(&found.path);
     let bytes = found.size.clone().and_then(|size| load(place, &path, size));
+    let digest = bytes.as_ref().ok().map(|it| xxh3_64(it).cast_signed());
     let mut summaries = match (bytes, found.role) {
         (Err(problem), _) => {
             vec![Summary::unreadable(
@@ -62,7 +65,7 @@ pub(crate) fn summarize(place: &Source, found: &Found) -> Vec<Summary> {
                 .insert(0, problem.with_hint("rename it"));
         }
     }
-    summaries
+    (summaries, digest)
 }
 
 fn load(place: &Source, path: &Path, size: u64) -> Result<Vec<u8>, Box<Diagnostic>> {

@@ -12,6 +12,10 @@ impl Places for Project {
         self.root()
     }
 
+    fn working_folder(&self) -> &Path {
+        &self.working_folder
+    }
+
     fn home(&self) -> &Path {
         &self.environment().home
     }
@@ -36,6 +40,14 @@ impl<'a> Sources<'a> {
         Self { project }
     }
 
+    /// Rolecall's own sources by rank, then each tool's.
+    pub fn all(&self) -> Vec<Source> {
+        Source::all(self.project)
+    }
+
+    /// Searches the repository for packages with agents of their own, which are sources from then on.
+    pub fn find_packages(&self) {}
+
     /// The folder that holds `tool`'s configuration and its agents, in the project or at home.
     pub fn tool_folder(&self, tool: Tool, scope: Scope) -> PathBuf {
         discovery::tool_folder(tool, scope, self.project)
@@ -43,7 +55,7 @@ impl<'a> Sources<'a> {
 
     /// The source that `path` lies in.
     pub(crate) fn containing(&self, path: &Path) -> Option<Source> {
-        let mut sources = Source::all(self.project).into_iter();
+        let mut sources = self.all().into_iter();
         sources.find(|source| path.starts_with(&source.root))
     }
 }

@@ -22,6 +22,9 @@ pub(crate) struct Entry {
     pub opening: Option<i64>,
     pub format: Format,
     pub access: Access,
+    pub model: Option<String>,
+    pub listing_bytes: Option<u32>,
+    pub digest: Option<i64>,
     /// A JSON list, left unparsed because only a filter reads it.
     pub tools: Option<String>,
     pub diagnostics: Vec<Diagnostic>,
@@ -33,6 +36,7 @@ pub(super) fn insert(
     file_id: i64,
     source_path: &str,
     summary: &Summary,
+    digest: Option<i64>,
 ) -> Result<()> {
     let diagnostics: Vec<_> = summary
         .diagnostics
@@ -41,8 +45,8 @@ pub(super) fn insert(
         .collect();
     let sql = "INSERT INTO entry
                (location_id, file_id, source_path, name, claims_name, description, format, access, tools, diagnostics,
-                semantics, provenance, opening)
-               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+                semantics, provenance, opening, model, listing_bytes, digest)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
     db.prepare_cached(sql)?.execute((
         location_id,
         file_id,
@@ -60,6 +64,9 @@ pub(super) fn insert(
             .as_ref()
             .map(|provenance| json!(provenance)),
         opening::digest(summary),
+        &summary.model,
+        summary.listing_bytes.map(|bytes| bytes as i64),
+        digest,
     ))?;
     Ok(())
 }
@@ -74,7 +81,8 @@ pub(super) fn last_id(db: &Connection) -> Result<i64> {
 /// A location's entries. Fails, rather than finds none, if the index was rebuilt since it was refreshed.
 pub(crate) fn load(db: &Connection, indexed: &Indexed) -> Result<Vec<Entry>> {
     let sql =
-        "SELECT id, source_path, name, claims_name, description, format, access, tools, diagnostics, opening
+        "SELECT id, source_path, name, claims_name, description, format, access, tools, diagnostics, opening,
+                model, listing_bytes, digest
                FROM entry WHERE location_id = ?";
     let mut select = db.prepare_cached(sql)?;
     let entries = select.query_map([indexed.id], |row| {
@@ -91,6 +99,9 @@ pub(crate) fn load(db: &Connection, indexed: &Indexed) -> Result<Vec<Entry>> {
                 .get::<_, Option<Json<_>>>(8)?
                 .map_or_else(Vec::new, |stored| stored.0),
             opening: row.get(9)?,
+            model: row.get(10)?,
+            listing_bytes: row.get(11)?,
+            digest: row.get(12)?,
         })
     })?;
     let entries = entries.collect::<Result<_>>()?;

@@ -121,14 +121,14 @@ fn update(db: &Connection, source: &Source, found: &[Found]) -> Result<Indexed> 
             .par_iter()
             .map(|file| discovery::summarize(source, file))
             .collect();
-        for (file, summaries) in batch.iter().zip(summaries) {
+        for (file, (summaries, digest)) in batch.iter().zip(summaries) {
             let file_id = (db
                 .prepare_cached("INSERT INTO file (location_id, path, stamp) VALUES (?, ?, ?)")?)
             .insert((id, path_bytes(file), stamp_of(file)))?;
             let source_path = path_text(&source.source_path(&file.path));
-            summaries
-                .iter()
-                .try_for_each(|summary| entries::insert(db, id, file_id, &source_path, summary))?;
+            summaries.iter().try_for_each(|summary| {
+                entries::insert(db, id, file_id, &source_path, summary, digest)
+            })?;
         }
     }
     words::add_entries_after(db, last_entry)?;

@@ -35,6 +35,11 @@ CREATE TABLE entry (
     opening INTEGER,
     format TEXT NOT NULL,
     access TEXT NOT NULL,
+    model TEXT,
+    -- What offering it adds to a request, and null if its tool does not tell the model of it.
+    listing_bytes INTEGER,
+    -- Of the file's bytes, and null for a file that cannot be read.
+    digest INTEGER,
     -- JSON, and null for no allowlist and for no diagnostics.
     tools TEXT,
     diagnostics TEXT,

@@ -22,6 +22,8 @@ const OWN_FOLDER: &str = ".rolecall";
 pub struct Project {
     library: Library,
     root: PathBuf,
+    /// Where the command was given: the root, or a folder below it.
+    pub(crate) working_folder: PathBuf,
     repository: PathBuf,
     id: i64,
     memory: Arc<Memory>,
@@ -36,6 +38,7 @@ impl Library {
         Ok(Project {
             library: self.clone(),
             memory: self.memory_for(root.clone()),
+            working_folder: root.clone(),
             root,
             repository,
             id,
@@ -49,11 +52,12 @@ impl Library {
         let mut below_home = folder
             .ancestors()
             .take_while(|ancestor| *ancestor != self.environment().home);
-        self.project(
-            below_home
-                .find(|ancestor| ancestor.join(".git").exists())
-                .unwrap_or(&folder),
-        )
+        let root = below_home.find(|ancestor| ancestor.join(".git").exists());
+        let project = self.project(root.unwrap_or(&folder))?;
+        Ok(Project {
+            working_folder: folder,
+            ..project
+        })
     }
 }
 

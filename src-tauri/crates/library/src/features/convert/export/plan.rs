@@ -152,7 +152,7 @@ impl Planner<'_> {
         planned.item.fields = fields;
         planned.item.gains = gains;
         let mut record = Exported {
-            name: row.reference(),
+            name: row.qualified_name(),
             scope: row.scope,
             digest: export_digest(&text),
             accepted,

@@ -1,0 +1,6 @@
+//! What the tool loads.
+
+use super::GithubCopilot;
+use crate::adapter::Loading;
+
+impl Loading for GithubCopilot {}

@@ -1,0 +1,130 @@
+//! From what a person types to the rows that they mean.
+//!
+//! A selector is a name, a reference, `TOOL:*` or a filter. Workflow steps and spawns do not come through
+//! here, since what they run must not depend on another tool's folders.
+
+use std::collections::HashSet;
+
+use rolecall_formats::format::{Loader, Scope};
+
+use crate::agents::query::Query;
+use crate::agents::resolve;
+use crate::agents::rows::{self, Row};
+use crate::sources::discovery::NotLoaded;
+use crate::{Error, ErrorCode, Project, Result};
+
+/// Picks among the rows that [`Agents::rows_for`](rows::Agents::rows_for) gives.
+#[derive(Clone, Copy)]
+pub struct Selector<'a> {
+    rows: &'a [Row],
+}
+
+impl<'a> Selector<'a> {
+    pub fn new(_project: &'a Project, rows: &'a [Row]) -> Self {
+        Self { rows }
+    }
+
+    /// The row that a name or a reference means.
+    ///
+    /// A bare name means the effective definition. If there is none, or only a built-in, it means the
+    /// user's agent of that name in another tool.
+    pub fn one(&self, selector: &str) -> Result<&'a Row> {
+        let exact = resolve::find(self.rows, selector);
+        let is_bare_built_in = |row: &Row| row.scope == Scope::BuiltIn && row.name == selector;
+        if exact.as_ref().is_ok_and(|row| !is_bare_built_in(row)) {
+            return exact;
+        }
+        match self.candidates(selector, exact.is_ok())[..] {
+            [] => exact,
+            [only] => Ok(only),
+            ref several => Err(ambiguous(selector, several)),
+        }
+    }
+
+    /// The rows of each name, reference and `TOOL:*`, and those that all the filters match together.
+    pub fn many(&self, selectors: &[impl AsRef<str>]) -> Result<Vec<&'a Row>> {
+        self.select(selectors, |name| Ok(vec![self.one(name)?]))
+    }
+
+    /// [`many`](Self::many), but a bare name means the agent of that name in every tool that has one.
+    pub fn many_in_every_tool(&self, selectors: &[impl AsRef<str>]) -> Result<Vec<&'a Row>> {
+        self.select(selectors, |name| {
+            let holders: Vec<_> = self.named(name).filter(|row| holds_its_name(row)).collect();
+            if holders.is_empty() {
+                return Ok(vec![self.one(name)?]);
+            }
+            Ok(holders)
+        })
+    }
+
+    fn select(
+        &self,
+        selectors: &[impl AsRef<str>],
+        rows_of_name: impl Fn(&str) -> Result<Vec<&'a Row>>,
+    ) -> Result<Vec<&'a Row>> {
+        let holders = || self.rows.iter().filter(|row| holds_its_name(row));
+        let mut selected = Vec::new();
+        let mut filters = Vec::new();
+        for selector in selectors.iter().map(AsRef::as_ref) {
+            if let Some(loader) = whole_tool(selector) {
+                selected.extend(holders().filter(|row| row.tool == loader.tool()));
+            } else if self.named(selector).next().is_none()
+                && Query::of_filters(&[selector]).is_ok()
+            {
+                filters.push(selector);
+            } else {
+                selected.extend(rows_of_name(selector)?);
+            }
+        }
+        if !filters.is_empty() {
+            let query = Query::of_filters(&filters)?;
+            selected.extend(holders().filter(|row| query.admits(row)));
+        }
+        let mut seen = HashSet::new();
+        selected.retain(|row| seen.insert(std::ptr::from_ref(*row)));
+        Ok(selected)
+    }
+
+    fn named(&self, name: &str) -> impl Iterator<Item = &'a Row> + use<'a> {
+        self.rows[rows::positions_of(self.rows, name)].iter()
+    }
+
+    /// The different agents that other tools have under `name`.
+    fn candidates(&self, name: &str, has_built_in: bool) -> Vec<&'a Row> {
+        let is_candidate = |row: &&Row| row.tool.is_some() && holds_its_name(row);
+        let mut found: Vec<_> = self.named(name).filter(is_candidate).collect();
+        if found.is_empty() && !has_built_in {
+            let ending = format!(":{name}");
+            let in_plugin = |row: &&Row| row.plugin.is_some() && row.name.ends_with(&ending);
+            found.extend(self.rows.iter().filter(in_plugin).filter(is_candidate));
+        }
+        let mut contents = HashSet::new();
+        found.retain(|row| row.digest.is_none_or(|digest| contents.insert(digest)));
+        found
+    }
+}
+
+/// Whether `row` is what its name means to its tool here, even if it is switched off or broken.
+fn holds_its_name(row: &Row) -> bool {
+    row.claims_name
+        && row.shadowed_by.is_none()
+        && row.collection().is_none()
+        && row.source.obstacle != Some(NotLoaded::Elsewhere)
+}
+
+fn whole_tool(selector: &str) -> Option<Loader> {
+    selector.strip_suffix(":*")?.parse().ok()
+}
+
+fn ambiguous(name: &str, candidates: &[&Row]) -> Error {
+    let references: Vec<_> = candidates
+        .iter()
+        .map(|row| format!("`{}`", row.reference))
+        .collect();
+    let message = format!(
+        "{} different agents are named `{name}`: {}",
+        references.len(),
+        references.join(", ")
+    );
+    Error::new(ErrorCode::Conflict, message).with_hint("name the one that you mean in that form")
+}

@@ -21,10 +21,11 @@ pub use self::item::{ExportItem, ExportPreview, ExportStatus, StaleCopy};
 use self::plan::Planner;
 use self::sources::ImportSources;
 use self::target::Target;
-use super::lock::{Exported, Lock, export_digest};
+use super::lock::{Exported, Lock};
 use crate::agents::resolve;
 use crate::agents::rows::{Agents, Row};
 use crate::store::disk::{self, read_text};
+use crate::store::lock::text_digest;
 use crate::store::write::{Reason, WriteCheck, Writer};
 use crate::{Error, ErrorCode, Project, Result};
 
@@ -146,7 +147,7 @@ impl<'p> Exporter<'p> {
         lock: &'a Lock,
     ) -> Option<&'a Exported> {
         self.export_at(path, tool, scope, lock)?;
-        let digest = export_digest(&read_text(path).ok()?);
+        let digest = text_digest(&read_text(path).ok()?);
         lock.exported(tool, file_stem(&disk::path_text(path)), Some(&digest))
             .filter(|record| record.digest == digest)
     }

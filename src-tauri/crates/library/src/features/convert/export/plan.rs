@@ -16,10 +16,12 @@ use super::{ExportMode, ExportPreview, ExportRequest, ExportStatus, Exporter};
 use crate::agents::foreign::Reach;
 use crate::agents::resolve::Resolver;
 use crate::agents::rows::Row;
-use crate::features::convert::files::{self, Existing};
-use crate::features::convert::lock::{Exported, Lock, export_digest};
+use crate::features::convert::files;
+use crate::features::convert::lock::{Exported, Lock};
 use crate::features::convert::origin::Origins;
 use crate::features::convert::review;
+use crate::store::existing::Existing;
+use crate::store::lock::text_digest;
 use crate::store::write::{Change, WriteCheck, Writer};
 use crate::{Project, Result};
 
@@ -48,7 +50,7 @@ pub(super) struct Destination<'a> {
     pub name: &'a str,
     pub path: &'a Path,
     pub existing: Option<Existing>,
-    /// The existing file's [`export_digest`].
+    /// The existing file's [`text_digest`].
     digest: Option<String>,
     pub record: Option<&'a Exported>,
 }
@@ -56,7 +58,7 @@ pub(super) struct Destination<'a> {
 impl<'a> Destination<'a> {
     pub fn read(lock: &'a Lock, target: Tool, name: &'a str, path: &'a Path) -> Result<Self> {
         let existing = Existing::read(path)?;
-        let digest = existing.as_ref().map(|file| export_digest(&file.text));
+        let digest = existing.as_ref().map(|file| text_digest(&file.text));
         Ok(Self {
             name,
             path,
@@ -154,7 +156,7 @@ impl Planner<'_> {
         let mut record = Exported {
             name: row.qualified_name(),
             scope: row.scope,
-            digest: export_digest(&text),
+            digest: text_digest(&text),
             accepted,
         };
         let is_current = file.holds(&record.digest);

@@ -16,8 +16,9 @@ use crate::agents::foreign::fit_to_catalog;
 use crate::agents::resolve::Resolver;
 use crate::agents::rows::Row;
 use crate::features::convert::export::Exporter;
-use crate::features::convert::lock::{Lock, export_digest};
+use crate::features::convert::lock::Lock;
 use crate::sources::catalog::Catalog;
+use crate::store::lock::text_digest;
 
 /// A list of tools replaces the tools of a single agent. In a folder, or among several, it goes only to an agent whose own
 /// restriction cannot be read, and is a limit for the others, so that it widens none of them.
@@ -102,5 +103,5 @@ pub(super) fn take_back_exports(
 
 fn digest_of_new_export(definition: &Definition, tool: Tool) -> String {
     let name = export::target_name(&definition.name, tool).unwrap_or_default();
-    export_digest(&export::export(definition, &name, tool).text)
+    text_digest(&export::export(definition, &name, tool).text)
 }

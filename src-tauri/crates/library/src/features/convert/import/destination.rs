@@ -10,8 +10,9 @@ use rolecall_formats::{message, v1};
 
 use super::{ImportPlan, ImportRequest, PlanStatus};
 use crate::agents::rows::Row;
-use crate::features::convert::files::{self, Existing};
+use crate::features::convert::files;
 use crate::store::disk;
+use crate::store::existing::Existing;
 
 /// OpenWaggle lists no agent at all from a folder that holds more.
 const OPENWAGGLE_MAX_FILES: usize = 1000;

@@ -13,9 +13,10 @@ use super::{Relation, Relations, Relative};
 use crate::agents::resolve::Resolver;
 use crate::agents::rows::{Row, declared};
 use crate::features::convert::export::Exporter;
-use crate::features::convert::lock::{Lock, export_digest};
+use crate::features::convert::lock::Lock;
 use crate::features::convert::origin::Origins;
 use crate::store::disk::{self, read_text};
+use crate::store::lock::text_digest;
 use crate::{ErrorCode, Project, Result};
 
 /// What is needed to find any definition's relatives.
@@ -131,7 +132,7 @@ impl<'a> Family<'a> {
             .filter(|record| record.name == row.name && record.scope == row.scope)?;
         let path = Exporter::new(self.project).export_path(target, place, &name);
         let text = read_text(&path).ok()?;
-        let digest = export_digest(&text);
+        let digest = text_digest(&text);
         let relation = if lock.exported(target, &name, Some(&digest))?.digest == digest {
             Relation::Export
         } else {

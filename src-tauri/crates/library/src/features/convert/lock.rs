@@ -2,9 +2,9 @@
 
 use rolecall_formats::definition::Definition;
 use rolecall_formats::format::{Scope, Tool};
-use rolecall_formats::name;
 use serde::{Deserialize, Serialize};
 
+use crate::sources::copies::Exported;
 use crate::store::lock::{LockFile, Record, Section};
 use crate::store::write::{WriteCheck, Writer};
 use crate::{Project, Result};
@@ -37,36 +37,17 @@ pub(super) struct Choices {
     pub accepted: Vec<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(super) struct Exported {
-    /// Of the definition.
-    pub name: String,
-    pub scope: Scope,
-    /// See [`text_digest`](crate::store::lock::text_digest).
-    pub digest: String,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub accepted: Vec<String>,
-}
-
 impl Record for Choices {
     const SECTION: &'static str = "imports";
     type Group = Scope;
 }
 
-impl Record for Exported {
-    const SECTION: &'static str = "exports";
-    type Group = Tool;
-}
-
 impl Lock {
     pub fn read(project: &Project, scope: Scope) -> Result<Self> {
         let file = LockFile::read(project, scope)?;
-        let mut exports = file.section()?;
-        // These keys become file names.
-        exports.retain_names(|key| name::check(key).is_ok());
         Ok(Self {
             imports: file.section()?,
-            exports,
+            exports: Exported::section(&file)?,
             file,
         })
     }

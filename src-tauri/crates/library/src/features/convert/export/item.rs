@@ -11,7 +11,8 @@ use ts_rs::TS;
 
 use crate::agents::foreign::Reach;
 use crate::features::convert::files;
-use crate::features::convert::lock::{Exported, Lock};
+use crate::features::convert::lock::Lock;
+use crate::sources::copies::Exported;
 use crate::store::disk;
 use crate::store::write::{Staged, Writer, real_path};
 use crate::{Error, ErrorCode, Result};

@@ -9,7 +9,7 @@ use super::plan::{Destination, Planner};
 use super::{ExportMode, ExportStatus, Exporter};
 use crate::Result;
 use crate::agents::rows::Row;
-use crate::features::convert::lock::Exported;
+use crate::sources::copies::Exported;
 
 impl Planner<'_> {
     /// A check finds those whose definition is gone even without `--prune`, since they are drift too.

@@ -6,11 +6,20 @@ use std::thread;
 
 use rolecall_library::agents::watch::Topic;
 use rolecall_library::{Library, Project, Result};
+use rolecall_sessions::liveness::Liveness;
 use tauri::AppHandle;
 
 use crate::embedding::Embedder;
 use crate::events;
 use crate::shown::Shown;
+
+/// After these, a session or a run may be under way. A project's first scan reports its workflows.
+const MAY_START_WORK: [Topic; 4] = [
+    Topic::Sessions,
+    Topic::Runs,
+    Topic::Workflows,
+    Topic::Everything,
+];
 
 pub(crate) struct App {
     pub library: Library,
@@ -40,8 +49,16 @@ impl App {
         });
         let listener = app.clone();
         thread::spawn(move || {
+            let liveness = Liveness::default();
             for (project, changes) in changes {
                 events::announce(&listener.handle, &changes);
+                if changes
+                    .iter()
+                    .any(|change| MAY_START_WORK.contains(&change.topic))
+                {
+                    // The lists of sessions and runs meet the same failure, and show it.
+                    let _ = liveness.follow(&project);
+                }
                 if changes.contains(&Topic::Agents.into()) {
                     listener.embedder.request(project);
                 }

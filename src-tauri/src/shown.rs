@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use rolecall_library::agents::rows::Agents;
 use rolecall_library::agents::watch::{Change, Watcher};
 use rolecall_library::store::project::ProjectRegistry;
-use rolecall_library::{Error, Library, Project, Result};
+use rolecall_library::{Error, ErrorCode, Library, Project, Result};
 
 pub(crate) struct Shown {
     library: Library,
@@ -31,7 +31,12 @@ impl Shown {
             watched: Mutex::default(),
             changes,
         };
-        *shown.refused_folder.lock() = folder.and_then(|folder| shown.open(&folder).err());
+        *shown.refused_folder.lock() = match folder {
+            Some(folder) => root_around(&shown.library, &folder)
+                .and_then(|root| shown.open(&root))
+                .err(),
+            None => missing_last_project(&shown.library)?,
+        };
         shown.project()?;
         Ok(shown)
     }
@@ -44,13 +49,14 @@ impl Shown {
         self.open(&last_folder(&self.library)?)
     }
 
-    pub fn open(&self, folder: &Path) -> Result<Project> {
-        let project = self.library.project(folder)?;
+    /// Shows the project whose root is `root`.
+    pub fn open(&self, root: &Path) -> Result<Project> {
+        let project = self.library.project(root)?;
         project.mark_opened()?;
         let mut watched = self.watched.lock();
         if watched
             .as_ref()
-            .is_none_or(|(open, _)| open.root() != project.root())
+            .is_none_or(|(open, _)| open.root() != project.root() || open.id() != project.id())
         {
             let (changes, changed) = (self.changes.clone(), project.clone());
             // Sending fails only while the app is ending.
@@ -67,9 +73,29 @@ impl Shown {
 pub(crate) fn read_ahead(library: Library, folder: Option<PathBuf>) {
     // Any failure recurs when the project is opened, and is reported then.
     thread::spawn(move || {
-        Agents::new(&library.project(&folder.map_or_else(|| last_folder(&library), Ok)?)?)
-            .read_ahead()
+        let root = match folder {
+            Some(folder) => root_around(&library, &folder)?,
+            None => last_folder(&library)?,
+        };
+        Agents::new(&library.project(&root)?).read_ahead()
     });
+}
+
+/// The root of the project that the command line would take in `folder`.
+pub(crate) fn root_around(library: &Library, folder: &Path) -> Result<PathBuf> {
+    Ok(library.project_around(folder)?.root().into())
+}
+
+/// Why the window does not open where it was last, if that folder is gone.
+fn missing_last_project(library: &Library) -> Result<Option<Error>> {
+    let last = ProjectRegistry::new(library).list()?.into_iter().next();
+    Ok(last.filter(|known| !known.exists).map(|gone| {
+        Error::new(
+            ErrorCode::NotFound,
+            format!("the project {} was moved or deleted", gone.path),
+        )
+        .with_hint("if it was moved, choose it in the project menu to say where it is now")
+    }))
 }
 
 /// The most recent project, or else the home folder.

@@ -144,3 +144,24 @@ fn a_session_changes_no_setting_or_switch() {
         assert_eq!(sandbox.error(change)["code"], "forbidden");
     }
 }
+
+#[test]
+fn a_setting_that_names_nothing_is_refused_and_a_tilde_is_the_home_folder() {
+    let sandbox = Sandbox::new();
+    for (key, typed, advice) in [
+        ("model", "not a model", "provider/id"),
+        ("extraModels", "own/one, two", "provider/id"),
+        ("tools", "read grep bsh", "`read, grep, bsh`"),
+        ("tools", "read, bsh", "did you mean `bash`?"),
+        ("skills", "lint test", "commas"),
+    ] {
+        let refused = sandbox.json(&["settings", "set", key, typed]).error(2);
+        assert!(
+            refused["hint"].as_str().unwrap().contains(advice),
+            "{refused}"
+        );
+        assert_eq!(value_and_source(&sandbox, key, ".")[1], "default");
+    }
+    let stored = sandbox.ok(&["settings", "set", "runtimePath", "~/bin/pi"]);
+    assert_eq!(stored["value"], json!(sandbox.path("~/bin/pi")));
+}

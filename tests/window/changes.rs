@@ -67,11 +67,9 @@ fn a_session_streaming_in_another_process_refetches_only_itself() {
 
     may_answer.wait();
     window.wait_for_text("Let me think");
-    let mut calls = take_calls(&window);
+    let calls = take_calls(&window);
     window.click("Cancel");
     run.wait().unwrap();
-    // The list is polled while a session runs, since a process that dies announces nothing.
-    calls.remove("sessions");
     assert_eq!(calls, names(&["session", "transcript"]));
 }
 
@@ -101,7 +99,7 @@ fn a_changed_setting_refetches_only_what_depends_on_settings() {
     window.click("Settings");
     window.wait_for_texts("[data-setting=maxParallel] .badge", &["Set here"]);
     take_calls(&window);
-    window.choose("Reasoning", "high");
+    window.choose("Reasoning", "High");
     window.wait_for_texts("[data-setting=reasoning] .badge", &["Set here"]);
     assert_eq!(
         take_calls(&window),

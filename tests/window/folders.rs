@@ -72,3 +72,30 @@ fn a_row_can_be_dragged_onto_a_folder_and_the_move_undone() {
     window.wait_for_texts(".folder .count", &["1"]);
     assert!(listed(&sandbox, "patch-generator")["folder"].is_null());
 }
+
+#[test]
+fn a_filter_narrows_a_folder_whatever_its_case_and_a_merge_is_undone() {
+    let sandbox = Sandbox::new();
+    for (name, folder) in [
+        ("code-reviewer", "Misc"),
+        ("patch-generator", "misc"),
+        ("run-summarizer", "Other"),
+    ] {
+        sandbox.ok(&["agents", "move", name, "--folder", folder]);
+    }
+    let window = Window::open(&sandbox);
+    window.wait_for_texts(".folder .count", &["2", "1"]);
+    window.click("Misc");
+    window.wait_for_texts(NAMES, &["code-reviewer", "patch-generator"]);
+    window.fill("Search agents", "folder:Other");
+    window.wait_for_text("No agent matches");
+
+    window.open_menu_of(".folder .list-item");
+    window.click("Rename…");
+    window.fill("Folder", "Other");
+    window.click("Merge");
+    window.wait_for_texts(".folder .count", &["3"]);
+    window.click("Undo");
+    window.wait_for_texts(".folder .count", &["2", "1"]);
+    assert_eq!(listed(&sandbox, "run-summarizer")["folder"], "Other");
+}

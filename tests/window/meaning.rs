@@ -1,5 +1,7 @@
 //! Search by meaning, and the state of its model.
 
+use std::net::TcpListener;
+
 use rolecall_tests::window::Window;
 use rolecall_tests::{Hub, Sandbox, search_model};
 
@@ -38,17 +40,41 @@ fn one_click_installs_the_model_and_another_removes_it() {
 
 #[test]
 #[cfg_attr(not(has_model), ignore = "needs ROLECALL_MODEL_DIR")]
-fn a_damaged_model_leaves_word_search_and_offers_a_repair() {
+fn a_damaged_model_leaves_word_search_and_is_repaired() {
     let model = search_model();
     let mut sandbox = Sandbox::new();
     for file in sandbox.copy_in(&model, "~/model") {
         std::fs::write(file, "Half a download").unwrap();
     }
     sandbox.set_var("ROLECALL_MODEL_DIR", sandbox.path("~/model"));
+    let _hub = Hub::serve(model, &mut sandbox);
     let window = Window::open(&sandbox);
 
     window.fill("Search agents", "summarizer");
     window.wait_for_texts(".preview-name", &["run-summarizer"]);
     window.wait_for_text("Answered by words alone");
-    window.wait_for_text("Repair search by meaning");
+    window.click("Repair search by meaning");
+    window.wait_for_text("Searching by words and meaning");
+    window.wait_for_no_text("Answered by words alone");
+}
+
+#[test]
+fn a_download_that_hangs_holds_nothing_up_and_its_failure_is_explained() {
+    let silent = TcpListener::bind("127.0.0.1:0").unwrap();
+    let mut sandbox = Sandbox::new();
+    sandbox.set_var(
+        "HF_ENDPOINT",
+        format!("http://{}", silent.local_addr().unwrap()),
+    );
+    let window = Window::open(&sandbox);
+
+    window.click("Turn on search by meaning");
+    window.wait_for_text("Downloading the search model");
+    let connection = silent.accept().unwrap();
+    window.fill("Search agents", "summarizer");
+    window.wait_for_texts(".preview-name", &["run-summarizer"]);
+
+    drop((silent, connection));
+    window.wait_for_text("Cannot download the search model");
+    window.wait_for_text("Turn on search by meaning");
 }

@@ -1,4 +1,7 @@
-//! The Sessions view, on real Pi with a scripted model.
+//! The Sessions view, on the real runtimes with a scripted model.
+
+use std::process::Stdio;
+use std::time::Duration;
 
 use rolecall_tests::harness::{Harness, isolate_path};
 use rolecall_tests::model::{FAILURE, ModelServer, Reply, Request};
@@ -25,7 +28,7 @@ fn sandbox_on(server: &ModelServer) -> Sandbox {
 }
 
 #[test]
-fn a_queen_and_its_worker_run_with_approvals_and_a_cancel() {
+fn a_session_and_its_subagent_run_with_approvals_and_a_cancel() {
     let server = ModelServer::start(|request: &Request| {
         match (request.prompt.as_str(), request.step) {
             ("Fix the greeting", 0) => PI.read("greeting.txt"),
@@ -76,17 +79,17 @@ fn a_queen_and_its_worker_run_with_approvals_and_a_cancel() {
     window.audit("sessions-composer");
     window.click("Start");
 
-    window.wait_for_text("A Worker wants to use edit");
+    window.wait_for_text("The subagent editor wants to use edit");
     assert_eq!(greeting(), "Helo");
     window.wait_for_texts(".approval-target code", &["greeting.txt"]);
     window.audit("sessions-approval");
     window.click("Approve");
-    window.wait_for_text("A Worker wants to use write");
+    window.wait_for_text("The subagent editor wants to use write");
     window.click("Deny");
     window.wait_for_texts(".transcript .markdown strong", &["fixed"]);
     assert_eq!(greeting(), "Hello");
     assert!(!sandbox.path("extra.txt").exists() && window.texts(".transcript script").is_empty());
-    window.wait_for_text("Queen · lead");
+    window.wait_for_text("Subagent · editor");
 
     window.fill("Message", "And the farewell?");
     window.click("Send");
@@ -99,9 +102,9 @@ fn a_queen_and_its_worker_run_with_approvals_and_a_cancel() {
     window.click("Findings 1");
     window.wait_for_texts(".finding-title", &["A typo in the greeting"]);
     window.click("Transcript");
-    window.click("Started a Worker: editor");
+    window.click("Started a subagent: editor");
     window.wait_for_texts(".folded .badge", &["approved", "denied"]);
-    window.click("Authority");
+    window.click("Permissions");
     window.wait_for_text("cut by its parent");
     window.audit("sessions-authority");
 }
@@ -185,9 +188,104 @@ fn browsing_another_project_leaves_the_composers_alone() {
     window.wait_for_text("code-reviewer");
 
     window.click("Create only");
-    window.wait_for_texts(".pane-header h2", &["Sessions", "No definition"]);
+    window.wait_for_texts(".pane-header h2", &["Sessions", "No agent"]);
     assert_eq!(
         sandbox.ok(&["sessions", "list"]).as_array().unwrap().len(),
         1
     );
+}
+
+#[test]
+fn on_claude_code_a_reply_streams_with_its_usage_and_approvals_show_the_file() {
+    const CLAUDE: Harness = Harness::ClaudeCode;
+    let server = ModelServer::start(|request: &Request| match request.step {
+        0 => CLAUDE.read("notes.txt"),
+        1 => Reply::call(
+            "Edit",
+            json!({"file_path": "notes.txt", "old_string": "three", "new_string": "3"}),
+        ),
+        2 => Reply::call("report_patch", json!({"summary": "Use a digit"})),
+        3 => CLAUDE.write("notes.txt", "Nothing\n"),
+        _ => Reply::Stream {
+            pieces: ["First this. ", "Then that. ", "At last the end."]
+                .map(Into::into)
+                .into(),
+            pause: Duration::from_secs(2),
+        },
+    });
+    let mut sandbox = Sandbox::new();
+    CLAUDE.install(&mut sandbox, &server);
+    add_agent(
+        &sandbox,
+        "editor",
+        "read, edit, write, report_patch",
+        "Edit.",
+    );
+    sandbox.write("notes.txt", "one\ntwo\nthree\n");
+    sandbox.make_repository();
+    let window = Window::open(&sandbox);
+    window.select_agent("editor");
+    window.click("New session");
+    window.fill("Model", CLAUDE.model());
+    window.fill("Task", "Tidy the notes\n");
+
+    window.wait_for_text("editor wants to use edit");
+    window.wait_for_texts(".approval [data-kind=removed] > :first-child", &["3"]);
+    window.click("Approve");
+    window.wait_for_text("Replaces all of notes.txt");
+    window.wait_for_texts(
+        ".approval [data-kind=removed] > :last-child",
+        &["one", "two", "3"],
+    );
+    window.audit("sessions-replace");
+    window.click("Deny");
+
+    window.wait_for_text("First this.");
+    assert!(!window.text(".transcript").contains("At last"));
+    window.wait_for_texts(".pane-header .badge", &["Completed"]);
+    window.wait_for_text("First this. Then that. At last the end.");
+    window.wait_for_text("500 tokens in · 50 out · $0.00");
+
+    window.click("Patches 1");
+    window.wait_for_texts(".patch h3", &["Use a digit"]);
+    window.audit("sessions-patches");
+}
+
+#[test]
+fn an_approval_in_another_project_is_flagged_and_a_dead_process_is_noticed() {
+    let server = ModelServer::start(|request: &Request| match request.prompt.as_str() {
+        "Write" => PI.write("new.txt", "New"),
+        _ => Reply::Stall("Let me think".into()),
+    });
+    let mut sandbox = Sandbox::new();
+    PI.install(&mut sandbox, &server);
+    add_agent(&sandbox, "scout", "read, write", "Look.");
+    let other = sandbox.path("~/elsewhere");
+    std::fs::create_dir(&other).unwrap();
+    sandbox.ok(&["agents", "list", "--project", other.to_str().unwrap()]);
+    let window = Window::open(&sandbox);
+    window.click("Sessions");
+
+    let mut command = sandbox.command(&["run", "scout", "Think"]);
+    let mut run = command
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    window.wait_for(".session-row [aria-label=Running]");
+    run.kill().unwrap();
+    run.wait().unwrap();
+    window.wait_for(".session-row [aria-label=Interrupted]");
+
+    window.click("Project for the session");
+    window.click("elsewhere");
+    window.fill("Task", "Write\n");
+    window.wait_for_text("wants to use write");
+    window.click("Project: elsewhere");
+    window.click("project");
+    window.wait_for_text("A session in elsewhere waits for approval");
+    window.wait_for_texts(".tab[aria-current] .badge", &["1"]);
+    window.wait_for_texts(".composer .project-picker", &["project"]);
+    window.click("Show it");
+    window.wait_for_text("wants to use write");
 }

@@ -35,7 +35,7 @@ fn a_project_inherits_overrides_and_resets() {
         (json!(4), json!("default"))
     );
 
-    window.choose("Reasoning", "high");
+    window.choose("Reasoning", "High");
     window.click("Trust this project");
     window.wait_for("[data-setting=trusted] [aria-checked=true]");
     assert_eq!(setting(&sandbox, "reasoning").0, "high");
@@ -48,6 +48,17 @@ fn a_project_inherits_overrides_and_resets() {
         setting(&sandbox, "tools"),
         (json!(["read", "grep"]), json!("global"))
     );
+
+    window.click("Keep this value of Tools");
+    window.wait_for_texts(origin, &["Set here"]);
+    assert_eq!(
+        setting(&sandbox, "tools"),
+        (json!(["read", "grep"]), json!("project"))
+    );
+    window.fill("Tools", "read grep bsh\n");
+    window.wait_for_text("Put commas between the names");
+    window.fill("Tools", "\n");
+    window.wait_for_texts(origin, &["Set here", "Nothing is allowed"]);
 
     window.click("This machine");
     window.wait_for_text("Not installed");

@@ -112,21 +112,19 @@ fn scan_patch_summarize(request: &Request) -> Reply {
     }
 }
 
-/// Answers the system's save dialog, which WebDriver cannot reach.
-fn save_as(window: &Window, sandbox: &Sandbox, file: &str) {
-    let xdotool = |steps: &[&str]| {
-        let mut command = window.desktop().command(sandbox, "xdotool");
-        command.args(steps).output().unwrap().status.success()
-    };
-    let dialog = ["search", "--onlyvisible", "--name", "^Export$"];
-    window.wait_until("the save dialog", || {
-        xdotool(&[&dialog[..], &["windowfocus", "--sync"]].concat())
-    });
-    assert!(xdotool(&["key", "ctrl+a", "type", file]));
-    window.wait_until("the dialog to close", || {
-        xdotool(&["key", "Return"]) && !xdotool(&dialog)
-    });
-    window.wait_for_text(file);
+#[test]
+fn a_double_click_starts_one_run_whose_sessions_are_titled_by_step() {
+    let server = ModelServer::start(|_: &Request| Reply::text("Nothing found."));
+    let sandbox = repository(&server);
+    let window = open(&sandbox);
+    window.click("Run…");
+    window.wait_for(".dialog [type=submit]");
+    window.eval("const start = document.querySelector('.dialog [type=submit]'); start.click(); start.click()");
+    window.wait_for_texts(".pane-header .badge", &["Completed"]);
+    assert_eq!(sandbox.ok(&["runs", "list"]).as_array().unwrap().len(), 1);
+
+    window.click("Sessions");
+    window.wait_for_text("Step 1 of scan-patch-summarize");
 }
 
 #[test]
@@ -290,7 +288,8 @@ fn a_run_is_approved_read_exported_and_applied() {
 
     window.click("More actions");
     window.click("Export patches");
-    save_as(&window, &sandbox, "all.patch");
+    window.answer_file_dialog("Export", "all.patch");
+    window.wait_for_text("all.patch");
     sandbox.git(&["apply", "all.patch"]);
     assert_eq!(contents(), ["query(escape(input));\n"; 2]);
 }

@@ -23,8 +23,25 @@ export function call<Name extends CommandName>(name: Name, request: Request<Name
   return invoke<Response<Name>>("call", { name, request });
 }
 
-/** Runs a command that changes something, then refreshes what depends on that. */
-export async function act<Name extends CommandName>(name: Name, request: Request<Name>) {
+/** The latest `act`, while it is under way. */
+let acting: { key: string; done: Promise<unknown> } | undefined;
+
+/**
+ * Runs a command that changes something, then refreshes what depends on that. Asking for the very same thing
+ * while it is under way, as the second half of a double click does, joins the first request.
+ */
+export function act<Name extends CommandName>(name: Name, request: Request<Name>) {
+  const key = JSON.stringify([name, request]);
+  if (acting?.key !== key) {
+    const done: Promise<unknown> = callAndRefresh(name, request).finally(() => {
+      if (acting?.done === done) acting = undefined;
+    });
+    acting = { key, done };
+  }
+  return acting.done as Promise<Response<Name>>;
+}
+
+async function callAndRefresh<Name extends CommandName>(name: Name, request: Request<Name>) {
   try {
     return await call(name, request);
   } finally {

@@ -1,10 +1,9 @@
 // Generated from the Rust types by `UPDATE_EXPECT=1 cargo test --workspace --test bindings`.
 
 export type Commands = {
-  agent_position: { request: { project: string, filter: string, words: string, sourcePath: string, name?: string | null, }; response: number | null };
+  agent_position: { request: { project: string, listing: Listing, sourcePath: string, name?: string | null, }; response: number | null };
   applied_patches: { request: { project: string, id: string, }; response: Array<string> };
   apply_patches: { request: { project: string, id: string, patches: Array<string>, }; response: AppliedPatches };
-  approvals: { request: { project: string, id: string, }; response: Array<Approval> };
   cancel_run: { request: { project: string, id: string, }; response: null };
   cancel_session: { request: { project: string, id: string, }; response: Session };
   check_workflow: { request: { project: string, draft: WorkflowDraft, }; response: WorkflowReport };
@@ -23,7 +22,7 @@ export type Commands = {
   duplicate_file: { request: { project: string, path: string, name: string, scope: Scope, }; response: Written };
   export_agents: { request: { project: string, request: ExportRequest, }; response: Tallied<Array<ExportItem>> };
   export_run: { request: { project: string, id: string, form: RunExportForm, }; response: string | null };
-  find_agents: { request: { project: string, filter: string, words: string, agents: Array<[string, string]>, }; response: Array<Row> };
+  find_agents: { request: { project: string, listing: Listing, agents: Array<[string, string]>, }; response: Array<Row> };
   fix_files: { request: { project: string, paths: Array<string>, dryRun: boolean, }; response: FixReport };
   forget_draft: { request: { project: string, draft: UnsavedText, }; response: null };
   history: { request: { project: string, path: string, }; response: Array<Version> };
@@ -33,27 +32,31 @@ export type Commands = {
   keep_draft: { request: { project: string, draft: UnsavedText, }; response: null };
   lineages: { request: { project: string, }; response: Lineages };
   lint_document: { request: { project: string, path: string, text: string, }; response: Lint };
-  list_agents: { request: { project: string, filter: string, words: string, offset: number, limit: number, }; response: SearchResults };
+  list_agents: { request: { project: string, listing: Listing, offset: number, limit: number, }; response: SearchResults };
   markdown: { request: { text: string, }; response: Array<MarkdownNode> };
   merge_texts: { request: { base: string, mine: string, theirs: string, }; response: string };
   model_ids: { request: { project: string, }; response: Array<string> };
   model_status: { request: Record<symbol, never>; response: ModelStatus };
   move_agents: { request: { project: string, names: Array<string>, folder: string, }; response: Moved };
   new_agent: { request: { project: string, agent: NewAgent, }; response: Written };
+  next_approval: { request: { project: string, id: string, }; response: NextApproval | null };
   open_document: { request: { project: string, path: string, file?: FileId | null, }; response: Document };
   open_externally: { request: { project: string, path: string, }; response: null };
   open_link: { request: { url: string, }; response: null };
   open_project: { request: { path: string, }; response: string };
+  open_workflow: { request: { project: string, name: string, }; response: null };
   overview: { request: { project: string, }; response: Overview };
   pick_file: { request: { title: string, }; response: string | null };
   pick_folder: { request: { title: string, }; response: string | null };
   preview: { request: { project: string, sourcePath: string, name?: string | null, }; response: RenderedPreview };
   problem_counts: { request: { project: string, }; response: ProblemCounts };
   problems: { request: { project: string, }; response: Array<FileProblems> };
+  project_root: { request: { folder: string, }; response: string };
   projects: { request: Record<symbol, never>; response: Array<KnownProject> };
   quit: { request: Record<symbol, never>; response: null };
   refresh_agents: { request: { project: string, request: RefreshRequest, }; response: Tallied<Array<ImportPlan>> };
   relatives: { request: { project: string, sourcePath: string, }; response: Array<Relative> };
+  relink_project: { request: { from: string, to: string, }; response: null };
   remove_model: { request: Record<symbol, never>; response: null };
   rename_folder: { request: { project: string, from: string, to: string, }; response: null };
   restore_version: { request: { project: string, file: FileId, version: number, }; response: Written };
@@ -78,6 +81,8 @@ export type Commands = {
   template_outline: { request: { template: Template, }; response: TemplateOutline };
   transcript: { request: { project: string, id: string, after: number, }; response: RenderedTranscript };
   undo_deletions: { request: { project: string, deleted: Array<Version>, }; response: Array<Written> };
+  waiting_sessions: { request: Record<symbol, never>; response: Array<WaitingSession> };
+  whereabouts: { request: { project: string, }; response: Whereabouts };
   workflows: { request: { project: string, }; response: Array<WorkflowReport> };
 };
 
@@ -105,11 +110,19 @@ alreadyApplied: Array<string>,
  */
 keptWorktree?: string, };
 
-export type Approval = { id: number, sessionId: string, tool: string, input: unknown, 
+export type Approval = { id: number, sessionId: string, 
+/**
+ * The agent of the session that asks.
+ */
+agent: string | null, tool: string, input: unknown, 
 /**
  * The file that an `edit` or a `write` would change, with links followed.
  */
 target: string | null, 
+/**
+ * Whether it is a `write` over a file that exists.
+ */
+replaces: boolean, 
 /**
  * Why it needs a person even when the session asks for nothing else.
  */
@@ -137,7 +150,39 @@ export type AuthorizationMode = "ask-for-approval" | "yolo";
 /**
  * One definition, or one file that failed to be one.
  */
-export type BareRow = { name: string, description: string, scope: Scope, format: Format, sourcePath: string, 
+export type BareRow = { name: string, description: string, scope: Scope, 
+/**
+ * What any command accepts for exactly this row.
+ */
+reference: string, 
+/**
+ * Who offers it to their model when started in the working folder.
+ */
+loadedBy: Array<Loader>, 
+/**
+ * Why its own tool does not.
+ */
+notLoaded?: NotLoaded, 
+/**
+ * As the file writes it.
+ */
+model: string | null, 
+/**
+ * An estimate of what offering it adds to every request.
+ */
+tokens: number, 
+/**
+ * The plugin, extension or package that it comes with.
+ */
+plugin?: string, 
+/**
+ * The folder below the project's root in which it applies.
+ */
+appliesIn?: string, 
+/**
+ * False for a file that someone else manages, such as a plugin's.
+ */
+writable: boolean, format: Format, sourcePath: string, 
 /**
  * Whether the file reads as a definition.
  */
@@ -534,7 +579,11 @@ export type KnownProject = { path: string,
 /**
  * False once it has been moved or deleted.
  */
-exists: boolean, openedAt: number, };
+exists: boolean, openedAt: number, 
+/**
+ * Its git worktrees, apart from those that Rolecall made for sessions.
+ */
+worktrees: Array<string>, };
 
 /**
  * Who can narrow a session.
@@ -561,6 +610,24 @@ export type Lint = { problems: Array<LintProblem>,
 model?: string, };
 
 export type LintProblem = { diagnostic: Diagnostic, from: number, to: number, fixes: Array<QuickFix>, };
+
+/**
+ * What a list shows.
+ */
+export type Listing = { 
+/**
+ * The filter of a group.
+ */
+filter: string, 
+/**
+ * What was typed, which may narrow the group with filters of its own.
+ */
+words: string, };
+
+/**
+ * A program that offers agents to a model: Rolecall itself, or a tool.
+ */
+export type Loader = "rolecall" | "claude-code" | "codex" | "cursor" | "gemini-cli" | "github-copilot" | "kilo-code" | "opencode" | "pi" | "qwen-code";
 
 export type MadeFix = { line: number, problem: string, remedy: string, };
 
@@ -603,6 +670,24 @@ export type NewAgent = { name: string,
  * Blank takes the template's.
  */
 description: string, template: Template, format: Format, scope: Scope, };
+
+/**
+ * The oldest call that waits for a person.
+ */
+export type NextApproval = { approval: Approval, 
+/**
+ * What the file that it would change holds now.
+ */
+targetText: string | null, 
+/**
+ * How many calls wait behind it.
+ */
+more: number, };
+
+/**
+ * Why nobody offers an agent to a model.
+ */
+export type NotLoaded = "off" | "shadowed" | "refused" | "plugin-off" | "untrusted" | "unacknowledged" | "elsewhere" | "not-offered" | "not-installed";
 
 /**
  * What a session's first launch offered the agent. No later launch offers more.
@@ -759,7 +844,11 @@ source: string,
 /**
  * Its settings, as they are written.
  */
-header: string, diagnostics: Array<Diagnostic>, shadowed: Array<Place>, };
+header: string, diagnostics: Array<Diagnostic>, shadowed: Array<Place>, 
+/**
+ * Whether the file goes on beyond what is read of it.
+ */
+truncated: boolean, };
 
 export type RenderedTranscript = { entries: Array<RenderedEntry>, 
 /**
@@ -774,13 +863,41 @@ export type RequestOption = "all" | "allow-wider" | "expected-digest" | "from" |
 
 export type Row = { 
 /**
- * What commands call it.
+ * Whether it exists only in this project.
+ */
+inProject: boolean, actions: Array<RowAction>, name: string, description: string, scope: Scope, 
+/**
+ * What any command accepts for exactly this row.
  */
 reference: string, 
 /**
- * Whether it exists only in this project.
+ * Who offers it to their model when started in the working folder.
  */
-inProject: boolean, actions: Array<RowAction>, name: string, description: string, scope: Scope, format: Format, sourcePath: string, 
+loadedBy: Array<Loader>, 
+/**
+ * Why its own tool does not.
+ */
+notLoaded?: NotLoaded, 
+/**
+ * As the file writes it.
+ */
+model: string | null, 
+/**
+ * An estimate of what offering it adds to every request.
+ */
+tokens: number, 
+/**
+ * The plugin, extension or package that it comes with.
+ */
+plugin?: string, 
+/**
+ * The folder below the project's root in which it applies.
+ */
+appliesIn?: string, 
+/**
+ * False for a file that someone else manages, such as a plugin's.
+ */
+writable: boolean, format: Format, sourcePath: string, 
 /**
  * Whether the file reads as a definition.
  */
@@ -1145,6 +1262,20 @@ linkTarget?: string, };
  */
 export type VersionChange = { text: string, diff: string, };
 
+/**
+ * A session of any project that waits for approval.
+ */
+export type WaitingSession = { id: string, 
+/**
+ * The root of its project.
+ */
+project: string, };
+
+/**
+ * Whether a project's folder is where Rolecall has recorded it.
+ */
+export type Whereabouts = { "state": "inPlace" } | { "state": "gone" } | { "state": "moved", from: string, };
+
 export type WorkflowDiagnostic = { 
 /**
  * The index of the step that it is about.
@@ -1185,6 +1316,14 @@ export type WorkflowReport = { name: string, description: string, steps: Array<P
  * For each step, the file that its name stands for today.
  */
 agents: Array<BareRow | null>, sourcePath: string, builtIn: boolean, 
+/**
+ * Whether it is, or would be, a file that takes the place of a built-in workflow.
+ */
+replacesBuiltIn: boolean, 
+/**
+ * Whether nothing could be read from the file, so that no form can stand for it.
+ */
+unreadable: boolean, 
 /**
  * Of the file that was read. A save that quotes it stops if the file has changed since.
  */

@@ -7,7 +7,7 @@ use rolecall_library::Result;
 use rolecall_library::agents::folders::{Folders, Moved};
 use rolecall_library::agents::rows::Row;
 use rolecall_library::agents::switches::{Switched, Switches};
-use rolecall_library::features::browse::{Browser, Overview};
+use rolecall_library::features::browse::{Browser, Listing, Overview};
 use rolecall_library::features::preview::Preview;
 use rolecall_library::features::search::{Search, Similar};
 
@@ -24,41 +24,34 @@ commands!(
     fn list_agents(
         app: &App,
         project: PathBuf,
-        filter: String,
-        words: String,
+        listing: Listing,
         offset: usize,
         limit: usize,
     ) -> Result<ListedResults> {
         Browser::new(&app.project(&project)?)
-            .page(&format!("{filter} {words}"), offset, limit)
+            .page(&listing, offset, limit)
             .map(ListedResults::from)
     }
 
     fn agent_position(
         app: &App,
         project: PathBuf,
-        filter: String,
-        words: String,
+        listing: Listing,
         source_path: String,
         name: Option<String>,
     ) -> Result<Option<usize>> {
-        Browser::new(&app.project(&project)?).position(
-            &format!("{filter} {words}"),
-            &source_path,
-            name.as_deref(),
-        )
+        Browser::new(&app.project(&project)?).position(&listing, &source_path, name.as_deref())
     }
 
     /// Of `agents`, each a source path and a name, those that the list still shows.
     fn find_agents(
         app: &App,
         project: PathBuf,
-        filter: String,
-        words: String,
+        listing: Listing,
         agents: HashSet<(String, String)>,
     ) -> Result<Vec<ListedRow>> {
         let project = app.project(&project)?;
-        let listed = Browser::new(&project).page(&format!("{filter} {words}"), 0, usize::MAX)?;
+        let listed = Browser::new(&project).page(&listing, 0, usize::MAX)?;
         let is_wanted = |row: &Row| agents.contains(&(row.source_path.clone(), row.name.clone()));
         let rows = listed.hits.into_iter().map(|hit| hit.row);
         Ok(rows.filter(is_wanted).map(ListedRow::from).collect())

@@ -1,6 +1,6 @@
 //! The desktop's own services, which the webview cannot reach by itself.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rolecall_library::{Error, ErrorCode, Result};
 use tauri::Url;
@@ -44,3 +44,11 @@ commands!(
         open::that_detached(link.as_str()).map_err(|error| refused(error.to_string()))
     }
 );
+
+/// Opens a file in the system's program for its kind.
+pub(super) fn open_file(file: &Path) -> Result<()> {
+    open::that_detached(file).map_err(|cause| {
+        Error::io("open", file, &cause)
+            .with_hint("choose a default app for this kind of file in your system's settings")
+    })
+}

@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
+use rolecall_library::Result;
 use rolecall_library::features::editor::{
     self, Completions, Document, Drafts, Editor, Lint, TextEdit, UnsavedText,
 };
 use rolecall_library::sources::catalog::Catalog;
 use rolecall_library::store::identity::FileId;
-use rolecall_library::{Error, ErrorCode, Result};
 
+use super::desktop::open_file;
 use crate::app::App;
 
 commands!(
@@ -40,11 +41,7 @@ commands!(
     }
 
     fn model_ids(app: &App, project: PathBuf) -> Result<Vec<String>> {
-        Ok(Catalog::load(&app.project(&project)?)?
-            .models()
-            .iter()
-            .map(|model| model.id.clone())
-            .collect())
+        Ok(Catalog::load(&app.project(&project)?)?.model_choices())
     }
 
     fn set_model(_app: &App, text: String, model: Option<String>) -> Result<TextEdit> {
@@ -72,10 +69,6 @@ commands!(
     }
 
     fn open_externally(app: &App, project: PathBuf, path: String) -> Result<()> {
-        let file = Editor::new(&app.project(&project)?).file_to_open(&path)?;
-        open::that_detached(file).map_err(|cause| {
-            Error::new(ErrorCode::Io, format!("cannot open {path}: {cause}"))
-                .with_hint("choose a default app for Markdown files in your system's settings")
-        })
+        open_file(&Editor::new(&app.project(&project)?).file_to_open(&path)?)
     }
 );

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use rolecall_library::features::settings::SettingsEditor;
 use rolecall_library::store::project::{KnownProject, ProjectRegistry};
 use rolecall_library::store::settings::{Setting, SettingKey, SettingLevel, SettingsStore};
 use rolecall_library::{Error, Result};
@@ -9,6 +10,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::app::App;
+use crate::shown::root_around;
 
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -17,6 +19,15 @@ struct Start {
     home: PathBuf,
     /// Why the folder named on the command line is not the project.
     refused_folder: Option<Error>,
+}
+
+/// Whether a project's folder is where Rolecall has recorded it.
+#[derive(Serialize, TS)]
+#[serde(tag = "state", rename_all = "camelCase")]
+enum Whereabouts {
+    InPlace,
+    Gone,
+    Moved { from: String },
 }
 
 commands!(
@@ -30,6 +41,24 @@ commands!(
 
     fn open_project(app: &App, path: PathBuf) -> Result<PathBuf> {
         Ok(app.shown.open(&path)?.root().into())
+    }
+
+    fn project_root(app: &App, folder: PathBuf) -> Result<PathBuf> {
+        root_around(&app.library, &folder)
+    }
+
+    fn whereabouts(app: &App, project: PathBuf) -> Result<Whereabouts> {
+        if !project.is_dir() {
+            return Ok(Whereabouts::Gone);
+        }
+        let former = ProjectRegistry::new(&app.library).former_path(&app.project(&project)?)?;
+        Ok(former.map_or(Whereabouts::InPlace, |from| Whereabouts::Moved { from }))
+    }
+
+    fn relink_project(app: &App, from: PathBuf, to: PathBuf) -> Result<()> {
+        ProjectRegistry::new(&app.library)
+            .relink(&from, &to)
+            .map(drop)
     }
 
     fn projects(app: &App) -> Result<Vec<KnownProject>> {
@@ -47,6 +76,6 @@ commands!(
         key: SettingKey,
         typed: Option<String>,
     ) -> Result<Setting> {
-        SettingsStore::new(&app.project(&project)?).set(key, typed.as_deref(), level)
+        SettingsEditor::new(&app.project(&project)?).set(key, typed.as_deref(), level)
     }
 );

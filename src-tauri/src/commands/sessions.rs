@@ -9,11 +9,25 @@ use rolecall_runner::session::{self, Turn};
 use rolecall_sessions::artifacts::{Artifacts, Results};
 use rolecall_sessions::records::{
     Approval, Decision, DeletedSessions, Drift, NewSession, Session, SessionSummary, Sessions,
+    WaitingSession,
 };
+use serde::Serialize;
 use tauri::async_runtime::block_on;
+use ts_rs::TS;
 
 use crate::app::App;
 use crate::rendered::RenderedTranscript;
+
+/// The oldest call that waits for a person.
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+struct NextApproval {
+    approval: Approval,
+    /// What the file that it would change holds now.
+    target_text: Option<String>,
+    /// How many calls wait behind it.
+    more: usize,
+}
 
 commands!(
     fn sessions(app: &App, project: PathBuf) -> Result<Vec<SessionSummary>> {
@@ -79,8 +93,19 @@ commands!(
         Sessions::new(&app.project(&project)?).delete(&id)
     }
 
-    fn approvals(app: &App, project: PathBuf, id: String) -> Result<Vec<Approval>> {
-        Sessions::new(&app.project(&project)?).pending_approvals(&id)
+    fn next_approval(app: &App, project: PathBuf, id: String) -> Result<Option<NextApproval>> {
+        let project = app.project(&project)?;
+        let sessions = Sessions::new(&project);
+        let mut pending = sessions.pending_approvals(&id)?.into_iter();
+        Ok(pending.next().map(|approval| NextApproval {
+            target_text: sessions.target_text(&approval),
+            approval,
+            more: pending.len(),
+        }))
+    }
+
+    fn waiting_sessions(app: &App) -> Result<Vec<WaitingSession>> {
+        Sessions::new(&app.shown.project()?).waiting_anywhere()
     }
 
     fn decide_approval(

@@ -16,6 +16,7 @@ use tauri::async_runtime::{block_on, spawn};
 use tauri_plugin_dialog::DialogExt;
 use ts_rs::TS;
 
+use super::desktop::open_file;
 use crate::app::App;
 
 /// A run whose artifacts have been sorted into `results`.
@@ -40,6 +41,10 @@ commands!(
 
     fn delete_workflow(app: &App, project: PathBuf, name: String) -> Result<String> {
         Workflows::new(&app.project(&project)?).delete(&name)
+    }
+
+    fn open_workflow(app: &App, project: PathBuf, name: String) -> Result<()> {
+        open_file(&Workflows::new(&app.project(&project)?).file_to_open(&name)?)
     }
 
     /// Sets a run going and returns its id. The window follows it through the database.

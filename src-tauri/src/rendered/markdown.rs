@@ -1,8 +1,11 @@
 //! Untrusted Markdown as a tree that a page can draw: HTML stays text, and no element can load anything.
 
+use std::ops::Range;
+
 use linkify::{LinkFinder, LinkKind};
 use pulldown_cmark::{
-    Alignment, Event, HeadingLevel, LinkType, Options, Parser, Tag, TextMergeStream,
+    Alignment, CodeBlockKind, Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd,
+    TextMergeWithOffset,
 };
 use serde::Serialize;
 use ts_rs::TS;
@@ -56,14 +59,20 @@ pub enum Align {
     End,
 }
 
-/// Reads CommonMark with GitHub's tables, task lists, strikethrough, footnotes and bare links.
+/// Reads CommonMark with GitHub's tables, task lists, strikethrough, footnotes and bare links. A model reads
+/// the source, so what Markdown would leave out is kept: link definitions, titles and surplus table cells.
 pub fn parse(text: &str) -> Vec<Node> {
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_TASKLISTS
         | Options::ENABLE_STRIKETHROUGH
         | Options::ENABLE_FOOTNOTES;
     let mut tree = Tree::default();
-    TextMergeStream::new(Parser::new_ext(text, options)).for_each(|event| tree.add(event));
+    let events = Parser::new_ext(text, options).into_offset_iter();
+    for (event, span) in TextMergeWithOffset::new(events) {
+        tree.add_skipped(text, &event, span);
+        tree.add(event);
+    }
+    tree.add_link_definitions(&text[tree.read_to..]);
     tree.nodes
 }
 
@@ -78,9 +87,45 @@ struct Tree {
     /// Those of the latest table.
     columns: Vec<Alignment>,
     is_in_head: bool,
+    /// How much of the source the events so far account for.
+    read_to: usize,
 }
 
 impl Tree {
+    /// Adds the source between the last event and this one, where that is more than markup.
+    fn add_skipped(&mut self, text: &str, event: &Event, span: Range<usize>) {
+        let is_end = matches!(event, Event::End(_));
+        let reached = if is_end { span.end } else { span.start };
+        let skipped = text.get(self.read_to..reached).unwrap_or_default();
+        match event {
+            Event::End(TagEnd::TableRow) => self.add_surplus_cells(skipped),
+            Event::End(TagEnd::Link | TagEnd::Image) => {}
+            _ => self.add_link_definitions(skipped),
+        }
+        let read_to = match event {
+            // Its label looks like a link definition's.
+            Event::Start(Tag::FootnoteDefinition(_)) => {
+                span.start + text[span].find("]:").map_or(0, |at| at + "]:".len())
+            }
+            Event::Start(_) => span.start,
+            _ => span.end,
+        };
+        self.read_to = self.read_to.max(read_to);
+    }
+
+    fn add_link_definitions(&mut self, skipped: &str) {
+        if let Some(start) = skipped.find('[').filter(|_| skipped.contains("]:")) {
+            self.leaf(Element::Pre, skipped[start..].trim_end());
+        }
+    }
+
+    fn add_surplus_cells(&mut self, skipped: &str) {
+        let cells = skipped.split('|').map(str::trim);
+        for cell in cells.filter(|cell| !cell.is_empty()) {
+            self.leaf(self.cell(), cell);
+        }
+    }
+
     fn add(&mut self, event: Event) {
         match event {
             Event::Start(_) if self.open.len() == MAX_DEPTH => self.flattened += 1,
@@ -98,10 +143,7 @@ impl Tree {
             | Event::InlineHtml(text)
             | Event::InlineMath(text)
             | Event::DisplayMath(text) => self.text(text),
-            Event::Code(text) => self.nodes.push(Node::Element(
-                Element::Code,
-                vec![Node::Text(text.into_string())],
-            )),
+            Event::Code(text) => self.leaf(Element::Code, &text),
             Event::FootnoteReference(label) => self.text(format!("[{label}]")),
             Event::TaskListMarker(is_done) => self.text(if is_done { "☑ " } else { "☐ " }),
             Event::SoftBreak => self.text("\n"),
@@ -111,6 +153,16 @@ impl Tree {
     }
 
     fn start(&mut self, tag: Tag) {
+        match &tag {
+            Tag::Link { title, .. } | Tag::Image { title, .. } if !title.is_empty() => {
+                self.text(format!("“{title}” "));
+            }
+            // One word names the language.
+            Tag::CodeBlock(CodeBlockKind::Fenced(info)) if info.contains(' ') => {
+                self.leaf(Element::P, info)
+            }
+            _ => {}
+        }
         let element = match tag {
             Tag::Paragraph | Tag::HtmlBlock => Element::P,
             // The page's own headings take the first two levels.
@@ -129,10 +181,7 @@ impl Tree {
             Tag::Heading { .. } => Element::H6,
             Tag::BlockQuote(_) => Element::Blockquote,
             Tag::FootnoteDefinition(label) => {
-                self.nodes.push(Node::Element(
-                    Element::P,
-                    vec![Node::Text(format!("[{label}]"))],
-                ));
+                self.leaf(Element::P, &format!("[{label}]"));
                 Element::Blockquote
             }
             Tag::CodeBlock(_) => Element::Pre,
@@ -180,6 +229,11 @@ impl Tree {
         } else {
             Element::Td { align }
         }
+    }
+
+    fn leaf(&mut self, element: Element, text: &str) {
+        self.nodes
+            .push(Node::Element(element, vec![Node::Text(text.to_owned())]));
     }
 
     fn text(&mut self, text: impl ToString) {
@@ -262,6 +316,25 @@ mod tests {
                 r#"P(A { url: "b" }(https://a.example))"#,
             ),
             ("```\nhttps://a.example\n```", "Pre(https://a.example\n)"),
+        ] {
+            assert_eq!(outline(&parse(text)), expected);
+        }
+    }
+
+    #[test]
+    fn keeps_what_a_model_reads_and_markdown_would_hide() {
+        for (text, expected) in [
+            (
+                "a\n\n[//]: # (b)\n[//]: # (c)\n\nd",
+                "P(a)Pre([//]: # (b)\n[//]: # (c))P(d)",
+            ),
+            ("> [a]: b\n\n[c]: d", "Blockquote(Pre([a]: b))Pre([c]: d)"),
+            (
+                "|a|\n|-|\n|b|c|",
+                "Table(Tr(Th { align: Start }(a))Tr(Td { align: Start }(b)Td { align: Start }(c)))",
+            ),
+            ("[a](b 'c')", r#"P(“c” A { url: "b" }(a))"#),
+            ("```a b\nc\n```", "P(a b)Pre(c\n)"),
         ] {
             assert_eq!(outline(&parse(text)), expected);
         }

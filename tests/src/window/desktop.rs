@@ -75,14 +75,18 @@ impl Desktop {
 
     /// Acts on the X server itself: the real pointer, and the window's frame.
     pub fn xdotool(&self, steps: &str) {
-        let status = Command::new("xdotool")
+        let arguments: Vec<&str> = steps.split(' ').collect();
+        assert!(self.try_xdotool(&arguments), "xdotool {steps}");
+    }
+
+    /// Whether `xdotool` succeeded, which a search does only when it finds a window.
+    pub(super) fn try_xdotool(&self, arguments: &[&str]) -> bool {
+        let mut command = Command::new("xdotool");
+        let output = command
             .env("DISPLAY", &self.display)
-            .args(steps.split(' '))
-            .status();
-        assert!(
-            status.expect("xdotool is installed").success(),
-            "xdotool {steps}"
-        );
+            .args(arguments)
+            .output();
+        output.expect("xdotool is installed").status.success()
     }
 
     /// `program`, to be run on this desktop with the sandbox's environment and nothing else.

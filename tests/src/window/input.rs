@@ -83,6 +83,20 @@ impl Window {
         ));
     }
 
+    /// Types `path` into the system's file dialog with this title, which WebDriver cannot reach.
+    pub fn answer_file_dialog(&self, title: &str, path: &str) {
+        let xdotool = |steps: &[&str]| self.desktop.try_xdotool(steps);
+        let title = format!("^{title}$");
+        let dialog = ["search", "--onlyvisible", "--name", &title];
+        self.wait_until("the file dialog", || {
+            xdotool(&[&dialog[..], &["windowfocus", "--sync"]].concat())
+        });
+        assert!(xdotool(&["key", "ctrl+l", "ctrl+a", "type", path]));
+        self.wait_until("the file dialog to close", || {
+            xdotool(&["key", "Return"]) && !xdotool(&dialog)
+        });
+    }
+
     /// Ends the app as its user would, so that it saves what it remembers.
     pub fn quit(self) {
         // The app may be gone before the driver has answered.

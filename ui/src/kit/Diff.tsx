@@ -2,17 +2,24 @@ import { createPatch, OMIT_HEADERS } from "diff";
 import { useMemo } from "react";
 import { visible } from "./text";
 
+interface DiffProps {
+  before: string;
+  after: string;
+  /** The texts are parts of a file, so their lines have no known numbers. */
+  excerpt?: boolean;
+}
+
 /** The lines that differ between two texts, with some context. */
-export function Diff({ before, after }: { before: string; after: string }) {
+export function Diff({ before, after, excerpt }: DiffProps) {
   const patch = useMemo(
     () => createPatch("", before, after, undefined, undefined, { context: 3, headerOptions: OMIT_HEADERS }),
     [before, after],
   );
-  return <Patch text={patch} />;
+  return <Patch text={patch} excerpt={excerpt} />;
 }
 
 /** A unified diff. */
-export function Patch({ text }: { text: string }) {
+export function Patch({ text, excerpt }: { text: string; excerpt?: boolean }) {
   const lines = useMemo(() => numberLines(text), [text]);
   if (!text.trim()) return <p className="muted">No differences.</p>;
   return (
@@ -20,8 +27,8 @@ export function Patch({ text }: { text: string }) {
       {lines.map((line, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: the lines of one text never move.
         <div key={index} className="diff-line" data-kind={line.kind}>
-          <span>{line.before}</span>
-          <span>{line.after}</span>
+          <span>{!excerpt && line.before}</span>
+          <span>{!excerpt && line.after}</span>
           <span>{line.sign}</span>
           <span>{visible(line.text)}</span>
         </div>

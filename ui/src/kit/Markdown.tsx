@@ -28,7 +28,7 @@ function draw(node: MarkdownNode): ReactNode {
   const children = nodes.length > 0 ? drawAll(nodes) : undefined;
   switch (element.tag) {
     case "a":
-      return <Link url={element.url}>{children}</Link>;
+      return <Link url={element.url}>{children ?? visible(element.url)}</Link>;
     case "img":
       return (
         <Badge icon={ImageOff} title={`Not loaded: ${visible(element.url)}`}>

@@ -11,6 +11,7 @@ import { useWaitingMessages } from "../kit/toasts";
 import { Boundary } from "./Boundary";
 import { runShortcut } from "./commands";
 import { contributions } from "./features";
+import { MovedNotice } from "./MovedNotice";
 import { navigate, useNavigation } from "./navigation";
 import { ProjectPicker } from "./ProjectPicker";
 import { browse, fromHome, shortenPathsIn, useProjects } from "./project";
@@ -50,6 +51,9 @@ export function App() {
             <Shortcut keys={openPalette.shortcut} />
           </Button>
         </header>
+        <div className="app-notices">
+          <MovedNotice />
+        </div>
         <main>
           <Boundary key={`${current} ${browsed}`}>{view && <view.component />}</Boundary>
         </main>

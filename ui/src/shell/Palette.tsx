@@ -109,7 +109,7 @@ function rank(commands: Entry[], agents: Entry[], typed: string) {
 }
 
 function useAgents(words: string) {
-  const request = { project: useProject(), filter: "", words, offset: 0, limit: MOST_AGENTS };
+  const request = { project: useProject(), listing: { filter: "", words }, offset: 0, limit: MOST_AGENTS };
   const enabled = words !== "";
   const found = useCall("list_agents", request, { enabled, placeholderData: keepPreviousData });
   const hits = enabled ? (found.data?.hits ?? []) : [];

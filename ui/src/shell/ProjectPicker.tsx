@@ -1,7 +1,18 @@
-import { Check, ChevronsUpDown, Folder, FolderOpen } from "lucide-react";
-import { call, useCall } from "../api";
+import {
+  Check,
+  ChevronsUpDown,
+  Folder,
+  FolderOpen,
+  FolderSearch,
+  GitBranch,
+  type LucideIcon,
+} from "lucide-react";
+import { useCall } from "../api";
 import { Button, Menu, MenuItem, MenuSeparator } from "../kit";
-import { fileName, fromHome, useProjects } from "./project";
+import { fileName, fromHome, locate, pickProject, useProjects } from "./project";
+
+/** Most folders that are gone were deleted, so only the latest are offered for locating. */
+const MOST_MISSING = 3;
 
 interface ProjectPickerProps {
   label: string;
@@ -9,10 +20,10 @@ interface ProjectPickerProps {
   onChange: (path: string) => void;
 }
 
-/** Chooses among recent projects and those with sessions, or any other folder. */
+/** Chooses among recent projects and their worktrees, or any other folder. */
 export function ProjectPicker({ label, value, onChange }: ProjectPickerProps) {
   const pickFolder = async () => {
-    const path = await call("pick_folder", { title: "Open a project" });
+    const path = await pickProject();
     if (path) onChange(path);
   };
   return (
@@ -42,11 +53,25 @@ export function ProjectPicker({ label, value, onChange }: ProjectPickerProps) {
 
 function KnownProjects({ value, onChange }: Omit<ProjectPickerProps, "label">) {
   const home = useProjects((state) => state.home);
-  return useCall("projects", {})
-    .data?.filter(({ exists }) => exists)
-    .map(({ path }) => (
-      <MenuItem key={path} icon={path === value ? Check : Folder} onClick={() => onChange(path)}>
-        {fileName(path)} <span className="muted small">{fromHome(path, home)}</span>
-      </MenuItem>
-    ));
+  const known = useCall("projects", {}).data ?? [];
+  const item = (path: string, icon: LucideIcon) => (
+    <MenuItem key={path} icon={path === value ? Check : icon} onClick={() => onChange(path)}>
+      {fileName(path)} <span className="muted small">{fromHome(path, home)}</span>
+    </MenuItem>
+  );
+  const present = known.filter(({ exists }) => exists);
+  const missing = known.filter(({ exists }) => !exists).slice(0, MOST_MISSING);
+  return (
+    <>
+      {present.flatMap(({ path, worktrees }) => [
+        item(path, Folder),
+        ...worktrees.map((worktree) => item(worktree, GitBranch)),
+      ])}
+      {missing.map(({ path }) => (
+        <MenuItem key={path} icon={FolderSearch} onClick={() => locate(path)}>
+          Locate {fileName(path)}… <span className="muted small">no longer in {fromHome(path, home)}</span>
+        </MenuItem>
+      ))}
+    </>
+  );
 }

@@ -15,6 +15,8 @@ export interface Feature {
   rowBadges?: ComponentType<{ row: Row }>[];
   /** Notices or sections above the previewed file. */
   previewSections?: ComponentType<{ row: Row }>[];
+  /** Sections of the library's left pane, above the folders. */
+  sidebarSections?: ComponentType[];
   /** Notices below the library's list. */
   banners?: ComponentType[];
   /** Short texts in the status bar. */

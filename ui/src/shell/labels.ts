@@ -1,6 +1,15 @@
 /** What the backend's identifiers are called on screen. */
 
-import { FORMAT_TITLES, type Format, type Row, type Scope } from "../bindings";
+import {
+  type AuthorizationMode,
+  FORMAT_TITLES,
+  type Format,
+  type Reasoning,
+  type Row,
+  type Runtime,
+  type Scope,
+  type Workspace,
+} from "../bindings";
 import { plural } from "../kit";
 
 const SCOPES: Record<Scope, string> = {
@@ -11,6 +20,28 @@ const SCOPES: Record<Scope, string> = {
   "amplify-user": "User, Amplify",
   "built-in": "Built-in",
 };
+
+/** The values of a session's options, and of the settings behind them. */
+const CHOICES: Record<Runtime | Reasoning | Workspace | AuthorizationMode, string> = {
+  pi: FORMAT_TITLES.pi,
+  "claude-code": FORMAT_TITLES["claude-code"],
+  off: "Off",
+  minimal: "Minimal",
+  low: "Low",
+  medium: "Medium",
+  high: "High",
+  xhigh: "Extra high",
+  max: "Max",
+  local: "The checkout",
+  "new-worktree": "A new worktree",
+  "share-parent": "Where its parent works",
+  "ask-for-approval": "Ask first",
+  yolo: "Never ask",
+};
+
+export function choiceLabel(choice: string) {
+  return CHOICES[choice as keyof typeof CHOICES] ?? choice;
+}
 
 export function formatLabel(format: Format) {
   return FORMAT_TITLES[format];

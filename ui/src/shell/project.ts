@@ -2,7 +2,7 @@
 
 import { create } from "zustand";
 import { act, call, onEvent } from "../api";
-import { toastError } from "../kit";
+import { toast, toastError } from "../kit";
 import { selectWithin } from "./selection";
 
 interface Projects {
@@ -38,14 +38,36 @@ export async function browse(path: string) {
   return browsed;
 }
 
+/** Asks for a folder, and gives the root of the project that it belongs to. */
+export async function pickProject(title = "Open a project") {
+  const folder = await call("pick_folder", { title });
+  return folder && call("project_root", { folder });
+}
+
 export async function browseAnotherFolder() {
-  const path = await call("pick_folder", { title: "Open a project" });
-  if (path) await browse(path);
+  const root = await pickProject();
+  if (root) await browse(root);
+}
+
+/** Gives the folder `to` what was recorded for the project that was at `from`, and shows it. */
+export async function relink(from: string, to: string) {
+  await call("relink_project", { from, to });
+  await browse(to);
+  useProjects.setState(({ active }) => ({ active: active === from ? to : active }));
+  toast(`${fileName(to)} has its settings, switches and history back`);
+}
+
+/** Asks where a project that was moved is now. */
+export async function locate(from: string) {
+  const to = await pickProject(`Where is ${fileName(from)} now?`);
+  if (to) await relink(from, to);
 }
 
 /** Asks the backend which project to open. */
 export async function launch() {
-  onEvent("open", async (path) => useProjects.setState({ active: await browse(path) }));
+  onEvent("open", async (folder) => {
+    useProjects.setState({ active: await browse(await call("project_root", { folder })) });
+  });
   try {
     const { project, home, refusedFolder } = await call("start", {});
     selectWithin(project);

@@ -38,8 +38,8 @@ macro_rules! message {
 #[ts(as = "Encoded")]
 pub struct Message {
     text: String,
-    /// Where the flag of each option stands in the text.
-    options: Vec<(Range<usize>, RequestOption)>,
+    /// The stretches of the text that the window words differently, and what it shows for each.
+    in_window: Vec<(Range<usize>, Part)>,
 }
 
 #[derive(Serialize, Deserialize, TS)]
@@ -49,7 +49,7 @@ enum Encoded {
     Parts(Vec<Part>),
 }
 
-#[derive(Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
 #[serde(untagged)]
 #[ts(rename = "MessagePart")]
 enum Part {
@@ -71,12 +71,19 @@ pub fn with_typed_options<T>(serialize: impl FnOnce() -> T) -> T {
 }
 
 impl Message {
+    /// Advice that names a command in a terminal, and a control in the window.
+    pub fn either(in_terminal: impl Into<String>, in_window: &str) -> Self {
+        let text = in_terminal.into();
+        let in_window = vec![(0..text.len(), Part::Text(in_window.to_owned()))];
+        Self { text, in_window }
+    }
+
     pub fn then(mut self, piece: impl Into<Self>) -> Self {
         let (piece, offset) = (piece.into(), self.text.len());
         self.text.push_str(&piece.text);
-        for (flag, option) in piece.options {
-            let moved = flag.start + offset..flag.end + offset;
-            self.options.push((moved, option));
+        for (span, part) in piece.in_window {
+            let moved = span.start + offset..span.end + offset;
+            self.in_window.push((moved, part));
         }
         self
     }
@@ -96,10 +103,10 @@ impl Message {
     fn parts(&self) -> Vec<Part> {
         let mut parts = Vec::new();
         let mut end = 0;
-        for (flag, option) in &self.options {
-            parts.push(Part::Text(self.text[end..flag.start].to_owned()));
-            parts.push(Part::Option { option: *option });
-            end = flag.end;
+        for (span, part) in &self.in_window {
+            parts.push(Part::Text(self.text[end..span.start].to_owned()));
+            parts.push(part.clone());
+            end = span.end;
         }
         parts.push(Part::Text(self.text[end..].to_owned()));
         parts
@@ -108,7 +115,7 @@ impl Message {
 
 impl Serialize for Message {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if KEEPS_OPTIONS.get() && !self.options.is_empty() {
+        if KEEPS_OPTIONS.get() && !self.in_window.is_empty() {
             self.parts().serialize(serializer)
         } else {
             serializer.serialize_str(&self.text)
@@ -132,15 +139,15 @@ impl From<Encoded> for Message {
 impl From<RequestOption> for Message {
     fn from(option: RequestOption) -> Self {
         let text = format!("--{option}");
-        let options = vec![(0..text.len(), option)];
-        Self { text, options }
+        let in_window = vec![(0..text.len(), Part::Option { option })];
+        Self { text, in_window }
     }
 }
 
 impl From<String> for Message {
     fn from(text: String) -> Self {
-        let options = Vec::new();
-        Self { text, options }
+        let in_window = Vec::new();
+        Self { text, in_window }
     }
 }
 

@@ -4,6 +4,7 @@
 
 pub mod artifacts;
 mod git;
+pub mod liveness;
 mod patch;
 pub mod records;
 pub mod runs;

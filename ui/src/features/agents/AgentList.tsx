@@ -19,7 +19,7 @@ import { SelectionMenuItems } from "./ActionItems";
 import { AgentRow, ROW_HEIGHT } from "./AgentRow";
 import { LIST } from "./browsing";
 import { hasSwitch, setEnabled } from "./changes";
-import { type Listing, useHits } from "./useHits";
+import { type ListRequest, useHits } from "./useHits";
 import { rowKey, usePicking } from "./usePicking";
 
 export interface ListHandle {
@@ -28,22 +28,22 @@ export interface ListHandle {
 
 interface AgentListProps {
   ref: Ref<ListHandle>;
-  listing: Listing;
+  request: ListRequest;
   results: SearchResults;
   /** Whether `results` still belong to the listing before this one. */
   isStale: boolean;
 }
 
-export function AgentList({ ref, listing, results: { hits, total }, isStale }: AgentListProps) {
+export function AgentList({ ref, request, results: { hits, total }, isStale }: AgentListProps) {
   const grid = useRef<HTMLDivElement>(null);
   const { positions, height, isScrolled, scrollTo } = useRowsInView(grid, total, ROW_HEIGHT);
-  const hitAt = useHits(listing, hits, positions);
-  const picking = usePicking(listing, isStale ? undefined : hits);
+  const hitAt = useHits(request, hits, positions);
+  const picking = usePicking(request, isStale ? undefined : hits);
   const current = useSelection((state) => state.current);
   const currentPosition = positions.find((position) => isAgent(hitAt(position)?.row, current));
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: each new listing starts at its top.
-  useLayoutEffect(() => void (isScrolled && scrollTo(0)), [listing]);
+  useLayoutEffect(() => void (isScrolled && scrollTo(0)), [request]);
 
   // An agent that was chosen elsewhere, or remembered from the last launch, is brought into view.
   async function reveal(agent: AgentRef) {
@@ -51,7 +51,7 @@ export function AgentList({ ref, listing, results: { hits, total }, isStale }: A
     if (currentPosition === 0 && !isScrolled) return;
     if (currentPosition !== undefined) return scrollTo(currentPosition);
     const near = hits.findIndex((hit) => isAgent(hit.row, agent));
-    const position = near >= 0 ? near : await call("agent_position", { ...listing, ...agent });
+    const position = near >= 0 ? near : await call("agent_position", { ...request, ...agent });
     if (position !== null && useSelection.getState().current === agent) scrollTo(position);
   }
   const onCurrentChange = useEffectEvent(reveal);

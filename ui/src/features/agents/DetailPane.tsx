@@ -50,9 +50,9 @@ function Several({ rows }: { rows: Row[] }) {
 
 /** Keeps the selected rows current, and drops any that a change has taken out of the list. */
 function useListedRowsOnly(rows: Row[]) {
-  const { filter, words } = useBrowsing();
+  const listing = useBrowsing();
   const agents = rows.map(({ sourcePath, name }): [string, string] => [sourcePath, name]);
-  const listed = useCall("find_agents", { project: useProject(), filter, words, agents }, { gcTime: 0 }).data;
+  const listed = useCall("find_agents", { project: useProject(), listing, agents }, { gcTime: 0 }).data;
   useEffect(() => {
     if (!listed) return;
     const { current, anchor } = useSelection.getState();

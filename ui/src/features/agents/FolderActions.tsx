@@ -1,8 +1,10 @@
 /** The menu of a folder. */
 
+import { useMutation } from "@tanstack/react-query";
 import { FolderPen, FolderX } from "lucide-react";
 import { useState } from "react";
-import { act, useAction } from "../../api";
+import { useCall } from "../../api";
+import type { RowGroup } from "../../bindings";
 import {
   ConfirmDialog,
   closeDialog,
@@ -14,25 +16,22 @@ import {
   visible,
 } from "../../kit";
 import { useProject } from "../../shell";
+import { renameFolder } from "./changes";
 
-export default function FolderActions({ path }: { path: string }) {
-  const project = useProject();
-  const parent = path.split("/").slice(0, -1).join("/");
+export function FolderActions({ folder }: { folder: RowGroup }) {
+  const parent = folder.title.split("/").slice(0, -1).join("/");
   const confirmation = (
     <ConfirmDialog
-      title={`Remove the folder ${visible(path)}?`}
+      title={`Remove the folder ${visible(folder.title)}?`}
       action="Remove"
-      onConfirm={() => act("rename_folder", { project, from: path, to: parent })}
+      onConfirm={() => renameFolder(folder, parent, `Removed the folder ${folder.title}`)}
     >
       Its agents and subfolders move up one level. No file changes.
     </ConfirmDialog>
   );
   return (
     <>
-      <MenuItem
-        icon={FolderPen}
-        onClick={() => openDialog(<RenameFolderDialog project={project} from={path} />)}
-      >
+      <MenuItem icon={FolderPen} onClick={() => openDialog(<RenameFolderDialog folder={folder} />)}>
         Rename…
       </MenuItem>
       <MenuItem icon={FolderX} onClick={() => openDialog(confirmation)}>
@@ -42,19 +41,28 @@ export default function FolderActions({ path }: { path: string }) {
   );
 }
 
-function RenameFolderDialog({ project, from }: { project: string; from: string }) {
+function RenameFolderDialog({ folder }: { folder: RowGroup }) {
+  const from = folder.title;
   const [to, setTo] = useState(from);
-  const rename = useAction("rename_folder");
+  const folders = useCall("overview", { project: useProject() }).data?.folders ?? [];
+  const other = folders.find(
+    ({ title }) => title !== from && title.toLowerCase() === to.trim().toLowerCase(),
+  );
+  const done = other ? `Merged ${from} into ${other.title}` : `Renamed ${from} to ${to}`;
+  const rename = useMutation({ mutationFn: () => renameFolder(folder, to, done), onSuccess: closeDialog });
+  const hint = other
+    ? `${visible(other.title)} exists already, so the two become one.`
+    : "Its subfolders go with it, and a slash nests it: Review/Security.";
   return (
     <FormDialog
       title={`Rename ${visible(from)}`}
-      action="Rename"
+      action={other ? "Merge" : "Rename"}
       disabled={!to.trim() || to === from}
       busy={rename.isPending}
       error={rename.error}
-      onSubmit={() => rename.mutate({ project, from, to }, { onSuccess: closeDialog })}
+      onSubmit={() => rename.mutate()}
     >
-      <Field label="Folder" hint="Its subfolders go with it, and a slash nests it: Review/Security.">
+      <Field label="Folder" hint={hint}>
         <Input value={to} onChange={(event) => setTo(event.target.value)} />
       </Field>
     </FormDialog>

@@ -1,14 +1,13 @@
 /** Nested folders, onto which rows can be dropped. */
 
 import { ChevronDown, ChevronRight, Folder } from "lucide-react";
-import { type DragEvent, lazy, useState } from "react";
+import { type DragEvent, useState } from "react";
 import type { RowGroup } from "../../bindings";
 import { ContextMenu, grouped, IconButton, ListItem, Shortcut, visible } from "../../kit";
 import { useSelection } from "../../shell/selection";
 import { useBrowsing } from "./browsing";
 import { moveToFolder } from "./changes";
-
-const FolderActions = lazy(() => import("./FolderActions"));
+import { FolderActions } from "./FolderActions";
 
 /** Marks a drag as the selected rows. */
 export const DRAGGED_ROWS = "application/x-rolecall-rows";
@@ -40,7 +39,7 @@ export function FolderTree({ folders }: { folders: RowGroup[] }) {
             </div>
           }
         >
-          <FolderActions path={path} />
+          <FolderActions folder={folder} />
         </ContextMenu>
         {next && isInside(next, path) && (
           <IconButton

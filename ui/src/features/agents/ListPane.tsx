@@ -30,8 +30,8 @@ const FILTER_HELP =
 export function ListPane() {
   const project = useProject();
   const { filter, words } = useBrowsing();
-  const listing = useMemo(() => ({ project, filter, words }), [project, filter, words]);
-  const firstPage = useFirstPage(listing);
+  const request = useMemo(() => ({ project, listing: { filter, words } }), [project, filter, words]);
+  const firstPage = useFirstPage(request);
   const list = useRef<ListHandle>(null);
 
   return (
@@ -49,7 +49,7 @@ export function ListPane() {
             ) : (
               <AgentList
                 ref={list}
-                listing={listing}
+                request={request}
                 results={results}
                 isStale={firstPage.isPlaceholderData}
               />

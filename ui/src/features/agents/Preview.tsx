@@ -23,7 +23,7 @@ import {
 import { contributions, scopeLabel, showAgent, sourceLabel, useProject, useShortPath } from "../../shell";
 import { actionsFor } from "../../shell/commands";
 import { Slot } from "../../shell/Slot";
-import { type AgentRef, useSelection } from "../../shell/selection";
+import { type AgentRef, select, useSelection } from "../../shell/selection";
 import { ActionItems } from "./ActionItems";
 import { AgentSwitch, StateBadges } from "./AgentRow";
 import { hasSwitch } from "./changes";
@@ -39,7 +39,12 @@ export function Preview({ agent }: { agent: AgentRef }) {
   const isCurrent = useSelection((state) => state.current === agent) && !query.isPlaceholderData;
   const row = query.isSuccess ? query.data.row : undefined;
   // Menus and shortcuts act on the row as it is now, and on nothing once its file is gone.
-  useEffect(() => void (isCurrent && useSelection.setState({ rows: row ? [row] : [] })), [isCurrent, row]);
+  useEffect(() => {
+    if (!isCurrent) return;
+    // Selecting it again follows a file that was renamed.
+    if (row) select(row);
+    else useSelection.setState({ rows: [] });
+  }, [isCurrent, row]);
   if (describeError(query.error).code === "not-found") return <Gone />;
   return <Await query={query}>{(preview) => <Agent preview={preview} />}</Await>;
 }
@@ -91,6 +96,9 @@ function Agent({ preview }: { preview: RenderedPreview }) {
             title="File"
             actions={<Segmented label="Show the file" options={FILE_VIEWS} value={view} onChange={setView} />}
           >
+            {preview.truncated && (
+              <Notice tone="warning">The file is over 1 MiB, and only its start is shown.</Notice>
+            )}
             <FileText preview={preview} view={view} />
           </Section>
         )}

@@ -16,7 +16,8 @@ import { type ReactNode, useEffect } from "react";
 import { useCall } from "../../api";
 import type { Overview, RowGroup } from "../../bindings";
 import { grouped, ListItem, Pane } from "../../kit";
-import { useProject } from "../../shell";
+import { contributions, useProject } from "../../shell";
+import { Slot } from "../../shell/Slot";
 import { useBrowsing } from "./browsing";
 import { FolderTree } from "./FolderTree";
 
@@ -43,6 +44,7 @@ export function SourcesPane() {
           <Groups groups={overview.sources} />
           {overview.tools.length > 0 && <Heading>Other tools</Heading>}
           <Groups groups={overview.tools} />
+          <Slot of={contributions("sidebarSections")} props={{}} />
           <Heading>Folders</Heading>
           <FolderTree folders={overview.folders} />
         </div>

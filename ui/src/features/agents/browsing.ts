@@ -16,6 +16,12 @@ export const useBrowsing = create<{ filter: string; words: string }>()(
 // The new list may hide some of the selected rows.
 useBrowsing.subscribe(collapseSelection);
 
+/** Goes to the library, and lists what `words` match among all agents. */
+export function showList(words: string) {
+  useBrowsing.setState({ filter: "", words });
+  navigate("agents");
+}
+
 export function focusList() {
   document.getElementById(LIST)?.focus();
 }

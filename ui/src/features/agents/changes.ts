@@ -1,9 +1,10 @@
 /** Switching and filing rows, with a way back. */
 
 import { act } from "../../api";
-import type { Row } from "../../bindings";
+import type { Row, RowGroup } from "../../bindings";
 import { toast } from "../../kit";
 import { currentProject, describeRows } from "../../shell";
+import { fetchRows } from "./useHits";
 
 export function hasSwitch({ actions }: Row) {
   return actions.includes("enable") || actions.includes("disable");
@@ -22,15 +23,27 @@ export async function setEnabled(rows: Row[], enabled: boolean) {
 /** An empty `folder` takes the rows out of theirs. */
 export async function moveToFolder(rows: Row[], folder: string) {
   const project = currentProject();
-  const move = (moved: Row[], folder: string) =>
-    act("move_agents", { project, names: moved.map((row) => row.reference), folder });
-  await move(rows, folder);
+  await move(project, rows, folder);
   toast(
     folder ? `Moved ${describeRows(rows)} to ${folder}` : `Took ${describeRows(rows)} out of the folder`,
-    {
-      undo: async () => {
-        for (const [before, moved] of Map.groupBy(rows, (row) => row.folder ?? "")) await move(moved, before);
-      },
-    },
+    { undo: () => moveBack(project, rows) },
   );
+}
+
+/** An empty `to` lifts what the folder holds to the top. */
+export async function renameFolder({ title: from, filter, count }: RowGroup, to: string, done: string) {
+  const project = currentProject();
+  const rows = await fetchRows({ project, listing: { filter, words: "" } }, 0, count - 1);
+  await act("rename_folder", { project, from, to });
+  toast(done, { undo: () => moveBack(project, rows) });
+}
+
+function move(project: string, rows: Row[], folder: string) {
+  return act("move_agents", { project, names: rows.map((row) => row.reference), folder });
+}
+
+/** Puts each row in the folder that it had when it was read. */
+async function moveBack(project: string, rows: Row[]) {
+  for (const [folder, moved] of Map.groupBy(rows, (row) => row.folder ?? ""))
+    await move(project, moved, folder);
 }

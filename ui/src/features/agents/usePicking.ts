@@ -4,26 +4,26 @@ import { useCallback, useLayoutEffect, useMemo, useRef } from "react";
 import { call } from "../../api";
 import type { Hit, Row } from "../../bindings";
 import { isAgent, select, useSelection } from "../../shell/selection";
-import { fetchRows, type Listing } from "./useHits";
+import { fetchRows, type ListRequest } from "./useHits";
 
 export type PickMode = "one" | "range" | "toggle";
 
 /** `firstPage` is undefined until the listing's own rows have come. */
-export function usePicking(listing: Listing, firstPage: Hit[] | undefined) {
-  const cursor = useRef({ listing, position: -1, hasOpened: false });
+export function usePicking(request: ListRequest, firstPage: Hit[] | undefined) {
+  const cursor = useRef({ request, position: -1, hasOpened: false });
   const rows = useSelection((state) => state.rows);
   const picked = useMemo(() => new Set(rows.map(rowKey)), [rows]);
 
   // A new search previews its best match. A list that has just opened keeps the agent that was asked for.
   useLayoutEffect(() => {
-    const isNew = cursor.current.listing !== listing;
+    const isNew = cursor.current.request !== request;
     if (!firstPage || (cursor.current.hasOpened && !isNew)) return;
     const { current, detail } = useSelection.getState();
     const position = firstPage.findIndex((hit) => isAgent(hit.row, current));
-    const keeps = detail || (isNew ? !listing.words && position >= 0 : current);
+    const keeps = detail || (isNew ? !request.listing.words && position >= 0 : current);
     if (!keeps && firstPage[0]) select(firstPage[0].row);
-    cursor.current = { listing, position: keeps ? position : 0, hasOpened: true };
-  }, [listing, firstPage]);
+    cursor.current = { request, position: keeps ? position : 0, hasOpened: true };
+  }, [request, firstPage]);
 
   const pick = useCallback(async (position: number, loaded: Row | undefined, mode: PickMode) => {
     const moved = { ...cursor.current, position };
@@ -34,18 +34,18 @@ export function usePicking(listing: Listing, firstPage: Hit[] | undefined) {
     // Rows move when the disk changes, so a range's start is kept as an agent and found again each time.
     const selection = useSelection.getState();
     const anchor = mode === "range" ? (selection.anchor ?? selection.current) : null;
-    const start = anchor && (await call("agent_position", { ...moved.listing, ...anchor }));
+    const start = anchor && (await call("agent_position", { ...moved.request, ...anchor }));
     const from = start ?? position;
-    const rows = await fetchRows(moved.listing, from, position);
+    const rows = await fetchRows(moved.request, from, position);
     const row = position < from ? rows[0] : rows.at(-1);
     if (row && cursor.current === moved) select(row, rows, start === null ? null : anchor);
   }, []);
 
   const pickAll = async (total: number) => {
-    const rows = await fetchRows(listing, 0, total - 1);
+    const rows = await fetchRows(request, 0, total - 1);
     const { current } = useSelection.getState();
     const row = rows.find((row) => isAgent(row, current)) ?? rows[0];
-    if (row && cursor.current.listing === listing) select(row, rows);
+    if (row && cursor.current.request === request) select(row, rows);
   };
   return { picked, pick, pickAll, position: () => cursor.current.position };
 }

@@ -1,8 +1,7 @@
 import "./delete.css";
 import type { Row } from "../../bindings";
-import { ConfirmDialog, visible } from "../../kit";
+import { ConfirmDialog, Paged, visible } from "../../kit";
 import { describeRows, useShortPath } from "../../shell";
-import { Paged } from "../sessions/Paged";
 import { deleteWithUndo } from "./delete";
 
 /** Names every agent that would be deleted, with its file. */

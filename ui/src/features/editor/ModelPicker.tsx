@@ -40,10 +40,8 @@ export const ModelPicker = memo(function ModelPicker({ project, model, view }: M
   );
 });
 
-/** The shortest match comes first, since a reseller's name for a model is its maker's with more around it. */
 function matching(models: string[], typed: string) {
   const all = [INHERIT, ...models.map((id) => ({ value: id, label: id }))];
   const words = typed.toLowerCase().split(" ").filter(Boolean);
-  const matches = all.filter(({ label }) => words.every((word) => label.toLowerCase().includes(word)));
-  return words.length > 0 ? matches.sort((a, b) => a.label.length - b.label.length) : matches;
+  return all.filter(({ label }) => words.every((word) => label.toLowerCase().includes(word)));
 }

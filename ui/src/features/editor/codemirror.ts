@@ -46,7 +46,7 @@ export function extensions(
     EditorView.updateListener.of((update) => update.docChanged && onChange(update.state.doc.toString())),
     lineNumbers(),
     highlightActiveLine(),
-    highlightSpecialChars({ addSpecialChars: /[\u202a-\u202e\u{e0000}-\u{e007f}]/u }),
+    highlightSpecialChars({ addSpecialChars: /(?!\u200c|\u200d|\ufe0f)\p{Default_Ignorable_Code_Point}/u }),
     history(),
     yamlFrontmatter({ content: markdownLanguage }),
     syntaxHighlighting(highlighting),

@@ -23,8 +23,8 @@ export function ModelSettings() {
             <Badge tone={tone}>{label}</Badge>
           </div>
           <p className="muted small">
-            Finds agents that share no word with your search. It runs on this machine, and its{" "}
-            {downloadSize(model)} download is Rolecall’s only use of the network.
+            Finds agents that share no word with your search. It is a {downloadSize(model)} download, and runs
+            on this machine.
           </p>
         </div>
         {model.state === "installed" ? (

@@ -69,7 +69,7 @@ export default function ProblemsView() {
               tone="success"
               title={files.length ? "None of that kind" : "No problems"}
             >
-              {files.length === 0 && "Every definition reads cleanly, and everything that it names exists."}
+              {files.length === 0 && "Every agent’s file reads cleanly, and everything that it names exists."}
             </EmptyState>
           ) : (
             <PaneBody padded>

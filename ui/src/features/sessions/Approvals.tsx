@@ -1,7 +1,7 @@
 import { Check, Hand, X } from "lucide-react";
 import { useEffect, useState } from "react";
 import { useAction, useCall } from "../../api";
-import type { Approval, Decision } from "../../bindings";
+import type { Decision, NextApproval } from "../../bindings";
 import { Button, ErrorNotice, Quoted, visible } from "../../kit";
 import { useShortPath } from "../../shell";
 import { ToolInput } from "./ToolInput";
@@ -9,29 +9,22 @@ import { ToolInput } from "./ToolInput";
 /** A call takes the place of the one before it, so the second half of a double click must not approve it. */
 const ARMING_MS = 500;
 
-interface ApprovalsProps {
-  project: string;
-  id: string;
-  /** What to call the session's own agent. */
-  who?: string;
-}
-
-/** The oldest call that a session or one of its Workers waits on. */
-export function Approvals({ project, id, who = "The agent" }: ApprovalsProps) {
-  const [first, ...rest] = useCall("approvals", { project, id }).data ?? [];
-  if (!first) return null;
-  const asker = first.sessionId === id ? who : "A Worker";
-  return <Request key={first.id} project={project} approval={first} asker={asker} more={rest.length} />;
+/** The oldest call that a session or one of its subagents waits on. */
+export function Approvals({ project, id }: { project: string; id: string }) {
+  const next = useCall("next_approval", { project, id }).data;
+  if (!next) return null;
+  const { sessionId, agent } = next.approval;
+  const asker = sessionId === id ? (agent ?? "The agent") : agent ? `The subagent ${agent}` : "A subagent";
+  return <Request key={next.approval.id} project={project} next={next} asker={asker} />;
 }
 
 interface RequestProps {
   project: string;
-  approval: Approval;
+  next: NextApproval;
   asker: string;
-  more: number;
 }
 
-function Request({ project, approval, asker, more }: RequestProps) {
+function Request({ project, next: { approval, targetText, more }, asker }: RequestProps) {
   const [armed, setArmed] = useState(false);
   useEffect(() => {
     const timer = setTimeout(() => setArmed(true), ARMING_MS);
@@ -67,12 +60,13 @@ function Request({ project, approval, asker, more }: RequestProps) {
       )}
       {approval.target && (
         <p className="approval-target muted">
-          Changes <code>{visible(shortPath(approval.target))}</code>
+          {approval.replaces ? "Replaces all of" : "Changes"}{" "}
+          <code>{visible(shortPath(approval.target))}</code>
         </p>
       )}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: WebKit scrolls by keyboard only what can take focus. */}
       <div className="approval-input stack" tabIndex={0}>
-        <ToolInput input={approval.input} />
+        <ToolInput input={approval.input} file={targetText ?? undefined} />
       </div>
       <ErrorNotice error={decide.error} />
     </section>

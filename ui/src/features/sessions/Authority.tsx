@@ -20,8 +20,8 @@ const FIELDS: Record<keyof Effective, { label: string; unset: string }> = {
 const LIMITERS: Record<Limiter, string> = {
   parent: "its parent",
   settings: "the settings",
-  definition: "the definition",
-  option: "the launch",
+  definition: "the agent",
+  option: "your options",
   role: "its role",
 };
 
@@ -48,8 +48,8 @@ function Grants({ session }: { session: Session }) {
       <thead>
         <tr>
           <td />
-          <th>Definition asked</th>
-          <th>Launch asked</th>
+          <th>The agent asked</th>
+          <th>You asked</th>
           <th>Granted</th>
         </tr>
       </thead>

@@ -4,12 +4,12 @@ import { useState } from "react";
 import { act } from "../../api";
 import { AccessBadge, Button, Combobox, ErrorNotice, Pane, PaneBody, PaneHeader, visible } from "../../kit";
 import { browse, navigate, ProjectPicker, useActiveProject } from "../../shell";
-import { retarget, useDraft } from "./draft";
+import { leaveOtherProject, retarget, useDraft } from "./draft";
 import { OptionFields } from "./OptionFields";
 import { PromptBox } from "./PromptBox";
 import { useAgentOptions, useLaunchable } from "./useAgentOptions";
 
-const NO_AGENT = { value: "", label: "No definition", detail: "The runtime's own instructions" };
+const NO_AGENT = { value: "", label: "No agent", detail: "The runtime's own instructions" };
 
 /** Starts a session, in a project of its own choosing. */
 export function Composer() {
@@ -20,6 +20,7 @@ export function Composer() {
     mutationFn: async (task: string | null) => {
       const id = await act("start_session", { project, agent: agent || null, options, text: task });
       useDraft.setState(({ text }) => ({ options: {}, text: text === task ? "" : text }));
+      leaveOtherProject();
       return id;
     },
   });
@@ -59,7 +60,7 @@ export function Composer() {
           />
           <OptionFields options={options} onChange={(options) => useDraft.setState({ options })} />
           <div className="row">
-            <span className="grow muted small">The session keeps the definition as it is now.</span>
+            <span className="grow muted small">The session keeps the agent as it is now.</span>
             <Button disabled={start.isPending} onClick={() => submit(null)}>
               Create only
             </Button>
@@ -86,7 +87,7 @@ export function Composer() {
 
 /** What the chosen agent does and may do, seen before it is started. */
 function AgentSummary({ project, agent }: { project: string; agent: string }) {
-  const name = agent.slice(agent.indexOf(":") + 1);
+  const name = agent.replace(/^.*:|@.*$/g, "");
   const row = useLaunchable(project, name).find((row) => row.reference === agent);
   return (
     <p className="composer-summary row muted small">
@@ -105,7 +106,7 @@ function AgentPicker({ project }: { project: string }) {
       <span className="field-label">Agent</span>
       <Combobox
         label="Agent"
-        placeholder="No definition"
+        placeholder="No agent"
         value={agent || null}
         options={query ? agents : [NO_AGENT, ...agents]}
         onSearch={setQuery}

@@ -62,12 +62,12 @@ export const TranscriptEntry = memo(({ event, rendered, result, decision }: Entr
           icon={CornerDownRight}
           onClick={() => open(event.sessionId)}
         >
-          Started a Worker{event.agent && `: ${visible(event.agent)}`}
+          Started a subagent{event.agent && `: ${visible(event.agent)}`}
         </Button>
       );
     case "report":
       return (
-        <Notice tone="info" icon={Reply} title="A Worker reports">
+        <Notice tone="info" icon={Reply} title="A subagent reports">
           <ParsedMarkdown nodes={rendered} />
         </Notice>
       );

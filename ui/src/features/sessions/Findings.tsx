@@ -1,8 +1,7 @@
 import { CircleAlert, Info, type LucideIcon, OctagonAlert, TriangleAlert } from "lucide-react";
 import type { FindingSeverity, RecordedFinding } from "../../bindings";
-import { Badge, Markdown, PaneBody, type Tone, visible } from "../../kit";
+import { Badge, Markdown, Paged, PaneBody, type Tone, visible } from "../../kit";
 import { Folded } from "./Entry";
-import { Paged } from "./Paged";
 
 const SEVERITIES: Record<FindingSeverity, { icon: LucideIcon; tone: Tone }> = {
   critical: { icon: OctagonAlert, tone: "danger" },

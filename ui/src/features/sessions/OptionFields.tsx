@@ -1,26 +1,16 @@
 import type { Options } from "../../bindings";
 import { Field, Input, Select } from "../../kit";
+import { choiceLabel } from "../../shell";
 import "./sessions.css";
 
 const CHOICES = {
-  runtime: { label: "Runtime", values: { pi: "Pi", "claude-code": "Claude Code" } },
-  reasoning: {
-    label: "Reasoning",
-    values: {
-      off: "Off",
-      minimal: "Minimal",
-      low: "Low",
-      medium: "Medium",
-      high: "High",
-      xhigh: "Extra high",
-      max: "Max",
-    },
-  },
-  workspace: { label: "Workspace", values: { local: "The checkout", "new-worktree": "A new worktree" } },
-  authorizationMode: { label: "Approvals", values: { "ask-for-approval": "Ask first", yolo: "Never ask" } },
-} satisfies {
-  [Key in keyof Options]: { label: string; values: { [Value in Options[Key] & string]?: string } };
-};
+  runtime: { label: "Runtime", values: ["pi", "claude-code"] },
+  reasoning: { label: "Reasoning", values: ["off", "minimal", "low", "medium", "high", "xhigh", "max"] },
+  workspace: { label: "Workspace", values: ["local", "new-worktree"] },
+  authorizationMode: { label: "Approvals", values: ["ask-for-approval", "yolo"] },
+} satisfies { [Key in keyof Options]: { label: string; values: Options[Key][] } };
+
+const DEFAULT = { value: "", label: "Default" };
 
 /** Whatever is left at its default comes from the definition, then the settings. */
 export function OptionFields({
@@ -46,7 +36,7 @@ export function OptionFields({
         <Field key={key} label={label}>
           <Select
             value={options[key as keyof typeof CHOICES] ?? ""}
-            options={Object.entries({ "": "Default", ...values }).map(([value, label]) => ({ value, label }))}
+            options={[DEFAULT, ...values.map((value) => ({ value, label: choiceLabel(value) }))]}
             onChange={(value) => set(key, value)}
           />
         </Field>

@@ -20,6 +20,7 @@ import {
 import { Authority } from "./Authority";
 import { setReply, useDraft } from "./draft";
 import { Findings } from "./Findings";
+import { CopyButton, PatchList } from "./PatchList";
 import { PromptBox } from "./PromptBox";
 import { SnapshotTab } from "./SnapshotTab";
 import { StatusBadge } from "./Status";
@@ -33,17 +34,18 @@ interface SessionPageProps {
 export function SessionPage({ project, summary }: SessionPageProps) {
   const { id, status, waiting, agent } = summary;
   const [tab, setTab] = useState("transcript");
-  const findings = useCall("session_results", { project, id }).data?.findings ?? [];
+  const { findings = [], patches = [] } = useCall("session_results", { project, id }).data ?? {};
   const tabs = [
     { value: "transcript", label: "Transcript" },
     ...(findings.length > 0 ? [{ value: "findings", label: `Findings ${grouped(findings.length)}` }] : []),
+    ...(patches.length > 0 ? [{ value: "patches", label: `Patches ${grouped(patches.length)}` }] : []),
     { value: "snapshot", label: "Snapshot" },
-    { value: "authority", label: "Authority" },
+    { value: "authority", label: "Permissions" },
   ];
   return (
     <Pane label="Session">
       <PaneHeader>
-        <h2 className="truncate">{visible(agent ?? "No definition")}</h2>
+        <h2 className="truncate">{visible(agent ?? "No agent")}</h2>
         <StatusBadge status={status} waiting={waiting} />
         <span className="grow" />
         <Segmented label="Show" value={tab} options={tabs} onChange={setTab} />
@@ -58,6 +60,11 @@ export function SessionPage({ project, summary }: SessionPageProps) {
       {tab === "transcript" && <Transcript project={project} id={id} />}
       {tab === "transcript" && <FollowUp project={project} summary={summary} />}
       {tab === "findings" && <Findings findings={findings} />}
+      {tab === "patches" && (
+        <PatchList patches={patches} findings={findings}>
+          {(patch) => <CopyButton patch={patch} />}
+        </PatchList>
+      )}
       {tab === "snapshot" && <SnapshotTab project={project} id={id} />}
       {tab === "authority" && <Authority project={project} id={id} />}
     </Pane>
@@ -105,10 +112,10 @@ function confirmDelete(project: string, { id, title, agent, updatedAt }: Session
           <strong>{visible(title ?? "Nothing sent yet")}</strong>
           <br />
           <span className="muted small">
-            {visible(agent ?? "No definition")} · {timeAgo(updatedAt)}
+            {visible(agent ?? "No agent")} · {timeAgo(updatedAt)}
           </span>
         </p>
-        <p>Its transcript and its Workers go with it. A worktree that holds changes is kept.</p>
+        <p>Its transcript and its subagents’ sessions go with it. A worktree that holds changes is kept.</p>
       </div>
     </ConfirmDialog>,
   );

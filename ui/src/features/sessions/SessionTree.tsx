@@ -1,11 +1,13 @@
 import type { UseQueryResult } from "@tanstack/react-query";
-import { MessagesSquare, Plus } from "lucide-react";
-import { useMemo, useRef } from "react";
+import { Hand, MessagesSquare, Plus } from "lucide-react";
+import { useRef } from "react";
+import { useCall } from "../../api";
 import type { SessionSummary } from "../../bindings";
 import {
   Await,
   Button,
   EmptyState,
+  Notice,
   Pane,
   PaneBody,
   PaneHeader,
@@ -13,7 +15,7 @@ import {
   useRowsInView,
   visible,
 } from "../../kit";
-import { navigate } from "../../shell";
+import { browse, fileName, navigate } from "../../shell";
 import { compose } from "./draft";
 import { StatusIcon } from "./Status";
 import "./sessions.css";
@@ -27,7 +29,7 @@ interface SessionTreeProps {
   selected?: string;
 }
 
-/** The project's sessions, each Queen above its Workers. */
+/** The project's sessions, each above its subagents. */
 export function SessionTree({ sessions, selected }: SessionTreeProps) {
   return (
     <Pane label="Sessions" sunken>
@@ -36,6 +38,7 @@ export function SessionTree({ sessions, selected }: SessionTreeProps) {
           New session
         </Button>
       </PaneHeader>
+      <WaitingElsewhere sessions={sessions.data} />
       <Await query={sessions}>
         {(all) =>
           all.length > 0 ? (
@@ -51,9 +54,31 @@ export function SessionTree({ sessions, selected }: SessionTreeProps) {
   );
 }
 
+/** Leads to a session of another project that waits for approval. */
+function WaitingElsewhere({ sessions }: { sessions?: SessionSummary[] }) {
+  const waiting = useCall("waiting_sessions", {}).data;
+  const other = sessions && waiting?.find(({ id }) => !sessions.some((own) => own.id === id));
+  if (!other) return null;
+  const show = () => browse(other.project).then(() => navigate("sessions", { id: other.id }));
+  return (
+    <div className="waiting-elsewhere">
+      <Notice
+        tone="warning"
+        icon={Hand}
+        actions={
+          <Button small onClick={show}>
+            Show it
+          </Button>
+        }
+      >
+        A session in {visible(fileName(other.project))} waits for approval.
+      </Notice>
+    </div>
+  );
+}
+
 function Rows({ sessions, selected }: { sessions: SessionSummary[]; selected?: string }) {
   const body = useRef<HTMLDivElement>(null);
-  const parents = useMemo(() => new Set(sessions.map((session) => session.parentId)), [sessions]);
   const { positions, height } = useRowsInView(body, sessions.length, ROW_HEIGHT);
   return (
     <PaneBody ref={body}>
@@ -61,7 +86,7 @@ function Rows({ sessions, selected }: { sessions: SessionSummary[]; selected?: s
         {positions.map((index) => {
           const session = sessions[index];
           if (!session) return null;
-          const role = session.parentId ? "Worker" : parents.has(session.id) && "Queen";
+          const role = session.parentId && "Subagent";
           return (
             <button
               key={session.id}

@@ -1,14 +1,14 @@
+import { useCall } from "../../api";
 import { Panes } from "../../kit";
 import { useParams, useProject } from "../../shell";
 import { Composer } from "./Composer";
-import { useSessions } from "./queries";
 import { SessionPage } from "./SessionPage";
 import { SessionTree } from "./SessionTree";
 
 export default function SessionsView() {
   const project = useProject();
   const { id } = useParams("sessions");
-  const sessions = useSessions(project);
+  const sessions = useCall("sessions", { project });
   const selected = sessions.data?.find((session) => session.id === id);
   const page = selected ? (
     <SessionPage key={selected.id} project={project} summary={selected} />

@@ -12,7 +12,7 @@ export function SnapshotTab({ project, id }: { project: string; id: string }) {
         drift ? (
           <Comparison drift={drift} />
         ) : (
-          <EmptyState icon={FileQuestion} title="No definition">
+          <EmptyState icon={FileQuestion} title="No agent">
             This session began without one, so it has the runtime's own instructions.
           </EmptyState>
         )
@@ -36,11 +36,11 @@ function Comparison({ drift: { then, now, problem } }: { drift: Drift }) {
         </Notice>
       )}
       {now && !changed && (
-        <Notice tone="success" title="The definition has not changed since this session began" />
+        <Notice tone="success" title="The agent has not changed since this session began" />
       )}
       {changed && (
         <>
-          <Notice tone="info" title="The definition has changed since this session began">
+          <Notice tone="info" title="The agent has changed since this session began">
             This session keeps its snapshot.{!problem && " New sessions get today's."}
           </Notice>
           <Diff before={then.text} after={now.text} />

@@ -8,10 +8,9 @@ import {
   type LucideIcon,
   Unplug,
 } from "lucide-react";
+import { useCall } from "../../api";
 import type { RunStatus, SessionStatus } from "../../bindings";
 import { Badge, Spinner, type Tone } from "../../kit";
-import { useProject } from "../../shell";
-import { useSessions } from "./queries";
 
 const STATES: Record<
   SessionStatus | RunStatus | "waiting",
@@ -56,9 +55,9 @@ export function StatusIcon({ status, waiting }: StatusProps) {
   );
 }
 
-/** On the tab: how many sessions wait for a person. */
+/** On the tab: how many sessions wait for a person, in any project. */
 export function WaitingBadge() {
-  const waiting = useSessions(useProject()).data?.filter((session) => session.waiting).length;
+  const waiting = useCall("waiting_sessions", {}).data?.length;
   return waiting ? (
     <Badge tone="warning" title="Waiting for approval">
       {waiting}

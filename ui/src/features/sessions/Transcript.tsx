@@ -5,7 +5,7 @@ import type { RenderedTranscript as Stored, Usage } from "../../bindings";
 import { Await, EmptyState, grouped, PaneBody, ParsedMarkdown, Spinner } from "../../kit";
 import { Approvals } from "./Approvals";
 import { outcomesOf, TranscriptEntry } from "./Entry";
-import { useTranscript } from "./queries";
+import { useTranscript } from "./useTranscript";
 import "./sessions.css";
 
 /** Within this many pixels of the end, the reader is taken to be following along. */
@@ -28,7 +28,7 @@ export function Transcript({ project, id }: TranscriptProps) {
             <Entries key={id} transcript={transcript} running={running} usage={session?.usage} />
           ) : (
             <EmptyState icon={MessageSquare} title="Nothing sent yet">
-              The definition is snapshotted. The first message starts the agent.
+              The session keeps the agent as it is now. The first message starts it.
             </EmptyState>
           )
         }

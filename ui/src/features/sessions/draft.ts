@@ -9,7 +9,7 @@ import { useProjects } from "../../shell/project";
 interface Draft {
   /** Where the session will start. Until one is chosen, it is the project that the app was opened on. */
   project?: string;
-  /** Empty for a session with no definition. */
+  /** Empty for a session with no agent. */
   agent: string;
   text: string;
   /** For this one session. */
@@ -34,13 +34,20 @@ export function retarget(target: Partial<Pick<Draft, "project" | "agent">>) {
 }
 
 // A second launch changes the project in which sessions start.
-useProjects.subscribe(({ active }, before) => active !== before.active && retarget({}));
+useProjects.subscribe(({ active }, before) => active !== before.active && retarget({ project: undefined }));
 
 /** Opens the composer. A project's own agent exists nowhere else, so it brings its project along. */
 export function compose(row?: Row) {
-  retarget(row ? { agent: row.reference } : {});
-  if (row?.inProject) retarget({ project: currentProject() });
+  if (row) retarget({ agent: row.reference, project: row.inProject ? currentProject() : undefined });
+  else leaveOtherProject();
   navigate("sessions", {});
+}
+
+/** Another project is chosen for one session. Its agent may exist nowhere else, so that goes too. */
+export function leaveOtherProject() {
+  const { project = useProjects.getState().active } = useDraft.getState();
+  const isOther = project !== useProjects.getState().active;
+  retarget(isOther ? { project: undefined, agent: "" } : {});
 }
 
 export function setReply(id: string, text: string) {

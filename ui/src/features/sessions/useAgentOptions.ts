@@ -8,7 +8,7 @@ const LIMIT = 100;
 
 /** The agents that can be launched, as the library's search ranks them for `words`. */
 export function useLaunchable(project: string, words: string): Row[] {
-  const request = { project, filter: "is:valid", words, offset: 0, limit: LIMIT };
+  const request = { project, listing: { filter: "is:valid", words }, offset: 0, limit: LIMIT };
   const found = useCall("list_agents", request, { placeholderData: keepPreviousData });
   return found.data?.hits.map((hit) => hit.row).filter((row) => row.actions.includes("launch")) ?? [];
 }

@@ -1,12 +1,14 @@
 /** One setting: its control, and whether its value is its own or inherited. */
 
-import { RotateCcw } from "lucide-react";
+import { Pin, RotateCcw } from "lucide-react";
 import { type KeyboardEvent, useRef } from "react";
 import { useAction } from "../../api";
 import type { Setting, SettingKey, SettingLevel } from "../../bindings";
-import { Badge, IconButton, Input, Quoted, Select, Switch, toastError } from "../../kit";
-import { useOnLeave, useProject } from "../../shell";
+import { Badge, describeError, IconButton, Input, Quoted, Select, Switch, toastError } from "../../kit";
+import { choiceLabel, useOnLeave, useProject } from "../../shell";
 import { forgetDraft, keepDraft, type SettingPlace, useSettingDraft } from "./drafts";
+
+const NO_LIMIT = "No limit";
 
 /** Each setting's title, and what it means to leave it unset. */
 const WORDING: Record<SettingKey, [title: string, unset?: string]> = {
@@ -16,17 +18,17 @@ const WORDING: Record<SettingKey, [title: string, unset?: string]> = {
   model: ["Model", "The runtime’s choice"],
   reasoning: ["Reasoning", "The runtime’s choice"],
   workspace: ["Workspace"],
-  authorizationMode: ["Authorization"],
-  tools: ["Tools", "No limit"],
-  skills: ["Skills", "No limit"],
-  mcpServers: ["MCP servers", "No limit"],
+  authorizationMode: ["Approvals"],
+  tools: ["Tools", NO_LIMIT],
+  skills: ["Skills", NO_LIMIT],
+  mcpServers: ["MCP servers", NO_LIMIT],
   extraModels: ["Extra models"],
   maxParallel: ["Parallel steps"],
 };
 
 export function SettingRow({ setting, level }: { setting: Setting; level: SettingLevel }) {
   const { key, source, description } = setting;
-  const [title] = WORDING[key];
+  const [title, unset] = WORDING[key];
   const place = { project: useProject(), level, key };
   const hasDraft = useSettingDraft(place) !== undefined;
   const change = useAction("set_setting");
@@ -36,14 +38,17 @@ export function SettingRow({ setting, level }: { setting: Setting; level: Settin
     set(null);
   };
   const isOwn = source === level;
+  const isInherited = source === "global" && !isOwn;
+  const allowsNothing = unset === NO_LIMIT && typedForm(setting) === "" && setting.value !== null;
   return (
     <div className="setting" data-setting={key}>
       <div className="grow">
         <div className="row">
           <h4>{title}</h4>
           <Badge tone={isOwn ? "accent" : "neutral"}>
-            {isOwn ? "Set here" : source === "global" ? "Inherited from all projects" : "Default"}
+            {isOwn ? "Set here" : isInherited ? "Inherited from all projects" : "Default"}
           </Badge>
+          {allowsNothing && <Badge tone="warning">Nothing is allowed</Badge>}
           {hasDraft && (
             <Badge tone="info" title="Enter saves it, and Escape goes back">
               Unsaved
@@ -53,11 +58,18 @@ export function SettingRow({ setting, level }: { setting: Setting; level: Settin
         <p className="muted small">{description}.</p>
         {change.error && (
           <p className="field-error" role="alert">
-            <Quoted text={change.error.message} />
+            <Failure error={change.error} />
           </p>
         )}
       </div>
       {isOwn && <IconButton icon={RotateCcw} label={`Reset ${title}`} onClick={reset} />}
+      {isInherited && (
+        <IconButton
+          icon={Pin}
+          label={`Keep this value of ${title} in this project`}
+          onClick={() => set(typedForm(setting))}
+        />
+      )}
       {setting.kind.type === "flag" ? (
         <Switch label={title} checked={setting.value === true} onChange={(on) => set(String(on))} />
       ) : setting.kind.type === "choice" ? (
@@ -74,6 +86,20 @@ export function SettingRow({ setting, level }: { setting: Setting; level: Settin
   );
 }
 
+function Failure({ error }: { error: unknown }) {
+  const { message, hint } = describeError(error);
+  return (
+    <>
+      <Quoted text={message} />. {hint && <Quoted text={hint} />}
+    </>
+  );
+}
+
+/** A value as it would be typed. */
+function typedForm({ value }: Setting) {
+  return Array.isArray(value) ? value.join(", ") : String(value ?? "");
+}
+
 interface ChoiceControlProps {
   setting: Setting;
   choices: string[];
@@ -82,7 +108,7 @@ interface ChoiceControlProps {
 
 function ChoiceControl({ setting: { key, value }, choices, onChange }: ChoiceControlProps) {
   const [title, unset = ""] = WORDING[key];
-  const options = choices.map((choice) => ({ value: choice, label: choice }));
+  const options = choices.map((choice) => ({ value: choice, label: choiceLabel(choice) }));
   return (
     <Select
       aria-label={title}
@@ -102,9 +128,10 @@ interface TextControlProps {
 }
 
 /** Stores its text on Enter, and when it is left in any way. */
-function TextControl({ setting: { key, value }, place, store, onRevert }: TextControlProps) {
+function TextControl({ setting, place, store, onRevert }: TextControlProps) {
+  const { key, value } = setting;
   const [title, unset] = WORDING[key];
-  const stored = Array.isArray(value) ? value.join(", ") : String(value ?? "");
+  const stored = typedForm(setting);
   const draft = useSettingDraft(place);
   // A draft from an earlier visit is stored only on request, since the setting may have changed since.
   const isEdited = useRef(false);

@@ -1,13 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
 import { Check, FileDiff } from "lucide-react";
-import { type ReactNode, useState } from "react";
 import { act, useCall } from "../../api";
-import type { RecordedFinding, RecordedPatch, Run, RunResults } from "../../bindings";
-import { Badge, Button, EmptyState, ErrorNotice, PaneBody, Patch, plural, toast, visible } from "../../kit";
-import { Paged } from "../sessions/Paged";
-
-/** A longer diff, such as one of a lockfile, is drawn only when it is asked for. */
-const LONG_DIFF = 20_000;
+import type { Run, RunResults } from "../../bindings";
+import { Badge, Button, EmptyState, ErrorNotice, plural, toast } from "../../kit";
+import { PatchList } from "../sessions/PatchList";
 
 interface PatchesProps {
   project: string;
@@ -57,56 +53,24 @@ export function Patches({ project, run: { id, status }, results: { patches, find
           <ErrorNotice error={failure} />
         </div>
       )}
-      <PaneBody padded>
-        <div className="workflow-page stack">
-          <Paged items={patches}>
-            {(patch) => (
-              <PatchCard key={patch.id} patch={patch} findings={findings}>
-                {missing.includes(patch.id) ? (
-                  <Button
-                    small
-                    aria-label={`Apply ${patch.id}`}
-                    disabled={isBusy}
-                    onClick={() => apply.mutate([patch.id])}
-                  >
-                    Apply
-                  </Button>
-                ) : (
-                  <Badge tone="success" icon={Check}>
-                    Applied
-                  </Badge>
-                )}
-              </PatchCard>
-            )}
-          </Paged>
-        </div>
-      </PaneBody>
+      <PatchList patches={patches} findings={findings}>
+        {(patch) =>
+          missing.includes(patch.id) ? (
+            <Button
+              small
+              aria-label={`Apply ${patch.id}`}
+              disabled={isBusy}
+              onClick={() => apply.mutate([patch.id])}
+            >
+              Apply
+            </Button>
+          ) : (
+            <Badge tone="success" icon={Check}>
+              Applied
+            </Badge>
+          )
+        }
+      </PatchList>
     </>
-  );
-}
-
-interface PatchCardProps {
-  patch: RecordedPatch;
-  findings: RecordedFinding[];
-  /** Its button, or its state. */
-  children: ReactNode;
-}
-
-function PatchCard({ patch: { id, summary, diff }, findings, children }: PatchCardProps) {
-  const [isShown, setShown] = useState(diff.length < LONG_DIFF);
-  const fixed = findings.filter(({ patchedBy }) => patchedBy.includes(id)).map(({ title }) => title);
-  return (
-    <article className="patch stack" aria-label={id}>
-      <div className="row">
-        <div className="grow">
-          <h3>{visible(summary)}</h3>
-          <p className="muted small">
-            {visible(fixed.length > 0 ? `${id} · Fixes: ${fixed.join("; ")}` : id)}
-          </p>
-        </div>
-        {children}
-      </div>
-      {isShown ? <Patch text={diff} /> : <Button onClick={() => setShown(true)}>Show this long diff</Button>}
-    </article>
   );
 }

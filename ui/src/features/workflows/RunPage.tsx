@@ -24,7 +24,6 @@ import {
 import { navigate } from "../../shell";
 import { Approvals } from "../sessions/Approvals";
 import { Findings } from "../sessions/Findings";
-import { LIVENESS_MS } from "../sessions/queries";
 import { StatusBadge } from "../sessions/Status";
 import { Transcript } from "../sessions/Transcript";
 import { Patches } from "./Patches";
@@ -39,11 +38,7 @@ export function RunPage({ project, summary }: RunProps) {
   const { id, status, waiting, findingCount, patchCount } = summary;
   const [tab, setTab] = useState("steps");
   const [copy, setCopy] = useState<Copy>();
-  const query = useCall(
-    "run",
-    { project, id },
-    { refetchInterval: ({ state }) => state.data?.run.status === "running" && LIVENESS_MS },
-  );
+  const query = useCall("run", { project, id });
 
   const tabs = [
     { value: "steps", label: "Steps" },
@@ -113,7 +108,7 @@ function NextApproval({ project, run, shown }: { project: string; run: Run; show
   const step = run.steps.find(({ waiting }) => waiting.length > 0);
   const id = step?.waiting[0];
   if (!step || !id || run.steps.some(({ waiting }) => shown && waiting.includes(shown))) return null;
-  return <Approvals project={project} id={id} who={visible(step.agent)} />;
+  return <Approvals project={project} id={id} />;
 }
 
 function RunMenu({ project, summary: { id, workflow, startedAt, patchCount } }: RunProps) {

@@ -1,9 +1,19 @@
 import { Box, CircleMinus, Hand, MessageSquareText } from "lucide-react";
 import type { Artifact, Run, RunStatus, RunStep } from "../../bindings";
-import { Button, Markdown, Notice, PaneBody, plural, Quoted, type Tone, timeAgo, visible } from "../../kit";
+import {
+  Button,
+  Markdown,
+  Notice,
+  Paged,
+  PaneBody,
+  plural,
+  Quoted,
+  type Tone,
+  timeAgo,
+  visible,
+} from "../../kit";
 import { useShortPath } from "../../shell";
 import { Folded } from "../sessions/Entry";
-import { Paged } from "../sessions/Paged";
 import { StatusBadge, StatusIcon, statusLabel } from "../sessions/Status";
 import { Graph } from "./Graph";
 import { tally } from "./wording";

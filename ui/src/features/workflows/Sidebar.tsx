@@ -6,6 +6,7 @@ import {
   Badge,
   Button,
   ListItem,
+  Paged,
   Pane,
   PaneBody,
   PaneHeader,
@@ -13,7 +14,6 @@ import {
   timeAgo,
   visible,
 } from "../../kit";
-import { Paged } from "../sessions/Paged";
 import { StatusIcon } from "../sessions/Status";
 import { NEW, showRun, showWorkflow } from "./places";
 

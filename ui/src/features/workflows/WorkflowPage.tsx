@@ -116,8 +116,10 @@ export function WorkflowPage({ project, name, stored, unsaved }: WorkflowPagePro
               Keep yours to save it in the file's place, or discard it. History keeps whatever is replaced.
             </Notice>
           )}
-          {stored?.builtIn && unsaved && (
-            <Notice>Under this name, your version takes the built-in's place in this project.</Notice>
+          {report?.replacesBuiltIn && (
+            <Notice>
+              Under this name, your version takes the built-in workflow’s place in this project.
+            </Notice>
           )}
           <ErrorNotice error={check.error ?? (isAboutTheForm(saving.error) ? null : saving.error)} />
           <WorkflowForm
@@ -138,7 +140,7 @@ function isAboutTheForm(error: unknown) {
   return Boolean(describeError(error).diagnostics?.length);
 }
 
-function confirmDelete(project: string, name: string) {
+export function confirmDelete(project: string, name: string) {
   const remove = async () => {
     await act("delete_workflow", { project, name });
     keepDraft(project, name, undefined);

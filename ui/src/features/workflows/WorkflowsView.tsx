@@ -2,11 +2,11 @@ import "./workflows.css";
 import { useCall } from "../../api";
 import { Await, Panes } from "../../kit";
 import { useParams, useProject } from "../../shell";
-import { LIVENESS_MS } from "../sessions/queries";
 import { useDrafts } from "./drafts";
 import { NEW } from "./places";
 import { RunPage } from "./RunPage";
 import { Sidebar } from "./Sidebar";
+import { UnreadablePage } from "./UnreadablePage";
 import { WorkflowPage } from "./WorkflowPage";
 
 export default function WorkflowsView() {
@@ -14,11 +14,7 @@ export default function WorkflowsView() {
   const asked = useParams("workflows");
   const drafts = useDrafts(project);
   const workflows = useCall("workflows", { project });
-  const runs = useCall(
-    "runs",
-    { project },
-    { refetchInterval: ({ state }) => state.data?.some(({ status }) => status === "running") && LIVENESS_MS },
-  );
+  const runs = useCall("runs", { project });
 
   return (
     <Await query={workflows}>
@@ -28,14 +24,17 @@ export default function WorkflowsView() {
         if (asked.workflow === NEW && !drafts.has(NEW)) names.push(NEW);
         const run = runs.data?.find(({ id }) => id === asked.run);
         const name = names.find((name) => name === asked.workflow) ?? names[0] ?? NEW;
+        const workflow = stored.find((workflow) => workflow.name === name);
         const page = run ? (
           <RunPage key={run.id} project={project} summary={run} />
+        ) : workflow?.unreadable && !drafts.has(name) ? (
+          <UnreadablePage project={project} workflow={workflow} />
         ) : (
           <WorkflowPage
             key={name}
             project={project}
             name={name}
-            stored={stored.find((workflow) => workflow.name === name)}
+            stored={workflow}
             unsaved={drafts.get(name)}
           />
         );

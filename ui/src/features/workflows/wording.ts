@@ -1,7 +1,7 @@
 /** Contracts and progress, put into words. */
 
 import type { PlannedStep, RunStep } from "../../bindings";
-import { grouped } from "../../kit";
+import { grouped, listed } from "../../kit";
 
 const PLURALS = new Map([
   ["amplify:finding", "findings"],
@@ -16,13 +16,13 @@ export function cadence({ mode, mutatesWorktree }: PlannedStep) {
 /** What a step waits for, is given and records. Names are in backticks. */
 export function contract({ dependsOn, consumes, produces, mutatesWorktree }: PlannedStep) {
   const given = consumes.map(({ kind, "group-by": names }) =>
-    names ? `${kinds(kind)} grouped by ${list(names.map((name) => `\`${name}\``))}` : `all ${kinds(kind)}`,
+    names ? `${kinds(kind)} grouped by ${listed(names.map((name) => `\`${name}\``))}` : `all ${kinds(kind)}`,
   );
-  const waits = `After step${dependsOn.length > 1 ? "s" : ""} ${list(dependsOn.map((step) => step + 1))}`;
+  const waits = `After step${dependsOn.length > 1 ? "s" : ""} ${listed(dependsOn.map((step) => step + 1))}`;
   const phrases = [
     dependsOn.length > 0 ? waits : given.length === 0 && "Starts at once",
-    given.length > 0 && `Takes ${list(given)}`,
-    produces.length > 0 && `Records ${list(produces.map(kinds))}`,
+    given.length > 0 && `Takes ${listed(given)}`,
+    produces.length > 0 && `Records ${listed(produces.map(kinds))}`,
     mutatesWorktree && "Edits files",
   ];
   return phrases.filter(Boolean).join(" · ");
@@ -35,8 +35,4 @@ export function tally({ copies, completedCopies }: RunStep) {
 
 function kinds(kind: string) {
   return PLURALS.get(kind) ?? `\`${kind}\``;
-}
-
-function list(items: (string | number)[]) {
-  return items.length > 1 ? `${items.slice(0, -1).join(", ")} and ${items.at(-1)}` : items.join();
 }

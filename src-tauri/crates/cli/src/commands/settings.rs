@@ -1,6 +1,7 @@
 //! `rolecall settings`.
 
 use clap::{Args, Subcommand};
+use rolecall_library::features::settings::SettingsEditor;
 use rolecall_library::store::settings::{Setting, SettingKey, SettingLevel, SettingsStore};
 use serde_json::Value;
 
@@ -59,6 +60,7 @@ impl Command {
     pub fn run(self, context: &Context) -> Outcome {
         let project = context.project()?;
         let store = SettingsStore::new(&project);
+        let editor = SettingsEditor::new(&project);
         let setting = match self {
             Self::Get { key: None, level } => {
                 let all = store.list(level.into())?;
@@ -68,8 +70,8 @@ impl Command {
                 key: Some(key),
                 level,
             } => store.get(key, level.into())?,
-            Self::Set { key, value, level } => store.set(key, Some(&value), level.into())?,
-            Self::Unset { key, level } => store.set(key, None, level.into())?,
+            Self::Set { key, value, level } => editor.set(key, Some(&value), level.into())?,
+            Self::Unset { key, level } => editor.set(key, None, level.into())?,
         };
         context.answer(&setting, |page| {
             render(page, std::slice::from_ref(&setting))

@@ -1,13 +1,13 @@
 //! Folders: labels on files, kept in the database. No file moves.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 use rolecall_formats::yaml::MAX_DEPTH;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::agents::resolve;
 use crate::agents::rows::{Agents, LabelWriter, Row, Tracking};
+use crate::agents::select::Selector;
 use crate::{Error, ErrorCode, Project, Result};
 
 /// Room for the deepest nesting of short names.
@@ -36,14 +36,12 @@ impl<'a> Folders<'a> {
     pub fn move_agents(&self, references: &[String], folder: &str) -> Result<Moved> {
         let folder = normalize(folder)?;
         let rows = Agents::new(self.project).rows()?;
-        let known: HashSet<String> = rows.iter().map(Row::qualified_name).collect();
-        if let Some(reference) = references
-            .iter()
-            .find(|reference| !known.contains(*reference))
-        {
-            return Err(resolve::unknown(&rows, reference));
-        }
-        let names: BTreeSet<&String> = references.iter().collect();
+        // A label belongs to all the files that compete for a name.
+        let names: BTreeSet<String> = Selector::new(self.project, &rows)
+            .many(references)?
+            .into_iter()
+            .map(Row::qualified_name)
+            .collect();
         let mut tracking = Tracking::of(self.project, &rows)?;
         self.project.store().write(|db| {
             let mut labels = LabelWriter::new(self.project, db, &mut tracking);
@@ -56,7 +54,7 @@ impl<'a> Folders<'a> {
         })?;
         Ok(Moved {
             folder,
-            names: names.into_iter().cloned().collect(),
+            names: names.into_iter().collect(),
         })
     }
 
@@ -65,14 +63,8 @@ impl<'a> Folders<'a> {
         let from = normalize(from)?
             .ok_or_else(|| Error::new(ErrorCode::Usage, "the top is not a folder"))?;
         let to = normalize(to)?.unwrap_or_default();
-        let below = |path: &str| {
-            Some(
-                format!("{path}/")
-                    .strip_prefix(&format!("{from}/"))?
-                    .to_owned(),
-            )
-        };
-        if to != from && below(&to).is_some() {
+        let below = |path: &str| path_below(&from, path);
+        if below(&to).is_some_and(|rest| !rest.is_empty()) {
             return Err(Error::new(
                 ErrorCode::Usage,
                 format!("`{from}` cannot be moved into itself"),
@@ -104,6 +96,15 @@ impl<'a> Folders<'a> {
     }
 }
 
+/// What `path` adds to `folder`, if it is that folder or lies in it. Letter case tells no folders apart.
+fn path_below(folder: &str, path: &str) -> Option<String> {
+    let mut names = path.split('/');
+    let is_inside = folder
+        .split('/')
+        .all(|name| names.next().map(str::to_lowercase) == Some(name.to_lowercase()));
+    is_inside.then(|| names.collect::<Vec<_>>().join("/"))
+}
+
 /// Without blank parts, or the spaces around each.
 fn normalize(folder: &str) -> Result<Option<String>> {
     let parts: Vec<&str> = folder
@@ -130,6 +131,7 @@ fn normalize(folder: &str) -> Result<Option<String>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::agents::resolve;
     use crate::testing::Scratch;
 
     #[test]

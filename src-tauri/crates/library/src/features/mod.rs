@@ -8,4 +8,5 @@ pub mod explain;
 pub mod preview;
 pub mod problems;
 pub mod search;
+pub mod settings;
 pub mod validate;

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use parking_lot::Mutex;
 use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::foreign::vocabulary::Meaning;
 use rolecall_formats::foreign::{self, Origin};
@@ -10,7 +11,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::agents::resolve;
-use crate::agents::rows::{Agents, Row};
+use crate::agents::rows::{Agents, Row, Rows};
 use crate::features::explain::{Place, shadowed_by};
 use crate::features::validate::Checker;
 use crate::sources::discovery::{Layout, Source};
@@ -31,6 +32,8 @@ pub struct Preview {
     pub body: String,
     pub diagnostics: Vec<Diagnostic>,
     pub shadowed: Vec<Place>,
+    /// Whether the file goes on beyond what is read of it.
+    pub truncated: bool,
 }
 
 impl Preview {
@@ -38,16 +41,19 @@ impl Preview {
     pub fn of(project: &Project, source_path: &str, name: &str) -> Result<Preview> {
         let rows = Agents::new(project).recent_rows()?;
         let in_file = || rows.iter().filter(|row| row.source_path == source_path);
-        // An edit may have renamed it since the list was drawn.
-        let row = (in_file()
+        let last = project.memory().get_or_default::<LastPreviewed>();
+        // An edit may have renamed the agent since the list was drawn, or a move its file.
+        let row = in_file()
             .find(|row| row.name == name)
-            .or_else(|| in_file().next()))
-        .ok_or_else(|| {
-            Error::new(
-                ErrorCode::NotFound,
-                format!("{source_path} is no longer there"),
-            )
-        })?;
+            .or_else(|| in_file().next())
+            .or_else(|| last.moved_from(source_path, &rows))
+            .ok_or_else(|| {
+                Error::new(
+                    ErrorCode::NotFound,
+                    format!("{source_path} is no longer there"),
+                )
+            })?;
+        *last.0.lock() = Some((row.clone(), rows.clone()));
         // Why a file cannot be read is already among its diagnostics.
         let bytes = resolve::read_source(source_path).unwrap_or_default();
         let text = source::normalize_newlines(&source::decode(&bytes).text).into_owned();
@@ -65,7 +71,32 @@ impl Preview {
             body: parts.body.trim().to_owned(),
             diagnostics: checked.into_iter().flat_map(|it| it.diagnostics).collect(),
             shadowed: shadowed_by(&rows, row),
+            truncated: bytes.len() > source::MAX_FILE_BYTES,
         })
+    }
+}
+
+/// The row of the last preview, and the rows that it was among.
+#[derive(Default)]
+struct LastPreviewed(Mutex<Option<(Row, Rows)>>);
+
+impl LastPreviewed {
+    /// Where the previewed file is now: in a file that has appeared since, with its name or its description.
+    fn moved_from<'a>(&self, source_path: &str, rows: &'a [Row]) -> Option<&'a Row> {
+        let last = self.0.lock();
+        let (old, old_rows) = last
+            .as_ref()
+            .filter(|(old, _)| old.source_path == source_path)?;
+        let is_alike = |row: &&Row| {
+            row.name == old.name
+                || (!old.description.is_empty() && row.description == old.description)
+        };
+        let is_new = |row: &&Row| {
+            old_rows
+                .iter()
+                .all(|old| old.source_path != row.source_path)
+        };
+        rows.iter().filter(is_alike).find(is_new)
     }
 }
 

@@ -31,6 +31,11 @@ impl FileLock {
         Self::attempt(path, File::try_lock_shared)
     }
 
+    /// Blocks until the lock has no holder.
+    pub fn wait_until_free(path: &Path) -> Result<()> {
+        Self::attempt(path, |file| file.lock_shared().map_err(TryLockError::Error)).map(drop)
+    }
+
     fn attempt(path: &Path, lock: fn(&File) -> Result<(), TryLockError>) -> Result<Option<Self>> {
         let file = (path.parent().map_or(Ok(()), fs::create_dir_all))
             .and_then(|()| {

@@ -26,7 +26,7 @@ use rusqlite::{Connection, Row};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-pub use approvals::{Approval, ApprovalRequest, Decision};
+pub use approvals::{Approval, ApprovalRequest, Decision, WaitingSession};
 pub use create::NewSession;
 pub use delete::DeletedSessions;
 pub use drift::Drift;

@@ -110,7 +110,7 @@ impl Sessions<'_> {
         Ok(true)
     }
 
-    fn lock_path(&self, id: &str) -> PathBuf {
+    pub(crate) fn lock_path(&self, id: &str) -> PathBuf {
         self.state_folder(id).join("lock")
     }
 }

@@ -224,6 +224,10 @@ impl ActiveRun {
                     .as_ref()
                     .map(|worktree| worktree.path.as_path()),
             )?;
+            db.execute(
+                "UPDATE session SET title = ?2 WHERE id = ?1",
+                (&session.id, self.title_of(copy)),
+            )?;
             let sql =
                 "INSERT INTO run_session (session_id, run_id, step, assigned) VALUES (?, ?, ?, ?)";
             db.execute(
@@ -232,6 +236,16 @@ impl ActiveRun {
             )?;
             Ok(session)
         })
+    }
+
+    /// Every step's prompt begins alike, so its first line would make a poor title.
+    fn title_of(&self, copy: &StepCopy) -> String {
+        let (workflow, step) = (&self.snapshot.workflow.name, copy.step + 1);
+        if copy.group.is_empty() {
+            format!("Step {step} of {workflow}")
+        } else {
+            format!("Step {step}, copy {}, of {workflow}", copy.copy + 1)
+        }
     }
 
     /// What has been recorded since the first `known` artifacts.

@@ -263,7 +263,7 @@ impl<'a> Runs<'a> {
         })
     }
 
-    fn lock_path(&self, id: &str) -> PathBuf {
+    pub(crate) fn lock_path(&self, id: &str) -> PathBuf {
         self.project
             .environment()
             .data_dir

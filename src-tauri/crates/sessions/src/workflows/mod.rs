@@ -47,6 +47,10 @@ pub struct WorkflowReport {
     pub agents: Vec<Option<Row>>,
     pub source_path: String,
     pub built_in: bool,
+    /// Whether it is, or would be, a file that takes the place of a built-in workflow.
+    pub replaces_built_in: bool,
+    /// Whether nothing could be read from the file, so that no form can stand for it.
+    pub unreadable: bool,
     /// Of the file that was read. A save that quotes it stops if the file has changed since.
     pub file_digest: Option<String>,
     pub valid: bool,
@@ -125,6 +129,24 @@ impl<'a> Workflows<'a> {
             agents,
             kinds,
         })
+    }
+
+    /// A stored workflow's file, for another program to open. Opening a link to a program would run it.
+    pub fn file_to_open(&self, name: &str) -> Result<PathBuf> {
+        self.require_exists(name)?;
+        let path = self.path(name);
+        let real = dunce::canonicalize(&path).map_err(|cause| Error::io("open", &path, &cause))?;
+        if real.is_file()
+            && real
+                .extension()
+                .is_some_and(|it| it == "yaml" || it == "yml")
+        {
+            return Ok(real);
+        }
+        Err(Error::new(
+            ErrorCode::Blocked,
+            format!("{} is not a YAML file", real.display()),
+        ))
     }
 
     /// A `.yml` file is listed under its whole file name, so that it is reported and not passed over.
@@ -295,12 +317,15 @@ impl Reading {
         diagnostics
             .iter_mut()
             .for_each(|found| found.diagnostic.path.clone_from(&source_path));
+        let built_in = source_path.starts_with(built_in::ROOT);
         WorkflowReport {
+            replaces_built_in: !built_in && built_in_text(&workflow.name).is_some(),
+            unreadable: !valid && workflow.description.is_empty() && workflow.steps.is_empty(),
             name: workflow.name,
             description: workflow.description,
             steps: plan.steps,
             agents: rows,
-            built_in: source_path.starts_with(built_in::ROOT),
+            built_in,
             source_path,
             file_digest,
             valid,

@@ -172,14 +172,19 @@ pub fn event(page: &mut Page, lead: Line, event: &Event) {
 
 /// A waiting call with the whole of its input, so that nothing is approved unseen.
 pub fn approval(page: &mut Page, approval: &Approval) {
-    let request = format!(
-        "Session {} wants to use {}",
-        short_id(&approval.session_id),
-        approval.tool
-    );
+    let session = short_id(&approval.session_id);
+    let request = match &approval.agent {
+        Some(agent) => format!("Session {session} ({agent}) wants to use {}", approval.tool),
+        None => format!("Session {session} wants to use {}", approval.tool),
+    };
     page.line(Line::styled(WARNING, request));
     if let Some(target) = &approval.target {
-        page.line(Line::styled(STRONG, format!("  It changes {target}")));
+        let verb = if approval.replaces {
+            "replaces"
+        } else {
+            "changes"
+        };
+        page.line(Line::styled(STRONG, format!("  It {verb} {target}")));
     }
     if let Some(reason) = &approval.reason {
         page.line(Line::styled(WARNING, format!("  {reason}")));

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use rolecall_formats::format::{Scope, Tool};
 use rolecall_formats::keyword::Keyword;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 pub use self::actions::Action;
@@ -35,6 +35,15 @@ struct Group {
     count: usize,
 }
 
+/// What a list shows.
+#[derive(Debug, Clone, Default, Deserialize, TS)]
+pub struct Listing {
+    /// The filter of a group.
+    pub filter: String,
+    /// What was typed, which may narrow the group with filters of its own.
+    pub words: String,
+}
+
 /// Groups and pages a project's agents for the window.
 #[derive(Clone, Copy)]
 pub struct Browser<'a> {
@@ -58,10 +67,12 @@ impl<'a> Browser<'a> {
 
     /// One page of every row that matches. Unless a filter asks for them, an imported source and untouched
     /// exports fold under their definition.
-    pub fn page(&self, query: &str, offset: usize, limit: usize) -> Result<SearchResults> {
-        let has_filter = Query::parse(query).text != query.trim();
+    pub fn page(&self, listing: &Listing, offset: usize, limit: usize) -> Result<SearchResults> {
+        let Listing { filter, words } = listing;
+        let has_filter = !filter.is_empty() || Query::parse(words).text != words.trim();
         Search::new(self.project).find(&SearchRequest {
-            query: query.to_owned(),
+            query: words.clone(),
+            within: filter.clone(),
             hide: if has_filter {
                 Default::default()
             } else {
@@ -77,14 +88,14 @@ impl<'a> Browser<'a> {
     /// Where a file's row stands among those of [`page`](Self::page). `name` picks one of a file's rows.
     pub fn position(
         &self,
-        query: &str,
+        listing: &Listing,
         source_path: &str,
         name: Option<&str>,
     ) -> Result<Option<usize>> {
         let is_meant =
             |row: &Row| row.source_path == source_path && name.is_none_or(|name| row.name == name);
         Ok(self
-            .page(query, 0, usize::MAX)?
+            .page(listing, 0, usize::MAX)?
             .hits
             .iter()
             .position(|hit| is_meant(&hit.row)))
@@ -150,23 +161,22 @@ fn tools(rows: &[Row]) -> Vec<Group> {
 }
 
 fn folders(rows: &[Row]) -> Vec<Group> {
-    // Keyed by name after name, so that `A/B` follows `A` and not `A-Z`.
-    let mut counts: BTreeMap<Vec<&str>, usize> = BTreeMap::new();
+    // Keyed by name after name, so that `A/B` follows `A` and not `A-Z`. Letter case tells no folders apart.
+    let mut groups: BTreeMap<Vec<String>, Group> = BTreeMap::new();
     for folder in rows.iter().filter_map(|row| row.folder.as_deref()) {
-        let names: Vec<&str> = folder.split('/').collect();
-        for depth in 1..=names.len() {
-            *counts.entry(names[..depth].to_vec()).or_default() += 1;
+        let (mut key, mut path) = (Vec::new(), String::new());
+        for name in folder.split('/') {
+            key.push(name.to_lowercase());
+            let group = groups.entry(key.clone()).or_insert_with(|| Group {
+                title: format!("{path}{name}"),
+                filter: format!("folder:\"{path}{name}\""),
+                count: 0,
+            });
+            group.count += 1;
+            path = format!("{}/", group.title);
         }
     }
-    let folder = |(names, count): (Vec<&str>, usize)| {
-        let title = names.join("/");
-        Group {
-            filter: format!("folder:\"{title}\""),
-            title,
-            count,
-        }
-    };
-    counts.into_iter().map(folder).collect()
+    groups.into_values().collect()
 }
 
 fn group(rows: &[Row], title: &str, filter: &str, holds: impl Fn(&Row) -> bool) -> Group {

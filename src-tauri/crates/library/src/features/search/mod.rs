@@ -31,6 +31,8 @@ use crate::{Project, Result};
 pub struct SearchRequest {
     /// Words and filters. Without words, whatever the filters match is listed by name.
     pub query: String,
+    /// Filters that must hold as well. In `query` they would be alternatives to others of their kind.
+    pub within: String,
     /// Adds shadowed files and other tools' to the effective definitions.
     pub all: bool,
     pub enabled_only: bool,

@@ -101,11 +101,13 @@ impl<'a> Ranking<'a> {
     /// The requested page of the rows that `is_wanted` and the query's filters admit.
     pub fn select(&self, is_wanted: impl Fn(&Row) -> bool) -> SearchResults {
         let rows = &self.loaded.rows;
+        let within = Query::parse(&self.request.within);
         let is_admitted = |row: &Row| {
             is_wanted(row)
                 && (row.enabled || !self.request.enabled_only)
                 && !self.request.hide.contains(&row.id)
                 && self.query.admits(row)
+                && within.admits(row)
         };
         let mut candidates: Vec<Candidate> = (0..rows.len())
             .filter(|&position| is_admitted(&rows[position]))

@@ -7,8 +7,8 @@ use rolecall_formats::diagnostic::{Code, Diagnostic, Severity};
 use rolecall_formats::keyword::{Keyword, nearest};
 use rolecall_formats::semantics::{Reference, Resource, Semantics};
 
-use super::Catalog;
 use super::models::BUNDLED;
+use super::{Catalog, is_from_maker};
 
 rolecall_formats::codes! {
     /// No model, tool, skill or MCP server has that name. `rolecall catalog` lists them. With `--portable`
@@ -130,24 +130,17 @@ impl Catalog {
         problem.with_hint(&*hint)
     }
 
-    fn hint(&self, resource: Resource, value: &str) -> String {
-        /// Many providers serve the same model, and the user most likely means its maker.
-        const MAKERS: [&str; 3] = ["anthropic", "openai", "google"];
-
+    /// The nearest known name, or else where to find them all.
+    pub(crate) fn hint(&self, resource: Resource, value: &str) -> String {
         let entries = self.entries(resource);
         let names = || entries.iter().map(|entry| entry.name.as_str());
         let providers = |name: &&str| {
             name.strip_suffix(value)
                 .is_some_and(|provider| provider.ends_with('/'))
         };
-        let with_provider = names().filter(providers).min_by_key(|name| {
-            (
-                !name
-                    .split_once('/')
-                    .is_some_and(|(provider, _)| MAKERS.contains(&provider)),
-                name.len(),
-            )
-        });
+        let with_provider = names()
+            .filter(providers)
+            .min_by_key(|name| (!is_from_maker(name), name.len()));
         match (with_provider.or_else(|| nearest(value, names())), resource) {
             (Some(close), _) => format!("did you mean `{close}`?"),
             (None, Resource::Model) => {

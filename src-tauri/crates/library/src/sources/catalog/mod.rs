@@ -90,6 +90,13 @@ impl Catalog {
         &refreshed.entries
     }
 
+    /// Every model's ID as a picker lists them: the user's own, then their makers', then resellers'.
+    pub fn model_choices(&self) -> Vec<String> {
+        let mut choices: Vec<&Model> = self.models().iter().collect();
+        choices.sort_by_key(|model| (model.source == models::BUNDLED, !is_from_maker(&model.id)));
+        choices.iter().map(|model| model.id.clone()).collect()
+    }
+
     /// The runtimes are asked only about a model that no file lists.
     pub fn model(&self, id: &str) -> Option<&Model> {
         let listed = models::find(&self.loaded_models().entries, id);
@@ -161,6 +168,15 @@ impl Catalog {
             Loaded::new(servers, failures)
         })
     }
+}
+
+/// Many providers serve the same model, and the user most likely means its maker.
+fn is_from_maker(model: &str) -> bool {
+    const MAKERS: [&str; 3] = ["anthropic", "openai", "google"];
+
+    model
+        .split_once('/')
+        .is_some_and(|(provider, _)| MAKERS.contains(&provider))
 }
 
 impl CatalogEntry {

@@ -6,7 +6,7 @@ use rusqlite::{Connection, OptionalExtension};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::folder_id;
+use super::{folder_id, repository};
 use crate::store::disk::path_text;
 use crate::{Error, ErrorCode, Library, Project, Result, now};
 
@@ -18,6 +18,8 @@ pub struct KnownProject {
     pub exists: bool,
     #[ts(as = "f64")]
     pub opened_at: i64,
+    /// Its git worktrees, apart from those that Rolecall made for sessions.
+    pub worktrees: Vec<String>,
 }
 
 /// The projects that have been opened.
@@ -40,12 +42,25 @@ impl<'a> ProjectRegistry<'a> {
                 let path: String = row.get(0)?;
                 Ok(KnownProject {
                     exists: Path::new(&path).is_dir(),
+                    worktrees: self.worktrees_of(Path::new(&path)),
                     path,
                     opened_at: row.get(1)?,
                 })
             })?;
             Ok(known.collect::<Result<_, _>>()?)
         })
+    }
+
+    /// The path under which the project's folder was recorded before it was moved or renamed.
+    pub fn former_path(&self, project: &Project) -> Result<Option<String>> {
+        let sql = "SELECT path FROM project
+            WHERE id <> ?1 AND folder_id = (SELECT folder_id FROM project WHERE id = ?1)
+            ORDER BY opened_at DESC";
+        let paths: Vec<String> = self
+            .library
+            .store()
+            .query(sql, [project.id()], |row| row.get(0))?;
+        Ok(paths.into_iter().find(|path| !Path::new(path).exists()))
     }
 
     /// Gives the folder `new` the settings, switches, history and sessions recorded under `old`.
@@ -59,6 +74,7 @@ impl<'a> ProjectRegistry<'a> {
             path: path_text(new.repository()),
             exists: true,
             opened_at: now(),
+            worktrees: self.worktrees_of(new.repository()),
         };
         let folder_id = folder_id::of(new.repository())?;
         self.library.store().write(|db| {
@@ -82,6 +98,16 @@ impl<'a> ProjectRegistry<'a> {
             )?;
             Ok(known)
         })
+    }
+
+    fn worktrees_of(&self, repository: &Path) -> Vec<String> {
+        let data = &self.library.environment().data_dir;
+        let data = dunce::canonicalize(data).unwrap_or_else(|_| data.clone());
+        repository::worktrees(repository)
+            .iter()
+            .filter(|worktree| !worktree.starts_with(&data))
+            .map(|worktree| path_text(worktree))
+            .collect()
     }
 
     pub(super) fn register(&self, repository: &Path) -> Result<i64> {

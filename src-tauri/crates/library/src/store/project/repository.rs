@@ -20,6 +20,19 @@ pub(super) fn main_checkout(root: &Path) -> Option<PathBuf> {
     is_acknowledged.then(|| checkout.to_owned())
 }
 
+/// The linked worktrees of the main checkout `root` that still exist.
+pub(super) fn worktrees(root: &Path) -> Vec<PathBuf> {
+    let entries = root.join(".git/worktrees").read_dir().into_iter();
+    let mut worktrees: Vec<PathBuf> = entries
+        .flatten()
+        .flatten()
+        .filter_map(|entry| path_in(&entry.path().join("gitdir"), ""))
+        .filter_map(|marker| marker.parent().map(Path::to_owned))
+        .collect();
+    worktrees.sort();
+    worktrees
+}
+
 /// The real path written in one of git's one-line files, relative to that file's folder.
 fn path_in(file: &Path, prefix: &str) -> Option<PathBuf> {
     const LONGEST_PATH: usize = 8192;

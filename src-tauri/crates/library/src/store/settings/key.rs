@@ -1,8 +1,11 @@
 //! Each setting's meaning, type and default.
 
+use std::path::Path;
+
 use rolecall_formats::authority::Runtime;
 use rolecall_formats::definition::{AuthorizationMode, Reasoning, Workspace};
 use rolecall_formats::keyword::Keyword;
+use rolecall_formats::message::Message;
 use serde::Serialize;
 use serde_json::{Value, json};
 use ts_rs::TS;
@@ -45,9 +48,9 @@ pub enum SettingKind {
 impl SettingKey {
     pub const fn description(self) -> &'static str {
         match self {
-            Self::Runtime => "The harness that runs sessions. Unset, the first one installed",
-            Self::RuntimePath => "The harness's program, when it is not on PATH",
-            Self::Model => "The model for agents that name none. Unset, the harness chooses",
+            Self::Runtime => "The program that runs sessions. Unset, the first one installed",
+            Self::RuntimePath => "The path of the runtime's program, when it is not on PATH",
+            Self::Model => "The model for agents that name none. Unset, the runtime chooses",
             Self::Reasoning => "The reasoning level for agents that name none",
             Self::AuthorizationMode => {
                 "Whether edits, shell, network and MCP calls wait for approval"
@@ -97,7 +100,7 @@ impl SettingKey {
         }
     }
 
-    pub(super) fn parse(self, typed: &str) -> Result<Value> {
+    pub(super) fn parse(self, typed: &str, home: &Path) -> Result<Value> {
         let typed = typed.trim();
         let (value, expected) = match self.kind() {
             SettingKind::Choice { choices } => (
@@ -109,7 +112,7 @@ impl SettingKey {
                 "some text".into(),
             ),
             SettingKind::Program => (
-                program(typed).map(Value::from),
+                program(typed, home).map(Value::from),
                 "a program's name or path".into(),
             ),
             SettingKind::List => return Ok(json!(split_list(typed))),
@@ -131,8 +134,9 @@ impl SettingKey {
                 ErrorCode::Usage,
                 format!("`{self}` must be {expected}, not `{typed}`"),
             )
-            .with_hint(format!(
-                "to go back to the inherited value, run `rolecall settings unset {self}`"
+            .with_hint(Message::either(
+                format!("to go back to the inherited value, run `rolecall settings unset {self}`"),
+                "press Escape to go back",
             ))
         })
     }
@@ -150,8 +154,10 @@ pub fn split_list(typed: &str) -> Vec<String> {
 }
 
 /// A relative path is pinned now. Left relative, it would run whatever each project keeps there.
-fn program(typed: &str) -> Option<String> {
-    if typed.contains(std::path::is_separator) {
+fn program(typed: &str, home: &Path) -> Option<String> {
+    if let Ok(below_home) = Path::new(typed).strip_prefix("~") {
+        Some(disk::path_text(&home.join(below_home)))
+    } else if typed.contains(std::path::is_separator) {
         std::path::absolute(typed)
             .ok()
             .map(|path| disk::path_text(&path))

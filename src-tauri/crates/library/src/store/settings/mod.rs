@@ -112,7 +112,8 @@ impl<'a> SettingsStore<'a> {
         self.project
             .environment()
             .require_person("change a setting")?;
-        let value = typed.map(|typed| key.parse(typed)).transpose()?;
+        let home = &self.project.environment().home;
+        let value = typed.map(|typed| key.parse(typed, home)).transpose()?;
         let grants_trust = value
             .as_ref()
             .is_some_and(|value| stored::grants_trust(key, value));

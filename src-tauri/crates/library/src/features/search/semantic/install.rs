@@ -1,4 +1,4 @@
-//! Downloads the model, which is Rolecall's only use of the network, and removes it.
+//! Downloads the model and removes it.
 
 use std::fs;
 use std::io::{self, Read, Write};
@@ -47,6 +47,8 @@ impl SearchModel<'_> {
         };
         fs::create_dir_all(&folder).map_err(|cause| Error::io("create", &folder, &cause))?;
 
+        // A server that does not answer would otherwise show no sign of the attempt.
+        on_progress(progress);
         let mut downloads = Vec::new();
         for file in needed {
             let url = format!(

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from "react";
-import { Button, grouped } from "../../kit";
+import { Button } from "./Button";
+import { grouped } from "./text";
 
 const PAGE = 100;
 

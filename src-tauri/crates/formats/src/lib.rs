@@ -29,6 +29,7 @@ pub mod semantics;
 pub mod source;
 mod stray;
 pub mod summary;
+pub mod switch;
 pub mod template;
 mod tools;
 pub mod v1;

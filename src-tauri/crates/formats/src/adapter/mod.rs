@@ -20,6 +20,7 @@ use crate::foreign::markdown::{self, Header, Mapping};
 use crate::foreign::settings::Override;
 use crate::foreign::{self, Field, Parsed, ParsedAgent, limits};
 use crate::format::{Scope, Tool};
+use crate::switch::Switch;
 
 /// Gives the text of a file, if it exists and can be read.
 pub type ReadFile<'a> = &'a dyn Fn(&Path) -> Option<String>;
@@ -43,6 +44,13 @@ pub trait Adapter: Loading + Sync {
         configurations
             .chain(discovery::agent_roots(files, folder))
             .collect()
+    }
+
+    // Switching.
+
+    /// How an agent is kept from the model in one project. `None` if the tool has no way.
+    fn switch(&self) -> Option<&dyn Switch> {
+        None
     }
 
     // Reading.

@@ -7,4 +7,5 @@ pub mod discovery;
 pub(crate) mod index;
 pub mod kinds;
 pub mod secrets;
+pub mod switches;
 pub(crate) mod watch;

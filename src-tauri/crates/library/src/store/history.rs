@@ -25,6 +25,14 @@ rolecall_formats::keywords! {
         Refresh = "refresh",
         Export = "export",
         Patch = "patch",
+        Install = "install",
+        Upgrade = "upgrade",
+        Uninstall = "uninstall",
+        Sync = "sync",
+        Switch = "switch",
+        Set = "set",
+        Rename = "rename",
+        Undo = "undo",
         /// It was typed in the editor and discarded, so it was never on disk.
         Draft = "draft",
     }

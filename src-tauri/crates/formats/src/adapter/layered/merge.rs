@@ -17,7 +17,7 @@ use crate::format::Tool;
 /// In the order in which they are merged.
 const AGENT_FOLDERS: [&str; 4] = ["agent", "agents", "mode", "modes"];
 /// Holds each tool's folder of managed settings.
-const SYSTEM_FOLDER: &str = if cfg!(windows) {
+pub(super) const SYSTEM_FOLDER: &str = if cfg!(windows) {
     r"C:\ProgramData"
 } else if cfg!(target_os = "macos") {
     "/Library/Application Support"

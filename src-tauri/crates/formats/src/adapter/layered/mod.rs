@@ -8,6 +8,7 @@ mod lint;
 mod loading;
 mod merge;
 mod overrides;
+mod switch;
 mod write;
 
 use std::path::{Path, PathBuf};
@@ -24,6 +25,7 @@ use crate::foreign::settings::Override;
 use crate::foreign::vocabulary::{Meaning, Models, Vocabulary};
 use crate::foreign::{Field, Parsed, ParsedAgent, limits, markdown, rules};
 use crate::format::{Scope, Tool};
+use crate::switch::Switch;
 
 /// One such tool.
 pub struct Layered {
@@ -36,6 +38,8 @@ pub struct Layered {
     pub merged_configurations: &'static [&'static str],
     /// Names one more configuration. With `_DIR` it names a folder, and with `_CONTENT` it holds one.
     pub variable: &'static str,
+    /// The address of its configuration's JSON Schema.
+    pub schema: &'static str,
 }
 
 pub const FILES: Files = Files {
@@ -112,6 +116,10 @@ impl Layered {
 impl Adapter for Layered {
     fn profile(&self) -> &Profile {
         &self.profile
+    }
+
+    fn switch(&self) -> Option<&dyn Switch> {
+        Some(self)
     }
 
     fn user_folder(&self, places: &dyn Places) -> PathBuf {

@@ -2,6 +2,7 @@
 
 mod lint;
 mod loading;
+mod switch;
 mod vocabulary;
 
 use std::borrow::Cow;
@@ -17,6 +18,7 @@ use crate::foreign::lint::Lint;
 use crate::foreign::markdown::{Header, Mapping};
 use crate::foreign::vocabulary::Meaning;
 use crate::foreign::{Field, ParsedAgent, limits};
+use crate::switch::Switch;
 
 pub static ADAPTER: ClaudeCode = ClaudeCode;
 
@@ -37,6 +39,10 @@ pub struct ClaudeCode;
 impl Adapter for ClaudeCode {
     fn profile(&self) -> &Profile {
         &PROFILE
+    }
+
+    fn switch(&self) -> Option<&dyn Switch> {
+        Some(self)
     }
 
     fn user_folder(&self, places: &dyn Places) -> PathBuf {

@@ -3,6 +3,7 @@
 mod lint;
 mod loading;
 mod overrides;
+mod switch;
 mod vocabulary;
 
 use std::borrow::Cow;
@@ -20,6 +21,7 @@ use crate::foreign::settings::Override;
 use crate::foreign::vocabulary::Meaning;
 use crate::foreign::{Field, ParsedAgent, template};
 use crate::format::Tool;
+use crate::switch::Switch;
 
 pub static ADAPTER: GeminiCli = GeminiCli;
 
@@ -48,6 +50,10 @@ pub struct GeminiCli;
 impl Adapter for GeminiCli {
     fn profile(&self) -> &Profile {
         &PROFILE
+    }
+
+    fn switch(&self) -> Option<&dyn Switch> {
+        Some(self)
     }
 
     fn user_folder(&self, places: &dyn Places) -> PathBuf {

@@ -44,4 +44,5 @@ pub static ADAPTER: Layered = Layered {
     // It reads OpenCode's configurations too. Their rules count here, and their agents are listed as OpenCode's.
     merged_configurations: &["opencode.json", "opencode.jsonc", "kilo.json", "kilo.jsonc"],
     variable: "KILO_CONFIG",
+    schema: "https://app.kilo.ai/config.json",
 };

@@ -36,4 +36,5 @@ pub static ADAPTER: Layered = Layered {
     dot_folders: &[".opencode"],
     merged_configurations: CONFIGURATIONS,
     variable: "OPENCODE_CONFIG",
+    schema: "https://opencode.ai/config.json",
 };

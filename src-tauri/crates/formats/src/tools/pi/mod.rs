@@ -2,6 +2,7 @@
 
 mod limits;
 mod loading;
+mod switch;
 mod vocabulary;
 
 use std::path::{Path, PathBuf};
@@ -16,6 +17,7 @@ use crate::foreign::settings::Override;
 use crate::foreign::vocabulary::Meaning;
 use crate::foreign::{Field, ParsedAgent, UNENFORCED_RESTRICTION};
 use crate::format::Tool;
+use crate::switch::Switch;
 
 pub static ADAPTER: Pi = Pi;
 
@@ -47,6 +49,10 @@ pub struct Pi;
 impl Adapter for Pi {
     fn profile(&self) -> &Profile {
         &PROFILE
+    }
+
+    fn switch(&self) -> Option<&dyn Switch> {
+        Some(self)
     }
 
     fn user_folder(&self, places: &dyn Places) -> PathBuf {

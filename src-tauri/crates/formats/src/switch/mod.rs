@@ -1,0 +1,233 @@
+//! The settings with which a tool keeps an agent from its model: reading them, and changing them.
+
+pub mod json;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use self::json::Syntax;
+use crate::adapter::ReadFile;
+use crate::discovery::Places;
+use crate::foreign::names;
+
+/// How one tool switches its agents off.
+pub trait Switch: Sync {
+    /// The JSON that the tool accepts in its settings.
+    fn syntax(&self) -> Syntax;
+
+    /// Each place whose settings count, in the order in which the tool merges them. They need not exist.
+    fn layers(&self, start: &Start<'_>) -> Vec<Layer>;
+
+    /// What one file's settings say about agents, in the order written.
+    fn rules(&self, settings: &Value) -> Vec<Rule>;
+
+    /// The settings that switch `names` off.
+    fn addition(&self, names: &[&str]) -> Value;
+
+    /// Every spelling of a rule against one of `names`.
+    fn removal(&self, names: &[&str]) -> Value {
+        self.addition(names)
+    }
+
+    /// What a new settings file holds besides its rules.
+    fn seed(&self) -> Value {
+        Value::Object(Default::default())
+    }
+}
+
+/// Where a tool is started.
+#[derive(Clone, Copy)]
+pub struct Start<'a> {
+    pub places: &'a dyn Places,
+    /// The project's root, or a folder below it.
+    pub folder: &'a Path,
+    /// The repository's main checkout, which is the project's root unless that is a git worktree.
+    pub main_checkout: &'a Path,
+    pub exists: &'a dyn Fn(&Path) -> bool,
+}
+
+impl<'a> Start<'a> {
+    /// The folders from the one in which the tool starts up to the project's root.
+    pub fn folders_upwards(&self) -> impl Iterator<Item = &'a Path> + use<'a> {
+        let root = self.places.project();
+        self.folder
+            .ancestors()
+            .take_while(move |folder| folder.starts_with(root))
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Layer {
+    pub path: PathBuf,
+    pub role: Role,
+}
+
+impl Layer {
+    pub fn new(path: impl Into<PathBuf>, role: Role) -> Self {
+        Self {
+            path: path.into(),
+            role,
+        }
+    }
+}
+
+/// What Rolecall may do with a layer.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Role {
+    /// It is the team's, an administrator's or for every project, so its rules stay.
+    ReadOnly,
+    /// A rule may be taken out of it.
+    Editable,
+    /// New rules go here. A personal file is kept out of git.
+    Target { is_personal: bool },
+    /// Settings that a variable holds. The layer's path is the variable's name.
+    Inline(String),
+    /// A folder of agents, whose headers may set the switch too.
+    Agents,
+}
+
+impl Role {
+    pub fn is_editable(&self) -> bool {
+        matches!(self, Self::Editable | Self::Target { .. })
+    }
+}
+
+/// One statement in a tool's settings. Of those about one name, or one pattern, the last counts.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Rule {
+    Name { name: String, is_off: bool },
+    Pattern { pattern: String, is_off: bool },
+}
+
+impl Rule {
+    /// A rule for each entry of `agents` that has the flag `key`, which switches off when it is `off`.
+    pub fn of_flags(agents: &Value, key: &str, off: bool) -> Vec<Self> {
+        let entries = agents.as_object().into_iter().flatten();
+        let rule = |(name, entry): (&String, &Value)| {
+            Some(Self::Name {
+                name: name.clone(),
+                is_off: entry[key].as_bool()? == off,
+            })
+        };
+        entries.filter_map(rule).collect()
+    }
+}
+
+/// An object that gives each of `names` the same `value`.
+pub fn for_each_name(names: &[&str], value: &Value) -> Value {
+    names.iter().map(|&name| (name, value.clone())).collect()
+}
+
+/// The switch that an agent's own file sets.
+#[derive(Debug, Clone, Copy)]
+pub struct HeaderSwitch<'a> {
+    pub path: &'a Path,
+    pub is_off: bool,
+}
+
+/// What one tool's settings say, with every layer merged.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ToolSwitches {
+    layers: Vec<Layer>,
+    by_name: HashMap<String, Verdict>,
+    by_pattern: Vec<(String, Verdict)>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+struct Verdict {
+    /// The position of the layer that decided.
+    layer: usize,
+    is_off: bool,
+}
+
+impl ToolSwitches {
+    /// A file that does not parse says nothing, since the tool takes nothing from it.
+    pub fn read(switch: &dyn Switch, start: &Start<'_>, read: ReadFile<'_>) -> Self {
+        let mut switches = Self {
+            layers: distinct(switch.layers(start)),
+            by_name: HashMap::new(),
+            by_pattern: Vec::new(),
+        };
+        for position in 0..switches.layers.len() {
+            let layer = &switches.layers[position];
+            let text = match &layer.role {
+                Role::Agents => None,
+                Role::Inline(text) => Some(text.clone()),
+                _ => read(&layer.path),
+            };
+            let settings = text.and_then(|text| switch.syntax().parse(&text));
+            for rule in settings.iter().flat_map(|it| switch.rules(it)) {
+                switches.add(rule, position);
+            }
+        }
+        switches
+    }
+
+    fn add(&mut self, rule: Rule, layer: usize) {
+        match rule {
+            Rule::Name { name, is_off } => {
+                self.by_name.insert(name, Verdict { layer, is_off });
+            }
+            Rule::Pattern { pattern, is_off } => {
+                let verdict = Verdict { layer, is_off };
+                match self.by_pattern.iter_mut().find(|it| it.0 == pattern) {
+                    Some(earlier) => earlier.1 = verdict,
+                    None => self.by_pattern.push((pattern, verdict)),
+                }
+            }
+        }
+    }
+
+    pub fn layers(&self) -> &[Layer] {
+        &self.layers
+    }
+
+    /// The settings files that were consulted.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        let is_file = |layer: &&Layer| !matches!(layer.role, Role::Agents | Role::Inline(_));
+        self.layers.iter().filter(is_file).map(|it| &*it.path)
+    }
+
+    /// The file that keeps the agent called `name` off, if any does. `headers` are its own files' switches.
+    pub fn off_by<'a>(&'a self, name: &str, headers: &[HeaderSwitch<'a>]) -> Option<&'a Path> {
+        let named = self.decider(name, headers).filter(|(_, is_off)| *is_off);
+        named.map(|(path, _)| path).or_else(|| {
+            let mut patterns = self.by_pattern.iter();
+            let (_, verdict) = patterns.rfind(|(pattern, _)| names::wildcard(pattern, name))?;
+            verdict.is_off.then(|| &*self.layers[verdict.layer].path)
+        })
+    }
+
+    /// The file that has the last word on `name`, and whether that word is "off".
+    pub fn decider<'a>(
+        &'a self,
+        name: &str,
+        headers: &[HeaderSwitch<'a>],
+    ) -> Option<(&'a Path, bool)> {
+        let of_settings = self.by_name.get(name).map(|verdict| {
+            let path = &*self.layers[verdict.layer].path;
+            (verdict.layer, path, verdict.is_off)
+        });
+        let of_headers = headers.iter().filter_map(|header| {
+            let holds_it =
+                |layer: &Layer| layer.role == Role::Agents && header.path.starts_with(&layer.path);
+            let position = self.layers.iter().position(holds_it)?;
+            Some((position, header.path, header.is_off))
+        });
+        let (_, path, is_off) = of_headers.chain(of_settings).max_by_key(|it| it.0)?;
+        Some((path, is_off))
+    }
+}
+
+/// A place can come up twice, as when the project is the home folder. Then its first role stays.
+fn distinct(layers: Vec<Layer>) -> Vec<Layer> {
+    let mut kept: Vec<Layer> = Vec::with_capacity(layers.len());
+    for layer in layers {
+        if kept.iter().all(|earlier| earlier.path != layer.path) {
+            kept.push(layer);
+        }
+    }
+    kept
+}

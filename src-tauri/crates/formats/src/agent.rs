@@ -1,7 +1,7 @@
 //! The one model of an agent, which holds what any format can say.
 //!
-//! Every reader produces it and every writer consumes it. An import reads a tool's file and writes v1,
-//! and an export reads v1 and writes a tool's file. A writer accounts for each part that it cannot keep.
+//! Every reader produces it and every writer consumes it, so any format converts straight to any other.
+//! A writer accounts for each part that it cannot keep.
 
 use serde_json::Value;
 
@@ -28,6 +28,16 @@ pub struct Agent {
     pub notes: Vec<FieldFate>,
     /// Why it must not be converted as it is.
     pub blockers: Vec<String>,
+}
+
+impl Agent {
+    pub fn preloaded_skills(&self) -> &[String] {
+        let skills = self.settings.iter().find_map(|it| match &it.value {
+            Setting::PreloadedSkills(skills) => Some(skills.as_slice()),
+            _ => None,
+        });
+        skills.unwrap_or_default()
+    }
 }
 
 /// A value, with the key that its source has it under.
@@ -99,6 +109,7 @@ pub enum Setting {
     TimeLimit(Option<u64>),
     /// The budget that its tool gives an agent that sets none, in words.
     DefaultBudget(&'static str),
+    Temperature(f64),
     Workspace(Workspace),
     /// Skills whose text it starts with. They do not limit which others it may load.
     PreloadedSkills(Vec<String>),

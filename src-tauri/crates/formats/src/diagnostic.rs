@@ -112,6 +112,8 @@ pub struct Report<'a> {
     start: Locator<'a>,
     diagnostics: Vec<Diagnostic>,
     errors: usize,
+    /// Kept apart, so that no number of other problems can crowd one out.
+    risks: Vec<Diagnostic>,
 }
 
 impl<'a> Report<'a> {
@@ -128,6 +130,7 @@ impl<'a> Report<'a> {
             start,
             diagnostics: Vec::new(),
             errors: 0,
+            risks: Vec::new(),
         }
     }
 
@@ -148,6 +151,21 @@ impl<'a> Report<'a> {
     pub fn add_at(&mut self, offset: usize, diagnostic: Diagnostic) {
         if self.has_room_for(diagnostic.severity) {
             self.push(diagnostic.at(self.start.peek(offset)));
+        }
+    }
+
+    /// Adds a risk, unless its line already has one of that kind or the file has many.
+    pub fn add_risk(&mut self, offset: usize, risk: Diagnostic) {
+        const MOST_OF_A_KIND: usize = 10;
+
+        let is_alike = |it: &&Diagnostic| it.code == risk.code && it.severity == risk.severity;
+        let alike = self.risks.iter().filter(is_alike);
+        if alike.clone().count() >= MOST_OF_A_KIND {
+            return;
+        }
+        let position = self.start.peek(offset);
+        if alike.clone().all(|it| it.line != position.line) {
+            self.risks.push(risk.at(position));
         }
     }
 
@@ -177,11 +195,12 @@ impl<'a> Report<'a> {
     }
 
     pub fn has_errors(&self) -> bool {
-        self.errors > 0
+        self.errors > 0 || self.risks.iter().any(Diagnostic::is_error)
     }
 
     /// The diagnostics in reading order.
     pub fn finish(mut self) -> Vec<Diagnostic> {
+        self.diagnostics.append(&mut self.risks);
         self.diagnostics
             .sort_by_key(|diagnostic| (diagnostic.line, diagnostic.column));
         self.diagnostics

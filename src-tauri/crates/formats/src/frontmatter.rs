@@ -12,6 +12,8 @@ crate::codes! {
     UNCLOSED_FRONTMATTER = Error "unclosed-frontmatter";
 }
 
+pub(crate) const HIDDEN_BY_LINE_ONE: &str = "line 1 hides the frontmatter, which must be at the top of the file";
+
 const FENCE: &str = "---";
 
 /// Byte ranges of a file's two parts. The fences belong to neither.
@@ -42,11 +44,8 @@ impl FenceError {
                 "the file is not UTF-8 text: it holds NUL bytes",
             )
             .with_hint("save it as UTF-8"),
-            Self::Missing if lies_further_down(text) => Diagnostic::new(
-                &MISSING_FRONTMATTER,
-                "the file has no frontmatter at its top",
-            )
-            .with_hint("remove what stands above the first `---`, such as a title or a code fence"),
+            Self::Missing if is_misplaced(text) => Diagnostic::new(&MISSING_FRONTMATTER, HIDDEN_BY_LINE_ONE)
+            .with_hint("remove what stands above the first `---`, such as a comment, a title or a code fence"),
             Self::Missing => Diagnostic::new(&MISSING_FRONTMATTER, "the file has no frontmatter")
                 .with_hint(
                     "begin it with `---`, `name:` and `description:` lines and another `---`",
@@ -96,10 +95,13 @@ fn closing_fence<'a>(lines: impl Iterator<Item = Line<'a>>) -> Option<Line<'a>> 
     indented.filter(|_| !key_follows)
 }
 
-fn lies_further_down(text: &str) -> bool {
+/// Whether a text that does not begin with frontmatter has it further down.
+pub fn is_misplaced(text: &str) -> bool {
     source::lines(text)
         .skip_while(|line| !is_fence(line))
-        .nth(1)
+        .skip(1)
+        .take_while(|line| !is_fence(line))
+        .find(|line| !line.text.is_empty() && !line.text.starts_with("# "))
         .is_some_and(|line| starts_with_key(line.text))
 }
 

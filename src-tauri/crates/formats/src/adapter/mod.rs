@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Map, Value};
 
 pub use self::loading::Loading;
-pub use self::profile::{Behavior, Children, Files, Profile};
+pub use self::profile::{Behavior, Children, CommandPatterns, Files, Profile};
 use crate::agent::Limit;
 use crate::convert::export::{Merge, Writer, yaml_file};
 use crate::diagnostic::Diagnostic;
@@ -18,6 +18,7 @@ use crate::discovery::{self, Layout, Places};
 use crate::foreign::lint::Lint;
 use crate::foreign::markdown::{self, Header, Mapping};
 use crate::foreign::settings::Override;
+use crate::foreign::vocabulary::Meaning;
 use crate::foreign::{self, Field, Parsed, ParsedAgent, limits};
 use crate::format::{Scope, Tool};
 use crate::switch::Switch;
@@ -83,6 +84,18 @@ pub trait Adapter: Loading + Sync {
     /// A description as the tool shows it.
     fn read_description<'a>(&self, written: &'a str) -> Cow<'a, str> {
         written.into()
+    }
+
+    /// Whether a model is named as only this tool, or few others, would name it.
+    fn is_own_model(&self, written: &str) -> bool {
+        let vocabulary = &self.profile().vocabulary;
+        match vocabulary.aliases {
+            [] => vocabulary.models.is_qualified() && written.contains('/'),
+            aliases => {
+                let is_of_family = |(_, family): &(&str, &str)| written.split('-').next() == family.split('-').next();
+                written == "inherit" || vocabulary.alias(written).is_some() || aliases.iter().any(is_of_family)
+            }
+        }
     }
 
     // Authority.
@@ -173,9 +186,14 @@ pub trait Adapter: Loading + Sync {
         None
     }
 
-    /// The instructions with whatever the tool would expand made inert, and a note if there is one.
-    fn escape_instructions<'a>(&self, text: &'a str) -> (Cow<'a, str>, Option<String>) {
-        (text.into(), None)
+    /// Instructions that the tool would expand or refuse, rewritten, with what was done.
+    fn escape_instructions(&self, _text: &str) -> Option<(String, String)> {
+        None
+    }
+
+    /// Writes one of the vocabulary's efforts, after the model. Returns the key that holds it.
+    fn write_effort(&self, writer: &mut Writer<'_>, effort: &str) -> Option<&'static str> {
+        writer.set_by_meaning(Meaning::Effort, effort)
     }
 
     /// The key that holds the instructions, where they are not the file's body.

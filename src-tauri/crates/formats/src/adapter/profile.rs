@@ -69,7 +69,14 @@ pub struct Behavior {
     pub has_extension_tools: bool,
     /// Its tool names are Rolecall's, and a list of them limits neither skills nor servers.
     pub has_native_tool_lists: bool,
+    /// An agent can edit a file without having a tool that reads one.
+    pub edits_without_reading: bool,
+    pub command_patterns: CommandPatterns,
     pub children: Children,
+    /// The most characters that an agent's instructions may have.
+    pub max_instructions: Option<usize>,
+    /// The variables that it fills in for the agents of a plugin only.
+    pub plugin_variables: &'static [&'static str],
     /// The budget of an agent that sets none, to follow "default budget of".
     pub default_budget: Option<&'static str>,
     /// False when OpenWaggle's schema has no `sourceTool` for it.
@@ -84,10 +91,30 @@ impl Behavior {
         splits_lists_at_spaces: true,
         has_extension_tools: false,
         has_native_tool_lists: false,
+        edits_without_reading: false,
+        command_patterns: CommandPatterns::Unknown,
         children: Children::Unbound,
+        max_instructions: None,
+        plugin_variables: &[],
         default_budget: None,
         is_known_to_openwaggle: true,
     };
+
+    /// The limit on instructions, if `text` is over it.
+    pub fn exceeded_size_limit(&self, text: &str) -> Option<usize> {
+        self.max_instructions
+            .filter(|&limit| text.len() > limit && text.chars().count() > limit)
+    }
+}
+
+/// What a tool makes of a shell that is allowed for some commands only.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum CommandPatterns {
+    Enforced,
+    /// It takes `Bash(git *)` in a list of tools for the whole shell.
+    Ignored,
+    /// It has no way to write one.
+    Unknown,
 }
 
 /// The agents that an agent starts.

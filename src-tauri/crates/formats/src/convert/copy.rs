@@ -3,7 +3,7 @@
 use strum::VariantArray;
 
 use super::import::Draft;
-use super::{Disposition, Effect, FieldFate, export, gains};
+use super::{Cause, Disposition, FieldFate, export, gains};
 use crate::definition::Definition;
 use crate::foreign;
 use crate::foreign::vocabulary::Power;
@@ -61,10 +61,12 @@ impl Draft {
             workspace: "workspace",
             instructions: "instructions"
         );
+        let own_length = export::without_stated_limits(&self.definition.instructions).len();
+        self.definition.instructions.truncate(own_length);
         if !kept.is_empty() {
             let detail = format!("not edited in the copy, so kept: {}", kept.join(", "));
             let fate = FieldFate::new("$definition", Disposition::Mapped, detail);
-            self.fields.push(fate.with(Effect::Altered));
+            self.fields.push(fate.because(Cause::UneditedKept));
         }
     }
 }

@@ -1,19 +1,24 @@
-//! Conversion between Rolecall's definitions and other tools' agents, which never adds authority unsaid.
+//! Conversion of an agent from one format to another, which never adds authority unsaid.
 //!
 //! [`import`] narrows whatever it cannot say exactly. [`export`] does too, and where a target leaves it no
 //! way to, lists what the agent would gain. Both account for every field.
 
 mod authority;
+mod cause;
 pub mod copy;
+mod description;
 pub mod export;
 pub(crate) mod gain;
 pub mod import;
+mod links;
+pub mod models;
 #[cfg(test)]
 mod tests;
 
 use std::borrow::Cow;
 
-pub use authority::Authority;
+pub use authority::{Authority, Commands};
+pub use cause::Cause;
 pub use gain::gains;
 use serde::Serialize;
 use serde_json::Value;
@@ -35,6 +40,13 @@ pub struct FieldFate {
     pub detail: Message,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub effect: Option<Effect>,
+    /// Set for every loss and rewrite, so that those of many agents can be grouped.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<Cause>,
+    /// The tools, models, keys or links that the cause concerns.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<String>>")]
+    pub subjects: Vec<String>,
     /// Only of fields that cannot hold a secret.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source_value: Option<Box<Value>>,
@@ -79,6 +91,8 @@ impl FieldFate {
             disposition,
             detail: detail.into(),
             effect: None,
+            cause: None,
+            subjects: Vec::new(),
             source_value: None,
             mapped_value: None,
         }
@@ -107,11 +121,41 @@ impl FieldFate {
         }
     }
 
-    pub(crate) fn with(self, effect: impl Into<Option<Effect>>) -> Self {
+    pub(crate) fn because(self, cause: Cause) -> Self {
         Self {
-            effect: effect.into(),
+            cause: Some(cause),
+            effect: cause.effect(),
             ..self
         }
+    }
+
+    pub(crate) fn about(self, subjects: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self {
+            subjects: subjects.into_iter().map(Into::into).collect(),
+            ..self
+        }
+    }
+
+    pub(crate) fn saying(self, detail: impl Into<Message>) -> Self {
+        Self {
+            detail: detail.into(),
+            ..self
+        }
+    }
+
+    /// Of a model that was written as `alias`.
+    fn resolved_alias(self, alias: &str, model: &str) -> Self {
+        self.saying(format!("{alias} became {model}, the newest of its kind"))
+            .was(alias)
+            .because(Cause::ModelResolved)
+            .about([format!("{alias} → {model}")])
+    }
+
+    fn default_description(description: &str) -> Self {
+        Self::new("$default", Disposition::Defaulted, "the source has no description")
+            .to("description")
+            .now(description)
+            .because(Cause::DescriptionAdded)
     }
 
     pub(crate) fn was(self, value: impl Into<Value>) -> Self {

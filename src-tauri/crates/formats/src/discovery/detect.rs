@@ -1,5 +1,6 @@
 //! Tells whose a file is when it lies in no known source: by its path, or else by its text.
 
+use std::cmp::Reverse;
 use std::path::Path;
 
 use crate::foreign::vocabulary::Meaning;
@@ -76,47 +77,49 @@ pub fn format_of_extensions(has_extension: impl Fn(&str) -> bool) -> Format {
 /// The tool whose adapter should import a file. `of_path` is what its path says.
 /// `None` for an Amplify definition, which needs no import.
 pub fn guess_importer(of_path: Option<Format>, text: &str) -> Option<Tool> {
-    let native = native::read(Format::Openwaggle, "", text);
-    let (is_v1, is_valid) = (
-        native.format == Format::Openwaggle,
-        native.definition.is_some(),
-    );
+    let has_version = salvage::value(text, VERSION_KEY).is_some();
+    let is_valid = || native::read(Format::Openwaggle, "", text).definition.is_some();
     match of_path {
         // Wherever it lies, another tool's reader would miss some of its limits.
-        _ if is_v1 && is_valid => Some(Tool::IMPORTS_OPENWAGGLE),
+        _ if has_version && is_valid() => Some(Tool::IMPORTS_OPENWAGGLE),
         Some(Format::Amplify) => None,
         Some(format) => Some(format.importer()),
-        None if is_v1 => Some(Tool::IMPORTS_OPENWAGGLE),
-        None if is_valid && !has_empty_tools(text) => {
-            most_familiar(text, Some(Tool::IMPORTS_OPENWAGGLE))
-        }
-        None => most_familiar(text, None),
+        None => Some(guess_format(text).importer()),
     }
 }
 
-/// An empty list is every tool to OpenWaggle and none to most tools, so it does not look like OpenWaggle's.
-fn has_empty_tools(text: &str) -> bool {
-    let agents = foreign::read(Tool::IMPORTS_OPENWAGGLE, "", text);
-    agents.iter().flatten().any(|agent| {
-        let field = agent.field(Meaning::Allowlist);
-        field
-            .and_then(|field| agent.tool_names(field))
-            .is_some_and(|names| names.is_empty())
+/// The likeliest format of Markdown whose path tells nothing. Where any reader would do, it is that of the
+/// most widely used tool.
+pub fn guess_format(text: &str) -> Format {
+    if salvage::value(text, VERSION_KEY).is_some() {
+        return Format::Openwaggle;
+    }
+    let best = familiarities(text).max_by_key(|&(_, rank)| rank);
+    best.map_or(Format::Openwaggle, |(tool, _)| tool.format())
+}
+
+/// The tool whose file a text shows itself to be, by keys, tools or a model that Rolecall's formats lack.
+pub fn tool_of_content(text: &str) -> Option<Tool> {
+    if salvage::value(text, VERSION_KEY).is_some() || format_of_content(text.as_bytes()) == Format::Amplify {
+        return None;
+    }
+    let ranks: Vec<_> = familiarities(text).collect();
+    let &(_, (own, _)) = ranks.iter().find(|(tool, _)| *tool == Tool::IMPORTS_OPENWAGGLE)?;
+    let &(tool, (best, _)) = ranks.iter().max_by_key(|&&(_, rank)| rank)?;
+    (best > own).then_some(tool)
+}
+
+/// For each tool that can be guessed, how much of the file it knows, and its place in a tie.
+fn familiarities(text: &str) -> impl Iterator<Item = (Tool, (usize, Reverse<u8>))> {
+    Tool::all().filter_map(move |tool| {
+        let order = tool.profile().files.guess_order?;
+        let agents = foreign::read(tool, "", text);
+        let known = agents.iter().flatten().map(familiarity).sum();
+        Some((tool, (known, Reverse(order))))
     })
 }
 
-/// The tool that knows most of the file's keys and tool names. A tie goes to `preferred`.
-fn most_familiar(text: &str, preferred: Option<Tool>) -> Option<Tool> {
-    let candidates = Tool::all().filter_map(|tool| Some((tool, tool.profile().files.guess_order?)));
-    let best = candidates.max_by_key(|&(tool, order)| {
-        let agents = foreign::read(tool, "", text);
-        let known: usize = agents.iter().flatten().map(familiarity).sum();
-        (known, Some(tool) == preferred, std::cmp::Reverse(order))
-    });
-    best.map(|(tool, _)| tool)
-}
-
-/// How many of an agent's keys and tool names its tool knows.
+/// How many of an agent's keys and tool names its tool knows, and whether it knows its model.
 fn familiarity(agent: &ParsedAgent<'_>) -> usize {
     let vocabulary = agent.vocabulary();
     // Under one key, such as `tools` or `permission`, tools expect different shapes.
@@ -138,5 +141,9 @@ fn familiarity(agent: &ParsedAgent<'_>) -> usize {
             .iter()
             .any(|tool| tool.spellings.contains(&name))
     };
-    agent.fields.iter().filter(is_own).count() + names.iter().filter(is_exact).count()
+    let model = agent.text(Meaning::Model);
+    let knows_model = model.is_some_and(|model| agent.tool.adapter().is_own_model(model));
+    agent.fields.iter().filter(is_own).count()
+        + names.iter().filter(is_exact).count()
+        + usize::from(knows_model)
 }

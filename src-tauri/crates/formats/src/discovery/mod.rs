@@ -1,11 +1,13 @@
 //! Where definitions come from, as data. Walking the folders is the caller's job.
 
 mod detect;
+mod identify;
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-pub use self::detect::{format_of_content, format_of_extensions, format_of_path, guess_importer};
+pub use self::detect::{format_of_content, format_of_extensions, format_of_path, guess_format, guess_importer, tool_of_content};
+pub use self::identify::{NotAnAgent, identify};
 use crate::adapter::Files;
 use crate::format::{Format, Scope, Tool};
 use crate::keyword::Keyword;

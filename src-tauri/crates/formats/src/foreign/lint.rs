@@ -4,10 +4,10 @@ use std::ptr;
 
 use super::limits::FieldLimit;
 use super::vocabulary::Meaning;
-use super::{Field, Origin, ParsedAgent, REFUSED_BY_TOOL, UNENFORCED_RESTRICTION, UNPORTABLE_NAME};
+use super::{Field, Origin, ParsedAgent, FAILS_TO_START, REFUSED_BY_TOOL, UNENFORCED_RESTRICTION, UNPORTABLE_NAME};
 use crate::agent::Limit;
 use crate::diagnostic::{Report, Severity};
-use crate::frontmatter::FenceError;
+use crate::frontmatter::{self, FenceError};
 use crate::{keyword, name};
 
 /// One agent under inspection. An adapter's checks report through it.
@@ -59,6 +59,12 @@ impl<'a> Lint<'a, '_> {
             self.agent.tool.title()
         );
         self.report.add(&REFUSED_BY_TOOL, offset, message, hint);
+    }
+
+    /// For an agent that the tool offers, and then cannot run.
+    pub fn fail_to_start(&mut self, offset: usize, cause: &str, hint: &str) {
+        let message = format!("{} cannot start this agent: {cause}", self.agent.tool.title());
+        self.report.add(&FAILS_TO_START, offset, message, hint);
     }
 
     pub fn unenforced(&mut self, offset: usize, what: &str, hint: &str) {
@@ -129,10 +135,11 @@ impl<'a> Lint<'a, '_> {
     }
 
     fn bare_file(&mut self) {
-        let mut problem = FenceError::Missing
-            .diagnostic(self.report.text())
-            .with_severity(Severity::Warning)
-            .with_hint("add frontmatter, or move the file out of the agents folder");
+        let text = self.report.text();
+        let mut problem = FenceError::Missing.diagnostic(text).with_severity(Severity::Warning);
+        if !frontmatter::is_misplaced(text) {
+            problem = problem.with_hint("add frontmatter, or move the file out of the agents folder");
+        }
         problem.message += &format!(
             ", so {} loads it as an agent with every tool",
             self.agent.tool.title()

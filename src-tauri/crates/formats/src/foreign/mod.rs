@@ -26,6 +26,7 @@ use crate::diagnostic::{Diagnostic, Report};
 use crate::format::Tool;
 use crate::source::Locator;
 use crate::summary::{self, Summary};
+use crate::{risk, yaml};
 
 crate::codes! {
     /// Another tool's file is not valid TOML.
@@ -38,6 +39,8 @@ crate::codes! {
     RECOVERED_YAML = Warning "recovered-yaml";
     /// The file's own tool would refuse or skip it.
     REFUSED_BY_TOOL = Warning "refused-by-tool";
+    /// The file's own tool offers the agent, but fails when it is called.
+    FAILS_TO_START = Warning "fails-to-start";
     /// The file states a restriction that its own tool does not apply. Its access label says what it can
     /// really do, and an import keeps the restriction.
     UNENFORCED_RESTRICTION = Warning "unenforced-restriction";
@@ -97,6 +100,16 @@ pub fn summarize(tool: Tool, relative_path: &str, text: &str) -> Vec<Summary> {
         .into_iter()
         .map(summarize_one)
         .collect()
+}
+
+/// Among a file's diagnostics, the reason that its own tool refuses or skips it. Some of Rolecall's errors
+/// are none, since the tools read what it will not.
+pub fn refusal(diagnostics: &[Diagnostic]) -> Option<&Diagnostic> {
+    const ONLY_OURS: [&str; 3] = [risk::INVISIBLE_UNICODE.id, yaml::YAML_ALIAS.id, yaml::YAML_MERGE_KEY.id];
+
+    diagnostics.iter().find(|found| {
+        found.code == REFUSED_BY_TOOL.id || (found.is_error() && !ONLY_OURS.contains(&&*found.code))
+    })
 }
 
 /// A file's name without its folders and its extension, which may have two parts, as in `.agent.md`.
@@ -167,6 +180,7 @@ impl ParsedAgent<'_> {
             report.push(repair.clone());
         }
         lint::check(&self, &limits, &mut report);
+        risk::check_agent(&self, &mut report);
         Summary {
             format: self.tool.format(),
             claims_name: true,

@@ -6,8 +6,10 @@ use super::limits::FieldLimit;
 use super::vocabulary::Meaning;
 use super::{Field, Origin, ParsedAgent, names};
 use crate::agent::{Agent, Keyed, Restriction, Setting};
-use crate::convert::{Disposition, FieldFate};
+use crate::convert::{Cause, Disposition, FieldFate};
 use crate::definition::{Reasoning, Workspace};
+use crate::format::Tool;
+use crate::frontmatter;
 
 impl From<ParsedAgent<'_>> for Agent {
     fn from(mut parsed: ParsedAgent<'_>) -> Self {
@@ -31,9 +33,23 @@ impl From<ParsedAgent<'_>> for Agent {
             notes: parsed.notes(),
             blockers: parsed.misplaced_header().into_iter().collect(),
         };
+        agent.notes.extend(unset_variables(&agent));
         agent.settings = parsed.settings(keys_used_by(&agent));
         agent
     }
+}
+
+/// A variable that a tool fills in for a plugin's agent means nothing in a copy, which is not the plugin's.
+fn unset_variables(agent: &Agent) -> Option<FieldFate> {
+    let text = agent.instructions.as_ref()?.value.as_bytes();
+    let variables = Tool::all().flat_map(|tool| tool.profile().behavior.plugin_variables);
+    let used: Vec<_> = variables
+        .filter(|name| memchr::memmem::find(text, name.as_bytes()).is_some())
+        .map(|name| format!("${{{name}}}"))
+        .collect();
+    let detail = || format!("{} means nothing outside its plugin", used.join(", "));
+    let fate = (!used.is_empty()).then(|| FieldFate::new("$body", Disposition::Mapped, detail()))?;
+    Some(fate.because(Cause::VariableUnset).about(used))
 }
 
 fn keys_used_by(agent: &Agent) -> HashSet<&str> {
@@ -131,22 +147,8 @@ impl ParsedAgent<'_> {
 
     /// A header below a comment or inside a code fence is prose to its tool, but its limits were meant.
     fn misplaced_header(&self) -> Option<String> {
-        if self.origin != Origin::BareFile {
-            return None;
-        }
-        let is_fence = |line: &&str| line.trim() == "---";
-        let header = self.body.lines().skip_while(|line| !is_fence(line)).skip(1);
-        let mut meanings = header
-            .take_while(|line| !is_fence(line))
-            .filter_map(|line| self.vocabulary().meaning(line.split_once(':')?.0));
-        meanings
-            .any(|it| {
-                matches!(
-                    it,
-                    Meaning::Allowlist | Meaning::Permission | Meaning::ToolSwitches
-                )
-            })
-            .then(|| "its frontmatter is not at the top of the file: move it there".to_owned())
+        (self.origin == Origin::BareFile && frontmatter::is_misplaced(self.body))
+            .then(|| format!("{}: move the frontmatter to the top", frontmatter::HIDDEN_BY_LINE_ONE))
     }
 
     /// A setting for each key that is not yet `used`.
@@ -182,6 +184,7 @@ impl ParsedAgent<'_> {
             Meaning::PreloadedSkills => {
                 Setting::PreloadedSkills(names::list(&field.value, false).unwrap_or_default())
             }
+            Meaning::Temperature => field.value.as_f64().map_or(Setting::Other, Setting::Temperature),
             Meaning::Remote => Setting::Remote,
             Meaning::Allowlist => Setting::EveryTool,
             Meaning::Mode if field.value != "all" => Setting::Role,

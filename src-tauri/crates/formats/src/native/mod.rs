@@ -16,7 +16,7 @@ use crate::frontmatter::{self, Sections};
 use crate::semantics::Semantics;
 use crate::summary::{self, Summary};
 use crate::yaml::{self, Node};
-use crate::{name, source};
+use crate::{name, risk, source};
 
 crate::codes! {
     /// Nothing follows the frontmatter, so the agent has no instructions.
@@ -121,6 +121,7 @@ pub fn read(expected: Format, fallback_name: &str, text: &str) -> Reading {
             &mut report,
         ),
     };
+    check_risks(&header, &mut report);
     let definition = definition.filter(|_| !report.has_errors());
     let declared = |key| {
         header
@@ -143,6 +144,18 @@ pub fn read(expected: Format, fallback_name: &str, text: &str) -> Reading {
         definition,
         header: Some(header),
         diagnostics: report.finish(),
+    }
+}
+
+fn check_risks(header: &Node, report: &mut Report<'_>) {
+    risk::check_text(report, 0..report.text().len());
+    if let Some(description) = header.get("description") {
+        risk::check_escapes(report, description.span.clone(), &description.to_json());
+    }
+    let mode = header.entry("authorizationMode");
+    if let Some(mode) = mode.filter(|it| it.value.as_str() == Some("yolo")) {
+        let how = "`authorizationMode: yolo` asks to act without approval, wherever the settings allow that";
+        report.add_risk(mode.key_span.start, risk::skipped_approvals(how));
     }
 }
 

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::{Adapter, Behavior, Files, Profile, ReadFile};
+use super::{Adapter, Behavior, CommandPatterns, Files, Profile, ReadFile};
 use crate::agent::Limit;
 use crate::convert::export::{Merge, Writer};
 use crate::diagnostic::Diagnostic;
@@ -60,6 +60,9 @@ pub const VOCABULARY: Vocabulary = Vocabulary {
         ("model", Meaning::Model),
         ("variant", Meaning::Effort),
         ("reasoningEffort", Meaning::Effort),
+        ("temperature", Meaning::Temperature),
+        ("top_p", Meaning::Other),
+        ("hidden", Meaning::Other),
         ("steps", Meaning::TurnBudget),
         ("maxSteps", Meaning::TurnBudget),
         ("mode", Meaning::Mode),
@@ -79,6 +82,7 @@ pub const BEHAVIOR: Behavior = Behavior {
     loads_bare_files: true,
     loads_broken_files: true,
     has_extension_tools: true,
+    command_patterns: CommandPatterns::Enforced,
     ..Behavior::USUAL
 };
 

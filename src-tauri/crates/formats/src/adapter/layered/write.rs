@@ -6,9 +6,9 @@ use serde_json::{Map, Value};
 
 use crate::convert::export::{APPROVAL_KEY, Selection, SkillList, Writer};
 use crate::convert::gain::NO_APPROVAL;
-use crate::convert::{Authority, Effect, FieldFate};
+use crate::convert::{Authority, Cause, Commands, FieldFate};
 use crate::definition::AuthorizationMode;
-use crate::foreign::rules::{READ_SAFEGUARDS, TOOLS};
+use crate::foreign::rules::{Action, READ_SAFEGUARDS, TOOLS};
 use crate::foreign::vocabulary::{Power, ToolName};
 
 const KEY: &str = "permission";
@@ -42,6 +42,8 @@ fn rules(authority: &Authority, selection: &Selection<'_>) -> Value {
     for tool in &selection.tools {
         let rule = if tool.grants.contains(&Power::Read) {
             iter::once(("*", "allow")).chain(READ_SAFEGUARDS).collect()
+        } else if let Some(commands) = authority.commands.as_ref().filter(|_| tool.grants == [Power::Bash]) {
+            command_rules(commands)
         } else if !is_yolo && tool.powers().any(Power::needs_approval) {
             "ask".into()
         } else {
@@ -68,6 +70,13 @@ fn rules(authority: &Authority, selection: &Selection<'_>) -> Value {
     rules.into()
 }
 
+/// An allowed command asks, as a whole shell does, so that it overrides none of the user's approvals.
+fn command_rules(commands: &Commands) -> Value {
+    let word = |action| if action == Action::Deny { "deny" } else { "ask" };
+    let rules = commands.rules.iter().map(|(pattern, action)| (pattern.as_str(), word(*action)));
+    iter::once(("*", word(commands.others))).chain(rules).collect()
+}
+
 /// Accounts for the `ask` or `allow` that [`rules`] gave the tools that do more than read.
 fn account_for_approval(writer: &mut Writer<'_>) {
     const ASKS: &str = "each tool that does more than read asks";
@@ -84,7 +93,7 @@ fn account_for_approval(writer: &mut Writer<'_>) {
         }
         None => {
             let detail = format!("{ASKS}, since an `allow` would override your own rules");
-            writer.record(FieldFate::mapped("$default", KEY, detail).with(Effect::Narrowed));
+            writer.record(FieldFate::mapped("$default", KEY, detail).because(Cause::AsksFirst));
         }
     }
 }

@@ -1,18 +1,20 @@
 //! Turns an agent's restrictions into allowlists in Rolecall's names, and accounts for each.
 
+mod commands;
 mod denial;
 mod remaining;
 
 use std::collections::HashSet;
 use std::hash::Hash;
 
+pub use self::commands::Commands;
 use self::remaining::Remaining;
-use super::{Disposition, Effect, FieldFate};
+use super::{Cause, Disposition, FieldFate};
 use crate::agent::{Agent, Limit, Restriction};
 use crate::authority::split_mcp_name;
 use crate::definition::{AuthorizationMode, Capability};
 use crate::foreign::names;
-use crate::foreign::vocabulary::Meaning;
+use crate::foreign::vocabulary::{Meaning, Power};
 use crate::message;
 
 /// What an agent may do. A missing list allows everything, and an empty one nothing.
@@ -23,24 +25,60 @@ pub struct Authority {
     pub mcp_servers: Option<Vec<String>>,
     pub session_capabilities: Option<Vec<Capability>>,
     pub authorization_mode: Option<AuthorizationMode>,
+    /// A shell for some commands only, which `tools` then leaves out.
+    pub commands: Option<Commands>,
 }
 
 impl Authority {
     /// Narrows whatever a list cannot say exactly. Each field that had to be translated gets a fate.
     pub fn of(agent: &Agent, fates: &mut Vec<FieldFate>) -> Self {
+        Self::new(agent, false, fates)
+    }
+
+    /// Like [`of`](Self::of), but a shell that is allowed for some commands is kept, with them.
+    pub fn with_commands(agent: &Agent, fates: &mut Vec<FieldFate>) -> Self {
+        Self::new(agent, true, fates)
+    }
+
+    /// A session cannot enforce command patterns. Where the agent's own tool does not either, the agent
+    /// keeps its shell and a person judges each call.
+    pub fn for_session(agent: &Agent, fates: &mut Vec<FieldFate>) -> Self {
+        let mut translated = Vec::new();
+        let mut authority = Self::with_commands(agent, &mut translated);
+        match authority.commands.take() {
+            Some(commands) if commands.is_enforced => return Self::of(agent, fates),
+            Some(_) => {
+                authority.tools.get_or_insert_default().push(Power::Bash.name().to_owned());
+                authority.authorization_mode = Some(AuthorizationMode::AskForApproval);
+                let detail = "a session cannot enforce the shell's patterns, so each call asks";
+                let fate = FieldFate::new("$default", Disposition::Mapped, detail);
+                translated.push(fate.because(Cause::AsksFirst));
+            }
+            None => {}
+        }
+        fates.extend(translated);
+        authority
+    }
+
+    fn new(agent: &Agent, keeps_commands: bool, fates: &mut Vec<FieldFate>) -> Self {
         let mut restrictions: Vec<_> = agent.restrictions.iter().collect();
         // Lists come first, since the other limits subtract from them.
         restrictions.sort_by_key(|found| !matches!(found.limit, Limit::Only(_)));
-        let mut remaining = Remaining::everything(agent.format.importer());
+        let mut remaining = Remaining::everything(agent.format.importer(), keeps_commands);
         let is_native = agent.format.tool().is_none();
         for restriction in restrictions {
             match &restriction.limit {
                 Limit::Only(names) if is_native => remaining.keep_only_native(names),
-                limit if is_native => drop(remaining.apply(limit)),
-                limit => record(fates, agent, restriction, remaining.apply(limit)),
+                _ if is_native => drop(remaining.apply(restriction)),
+                _ => record(fates, agent, restriction, remaining.apply(restriction)),
             }
         }
-        let authority = remaining.finish();
+        fates.extend(remaining.allow_reading_for_edits());
+        let mut authority = remaining.finish();
+        // An agent that starts with a skill's text can use that skill, whatever else it is denied.
+        if let Some(skills) = &mut authority.skills {
+            extend_unique(skills, agent.preloaded_skills().iter().cloned());
+        }
         if let Some(tools) = &authority.tools {
             for fate in fates
                 .iter_mut()
@@ -71,7 +109,10 @@ fn record(
         if !earlier.detail.contains(&*outcome.detail) {
             earlier.detail = message![&earlier.detail, "; ", outcome.detail];
         }
-        earlier.effect = earlier.effect.or(outcome.effect);
+        if outcome.cause.is_some_and(|cause| earlier.cause.is_none_or(|it| cause < it)) {
+            (earlier.cause, earlier.effect) = (outcome.cause, outcome.effect);
+            earlier.subjects = outcome.subjects;
+        }
         return;
     }
     let mut fate = FieldFate {
@@ -85,7 +126,7 @@ fn record(
             " ignores this, but it was meant as a limit: ",
             &fate.detail
         ];
-        fate.effect = Some(Effect::Narrowed);
+        fate = fate.because(Cause::IgnoredLimitKept).about([&restriction.key]);
     }
     if matches!(restriction.meaning, Meaning::Allowlist | Meaning::DenyList) {
         let written = restriction.written.as_array().into_iter().flatten();

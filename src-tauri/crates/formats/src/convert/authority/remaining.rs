@@ -3,15 +3,16 @@
 use std::collections::{BTreeSet, HashSet};
 use std::hash::Hash;
 
+use super::commands::{Commands, is_shell};
 use super::denial::Denial;
 use super::{Authority, extend_unique, servers_of};
-use crate::adapter::{Children, Profile};
-use crate::agent::Limit;
+use crate::adapter::{Children, CommandPatterns, Profile};
+use crate::agent::{Limit, Restriction};
 use crate::authority::split_mcp_name;
-use crate::convert::{Disposition, Effect, FieldFate};
+use crate::convert::{Cause, Disposition, FieldFate};
 use crate::definition::{AuthorizationMode, Capability};
-use crate::foreign::names;
-use crate::foreign::vocabulary::{McpSpelling, Power};
+use crate::foreign::{names, rules};
+use crate::foreign::vocabulary::{McpSpelling, Meaning, Power};
 use crate::format::Tool;
 use crate::message;
 use crate::message::RequestOption;
@@ -23,36 +24,33 @@ pub(super) struct Remaining {
     left: Authority,
     bars_servers: bool,
     bars_spawning: bool,
+    /// Whether a shell with command patterns is kept, with them, or removed.
+    keeps_commands: bool,
 }
 
 impl Remaining {
-    pub fn everything(source: Tool) -> Self {
+    pub fn everything(source: Tool, keeps_commands: bool) -> Self {
         let source = source.profile();
         Self {
             source,
             left: Authority::default(),
+            keeps_commands,
             bars_servers: false,
             bars_spawning: source.behavior.children == Children::Never,
         }
     }
 
     /// The fate has no source field yet.
-    pub fn apply(&mut self, limit: &Limit) -> FieldFate {
+    pub fn apply(&mut self, restriction: &Restriction) -> FieldFate {
         let mapped = |target, detail: &str| FieldFate::mapped("", target, detail.to_owned());
-        let narrowed = |target, detail: &str| mapped(target, detail).with(Effect::Narrowed);
-        match limit {
+        let narrowed = |target, detail: &str| mapped(target, detail).because(Cause::ToolsListed);
+        match &restriction.limit {
             Limit::Only(names) => self.keep_only(names),
             Limit::Except(names) => {
                 self.remove(names);
                 narrowed("tools", "became a list of the other tools")
             }
-            Limit::Guarded(names) => match self.remove(names).join(", ").as_str() {
-                "" => narrowed("tools", "its conditions concern no tool that is left"),
-                removed => narrowed(
-                    "tools",
-                    &format!("removed {removed}, which it allows only on conditions"),
-                ),
-            },
+            Limit::Guarded(names) => self.remove_guarded(names, restriction),
             Limit::ReadOnly => {
                 let only_reads = |tool: &str| Power::of(tool).is_some_and(Power::only_reads);
                 self.tools()
@@ -61,7 +59,7 @@ impl Remaining {
             }
             Limit::Asks => {
                 self.left.authorization_mode = Some(AuthorizationMode::AskForApproval);
-                mapped("authorizationMode", "became ask-for-approval").with(Effect::Altered)
+                mapped("authorizationMode", "became ask-for-approval").because(Cause::ApprovalMapped)
             }
             Limit::NeverAsks => {
                 self.left
@@ -94,7 +92,12 @@ impl Remaining {
             }
             Limit::NoSpawning => {
                 self.bars_spawning = true;
-                mapped("sessionCapabilities", "it may not start other agents")
+                let fate = mapped("sessionCapabilities", "it may not start other agents");
+                let delegates = names::list(&restriction.written, false).unwrap_or_default();
+                if restriction.meaning == Meaning::Delegates && !delegates.is_empty() {
+                    return fate.because(Cause::ToolLost).about(["starting other agents"]);
+                }
+                fate
             }
             Limit::Unclear => {
                 self.left.tools = Some(Vec::new());
@@ -115,7 +118,16 @@ impl Remaining {
 
     fn keep_only(&mut self, names: &[String]) -> FieldFate {
         let (mut translated, mut untranslated) = (Vec::new(), Vec::new());
+        let vocabulary = &self.source.vocabulary;
+        let keeps_shell = self.keeps_commands && self.source.behavior.command_patterns == CommandPatterns::Ignored;
+        if keeps_shell && self.left.commands.is_none() {
+            self.left.commands = Commands::of_list(vocabulary, names);
+        }
         for name in names {
+            if keeps_shell && is_shell(vocabulary, name) {
+                translated.push(Power::Bash.name().to_owned());
+                continue;
+            }
             match self.translate(name) {
                 tools if tools.is_empty() => untranslated.push(names::shown(name)),
                 tools => translated.extend(tools),
@@ -138,7 +150,40 @@ impl Remaining {
             "no equivalent"
         };
         FieldFate::mapped("", "tools", format!("left out {} ({why})", lost.join(", ")))
-            .with(Effect::Narrowed)
+            .because(Cause::ToolLost)
+            .about(lost)
+    }
+
+    fn remove_guarded(&mut self, names: &[String], restriction: &Restriction) -> FieldFate {
+        let mut names = names.to_vec();
+        let has_rules = self.keeps_commands
+            && self.source.behavior.command_patterns == CommandPatterns::Enforced
+            && restriction.meaning == Meaning::Permission
+            && restriction.is_read;
+        if let Some((others, rules)) = has_rules.then(|| rules::for_commands(&restriction.written)).flatten() {
+            names.retain(|name| name != Power::Bash.name());
+            self.left.commands = Some(Commands { others, rules, is_enforced: true });
+        }
+        let removed = self.remove(&names);
+        if removed.is_empty() {
+            let fate = FieldFate::mapped("", "tools", "its conditions concern no tool that is left");
+            return fate.because(Cause::ToolsListed);
+        }
+        let detail = format!("removed {}, which it allows only on conditions", removed.join(", "));
+        FieldFate::mapped("", "tools", detail).because(Cause::ToolLost).about(removed)
+    }
+
+    /// In some tools an agent edits files that it has seen only through its search or its shell. Elsewhere
+    /// an edit needs the reading tool, which shows nothing that those two do not.
+    pub fn allow_reading_for_edits(&mut self) -> Option<FieldFate> {
+        let tools = self.left.tools.as_mut().filter(|_| self.source.behavior.edits_without_reading)?;
+        let has = |power: Power| tools.iter().any(|tool| tool == power.name());
+        if has(Power::Read) || !has(Power::Edit) || !(has(Power::Grep) || has(Power::Bash)) {
+            return None;
+        }
+        tools.insert(0, Power::Read.name().to_owned());
+        let detail = "added read, since editing needs it and its other tools already show every file";
+        Some(FieldFate::mapped("$default", "tools", detail).because(Cause::ReadingAdded))
     }
 
     /// Rolecall's tools for one of the source's. A tool with a pattern has none, since the pattern would be lost.
@@ -202,6 +247,12 @@ impl Remaining {
             return left;
         };
 
+        // The shell stood for its patterns on the list, so that any other limit could take it away.
+        if left.commands.is_some() {
+            let shell = tools.iter().position(|tool| tool == Power::Bash.name());
+            left.commands = left.commands.take().filter(|_| shell.is_some());
+            tools.retain(|tool| tool != Power::Bash.name());
+        }
         let (skills, spawn) = (Power::Skills.name(), Power::Spawn.name());
         if !tools.iter().any(|tool| tool == skills) {
             left.skills = Some(Vec::new());

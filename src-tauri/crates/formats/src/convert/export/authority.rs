@@ -4,12 +4,12 @@ use strum::VariantArray;
 
 use super::{Selection, Writer};
 use crate::convert::gain::{EVERY_SERVER, EVERY_SKILL, NO_APPROVAL};
-use crate::convert::{Effect, FieldFate};
+use crate::convert::{Cause, FieldFate};
 use crate::foreign::vocabulary::{Meaning, Power};
 
 pub const APPROVAL_KEY: &str = "authorizationMode";
-const CAPABILITIES_KEY: &str = "sessionCapabilities";
-const SPAWNING: &str = "starting other agents";
+pub(super) const CAPABILITIES_KEY: &str = "sessionCapabilities";
+pub(super) const SPAWNING: &str = "starting other agents";
 
 /// How a target can be told which skills an agent may load.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -45,7 +45,7 @@ impl<'a> Writer<'a> {
 
     /// The target's tools that come closest to the agent's.
     pub fn select_tools(&self) -> Selection<'a> {
-        self.held.select(&self.target.profile().vocabulary)
+        self.held.select(self.target.profile())
     }
 
     /// Records the fates of the lists of tools, skills and servers, once `selection` is written under `key`.
@@ -56,19 +56,24 @@ impl<'a> Writer<'a> {
         caveat: &str,
         skills: SkillList,
     ) {
-        if selection.gained.is_empty() {
+        if selection.gained.is_empty() || !selection.left_out.is_empty() {
             self.record(
                 self.tools_fate(key, selection, caveat)
                     .now(selection.names()),
             );
-        } else {
+        }
+        if !selection.gained.is_empty() {
             let gained = selection.gained.iter().map(|power| power.name().to_owned());
             self.gain("tools", gained.collect());
         }
+        let preloads = self.agent.preloaded_skills();
         match self.authority.skills.as_deref() {
-            Some([_, ..]) if skills == SkillList::AllOrNone => {
+            // The setting that preloads them has a fate of its own.
+            Some(named) if !named.is_empty() && named == preloads => {}
+            Some(named @ [_, ..]) if skills == SkillList::AllOrNone => {
                 let detail = "the target allows every skill or none, so it gets none";
-                self.record(FieldFate::mapped("skills", key, detail).with(Effect::Narrowed));
+                let fate = FieldFate::mapped("skills", key, detail);
+                self.record(fate.because(Cause::SkillsLost).about(named));
             }
             Some(_) => self.record(FieldFate::mapped(
                 "skills",
@@ -93,7 +98,7 @@ impl<'a> Writer<'a> {
             return FieldFate::mapped("tools", key, caveat.to_owned());
         }
         let detail = format!("left out {}; {caveat}", left_out.join(", "));
-        FieldFate::mapped("tools", key, detail).with(Effect::Narrowed)
+        FieldFate::mapped("tools", key, detail).because(Cause::ToolLost).about(left_out)
     }
 
     /// Records the fate of the authorization mode, for a target that cannot be made to ask.
@@ -148,10 +153,8 @@ impl<'a> Writer<'a> {
             }
         }
         if authority.tools.is_some() && !self.has_fate("tools") {
-            self.record(
-                FieldFate::dropped("tools", "the target has no list of tools")
-                    .with(Effect::Loosened),
-            );
+            let fate = FieldFate::dropped("tools", "the target has no list of tools");
+            self.record(fate.because(Cause::NotEnforced));
         }
         self.account_for_approval(true);
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Export;
-use crate::convert::{Disposition, Effect, FieldFate};
+use crate::convert::{Cause, Disposition, FieldFate};
 
 /// The other files that a target merges into the agents exported to it.
 pub trait Merge: Send + Sync {
@@ -31,14 +31,14 @@ impl Change {
             let detail = format!("{cause}, which takes away {}", self.lost.join(", "));
             export
                 .fields
-                .push(FieldFate::new("$merge", Disposition::Mapped, detail).with(Effect::Narrowed));
+                .push(FieldFate::new("$merge", Disposition::Mapped, detail).because(Cause::MergeNarrows).about(&self.lost));
         }
         if self.gained.is_empty() {
             return;
         }
         let detail = format!("{cause}, which adds {}", self.gained.join(", "));
         export.fields.push(
-            FieldFate::new("$merge", Disposition::Incompatible, detail).with(Effect::Loosened),
+            FieldFate::new("$merge", Disposition::Incompatible, detail).because(Cause::NotEnforced),
         );
         for gain in self.gained {
             let gain = gain + for_whom;

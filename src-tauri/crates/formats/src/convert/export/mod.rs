@@ -1,23 +1,27 @@
-//! Writes an agent as another tool's file, with the closest restriction that tool has.
+//! Writes an agent of any format as a tool's file, with the closest restriction that tool has.
 
 mod authority;
 mod merge;
 mod selection;
 mod settings;
+mod stated;
+mod writer;
 pub mod yaml_file;
 
-use std::borrow::Cow;
-
-use serde_json::{Map, Value};
+use std::path::Path;
 
 pub use self::authority::{APPROVAL_KEY, SkillList};
 pub use self::merge::{Change, Merge};
 pub use self::selection::{Held, Selection};
-use super::{Authority, Disposition, Effect, FieldFate};
-use crate::agent::Agent;
+pub use self::stated::without_stated_limits;
+pub use self::writer::Writer;
+use super::links::Links;
+use super::models::Models;
+use super::{Authority, Cause, Disposition, FieldFate, description};
+use crate::agent::{Agent, Setting};
 use crate::definition::Definition;
 use crate::format::Tool;
-use crate::name;
+use crate::{name, source};
 
 #[derive(Debug, Clone)]
 pub struct Export {
@@ -27,144 +31,100 @@ pub struct Export {
     pub gains: Vec<String>,
 }
 
+/// Where a converted agent goes.
+#[derive(Debug, Clone, Copy)]
+pub struct Destination<'a> {
+    pub tool: Tool,
+    /// The agent's [`target_name`].
+    pub name: &'a str,
+    /// `None` when the files that the agent links to will be out of its reach.
+    pub path: Option<&'a Path>,
+}
+
 /// What the target will call the agent, which is also safe as a file name. `None` when no such name is left.
 pub fn target_name(name: &str, target: Tool) -> Option<String> {
     target.adapter().export_name(name::derive(name)?)
 }
 
-/// `name` is the definition's [`target_name`].
+/// A definition as `target`'s file, with no catalog and no links. `name` is its [`target_name`].
 pub fn export(definition: &Definition, name: &str, target: Tool) -> Export {
-    write(&Agent::from(definition), name, target)
-}
-
-/// `name` is the agent's [`target_name`].
-pub fn write(agent: &Agent, name: &str, target: Tool) -> Export {
-    let mut fields = agent.notes.clone();
-    let authority = Authority::of(agent, &mut fields);
-    let mut writer = Writer {
-        authority: &authority,
-        held: &Held::of(&authority),
-        agent,
-        target,
-        header: Map::new(),
-        fields,
-        gains: Vec::new(),
+    let destination = Destination {
+        tool: target,
+        name,
+        path: None,
     };
-    writer.write_name(name);
-    // Restrictions stand above the description, so that a reader that stumbles on prose has them already.
-    writer.write_authority();
-    for setting in &agent.settings {
-        writer.write_setting(setting);
-    }
-    writer.write_description();
-    let instructions = writer.instructions();
-    writer.fields.shrink_to_fit();
-    Export {
-        text: target.adapter().render(writer.header, &instructions),
-        fields: writer.fields,
-        gains: writer.gains,
-    }
+    Conversion::new(&Agent::from(definition)).write(&destination, &Models::default())
 }
 
-/// An export in the making. An adapter writes its keys through it, and records what they cannot say.
-pub struct Writer<'a> {
-    pub authority: &'a Authority,
-    pub held: &'a Held<'a>,
+/// One agent, with all the work done that is the same for every target.
+pub struct Conversion<'a> {
     agent: &'a Agent,
-    target: Tool,
-    header: Map<String, Value>,
-    fields: Vec<FieldFate>,
-    gains: Vec<String>,
+    authority: Authority,
+    /// On one line.
+    description: String,
+    instructions: std::borrow::Cow<'a, str>,
+    links: Links,
+    /// What is lost whatever the target.
+    fates: Vec<FieldFate>,
 }
 
-impl<'a> Writer<'a> {
-    /// Writes one key of the header.
-    pub fn set(&mut self, key: &str, value: impl Into<Value>) {
-        self.header.insert(key.to_owned(), value.into());
-    }
-
-    pub fn get(&self, key: &str) -> Option<&Value> {
-        self.header.get(key)
-    }
-
-    pub fn record(&mut self, fate: FieldFate) {
-        self.fields.push(fate);
-    }
-
-    /// Records that the target cannot hold the agent to `source_field`.
-    pub fn gain(&mut self, source_field: &'static str, gains: Vec<String>) {
-        let detail = format!(
-            "{} cannot enforce it: the agent gains {}",
-            self.target.title(),
-            gains.join(", ")
-        );
-        self.record(
-            FieldFate::new(source_field, Disposition::Incompatible, detail).with(Effect::Loosened),
-        );
-        self.gains.extend(gains);
-    }
-
-    fn has_fate(&self, source_field: &str) -> bool {
-        self.fields
-            .iter()
-            .any(|fate| fate.source_field == source_field)
-    }
-
-    fn write_name(&mut self, name: &str) {
-        if self.target.adapter().can_declare_name(name) {
-            self.set("name", name);
+impl<'a> Conversion<'a> {
+    pub fn new(agent: &'a Agent) -> Self {
+        let mut fates = Vec::new();
+        let authority = Authority::with_commands(agent, &mut fates);
+        // The rest say how the limits became Rolecall's own, which is no concern of another tool.
+        fates.retain(|fate| {
+            fate.disposition == Disposition::Incompatible
+                || fate.cause.is_some_and(|it| it != Cause::ApprovalMapped)
+        });
+        for fate in &mut fates {
+            (fate.target_field, fate.mapped_value) = (None, None);
         }
-        if self.target.profile().vocabulary.built_ins.contains(&name) {
-            self.gain(
-                "name",
-                vec![format!("the place of the built-in agent {name}")],
-            );
-        } else if name == self.agent.name.value {
-            self.record(FieldFate::kept("name", "name"));
-        } else {
-            let fate = FieldFate::mapped("name", "name", "made valid for the target");
-            self.record(fate.now(name).with(Effect::Altered));
+        fates.splice(0..0, agent.notes.iter().cloned());
+
+        let written = agent.instructions.as_ref().map_or("", |it| &it.value);
+        let description = match &agent.description {
+            Some(description) => description::on_one_line(&description.value),
+            None => description::on_one_line(&description::from_instructions(agent)),
+        };
+        Self {
+            agent,
+            authority,
+            description,
+            instructions: source::normalize_newlines(written),
+            links: Links::default(),
+            fates,
         }
     }
 
-    fn write_description(&mut self) {
-        const KEY: &str = "description";
-
-        let Some(description) = &self.agent.description else {
-            return;
-        };
-        let words = description
-            .value
-            .split(|c: char| c.is_whitespace() || c.is_control());
-        let line = words
-            .filter(|word| !word.is_empty())
-            .collect::<Vec<_>>()
-            .join(" ");
-        let (line, fate) = match self.target.adapter().escape_description(&line) {
-            Some((escaped, reason)) => (escaped, FieldFate::mapped(KEY, KEY, reason)),
-            None => (line, FieldFate::kept(KEY, KEY)),
-        };
-        self.set(KEY, line);
-        self.record(fate);
+    /// Finds the links that lead from the agent's file at `source` to a file that `exists`.
+    pub fn with_links(self, source: &Path, exists: &dyn Fn(&Path) -> bool) -> Self {
+        Self {
+            links: Links::find(&self.instructions, source, exists),
+            ..self
+        }
     }
 
-    fn instructions(&mut self) -> Cow<'a, str> {
-        let written = self.agent.instructions.as_ref().map_or("", |it| &it.value);
-        let adapter = self.target.adapter();
-        let (escaped, note) = adapter.escape_instructions(written);
-        let note = note.or_else(|| {
-            (escaped != written).then(|| {
-                format!(
-                    "spaces added to text that {} would expand",
-                    self.target.title()
-                )
-            })
-        });
-        let key = adapter.instructions_key().unwrap_or("$body");
-        self.record(match note {
-            Some(note) => FieldFate::mapped("instructions", key, note).with(Effect::Altered),
-            None => FieldFate::kept("instructions", key),
-        });
-        escaped
+    /// Why no copy of the agent may be written.
+    pub fn blockers(&self) -> Vec<String> {
+        let mut blockers = self.agent.blockers.clone();
+        let settings = &self.agent.settings;
+        if settings.iter().any(|it| it.value == Setting::Remote) {
+            blockers.push("it is a remote agent, which has no instructions to convert".to_owned());
+        } else if self.instructions.is_empty() {
+            blockers.push("it has no instructions".to_owned());
+        }
+        for fate in &self.fates {
+            if fate.disposition == Disposition::Incompatible {
+                let key = &fate.source_field;
+                blockers.push(format!("`{key}` looks like a restriction, but it cannot be read"));
+            }
+        }
+        blockers
+    }
+
+    pub fn write(&self, destination: &Destination<'_>, models: &Models) -> Export {
+        let held = Held::of(&self.authority, self.agent.format);
+        Writer::new(self, &held, destination.tool).write(destination, models)
     }
 }

@@ -2,10 +2,12 @@
 
 use strum::VariantArray;
 
+use crate::adapter::{Children, CommandPatterns, Profile};
 use crate::authority::{canonical_name, split_mcp_name};
-use crate::convert::Authority;
+use crate::convert::{Authority, Commands};
 use crate::definition::Capability;
 use crate::foreign::vocabulary::{Power, ToolName, Vocabulary};
+use crate::format::Format;
 
 /// What an agent may use, with each of its lists applied to the others.
 pub struct Held<'a> {
@@ -14,25 +16,40 @@ pub struct Held<'a> {
     pub server_tools: Vec<(&'a str, &'a str)>,
     /// Tools that only Rolecall has.
     pub others: Vec<&'a str>,
+    /// A shell for some commands only, which is not among the powers.
+    pub commands: Option<&'a Commands>,
+    /// The skills that it may load by name.
+    pub skills: &'a [String],
     pub has_every_server: bool,
     has_every_tool: bool,
+    /// Its skills come from a tool on its list, where Rolecall's own formats list them apart.
+    lists_skill_tool: bool,
+    /// The agents that it starts have tools of their own, as they would in the target.
+    has_unbound_children: bool,
 }
 
 /// The target's tools that come closest.
 pub struct Selection<'a> {
     pub tools: Vec<&'static ToolName>,
     pub server_tools: Vec<String>,
+    /// The shell, once for each of its patterns, where the target writes them so.
+    patterned_shell: Vec<String>,
     pub gained: Vec<Power>,
     pub left_out: Vec<&'a str>,
 }
 
 impl<'a> Held<'a> {
-    pub fn of(authority: &'a Authority) -> Self {
+    pub fn of(authority: &'a Authority, source: Format) -> Self {
+        let behavior = &source.importer().profile().behavior;
         let servers = authority.mcp_servers.as_deref();
         let mut held = Self {
             powers: Vec::new(),
             server_tools: Vec::new(),
             others: Vec::new(),
+            commands: authority.commands.as_ref(),
+            skills: authority.skills.as_deref().unwrap_or_default(),
+            lists_skill_tool: !behavior.has_native_tool_lists,
+            has_unbound_children: !behavior.has_native_tool_lists && behavior.children == Children::Unbound,
             has_every_server: false,
             has_every_tool: authority.tools.is_none(),
         };
@@ -76,29 +93,32 @@ impl<'a> Held<'a> {
             && self.can(Power::Spawn)
     }
 
-    /// The target's skill tool is chosen only for an agent with no list of tools, and every skill.
-    pub(super) fn select(&self, vocabulary: &Vocabulary) -> Selection<'a> {
+    pub(super) fn select(&self, target: &Profile) -> Selection<'a> {
+        let vocabulary = &target.vocabulary;
         let mut selection = Selection {
             tools: Vec::new(),
             server_tools: Vec::new(),
+            patterned_shell: Vec::new(),
             gained: Vec::new(),
             left_out: self.others.clone(),
         };
         for &power in self
             .powers
             .iter()
-            .filter(|&&power| self.has_every_tool || power != Power::Skills)
+            .filter(|&&power| self.has_every_tool || self.lists_skill_tool || power != Power::Skills)
         {
             let is_covered =
                 |chosen: &[&ToolName]| chosen.iter().any(|tool| tool.grants.contains(&power));
             if is_covered(&selection.tools) {
                 continue;
             }
-            // An agent that this one starts would run with tools of its own, so spawning is never offered.
+            // An agent that this one starts runs with tools of its own, which is a gain unless it did before.
+            let is_offered = power != Power::Spawn
+                || (self.has_unbound_children && target.behavior.children != Children::Never);
             let candidates = vocabulary
                 .tools
                 .iter()
-                .filter(|tool| power != Power::Spawn && tool.grants.contains(&power));
+                .filter(|tool| is_offered && tool.grants.contains(&power));
             match candidates.min_by_key(|tool| self.surplus(tool).count()) {
                 Some(tool) if power != Power::Ls => selection.add(tool, self),
                 None if !matches!(power, Power::Ls | Power::Skills) => {
@@ -108,6 +128,7 @@ impl<'a> Held<'a> {
             }
         }
         self.select_listing(vocabulary, &mut selection);
+        self.select_limited_shell(target, &mut selection);
         for &(server, tool) in &self.server_tools {
             match vocabulary.spell_mcp_tool(server, tool) {
                 Some(spelling) => selection.server_tools.push(spelling),
@@ -115,6 +136,25 @@ impl<'a> Held<'a> {
             }
         }
         selection
+    }
+
+    /// A target that cannot enforce the patterns gets the shell only if the source did not enforce them either.
+    fn select_limited_shell(&self, target: &Profile, selection: &mut Selection<'a>) {
+        let Some(commands) = self.commands else {
+            return;
+        };
+        let mut tools = target.vocabulary.tools.iter();
+        let shell = tools.find(|tool| tool.grants == [Power::Bash]);
+        match (shell, target.behavior.command_patterns) {
+            (Some(shell), CommandPatterns::Enforced) => selection.tools.push(shell),
+            (Some(shell), CommandPatterns::Ignored) if !commands.is_enforced => {
+                let rules = commands.rules.iter();
+                let named = rules.map(|(pattern, _)| format!("{}({pattern})", shell.name()));
+                selection.patterned_shell = named.collect();
+            }
+            (Some(shell), _) if !commands.is_enforced => selection.add(shell, self),
+            _ => selection.left_out.push(Power::Bash.name()),
+        }
     }
 
     /// Most targets list folders with a tool that does more, so `ls` goes last and is never worth a gain.
@@ -164,13 +204,14 @@ impl Selection<'_> {
     pub fn names(&self) -> Vec<&str> {
         let names = self.tools.iter().map(|tool| -> &str { tool.name() });
         names
+            .chain(self.patterned_shell.iter().map(String::as_str))
             .chain(self.server_tools.iter().map(String::as_str))
             .collect()
     }
 
     pub fn needs_approval(&self) -> bool {
         let mut powers = self.tools.iter().flat_map(|tool| tool.powers());
-        !self.server_tools.is_empty() || powers.any(Power::needs_approval)
+        !self.server_tools.is_empty() || !self.patterned_shell.is_empty() || powers.any(Power::needs_approval)
     }
 
     fn add(&mut self, tool: &'static ToolName, held: &Held<'_>) {

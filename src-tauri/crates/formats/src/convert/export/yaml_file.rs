@@ -34,12 +34,18 @@ fn yaml_entries(entries: &Map<String, Value>, indent: &str, text: &mut String) {
 fn inline(value: &Value) -> String {
     match value {
         Value::String(text) => scalar(text),
-        // The items are tool names, which hold no comma or bracket.
-        Value::Array(items) => format!(
-            "[{}]",
-            items.iter().map(inline).collect::<Vec<_>>().join(", ")
-        ),
+        Value::Array(items) => {
+            let items: Vec<_> = items.iter().map(list_item).collect();
+            format!("[{}]", items.join(", "))
+        }
         other => other.to_string(),
+    }
+}
+
+fn list_item(item: &Value) -> String {
+    match item.as_str() {
+        Some(text) if text.contains([',', '[', ']', '{', '}', '?', ':']) && is_plain(text) => edit::quoted(text),
+        _ => inline(item),
     }
 }
 
@@ -47,7 +53,19 @@ fn inline(value: &Value) -> String {
 fn scalar(text: &str) -> String {
     if text.contains("---") {
         Value::from(text).to_string().replace("---", r"--\u002d")
+    } else if is_surely_plain(text) {
+        text.to_owned()
     } else {
         edit::scalar(text)
     }
+}
+
+/// Spares most values the cost of being parsed to see whether they read back.
+fn is_surely_plain(text: &str) -> bool {
+    const TYPED_WORDS: [&str; 9] = ["true", "false", "null", "y", "n", "yes", "no", "on", "off"];
+
+    text.starts_with(|c: char| c.is_ascii_alphabetic())
+        && !text.ends_with(' ')
+        && text.bytes().all(|byte| matches!(byte, b' '..=b'~') && !matches!(byte, b':' | b'#'))
+        && !TYPED_WORDS.iter().any(|word| word.eq_ignore_ascii_case(text))
 }

@@ -1,11 +1,14 @@
 //! Changes to a converted agent: the user's choices, and what the catalog lacks. Each updates its field's fate.
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use super::Draft;
 use crate::authority::Allowlist;
 use crate::convert::authority::{extend_unique, servers_of};
-use crate::convert::{Disposition, Effect, FieldFate};
+use crate::convert::links::Links;
+use crate::convert::models::{Choice, Models};
+use crate::convert::{Cause, Disposition, FieldFate};
 use crate::definition::Capability;
 use crate::foreign::vocabulary::Power;
 use crate::message;
@@ -51,7 +54,7 @@ impl Draft {
             .to("tools");
         }
         let fate = FieldFate::new("--tools", Disposition::UserChoice, "your choice").to("tools");
-        self.fields.push(fate.now(chosen).with(Effect::Altered));
+        self.fields.push(fate.now(chosen).because(Cause::ToolsChosen));
     }
 
     /// Whether it has a restriction that cannot be read, which only a choice of tools settles.
@@ -74,7 +77,7 @@ impl Draft {
             let detail = "it keeps only those of its tools that you listed";
             let fate = FieldFate::new("--tools", Disposition::UserChoice, detail).to("tools");
             self.fields
-                .push(fate.now(shared.names()).with(Effect::Narrowed));
+                .push(fate.now(shared.names()).because(Cause::ToolsListed));
             self.definition.tools = tools;
         }
     }
@@ -95,6 +98,8 @@ impl Draft {
                 return self.drop_default(
                     "model",
                     format!("{named} is not in the catalog, so the model is inherited"),
+                    Cause::ModelLost,
+                    values,
                 );
             }
         };
@@ -103,26 +108,58 @@ impl Draft {
             list.retain(|item| !dropped.contains(item));
         }
         let left = list.clone();
-        self.replace_fate(key, |fate| {
+        let cause = match resource {
+            Resource::Skill => Cause::SkillsLost,
+            _ => Cause::ToolLost,
+        };
+        self.replace_fate(key, |mut fate| {
             let detail = message![&fate.detail, "; not in the catalog: ", named];
-            FieldFate { detail, ..fate }
-                .now(left)
-                .with(Effect::Narrowed)
+            if fate.cause != Some(cause) {
+                fate.subjects.clear();
+            }
+            fate.subjects.extend_from_slice(values);
+            fate.saying(detail).now(left).because(cause)
         });
     }
 
     pub fn drop_reasoning(&mut self) {
         if let Some(level) = self.definition.reasoning.take() {
-            self.drop_default(
-                "reasoning",
-                format!("the model has no level `{level}`, so reasoning is inherited"),
-            );
+            let detail = format!("the model has no level `{level}`, so reasoning is inherited");
+            self.drop_default("reasoning", detail, Cause::EffortLost, &[]);
         }
     }
 
-    fn drop_default(&mut self, key: &'static str, detail: String) {
+    /// Gives the definition the catalog's model for an alias, or for a name in its own tool's spelling.
+    pub fn resolve_model(&mut self, models: &Models) {
+        let is_lost = |fate: &&mut FieldFate| fate.cause == Some(Cause::ModelLost);
+        let Some(fate) = self.fields.iter_mut().find(is_lost) else {
+            return;
+        };
+        let Some(written) = fate.subjects.first().cloned() else {
+            return;
+        };
+        let mapped = FieldFate::mapped(fate.source_field.clone(), "model", "named as provider/id");
+        let (model, mapped) = match models.resolve(&written) {
+            Some(Choice::Same(model)) => (model, mapped.was(written)),
+            Some(Choice::Newest(model)) => (model, mapped.resolved_alias(&written, model)),
+            None => return,
+        };
+        *fate = mapped.now(model);
+        self.definition.model = Some(model.to_owned());
+    }
+
+    /// Rewrites the links that lead from `source` to a file that `exists`, for a file at `destination`.
+    /// Without one, they are reported as broken.
+    pub fn move_links(&mut self, source: &Path, destination: Option<&Path>, exists: &dyn Fn(&Path) -> bool) {
+        let written = &self.definition.instructions;
+        let (text, fate) = Links::find(written, source, exists).rewrite(written, destination);
+        self.definition.instructions = text.into_owned();
+        self.fields.extend(fate);
+    }
+
+    fn drop_default(&mut self, key: &'static str, detail: String, cause: Cause, values: &[String]) {
         self.replace_fate(key, |fate| {
-            FieldFate::dropped(fate.source_field, detail).with(Effect::Altered)
+            FieldFate::dropped(fate.source_field, detail).because(cause).about(values)
         });
     }
 

@@ -6,7 +6,7 @@ mod settings;
 
 use std::collections::HashMap;
 
-use super::{Authority, Disposition, Effect, FieldFate};
+use super::{Authority, Cause, Disposition, FieldFate};
 use crate::agent::Agent;
 use crate::authority::ToolId;
 use crate::definition::Definition;
@@ -28,6 +28,17 @@ pub struct Draft {
 
 impl Draft {
     pub fn from_agent(agent: &Agent) -> Self {
+        Self::new(agent, Authority::of)
+    }
+
+    /// The agent for one session. It is never stored as v1, so it keeps its budgets and its whole description.
+    pub fn for_session(agent: &Agent) -> Self {
+        let mut draft = Self::new(agent, Authority::for_session);
+        draft.keep_what_a_session_can(agent);
+        draft
+    }
+
+    fn new(agent: &Agent, authority_of: fn(&Agent, &mut Vec<FieldFate>) -> Authority) -> Self {
         let mut draft = Self {
             definition: Definition::new("", "", ""),
             fields: agent.notes.clone(),
@@ -36,7 +47,8 @@ impl Draft {
         draft.take_name(agent);
         draft.take_instructions(agent);
         draft.take_description(agent);
-        draft.take_authority(agent);
+        let authority = authority_of(agent, &mut draft.fields);
+        draft.take_authority(authority);
         draft
             .blockers
             .extend(agent.blockers.iter().map(Message::from));
@@ -99,14 +111,13 @@ impl Draft {
         self.fields.push(if portable == written {
             FieldFate::kept(key, "name")
         } else {
-            let fate = FieldFate::mapped(key, "name", "made portable").with(Effect::Altered);
+            let fate = FieldFate::mapped(key, "name", "made portable").because(Cause::NameChanged);
             fate.was(written).now(&*portable)
         });
         self.definition.name = portable;
     }
 
-    fn take_authority(&mut self, agent: &Agent) {
-        let authority = Authority::of(agent, &mut self.fields);
+    fn take_authority(&mut self, authority: Authority) {
         self.definition.tools = authority.tools;
         self.definition.skills = authority.skills;
         self.definition.mcp_servers = authority.mcp_servers;

@@ -37,6 +37,8 @@ pub const READ_SAFEGUARDS: [(&str, &str); 4] = [
     ("mcp:*", "deny"),
 ];
 
+const SHELL: &str = "bash";
+
 /// Keys that set the one `edit` permission under `tools`, and do nothing under `permission`.
 pub const EDIT_ALIASES: [&str; 4] = ["write", "patch", "multiedit", "apply_patch"];
 
@@ -80,6 +82,30 @@ pub fn overridden_rules(
     let rules = rules(&merged).unwrap_or_default();
     let owned = |rule: &Rule| (rule.key.to_owned(), rule.pattern.to_owned());
     overridden(&rules).into_iter().map(owned).collect()
+}
+
+/// What `permission` says of the shell: the action for other commands, and each pattern's. `None` unless
+/// it has patterns and all of them hold.
+pub fn for_commands(permission: &Value) -> Option<(Action, Vec<(String, Action)>)> {
+    let rules = rules(permission.as_object()?)?;
+    let (base, exceptions) = split(&rules, SHELL);
+    let has_dead_rule = overridden(&rules).iter().any(|rule| wildcard(rule.key, SHELL));
+    if exceptions.is_empty() || has_dead_rule || exceptions.iter().any(|it| it.key != SHELL) {
+        return None;
+    }
+    // Allowing some commands is meant to withhold the others.
+    let lists_allowed = exceptions.iter().any(|rule| rule.action == Action::Allow);
+    let others = base.unwrap_or(if lists_allowed { Action::Deny } else { Action::Allow });
+    let patterns = exceptions.iter().map(|rule| (rule.pattern.to_owned(), rule.action));
+    Some((others, patterns.collect()))
+}
+
+/// Whether `permission` itself allows every command, which overrides the rules for all agents.
+pub fn allows_any_command(permission: &Value) -> bool {
+    let (merged, _) = merge(None, Some(permission)).unwrap_or_default();
+    let rules = rules(&merged).unwrap_or_default();
+    let (base, exceptions) = split(&rules, SHELL);
+    base == Some(Action::Allow) && exceptions.iter().all(|rule| rule.action == Action::Allow)
 }
 
 fn overridden<'r, 'a>(rules: &'r [Rule<'a>]) -> Vec<&'r Rule<'a>> {
@@ -176,8 +202,8 @@ struct Rule<'a> {
 }
 
 /// Ordered from the widest.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Action {
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd)]
+pub enum Action {
     Allow,
     Ask,
     Deny,

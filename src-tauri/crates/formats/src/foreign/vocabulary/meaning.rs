@@ -12,6 +12,7 @@ pub enum Meaning {
     Remote,
     Model,
     Effort,
+    Temperature,
     Allowlist,
     DenyList,
     /// Ordered rules, of which the last match wins.

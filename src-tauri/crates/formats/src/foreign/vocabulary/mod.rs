@@ -6,6 +6,7 @@ mod power;
 pub use self::meaning::Meaning;
 pub use self::power::Power;
 use crate::authority::MCP_PREFIX;
+use crate::convert::models::MAKERS;
 
 /// One tool's vocabulary.
 pub struct Vocabulary {
@@ -17,6 +18,8 @@ pub struct Vocabulary {
     /// `None` where one MCP tool cannot be named without ambiguity.
     pub mcp: Option<McpSpelling>,
     pub models: Models,
+    /// Its words for the newest model of a family, each with how the ids of that family begin.
+    pub aliases: &'static [(&'static str, &'static str)],
     pub efforts: &'static [&'static str],
     /// The unit of its time budget, in milliseconds.
     pub time_unit: u64,
@@ -50,6 +53,8 @@ pub enum Models {
         /// What a model's label may end in, which is no part of its id.
         label_suffix: &'static str,
     },
+    /// By the id alone, for the models of every maker, beside names of its own.
+    OfAnyMaker,
     /// By names of its own.
     Own,
 }
@@ -62,6 +67,7 @@ impl Vocabulary {
         ignores_case: false,
         mcp: None,
         models: Models::Own,
+        aliases: &[],
         efforts: &[],
         time_unit: 1,
         built_ins: &[],
@@ -124,8 +130,19 @@ impl Vocabulary {
         self.tool(&spelling).is_none().then_some(spelling)
     }
 
+    /// The family of models that `written` stands for, if it is one of this tool's aliases.
+    pub fn alias(&self, written: &str) -> Option<&'static str> {
+        // Options may follow in brackets, as in `sonnet[1m]`.
+        let word = written.split('[').next()?;
+        let found = self.aliases.iter().find(|(alias, _)| alias.eq_ignore_ascii_case(word));
+        found.map(|&(_, family)| family)
+    }
+
     /// A model as `provider/id`. `None` for an alias.
     pub fn model_id(&self, written: &str) -> Option<String> {
+        if self.alias(written).is_some() {
+            return None;
+        }
         if written.contains('/') {
             return Some(written.to_owned());
         }
@@ -139,7 +156,8 @@ impl Vocabulary {
         let label = written.strip_suffix(label_suffix).unwrap_or(written).trim();
         // Every model id has a version in it. A bare `sonnet` or `pro` means what its own tool says.
         let has_version = label.contains(|c: char| c.is_ascii_digit());
-        has_version.then(|| {
+        let is_one_name = label.chars().all(|c| c.is_alphanumeric() || " -._:@".contains(c));
+        (has_version && is_one_name).then(|| {
             format!(
                 "{}/{}",
                 providers[0],
@@ -153,13 +171,25 @@ impl Vocabulary {
         let (provider, id) = model.split_once('/')?;
         match self.models {
             Models::Qualified => Some(model),
-            Models::Bare { providers, .. } if providers.contains(&provider) => Some(id),
-            _ => None,
+            _ => self.models.providers().contains(&provider).then_some(id),
         }
     }
 }
 
 impl Models {
+    /// The providers among whose models a conversion looks for one that this tool can name.
+    pub fn providers(&self) -> &'static [&'static str] {
+        match self {
+            Self::Bare { providers, .. } => providers,
+            Self::Qualified | Self::OfAnyMaker => MAKERS,
+            Self::Own => &[],
+        }
+    }
+
+    pub fn is_qualified(&self) -> bool {
+        matches!(self, Self::Qualified)
+    }
+
     pub const fn of_providers(providers: &'static [&'static str]) -> Self {
         Self::Bare {
             providers,

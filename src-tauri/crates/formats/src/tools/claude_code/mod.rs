@@ -9,7 +9,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use crate::adapter::{Adapter, Behavior, Files, Profile};
+use crate::adapter::{Adapter, Behavior, CommandPatterns, Files, Profile};
 use crate::agent::Limit;
 use crate::convert::export::Writer;
 use crate::diagnostic::Diagnostic;
@@ -31,7 +31,11 @@ static PROFILE: Profile = Profile {
         ..Files::MARKDOWN
     },
     vocabulary: vocabulary::VOCABULARY,
-    behavior: Behavior::USUAL,
+    behavior: Behavior {
+        command_patterns: CommandPatterns::Ignored,
+        plugin_variables: &["CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA"],
+        ..Behavior::USUAL
+    },
 };
 
 pub struct ClaudeCode;

@@ -23,10 +23,13 @@ pub(super) const VOCABULARY: Vocabulary = Vocabulary {
         ("observer", Grant),
         ("observerMessage", Grant),
         ("observeSubagents", Grant),
+        ("color", Other),
+        ("background", Other),
     ],
     tools: TOOLS,
     mcp: Some(McpSpelling::NATIVE),
     models: Models::of_providers(&["anthropic"]),
+    aliases: &[("sonnet", "claude-sonnet"), ("opus", "claude-opus"), ("haiku", "claude-haiku"), ("fable", "claude-fable")],
     efforts: &["low", "medium", "high", "xhigh", "max"],
     built_ins: &["general-purpose", "statusline-setup"],
     ..Vocabulary::EMPTY

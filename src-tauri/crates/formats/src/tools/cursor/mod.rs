@@ -13,7 +13,7 @@ use crate::diagnostic::Diagnostic;
 use crate::discovery::Places;
 use crate::foreign::lint::Lint;
 use crate::foreign::markdown::{Header, Mapping};
-use crate::foreign::vocabulary::Power;
+use crate::foreign::vocabulary::{Meaning, Power};
 use crate::foreign::{self, Field, ParsedAgent, limits};
 
 pub static ADAPTER: Cursor = Cursor;
@@ -62,6 +62,10 @@ impl Adapter for Cursor {
         stem.split_whitespace().collect::<Vec<_>>().join("-")
     }
 
+    fn is_own_model(&self, written: &str) -> bool {
+        matches!(written, "fast" | "inherit") || written.starts_with("composer") || written.contains("[effort=")
+    }
+
     fn limits(&self, agent: &ParsedAgent<'_>, field: &Field) -> Vec<(Limit, bool)> {
         // A blank `tools:` is as good as none, but `tools: []` was meant as a limit.
         if agent.is_empty_list(field) && !field.value.is_array() {
@@ -101,6 +105,14 @@ impl Adapter for Cursor {
             writer.set("readonly", true);
             writer.account_for_switches(&[Power::Write, Power::Edit]);
         }
+    }
+
+    /// The effort is a parameter of the model, under a name that only some models have.
+    fn write_effort(&self, writer: &mut Writer<'_>, effort: &str) -> Option<&'static str> {
+        let model = writer.get("model")?.as_str()?;
+        let takes_effort = model.starts_with("claude-") && !model.contains("haiku") && !model.contains('[');
+        let with_effort = takes_effort.then(|| format!("{model}[effort={effort}]"))?;
+        writer.set_by_meaning(Meaning::Model, with_effort)
     }
 
     /// The line must mean the same to Cursor, which keeps quotes as text, and to a YAML parser.

@@ -2,7 +2,7 @@
 
 use crate::foreign::vocabulary::Meaning::*;
 use crate::foreign::vocabulary::Power::*;
-use crate::foreign::vocabulary::{ToolName, Vocabulary, name};
+use crate::foreign::vocabulary::{Models, ToolName, Vocabulary, name};
 
 pub(super) const VOCABULARY: Vocabulary = Vocabulary {
     keys: &[
@@ -10,9 +10,12 @@ pub(super) const VOCABULARY: Vocabulary = Vocabulary {
         ("description", Description),
         ("readonly", ReadOnly),
         ("model", Model),
+        ("is_background", Other),
     ],
     tools: TOOLS,
     ignores_case: true,
+    models: Models::OfAnyMaker,
+    efforts: &["low", "medium", "high"],
     built_ins: &["explore", "bash", "browser"],
     ..Vocabulary::EMPTY
 };

@@ -6,7 +6,6 @@ mod overrides;
 mod switch;
 mod vocabulary;
 
-use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -124,8 +123,8 @@ impl Adapter for GeminiCli {
         Some(portable.replace('.', "-"))
     }
 
-    fn escape_instructions<'a>(&self, text: &'a str) -> (Cow<'a, str>, Option<String>) {
-        (template::escape(text, is_missing_input), None)
+    fn escape_instructions(&self, text: &str) -> Option<(String, String)> {
+        template::escape(text, is_missing_input)
     }
 
     fn merge(&self, _: Tool, places: &dyn Places, read: ReadFile<'_>) -> Option<Box<dyn Merge>> {
@@ -133,7 +132,7 @@ impl Adapter for GeminiCli {
     }
 }
 
-/// Gemini CLI supplies `${query}` itself.
+/// Gemini CLI supplies these itself.
 fn is_missing_input(word: &str) -> bool {
-    word != "query"
+    !matches!(word, "query" | "today" | "cliVersion" | "activeModel")
 }

@@ -15,7 +15,7 @@ pub(super) const VOCABULARY: Vocabulary = Vocabulary {
         ("mcp_servers", AddedServers),
         ("kind", Other),
         ("display_name", Other),
-        ("temperature", Other),
+        ("temperature", Temperature),
         ("agent_card_url", Remote),
         ("agent_card_json", Remote),
         ("auth", Other),
@@ -26,6 +26,7 @@ pub(super) const VOCABULARY: Vocabulary = Vocabulary {
         separator: "_",
     }),
     models: Models::of_providers(&["google"]),
+    aliases: &[("pro", "gemini-pro"), ("flash", "gemini-flash"), ("flash-lite", "gemini-flash-lite")],
     time_unit: 60_000,
     built_ins: &[
         "codebase_investigator",

@@ -31,12 +31,11 @@ static PROFILE: Profile = Profile {
         loads_bare_files: true,
         splits_lists_at_spaces: false,
         has_extension_tools: true,
+        edits_without_reading: true,
+        max_instructions: Some(30_000),
         ..Behavior::USUAL
     },
 };
-
-/// GitHub's documented limit on an agent's instructions.
-const MAX_CHARACTERS: usize = 30_000;
 
 /// Text that would attach a file or a tool, or fill in a path of the user's machine, and its inert form.
 const EXPANDED: [(&str, &str); 5] = [
@@ -65,6 +64,11 @@ impl Adapter for GithubCopilot {
         foreign::file_stem(path).to_owned()
     }
 
+    /// VS Code names a model by its label.
+    fn is_own_model(&self, written: &str) -> bool {
+        written.starts_with(char::is_uppercase) && written.contains(|c: char| c.is_ascii_digit())
+    }
+
     fn check(&self, lint: &mut Lint<'_, '_>) {
         lint.require(&[Meaning::Description], "");
     }
@@ -76,17 +80,14 @@ impl Adapter for GithubCopilot {
         }
     }
 
-    fn escape_instructions<'a>(&self, text: &'a str) -> (Cow<'a, str>, Option<String>) {
+    fn escape_instructions(&self, text: &str) -> Option<(String, String)> {
         let mut escaped = Cow::Borrowed(text);
         for (live, inert) in EXPANDED {
             if escaped.contains(live) {
                 escaped = escaped.replace(live, inert).into();
             }
         }
-        let is_too_long = text.len() > MAX_CHARACTERS && text.chars().count() > MAX_CHARACTERS;
-        let note = is_too_long.then(|| {
-            format!("over the {MAX_CHARACTERS} characters that Copilot's cloud agent accepts")
-        });
-        (escaped, note)
+        let note = "spaces added to text that GitHub Copilot would expand";
+        matches!(escaped, Cow::Owned(_)).then(|| (escaped.into_owned(), note.to_owned()))
     }
 }

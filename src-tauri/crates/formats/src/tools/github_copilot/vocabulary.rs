@@ -22,6 +22,7 @@ pub(super) const VOCABULARY: Vocabulary = Vocabulary {
         ("user-invocable", Guard),
         ("user-invokable", Guard),
         ("target", Guard),
+        ("argument-hint", Other),
     ],
     tools: TOOLS,
     ignores_case: true,
@@ -49,8 +50,8 @@ pub(super) const VOCABULARY: Vocabulary = Vocabulary {
 /// Groups come first, because every runtime knows them. The CLI may take a member for its whole group, so
 /// each member touches the rest of it. `group/*` stands for the members that have no line of their own.
 const TOOLS: &[ToolName] = &[
-    name(&["read", "read/readFile", "readFile", "view"]).grants(&[Read]),
-    name(&["search"]).grants(&[Grep, Find]).touches(&[Ls]),
+    name(&["read", "read/readFile", "search/readFile", "readFile", "view"]).grants(&[Read]),
+    name(&["search", "search/codebase", "codebase"]).grants(&[Grep, Find]).touches(&[Ls]),
     name(&["edit"]).grants(&[Write, Edit]),
     name(&[
         "execute",
@@ -99,7 +100,6 @@ const TOOLS: &[ToolName] = &[
     .touches(&[Read]),
     name(&[
         "search/*",
-        "codebase",
         "usages",
         "changes",
         "findTestFiles",

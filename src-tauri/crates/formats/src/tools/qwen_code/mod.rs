@@ -4,7 +4,6 @@ mod limits;
 mod loading;
 mod vocabulary;
 
-use std::borrow::Cow;
 use std::path::PathBuf;
 
 use serde_json::json;
@@ -133,14 +132,15 @@ impl Adapter for QwenCode {
         }
     }
 
-    fn escape_instructions<'a>(&self, text: &'a str) -> (Cow<'a, str>, Option<String>) {
+    fn escape_instructions(&self, text: &str) -> Option<(String, String)> {
         let escaped = template::escape(text, is_missing_input);
+        let text = escaped.as_ref().map_or(text, |(escaped, _)| escaped);
         if !is_too_short(text) {
-            return (escaped, None);
+            return escaped;
         }
         let note =
             format!("given a heading, since Qwen Code requires {MIN_INSTRUCTIONS} characters");
-        (format!("{HEADING}{escaped}").into(), Some(note))
+        Some((format!("{HEADING}{text}"), note))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use rolecall_formats::diagnostic::Code;
 use rolecall_formats::{
-    contract, foreign, frontmatter, kind, native, semantics, source, workflow, yaml,
+    contract, foreign, frontmatter, kind, native, risk, semantics, source, workflow, yaml,
 };
 
 use crate::agents::rows;
@@ -22,6 +22,7 @@ pub fn codes() -> Vec<Code> {
         native::amplify::CODES,
         native::fields::CODES,
         native::openwaggle::CODES,
+        risk::CODES,
         rows::CODES,
         semantics::CODES,
         source::CODES,

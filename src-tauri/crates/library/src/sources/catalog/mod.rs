@@ -16,7 +16,7 @@ use std::sync::OnceLock;
 
 pub use check::{CODES, UNKNOWN_REFERENCE, UNSUPPORTED_REASONING};
 pub(crate) use inputs::{Contents, inputs};
-pub use models::{Model, set_model_refresh};
+pub use models::{Model, bundled_models, set_model_refresh};
 use parking_lot::Mutex;
 use rolecall_formats::definition::Reasoning;
 use rolecall_formats::semantics::Resource;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use rolecall_formats::authority::Runtime;
+use rolecall_formats::convert::models::Models;
 use rolecall_formats::definition::Reasoning;
 use rolecall_formats::format::{Scope, Tool};
 use rolecall_formats::keyword::Keyword;
@@ -169,6 +170,12 @@ fn pi_models_file(project: &Project) -> PathBuf {
     Sources::new(project)
         .tool_folder(Tool::Pi, Scope::User)
         .join("models.json")
+}
+
+/// The models that a conversion chooses among. They are only the bundled ones, so that every clone of a
+/// project converts alike.
+pub fn bundled_models() -> Models {
+    Models::new(BUNDLED_LIST.lines().filter_map(|line| line.split('\t').next()))
 }
 
 fn bundled() -> impl Iterator<Item = Model> {

@@ -13,6 +13,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use memchr::memmem;
+use rolecall_formats::secret;
 use serde_json::Value;
 pub use stream::StreamFilter;
 
@@ -88,7 +89,7 @@ pub fn hide_in_configuration(text: &str) -> String {
 }
 
 fn url_passwords<'a>(text: &str) -> impl Iterator<Item = Match<'a>> {
-    recognize::url_passwords(text).map(|range| Match {
+    secret::url_passwords(text).map(|range| Match {
         range,
         name: "password",
     })

@@ -1,7 +1,8 @@
 mod round_trip;
 mod traps;
 
-use super::export::{self, Export};
+use super::export::{self, Conversion, Destination, Export};
+use super::models::Models;
 use super::import::Draft;
 use super::{Disposition, Effect, FieldFate};
 use crate::agent::Agent;
@@ -59,6 +60,11 @@ fn definition(lines: &str) -> Definition {
 
 fn export(target: Tool, lines: &str) -> Export {
     export::export(&definition(lines), "scout", target)
+}
+
+fn convert(agent: &Agent, tool: Tool) -> Export {
+    let destination = Destination { tool, name: "scout", path: None };
+    Conversion::new(agent).write(&destination, &Models::default())
 }
 
 fn fate<'a>(fields: &'a [FieldFate], source_field: &str) -> &'a FieldFate {
@@ -146,7 +152,7 @@ fn the_model_holds_what_v1_cannot_say() {
     let agent = Agent::from(parsed.unwrap());
     assert_eq!(agent.restrictions[0].written[2], "Bash(git:*)");
 
-    let written = export::write(&agent, "scout", Tool::ClaudeCode).text;
+    let written = convert(&agent, Tool::ClaudeCode).text;
     let header = "tools: [Read]\nmodel: sonnet\nmaxTurns: 7\nskills: [review]";
     assert_eq!(
         written,

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use rolecall_formats::agent::Agent;
 use rolecall_formats::convert::import::Draft;
 use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::discovery::{format_of_path, guess_importer};
@@ -73,36 +74,43 @@ impl SourceFile {
 
     /// Converts each agent in the file, or only the entry of a configuration that is called `wanted`.
     pub fn candidates(&self, wanted: Option<&str>) -> Vec<Candidate> {
-        let has_version =
-            || native::salvage::value(&self.text, native::openwaggle::VERSION_KEY).is_some();
-        if self.tool == Tool::IMPORTS_OPENWAGGLE && has_version() {
+        if self.is_v1() {
             return vec![self.read_v1()];
         }
-        let holds_entries = self.tool.adapter().is_configuration(&self.path);
-        let is_wanted = |parsed: &Parsed<'_>| match (parsed, wanted) {
-            (
-                Ok(ParsedAgent {
-                    origin: Origin::Entry(key),
-                    ..
-                }),
-                Some(wanted),
-            ) => key == wanted,
-            (Err(entry), Some(wanted)) if entry.claims_name && holds_entries => {
-                entry.name == wanted
-            }
-            _ => true,
-        };
         let settings = self.settings_files();
         let candidate = |parsed: Parsed<'_>| match parsed {
             Ok(agent) => self.convert(agent, &settings),
             Err(unreadable) => Candidate::unreadable(*unreadable),
         };
-        let agents = foreign::read(self.tool, &self.name_in_its_tool(), &self.text);
+        self.parse(wanted).into_iter().map(candidate).collect()
+    }
+
+    /// The file's agent, or of a configuration the entry that is called `wanted`.
+    pub(super) fn agent(&self, wanted: &str) -> Result<Agent, Vec<Message>> {
+        if self.is_v1() {
+            return Ok(Agent::from(&self.read_v1().draft?.definition));
+        }
+        let parsed = self.parse(Some(wanted)).into_iter().next();
+        let parsed = parsed.ok_or_else(|| vec!["it is no longer in its file".into()])?;
+        let mut agent = parsed.map_err(|unreadable| errors(&unreadable.diagnostics))?;
+        self.complete(&mut agent, &self.settings_files(), &mut Vec::new())?;
+        Ok(agent.into())
+    }
+
+    fn is_v1(&self) -> bool {
+        self.tool == Tool::IMPORTS_OPENWAGGLE
+            && native::salvage::value(&self.text, native::openwaggle::VERSION_KEY).is_some()
+    }
+
+    fn parse(&self, wanted: Option<&str>) -> Vec<Parsed<'_>> {
+        let holds_entries = self.tool.adapter().is_configuration(&self.path);
+        let mut agents = foreign::read(self.tool, &self.name_in_its_tool(), &self.text);
+        agents.retain(|parsed| match (parsed, wanted) {
+            (Ok(ParsedAgent { origin: Origin::Entry(key), .. }), Some(wanted)) => key == wanted,
+            (Err(entry), Some(wanted)) if entry.claims_name && holds_entries => entry.name == wanted,
+            _ => true,
+        });
         agents
-            .into_iter()
-            .filter(is_wanted)
-            .map(candidate)
-            .collect()
     }
 
     /// The digest that provenance stores. `stored` must spell a path the same way each time.
@@ -124,18 +132,27 @@ impl SourceFile {
         candidate.finish_digest(own, stored, respell)
     }
 
-    fn convert(&self, mut agent: ParsedAgent<'_>, settings: &[SettingsFile]) -> Candidate {
+    /// Adds to `agent` what other files say of it, and those files to `included`.
+    fn complete(
+        &self,
+        agent: &mut ParsedAgent<'_>,
+        settings: &[SettingsFile],
+        included: &mut Vec<(PathBuf, String)>,
+    ) -> Result<(), Vec<Message>> {
         // In OpenWaggle's own folders an empty list inherits.
         if self.tool == Tool::IMPORTS_OPENWAGGLE
             && format_of_path(&self.path) == Some(Format::Openwaggle)
         {
             agent.inherit_if_no_tools_are_listed();
         }
+        self.read_included(agent, included).map_err(|problem| vec![problem.into()])?;
+        included.extend(self.restrict(agent, settings));
+        Ok(())
+    }
+
+    fn convert(&self, mut agent: ParsedAgent<'_>, settings: &[SettingsFile]) -> Candidate {
         let mut included = Vec::new();
-        let outcome = self.read_included(&mut agent, &mut included);
-        if outcome.is_ok() {
-            included.extend(self.restrict(&mut agent, settings));
-        }
+        let outcome = self.complete(&mut agent, settings, &mut included);
         Candidate {
             name: agent.name.clone(),
             origin: agent.origin.clone(),
@@ -143,10 +160,7 @@ impl SourceFile {
             is_v1: false,
             reach: Some(Reach::of_agent(&agent)),
             included,
-            draft: match outcome {
-                Ok(()) => Ok(Draft::from_agent(&agent.into())),
-                Err(problem) => Err(vec![problem.into()]),
-            },
+            draft: outcome.map(|()| Draft::from_agent(&agent.into())),
         }
     }
 

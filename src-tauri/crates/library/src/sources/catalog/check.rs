@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use rolecall_formats::authority::{MCP_PREFIX, Runtime, ToolId};
-use rolecall_formats::convert::models::MAKERS;
 use rolecall_formats::diagnostic::{Code, Diagnostic, Severity};
 use rolecall_formats::keyword::{Keyword, nearest};
 use rolecall_formats::semantics::{Reference, Resource, Semantics};

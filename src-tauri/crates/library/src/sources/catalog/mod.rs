@@ -18,6 +18,7 @@ pub use check::{CODES, UNKNOWN_REFERENCE, UNSUPPORTED_REASONING};
 pub(crate) use inputs::{Contents, inputs};
 pub use models::{Model, bundled_models, set_model_refresh};
 use parking_lot::Mutex;
+use rolecall_formats::convert::models::MAKERS;
 use rolecall_formats::definition::Reasoning;
 use rolecall_formats::semantics::Resource;
 use serde::Serialize;
@@ -172,8 +173,6 @@ impl Catalog {
 
 /// Many providers serve the same model, and the user most likely means its maker.
 fn is_from_maker(model: &str) -> bool {
-    const MAKERS: [&str; 3] = ["anthropic", "openai", "google"];
-
     model
         .split_once('/')
         .is_some_and(|(provider, _)| MAKERS.contains(&provider))

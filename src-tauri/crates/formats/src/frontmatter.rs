@@ -12,7 +12,8 @@ crate::codes! {
     UNCLOSED_FRONTMATTER = Error "unclosed-frontmatter";
 }
 
-pub(crate) const HIDDEN_BY_LINE_ONE: &str = "line 1 hides the frontmatter, which must be at the top of the file";
+pub(crate) const HIDDEN_BY_LINE_ONE: &str =
+    "line 1 hides the frontmatter, which must be at the top of the file";
 
 const FENCE: &str = "---";
 

@@ -10,7 +10,9 @@ pub fn lines(text: &str) -> impl Iterator<Item = (Line<'_>, Option<&str>)> {
         let language = open.map(|(_, language)| language);
         match (open, fence(line.text)) {
             (None, opening) => open = opening,
-            (Some((opening, _)), Some((closing, ""))) if closing.starts_with(opening) => open = None,
+            (Some((opening, _)), Some((closing, ""))) if closing.starts_with(opening) => {
+                open = None
+            }
             _ => {}
         }
         (line, language)

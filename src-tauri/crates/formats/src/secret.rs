@@ -123,4 +123,3 @@ pub fn is_reference(value: &str) -> bool {
         .any(|start| value.starts_with(start))
         || value.strip_prefix('$').is_some_and(is_variable)
 }
-

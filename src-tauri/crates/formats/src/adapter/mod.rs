@@ -92,8 +92,12 @@ pub trait Adapter: Loading + Sync {
         match vocabulary.aliases {
             [] => vocabulary.models.is_qualified() && written.contains('/'),
             aliases => {
-                let is_of_family = |(_, family): &(&str, &str)| written.split('-').next() == family.split('-').next();
-                written == "inherit" || vocabulary.alias(written).is_some() || aliases.iter().any(is_of_family)
+                let is_of_family = |(_, family): &(&str, &str)| {
+                    written.split('-').next() == family.split('-').next()
+                };
+                written == "inherit"
+                    || vocabulary.alias(written).is_some()
+                    || aliases.iter().any(is_of_family)
             }
         }
     }

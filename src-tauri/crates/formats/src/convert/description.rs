@@ -16,7 +16,10 @@ pub(super) fn from_instructions(agent: &Agent) -> String {
 
 pub(super) fn on_one_line(text: &str) -> String {
     let words = text.split(|c: char| c.is_whitespace() || c.is_control());
-    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    words
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// The whole sentences that fit in `limit` UTF-16 units, stopping short of any example. Failing that, words.

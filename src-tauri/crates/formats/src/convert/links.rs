@@ -100,7 +100,8 @@ fn path_at(line: &str, start: usize) -> Option<Range<usize>> {
     let path = &rest[..rest.find(ends).unwrap_or(rest.len())];
     // A `#file:` reference may end a sentence.
     let path = path.trim_end_matches(['.', ',', ';']);
-    let is_relative = !path.is_empty() && !path.starts_with(['/', '\\', '~']) && !path.contains(':');
+    let is_relative =
+        !path.is_empty() && !path.starts_with(['/', '\\', '~']) && !path.contains(':');
     is_relative.then(|| start..start + path.len())
 }
 

@@ -152,10 +152,14 @@ impl FieldFate {
     }
 
     fn default_description(description: &str) -> Self {
-        Self::new("$default", Disposition::Defaulted, "the source has no description")
-            .to("description")
-            .now(description)
-            .because(Cause::DescriptionAdded)
+        Self::new(
+            "$default",
+            Disposition::Defaulted,
+            "the source has no description",
+        )
+        .to("description")
+        .now(description)
+        .because(Cause::DescriptionAdded)
     }
 
     pub(crate) fn was(self, value: impl Into<Value>) -> Self {

@@ -48,7 +48,10 @@ impl Models {
             if providers.contains(&&provider) {
                 let (family, version) = family_and_version(model);
                 let id = id.to_owned();
-                families.entry(family).or_default().push(Release { version, id });
+                families
+                    .entry(family)
+                    .or_default()
+                    .push(Release { version, id });
             }
         }
         for releases in families.values_mut() {
@@ -125,7 +128,11 @@ fn family_and_version(model: &str) -> (String, Vec<u32>) {
     /// A number of this many digits is a date.
     const DATE_DIGITS: usize = 4;
 
-    let name = model.split(['[', '(']).next().unwrap_or(model).to_lowercase();
+    let name = model
+        .split(['[', '('])
+        .next()
+        .unwrap_or(model)
+        .to_lowercase();
     let (mut words, mut version) = (Vec::new(), Vec::new());
     for part in name.split(['-', '.', ' ']) {
         match part.parse() {

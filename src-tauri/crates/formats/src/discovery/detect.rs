@@ -78,7 +78,11 @@ pub fn format_of_extensions(has_extension: impl Fn(&str) -> bool) -> Format {
 /// `None` for an Amplify definition, which needs no import.
 pub fn guess_importer(of_path: Option<Format>, text: &str) -> Option<Tool> {
     let has_version = salvage::value(text, VERSION_KEY).is_some();
-    let is_valid = || native::read(Format::Openwaggle, "", text).definition.is_some();
+    let is_valid = || {
+        native::read(Format::Openwaggle, "", text)
+            .definition
+            .is_some()
+    };
     match of_path {
         // Wherever it lies, another tool's reader would miss some of its limits.
         _ if has_version && is_valid() => Some(Tool::IMPORTS_OPENWAGGLE),
@@ -100,11 +104,15 @@ pub fn guess_format(text: &str) -> Format {
 
 /// The tool whose file a text shows itself to be, by keys, tools or a model that Rolecall's formats lack.
 pub fn tool_of_content(text: &str) -> Option<Tool> {
-    if salvage::value(text, VERSION_KEY).is_some() || format_of_content(text.as_bytes()) == Format::Amplify {
+    if salvage::value(text, VERSION_KEY).is_some()
+        || format_of_content(text.as_bytes()) == Format::Amplify
+    {
         return None;
     }
     let ranks: Vec<_> = familiarities(text).collect();
-    let &(_, (own, _)) = ranks.iter().find(|(tool, _)| *tool == Tool::IMPORTS_OPENWAGGLE)?;
+    let &(_, (own, _)) = ranks
+        .iter()
+        .find(|(tool, _)| *tool == Tool::IMPORTS_OPENWAGGLE)?;
     let &(tool, (best, _)) = ranks.iter().max_by_key(|&&(_, rank)| rank)?;
     (best > own).then_some(tool)
 }

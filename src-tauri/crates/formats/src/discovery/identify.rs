@@ -28,30 +28,56 @@ pub enum NotAnAgent {
 
 /// Keys that agents have, and pages and rules do not.
 const AGENT_KEYS: &[&str] = &[
-    "disallowedTools", "mode", "model", "permission", "readonly", "schemaVersion", "tools",
+    "disallowedTools",
+    "mode",
+    "model",
+    "permission",
+    "readonly",
+    "schemaVersion",
+    "tools",
 ];
 const COMMAND_KEYS: &[&str] = &["allowed-tools", "argument-hint", "agent", "subtask"];
 const RULE_KEYS: &[&str] = &["alwaysApply", "applyTo", "globs", "paths"];
 const PAGE_KEYS: &[&str] = &[
-    "about", "date", "draft", "layout", "permalink", "pubDate", "sidebar_position", "slug", "title",
+    "about",
+    "date",
+    "draft",
+    "layout",
+    "permalink",
+    "pubDate",
+    "sidebar_position",
+    "slug",
+    "title",
 ];
 
 /// The format of the agent in a file, broken or not. `path` is relative to the folder that is searched.
 pub fn identify(path: &Path, text: &str) -> Result<Format, NotAnAgent> {
     let format = || format_of_path(path).unwrap_or_else(|| guess_format(text));
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let name = path
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
     if let Some(other) = kind_of_name(&name) {
         return Err(other);
     }
-    let is_named_an_agent = name == "agent.md" || foreign::file_stem(&name).len() < name.rfind('.').unwrap_or(0);
+    let is_named_an_agent =
+        name == "agent.md" || foreign::file_stem(&name).len() < name.rfind('.').unwrap_or(0);
     let is_placed_as_agent = is_named_an_agent || is_in_agent_folder(path)?;
-    if ![".md", ".mdc", ".markdown"].iter().any(|it| name.ends_with(it)) {
-        return holds_agents(format(), &name, text, is_placed_as_agent).then(format).ok_or(NotAnAgent::Other);
+    if ![".md", ".mdc", ".markdown"]
+        .iter()
+        .any(|it| name.ends_with(it))
+    {
+        return holds_agents(format(), &name, text, is_placed_as_agent)
+            .then(format)
+            .ok_or(NotAnAgent::Other);
     }
     let header = match frontmatter::split(text) {
         Ok(sections) => &text[sections.header],
         // Frontmatter below a comment is still meant as an agent's.
-        Err(frontmatter::FenceError::Missing) if !frontmatter::is_misplaced(text) || !is_placed_as_agent => {
+        Err(frontmatter::FenceError::Missing)
+            if !frontmatter::is_misplaced(text) || !is_placed_as_agent =>
+        {
             return Err(NotAnAgent::NoFrontmatter);
         }
         Err(_) => text,
@@ -68,7 +94,9 @@ fn kind_of_name(name: &str) -> Option<NotAnAgent> {
     match name.rsplit_once('.')?.0 {
         "skill" => Some(NotAnAgent::Skill),
         "readme" | "changelog" | "contributing" | "license" => Some(NotAnAgent::Page),
-        "template" | "_template" | "agent-template" | "agent_template" => Some(NotAnAgent::Template),
+        "template" | "_template" | "agent-template" | "agent_template" => {
+            Some(NotAnAgent::Template)
+        }
         stem if stem.ends_with(".template") => Some(NotAnAgent::Template),
         stem if stem.ends_with(".prompt") => Some(NotAnAgent::Command),
         stem if stem.ends_with(".instructions") => Some(NotAnAgent::Rules),
@@ -78,9 +106,17 @@ fn kind_of_name(name: &str) -> Option<NotAnAgent> {
 
 /// The nearest folder whose name says what it holds decides.
 fn is_in_agent_folder(path: &Path) -> Result<bool, NotAnAgent> {
-    let folders: Vec<_> = path.iter().rev().skip(1).map(|it| it.to_string_lossy().to_lowercase()).collect();
+    let folders: Vec<_> = path
+        .iter()
+        .rev()
+        .skip(1)
+        .map(|it| it.to_string_lossy().to_lowercase())
+        .collect();
     // A tool loads whatever lies below its own folder of agents.
-    if folders.windows(2).any(|it| it[0] == "agents" && it[1].starts_with('.')) {
+    if folders
+        .windows(2)
+        .any(|it| it[0] == "agents" && it[1].starts_with('.'))
+    {
         return Ok(true);
     }
     for folder in &folders {
@@ -100,7 +136,15 @@ fn is_in_agent_folder(path: &Path) -> Result<bool, NotAnAgent> {
 /// What the keys say that the file is, unless that is an agent.
 fn kind_of_header(header: &str, text: &str) -> Option<NotAnAgent> {
     let keys: Vec<_> = source::lines(header)
-        .filter_map(|line| Some(line.text.split_once(':')?.0.trim_end().trim_matches(['"', '\''])))
+        .filter_map(|line| {
+            Some(
+                line.text
+                    .split_once(':')?
+                    .0
+                    .trim_end()
+                    .trim_matches(['"', '\'']),
+            )
+        })
         .collect();
     let has = |wanted: &[&str]| keys.iter().any(|key| wanted.contains(key));
     let takes_arguments = has(COMMAND_KEYS) || text.contains("$ARGUMENTS");
@@ -115,7 +159,9 @@ fn kind_of_header(header: &str, text: &str) -> Option<NotAnAgent> {
         None
     } else if has(RULE_KEYS) {
         Some(NotAnAgent::Rules)
-    } else if has(PAGE_KEYS) && !(has(&["name"]) && has(&["description"]) && !has(&["date", "layout"])) {
+    } else if has(PAGE_KEYS)
+        && !(has(&["name"]) && has(&["description"]) && !has(&["date", "layout"]))
+    {
         Some(NotAnAgent::Page)
     } else {
         (!has(&["name"]) || !has(&["description"])).then_some(NotAnAgent::Other)
@@ -127,12 +173,16 @@ fn holds_agents(format: Format, name: &str, text: &str, is_placed_as_agent: bool
     let Some(tool) = format.tool() else {
         return false;
     };
-    foreign::read(tool, name, text).iter().any(|parsed| match parsed {
-        Ok(agent) => {
-            matches!(agent.origin, foreign::Origin::Entry(_))
-                || agent.field(foreign::vocabulary::Meaning::Instructions).is_some()
-        }
-        // One that does not parse may hide agents.
-        Err(_) => is_placed_as_agent || tool.profile().files.configurations.contains(&name),
-    })
+    foreign::read(tool, name, text)
+        .iter()
+        .any(|parsed| match parsed {
+            Ok(agent) => {
+                matches!(agent.origin, foreign::Origin::Entry(_))
+                    || agent
+                        .field(foreign::vocabulary::Meaning::Instructions)
+                        .is_some()
+            }
+            // One that does not parse may hide agents.
+            Err(_) => is_placed_as_agent || tool.profile().files.configurations.contains(&name),
+        })
 }

@@ -6,7 +6,10 @@ mod identify;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-pub use self::detect::{format_of_content, format_of_extensions, format_of_path, guess_format, guess_importer, tool_of_content};
+pub use self::detect::{
+    format_of_content, format_of_extensions, format_of_path, guess_format, guess_importer,
+    tool_of_content,
+};
 pub use self::identify::{NotAnAgent, identify};
 use crate::adapter::Files;
 use crate::format::{Format, Scope, Tool};

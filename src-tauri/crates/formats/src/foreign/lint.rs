@@ -4,7 +4,10 @@ use std::ptr;
 
 use super::limits::FieldLimit;
 use super::vocabulary::Meaning;
-use super::{Field, Origin, ParsedAgent, FAILS_TO_START, REFUSED_BY_TOOL, UNENFORCED_RESTRICTION, UNPORTABLE_NAME};
+use super::{
+    FAILS_TO_START, Field, Origin, ParsedAgent, REFUSED_BY_TOOL, UNENFORCED_RESTRICTION,
+    UNPORTABLE_NAME,
+};
 use crate::agent::Limit;
 use crate::diagnostic::{Report, Severity};
 use crate::frontmatter::{self, FenceError};
@@ -63,7 +66,10 @@ impl<'a> Lint<'a, '_> {
 
     /// For an agent that the tool offers, and then cannot run.
     pub fn fail_to_start(&mut self, offset: usize, cause: &str, hint: &str) {
-        let message = format!("{} cannot start this agent: {cause}", self.agent.tool.title());
+        let message = format!(
+            "{} cannot start this agent: {cause}",
+            self.agent.tool.title()
+        );
         self.report.add(&FAILS_TO_START, offset, message, hint);
     }
 
@@ -136,9 +142,12 @@ impl<'a> Lint<'a, '_> {
 
     fn bare_file(&mut self) {
         let text = self.report.text();
-        let mut problem = FenceError::Missing.diagnostic(text).with_severity(Severity::Warning);
+        let mut problem = FenceError::Missing
+            .diagnostic(text)
+            .with_severity(Severity::Warning);
         if !frontmatter::is_misplaced(text) {
-            problem = problem.with_hint("add frontmatter, or move the file out of the agents folder");
+            problem =
+                problem.with_hint("add frontmatter, or move the file out of the agents folder");
         }
         problem.message += &format!(
             ", so {} loads it as an agent with every tool",

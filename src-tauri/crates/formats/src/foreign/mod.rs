@@ -105,7 +105,11 @@ pub fn summarize(tool: Tool, relative_path: &str, text: &str) -> Vec<Summary> {
 /// Among a file's diagnostics, the reason that its own tool refuses or skips it. Some of Rolecall's errors
 /// are none, since the tools read what it will not.
 pub fn refusal(diagnostics: &[Diagnostic]) -> Option<&Diagnostic> {
-    const ONLY_OURS: [&str; 3] = [risk::INVISIBLE_UNICODE.id, yaml::YAML_ALIAS.id, yaml::YAML_MERGE_KEY.id];
+    const ONLY_OURS: [&str; 3] = [
+        risk::INVISIBLE_UNICODE.id,
+        yaml::YAML_ALIAS.id,
+        yaml::YAML_MERGE_KEY.id,
+    ];
 
     diagnostics.iter().find(|found| {
         found.code == REFUSED_BY_TOOL.id || (found.is_error() && !ONLY_OURS.contains(&&*found.code))

@@ -24,7 +24,10 @@ pub fn check(lint: &mut Lint<'_, '_>, is_missing: IsMissing) {
     let body = lint.agent.body;
     if let Some(Edit { span, text }) = rewrites(body, is_missing).into_iter().next() {
         let offset = lint.report.text().len() - body.len() + span.start;
-        let cause = format!("it takes `{}` for an input that nobody supplies", &body[span]);
+        let cause = format!(
+            "it takes `{}` for an input that nobody supplies",
+            &body[span]
+        );
         lint.fail_to_start(offset, &cause, &format!("write `{text}`"));
     }
 }
@@ -61,7 +64,21 @@ fn rewrites(text: &str, is_missing: IsMissing) -> Vec<Edit> {
 fn respell(word: &str, following: &str, language: &str) -> String {
     const SHELLS: &[&str] = &["bash", "console", "dockerfile", "sh", "shell", "zsh"];
     const EXPRESSIONS: &[&str] = &[
-        "dart", "groovy", "hcl", "javascript", "js", "jsx", "kotlin", "scala", "svelte", "terraform", "tf", "ts", "tsx", "typescript", "vue",
+        "dart",
+        "groovy",
+        "hcl",
+        "javascript",
+        "js",
+        "jsx",
+        "kotlin",
+        "scala",
+        "svelte",
+        "terraform",
+        "tf",
+        "ts",
+        "tsx",
+        "typescript",
+        "vue",
     ];
 
     let is_in = |languages: &[&str]| languages.iter().any(|it| it.eq_ignore_ascii_case(language));
@@ -69,7 +86,8 @@ fn respell(word: &str, following: &str, language: &str) -> String {
     if is_in(EXPRESSIONS) || (is_camel_case && !is_in(SHELLS)) {
         return format!("${{ {word} }}");
     }
-    let needs_braces = following.starts_with(|c: char| c.is_ascii_alphanumeric() || "_[".contains(c))
+    let needs_braces = following
+        .starts_with(|c: char| c.is_ascii_alphanumeric() || "_[".contains(c))
         || (word.len() > 1 && word.starts_with(|c: char| c.is_ascii_digit()));
     if needs_braces {
         format!("${{{word}-}}")

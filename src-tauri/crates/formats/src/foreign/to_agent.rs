@@ -48,7 +48,8 @@ fn unset_variables(agent: &Agent) -> Option<FieldFate> {
         .map(|name| format!("${{{name}}}"))
         .collect();
     let detail = || format!("{} means nothing outside its plugin", used.join(", "));
-    let fate = (!used.is_empty()).then(|| FieldFate::new("$body", Disposition::Mapped, detail()))?;
+    let fate =
+        (!used.is_empty()).then(|| FieldFate::new("$body", Disposition::Mapped, detail()))?;
     Some(fate.because(Cause::VariableUnset).about(used))
 }
 
@@ -147,8 +148,12 @@ impl ParsedAgent<'_> {
 
     /// A header below a comment or inside a code fence is prose to its tool, but its limits were meant.
     fn misplaced_header(&self) -> Option<String> {
-        (self.origin == Origin::BareFile && frontmatter::is_misplaced(self.body))
-            .then(|| format!("{}: move the frontmatter to the top", frontmatter::HIDDEN_BY_LINE_ONE))
+        (self.origin == Origin::BareFile && frontmatter::is_misplaced(self.body)).then(|| {
+            format!(
+                "{}: move the frontmatter to the top",
+                frontmatter::HIDDEN_BY_LINE_ONE
+            )
+        })
     }
 
     /// A setting for each key that is not yet `used`.
@@ -184,7 +189,10 @@ impl ParsedAgent<'_> {
             Meaning::PreloadedSkills => {
                 Setting::PreloadedSkills(names::list(&field.value, false).unwrap_or_default())
             }
-            Meaning::Temperature => field.value.as_f64().map_or(Setting::Other, Setting::Temperature),
+            Meaning::Temperature => field
+                .value
+                .as_f64()
+                .map_or(Setting::Other, Setting::Temperature),
             Meaning::Remote => Setting::Remote,
             Meaning::Allowlist => Setting::EveryTool,
             Meaning::Mode if field.value != "all" => Setting::Role,

@@ -33,9 +33,18 @@ fn check_field(field: &Field, report: &mut Report<'_>) {
     if let Some(how) = approvals_skipped(field) {
         report.add_risk(at, skipped_approvals(&how));
     }
-    if field.meaning == Meaning::Hooks && has_key(&field.value, &["command", "bash", "powershell", "url"]) {
+    if field.meaning == Meaning::Hooks
+        && has_key(&field.value, &["command", "bash", "powershell", "url"])
+    {
         let message = "its hooks run commands on your machine, without asking";
-        report.add_risk(at, problem(&RUNS_HOOKS, message, "read each command before you use the agent"));
+        report.add_risk(
+            at,
+            problem(
+                &RUNS_HOOKS,
+                message,
+                "read each command before you use the agent",
+            ),
+        );
     }
     let servers = inline_servers(field);
     if !servers.is_empty() {
@@ -58,7 +67,9 @@ fn approvals_skipped(field: &Field) -> Option<String> {
         AddedServers => {
             let mut servers = field.value.as_object()?.iter();
             let (name, _) = servers.find(|(_, server)| server["trust"] == true)?;
-            return Some(format!("`trust` lets it call the tools of {name} without asking"));
+            return Some(format!(
+                "`trust` lets it call the tools of {name} without asking"
+            ));
         }
         PermissionMode | ApprovalPolicy | Sandbox | Special => {}
         _ => return None,
@@ -81,7 +92,10 @@ fn inline_servers(field: &Field) -> Vec<&str> {
     if field.meaning != Meaning::AddedServers {
         return Vec::new();
     }
-    let maps = field.value.as_array().map_or(std::slice::from_ref(&field.value), Vec::as_slice);
+    let maps = field
+        .value
+        .as_array()
+        .map_or(std::slice::from_ref(&field.value), Vec::as_slice);
     let servers = maps.iter().filter_map(Value::as_object).flatten();
     servers
         .filter(|(_, server)| server["enabled"] != false && has_key(server, &ADDRESS_KEYS))
@@ -105,9 +119,14 @@ fn check_secrets(field: &Field, report: &mut Report<'_>) {
     const MOST_SECRETS: usize = 10;
 
     let text = report.text();
-    for secret in secrets::in_setting(&field.key, &field.value).into_iter().take(MOST_SECRETS) {
+    for secret in secrets::in_setting(&field.key, &field.value)
+        .into_iter()
+        .take(MOST_SECRETS)
+    {
         // The span of a TOML table covers only its heading.
-        let offset = text.get(field.span.start..).and_then(|rest| rest.find(secret));
+        let offset = text
+            .get(field.span.start..)
+            .and_then(|rest| rest.find(secret));
         report.add_risk(field.span.start + offset.unwrap_or(0), literal_secret());
     }
 }

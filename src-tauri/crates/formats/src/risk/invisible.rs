@@ -47,8 +47,15 @@ pub fn reveal(text: &str) -> Cow<'_, str> {
 fn describe(run: &str) -> String {
     let characters: Vec<_> = run.chars().collect();
     let group = |group: &[char]| match group {
-        [first, _, ..] => format!("[U+{:04X}… hidden text: {}]", u32::from(*first), spelled(group.iter().copied()).escape_debug()),
-        _ => group.iter().map(|&c| format!("[U+{:04X}]", u32::from(c))).collect(),
+        [first, _, ..] => format!(
+            "[U+{:04X}… hidden text: {}]",
+            u32::from(*first),
+            spelled(group.iter().copied()).escape_debug()
+        ),
+        _ => group
+            .iter()
+            .map(|&c| format!("[U+{:04X}]", u32::from(c)))
+            .collect(),
     };
     let are_tags = |a: &char, b: &char| [a, b].iter().all(|&&c| kind(c) == Some(Kind::Tag));
     characters.chunk_by(are_tags).map(group).collect()
@@ -77,7 +84,8 @@ fn runs_in_line(line: &str, line_start: usize) -> Vec<Run> {
         let context = Context {
             before: line[..start].chars().next_back(),
             after: &line[searched..],
-            has_right_to_left: *has_right_to_left.get_or_insert_with(|| line.contains(is_right_to_left)),
+            has_right_to_left: *has_right_to_left
+                .get_or_insert_with(|| line.contains(is_right_to_left)),
         };
         if context.explains(run) {
             continue;
@@ -85,7 +93,11 @@ fn runs_in_line(line: &str, line_start: usize) -> Vec<Run> {
         let can_hide_text = run.chars().filter_map(kind).min() <= Some(Kind::IdeographSelector);
         found.push(Run {
             span: line_start + start..line_start + searched,
-            severity: if can_hide_text { Severity::Error } else { Severity::Warning },
+            severity: if can_hide_text {
+                Severity::Error
+            } else {
+                Severity::Warning
+            },
         });
     }
     found
@@ -95,12 +107,19 @@ impl Run {
     /// `text` is the one that the run was found in.
     pub(super) fn diagnostic(&self, text: &str) -> Diagnostic {
         let characters = text[self.span.clone()].chars();
-        let worst = characters.clone().min_by_key(|&c| kind(c)).unwrap_or_default();
+        let worst = characters
+            .clone()
+            .min_by_key(|&c| kind(c))
+            .unwrap_or_default();
         let code = format!("U+{:04X}", u32::from(worst));
         let message = match (kind(worst), characters.count()) {
-            (Some(Kind::Tag), _) => format!("text is hidden here in Unicode tag characters ({code}), which a model reads"),
+            (Some(Kind::Tag), _) => format!(
+                "text is hidden here in Unicode tag characters ({code}), which a model reads"
+            ),
             (Some(Kind::DirectionOverride), _) => {
-                format!("a direction override ({code}) shows this line in another order than a model reads it")
+                format!(
+                    "a direction override ({code}) shows this line in another order than a model reads it"
+                )
             }
             (_, 1) => format!("there is an invisible character here ({code})"),
             (_, count) => format!("there are {count} invisible characters here, such as {code}"),
@@ -152,8 +171,17 @@ fn kind(character: char) -> Option<Kind> {
         0xFE00..=0xFE0F => Kind::VariationSelector,
         0x200C | 0x200D => Kind::Joiner,
         0x061C | 0x200E | 0x200F => Kind::DirectionMark,
-        0xAD | 0x034F | 0x115F | 0x1160 | 0x200B | 0x2060..=0x2064 | 0x206A..=0x206F | 0x3164
-        | 0xFEFF | 0xFFA0 | 0xFFF9..=0xFFFB => Kind::Blank,
+        0xAD
+        | 0x034F
+        | 0x115F
+        | 0x1160
+        | 0x200B
+        | 0x2060..=0x2064
+        | 0x206A..=0x206F
+        | 0x3164
+        | 0xFEFF
+        | 0xFFA0
+        | 0xFFF9..=0xFFFB => Kind::Blank,
         _ => return None,
     })
 }
@@ -163,7 +191,8 @@ fn is_emoji(character: char) -> bool {
 }
 
 fn is_right_to_left(character: char) -> bool {
-    kind(character).is_none() && matches!(u32::from(character), 0x0590..=0x08FF | 0xFB1D..=0xFDFF | 0xFE70..=0xFEFC)
+    kind(character).is_none()
+        && matches!(u32::from(character), 0x0590..=0x08FF | 0xFB1D..=0xFDFF | 0xFE70..=0xFEFC)
 }
 
 /// Hebrew, Arabic, the scripts of India and South-East Asia, and Mongolian.

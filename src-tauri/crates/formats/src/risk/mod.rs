@@ -69,8 +69,13 @@ pub(crate) fn check_text(report: &mut Report<'_>, within: Range<usize>) {
         return;
     };
     // Finding a position costs a pass over the text, so only the first few of each kind are looked at.
-    let (errors, warnings): (Vec<_>, Vec<_>) = invisible::runs(text).partition(|run| run.severity == Severity::Error);
-    for run in errors.iter().take(MOST_FINDINGS).chain(warnings.iter().take(MOST_FINDINGS)) {
+    let (errors, warnings): (Vec<_>, Vec<_>) =
+        invisible::runs(text).partition(|run| run.severity == Severity::Error);
+    for run in errors
+        .iter()
+        .take(MOST_FINDINGS)
+        .chain(warnings.iter().take(MOST_FINDINGS))
+    {
         report.add_risk(within.start + run.span.start, run.diagnostic(text));
     }
     for secret in secrets::in_text(text).iter().take(MOST_FINDINGS) {
@@ -92,12 +97,20 @@ pub(crate) fn check_escapes(report: &mut Report<'_>, span: Range<usize>, value: 
 }
 
 pub(crate) fn skipped_approvals(how: &str) -> Diagnostic {
-    problem(&SKIPS_APPROVALS, how, "remove this, unless you trust the agent to act unasked")
+    problem(
+        &SKIPS_APPROVALS,
+        how,
+        "remove this, unless you trust the agent to act unasked",
+    )
 }
 
 fn literal_secret() -> Diagnostic {
     let hint = "keep it in an environment variable, and revoke it if this file was ever shared";
-    problem(&LITERAL_SECRET, "this line holds what looks like a secret", hint)
+    problem(
+        &LITERAL_SECRET,
+        "this line holds what looks like a secret",
+        hint,
+    )
 }
 
 fn problem(code: &Code, message: &str, hint: &str) -> Diagnostic {

@@ -31,7 +31,20 @@ const KEY_PREFIXES: &[(&str, usize)] = &[
 const SHORTEST_KEY: usize = 20;
 /// A value with one of these in it stands for a secret.
 const PLACEHOLDER_MARKS: &[&str] = &[
-    "changeme", "dummy", "example", "placeholder", "redacted", "replace", "xxxx", "your", "...", "…", "***", "<", "{", "$(",
+    "changeme",
+    "dummy",
+    "example",
+    "placeholder",
+    "redacted",
+    "replace",
+    "xxxx",
+    "your",
+    "...",
+    "…",
+    "***",
+    "<",
+    "{",
+    "$(",
 ];
 
 /// Where `text` holds a key of a well-known shape, a random value under a secret's name, a password in a
@@ -44,7 +57,9 @@ pub fn in_text(text: &str) -> Vec<Range<usize>> {
     };
     let is_real = |password: &Range<usize>| {
         let password = &text[password.clone()];
-        let says_what_it_is = ["pass", "secret", "token"].iter().any(|it| password.to_lowercase().contains(it));
+        let says_what_it_is = ["pass", "secret", "token"]
+            .iter()
+            .any(|it| password.to_lowercase().contains(it));
         is_literal(password) && password.contains(|c: char| c.is_ascii_digit()) && !says_what_it_is
     };
     let mut found: Vec<_> = long_words(text).filter(is_secret).collect();
@@ -61,7 +76,10 @@ pub fn holds_secret(text: &str) -> bool {
 /// The texts at any depth of a setting whose names say that they are secrets.
 pub(super) fn in_setting<'a>(name: &str, value: &'a Value) -> Vec<&'a str> {
     match value {
-        Value::Object(map) => map.iter().flat_map(|(name, value)| in_setting(name, value)).collect(),
+        Value::Object(map) => map
+            .iter()
+            .flat_map(|(name, value)| in_setting(name, value))
+            .collect(),
         Value::Array(items) => items.iter().flat_map(|item| in_setting("", item)).collect(),
         Value::String(text) => {
             let text = without_scheme(text.trim());
@@ -84,9 +102,11 @@ fn is_placeholder(value: &str) -> bool {
 }
 
 fn is_known_key(word: &str) -> bool {
-    let is_words = |rest: &str| rest.contains(['-', '_']) && !rest.contains(|c: char| c.is_ascii_digit());
+    let is_words =
+        |rest: &str| rest.contains(['-', '_']) && !rest.contains(|c: char| c.is_ascii_digit());
     KEY_PREFIXES.iter().any(|&(prefix, length)| {
-        word.strip_prefix(prefix).is_some_and(|rest| rest.len() >= length && !is_words(rest))
+        word.strip_prefix(prefix)
+            .is_some_and(|rest| rest.len() >= length && !is_words(rest))
     })
 }
 
@@ -96,7 +116,8 @@ fn looks_random(word: &str) -> bool {
 
     let pairs = word.as_bytes().windows(2);
     let is_change = |pair: &&[u8]| {
-        pair.iter().all(u8::is_ascii_alphanumeric) && pair[0].is_ascii_digit() != pair[1].is_ascii_digit()
+        pair.iter().all(u8::is_ascii_alphanumeric)
+            && pair[0].is_ascii_digit() != pair[1].is_ascii_digit()
     };
     pairs.filter(is_change).count() >= FEWEST_CHANGES
 }
@@ -125,10 +146,17 @@ fn long_words(text: &str) -> impl Iterator<Item = Range<usize>> {
     let bytes = text.as_bytes();
     let mut start = 0;
     std::iter::from_fn(move || {
-        while let Some(gap) = bytes.get(start..start + SHORTEST_KEY)?.iter().rposition(|&it| !is_in_word(it)) {
+        while let Some(gap) = bytes
+            .get(start..start + SHORTEST_KEY)?
+            .iter()
+            .rposition(|&it| !is_in_word(it))
+        {
             start += gap + 1;
         }
-        let length = bytes[start..].iter().take_while(|&&it| is_in_word(it)).count();
+        let length = bytes[start..]
+            .iter()
+            .take_while(|&&it| is_in_word(it))
+            .count();
         start += length;
         Some(start - length..start)
     })
@@ -140,8 +168,13 @@ fn private_keys(text: &str) -> impl Iterator<Item = Range<usize>> {
     const SHORTEST_LINE: usize = 40;
 
     memchr::memmem::find_iter(text.as_bytes(), HEADING_END).filter_map(|at| {
-        let data = text[at + HEADING_END.len()..].trim_start().trim_start_matches("\\n");
-        let length = data.bytes().take_while(|it| it.is_ascii_alphanumeric() || b"+/=".contains(it)).count();
+        let data = text[at + HEADING_END.len()..]
+            .trim_start()
+            .trim_start_matches("\\n");
+        let length = data
+            .bytes()
+            .take_while(|it| it.is_ascii_alphanumeric() || b"+/=".contains(it))
+            .count();
         let start = text.len() - data.len();
         (length >= SHORTEST_LINE).then_some(start..start + length)
     })

@@ -42,7 +42,11 @@ fn rules(authority: &Authority, selection: &Selection<'_>) -> Value {
     for tool in &selection.tools {
         let rule = if tool.grants.contains(&Power::Read) {
             iter::once(("*", "allow")).chain(READ_SAFEGUARDS).collect()
-        } else if let Some(commands) = authority.commands.as_ref().filter(|_| tool.grants == [Power::Bash]) {
+        } else if let Some(commands) = authority
+            .commands
+            .as_ref()
+            .filter(|_| tool.grants == [Power::Bash])
+        {
             command_rules(commands)
         } else if !is_yolo && tool.powers().any(Power::needs_approval) {
             "ask".into()
@@ -72,9 +76,20 @@ fn rules(authority: &Authority, selection: &Selection<'_>) -> Value {
 
 /// An allowed command asks, as a whole shell does, so that it overrides none of the user's approvals.
 fn command_rules(commands: &Commands) -> Value {
-    let word = |action| if action == Action::Deny { "deny" } else { "ask" };
-    let rules = commands.rules.iter().map(|(pattern, action)| (pattern.as_str(), word(*action)));
-    iter::once(("*", word(commands.others))).chain(rules).collect()
+    let word = |action| {
+        if action == Action::Deny {
+            "deny"
+        } else {
+            "ask"
+        }
+    };
+    let rules = commands
+        .rules
+        .iter()
+        .map(|(pattern, action)| (pattern.as_str(), word(*action)));
+    iter::once(("*", word(commands.others)))
+        .chain(rules)
+        .collect()
 }
 
 /// Accounts for the `ask` or `allow` that [`rules`] gave the tools that do more than read.

@@ -1,8 +1,8 @@
 //! A shell that is allowed for some commands only.
 
+use crate::foreign::names;
 use crate::foreign::rules::Action;
 use crate::foreign::vocabulary::{Power, Vocabulary};
-use crate::foreign::names;
 use crate::risk::secrets;
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -48,7 +48,10 @@ impl Authority {
         match authority.commands.take() {
             Some(commands) if commands.is_enforced => return Self::of(agent, fates),
             Some(_) => {
-                authority.tools.get_or_insert_default().push(Power::Bash.name().to_owned());
+                authority
+                    .tools
+                    .get_or_insert_default()
+                    .push(Power::Bash.name().to_owned());
                 authority.authorization_mode = Some(AuthorizationMode::AskForApproval);
                 let detail = "a session cannot enforce the shell's patterns, so each call asks";
                 let fate = FieldFate::new("$default", Disposition::Mapped, detail);
@@ -109,7 +112,10 @@ fn record(
         if !earlier.detail.contains(&*outcome.detail) {
             earlier.detail = message![&earlier.detail, "; ", outcome.detail];
         }
-        if outcome.cause.is_some_and(|cause| earlier.cause.is_none_or(|it| cause < it)) {
+        if outcome
+            .cause
+            .is_some_and(|cause| earlier.cause.is_none_or(|it| cause < it))
+        {
             (earlier.cause, earlier.effect) = (outcome.cause, outcome.effect);
             earlier.subjects = outcome.subjects;
         }
@@ -126,7 +132,9 @@ fn record(
             " ignores this, but it was meant as a limit: ",
             &fate.detail
         ];
-        fate = fate.because(Cause::IgnoredLimitKept).about([&restriction.key]);
+        fate = fate
+            .because(Cause::IgnoredLimitKept)
+            .about([&restriction.key]);
     }
     if matches!(restriction.meaning, Meaning::Allowlist | Meaning::DenyList) {
         let written = restriction.written.as_array().into_iter().flatten();

@@ -11,8 +11,8 @@ use crate::agent::{Limit, Restriction};
 use crate::authority::split_mcp_name;
 use crate::convert::{Cause, Disposition, FieldFate};
 use crate::definition::{AuthorizationMode, Capability};
-use crate::foreign::{names, rules};
 use crate::foreign::vocabulary::{McpSpelling, Meaning, Power};
+use crate::foreign::{names, rules};
 use crate::format::Tool;
 use crate::message;
 use crate::message::RequestOption;
@@ -59,7 +59,8 @@ impl Remaining {
             }
             Limit::Asks => {
                 self.left.authorization_mode = Some(AuthorizationMode::AskForApproval);
-                mapped("authorizationMode", "became ask-for-approval").because(Cause::ApprovalMapped)
+                mapped("authorizationMode", "became ask-for-approval")
+                    .because(Cause::ApprovalMapped)
             }
             Limit::NeverAsks => {
                 self.left
@@ -95,7 +96,9 @@ impl Remaining {
                 let fate = mapped("sessionCapabilities", "it may not start other agents");
                 let delegates = names::list(&restriction.written, false).unwrap_or_default();
                 if restriction.meaning == Meaning::Delegates && !delegates.is_empty() {
-                    return fate.because(Cause::ToolLost).about(["starting other agents"]);
+                    return fate
+                        .because(Cause::ToolLost)
+                        .about(["starting other agents"]);
                 }
                 fate
             }
@@ -119,7 +122,8 @@ impl Remaining {
     fn keep_only(&mut self, names: &[String]) -> FieldFate {
         let (mut translated, mut untranslated) = (Vec::new(), Vec::new());
         let vocabulary = &self.source.vocabulary;
-        let keeps_shell = self.keeps_commands && self.source.behavior.command_patterns == CommandPatterns::Ignored;
+        let keeps_shell = self.keeps_commands
+            && self.source.behavior.command_patterns == CommandPatterns::Ignored;
         if keeps_shell && self.left.commands.is_none() {
             self.left.commands = Commands::of_list(vocabulary, names);
         }
@@ -160,29 +164,47 @@ impl Remaining {
             && self.source.behavior.command_patterns == CommandPatterns::Enforced
             && restriction.meaning == Meaning::Permission
             && restriction.is_read;
-        if let Some((others, rules)) = has_rules.then(|| rules::for_commands(&restriction.written)).flatten() {
+        if let Some((others, rules)) = has_rules
+            .then(|| rules::for_commands(&restriction.written))
+            .flatten()
+        {
             names.retain(|name| name != Power::Bash.name());
-            self.left.commands = Some(Commands { others, rules, is_enforced: true });
+            self.left.commands = Some(Commands {
+                others,
+                rules,
+                is_enforced: true,
+            });
         }
         let removed = self.remove(&names);
         if removed.is_empty() {
-            let fate = FieldFate::mapped("", "tools", "its conditions concern no tool that is left");
+            let fate =
+                FieldFate::mapped("", "tools", "its conditions concern no tool that is left");
             return fate.because(Cause::ToolsListed);
         }
-        let detail = format!("removed {}, which it allows only on conditions", removed.join(", "));
-        FieldFate::mapped("", "tools", detail).because(Cause::ToolLost).about(removed)
+        let detail = format!(
+            "removed {}, which it allows only on conditions",
+            removed.join(", ")
+        );
+        FieldFate::mapped("", "tools", detail)
+            .because(Cause::ToolLost)
+            .about(removed)
     }
 
     /// In some tools an agent edits files that it has seen only through its search or its shell. Elsewhere
     /// an edit needs the reading tool, which shows nothing that those two do not.
     pub fn allow_reading_for_edits(&mut self) -> Option<FieldFate> {
-        let tools = self.left.tools.as_mut().filter(|_| self.source.behavior.edits_without_reading)?;
+        let tools = self
+            .left
+            .tools
+            .as_mut()
+            .filter(|_| self.source.behavior.edits_without_reading)?;
         let has = |power: Power| tools.iter().any(|tool| tool == power.name());
         if has(Power::Read) || !has(Power::Edit) || !(has(Power::Grep) || has(Power::Bash)) {
             return None;
         }
         tools.insert(0, Power::Read.name().to_owned());
-        let detail = "added read, since editing needs it and its other tools already show every file";
+        let detail =
+            "added read, since editing needs it and its other tools already show every file";
         Some(FieldFate::mapped("$default", "tools", detail).because(Cause::ReadingAdded))
     }
 

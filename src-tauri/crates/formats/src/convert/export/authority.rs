@@ -98,7 +98,9 @@ impl<'a> Writer<'a> {
             return FieldFate::mapped("tools", key, caveat.to_owned());
         }
         let detail = format!("left out {}; {caveat}", left_out.join(", "));
-        FieldFate::mapped("tools", key, detail).because(Cause::ToolLost).about(left_out)
+        FieldFate::mapped("tools", key, detail)
+            .because(Cause::ToolLost)
+            .about(left_out)
     }
 
     /// Records the fate of the authorization mode, for a target that cannot be made to ask.

@@ -29,9 +29,11 @@ impl Change {
     pub fn report(self, export: &mut Export, cause: &str, for_whom: &str) {
         if !self.lost.is_empty() {
             let detail = format!("{cause}, which takes away {}", self.lost.join(", "));
-            export
-                .fields
-                .push(FieldFate::new("$merge", Disposition::Mapped, detail).because(Cause::MergeNarrows).about(&self.lost));
+            export.fields.push(
+                FieldFate::new("$merge", Disposition::Mapped, detail)
+                    .because(Cause::MergeNarrows)
+                    .about(&self.lost),
+            );
         }
         if self.gained.is_empty() {
             return;

@@ -117,7 +117,9 @@ impl<'a> Conversion<'a> {
         for fate in &self.fates {
             if fate.disposition == Disposition::Incompatible {
                 let key = &fate.source_field;
-                blockers.push(format!("`{key}` looks like a restriction, but it cannot be read"));
+                blockers.push(format!(
+                    "`{key}` looks like a restriction, but it cannot be read"
+                ));
             }
         }
         blockers

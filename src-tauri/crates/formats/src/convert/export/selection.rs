@@ -49,7 +49,8 @@ impl<'a> Held<'a> {
             commands: authority.commands.as_ref(),
             skills: authority.skills.as_deref().unwrap_or_default(),
             lists_skill_tool: !behavior.has_native_tool_lists,
-            has_unbound_children: !behavior.has_native_tool_lists && behavior.children == Children::Unbound,
+            has_unbound_children: !behavior.has_native_tool_lists
+                && behavior.children == Children::Unbound,
             has_every_server: false,
             has_every_tool: authority.tools.is_none(),
         };
@@ -102,11 +103,9 @@ impl<'a> Held<'a> {
             gained: Vec::new(),
             left_out: self.others.clone(),
         };
-        for &power in self
-            .powers
-            .iter()
-            .filter(|&&power| self.has_every_tool || self.lists_skill_tool || power != Power::Skills)
-        {
+        for &power in self.powers.iter().filter(|&&power| {
+            self.has_every_tool || self.lists_skill_tool || power != Power::Skills
+        }) {
             let is_covered =
                 |chosen: &[&ToolName]| chosen.iter().any(|tool| tool.grants.contains(&power));
             if is_covered(&selection.tools) {
@@ -211,7 +210,9 @@ impl Selection<'_> {
 
     pub fn needs_approval(&self) -> bool {
         let mut powers = self.tools.iter().flat_map(|tool| tool.powers());
-        !self.server_tools.is_empty() || !self.patterned_shell.is_empty() || powers.any(Power::needs_approval)
+        !self.server_tools.is_empty()
+            || !self.patterned_shell.is_empty()
+            || powers.any(Power::needs_approval)
     }
 
     fn add(&mut self, tool: &'static ToolName, held: &Held<'_>) {

@@ -27,26 +27,46 @@ impl Writer<'_> {
         self.account_for_default_budget();
     }
 
-    fn write_setting(&mut self, Keyed { key, value }: &Keyed<Setting>, models: &Models) -> FieldFate {
+    fn write_setting(
+        &mut self,
+        Keyed { key, value }: &Keyed<Setting>,
+        models: &Models,
+    ) -> FieldFate {
         let vocabulary = &self.target.profile().vocabulary;
         let dropped = |detail| FieldFate::dropped(key.clone(), detail);
         let lost = |writer: &Self, cause| writer.no_equivalent(key).because(cause).about([key]);
         let (meaning, value, cause): (_, Option<Value>, _) = match value {
-            Setting::Model { written, id } => return self.write_model(key, written, id.as_deref(), models),
+            Setting::Model { written, id } => {
+                return self.write_model(key, written, id.as_deref(), models);
+            }
             Setting::Effort { written, level } => return self.write_effort(key, written, *level),
             Setting::PreloadedSkills(skills) => return self.write_preloaded_skills(key, skills),
-            Setting::MaxTurns(turns) => (Meaning::TurnBudget, turns.map(Into::into), Cause::BudgetLost),
+            Setting::MaxTurns(turns) => (
+                Meaning::TurnBudget,
+                turns.map(Into::into),
+                Cause::BudgetLost,
+            ),
             Setting::TimeLimit(limit) => {
                 let in_its_unit = limit.map(|limit| (limit / vocabulary.time_unit).max(1).into());
                 (Meaning::TimeBudget, in_its_unit, Cause::BudgetLost)
             }
-            Setting::Workspace(Workspace::NewWorktree) => {
-                (Meaning::Isolation, Some("worktree".into()), Cause::GuardLost)
-            }
-            Setting::Temperature(degree) => (Meaning::Temperature, Some((*degree).into()), Cause::KeyDropped),
+            Setting::Workspace(Workspace::NewWorktree) => (
+                Meaning::Isolation,
+                Some("worktree".into()),
+                Cause::GuardLost,
+            ),
+            Setting::Temperature(degree) => (
+                Meaning::Temperature,
+                Some((*degree).into()),
+                Cause::KeyDropped,
+            ),
             Setting::Workspace(_) => return dropped("it works where its caller does"),
-            Setting::Contract => return dropped("only Rolecall's workflows use it").because(Cause::ContractLost),
-            Setting::DefaultBudget(_) if self.is_same_format() => return dropped("it changes nothing here"),
+            Setting::Contract => {
+                return dropped("only Rolecall's workflows use it").because(Cause::ContractLost);
+            }
+            Setting::DefaultBudget(_) if self.is_same_format() => {
+                return dropped("it changes nothing here");
+            }
             Setting::DefaultBudget(budget) => {
                 let fate = self.no_equivalent(key).because(Cause::BudgetLost);
                 return fate.about([format!("the default of {budget}")]);
@@ -69,7 +89,13 @@ impl Writer<'_> {
         carried.unwrap_or_else(|| lost(self, cause))
     }
 
-    fn write_model(&mut self, key: &str, written: &str, id: Option<&str>, models: &Models) -> FieldFate {
+    fn write_model(
+        &mut self,
+        key: &str,
+        written: &str,
+        id: Option<&str>,
+        models: &Models,
+    ) -> FieldFate {
         let carried = match models.choose(self.agent.format, written, id, self.target) {
             Some(Choice::Same(model)) => self.carry(key, Meaning::Model, model),
             Some(Choice::Newest(model)) => {
@@ -91,8 +117,11 @@ impl Writer<'_> {
             _ => level.as_str(),
         };
         let efforts = self.target.profile().vocabulary.efforts;
-        let offered = Reasoning::ALL.iter().filter(|&&it| efforts.contains(&word(it)));
-        let nearest = level.and_then(|level| offered.min_by_key(|&&it| (it as u8).abs_diff(level as u8)));
+        let offered = Reasoning::ALL
+            .iter()
+            .filter(|&&it| efforts.contains(&word(it)));
+        let nearest =
+            level.and_then(|level| offered.min_by_key(|&&it| (it as u8).abs_diff(level as u8)));
         let carried = nearest.and_then(|&nearest| {
             let target_key = self.target.adapter().write_effort(self, word(nearest))?;
             let fate = FieldFate::kept(key.to_owned(), target_key).now(word(nearest));
@@ -100,26 +129,45 @@ impl Writer<'_> {
                 return Some(fate);
             }
             let change = format!("{written} → {}", word(nearest));
-            Some(fate.saying(change.clone()).because(Cause::EffortChanged).about([change]))
+            Some(
+                fate.saying(change.clone())
+                    .because(Cause::EffortChanged)
+                    .about([change]),
+            )
         });
         carried.unwrap_or_else(|| self.no_equivalent(key).because(Cause::EffortLost))
     }
 
     fn write_preloaded_skills(&mut self, key: &str, skills: &[String]) -> FieldFate {
-        self.carry(key, Meaning::PreloadedSkills, skills).unwrap_or_else(|| {
-            let detail = format!("{} does not preload {}", self.target.title(), skills.join(", "));
-            let fate = FieldFate::dropped(key.to_owned(), detail);
-            fate.because(Cause::SkillsLost).about(skills)
-        })
+        self.carry(key, Meaning::PreloadedSkills, skills)
+            .unwrap_or_else(|| {
+                let detail = format!(
+                    "{} does not preload {}",
+                    self.target.title(),
+                    skills.join(", ")
+                );
+                let fate = FieldFate::dropped(key.to_owned(), detail);
+                fate.because(Cause::SkillsLost).about(skills)
+            })
     }
 
     /// A target with a default budget stops an agent that could go on in its own tool.
     fn account_for_default_budget(&mut self) {
         let profile = self.target.profile();
-        let Some(budget) = profile.behavior.default_budget.filter(|_| !self.is_same_format()) else {
+        let Some(budget) = profile
+            .behavior
+            .default_budget
+            .filter(|_| !self.is_same_format())
+        else {
             return;
         };
-        let is_set = |meaning| profile.vocabulary.key(meaning).and_then(|key| self.get(key)).is_some();
+        let is_set = |meaning| {
+            profile
+                .vocabulary
+                .key(meaning)
+                .and_then(|key| self.get(key))
+                .is_some()
+        };
         if !is_set(Meaning::TurnBudget) || !is_set(Meaning::TimeBudget) {
             let detail = format!("{}'s default is {budget}", profile.title);
             let fate = FieldFate::new("$default", crate::convert::Disposition::Defaulted, detail);
@@ -128,13 +176,22 @@ impl Writer<'_> {
     }
 
     /// Writes `value` under the target's key for `meaning`, and returns that key, if it has one.
-    pub fn set_by_meaning(&mut self, meaning: Meaning, value: impl Into<Value>) -> Option<&'static str> {
+    pub fn set_by_meaning(
+        &mut self,
+        meaning: Meaning,
+        value: impl Into<Value>,
+    ) -> Option<&'static str> {
         let key = self.target.profile().vocabulary.key(meaning)?;
         self.set(key, value);
         Some(key)
     }
 
-    fn carry(&mut self, source_field: &str, meaning: Meaning, value: impl Into<Value>) -> Option<FieldFate> {
+    fn carry(
+        &mut self,
+        source_field: &str,
+        meaning: Meaning,
+        value: impl Into<Value>,
+    ) -> Option<FieldFate> {
         let value = value.into();
         let key = self.set_by_meaning(meaning, value.clone())?;
         Some(FieldFate::kept(source_field.to_owned(), key).now(value))

@@ -6,7 +6,8 @@ use crate::convert::gain::{EVERY_SERVER, EVERY_SKILL, NO_APPROVAL};
 use crate::foreign::rules::Action;
 use crate::foreign::vocabulary::Power;
 
-const OPENING: &str = "\n\n## Limits\n\nYou may have more tools than this job allows. Keep to these limits:\n";
+const OPENING: &str =
+    "\n\n## Limits\n\nYou may have more tools than this job allows. Keep to these limits:\n";
 
 /// `instructions` without the limits that a conversion added at their end.
 pub fn without_stated_limits(instructions: &str) -> &str {
@@ -30,7 +31,10 @@ pub(super) fn section(gains: &[String], held: &Held<'_>) -> Option<String> {
         (gained(Power::WebFetch), "Do not fetch web pages."),
         (gained(Power::WebSearch), "Do not search the web."),
         (has(SPAWNING), "Do not start other agents."),
-        (has(NO_APPROVAL), "Ask before you change a file, run a command or use the network."),
+        (
+            has(NO_APPROVAL),
+            "Ask before you change a file, run a command or use the network.",
+        ),
     ];
     let mut limits = Vec::from_iter(gained(Power::Bash).then(|| shell(held)));
     limits.extend(fixed.iter().filter(|it| it.0).map(|it| it.1.to_owned()));

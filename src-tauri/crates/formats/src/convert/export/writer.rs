@@ -104,7 +104,9 @@ impl<'a> Writer<'a> {
                     Limit::Asks | Limit::NeverAsks => fate.source_field == APPROVAL_KEY,
                     Limit::Skills(_) => fate.source_field == "skills",
                     Limit::Servers(_) | Limit::NoServers => fate.source_field == "mcpServers",
-                    Limit::Capabilities(_) | Limit::NoSpawning => fate.source_field == CAPABILITIES_KEY,
+                    Limit::Capabilities(_) | Limit::NoSpawning => {
+                        fate.source_field == CAPABILITIES_KEY
+                    }
                     _ => fate.source_field != APPROVAL_KEY,
                 };
                 let stating = restrictions.iter().find(|it| states_it(&it.limit));
@@ -156,17 +158,22 @@ impl<'a> Writer<'a> {
 
     fn instructions(&mut self, destination: &Destination<'_>) -> String {
         let Conversion {
-            instructions, links, ..
+            instructions,
+            links,
+            ..
         } = self.conversion;
         let (adapter, title) = (self.target.adapter(), self.target.title());
         let key = adapter.instructions_key().unwrap_or("$body");
-        let changed = |detail: String, cause| FieldFate::mapped("instructions", key, detail).because(cause);
+        let changed =
+            |detail: String, cause| FieldFate::mapped("instructions", key, detail).because(cause);
         let fates_before = self.fields.len();
 
         let (mut text, fate) = links.rewrite(instructions, destination.path);
         self.fields.extend(fate);
         if let Some(limits) = stated::section(&self.gains, self.held) {
-            text = [stated::without_stated_limits(&text), &limits].concat().into();
+            text = [stated::without_stated_limits(&text), &limits]
+                .concat()
+                .into();
             let detail = format!("the limits that {title} cannot enforce are stated at their end");
             self.record(changed(detail, Cause::LimitsStated));
         }

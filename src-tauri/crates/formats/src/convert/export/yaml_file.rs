@@ -44,7 +44,9 @@ fn inline(value: &Value) -> String {
 
 fn list_item(item: &Value) -> String {
     match item.as_str() {
-        Some(text) if text.contains([',', '[', ']', '{', '}', '?', ':']) && is_plain(text) => edit::quoted(text),
+        Some(text) if text.contains([',', '[', ']', '{', '}', '?', ':']) && is_plain(text) => {
+            edit::quoted(text)
+        }
         _ => inline(item),
     }
 }
@@ -66,6 +68,10 @@ fn is_surely_plain(text: &str) -> bool {
 
     text.starts_with(|c: char| c.is_ascii_alphabetic())
         && !text.ends_with(' ')
-        && text.bytes().all(|byte| matches!(byte, b' '..=b'~') && !matches!(byte, b':' | b'#'))
-        && !TYPED_WORDS.iter().any(|word| word.eq_ignore_ascii_case(text))
+        && text
+            .bytes()
+            .all(|byte| matches!(byte, b' '..=b'~') && !matches!(byte, b':' | b'#'))
+        && !TYPED_WORDS
+            .iter()
+            .any(|word| word.eq_ignore_ascii_case(text))
 }

@@ -54,7 +54,8 @@ impl Draft {
             .to("tools");
         }
         let fate = FieldFate::new("--tools", Disposition::UserChoice, "your choice").to("tools");
-        self.fields.push(fate.now(chosen).because(Cause::ToolsChosen));
+        self.fields
+            .push(fate.now(chosen).because(Cause::ToolsChosen));
     }
 
     /// Whether it has a restriction that cannot be read, which only a choice of tools settles.
@@ -150,7 +151,12 @@ impl Draft {
 
     /// Rewrites the links that lead from `source` to a file that `exists`, for a file at `destination`.
     /// Without one, they are reported as broken.
-    pub fn move_links(&mut self, source: &Path, destination: Option<&Path>, exists: &dyn Fn(&Path) -> bool) {
+    pub fn move_links(
+        &mut self,
+        source: &Path,
+        destination: Option<&Path>,
+        exists: &dyn Fn(&Path) -> bool,
+    ) {
         let written = &self.definition.instructions;
         let (text, fate) = Links::find(written, source, exists).rewrite(written, destination);
         self.definition.instructions = text.into_owned();
@@ -159,7 +165,9 @@ impl Draft {
 
     fn drop_default(&mut self, key: &'static str, detail: String, cause: Cause, values: &[String]) {
         self.replace_fate(key, |fate| {
-            FieldFate::dropped(fate.source_field, detail).because(cause).about(values)
+            FieldFate::dropped(fate.source_field, detail)
+                .because(cause)
+                .about(values)
         });
     }
 

@@ -27,7 +27,9 @@ impl Draft {
     pub(super) fn take_description(&mut self, agent: &Agent) {
         let Some(Keyed { key, value }) = &agent.description else {
             self.definition.description = description::from_instructions(agent);
-            return self.fields.push(FieldFate::default_description(&self.definition.description));
+            return self
+                .fields
+                .push(FieldFate::default_description(&self.definition.description));
         };
         self.definition.description = description::shorten(value, MAX_DESCRIPTION_LENGTH);
         self.fields.push(if self.definition.description == *value {

@@ -13,8 +13,12 @@ impl Draft {
         }
         for Keyed { key, value } in &agent.settings {
             let (budget, amount, target) = match *value {
-                Setting::MaxTurns(Some(turns @ 1..)) => (&mut self.definition.max_iterations, turns, "maxIterations"),
-                Setting::TimeLimit(Some(limit @ 1..)) => (&mut self.definition.timeout, limit, "timeout"),
+                Setting::MaxTurns(Some(turns @ 1..)) => {
+                    (&mut self.definition.max_iterations, turns, "maxIterations")
+                }
+                Setting::TimeLimit(Some(limit @ 1..)) => {
+                    (&mut self.definition.timeout, limit, "timeout")
+                }
                 _ => continue,
             };
             *budget = Some(amount);
@@ -78,27 +82,42 @@ impl Draft {
                 dropped("a definition cannot point at a remote agent")
             }
             Setting::EveryTool => mapped("tools", "allows every tool, so the list is omitted"),
-            Setting::MaxTurns(_) | Setting::TimeLimit(_) => {
-                lost("this budget is lost: v1 has no field for one", Cause::BudgetLost)
-            }
+            Setting::MaxTurns(_) | Setting::TimeLimit(_) => lost(
+                "this budget is lost: v1 has no field for one",
+                Cause::BudgetLost,
+            ),
             Setting::DefaultBudget(budget) => {
-                let detail = format!("{}'s default budget of {budget} is lost", agent.format.title());
+                let detail = format!(
+                    "{}'s default budget of {budget} is lost",
+                    agent.format.title()
+                );
                 lost(&detail, Cause::BudgetLost).about([format!("the default of {budget}")])
             }
-            Setting::Guard => lost("this limit is lost: v1 has no field for it", Cause::GuardLost),
-            Setting::Role => lost("a definition can run both on its own and as a Worker", Cause::GuardLost),
+            Setting::Guard => lost(
+                "this limit is lost: v1 has no field for it",
+                Cause::GuardLost,
+            ),
+            Setting::Role => lost(
+                "a definition can run both on its own and as a Worker",
+                Cause::GuardLost,
+            ),
             Setting::Hooks => withheld("hooks run commands, and are never carried across"),
             Setting::Memory => withheld("it adds file tools, so it is not carried across"),
             Setting::AddedServers => {
                 withheld("it adds servers, so it is not carried across: configure them yourself")
             }
             Setting::PreloadedSkills(skills) => {
-                let detail = format!("it can load {}, but does not start with the text", skills.join(", "));
+                let detail = format!(
+                    "it can load {}, but does not start with the text",
+                    skills.join(", ")
+                );
                 let fate = FieldFate::mapped(key.clone(), "skills", detail);
                 fate.because(Cause::SkillsLost).about(skills)
             }
             Setting::Grant => withheld("it grants authority, so it is not carried across"),
-            Setting::Contract | Setting::Temperature(_) | Setting::Other => lost("v1 has no such field", Cause::KeyDropped),
+            Setting::Contract | Setting::Temperature(_) | Setting::Other => {
+                lost("v1 has no such field", Cause::KeyDropped)
+            }
             Setting::NoEffect => dropped("it changes nothing here"),
         }
     }

@@ -2,8 +2,8 @@ mod round_trip;
 mod traps;
 
 use super::export::{self, Conversion, Destination, Export};
-use super::models::Models;
 use super::import::Draft;
+use super::models::Models;
 use super::{Disposition, Effect, FieldFate};
 use crate::agent::Agent;
 use crate::definition::Definition;
@@ -63,7 +63,11 @@ fn export(target: Tool, lines: &str) -> Export {
 }
 
 fn convert(agent: &Agent, tool: Tool) -> Export {
-    let destination = Destination { tool, name: "scout", path: None };
+    let destination = Destination {
+        tool,
+        name: "scout",
+        path: None,
+    };
     Conversion::new(agent).write(&destination, &Models::default())
 }
 

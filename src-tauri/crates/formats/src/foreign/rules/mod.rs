@@ -89,14 +89,22 @@ pub fn overridden_rules(
 pub fn for_commands(permission: &Value) -> Option<(Action, Vec<(String, Action)>)> {
     let rules = rules(permission.as_object()?)?;
     let (base, exceptions) = split(&rules, SHELL);
-    let has_dead_rule = overridden(&rules).iter().any(|rule| wildcard(rule.key, SHELL));
+    let has_dead_rule = overridden(&rules)
+        .iter()
+        .any(|rule| wildcard(rule.key, SHELL));
     if exceptions.is_empty() || has_dead_rule || exceptions.iter().any(|it| it.key != SHELL) {
         return None;
     }
     // Allowing some commands is meant to withhold the others.
     let lists_allowed = exceptions.iter().any(|rule| rule.action == Action::Allow);
-    let others = base.unwrap_or(if lists_allowed { Action::Deny } else { Action::Allow });
-    let patterns = exceptions.iter().map(|rule| (rule.pattern.to_owned(), rule.action));
+    let others = base.unwrap_or(if lists_allowed {
+        Action::Deny
+    } else {
+        Action::Allow
+    });
+    let patterns = exceptions
+        .iter()
+        .map(|rule| (rule.pattern.to_owned(), rule.action));
     Some((others, patterns.collect()))
 }
 

@@ -134,7 +134,10 @@ impl Vocabulary {
     pub fn alias(&self, written: &str) -> Option<&'static str> {
         // Options may follow in brackets, as in `sonnet[1m]`.
         let word = written.split('[').next()?;
-        let found = self.aliases.iter().find(|(alias, _)| alias.eq_ignore_ascii_case(word));
+        let found = self
+            .aliases
+            .iter()
+            .find(|(alias, _)| alias.eq_ignore_ascii_case(word));
         found.map(|&(_, family)| family)
     }
 
@@ -156,7 +159,9 @@ impl Vocabulary {
         let label = written.strip_suffix(label_suffix).unwrap_or(written).trim();
         // Every model id has a version in it. A bare `sonnet` or `pro` means what its own tool says.
         let has_version = label.contains(|c: char| c.is_ascii_digit());
-        let is_one_name = label.chars().all(|c| c.is_alphanumeric() || " -._:@".contains(c));
+        let is_one_name = label
+            .chars()
+            .all(|c| c.is_alphanumeric() || " -._:@".contains(c));
         (has_version && is_one_name).then(|| {
             format!(
                 "{}/{}",

@@ -29,7 +29,12 @@ pub(super) const VOCABULARY: Vocabulary = Vocabulary {
     tools: TOOLS,
     mcp: Some(McpSpelling::NATIVE),
     models: Models::of_providers(&["anthropic"]),
-    aliases: &[("sonnet", "claude-sonnet"), ("opus", "claude-opus"), ("haiku", "claude-haiku"), ("fable", "claude-fable")],
+    aliases: &[
+        ("sonnet", "claude-sonnet"),
+        ("opus", "claude-opus"),
+        ("haiku", "claude-haiku"),
+        ("fable", "claude-fable"),
+    ],
     efforts: &["low", "medium", "high", "xhigh", "max"],
     built_ins: &["general-purpose", "statusline-setup"],
     ..Vocabulary::EMPTY

@@ -30,7 +30,9 @@ fn switches(writer: &mut Writer<'_>) {
     }
 
     // What follows are the only limits of a role that Codex applies.
-    let needs_shell = held.powers.iter().any(|power| power.only_reads()) || held.can(Power::Bash) || held.commands.is_some_and(|it| !it.is_enforced);
+    let needs_shell = held.powers.iter().any(|power| power.only_reads())
+        || held.can(Power::Bash)
+        || held.commands.is_some_and(|it| !it.is_enforced);
     let mut features = Map::new();
     for (feature, is_needed) in [("shell_tool", needs_shell), ("apps", held.has_every_server)] {
         if !is_needed {

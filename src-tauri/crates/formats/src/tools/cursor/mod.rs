@@ -63,7 +63,9 @@ impl Adapter for Cursor {
     }
 
     fn is_own_model(&self, written: &str) -> bool {
-        matches!(written, "fast" | "inherit") || written.starts_with("composer") || written.contains("[effort=")
+        matches!(written, "fast" | "inherit")
+            || written.starts_with("composer")
+            || written.contains("[effort=")
     }
 
     fn limits(&self, agent: &ParsedAgent<'_>, field: &Field) -> Vec<(Limit, bool)> {
@@ -110,7 +112,8 @@ impl Adapter for Cursor {
     /// The effort is a parameter of the model, under a name that only some models have.
     fn write_effort(&self, writer: &mut Writer<'_>, effort: &str) -> Option<&'static str> {
         let model = writer.get("model")?.as_str()?;
-        let takes_effort = model.starts_with("claude-") && !model.contains("haiku") && !model.contains('[');
+        let takes_effort =
+            model.starts_with("claude-") && !model.contains("haiku") && !model.contains('[');
         let with_effort = takes_effort.then(|| format!("{model}[effort={effort}]"))?;
         writer.set_by_meaning(Meaning::Model, with_effort)
     }

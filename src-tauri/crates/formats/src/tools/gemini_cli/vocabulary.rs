@@ -26,7 +26,11 @@ pub(super) const VOCABULARY: Vocabulary = Vocabulary {
         separator: "_",
     }),
     models: Models::of_providers(&["google"]),
-    aliases: &[("pro", "gemini-pro"), ("flash", "gemini-flash"), ("flash-lite", "gemini-flash-lite")],
+    aliases: &[
+        ("pro", "gemini-pro"),
+        ("flash", "gemini-flash"),
+        ("flash-lite", "gemini-flash-lite"),
+    ],
     time_unit: 60_000,
     built_ins: &[
         "codebase_investigator",

@@ -50,8 +50,17 @@ pub(super) const VOCABULARY: Vocabulary = Vocabulary {
 /// Groups come first, because every runtime knows them. The CLI may take a member for its whole group, so
 /// each member touches the rest of it. `group/*` stands for the members that have no line of their own.
 const TOOLS: &[ToolName] = &[
-    name(&["read", "read/readFile", "search/readFile", "readFile", "view"]).grants(&[Read]),
-    name(&["search", "search/codebase", "codebase"]).grants(&[Grep, Find]).touches(&[Ls]),
+    name(&[
+        "read",
+        "read/readFile",
+        "search/readFile",
+        "readFile",
+        "view",
+    ])
+    .grants(&[Read]),
+    name(&["search", "search/codebase", "codebase"])
+        .grants(&[Grep, Find])
+        .touches(&[Ls]),
     name(&["edit"]).grants(&[Write, Edit]),
     name(&[
         "execute",

@@ -15,9 +15,9 @@ use rolecall_formats::message;
 use rolecall_formats::message::Message;
 use rolecall_formats::semantics::{Resource, Semantics};
 
+pub use self::reach::Reach;
 pub use self::read::read_agent;
 pub(crate) use self::read::read_foreign;
-pub use self::reach::Reach;
 pub(crate) use self::source_file::{Candidate, SourceFile, with_forward_slashes};
 use crate::sources::catalog::{Catalog, UNKNOWN_REFERENCE, UNSUPPORTED_REASONING, bundled_models};
 

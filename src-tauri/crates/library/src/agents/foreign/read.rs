@@ -47,7 +47,11 @@ pub(crate) fn draft_for_session(project: &Project, row: &Row, tool: Tool) -> Res
     }
     // A session's instructions lie in no file, so their links are followed from the project's root.
     let (source, root) = (Path::new(&row.source_path), project.root());
-    draft.move_links(source, Some(&root.join(&draft.definition.name)), &Path::exists);
+    draft.move_links(
+        source,
+        Some(&root.join(&draft.definition.name)),
+        &Path::exists,
+    );
     let is_native = agent.format.tool().is_none();
     let mut problems = fit_to_catalog(&mut draft, &Catalog::load(project)?, is_native);
     problems.extend(draft.problems());

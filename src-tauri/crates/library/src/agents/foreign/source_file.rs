@@ -106,8 +106,16 @@ impl SourceFile {
         let holds_entries = self.tool.adapter().is_configuration(&self.path);
         let mut agents = foreign::read(self.tool, &self.name_in_its_tool(), &self.text);
         agents.retain(|parsed| match (parsed, wanted) {
-            (Ok(ParsedAgent { origin: Origin::Entry(key), .. }), Some(wanted)) => key == wanted,
-            (Err(entry), Some(wanted)) if entry.claims_name && holds_entries => entry.name == wanted,
+            (
+                Ok(ParsedAgent {
+                    origin: Origin::Entry(key),
+                    ..
+                }),
+                Some(wanted),
+            ) => key == wanted,
+            (Err(entry), Some(wanted)) if entry.claims_name && holds_entries => {
+                entry.name == wanted
+            }
             _ => true,
         });
         agents
@@ -145,7 +153,8 @@ impl SourceFile {
         {
             agent.inherit_if_no_tools_are_listed();
         }
-        self.read_included(agent, included).map_err(|problem| vec![problem.into()])?;
+        self.read_included(agent, included)
+            .map_err(|problem| vec![problem.into()])?;
         included.extend(self.restrict(agent, settings));
         Ok(())
     }

@@ -175,7 +175,11 @@ fn pi_models_file(project: &Project) -> PathBuf {
 /// The models that a conversion chooses among. They are only the bundled ones, so that every clone of a
 /// project converts alike.
 pub fn bundled_models() -> Models {
-    Models::new(BUNDLED_LIST.lines().filter_map(|line| line.split('\t').next()))
+    Models::new(
+        BUNDLED_LIST
+            .lines()
+            .filter_map(|line| line.split('\t').next()),
+    )
 }
 
 fn bundled() -> impl Iterator<Item = Model> {

@@ -3,7 +3,10 @@
 use std::ops::Range;
 use std::path::Path;
 
-use rolecall_formats::secret::{SHORTEST_MIXED_SECRET, SHORTEST_SECRET, is_distinctive, is_reference, is_secret_name, url_logins, without_scheme};
+use rolecall_formats::secret::{
+    SHORTEST_MIXED_SECRET, SHORTEST_SECRET, is_distinctive, is_reference, is_secret_name,
+    url_logins, without_scheme,
+};
 
 /// The texts to hide for a variable, a header or a setting.
 pub(super) fn secrets_in(name: &str, value: &str) -> Vec<String> {

@@ -1,7 +1,7 @@
 //! Hides secrets in a text that arrives in pieces, which may split one.
 
-use rolecall_formats::secret::{LONGEST_LOGIN, SHORTEST_MIXED_SECRET, ends_authority};
 use super::{Match, Secrets, merge, replace};
+use rolecall_formats::secret::{LONGEST_LOGIN, SHORTEST_MIXED_SECRET, ends_authority};
 
 /// Holds back the end of the text for as long as it could be the start of a secret.
 #[derive(Default)]

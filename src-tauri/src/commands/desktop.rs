@@ -3,29 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use rolecall_library::{Error, ErrorCode, Result};
-use tauri::Url;
-use tauri_plugin_dialog::DialogExt;
+use tauri::{Url, Wry};
+use tauri_plugin_dialog::{DialogExt, FileDialogBuilder};
 
 use crate::app::App;
 
 commands!(
     fn pick_folder(app: &App, title: String) -> Result<Option<PathBuf>> {
-        let picked = app
-            .handle
-            .dialog()
-            .file()
-            .set_title(title)
-            .blocking_pick_folder();
+        let picked = file_dialog(app, &title)?.blocking_pick_folder();
         Ok(picked.and_then(|folder| folder.into_path().ok()))
     }
 
     fn pick_file(app: &App, title: String) -> Result<Option<PathBuf>> {
-        let picked = app
-            .handle
-            .dialog()
-            .file()
-            .set_title(title)
-            .blocking_pick_file();
+        let picked = file_dialog(app, &title)?.blocking_pick_file();
         Ok(picked.and_then(|file| file.into_path().ok()))
     }
 
@@ -44,6 +34,14 @@ commands!(
         open::that_detached(link.as_str()).map_err(|error| refused(error.to_string()))
     }
 );
+
+/// The system's file dialog, starting in the project or as near to it as still exists.
+pub(super) fn file_dialog(app: &App, title: &str) -> Result<FileDialogBuilder<Wry>> {
+    let project = app.shown.project()?;
+    let nearest = project.root().ancestors().find(|folder| folder.is_dir());
+    let dialog = app.handle.dialog().file().set_title(title);
+    Ok(dialog.set_directory(nearest.unwrap_or(project.root())))
+}
 
 /// Opens a file in the system's program for its kind.
 pub(super) fn open_file(file: &Path) -> Result<()> {

@@ -13,10 +13,9 @@ use rolecall_sessions::workflows::{WorkflowDraft, WorkflowReport, Workflows};
 use rolecall_sessions::worktree::Worktree;
 use serde::Serialize;
 use tauri::async_runtime::{block_on, spawn};
-use tauri_plugin_dialog::DialogExt;
 use ts_rs::TS;
 
-use super::desktop::open_file;
+use super::desktop::{file_dialog, open_file};
 use crate::app::App;
 
 /// A run whose artifacts have been sorted into `results`.
@@ -108,14 +107,8 @@ commands!(
             run.summary.workflow,
             short_id(&run.summary.id)
         );
-        let dialog = app
-            .handle
-            .dialog()
-            .file()
-            .set_title("Export")
-            .set_directory(project)
-            .set_file_name(name);
-        let path = dialog
+        let path = file_dialog(app, "Export")?
+            .set_file_name(name)
             .blocking_save_file()
             .and_then(|file| file.into_path().ok());
         path.map(|path| run.export_to(form, &path).map(|()| path))

@@ -92,6 +92,8 @@ impl Window {
             xdotool(&[&dialog[..], &["windowfocus", "--sync"]].concat())
         });
         assert!(xdotool(&["key", "ctrl+l", "ctrl+a", "type", path]));
+        // The dialog may have completed the path with more.
+        assert!(xdotool(&["key", "Delete"]));
         self.wait_until("the file dialog to close", || {
             xdotool(&["key", "Return"]) && !xdotool(&dialog)
         });

@@ -46,8 +46,8 @@ export function App() {
           <h1 className="visually-hidden">Rolecall</h1>
           <ProjectPicker label="Project" value={browsed} onChange={browse} />
           <Tabs current={current} />
-          <Button variant="ghost" onClick={openPalette.run}>
-            {openPalette.title}
+          <Button variant="ghost" aria-label={openPalette.title} onClick={openPalette.run}>
+            <span className="palette-label">{openPalette.title}</span>
             <Shortcut keys={openPalette.shortcut} />
           </Button>
         </header>

@@ -293,12 +293,8 @@ fn another_tools_name_is_suggested_in_its_qualified_form() {
     let sandbox = Sandbox::new();
     sandbox.write(".claude/agents/scout.md", agent("scout", "d", ""));
 
-    assert!(
-        sandbox.error(&["agents", "explain", "scout"])["message"]
-            .as_str()
-            .unwrap()
-            .contains("`claude-code:scout`")
-    );
+    let error = sandbox.error(&["agents", "explain", "scoot"]);
+    assert_eq!(error["hint"], "did you mean `claude-code:scout`?");
     assert!(
         sandbox.error(&["agents", "disable", "claude-code:scout"])["message"]
             .as_str()

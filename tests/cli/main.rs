@@ -8,6 +8,7 @@ mod envelope;
 mod identity;
 mod kept_limits;
 mod kilo_code;
+mod loading;
 mod meaning;
 mod qwen_code;
 mod real_files;

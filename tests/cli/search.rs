@@ -40,16 +40,13 @@ fn people_always_see_other_tools_matches_and_programs_ask_for_them() {
         (&json!("diver"), &json!(false))
     );
 
-    insta::assert_snapshot!(sandbox.run(&["agents", "search", "klep", "--limit", "2"]).stdout, @r"
+    insta::assert_snapshot!(sandbox.run(&["agents", "search", "klep", "--limit", "3"]).stdout, @r"
     Showing results for: kelp
-    NAME  SCOPE    ACCESS      STATE  DESCRIPTION
-    n0    project  everything  ok     Grows kelp
-    n1    project  everything  ok     Grows kelp
+    NAME   SCOPE    LOADED BY    ACCESS      STATE  DESCRIPTION
+    diver  project  claude-code  read-only   ok     Harvests kelp
+    n0     project  rolecall     everything  ok     Grows kelp
+    n1     project  rolecall     everything  ok     Grows kelp
     1 more: raise --limit to see them.
-
-    In other tools' folders
-    NAME               SCOPE    ACCESS     STATE  DESCRIPTION
-    claude-code:diver  project  read-only  ok     Harvests kelp
 
     Searched by words alone: `rolecall model install` adds search by meaning.
     ");

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use self::recorder::Recorder;
 
 mod kilo_code;
+mod loaded;
 mod opencode_merge;
 mod opencode_rules;
 mod qwen_code;

@@ -46,6 +46,10 @@ impl Recorder {
         format!("http://{}", self.server.server_addr())
     }
 
+    pub fn requests(&self) -> Vec<String> {
+        self.requests.lock().clone()
+    }
+
     /// The first request that mentions `text`.
     #[track_caller]
     pub fn request_with(&self, text: &str) -> Value {

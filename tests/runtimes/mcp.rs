@@ -83,3 +83,42 @@ fn the_server_follows_the_disk_and_the_switches() {
     sandbox.ok(&["agents", "disable", "newcomer"]);
     wait_for("the switch is heeded", || (!is_listed()).then_some(()));
 }
+
+#[test]
+fn a_client_finds_and_reads_what_its_own_tool_loads() {
+    let sandbox = Sandbox::new();
+    let mut client = McpClient::connect(&sandbox);
+    let search =
+        json!({"action": "agent_definitions_search", "query": "lint", "loadedBy": "claude-code"});
+    assert_eq!(names(&client.call(search.clone())), [""; 0]);
+
+    // The server sees a plugin come, though none of its folders was there when it started.
+    sandbox.write(
+        "~/.claude/skills/kit/.claude-plugin/plugin.json",
+        r#"{"name": "kit"}"#,
+    );
+    let linter =
+        "---\nname: linter\ndescription: Lints\ntools: Bash(npm:*)\nmodel: haiku\n---\nLint.\n";
+    sandbox.write("~/.claude/skills/kit/agents/linter.md", linter);
+    let mut is_found = || names(&client.call(search.clone())) == ["kit:linter"];
+    wait_for("the plugin's agent is found", || is_found().then_some(()));
+
+    let read = client.call(json!({"action": "agent_definitions_read", "name": "linter"}));
+    let read = &read["structuredContent"];
+    assert_eq!(
+        json!([
+            read["reference"],
+            read["access"],
+            read["model"],
+            read["instructions"]
+        ]),
+        json!(["claude-code:kit:linter", "shell", "haiku", "Lint."])
+    );
+
+    sandbox.write(
+        "~/.claude/settings.json",
+        r#"{"enabledPlugins": {"kit@skills-dir": false}}"#,
+    );
+    let mut is_gone = || names(&client.call(search.clone())).is_empty();
+    wait_for("the plugin's switch is heeded", || is_gone().then_some(()));
+}

@@ -220,7 +220,9 @@ fn limits_in_a_tools_settings_are_imported_and_refreshed_with_the_agent() {
     );
     let overrides = json!({"agents": {"overrides": {"lister": {"tools": ["list_directory"]}}}});
     sandbox.write(".gemini/settings.json", overrides.to_string());
-    assert_eq!(tools("gemini-cli:lister"), json!(["ls"]));
+    assert_eq!(tools("gemini-cli:lister"), json!(["list_directory"]));
+    let imported = plan(&sandbox, ".gemini/agents/lister.md", &[]);
+    assert_eq!(imported["document"]["tools"], json!(["ls"]));
     assert_eq!(
         plan(&sandbox, "opencode.json", &["--source-name", "twin"])["document"]["tools"],
         json!(["find"])

@@ -6,8 +6,12 @@ use rmcp::model::{
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
-use rolecall_library::agents::resolve::Resolver;
+use rolecall_formats::format::Loader;
+use rolecall_formats::keyword::Keyword;
+use rolecall_library::agents::rows::Row;
 use rolecall_library::agents::watch::Watcher;
+use rolecall_library::features::explain::Explanation;
+use rolecall_library::features::search::{Search, SearchRequest};
 use rolecall_library::{Error, ErrorCode, Project, Result};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -60,11 +64,16 @@ impl ServerHandler for Server {
     ) -> Result<ListToolsResult, ErrorData> {
         let name = (
             "name".to_owned(),
-            json!({"type": "string", "description": "A definition's name"}),
+            json!({"type": "string", "description": "An agent's name or reference"}),
         );
+        let loaded_by = json!({
+            "type": "string",
+            "enum": Loader::WORDS,
+            "description": "List or search the agents that this tool loads here, in place of Rolecall's own",
+        });
         let tool = discovery::spec(
             &[discovery::LIST, discovery::SEARCH, READ],
-            Map::from_iter([name]),
+            Map::from_iter([name, ("loadedBy".to_owned(), loaded_by)]),
         )
         .to_mcp();
         let harmless = ToolAnnotations::new().read_only(true).open_world(false);
@@ -106,11 +115,42 @@ fn answer(project: &Project, input: Value) -> Result<Value> {
         name: String,
     }
 
-    if input["action"] == READ.name {
-        Ok(json!(
-            Resolver::new(project).launchable(&parse::<Read>(input)?.name)?
-        ))
-    } else {
-        discovery::discover(project, input)
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Choice {
+        loaded_by: Option<Loader>,
     }
+
+    if input["action"] == READ.name {
+        return read(project, &parse::<Read>(input)?.name);
+    }
+    match parse::<Choice>(input.clone())?.loaded_by {
+        Some(loader) => discover_loaded(project, discovery::request(input)?, loader),
+        None => discovery::discover(project, input),
+    }
+}
+
+/// The agent as its own tool has it. One that is switched off is hidden here, as it is in a list.
+fn read(project: &Project, name: &str) -> Result<Value> {
+    let explanation = Explanation::of(project, name)?;
+    explanation.row.require_enabled()?;
+    Ok(json!(explanation))
+}
+
+fn discover_loaded(project: &Project, request: SearchRequest, loader: Loader) -> Result<Value> {
+    let results = Search::new(project).find(&SearchRequest {
+        within: format!("loaded-by:{loader}"),
+        all: true,
+        enabled_only: false,
+        ..request
+    })?;
+    let describe = |row: &Row| {
+        json!({
+            "name": row.name, "description": row.description, "scope": row.scope, "valid": row.valid,
+            "reference": row.reference, "loadedBy": row.loaded_by, "access": row.access, "model": row.model,
+            "tokens": row.tokens,
+        })
+    };
+    let definitions: Value = results.hits.iter().map(|hit| describe(&hit.row)).collect();
+    Ok(json!({"definitions": definitions}))
 }

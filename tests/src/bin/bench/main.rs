@@ -6,6 +6,7 @@ mod convert;
 mod generate;
 mod lists;
 mod measure;
+mod monorepo;
 mod relevance;
 mod report;
 mod scale;
@@ -39,6 +40,7 @@ const AREAS: &[Area] = &[
     ("convert", convert::run),
     ("validate", validate::run),
     ("lists", lists::run),
+    ("monorepo", monorepo::run),
     ("scale", scale::run),
     ("run", sessions::run),
     ("stream", streaming::run),

@@ -22,7 +22,7 @@ const COLUMNS: [&str; 7] = [
 ];
 pub const QUERY: &str = "slow sql queries";
 
-const BY_WORDS: Target = Target {
+pub const BY_WORDS: Target = Target {
     ratios: [(1_000, 1.5), (10_000, 1.0)],
     mib: 40.0,
 };
@@ -31,14 +31,14 @@ const BY_MEANING: Target = Target {
     mib: 100.0,
 };
 
-struct Target {
+pub struct Target {
     /// At each number of definitions, how many times as long as ripgrep a search may take.
     ratios: [(usize, f64); 2],
     mib: f64,
 }
 
 impl Target {
-    fn verdict(&self, size: usize, ours: &Timing, baseline: &Timing) -> String {
+    pub fn verdict(&self, size: usize, ours: &Timing, baseline: &Timing) -> String {
         let Some(&(_, ratio)) = self.ratios.iter().find(|(at, _)| *at == size) else {
             return String::new();
         };

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use rolecall_library::agents::rows::Agents;
 use rolecall_library::features::search::{ModelState, SearchModel, SemanticSearch};
+use rolecall_library::sources::discovery::Sources;
 use serde::Serialize;
 
 use super::model;
@@ -21,6 +22,7 @@ struct Indexed {
 
 pub fn run(context: &Context) -> Outcome {
     let project = context.project()?;
+    Sources::new(&project).find_packages();
     let rows = Agents::new(&project).rows()?;
     let model = SearchModel::new(project.library()).status().state;
     let mut embedded = 0;
@@ -43,7 +45,7 @@ pub fn run(context: &Context) -> Outcome {
             page.line(format!("Indexed {} definitions.", rows.len()));
             if invalid > 0 {
                 page.note(format!(
-                    "{invalid} invalid: `rolecall agents search --all is:invalid` shows why."
+                    "{invalid} invalid: `rolecall agents list --all is:invalid` shows why."
                 ));
             }
             match model {

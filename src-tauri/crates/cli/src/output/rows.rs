@@ -1,28 +1,82 @@
-//! The table in which lists and searches show rows.
+//! The tables in which lists and searches show rows.
+
+use std::collections::{BTreeMap, HashMap};
 
 use rolecall_formats::authority::Access;
+use rolecall_formats::format::Scope;
 use rolecall_library::agents::rows::Row;
+use rolecall_library::sources::discovery::NotLoaded;
 
 use super::{Line, Page, style};
 
-pub fn table<'a>(page: &mut Page, rows: impl IntoIterator<Item = &'a Row>) {
-    page.table(
-        HEADINGS,
-        rows.into_iter().map(|row| {
-            cells(
-                row,
-                Line::styled(style::STRONG, row.qualified_name()),
-                row.description.as_str().into(),
-            )
-        }),
-    );
+pub const HEADINGS: [&str; 6] = [
+    "NAME",
+    "SCOPE",
+    "LOADED BY",
+    "ACCESS",
+    "STATE",
+    "DESCRIPTION",
+];
+
+pub fn table(page: &mut Page, rows: &[Row]) {
+    let names = Names::of(rows);
+    let line = |row: &Row| {
+        let name = Line::styled(style::STRONG, names.of_row(row));
+        cells(row, name, row.description.as_str().into())
+    };
+    page.table(HEADINGS, rows.iter().map(line));
 }
 
-pub const HEADINGS: [&str; 5] = ["NAME", "SCOPE", "ACCESS", "STATE", "DESCRIPTION"];
+/// The table of what one tool offers, under its own names.
+pub fn offered(page: &mut Page, rows: &[Row]) {
+    let line = |row: &Row| {
+        [
+            Line::styled(style::STRONG, &row.name),
+            place(row),
+            access(row.access),
+            row.model.as_deref().unwrap_or_default().into(),
+            format!("{:>6}", row.tokens).into(),
+            row.description.as_str().into(),
+        ]
+    };
+    let headings = ["NAME", "SCOPE", "ACCESS", "MODEL", "TOKENS", "DESCRIPTION"];
+    page.table(headings, rows.iter().map(line));
+}
 
-/// An invalid row shows what is wrong with it in place of `description`.
-pub fn cells(row: &Row, name: Line, description: Line) -> [Line; 5] {
-    let description = match row.diagnostics.first().filter(|_| !row.valid) {
+/// `rows` with the built-in agents last.
+pub fn own_first(mut rows: Vec<&Row>) -> Vec<Row> {
+    rows.sort_by_key(|row| row.scope == Scope::BuiltIn);
+    rows.into_iter().cloned().collect()
+}
+
+/// Chooses for each row of a table between its name and its reference.
+pub struct Names<'a>(HashMap<&'a str, usize>);
+
+impl<'a> Names<'a> {
+    pub fn of(rows: impl IntoIterator<Item = &'a Row>) -> Self {
+        let mut counts = HashMap::new();
+        for row in rows {
+            *counts.entry(row.name.as_str()).or_default() += 1;
+        }
+        Self(counts)
+    }
+
+    /// The name is enough if it is the only one of its kind, and the line names a tool that loads it.
+    pub fn of_row<'r>(&self, row: &'r Row) -> &'r str {
+        if self.0.get(row.name.as_str()) == Some(&1) && row.not_loaded.is_none() {
+            &row.name
+        } else {
+            &row.reference
+        }
+    }
+}
+
+/// A row that its tool refuses shows what is wrong with it in place of `description`.
+pub fn cells(row: &Row, name: Line, description: Line) -> [Line; 6] {
+    let description = match row
+        .refusal()
+        .or(row.diagnostics.first().filter(|_| !row.valid))
+    {
         Some(problem) => Line::from(&problem.message).then(
             style::MUTED,
             format!(" ({}:{})", problem.path, problem.line),
@@ -31,11 +85,36 @@ pub fn cells(row: &Row, name: Line, description: Line) -> [Line; 5] {
     };
     [
         name,
-        row.scope.as_str().into(),
+        place(row),
+        loaders(row),
         access(row.access),
         state(row),
         description,
     ]
+}
+
+/// Says how many rows a list leaves out, and why.
+pub fn note_hidden(page: &mut Page, hidden: &[&Row]) {
+    let mut counts = BTreeMap::<_, usize>::new();
+    for row in hidden {
+        let cause = row
+            .not_loaded
+            .filter(|_| row.claims_name)
+            .map_or("not loaded", label);
+        *counts.entry(cause).or_default() += 1;
+    }
+    let causes: Vec<_> = counts
+        .iter()
+        .map(|(cause, count)| format!("{cause}: {count}"))
+        .collect();
+    if !hidden.is_empty() {
+        page.blank();
+        page.note(format!(
+            "{} more ({}): add --all to see them.",
+            hidden.len(),
+            causes.join(", ")
+        ));
+    }
 }
 
 /// The more an agent may do, the louder its label.
@@ -48,19 +127,45 @@ pub fn access(access: Access) -> Line {
     Line::styled(style, access.as_str())
 }
 
+pub fn loaders(row: &Row) -> Line {
+    if row.loaded_by.is_empty() {
+        return Line::styled(style::MUTED, "nobody");
+    }
+    let names: Vec<_> = row.loaded_by.iter().map(|it| it.as_str()).collect();
+    names.join(", ").into()
+}
+
+fn place(row: &Row) -> Line {
+    match (&row.plugin, &row.applies_in) {
+        (Some(_), _) => "plugin".into(),
+        (_, Some(folder)) => format!("{folder}/").into(),
+        _ => row.place().into(),
+    }
+}
+
 fn state(row: &Row) -> Line {
-    let (style, word) = match row {
-        Row {
-            claims_name: false, ..
-        } => (style::WARNING, "not loaded"),
-        Row { valid: false, .. } => (style::ERROR, "invalid"),
-        Row {
-            shadowed_by: Some(_),
-            ..
-        } => (style::MUTED, "shadowed"),
-        Row { enabled: false, .. } => (style::MUTED, "disabled"),
-        _ if !row.diagnostics.is_empty() => (style::WARNING, "warning"),
-        _ => (style::PLAIN, "ok"),
+    let (style, word) = match row.not_loaded {
+        _ if !row.claims_name => (style::WARNING, "not loaded"),
+        _ if !row.valid => (style::ERROR, "invalid"),
+        Some(cause) if cause.needs_attention() => (style::WARNING, label(cause)),
+        Some(cause) => (style::MUTED, label(cause)),
+        None if !row.diagnostics.is_empty() => (style::WARNING, "warning"),
+        None => (style::PLAIN, "ok"),
     };
     Line::styled(style, word)
+}
+
+fn label(cause: NotLoaded) -> &'static str {
+    match cause {
+        NotLoaded::Off => "disabled",
+        NotLoaded::Shadowed => "shadowed",
+        NotLoaded::Refused => "refused",
+        NotLoaded::PluginOff => "plugin off",
+        NotLoaded::PluginBroken => "plugin broken",
+        NotLoaded::Untrusted => "untrusted",
+        NotLoaded::Unacknowledged => "not accepted",
+        NotLoaded::Elsewhere => "other folder",
+        NotLoaded::NotOffered => "not offered",
+        NotLoaded::NotInstalled => "not installed",
+    }
 }

@@ -2,7 +2,10 @@
 
 mod detect;
 mod identify;
+pub mod rank;
+mod survey;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -11,6 +14,7 @@ pub use self::detect::{
     tool_of_content,
 };
 pub use self::identify::{NotAnAgent, identify};
+pub use self::survey::{Disk, Plugin, Survey, last_part, texts};
 use crate::adapter::Files;
 use crate::format::{Format, Scope, Tool};
 use crate::keyword::Keyword;
@@ -49,6 +53,24 @@ pub struct Source {
     pub applies_in: Option<PathBuf>,
     /// Why its tool loads nothing from it at present.
     pub obstacle: Option<NotLoaded>,
+    /// Where its tool loads only what a person has accepted: each agent's name, and its file's digest then.
+    pub acknowledged: Option<BTreeMap<String, String>>,
+    /// False where the agents are for a person to choose, and the model is not told of them.
+    pub is_offered: bool,
+    /// The other tools that load it too.
+    pub borrowers: Vec<Borrower>,
+    /// The text of a configuration that a variable holds. Its root is then only a name.
+    pub text: Option<String>,
+}
+
+/// A tool that loads another's source.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Borrower {
+    pub tool: Tool,
+    /// Among that tool's own sources.
+    pub rank: u16,
+    /// False when nothing here or at home shows that anybody uses the tool.
+    pub is_in_use: bool,
 }
 
 /// Who put a source's files there.
@@ -74,6 +96,8 @@ crate::keywords! {
         /// Its tool refuses or skips the file.
         Refused = "refused",
         PluginOff = "plugin-off",
+        /// Its plugin's manifest is invalid, or its marketplace does not list the plugin.
+        PluginBroken = "plugin-broken",
         /// Its tool has not been told to trust the project.
         Untrusted = "untrusted",
         /// Its tool waits for a person to accept the file as it is now.
@@ -84,6 +108,16 @@ crate::keywords! {
         NotOffered = "not-offered",
         /// It lies in a collection.
         NotInstalled = "not-installed",
+    }
+}
+
+impl NotLoaded {
+    /// Whether the user probably expects the agent to load.
+    pub fn needs_attention(self) -> bool {
+        matches!(
+            self,
+            Self::Refused | Self::PluginBroken | Self::Untrusted | Self::Unacknowledged
+        )
     }
 }
 
@@ -99,7 +133,19 @@ pub enum Layout {
     AgentFolders,
     /// One configuration file that holds any number.
     Configuration,
+    /// One definition's file.
+    File,
     BuiltIn,
+}
+
+impl Layout {
+    /// That of a tool's folder of agents.
+    pub fn of(files: &Files) -> Self {
+        Self::Files {
+            extensions: files.extensions,
+            subfolders: files.loads_subfolders,
+        }
+    }
 }
 
 impl Source {
@@ -110,11 +156,19 @@ impl Source {
             format,
             root,
             layout,
-            rank: scope as u16,
+            rank: match format.tool() {
+                None => scope as u16,
+                Some(_) if scope.is_in_project() => rank::PROJECT,
+                Some(_) => rank::USER,
+            },
             is_writable: true,
             owner: Owner::Person,
             applies_in: None,
             obstacle: None,
+            acknowledged: None,
+            is_offered: true,
+            borrowers: Vec::new(),
+            text: None,
         }
     }
 
@@ -127,7 +181,25 @@ impl Source {
         }
     }
 
-    /// Every source: Rolecall's own by rank, then each tool's.
+    /// The same place as an administrator's, whose agents beat all others.
+    pub fn managed(self) -> Self {
+        Self {
+            scope: Scope::User,
+            rank: rank::MANAGED,
+            applies_in: None,
+            ..self.owned_by(Owner::Administrator)
+        }
+    }
+
+    /// The plugin that it belongs to.
+    pub fn plugin(&self) -> Option<&str> {
+        match &self.owner {
+            Owner::Plugin(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// The sources in the project's root and in the home folder. A [`Survey`] finds the rest.
     pub fn all(places: &dyn Places) -> Vec<Self> {
         let native = Scope::ALL
             .iter()
@@ -137,15 +209,7 @@ impl Source {
             all.extend(Self::of_tool(tool, Scope::Project, places));
             all.extend(Self::of_tool(tool, Scope::User, places));
         }
-        // When the project is the home folder a place comes up twice, and its last scope is the user's.
-        let mut unique = Vec::<Self>::new();
-        for source in all.into_iter().rev() {
-            if unique.iter().all(|later| later.root != source.root) {
-                unique.push(source);
-            }
-        }
-        unique.reverse();
-        unique
+        survey::without_repeats(all)
     }
 
     /// Rolecall's own source for `scope`. `None` for the project's Amplify folder while
@@ -279,6 +343,14 @@ pub fn tool_folder(tool: Tool, scope: Scope, places: &dyn Places) -> PathBuf {
     }
 }
 
+/// The tool that installed the file at `path` and would replace it, or whose administrator did.
+pub fn manager_of(path: &Path, places: &dyn Places) -> Option<Tool> {
+    Tool::all().find(|tool| {
+        let folders = tool.adapter().managed_folders(places);
+        folders.iter().any(|folder| path.starts_with(folder))
+    })
+}
+
 /// Where an export called `name` goes.
 pub fn export_path(tool: Tool, scope: Scope, name: &str, places: &dyn Places) -> PathBuf {
     let files = &tool.profile().files;
@@ -290,10 +362,7 @@ pub fn export_path(tool: Tool, scope: Scope, name: &str, places: &dyn Places) ->
 
 /// The folders of agents inside one of a tool's folders.
 pub(crate) fn agent_roots(files: &Files, folder: &Path) -> impl Iterator<Item = (PathBuf, Layout)> {
-    let layout = Layout::Files {
-        extensions: files.extensions,
-        subfolders: files.loads_subfolders,
-    };
+    let layout = Layout::of(files);
     files
         .agent_folders
         .iter()

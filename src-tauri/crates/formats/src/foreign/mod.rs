@@ -21,6 +21,7 @@ pub mod vocabulary;
 pub use self::access::Permissions;
 pub use self::field::{Field, keep_last_of_each_key};
 use self::vocabulary::{Meaning, Vocabulary};
+use crate::adapter::loading::{AgentFile, Skipped};
 use crate::authority::Access;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::format::Tool;
@@ -88,18 +89,32 @@ pub fn read<'a>(tool: Tool, relative_path: &str, text: &'a str) -> Vec<Parsed<'a
 
 /// What the index keeps of each agent that [`read`] finds.
 pub fn summarize(tool: Tool, relative_path: &str, text: &str) -> Vec<Summary> {
+    summarize_file(tool, &AgentFile::at(relative_path), text)
+}
+
+/// [`summarize`] for a file that may be a link, or a plugin's.
+pub fn summarize_file(tool: Tool, file: &AgentFile<'_>, text: &str) -> Vec<Summary> {
+    let adapter = tool.adapter();
     let mut locator = Locator::new(text);
-    let summarize_one = |parsed: Parsed<'_>| match parsed {
+    let summarize_one = |parsed| match adapter.as_loaded(parsed, file) {
         Ok(agent) => {
             locator.seek(agent.start);
             agent.summary(locator)
         }
         Err(unreadable) => *unreadable,
     };
-    read(tool, relative_path, text)
-        .into_iter()
-        .map(summarize_one)
-        .collect()
+    let agents = read(tool, file.path, text).into_iter();
+    let mut summaries: Vec<_> = agents.map(summarize_one).collect();
+    for Summary { diagnostics, .. } in &mut summaries {
+        if file.plugin.is_some() && adapter.load_rules().loads_any_plugin_file {
+            diagnostics.retain(|problem| problem.code != REFUSED_BY_TOOL.id);
+        }
+        if let Some(Skipped { cause, hint }) = adapter.skips(file) {
+            let message = format!("{} skips this file: {cause}", tool.title());
+            diagnostics.push(Diagnostic::new(&REFUSED_BY_TOOL, message).with_hint(hint));
+        }
+    }
+    summaries
 }
 
 /// Among a file's diagnostics, the reason that its own tool refuses or skips it. Some of Rolecall's errors

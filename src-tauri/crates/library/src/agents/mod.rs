@@ -1,6 +1,7 @@
 //! A project's agents: their rows, who wins each name, switches and folders.
 
 pub mod folders;
+pub mod folds;
 pub mod foreign;
 pub mod query;
 pub mod resolve;

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::agents::foreign;
-use crate::agents::rows::{Agents, Row};
+use crate::agents::rows::{Agents, PLACE_MARK, Row};
 use crate::sources::{built_in, discovery};
 use crate::store::disk;
 use crate::{Error, ErrorCode, Project, Result};
@@ -51,24 +51,24 @@ impl<'a> Resolver<'a> {
 
     /// The definition that `reference` names, whether or not it is switched on.
     pub fn resolve(&self, reference: &str) -> Result<Resolved> {
-        self.read_row(find(&Agents::new(self.project).rows()?, reference)?)
+        self.read_row(find(
+            &Agents::new(self.project).rows_for(&[reference])?,
+            reference,
+        )?)
     }
 
     /// The definition that a new session gets. A disabled, invalid or unknown name refuses.
     pub fn launchable(&self, reference: &str) -> Result<Snapshot> {
-        self.launchable_among(&Agents::new(self.project).rows()?, reference)
+        self.launchable_among(
+            &Agents::new(self.project).rows_for(&[reference])?,
+            reference,
+        )
     }
 
     /// [`launchable`](Self::launchable) for a caller that has several names to resolve at one moment.
     pub fn launchable_among(&self, rows: &[Row], reference: &str) -> Result<Snapshot> {
         let Resolved { row, snapshot, .. } = self.read_row(find(rows, reference)?)?;
-        if !row.enabled {
-            return Err(Error::new(
-                ErrorCode::Disabled,
-                format!("`{reference}` is disabled in this project"),
-            )
-            .with_hint(format!("run `rolecall agents enable {reference}`")));
-        }
+        row.require_enabled()?;
         Ok(snapshot)
     }
 
@@ -76,6 +76,14 @@ impl<'a> Resolver<'a> {
     pub fn read_row(&self, row: &Row) -> Result<Resolved> {
         if !row.valid {
             return Err(invalid(row));
+        }
+        if let Some(tool) = row.tool.filter(|_| row.is_built_into_tool()) {
+            let message = format!(
+                "`{}` is built into {}, and has no file",
+                row.name,
+                tool.title()
+            );
+            return Err(Error::new(ErrorCode::Invalid, message).with_hint("use it in that tool"));
         }
         let bytes = read_source(&row.source_path)?;
         let fallback_name = discovery::fallback_name(Path::new(&row.source_path));
@@ -106,6 +114,18 @@ impl<'a> Resolver<'a> {
     }
 }
 
+impl Row {
+    pub fn require_enabled(&self) -> Result<()> {
+        if self.enabled {
+            return Ok(());
+        }
+        let name = self.qualified_name();
+        let message = format!("`{name}` is disabled in this project");
+        Err(Error::new(ErrorCode::Disabled, message)
+            .with_hint(format!("run `rolecall agents enable {name}`")))
+    }
+}
+
 /// The row that holds `reference`, valid or not: the effective one, or for `TOOL:NAME` that tool's first.
 pub fn find<'a>(rows: &'a [Row], reference: &str) -> Result<&'a Row> {
     let own_name = reference.strip_prefix("rolecall:").unwrap_or(reference);
@@ -118,6 +138,12 @@ pub fn find<'a>(rows: &'a [Row], reference: &str) -> Result<&'a Row> {
         rows.iter()
             .find(is_named)
             .filter(|row| row.name != reference)
+    };
+    // A row answers to its place even where it needs none, so that a reference holds in any folder.
+    let placed = || {
+        let (name, place) = reference.rsplit_once(PLACE_MARK)?;
+        let is_named = |row: &&Row| row.place() == place && row.qualified_name() == name;
+        rows.iter().find(is_named)
     };
     let foreign = || {
         let (tool, name) = reference.split_once(':')?;
@@ -135,6 +161,7 @@ pub fn find<'a>(rows: &'a [Row], reference: &str) -> Result<&'a Row> {
     };
     native
         .or_else(exact)
+        .or_else(placed)
         .or_else(foreign)
         .ok_or_else(|| unknown(rows, reference))
 }
@@ -206,13 +233,23 @@ pub(crate) fn unknown(rows: &[Row], reference: &str) -> Error {
             let usable = rows
                 .iter()
                 .filter(|row| row.effective || (row.valid && row.tool.is_some()));
-            let references: Vec<String> = usable.map(Row::qualified_name).collect();
-            error.with_hint(
-                match nearest(reference, references.iter().map(String::as_str)) {
-                    Some(close) => format!("did you mean `{close}`?"),
-                    None => "`rolecall agents list --all` shows every name".to_owned(),
-                },
-            )
+            let usable: Vec<_> = usable.collect();
+            let names: Vec<String> = usable.iter().map(|row| row.qualified_name()).collect();
+            let by_bare_name = || {
+                let name = nearest(reference, usable.iter().map(|row| row.name.as_str()))?;
+                Some(
+                    usable
+                        .iter()
+                        .find(|row| row.name == name)?
+                        .reference
+                        .as_str(),
+                )
+            };
+            let close = nearest(reference, names.iter().map(String::as_str)).or_else(by_bare_name);
+            error.with_hint(match close {
+                Some(close) => format!("did you mean `{close}`?"),
+                None => "`rolecall agents list --all` shows every name".to_owned(),
+            })
         }
     }
 }

@@ -4,24 +4,27 @@
 //! here, since what they run must not depend on another tool's folders.
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use rolecall_formats::format::{Loader, Scope};
 
 use crate::agents::query::Query;
 use crate::agents::resolve;
 use crate::agents::rows::{self, Row};
+use crate::sources::copies::Copies;
 use crate::sources::discovery::NotLoaded;
 use crate::{Error, ErrorCode, Project, Result};
 
 /// Picks among the rows that [`Agents::rows_for`](rows::Agents::rows_for) gives.
 #[derive(Clone, Copy)]
 pub struct Selector<'a> {
+    project: &'a Project,
     rows: &'a [Row],
 }
 
 impl<'a> Selector<'a> {
-    pub fn new(_project: &'a Project, rows: &'a [Row]) -> Self {
-        Self { rows }
+    pub fn new(project: &'a Project, rows: &'a [Row]) -> Self {
+        Self { project, rows }
     }
 
     /// The row that a name or a reference means.
@@ -49,7 +52,7 @@ impl<'a> Selector<'a> {
     /// [`many`](Self::many), but a bare name means the agent of that name in every tool that has one.
     pub fn many_in_every_tool(&self, selectors: &[impl AsRef<str>]) -> Result<Vec<&'a Row>> {
         self.select(selectors, |name| {
-            let holders: Vec<_> = self.named(name).filter(|row| holds_its_name(row)).collect();
+            let holders: Vec<_> = self.named(name).filter(|row| row.holds_name).collect();
             if holders.is_empty() {
                 return Ok(vec![self.one(name)?]);
             }
@@ -62,7 +65,7 @@ impl<'a> Selector<'a> {
         selectors: &[impl AsRef<str>],
         rows_of_name: impl Fn(&str) -> Result<Vec<&'a Row>>,
     ) -> Result<Vec<&'a Row>> {
-        let holders = || self.rows.iter().filter(|row| holds_its_name(row));
+        let holders = || self.rows.iter().filter(|row| row.holds_name);
         let mut selected = Vec::new();
         let mut filters = Vec::new();
         for selector in selectors.iter().map(AsRef::as_ref) {
@@ -91,25 +94,38 @@ impl<'a> Selector<'a> {
 
     /// The different agents that other tools have under `name`.
     fn candidates(&self, name: &str, has_built_in: bool) -> Vec<&'a Row> {
-        let is_candidate = |row: &&Row| row.tool.is_some() && holds_its_name(row);
-        let mut found: Vec<_> = self.named(name).filter(is_candidate).collect();
+        let of_tools = || {
+            self.named(name)
+                .filter(|row| row.tool.is_some() && row.claims_name)
+        };
+        let mut found: Vec<_> = of_tools().filter(|row| row.holds_name).collect();
         if found.is_empty() && !has_built_in {
             let ending = format!(":{name}");
             let in_plugin = |row: &&Row| row.plugin.is_some() && row.name.ends_with(&ending);
-            found.extend(self.rows.iter().filter(in_plugin).filter(is_candidate));
+            found.extend(
+                self.rows
+                    .iter()
+                    .filter(in_plugin)
+                    .filter(|row| row.holds_name),
+            );
+            found.extend(of_tools().filter(|row| row.is_elsewhere()));
+        }
+        // The agents of a plugin that is off are nobody's, unless nothing else has the name.
+        let is_in_use = |row: &&Row| row.not_loaded != Some(NotLoaded::PluginOff);
+        if has_built_in || found.iter().any(is_in_use) {
+            found.retain(is_in_use);
+        }
+        if found.len() > 1 || has_built_in {
+            let copies = Copies::read(self.project);
+            let is_original = |row: &&Row| copies.untouched(Path::new(&row.source_path)).is_none();
+            if has_built_in || found.iter().any(is_original) {
+                found.retain(is_original);
+            }
         }
         let mut contents = HashSet::new();
         found.retain(|row| row.digest.is_none_or(|digest| contents.insert(digest)));
         found
     }
-}
-
-/// Whether `row` is what its name means to its tool here, even if it is switched off or broken.
-fn holds_its_name(row: &Row) -> bool {
-    row.claims_name
-        && row.shadowed_by.is_none()
-        && row.collection().is_none()
-        && row.source.obstacle != Some(NotLoaded::Elsewhere)
 }
 
 fn whole_tool(selector: &str) -> Option<Loader> {

@@ -1,20 +1,18 @@
 //! One row's file, cut up for showing, whether or not it is valid. Secrets in its settings are hidden.
 
-use std::path::Path;
-
 use parking_lot::Mutex;
 use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::foreign::vocabulary::Meaning;
 use rolecall_formats::foreign::{self, Origin};
+use rolecall_formats::format::Scope;
 use rolecall_formats::{frontmatter, source};
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::agents::resolve;
 use crate::agents::rows::{Agents, Row, Rows};
-use crate::features::explain::{Place, shadowed_by};
 use crate::features::validate::Checker;
-use crate::sources::discovery::{Layout, Source};
+use crate::sources::discovery::Layout;
 use crate::sources::secrets::hide_in_configuration;
 use crate::{Error, ErrorCode, Project, Result};
 
@@ -32,8 +30,30 @@ pub struct Preview {
     pub body: String,
     pub diagnostics: Vec<Diagnostic>,
     pub shadowed: Vec<Place>,
+    /// Why its own tool does not offer it, and what to do about that.
+    pub why_not_loaded: Option<String>,
     /// Whether the file goes on beyond what is read of it.
     pub truncated: bool,
+}
+
+/// Where a file is.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Place {
+    pub scope: Scope,
+    pub source_path: String,
+}
+
+/// The files that `winner` keeps from being used.
+pub(crate) fn shadowed_by(rows: &[Row], winner: &Row) -> Vec<Place> {
+    let is_shadowed = |row: &&Row| {
+        row.name == winner.name && row.shadowed_by.as_ref() == Some(&winner.source_path)
+    };
+    let place = |row: &Row| Place {
+        scope: row.scope,
+        source_path: row.source_path.clone(),
+    };
+    rows.iter().filter(is_shadowed).map(place).collect()
 }
 
 impl Preview {
@@ -54,13 +74,18 @@ impl Preview {
                 )
             })?;
         *last.0.lock() = Some((row.clone(), rows.clone()));
+        Self::of_row(project, &rows, row)
+    }
+
+    /// `row` is one of `rows`.
+    pub(crate) fn of_row(project: &Project, rows: &[Row], row: &Row) -> Result<Preview> {
         // Why a file cannot be read is already among its diagnostics.
-        let bytes = resolve::read_source(source_path).unwrap_or_default();
+        let bytes = resolve::read_source(&row.source_path).unwrap_or_default();
         let text = source::normalize_newlines(&source::decode(&bytes).text).into_owned();
         let parts = match split_fields(row, &text) {
             Some(parts) => parts,
             // A configuration that does not parse has no entry to show, and the rest of it may hold keys.
-            None if is_configuration(project, row) => Parts::default(),
+            None if row.source.layout == Layout::Configuration => Parts::default(),
             None => split_markdown(&text),
         };
         let checked = Checker::load(project)?.check_rows(&[row])?;
@@ -70,7 +95,8 @@ impl Preview {
             header: parts.header.trim_end().to_owned(),
             body: parts.body.trim().to_owned(),
             diagnostics: checked.into_iter().flat_map(|it| it.diagnostics).collect(),
-            shadowed: shadowed_by(&rows, row),
+            shadowed: shadowed_by(rows, row),
+            why_not_loaded: row.why_not_loaded(),
             truncated: bytes.len() > source::MAX_FILE_BYTES,
         })
     }
@@ -105,12 +131,6 @@ struct Parts {
     source: String,
     header: String,
     body: String,
-}
-
-fn is_configuration(project: &Project, row: &Row) -> bool {
-    Source::all(project).iter().any(|source| {
-        source.layout == Layout::Configuration && source.root == Path::new(&row.source_path)
-    })
 }
 
 /// A file without frontmatter is all header.

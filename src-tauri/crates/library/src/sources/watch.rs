@@ -10,7 +10,8 @@ use rolecall_formats::format::Scope;
 
 use crate::Project;
 use crate::sources::catalog;
-use crate::sources::discovery::{self, Layout, Source};
+use crate::sources::discovery::{self, Layout, Sources};
+use crate::sources::switches::SwitchedOff;
 
 /// macOS allows a process about 21 watches, and each can cover a whole tree at no extra cost. On Linux a
 /// recursive watch would take one for every folder below it, `node_modules` included.
@@ -102,7 +103,10 @@ impl RelevantPaths {
 fn folders_to_watch(project: &Project, mode: RecursiveMode) -> (HashSet<PathBuf>, RelevantPaths) {
     let mut targets = HashSet::from([project.workflows_folder()]);
     targets.insert(project.lock_file(Scope::Project));
-    for input in catalog::inputs(project) {
+    let (sources, mut inputs) = Sources::new(project).survey();
+    inputs.extend(catalog::inputs(project));
+    inputs.extend(SwitchedOff::files(project));
+    for input in inputs {
         // A link's target changes where it lies, such as in a folder of dotfiles.
         targets.extend(dunce::canonicalize(&input));
         targets.insert(input);
@@ -112,9 +116,9 @@ fn folders_to_watch(project: &Project, mode: RecursiveMode) -> (HashSet<PathBuf>
         .filter(|folder| folder.is_dir())
         .cloned()
         .collect();
-    for source in Source::all(project)
+    for source in sources
         .into_iter()
-        .filter(|source| source.layout != Layout::BuiltIn)
+        .filter(|source| source.layout != Layout::BuiltIn && source.text.is_none())
     {
         let walk = discovery::walk_folders(&source);
         folders.extend(walk.folders);

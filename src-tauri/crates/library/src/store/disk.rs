@@ -113,6 +113,12 @@ pub fn path_text(path: &Path) -> String {
     path.to_string_lossy().into_owned()
 }
 
+/// A relative path as text that is the same on every system.
+pub(crate) fn with_forward_slashes(relative: &Path) -> String {
+    let parts: Vec<_> = relative.iter().map(|part| part.to_string_lossy()).collect();
+    parts.join("/")
+}
+
 /// The text of a file within the size limit, or why it has none.
 pub(crate) fn read_text(path: &Path) -> Result<String> {
     let bytes =

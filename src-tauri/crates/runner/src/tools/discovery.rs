@@ -64,6 +64,18 @@ pub fn spec(actions: &[Action], properties: Map<String, Value>) -> ToolSpec {
 
 /// Answers [`LIST`] and [`SEARCH`], and refuses any other action. It blocks.
 pub fn discover(project: &Project, input: Value) -> Result<Value> {
+    let rows = Search::new(project)
+        .find(&request(input)?)?
+        .hits
+        .into_iter()
+        .map(|hit| hit.row);
+    let definitions =
+        rows.map(|row| json!({"name": row.name, "description": row.description, "scope": row.scope, "valid": row.valid}));
+    Ok(json!({"definitions": definitions.collect::<Value>()}))
+}
+
+/// The search that a call of [`LIST`] or [`SEARCH`] asks for.
+pub fn request(input: Value) -> Result<SearchRequest> {
     let refuse = |message: String| Err(Error::new(ErrorCode::Usage, message));
     let Input {
         action,
@@ -82,18 +94,10 @@ pub fn discover(project: &Project, input: Value) -> Result<Value> {
         _ if query.trim().is_empty() => return refuse("`query` must not be empty".into()),
         _ => query,
     };
-    let request = SearchRequest {
+    Ok(SearchRequest {
         query,
         enabled_only: true,
         limit: Some(limit),
         ..SearchRequest::default()
-    };
-    let rows = Search::new(project)
-        .find(&request)?
-        .hits
-        .into_iter()
-        .map(|hit| hit.row);
-    let definitions =
-        rows.map(|row| json!({"name": row.name, "description": row.description, "scope": row.scope, "valid": row.valid}));
-    Ok(json!({"definitions": definitions.collect::<Value>()}))
+    })
 }

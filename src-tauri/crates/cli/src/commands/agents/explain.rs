@@ -2,14 +2,16 @@
 
 use clap::Args;
 use rolecall_formats::definition::Definition;
-use rolecall_library::features::explain::Explanation;
+use rolecall_library::agents::rows::Row;
+use rolecall_library::features::explain::{Converted, Explanation};
 
+use super::convert;
 use crate::context::{Context, Outcome};
 use crate::output::{Line, Page, rows, style};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// An effective name, or TOOL:NAME for another tool's file
+    /// An agent's name, or a reference such as claude-code:reviewer
     name: String,
 }
 
@@ -25,12 +27,12 @@ impl Arguments {
 }
 
 fn render(page: &mut Page, explanation: &Explanation) {
-    let Explanation { snapshot, .. } = explanation;
+    let Explanation { snapshot, row, .. } = explanation;
     let definition = &snapshot.definition;
     let place =
         |path: &str, note: String| Line::from(path).then(style::MUTED, format!(" ({note})"));
 
-    page.line(Line::styled(style::STRONG, &definition.name));
+    page.line(Line::styled(style::STRONG, &explanation.reference));
     page.block(&definition.description);
     page.blank();
     let mut fields = vec![
@@ -38,19 +40,14 @@ fn render(page: &mut Page, explanation: &Explanation) {
             "file",
             place(
                 &snapshot.source_path,
-                format!("{}, {}", snapshot.scope, explanation.format),
+                format!("{}, {}", row.place(), explanation.format),
             ),
         ),
-        (
-            "enabled",
-            if explanation.enabled {
-                "yes".into()
-            } else {
-                Line::styled(style::WARNING, "no")
-            },
-        ),
+        ("loaded by", loaders(row)),
         ("access", rows::access(explanation.access)),
     ];
+    let other_parts = row.parts.iter().filter(|part| **part != row.source_path);
+    fields.extend(other_parts.map(|part| ("merged with", part.into())));
     fields.extend(declared(definition).map(|(label, value)| (label, value.into())));
     fields.extend(explanation.shadowed.iter().map(|lower| {
         (
@@ -59,15 +56,51 @@ fn render(page: &mut Page, explanation: &Explanation) {
         )
     }));
     fields.push((
-        "file digest",
-        Line::styled(style::MUTED, &explanation.file_digest),
+        "cost",
+        format!("about {} tokens in each request", row.tokens).into(),
     ));
+    if !row.is_built_into_tool() {
+        fields.push((
+            "file digest",
+            Line::styled(style::MUTED, &explanation.file_digest),
+        ));
+    }
     page.fields(fields);
-    page.blank();
-    page.block(&definition.instructions);
+    if !definition.instructions.is_empty() {
+        page.blank();
+        page.block(&definition.instructions);
+    }
+    if let Some(conversion) = &explanation.conversion {
+        render_converted(page, "If Rolecall runs it", &conversion.run);
+        render_converted(page, "If you import it", &conversion.import);
+    }
     if !explanation.semantic_validation.diagnostics.is_empty() {
         page.blank();
         page.diagnostics(&explanation.semantic_validation.diagnostics);
+    }
+}
+
+fn loaders(row: &Row) -> Line {
+    match row.why_not_loaded() {
+        Some(why) => rows::loaders(row).then(style::WARNING, format!(". {why}")),
+        None => rows::loaders(row),
+    }
+}
+
+fn render_converted(page: &mut Page, heading: &str, converted: &Converted) {
+    page.blank();
+    page.line(Line::styled(style::STRONG, heading));
+    match converted {
+        Converted::Blocked { blocked } => page.line(Line::styled(style::WARNING, blocked)),
+        Converted::Possible { reach, changes } => {
+            let mut fields = vec![("access", convert::render::reach(reach))];
+            fields.extend(
+                changes
+                    .iter()
+                    .map(|fate| (&*fate.source_field, (&fate.detail).into())),
+            );
+            page.fields(fields);
+        }
     }
 }
 

@@ -1,45 +1,88 @@
 //! `rolecall agents list`.
 
 use clap::Args;
+use rolecall_formats::format::Loader;
+use rolecall_library::Project;
+use rolecall_library::agents::folds::Folds;
 use rolecall_library::agents::query::Query;
-use rolecall_library::agents::rows::Agents;
+use rolecall_library::agents::rows::{Agents, Row};
 use rolecall_library::features::convert::lineage;
+use rolecall_library::sources::discovery::Sources;
 
 use super::convert;
+use crate::arguments::keyword;
 use crate::context::{Context, Outcome};
-use crate::output::rows;
+use crate::output::{Page, rows};
 
 #[derive(Args)]
+#[command(after_help = "Examples:
+  rolecall agents list model:opus
+  rolecall agents list --loaded-by claude-code")]
 pub struct Arguments {
-    /// Only the rows that match, such as access:shell or is:invalid
+    /// Only the rows that match, such as access:shell, model:opus, plugin:NAME or is:invalid
     #[arg(value_name = "FILTER")]
     filters: Vec<String>,
-    /// Add shadowed files, files that are not loaded, and other tools' files
+    /// List every file: copies, shadowed files, plugins that are off, and the repository's other packages
     #[arg(long)]
     all: bool,
+    /// List exactly what this tool offers its model here, with its built-in agents
+    #[arg(long, value_name = "TOOL", value_parser = keyword::<Loader>())]
+    loaded_by: Option<Loader>,
 }
 
 impl Arguments {
     pub fn run(self, context: &Context) -> Outcome {
         let query = Query::of_filters(&self.filters)?;
         let project = context.project()?;
-        let every = Agents::new(&project).rows()?;
-        let matching = every.iter().filter(|row| query.admits(row));
-        let (shown, hidden): (Vec<_>, Vec<_>) = matching.partition(|row| self.all || row.effective);
-        let wider = if context.json {
-            Vec::new()
+        if let Some(loader) = self.loaded_by {
+            let mut offered = Agents::new(&project).loaded_by(loader)?;
+            offered.retain(|row| query.admits(row));
+            return context.answer(&offered, |page| render_offered(page, loader, &offered));
+        }
+        if self.all {
+            Sources::new(&project).find_packages();
+        }
+        if context.json {
+            let every = Agents::new(&project).rows()?;
+            let is_shown = |row: &&Row| (self.all || row.effective) && query.admits(row);
+            let shown: Vec<_> = every.iter().filter(is_shown).collect();
+            return context.answer(&shown, |_| {});
+        }
+        self.list_for_people(context, &project, &query)
+    }
+
+    fn list_for_people(&self, context: &Context, project: &Project, query: &Query) -> Outcome {
+        let folds = Folds::of(project)?;
+        let matching = folds.rows().iter().filter(|row| query.admits(row));
+        let (shown, hidden): (Vec<_>, Vec<_>) =
+            matching.partition(|row| self.all || row.is_in_use());
+        let wider = lineage::wider_exports(project, &shown)?;
+        let lines = if self.all {
+            rows::own_first(shown)
         } else {
-            lineage::wider_exports(&project, &shown)?
+            folds.lines(|row| row.is_in_use() && query.admits(row))
         };
-        context.answer(&shown, |page| {
-            rows::table(page, shown.iter().copied());
-            convert::render::wider_exports(page, project.root(), &wider);
-            if let more @ 1.. = hidden.len() {
-                page.blank();
-                page.note(format!(
-                    "{more} more (other tools', shadowed or not loaded): add --all to see them."
-                ));
+        context.answer(&lines, |page| {
+            if lines.is_empty() {
+                page.line("No agent matches.");
+            } else {
+                rows::table(page, &lines);
             }
+            convert::render::wider_exports(page, project.root(), &wider);
+            rows::note_hidden(page, &hidden);
         })
     }
+}
+
+fn render_offered(page: &mut Page, loader: Loader, offered: &[Row]) {
+    if offered.is_empty() {
+        return page.line(format!("{} offers no such agent here.", loader.title()));
+    }
+    rows::offered(page, &rows::own_first(offered.iter().collect()));
+    let tokens: u32 = offered.iter().map(|row| row.tokens).sum();
+    page.blank();
+    page.note(format!(
+        "Together they add about {tokens} tokens to each of {}'s requests.",
+        loader.title()
+    ));
 }

@@ -18,11 +18,11 @@ use crate::context::{Context, Outcome};
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// List the effective definitions, disabled and invalid ones too
+    /// List your agents in every tool, with who loads each
     List(list::Arguments),
     /// Find agents by name, by keywords or by what you need done
     Search(search::Arguments),
-    /// Show what a name stands for, what it shadows, and whether its references resolve
+    /// Show an agent as its own tool treats it: who loads it, what it may do, and what it shadows
     Explain(explain::Arguments),
     /// Let names be used for new sessions in this project
     Enable(switch::Arguments),

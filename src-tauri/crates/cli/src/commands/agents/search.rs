@@ -18,10 +18,10 @@ const DEFAULT_LIMIT: usize = 20;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// Words, a name or a need, and filters: format:, scope:, from:, tool:, access:, folder:, is:invalid, is:disabled
+    /// Words, a name or a need, and filters: format:, scope:, from:, tool:, access:, model:, plugin:, loaded-by:, folder:, is:invalid, is:disabled
     #[arg(required = true)]
     words: Vec<String>,
-    /// Add shadowed files, files that are not loaded, and other tools' files
+    /// Search every file: copies, shadowed files, and plugins that are off
     #[arg(long)]
     all: bool,
     /// The most rows to show [default: 20, and no limit for a substring]
@@ -48,18 +48,14 @@ impl Arguments {
         let request = SearchRequest {
             query: self.words.join(" "),
             all: self.all,
+            folded: !context.json && !self.all,
             mode: self.mode,
             body: self.body,
             limit: self.limit.map(NonZeroUsize::get).or(default_limit),
             ..SearchRequest::default()
         };
         let project = context.project()?;
-        let (results, others) = if context.json || self.all {
-            (Search::new(&project).find(&request)?, None)
-        } else {
-            let [results, others] = Search::new(&project).find_with_other_tools(&request)?;
-            (results, Some(others).filter(|others| others.total > 0))
-        };
+        let results = Search::new(&project).find(&request)?;
         if let Some(notice) = &results.notice {
             let mut page = Page::default();
             page.block_after(Line::styled(style::WARNING, "note: "), notice);
@@ -73,23 +69,17 @@ impl Arguments {
                 related: hit.related,
             })
             .collect();
-        context.answer(&found, |page| render(page, &results, others.as_ref()))
+        context.answer(&found, |page| render(page, &results))
     }
 }
 
-fn render(page: &mut Page, results: &SearchResults, others: Option<&SearchResults>) {
+fn render(page: &mut Page, results: &SearchResults) {
     if let Some(corrected) = &results.corrected {
         page.note(format!("Showing results for: {corrected}"));
     }
-    match (results.total, others) {
-        (0, None) => page.line("No agent matches."),
-        (0, Some(_)) => page.line("No effective agent matches."),
+    match results.total {
+        0 => page.line("No agent matches."),
         _ => table(page, results),
-    }
-    if let Some(others) = others {
-        page.blank();
-        page.line(Line::styled(style::STRONG, "In other tools' folders"));
-        table(page, others);
     }
     if results.lacks_model {
         page.blank();
@@ -98,19 +88,23 @@ fn render(page: &mut Page, results: &SearchResults, others: Option<&SearchResult
 }
 
 fn table(page: &mut Page, results: &SearchResults) {
-    page.table(rows::HEADINGS, results.hits.iter().map(cells));
+    let names = rows::Names::of(results.hits.iter().map(|hit| &hit.row));
+    let line = |hit: &Hit| cells(hit, names.of_row(&hit.row));
+    page.table(rows::HEADINGS, results.hits.iter().map(line));
     if let more @ 1.. = results.total - results.hits.len() {
         page.note(format!("{more} more: raise --limit to see them."));
     }
 }
 
-fn cells(hit: &Hit) -> [Line; 5] {
-    let owner = hit
-        .row
-        .tool
-        .map(|tool| format!("{tool}:"))
-        .unwrap_or_default();
-    let name = marked(Line::styled(style::STRONG, owner), &hit.name, style::STRONG);
+/// `label` is the row's name, or a reference with the name inside it.
+fn cells(hit: &Hit, label: &str) -> [Line; 6] {
+    let (before, after) = label.rsplit_once(&hit.row.name).unwrap_or_default();
+    let name = marked(
+        Line::styled(style::STRONG, before),
+        &hit.name,
+        style::STRONG,
+    );
+    let name = name.then(style::STRONG, after);
     let lead = Line::styled(style::MUTED, if hit.related { "(related) " } else { "" });
     rows::cells(&hit.row, name, marked(lead, &hit.description, style::PLAIN))
 }

@@ -8,6 +8,7 @@ mod lint;
 mod loading;
 mod merge;
 mod overrides;
+mod parts;
 mod switch;
 mod write;
 
@@ -15,6 +16,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+pub use self::loading::LOAD_RULES;
+use super::loading::LoadRules;
 use super::{Adapter, Behavior, CommandPatterns, Files, Profile, ReadFile};
 use crate::agent::Limit;
 use crate::convert::export::{Merge, Writer};
@@ -30,6 +33,7 @@ use crate::switch::Switch;
 /// One such tool.
 pub struct Layered {
     pub profile: Profile,
+    pub load_rules: LoadRules,
     /// Its folder below `~/.config`, and below the system's folder of managed settings.
     pub folder_name: &'static str,
     /// Its folders in a project's root and at home, in the order in which it merges them.

@@ -25,6 +25,7 @@ pub(super) fn of_configuration(
     }
     for map in AGENT_MAPS {
         found.extend(of_entry(map, agent, rules_in(&root[map][&agent.name])));
+        found.extend(missing_settings(map, agent, &root[map][&agent.name]));
     }
     found
 }
@@ -44,6 +45,31 @@ pub(super) fn of_namesake(agent: &ParsedAgent<'_>, text: &str) -> Vec<Override> 
     let namesakes = parsed.iter().flatten().filter(|it| it.name == agent.name);
     namesakes
         .filter_map(|namesake| of_entry("agent", agent, rules_of(namesake)))
+        .collect()
+}
+
+/// What a namesake's `entry` sets besides rules, where the agent's own file says nothing.
+fn missing_settings(map: &str, agent: &ParsedAgent<'_>, entry: &Value) -> Vec<Override> {
+    const CARRIED: [Meaning; 4] = [
+        Meaning::Description,
+        Meaning::Model,
+        Meaning::Effort,
+        Meaning::TurnBudget,
+    ];
+
+    let setting = |(key, value): (&String, &Value)| {
+        let meaning = agent.vocabulary().meaning(key)?;
+        (CARRIED.contains(&meaning) && agent.field(meaning).is_none()).then(|| Override {
+            key: format!("{map}.{}.{key}", agent.name),
+            meaning,
+            value: value.clone(),
+        })
+    };
+    entry
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter_map(setting)
         .collect()
 }
 

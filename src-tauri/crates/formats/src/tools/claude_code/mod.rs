@@ -1,7 +1,8 @@
 //! Claude Code's subagent files.
 
 mod lint;
-mod loading;
+pub(super) mod loading;
+mod plugins;
 mod switch;
 mod vocabulary;
 

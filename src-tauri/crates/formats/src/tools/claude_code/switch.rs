@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::ClaudeCode;
+use super::loading::managed_settings;
 use crate::adapter::Adapter;
 use crate::switch::json::Syntax;
 use crate::switch::{Layer, Role, Rule, Start, Switch};
@@ -11,13 +12,6 @@ use crate::switch::{Layer, Role, Rule, Start, Switch};
 const STARTERS: [&str; 2] = ["Agent", "Task"];
 const SHARED: &str = ".claude/settings.json";
 const PERSONAL: &str = ".claude/settings.local.json";
-const MANAGED: &str = if cfg!(windows) {
-    r"C:\Program Files\ClaudeCode\managed-settings.json"
-} else if cfg!(target_os = "macos") {
-    "/Library/Application Support/ClaudeCode/managed-settings.json"
-} else {
-    "/etc/claude-code/managed-settings.json"
-};
 
 impl Switch for ClaudeCode {
     /// It ignores a whole file for one comment.
@@ -34,7 +28,7 @@ impl Switch for ClaudeCode {
             Layer::new(start.main_checkout.join(PERSONAL), target),
             Layer::new(start.folder.join(PERSONAL), Role::Editable),
             Layer::new(start.folder.join(SHARED), Role::ReadOnly),
-            Layer::new(MANAGED, Role::ReadOnly),
+            Layer::new(managed_settings(), Role::ReadOnly),
         ]
     }
 

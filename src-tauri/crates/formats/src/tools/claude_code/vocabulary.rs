@@ -36,7 +36,7 @@ pub(super) const VOCABULARY: Vocabulary = Vocabulary {
         ("fable", "claude-fable"),
     ],
     efforts: &["low", "medium", "high", "xhigh", "max"],
-    built_ins: &["general-purpose", "statusline-setup"],
+    built_ins: &["claude", "general-purpose", "statusline-setup"],
     ..Vocabulary::EMPTY
 };
 

@@ -1,5 +1,6 @@
 //! Gemini CLI's subagent files.
 
+pub(super) mod extensions;
 mod lint;
 mod loading;
 mod overrides;

@@ -17,8 +17,8 @@ use rolecall_formats::semantics::{Resource, Semantics};
 
 pub use self::reach::Reach;
 pub use self::read::read_agent;
-pub(crate) use self::read::read_foreign;
-pub(crate) use self::source_file::{Candidate, SourceFile, with_forward_slashes};
+pub(crate) use self::read::{draft_for_import, draft_for_session, reach_in_its_tool, read_foreign};
+pub(crate) use self::source_file::{Candidate, SourceFile};
 use crate::sources::catalog::{Catalog, UNKNOWN_REFERENCE, UNSUPPORTED_REASONING, bundled_models};
 
 /// Resolves a model's alias, then drops the defaults that the catalog lacks, and unless `lists_are_final`

@@ -10,7 +10,7 @@ use rolecall_formats::native::{self, Reading};
 use rolecall_formats::semantics::Semantics;
 use rolecall_formats::{foreign, name};
 
-use super::{SourceFile, fit_to_catalog};
+use super::{Reach, SourceFile, fit_to_catalog};
 use crate::agents::rows::Row;
 use crate::sources::catalog::Catalog;
 use crate::sources::{built_in, discovery};
@@ -37,6 +37,14 @@ pub fn read_agent(row: &Row) -> Result<Agent> {
         .map_err(|problems| unconvertible(row, &problems))
 }
 
+/// What `row`'s agent may do in its own tool, under that tool's settings too.
+pub(crate) fn reach_in_its_tool(row: &Row) -> Option<Reach> {
+    let (file, entry) = SourceFile::open_declared(Path::new(&row.source_path), row.tool).ok()?;
+    file.candidates(Some(entry.as_deref().unwrap_or(&row.name)))
+        .pop()?
+        .reach
+}
+
 /// Another tool's agent as a session runs it. Its fates say how that differs from its own tool.
 pub(crate) fn draft_for_session(project: &Project, row: &Row, tool: Tool) -> Result<Draft> {
     let agent = read_agent(row)?;
@@ -52,6 +60,17 @@ pub(crate) fn draft_for_session(project: &Project, row: &Row, tool: Tool) -> Res
         Some(&root.join(&draft.definition.name)),
         &Path::exists,
     );
+    settle(project, row, &agent, draft)
+}
+
+/// Another tool's agent as an import would write it, if nothing stands in the way of that.
+pub(crate) fn draft_for_import(project: &Project, row: &Row) -> Result<Draft> {
+    let agent = read_agent(row)?;
+    settle(project, row, &agent, Draft::from_agent(&agent))
+}
+
+/// Fits `draft` to the catalog, and refuses it if a problem remains.
+fn settle(project: &Project, row: &Row, agent: &Agent, mut draft: Draft) -> Result<Draft> {
     let is_native = agent.format.tool().is_none();
     let mut problems = fit_to_catalog(&mut draft, &Catalog::load(project)?, is_native);
     problems.extend(draft.problems());

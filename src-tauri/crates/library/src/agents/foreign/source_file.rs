@@ -16,7 +16,7 @@ use rolecall_formats::{digest, message, native};
 use super::Reach;
 use super::included::SettingsFile;
 use crate::agents::rows::declared;
-use crate::store::disk::{describe_problem, read_text};
+use crate::store::disk::{describe_problem, read_text, with_forward_slashes};
 use crate::{Error, ErrorCode, Result};
 
 /// A file to import from.
@@ -249,14 +249,6 @@ impl Candidate {
             None
         }
     }
-}
-
-pub(crate) fn with_forward_slashes(relative: &Path) -> String {
-    relative
-        .iter()
-        .map(|part| part.to_string_lossy())
-        .collect::<Vec<_>>()
-        .join("/")
 }
 
 fn errors(diagnostics: &[Diagnostic]) -> Vec<Message> {

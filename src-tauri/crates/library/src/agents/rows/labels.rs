@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use rusqlite::Connection;
 
 use super::{Row, Tracking};
+use crate::sources::switches::SwitchedOff;
 use crate::store::identity::FileId;
 use crate::{Project, Result};
 
@@ -14,6 +15,8 @@ use crate::{Project, Result};
 pub(super) struct Labels {
     disabled: Labelled<()>,
     folders: Labelled<String>,
+    /// The other tools keep their switches in their own settings.
+    pub switched_off: SwitchedOff,
 }
 
 /// The values of one kind of label.
@@ -34,6 +37,7 @@ struct Attached<'a, T> {
 
 impl Labels {
     pub fn of(project: &Project) -> Result<Self> {
+        let switched_off = SwitchedOff::read(project);
         project.store().read(|db| {
             let disabled = "SELECT file_id, name FROM disabled_file WHERE project_id = ?";
             let folders =
@@ -41,6 +45,7 @@ impl Labels {
             Ok(Self {
                 disabled: Labelled::read(project, db, disabled, |_| Ok(()))?,
                 folders: Labelled::read(project, db, folders, |row| row.get(2))?,
+                switched_off: switched_off.clone(),
             })
         })
     }
@@ -65,7 +70,7 @@ impl Labels {
             });
         }
         for switch in disabled {
-            // Another tool's file has no switch, even if it was moved there with one.
+            // Another tool's file has that tool's switch, even if it was moved there with one of ours.
             rows[switch.position].enabled = rows[switch.position].tool.is_some();
         }
         for folder in folders {

@@ -1,9 +1,12 @@
 //! A project's rows: every file that was found, with who wins each name.
 
+mod built_ins;
 pub(crate) mod declared;
 mod labels;
 mod loading;
+mod merged;
 mod precedence;
+mod reason;
 mod references;
 mod tracking;
 
@@ -13,7 +16,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use rolecall_formats::authority::Access;
 use rolecall_formats::diagnostic::Diagnostic;
-use rolecall_formats::foreign::REFUSED_BY_TOOL;
+use rolecall_formats::foreign;
 use rolecall_formats::format::{Format, Loader, Scope, Tool};
 use rusqlite::Connection;
 use serde::{Serialize, Serializer};
@@ -21,10 +24,11 @@ use ts_rs::TS;
 
 pub(crate) use self::labels::LabelWriter;
 use self::labels::Labels;
+pub(crate) use self::references::PLACE_MARK;
 pub(crate) use self::tracking::Tracking;
 use crate::sources::discovery::{NotLoaded, Owner, Source, Sources};
 use crate::sources::index::{self, Indexed};
-use crate::store::disk::path_text;
+use crate::store::disk::with_forward_slashes;
 use crate::store::freshness::Freshness;
 use crate::store::memory::Memory;
 use crate::{Project, Result};
@@ -63,6 +67,20 @@ pub struct Row {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub applies_in: Option<String>,
+    /// The files that its tool merges into this one agent, first to last. Empty if there is only one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[ts(as = "Option<Vec<String>>", optional)]
+    pub parts: Vec<String>,
+    /// The file of its tool's in which it is switched off.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub switched_off_by: Option<String>,
+    /// Whether it is what its name means to its tool here, even if it is switched off or broken.
+    #[serde(skip)]
+    pub holds_name: bool,
+    /// Each of its files whose header sets its switch, and whether to "off".
+    #[serde(skip)]
+    pub(crate) header_switches: Vec<(String, bool)>,
     /// False for a file that someone else manages, such as a plugin's.
     pub writable: bool,
     #[serde(skip)]
@@ -113,14 +131,87 @@ pub struct Row {
 }
 
 impl Row {
+    fn new(source: &Arc<Source>, entry: index::Entry) -> Self {
+        Self {
+            valid: entry.claims_name && !entry.diagnostics.iter().any(Diagnostic::is_error),
+            name: entry.name,
+            description: entry.description,
+            scope: source.scope,
+            reference: String::new(),
+            loaded_by: Vec::new(),
+            not_loaded: None,
+            model: entry.model,
+            tokens: tokens_of(entry.listing_bytes.unwrap_or(0)),
+            plugin: source.plugin().map(str::to_owned),
+            applies_in: source.applies_in.as_deref().map(with_forward_slashes),
+            writable: source.is_writable,
+            source: source.clone(),
+            digest: entry.digest,
+            is_offered: source.is_offered && entry.listing_bytes.is_some(),
+            parts: Vec::new(),
+            switched_off_by: None,
+            holds_name: false,
+            header_switches: Vec::new(),
+            format: entry.format,
+            source_path: entry.source_path,
+            diagnostics: entry.diagnostics,
+            effective: false,
+            enabled: true,
+            access: entry.access,
+            folder: None,
+            tool: source.tool(),
+            shadowed_by: None,
+            claims_name: entry.claims_name,
+            id: entry.id,
+            tools: entry.tools,
+            opening: entry.opening,
+        }
+    }
+
     pub fn is_loaded_by(&self, loader: Loader) -> bool {
         self.loaded_by.contains(&loader)
     }
 
     /// Whether its own tool refuses or skips the file.
     pub fn is_refused(&self) -> bool {
-        let refuses = |problem: &Diagnostic| problem.code == REFUSED_BY_TOOL.id;
-        !self.valid || self.diagnostics.iter().any(refuses)
+        self.refusal().is_some() || !self.claims_name
+    }
+
+    /// Why it does.
+    pub fn refusal(&self) -> Option<&Diagnostic> {
+        match self.tool {
+            Some(_) => foreign::refusal(&self.diagnostics),
+            None => self.diagnostics.iter().find(|problem| problem.is_error()),
+        }
+    }
+
+    /// Whether a list for people shows it unasked: some tool has it here, or would but for a fault or a switch.
+    pub fn is_in_use(&self) -> bool {
+        match self.not_loaded {
+            _ if !self.loaded_by.is_empty() => true,
+            Some(NotLoaded::PluginOff) => false,
+            Some(cause) if self.tool.is_some() && cause.needs_attention() => self.claims_name,
+            _ => self.holds_name,
+        }
+    }
+
+    /// Whether it applies only in another folder of the repository.
+    pub fn is_elsewhere(&self) -> bool {
+        self.source.obstacle == Some(NotLoaded::Elsewhere)
+    }
+
+    /// Whether it is built into another tool, and so has no file.
+    pub fn is_built_into_tool(&self) -> bool {
+        self.tool.is_some() && self.scope == Scope::BuiltIn
+    }
+
+    /// What tells it from its namesakes in its tool: its folder, its plugin or its scope.
+    pub fn place(&self) -> &str {
+        let named = self.applies_in.as_deref().or(self.plugin.as_deref());
+        match self.source.owner {
+            Owner::Administrator => "managed",
+            _ => named.unwrap_or(self.scope.as_str()),
+        }
     }
 
     /// The collection that it lies in.
@@ -159,20 +250,39 @@ impl<'a> Agents<'a> {
 
     /// [`rows`](Self::rows), and whatever else `selectors` may name.
     pub fn rows_for(&self, selectors: &[impl AsRef<str>]) -> Result<Rows> {
-        if selectors
-            .iter()
-            .any(|it| it.as_ref().contains(references::PLACE_MARK))
-        {
+        if selectors.iter().any(|it| it.as_ref().contains(PLACE_MARK)) {
             Sources::new(self.project).find_packages();
         }
-        self.rows()
+        let loaded = self.load()?;
+        let is_named = |row: &Row| {
+            let is_unrivalled = positions_of(&loaded.rows, &row.name).is_empty();
+            let names_it = |it: &str| it == row.reference || (it == row.name && is_unrivalled);
+            selectors.iter().any(|it| names_it(it.as_ref()))
+        };
+        let of_tool = |tool| built_ins::of_tool(tool, &loaded.rows, &loaded.labels.switched_off);
+        let built_in: Vec<_> = Tool::all().flat_map(of_tool).filter(is_named).collect();
+        if built_in.is_empty() {
+            return Ok(loaded.rows.clone());
+        }
+        let mut rows = [&loaded.rows[..], &built_in].concat();
+        rows.sort_by(|a, b| precedence::collate(&a.name, &b.name));
+        Ok(rows.into())
     }
 
-    /// Exactly what `loader` offers its model here.
+    /// Exactly what `loader` offers its model here, with its built-in agents, under its own names for them.
     pub fn loaded_by(&self, loader: Loader) -> Result<Vec<Row>> {
-        let rows = self.rows()?;
-        let loaded = rows.iter().filter(|row| row.is_loaded_by(loader));
-        Ok(loaded.cloned().collect())
+        let loaded = self.recent_load()?;
+        let mut offered = match loader.tool() {
+            Some(tool) => loading::offered_by(tool, &loaded.rows, &loaded.labels.switched_off),
+            None => loaded
+                .rows
+                .iter()
+                .filter(|row| row.is_loaded_by(loader))
+                .cloned()
+                .collect(),
+        };
+        offered.sort_by(|a, b| precedence::collate(&a.name, &b.name));
+        Ok(offered)
     }
 
     /// [`rows`](Self::rows) for lists, which skips the disk while a watcher has seen nothing happen.
@@ -203,7 +313,8 @@ impl<'a> Agents<'a> {
         };
         // This takes the store's lock, so the index's must be free.
         labels.apply(self.project, &mut rows)?;
-        loading::mark(&mut rows);
+        let sources = indexed.iter().map(|place| &place.source);
+        loading::mark(&mut rows, sources, &labels.switched_off);
         let loaded = Arc::new(Loaded {
             indexed,
             labels,
@@ -309,51 +420,24 @@ fn read_rows(db: &Connection, indexed: &[Indexed]) -> rusqlite::Result<Vec<Row>>
         rows.extend(
             index::load(db, place)?
                 .into_iter()
-                .map(|entry| row(&source, entry)),
+                .map(|entry| Row::new(&source, entry)),
         );
     }
     declared::join_declared_roles(&mut rows);
+    merged::join_namesakes(&mut rows);
+    for row in &mut rows {
+        row.not_loaded = loading::obstacle(row);
+    }
     precedence::resolve(&mut rows);
     references::assign(&mut rows);
     Ok(rows)
 }
 
-fn row(source: &Arc<Source>, entry: index::Entry) -> Row {
+/// The usual estimate, which needs no model's tokenizer.
+fn tokens_of(bytes: u32) -> u32 {
     const BYTES_PER_TOKEN: u32 = 4;
 
-    Row {
-        valid: entry.claims_name && !entry.diagnostics.iter().any(Diagnostic::is_error),
-        name: entry.name,
-        description: entry.description,
-        scope: source.scope,
-        reference: String::new(),
-        loaded_by: Vec::new(),
-        not_loaded: None,
-        model: entry.model,
-        tokens: entry.listing_bytes.unwrap_or(0).div_ceil(BYTES_PER_TOKEN),
-        plugin: match &source.owner {
-            Owner::Plugin(name) => Some(name.clone()),
-            _ => None,
-        },
-        applies_in: source.applies_in.as_deref().map(path_text),
-        writable: source.is_writable,
-        source: source.clone(),
-        digest: entry.digest,
-        is_offered: entry.listing_bytes.is_some(),
-        format: entry.format,
-        source_path: entry.source_path,
-        diagnostics: entry.diagnostics,
-        effective: false,
-        enabled: true,
-        access: entry.access,
-        folder: None,
-        tool: source.tool(),
-        shadowed_by: None,
-        claims_name: entry.claims_name,
-        id: entry.id,
-        tools: entry.tools,
-        opening: entry.opening,
-    }
+    bytes.div_ceil(BYTES_PER_TOKEN)
 }
 
 fn first<S: Serializer>(diagnostics: &[Diagnostic], serializer: S) -> Result<S::Ok, S::Error> {

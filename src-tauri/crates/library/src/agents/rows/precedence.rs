@@ -1,4 +1,7 @@
-//! Decides which file holds each name. An invalid winner still wins: nothing falls through.
+//! Decides which file holds each name.
+//!
+//! Among Rolecall's own definitions an invalid winner still wins, and nothing falls through. The other tools
+//! pass over a file that they cannot load.
 
 use std::cmp::Ordering;
 use std::collections::HashSet;
@@ -8,23 +11,13 @@ use rolecall_formats::diagnostic::{Diagnostic, Severity};
 use rolecall_formats::format::Tool;
 use rolecall_formats::{native, source};
 
-use super::{DUPLICATE_NAME, Row};
+use super::{DUPLICATE_NAME, Row, built_ins};
+use crate::sources::discovery::NotLoaded;
 use crate::store::disk;
 
 /// Sorts `rows`, and marks winners, shadowed files and clashes.
 pub(super) fn resolve(rows: &mut [Row]) {
-    let rank = |row: &Row| {
-        (
-            row.collection().is_some(),
-            row.tool,
-            !row.claims_name,
-            row.source.rank,
-        )
-    };
-    rows.sort_unstable_by(|a, b| {
-        collate(&a.name, &b.name)
-            .then_with(|| (rank(a), &a.source_path, a.id).cmp(&(rank(b), &b.source_path, b.id)))
-    });
+    rows.sort_unstable_by(|a, b| collate(&a.name, &b.name).then_with(|| order(a).cmp(&order(b))));
     for namesakes in rows.chunk_by_mut(|a, b| contest(a) == contest(b)) {
         if namesakes[0].claims_name && namesakes[0].collection().is_none() {
             choose_winner(namesakes);
@@ -34,6 +27,28 @@ pub(super) fn resolve(rows: &mut [Row]) {
                 .sort_by_key(|diagnostic| diagnostic.severity);
         }
     }
+}
+
+/// Among the files of one name: by contest, and within each from the winner down.
+fn order(row: &Row) -> impl Ord {
+    let contest = (row.collection(), row.tool, !row.claims_name);
+    (
+        contest,
+        row.is_elsewhere(),
+        is_passed_over(row),
+        place(row),
+        &row.source_path,
+        row.id,
+    )
+}
+
+fn is_passed_over(row: &Row) -> bool {
+    row.tool.is_some() && row.not_loaded.is_some()
+}
+
+/// Equal for files that lie side by side, so that their tool has no rule to choose between them.
+fn place(row: &Row) -> (u16, Option<&str>) {
+    (row.source.rank, row.applies_in.as_deref())
 }
 
 /// Equal for the files that compete with each other.
@@ -47,15 +62,26 @@ fn choose_winner(namesakes: &mut [Row]) {
         return;
     };
     winner.effective = winner.tool.is_none();
-    for row in others
-        .iter_mut()
-        .filter(|row| row.source.rank != winner.source.rank)
+    winner.holds_name = !winner.is_elsewhere();
+    let built_in = winner
+        .tool
+        .filter(|tool| tool.adapter().load_rules().built_in_rank < winner.source.rank);
+    let built_in = built_in.filter(|tool| !tool.adapter().load_rules().merges_namesakes);
+    if let Some(path) = built_in.and_then(|tool| built_ins::path_of(tool, &winner.name))
+        && !is_passed_over(winner)
     {
-        row.shadowed_by = Some(winner.source_path.clone());
+        winner.shadowed_by = Some(path);
+        winner.not_loaded = Some(NotLoaded::Shadowed);
+    }
+    for row in others.iter_mut().filter(|row| !is_passed_over(row)) {
+        row.not_loaded = row.not_loaded.or(Some(NotLoaded::Shadowed));
+        if place(row) != place(winner) {
+            row.shadowed_by = Some(winner.source_path.clone());
+        }
     }
     namesakes
-        .chunk_by_mut(|a, b| a.source.rank == b.source.rank)
-        .filter(|same_rank| same_rank.len() > 1)
+        .chunk_by_mut(|a, b| place(a) == place(b))
+        .filter(|side_by_side| side_by_side.len() > 1)
         .for_each(report_clash);
 }
 
@@ -98,7 +124,10 @@ fn report_clash(rows: &mut [Row]) {
                 .at(name_line(&row.source_path))
                 .in_file(&row.source_path),
         );
-        row.valid &= severity == Severity::Warning;
+        if severity == Severity::Error {
+            row.valid = false;
+            row.not_loaded = Some(NotLoaded::Refused);
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use rolecall_formats::format::Loader;
 use super::Row;
 
 /// Stands between a name and the place of a file that does not hold it here, as in `claude-code:reviewer@user`.
-pub(super) const PLACE_MARK: char = '@';
+pub(crate) const PLACE_MARK: char = '@';
 
 /// `rows` are sorted, so the first of a name in each tool is the one that holds it.
 pub(super) fn assign(rows: &mut [Row]) {
@@ -22,8 +22,8 @@ pub(super) fn assign(rows: &mut [Row]) {
         let mut taken = HashSet::new();
         for (position, row) in namesakes.iter_mut().enumerate() {
             let mut reference = shortest(row, is_shared);
-            if taken.contains(&reference) && !is_elsewhere(row) {
-                reference = format!("{reference}{PLACE_MARK}{}", place(row));
+            if taken.contains(&reference) && !row.is_elsewhere() {
+                reference = format!("{reference}{PLACE_MARK}{}", row.place());
             }
             if taken.contains(&reference) {
                 reference = format!("{reference}.{}", position + 1);
@@ -41,18 +41,9 @@ fn shortest(row: &Row, is_shared: bool) -> String {
         (Some(collection), _) => format!("{collection}/{name}"),
         (None, None) if !is_shared => name.clone(),
         // Other commands do not search the repository, so the reference has to say where to look.
-        (None, Some(tool)) if is_elsewhere(row) => {
-            format!("{tool}:{name}{PLACE_MARK}{}", place(row))
+        (None, Some(tool)) if row.is_elsewhere() => {
+            format!("{tool}:{name}{PLACE_MARK}{}", row.place())
         }
         (None, tool) => format!("{}:{name}", Loader::of(tool)),
     }
-}
-
-fn is_elsewhere(row: &Row) -> bool {
-    row.source.obstacle == Some(super::NotLoaded::Elsewhere)
-}
-
-fn place(row: &Row) -> &str {
-    let named = row.applies_in.as_deref().or(row.plugin.as_deref());
-    named.unwrap_or(row.scope.as_str())
 }

@@ -9,7 +9,7 @@ use rolecall_formats::source::normalize_newlines;
 
 use super::export::Exporter;
 use super::lock::Lock;
-use crate::agents::foreign::{Candidate, SourceFile, with_forward_slashes};
+use crate::agents::foreign::{Candidate, SourceFile};
 use crate::agents::rows::{Agents, Row};
 use crate::store::disk;
 use crate::store::settings::Settings;
@@ -29,7 +29,7 @@ impl<'a> Origins<'a> {
     /// A source's path as provenance stores it: relative when teammates will have both files.
     pub(super) fn stored_path(&self, path: &Path, scope: Scope) -> String {
         match path.strip_prefix(self.project.root()) {
-            Ok(below) if scope.is_in_project() => with_forward_slashes(below),
+            Ok(below) if scope.is_in_project() => disk::with_forward_slashes(below),
             _ => disk::path_text(path),
         }
     }

@@ -23,6 +23,7 @@ pub use self::highlight::Part;
 use self::ranking::Ranking;
 pub use self::semantic::{ModelState, ModelStatus, Progress, SearchModel, SemanticSearch};
 pub use self::similar::Similar;
+use crate::agents::folds::Folds;
 use crate::agents::rows::Row;
 use crate::{Project, Result};
 
@@ -35,6 +36,8 @@ pub struct SearchRequest {
     pub within: String,
     /// Adds shadowed files and other tools' to the effective definitions.
     pub all: bool,
+    /// Answers as for people: every tool's agents, one line for each, and Rolecall's built-ins after the user's.
+    pub folded: bool,
     pub enabled_only: bool,
     /// The IDs of rows to leave out, as [`Relations::folded`] gives them.
     pub hide: Arc<HashSet<i64>>,
@@ -94,15 +97,11 @@ impl<'a> Search<'a> {
     }
 
     pub fn find(&self, request: &SearchRequest) -> Result<SearchResults> {
-        Ok(Ranking::new(self.project, request)?.select(|row| request.all || row.effective))
-    }
-
-    /// [`find`](Self::find), and from the same ranking the other tools' files that it leaves out.
-    pub fn find_with_other_tools(&self, request: &SearchRequest) -> Result<[SearchResults; 2]> {
         let ranking = Ranking::new(self.project, request)?;
-        Ok([
-            ranking.select(|row| request.all || row.effective),
-            ranking.select(|row| !request.all && row.tool.is_some()),
-        ])
+        if !request.folded {
+            return Ok(ranking.select(|row| request.all || row.effective, None));
+        }
+        let folds = Folds::of_loaded(self.project, &ranking.loaded)?;
+        Ok(ranking.select(|row| request.all || row.is_in_use(), Some(&folds)))
     }
 }

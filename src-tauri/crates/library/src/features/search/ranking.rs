@@ -1,9 +1,11 @@
 //! Scores every row of a project against a query, and selects pages of the best.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Instant;
 
 use rayon::prelude::*;
+use rolecall_formats::format::Scope;
 
 use super::highlight::Highlighter;
 use super::language::is_stop_word;
@@ -11,6 +13,7 @@ use super::semantic::Encoder;
 use super::substrings::Substrings;
 use super::words::{self, WordMatches};
 use super::{Hit, SearchMode, SearchModel, SearchRequest, SearchResults, SemanticSearch};
+use crate::agents::folds::Folds;
 use crate::agents::query::Query;
 use crate::agents::rows::{Agents, Loaded, Row};
 use crate::sources::index;
@@ -32,7 +35,7 @@ const MAX_RELATED: usize = 12;
 pub struct Ranking<'a> {
     request: &'a SearchRequest,
     query: Query,
-    loaded: Arc<Loaded>,
+    pub loaded: Arc<Loaded>,
     words: WordMatches,
     /// What to look for in the files, if they are to be read.
     in_files: Option<Substrings>,
@@ -99,7 +102,7 @@ impl<'a> Ranking<'a> {
     }
 
     /// The requested page of the rows that `is_wanted` and the query's filters admit.
-    pub fn select(&self, is_wanted: impl Fn(&Row) -> bool) -> SearchResults {
+    pub fn select(&self, is_wanted: impl Fn(&Row) -> bool, folds: Option<&Folds>) -> SearchResults {
         let rows = &self.loaded.rows;
         let within = Query::parse(&self.request.within);
         let is_admitted = |row: &Row| {
@@ -126,13 +129,16 @@ impl<'a> Ranking<'a> {
                 })
                 .for_each(|candidate| candidate.by_words = IN_FILE);
         }
-        let matches = best_first(candidates);
+        let mut matches = best_first(candidates);
+        if let Some(folds) = folds {
+            fold(&mut matches, folds);
+        }
         let page = matches
             .iter()
             .skip(self.request.offset)
             .take(self.request.limit.unwrap_or(usize::MAX));
         SearchResults {
-            hits: page.map(|candidate| self.hit(candidate)).collect(),
+            hits: page.map(|candidate| self.hit(candidate, folds)).collect(),
             total: matches.len(),
             corrected: self.words.corrected.clone(),
             notice: self.notice.clone(),
@@ -140,14 +146,33 @@ impl<'a> Ranking<'a> {
         }
     }
 
-    fn hit(&self, candidate: &Candidate) -> Hit {
+    fn hit(&self, candidate: &Candidate, folds: Option<&Folds>) -> Hit {
         let row = &self.loaded.rows[candidate.position];
         Hit {
             related: candidate.by_words == 0.0,
             name: self.words.highlighter.name(&row.name),
             description: self.words.highlighter.excerpt(&row.description),
-            row: row.clone(),
+            row: folds.map_or_else(|| row.clone(), |folds| folds.line(row)),
         }
+    }
+}
+
+/// Drops each match whose leader matches too, and puts the built-ins after the user's agents that share a word.
+fn fold(matches: &mut Vec<Candidate>, folds: &Folds) {
+    let row = |candidate: &Candidate| &folds.rows()[candidate.position];
+    let ids: HashSet<i64> = matches.iter().map(|it| row(it).id).collect();
+    matches.retain(|it| {
+        folds
+            .leader_of(row(it))
+            .is_none_or(|leader| !ids.contains(&leader.id))
+    });
+
+    let is_built_in = |candidate: &Candidate| row(candidate).scope == Scope::BuiltIn;
+    if let Some(last_own) = matches
+        .iter()
+        .rposition(|it| it.by_words > 0.0 && !is_built_in(it))
+    {
+        matches[..=last_own].sort_by_key(is_built_in);
     }
 }
 

@@ -45,10 +45,13 @@ impl Validator<'_> {
         folder: &Path,
         only: Option<Format>,
     ) -> Result<Vec<Checked>> {
+        Sources::new(self.project).find_packages();
         let rows = Agents::new(self.project).rows()?;
         let is_meant = |row: &&Row| {
-            let is_below = (folder == self.project.root() && row.scope.is_in_project())
-                || Path::new(&row.source_path).starts_with(folder);
+            let is_projects = row.scope.is_in_project() && row.plugin.is_none();
+            let mut files = row.parts.iter().chain([&row.source_path]);
+            let is_below = (folder == self.project.root() && is_projects)
+                || files.any(|file| Path::new(file).starts_with(folder));
             is_below && only.is_none_or(|reader| reader == reader_of(row))
         };
         let mut meant: Vec<&Row> = rows.iter().filter(is_meant).collect();

@@ -1,5 +1,6 @@
 //! Where definitions are kept, which files are there now, and what each one says.
 
+mod packages;
 mod read;
 mod sources;
 mod stamp;

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use rolecall_formats::adapter::loading::AgentFile;
 use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::format::Tool;
 use rolecall_formats::summary::Summary;
@@ -39,15 +40,14 @@ pub(crate) fn summarize(place: &Source, found: &Found) -> (Vec<Summary>, Option<
         }
         (Ok(bytes), Role::Misnamed) => misnamed(place, &path, &bytes).into_iter().collect(),
         (Ok(bytes), _) => match place.tool() {
-            Some(tool) => summarize_foreign(
-                tool,
-                if found.path.as_os_str().is_empty() {
-                    path.file_name().map_or(&path, Path::new)
-                } else {
-                    &found.path
-                },
-                &bytes,
-            ),
+            Some(tool) => {
+                let file = AgentFile {
+                    path: &disk::with_forward_slashes(place.relative(&path)),
+                    plugin: place.plugin(),
+                    is_link: path.is_symlink(),
+                };
+                summarize_file(tool, &file, &bytes)
+            }
             None => {
                 vec![native::read_bytes(place.format, &fallback_name(&path), &bytes).into_summary()]
             }
@@ -72,31 +72,37 @@ fn load(place: &Source, path: &Path, size: u64) -> Result<Vec<u8>, Box<Diagnosti
     if let Some(text) = path.to_str().and_then(built_in::text_at) {
         return Ok(text.into());
     }
+    if let Some(text) = &place.text {
+        return Ok(text.clone().into());
+    }
     let limit = place.max_file_bytes();
     disk::read_sized(path, size, limit).map_err(|cause| unreadable(path, &cause).into())
 }
 
 pub(crate) fn summarize_foreign(tool: Tool, relative: &Path, bytes: &[u8]) -> Vec<Summary> {
+    let path = disk::with_forward_slashes(relative);
+    summarize_file(tool, &AgentFile::at(&path), bytes)
+}
+
+fn summarize_file(tool: Tool, file: &AgentFile<'_>, bytes: &[u8]) -> Vec<Summary> {
     let decoded = source::decode(bytes);
     let too_large = (bytes.len() > source::MAX_FILE_BYTES)
         .then(|| source::too_large("the file", source::MAX_FILE_BYTES));
     if let Some(problem) = too_large.or(decoded.problem) {
         let name = native::salvage::value(&decoded.text, "name")
-            .unwrap_or_else(|| fallback_name(relative));
+            .unwrap_or_else(|| fallback_name(Path::new(file.path)));
         return vec![Summary::unreadable(tool.format(), name, problem)];
     }
-    let relative = relative
-        .iter()
-        .map(|part| part.to_string_lossy())
-        .collect::<Vec<_>>()
-        .join("/");
-    rolecall_formats::foreign::summarize(tool, &relative, &decoded.text)
+    rolecall_formats::foreign::summarize_file(tool, file, &decoded.text)
 }
 
 fn misnamed(place: &Source, path: &Path, bytes: &[u8]) -> Option<Summary> {
     let text = source::decode(bytes).text;
     let declared_name = native::salvage::value(&text, "name");
+    let is_like_a_definition = declared_name.is_some() && frontmatter::split(&text).is_ok();
     let (message, hint) = match place.layout {
+        // Such as a licence or a script.
+        Layout::Files { .. } if path.extension().is_none() && !is_like_a_definition => return None,
         Layout::Files { extensions, .. } => {
             let wanted = extensions
                 .iter()
@@ -109,7 +115,7 @@ fn misnamed(place: &Source, path: &Path, bytes: &[u8]) -> Option<Summary> {
             )
         }
         // An `agents` folder often belongs to a program, so only a file that looks like a definition is reported.
-        _ if declared_name.is_none() || frontmatter::split(&text).is_err() => return None,
+        _ if !is_like_a_definition => return None,
         _ => (
             "this file is not loaded: only <name>/AGENT.md is".to_owned(),
             "if it is a definition, move or import it",

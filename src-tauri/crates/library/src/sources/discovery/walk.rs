@@ -87,9 +87,15 @@ fn walk_with(source: &Source, finds_files: bool) -> Walk {
                 role: Role::Definition,
                 size: Ok(text.len() as u64),
             })),
+        _ if source.text.is_some() => walk.found.extend(source.text.iter().map(|text| Found {
+            path: root(),
+            stamp: Some(xxh3_64(text.as_bytes())),
+            role: Role::Definition,
+            size: Ok(text.len() as u64),
+        })),
         // Most locations do not exist, and neither does one whose parent is a file.
         _ if fs::symlink_metadata(&source.root).is_err_and(|cause| is_absence(&cause)) => {}
-        Layout::Configuration => walker.add_file(
+        Layout::Configuration | Layout::File => walker.add_file(
             &mut walk,
             root(),
             Role::Definition,
@@ -284,7 +290,8 @@ impl Walker<'_> {
                 subfolders,
             } if has(extensions) => loaded_if(subfolders || depth == 1),
             Layout::Files { .. } => {
-                (has(DEFINITION_LIKE) && !is_hidden(path)).then_some(Role::Misnamed)
+                let could_be_one = has(DEFINITION_LIKE) || path.extension().is_none();
+                (could_be_one && !is_hidden(path)).then_some(Role::Misnamed)
             }
             _ if is_named(AGENT_FILE) && depth > 1 => loaded_if(depth == 2),
             _ => (depth <= 2 && has(&["md"])).then_some(Role::Misnamed),

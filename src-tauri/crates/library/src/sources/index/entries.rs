@@ -1,6 +1,9 @@
 //! Stores summaries, and loads them back.
 
+use std::collections::HashMap;
+
 use rolecall_formats::authority::Access;
+use rolecall_formats::definition::Provenance;
 use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::format::Format;
 use rolecall_formats::semantics::Semantics;
@@ -116,4 +119,11 @@ pub(crate) fn semantics(db: &Connection, id: i64, source_path: &str) -> Result<O
     db.prepare_cached("SELECT semantics FROM entry WHERE id = ? AND source_path = ?")?
         .query_row((id, source_path), stored)
         .optional()
+}
+
+/// The `import` block of each entry that has one, by the entry's ID.
+pub(crate) fn provenances(db: &Connection) -> Result<HashMap<i64, Provenance>> {
+    db.prepare_cached("SELECT id, provenance FROM entry WHERE provenance IS NOT NULL")?
+        .query_map([], |row| Ok((row.get(0)?, row.get::<_, Json<_>>(1)?.0)))?
+        .collect()
 }

@@ -8,7 +8,7 @@ pub(crate) mod terms;
 mod tests;
 pub(crate) mod words;
 
-pub(crate) use entries::{Entry, load, semantics};
+pub(crate) use entries::{Entry, load, provenances, semantics};
 pub(crate) use refresh::{Indexed, is_unchanged, last_seen, refresh};
 use rusqlite::{Connection, Transaction};
 

@@ -39,6 +39,7 @@ pub(crate) fn refresh(
     outcome?;
 
     let mut indexed = Vec::new();
+    let mut has_tidied = false;
     for (source, mut found) in sources.iter().zip(walks) {
         if found.is_empty() {
             continue;
@@ -53,6 +54,10 @@ pub(crate) fn refresh(
         // Another process may have stored a later state of the disk, which ours must not undo.
         if data_version(&transaction)? != seen_at {
             found = discovery::walk(source).found;
+        }
+        if !has_tidied && stored(&transaction, source)?.is_none() {
+            forget_deleted_sources(&transaction)?;
+            has_tidied = true;
         }
         indexed.push(update(&transaction, source, &found)?);
         transaction.commit()?;
@@ -146,12 +151,11 @@ fn register(db: &Connection, source: &Source) -> Result<i64> {
     if let Some((known, _)) = stored(db, source)? {
         return Ok(known.id);
     }
-    forget_deleted_sources(db)?;
     db.prepare("INSERT INTO location (root, reader) VALUES (?, ?)")?
         .insert((path_text(&source.root), reader(source)))
 }
 
-/// Runs whenever a source is added, so that the index does not grow with every deleted checkout.
+/// Runs when sources are added, so that the index does not grow with every deleted checkout.
 fn forget_deleted_sources(db: &Connection) -> Result<()> {
     let mut all = db.prepare("SELECT root FROM location")?;
     for root in all
@@ -190,7 +194,13 @@ fn fingerprint(found: &[Found]) -> Option<i64> {
 }
 
 fn reader(source: &Source) -> String {
-    format!("{}{}", source.tool().map_or("", |_| "tool:"), source.format)
+    let kind = source.tool().map_or("", |_| "tool:");
+    // A plugin's name is part of its agents' names.
+    format!(
+        "{kind}{} {}",
+        source.format,
+        source.plugin().unwrap_or_default()
+    )
 }
 
 fn path_bytes(file: &Found) -> &[u8] {

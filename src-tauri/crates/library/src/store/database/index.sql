@@ -52,6 +52,8 @@ CREATE TABLE entry (
 -- These serve the cascade from a file, and the loading of a project's rows.
 CREATE INDEX entry_file ON entry (file_id);
 CREATE INDEX entry_location ON entry (location_id);
+-- Serves the search for imported definitions.
+CREATE INDEX entry_imported ON entry (id) WHERE provenance IS NOT NULL;
 
 -- Each entry's terms, under its ID. They arrive already split and folded, with spaces between them.
 CREATE VIRTUAL TABLE word USING fts5 (

@@ -235,7 +235,7 @@ fn fate_style(fate: &FieldFate) -> Style {
     }
 }
 
-fn reach(reach: &Reach) -> Line {
+pub fn reach(reach: &Reach) -> Line {
     let tools = reach
         .tools
         .as_ref()

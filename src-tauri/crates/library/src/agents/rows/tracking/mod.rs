@@ -41,6 +41,9 @@ impl<'a> Tracking<'a> {
         };
         let store = project.store();
         let mut files = store.read(|db| Identities::new(project, db).all())?;
+        if !files.is_empty() {
+            tracking.add_sources_of_rows();
+        }
         // Workflows and patched files have a history too, but never a row.
         files.retain(|file| tracking.source_of(&file.latest.path).is_some());
         if files.is_empty() {
@@ -56,6 +59,14 @@ impl<'a> Tracking<'a> {
             census.update(rows);
         }
         Ok(tracking)
+    }
+
+    /// Those of plugins and nested folders. Their files are left alone by a command that does not list them.
+    fn add_sources_of_rows(&mut self) {
+        let mut seen = HashSet::new();
+        let sources = self.rows.iter().map(|row| &*row.source);
+        let distinct = sources.filter(|source| seen.insert(std::ptr::from_ref(*source)));
+        self.sources.extend(distinct.cloned());
     }
 
     pub fn id(&self, position: usize) -> Option<FileId> {

@@ -16,7 +16,7 @@ use ts_rs::TS;
 use self::family::Family;
 use super::import::ImportSource;
 use crate::agents::rows::{Agents, Row, Rows};
-use crate::store::database::Json;
+use crate::sources::index;
 use crate::{Project, Result};
 
 /// What a list shows of a project's imports and exports.
@@ -170,13 +170,7 @@ impl<'a> Relations<'a> {
 
     /// The `import` block of each indexed definition that has one, by its row's ID.
     pub(super) fn provenances(&self) -> Result<HashMap<i64, Provenance>> {
-        self.project.cache().with(|db| {
-            let mut select =
-                db.prepare_cached("SELECT id, provenance FROM entry WHERE provenance IS NOT NULL")?;
-            select
-                .query_map([], |row| Ok((row.get(0)?, row.get::<_, Json<_>>(1)?.0)))?
-                .collect()
-        })
+        self.project.cache().with(|db| index::provenances(db))
     }
 
     fn fold_cache(&self) -> Arc<FoldCache> {

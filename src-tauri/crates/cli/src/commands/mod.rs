@@ -8,11 +8,13 @@ mod index;
 mod manual;
 mod mcp;
 mod model;
+mod profiles;
 mod projects;
 #[cfg(test)]
 mod reference;
 mod sessions;
 mod settings;
+mod undo;
 mod workflows;
 
 use std::path::PathBuf;
@@ -40,6 +42,12 @@ pub enum Command {
     /// Find, check, edit and convert definitions
     #[command(subcommand)]
     Agents(agents::Command),
+    /// Keep a named set of switched-on agents, and use it in any project
+    #[command(subcommand, after_help = profiles::EXAMPLES)]
+    Profiles(profiles::Command),
+    /// Revert every file that the last writing command changed, unless one has changed since
+    #[command(after_help = undo::EXAMPLES)]
+    Undo(undo::Arguments),
     /// Run an agent on a task, in a new session
     Run(sessions::turn::RunArguments),
     /// Create, follow up, inspect and stop sessions
@@ -82,6 +90,8 @@ impl Command {
     pub fn run(self, context: &Context) -> Outcome {
         match self {
             Self::Agents(command) => command.run(context),
+            Self::Profiles(command) => command.run(context),
+            Self::Undo(arguments) => arguments.run(context),
             Self::Run(arguments) => arguments.run(context),
             Self::Sessions(command) => command.run(context),
             Self::Workflows(command) => command.run(context),

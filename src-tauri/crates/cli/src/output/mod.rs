@@ -8,11 +8,12 @@ mod page;
 pub mod progress;
 pub mod rows;
 pub mod style;
+pub mod switches;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-pub use changes::counted;
+pub use changes::{counted, project_path};
 pub use envelope::print_result;
 pub use line::{Line, without_controls};
 pub use page::Page;

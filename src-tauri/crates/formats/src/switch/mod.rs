@@ -2,7 +2,7 @@
 
 pub mod json;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -11,6 +11,7 @@ use self::json::Syntax;
 use crate::adapter::ReadFile;
 use crate::discovery::Places;
 use crate::foreign::names;
+use crate::format::Tool;
 
 /// How one tool switches its agents off.
 pub trait Switch: Sync {
@@ -29,6 +30,22 @@ pub trait Switch: Sync {
     /// Every spelling of a rule against one of `names`.
     fn removal(&self, names: &[&str]) -> Value {
         self.addition(names)
+    }
+
+    /// Whether the header of an agent's file switches it off or on, if it does either.
+    fn header_switch(&self, _tool: Tool, _text: &str) -> Option<bool> {
+        None
+    }
+
+    /// The names and patterns that one settings file switches off.
+    fn names_switched_off(&self, text: &str) -> HashSet<String> {
+        let settings = self.syntax().parse(text).unwrap_or_default();
+        let switched_off = |rule| match rule {
+            Rule::Name { name, is_off } => is_off.then_some(name),
+            Rule::Pattern { pattern, is_off } => is_off.then_some(pattern),
+        };
+        let rules = self.rules(&settings).into_iter();
+        rules.filter_map(switched_off).collect()
     }
 
     /// What a new settings file holds besides its rules.
@@ -190,34 +207,61 @@ impl ToolSwitches {
         self.layers.iter().filter(is_file).map(|it| &*it.path)
     }
 
-    /// The file that keeps the agent called `name` off, if any does. `headers` are its own files' switches.
-    pub fn off_by<'a>(&'a self, name: &str, headers: &[HeaderSwitch<'a>]) -> Option<&'a Path> {
-        let named = self.decider(name, headers).filter(|(_, is_off)| *is_off);
-        named.map(|(path, _)| path).or_else(|| {
-            let mut patterns = self.by_pattern.iter();
-            let (_, verdict) = patterns.rfind(|(pattern, _)| names::wildcard(pattern, name))?;
-            verdict.is_off.then(|| &*self.layers[verdict.layer].path)
-        })
+    /// The layer that new rules go to.
+    pub fn target(&self) -> Option<&Layer> {
+        Some(&self.layers[self.target_position()?])
     }
 
-    /// The file that has the last word on `name`, and whether that word is "off".
-    pub fn decider<'a>(
+    /// Whether the agent in `file` can set its own switch.
+    pub fn has_header_switch(&self, file: &Path) -> bool {
+        self.position_of_agent(file).is_some()
+    }
+
+    pub fn has_rule_against(&self, name: &str) -> bool {
+        self.by_name.get(name).is_some_and(|verdict| verdict.is_off)
+    }
+
+    /// The file that keeps the agent called `name` off, if any does. `headers` are its own files' switches.
+    pub fn off_by<'a>(&'a self, name: &str, headers: &[HeaderSwitch<'a>]) -> Option<&'a Path> {
+        if let Some((_, path)) = self.last_word(name, headers).filter(|(it, _)| it.is_off) {
+            return Some(path);
+        }
+        let mut patterns = self.by_pattern.iter();
+        let (_, verdict) = patterns.rfind(|(pattern, _)| names::wildcard(pattern, name))?;
+        verdict.is_off.then(|| &*self.layers[verdict.layer].path)
+    }
+
+    /// The file that would keep that agent on in spite of a new rule.
+    pub fn kept_on_by<'a>(&'a self, name: &str, headers: &[HeaderSwitch<'a>]) -> Option<&'a Path> {
+        let (verdict, path) = self.last_word(name, headers)?;
+        (!verdict.is_off && verdict.layer > self.target_position()?).then_some(path)
+    }
+
+    /// The last statement that names `name`, and the file that holds it.
+    fn last_word<'a>(
         &'a self,
         name: &str,
         headers: &[HeaderSwitch<'a>],
-    ) -> Option<(&'a Path, bool)> {
-        let of_settings = self.by_name.get(name).map(|verdict| {
-            let path = &*self.layers[verdict.layer].path;
-            (verdict.layer, path, verdict.is_off)
+    ) -> Option<(Verdict, &'a Path)> {
+        let of_settings = self.by_name.get(name);
+        let of_settings = of_settings.map(|&it| (it, &*self.layers[it.layer].path));
+        let of_headers = headers.iter().filter_map(|&HeaderSwitch { path, is_off }| {
+            let layer = self.position_of_agent(path)?;
+            Some((Verdict { layer, is_off }, path))
         });
-        let of_headers = headers.iter().filter_map(|header| {
-            let holds_it =
-                |layer: &Layer| layer.role == Role::Agents && header.path.starts_with(&layer.path);
-            let position = self.layers.iter().position(holds_it)?;
-            Some((position, header.path, header.is_off))
-        });
-        let (_, path, is_off) = of_headers.chain(of_settings).max_by_key(|it| it.0)?;
-        Some((path, is_off))
+        of_headers.chain(of_settings).max_by_key(|it| it.0.layer)
+    }
+
+    fn target_position(&self) -> Option<usize> {
+        let mut layers = self.layers.iter();
+        layers.position(|layer| matches!(layer.role, Role::Target { .. }))
+    }
+
+    fn position_of_agent(&self, file: &Path) -> Option<usize> {
+        // A configuration lies in the same folder, and is a layer of its own.
+        let is_layer = self.layers.iter().any(|layer| layer.path == file);
+        let holds_it = |layer: &Layer| layer.role == Role::Agents && file.starts_with(&layer.path);
+        self.layers.iter().position(holds_it).filter(|_| !is_layer)
     }
 }
 

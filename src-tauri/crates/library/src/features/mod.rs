@@ -9,4 +9,5 @@ pub mod preview;
 pub mod problems;
 pub mod search;
 pub mod settings;
+pub mod undo;
 pub mod validate;

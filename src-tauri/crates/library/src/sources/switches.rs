@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use rolecall_formats::adapter::ReadFile;
 use rolecall_formats::discovery::Places;
 use rolecall_formats::format::Tool;
-use rolecall_formats::switch::{HeaderSwitch, Start, ToolSwitches};
+use rolecall_formats::switch::{HeaderSwitch, Start, Switch, ToolSwitches};
 
 use crate::Project;
 use crate::store::disk;
@@ -15,22 +16,28 @@ pub struct SwitchedOff(Vec<(Tool, ToolSwitches)>);
 
 impl SwitchedOff {
     pub fn read(project: &Project) -> Self {
-        let read = |path: &Path| disk::read_text(path).ok();
-        let of_tool = |tool| {
-            let switches = of_tool(project, tool, project.working_folder(), &read)?;
-            Some((tool, switches))
-        };
-        Self(Tool::all().filter_map(of_tool).collect())
+        Self::from_files(project, &|path| disk::read_text(path).ok())
     }
 
     /// Every settings file that counts, whether or not it exists.
     pub fn files(project: &Project) -> Vec<PathBuf> {
-        let folder = project.working_folder();
-        let mut files = Vec::new();
-        for switches in Tool::all().filter_map(|tool| of_tool(project, tool, folder, &|_| None)) {
-            files.extend(switches.files().map(Path::to_owned));
-        }
-        files
+        let Self(tools) = Self::from_files(project, &|_| None);
+        let files = tools.iter().flat_map(|(_, switches)| switches.files());
+        files.map(Path::to_owned).collect()
+    }
+
+    fn from_files(project: &Project, read: ReadFile<'_>) -> Self {
+        let of_tool = |tool: Tool| {
+            let (switch, folder) = (tool.adapter().switch()?, project.working_folder());
+            Some((tool, started_in(project, switch, folder, read)))
+        };
+        Self(Tool::all().filter_map(of_tool).collect())
+    }
+
+    /// Whether a rule of `tool` names `name` itself, rather than a pattern that matches it.
+    pub fn has_rule_against(&self, tool: Tool, name: &str) -> bool {
+        let mut of_tool = self.0.iter().filter(|(other, _)| *other == tool);
+        of_tool.any(|(_, switches)| switches.has_rule_against(name))
     }
 
     /// Whether `tool` has switched off the agent that it calls `name`.
@@ -50,13 +57,13 @@ impl SwitchedOff {
     }
 }
 
-/// What `tool` makes of its settings when it is started in `folder`. `None` if it has no switch.
-pub(crate) fn of_tool(
+/// What a tool makes of its settings when it is started in `folder`.
+pub(crate) fn started_in(
     project: &Project,
-    tool: Tool,
+    switch: &dyn Switch,
     folder: &Path,
-    read: &dyn Fn(&Path) -> Option<String>,
-) -> Option<ToolSwitches> {
+    read: ReadFile<'_>,
+) -> ToolSwitches {
     let repository = project.repository();
     // A bare repository has worktrees, but no main checkout.
     let has_main_checkout = repository != project.root() && repository.join(".git").is_dir();
@@ -70,5 +77,5 @@ pub(crate) fn of_tool(
         },
         exists: &Path::exists,
     };
-    Some(ToolSwitches::read(tool.adapter().switch()?, &start, read))
+    ToolSwitches::read(switch, &start, read)
 }

@@ -238,7 +238,8 @@ pub(crate) fn worktree_of(project: &Project, path: &Path) -> String {
     }
 }
 
-fn linked_worktree(project: &Project) -> String {
+/// The project's root if it is a linked git worktree, and otherwise empty.
+pub(crate) fn linked_worktree(project: &Project) -> String {
     if project.root() == project.repository() {
         return String::new();
     }

@@ -2,7 +2,7 @@
 
 pub(crate) mod folder_id;
 mod registry;
-mod repository;
+pub(crate) mod repository;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -33,6 +33,14 @@ pub(super) fn worktrees(root: &Path) -> Vec<PathBuf> {
     worktrees
 }
 
+/// The folder in which git keeps what all worktrees share, if `root` is a checkout.
+pub(crate) fn common_folder(root: &Path) -> Option<PathBuf> {
+    let marker = root.join(".git");
+    let private = path_in(&marker, "gitdir:").unwrap_or(marker);
+    let common = path_in(&private.join("commondir"), "").unwrap_or(private);
+    common.join("HEAD").is_file().then_some(common)
+}
+
 /// The real path written in one of git's one-line files, relative to that file's folder.
 fn path_in(file: &Path, prefix: &str) -> Option<PathBuf> {
     const LONGEST_PATH: usize = 8192;

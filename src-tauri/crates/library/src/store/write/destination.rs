@@ -23,6 +23,8 @@ pub(super) struct Destinations<'a> {
     prefix: String,
     /// Each folder that has been made and cleared of such files, with its real path.
     prepared: Mutex<HashMap<PathBuf, PathBuf>>,
+    /// The folders that had to be made, each after its parent.
+    created: Mutex<Vec<PathBuf>>,
 }
 
 impl<'a> Destinations<'a> {
@@ -43,6 +45,7 @@ impl<'a> Destinations<'a> {
             trusted,
             prefix,
             prepared: Mutex::default(),
+            created: Mutex::default(),
         })
     }
 
@@ -111,6 +114,24 @@ impl<'a> Destinations<'a> {
         Ok(file.into_temp_path())
     }
 
+    /// Where `target` waits while it is being deleted. One that a kill leaves there goes with the staged files.
+    pub fn aside(&self, target: &Path) -> PathBuf {
+        target.with_file_name(format!("{}deleted{STAGED_SUFFIX}", self.prefix))
+    }
+
+    pub fn created_folders(&self) -> Vec<PathBuf> {
+        self.created.lock().clone()
+    }
+
+    /// Refuses a `path` inside git's own folder if a link leads elsewhere from there.
+    pub fn require_no_link_out(&self, path: &Path) -> Result<()> {
+        let real = real_path(path);
+        if real == path && !path.is_symlink() {
+            return Ok(());
+        }
+        self.guard(path, &real)
+    }
+
     fn prepare(&self, folder: &Path) -> Result<PathBuf> {
         let mut prepared = self.prepared.lock();
         if let Some(real) = prepared.get(folder) {
@@ -118,12 +139,15 @@ impl<'a> Destinations<'a> {
         }
         let real = self.real_folder(folder)?;
         if !prepared.contains_key(&real) {
+            let missing: Vec<_> = real.ancestors().take_while(|it| !it.exists()).collect();
             let made = if self.project.contains_path(&real) {
                 fs::create_dir_all(&real)
             } else {
                 disk::create_private_folder(&real)
             };
             made.map_err(|cause| Error::io("create the folder", folder, &cause))?;
+            let parents_first = missing.into_iter().rev().map(Path::to_owned);
+            self.created.lock().extend(parents_first);
             self.remove_leftovers(&real);
         }
         prepared.extend([folder, &real].map(|known| (known.to_owned(), real.clone())));
@@ -147,10 +171,13 @@ impl<'a> Destinations<'a> {
     /// A cloned repository chooses its own links. `.git` counts as outside, since git runs what is in it.
     fn guard(&self, written: &Path, real: &Path) -> Result<()> {
         let is_git = |part: Component| part.as_os_str().eq_ignore_ascii_case(".git");
+        let Some(checkout) = self.checkout_holding(written) else {
+            return Ok(());
+        };
         let stays = real
-            .strip_prefix(self.project.root())
+            .strip_prefix(checkout)
             .is_ok_and(|inside| !inside.components().any(is_git));
-        if stays || self.trusted || !self.project.contains_path(written) {
+        if stays || self.trusted {
             return Ok(());
         }
         let message = format!(
@@ -160,6 +187,17 @@ impl<'a> Destinations<'a> {
         );
         Err(Error::new(ErrorCode::Forbidden, message)
             .with_hint("if you trust this project, run `rolecall settings set trusted true`"))
+    }
+
+    /// The project's root, or from a worktree the main checkout, if `path` is one of its files.
+    fn checkout_holding(&self, path: &Path) -> Option<&Path> {
+        let project = self.project;
+        if project.contains_path(path) {
+            return Some(project.root());
+        }
+        let main = project.repository();
+        let holds_home = project.environment().home.starts_with(main);
+        (path.starts_with(main) && !holds_home).then_some(main)
     }
 
     fn remove_leftovers(&self, folder: &Path) {

@@ -2,21 +2,27 @@
 //!
 //! New content is staged beside its file, synced and renamed into place, so a kill leaves the old file or
 //! the new one. What it replaces is in history before then, and a file that changed since it was read stays.
+//! All that one [`Writer`] changes is one step for `rolecall undo`.
 
 mod check;
 mod destination;
 mod durable;
+mod git_exclude;
+mod journal;
 pub mod layout;
 mod record;
+mod revert;
+mod swap;
 #[cfg(test)]
 mod tests;
 mod together;
 
-use std::collections::BTreeSet;
-use std::fs::{self, File};
+use std::collections::{BTreeSet, HashSet};
+use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use parking_lot::Mutex;
 use rolecall_formats::digest;
 use rusqlite::Connection;
 use tempfile::TempPath;
@@ -25,6 +31,9 @@ pub(crate) use self::check::WriteCheck;
 use self::destination::Destinations;
 pub(crate) use self::destination::real_path;
 pub use self::durable::replace_own_file;
+use self::journal::Hash;
+pub(crate) use self::journal::LastWrite;
+pub use self::revert::Reversal;
 use crate::store::disk;
 use crate::store::freshness::Freshness;
 pub use crate::store::history::Reason;
@@ -38,12 +47,15 @@ pub struct Writer<'a> {
     /// The identity of the file that is written, when its path cannot tell.
     file: Option<FileId>,
     destinations: Destinations<'a>,
+    /// Its row in `last_write`, from its first change on.
+    journal: Mutex<Option<i64>>,
     _lock: File,
 }
 
 #[derive(Debug, Clone, Copy)]
 pub struct Change<'a> {
-    /// The name under which history keeps what is replaced. `None` for a file of Rolecall's own making.
+    /// The name under which history keeps what is replaced. `None` for a file of Rolecall's own making,
+    /// which is kept only for an undo.
     pub name: Option<&'a str>,
     pub path: &'a Path,
     /// The digest of the file as it was read, or `None` if there must be no file.
@@ -63,6 +75,10 @@ pub struct Staged {
     step: Step,
     /// Of the new content. A new file seldom needs one, so that is left until it does.
     fingerprint: Option<Fingerprint>,
+    /// Of what the path is to hold.
+    hash: Option<Hash>,
+    /// The file's identity, when its path cannot tell.
+    file: Option<FileId>,
 }
 
 #[derive(Debug)]
@@ -85,6 +101,7 @@ impl Writer<'_> {
             reason,
             file: None,
             destinations: Destinations::new(project)?,
+            journal: Mutex::default(),
             _lock: lock,
         })
     }
@@ -143,6 +160,8 @@ impl Writer<'_> {
             expected: expected.map(Into::into),
             step,
             fingerprint: name.and(expected).and(content).map(Fingerprint::of_file),
+            hash: content.map(Hash::of_content),
+            file: self.file,
         })
     }
 
@@ -155,6 +174,8 @@ impl Writer<'_> {
             expected: None,
             step: Step::Link(link_target.into()),
             fingerprint: change.content.map(Fingerprint::of_file),
+            hash: Some(Hash::of_link(link_target)),
+            file: self.file,
         })
     }
 
@@ -162,13 +183,14 @@ impl Writer<'_> {
     pub fn commit(&self, batch: Vec<Staged>) -> Result<Vec<Result<()>>> {
         let files: Vec<&Path> = batch.iter().filter_map(Staged::temporary_file).collect();
         durable::sync_files(&files)?;
-        let save_all = |db: &Connection| {
-            batch
-                .iter()
-                .map(|staged| self.save_replaced(db, staged))
-                .collect()
-        };
-        let checks: Vec<Result<()>> = self.project.store().write(save_all)?;
+        let arriving = batch.iter().filter(|it| !matches!(it.step, Step::Delete));
+        let arriving: HashSet<FileId> = arriving.filter_map(|it| it.file).collect();
+        let checks: Vec<Result<()>> = self.project.store().write(|db| {
+            let save = |staged| self.save_replaced(db, staged, &arriving);
+            let checks = batch.iter().map(save).collect::<Result<_>>()?;
+            self.note_folders(db)?;
+            Ok(checks)
+        })?;
         let folders: BTreeSet<PathBuf> = batch
             .iter()
             .filter_map(|it| it.target.parent())
@@ -177,7 +199,7 @@ impl Writer<'_> {
         let outcomes = batch
             .into_iter()
             .zip(checks)
-            .map(|(staged, check)| check.and_then(|()| staged.finish()));
+            .map(|(staged, check)| check.and_then(|()| staged.finish(&self.destinations)));
         let outcomes = outcomes.collect();
         folders
             .iter()
@@ -188,16 +210,33 @@ impl Writer<'_> {
     }
 
     /// The outer error is the database's and stops the batch. The inner one is this file's.
-    fn save_replaced(&self, db: &Connection, staged: &Staged) -> Result<Result<()>> {
-        let replaced = staged.check();
-        if let Ok(replaced) = &replaced {
-            self.record(db, staged, replaced.as_deref())?;
+    fn save_replaced(
+        &self,
+        db: &Connection,
+        staged: &Staged,
+        arriving: &HashSet<FileId>,
+    ) -> Result<Result<()>> {
+        let replaced = match staged.check() {
+            Ok(replaced) => replaced,
+            Err(error) => return Ok(Err(error)),
+        };
+        let is_deletion = matches!(staged.step, Step::Delete);
+        if matches!(staged.step, Step::Keep) || (is_deletion && replaced.is_none()) {
+            return Ok(Ok(()));
         }
-        Ok(replaced.map(drop))
+        let is_moving_away = is_deletion && staged.file.is_some_and(|it| arriving.contains(&it));
+        let file = self.record(db, staged, replaced.as_deref(), is_moving_away)?;
+        self.note_change(db, staged, replaced.as_deref(), file)
+            .map(Ok)
     }
 }
 
 impl Staged {
+    /// Says whose change this is. A file that one batch deletes at one path and writes at another has moved.
+    pub(crate) fn of_file(self, file: Option<FileId>) -> Self {
+        Self { file, ..self }
+    }
+
     fn temporary_file(&self) -> Option<&Path> {
         match &self.step {
             Step::Put(file) => Some(file),
@@ -223,23 +262,35 @@ impl Staged {
         Err(conflict(&self.path, what))
     }
 
-    fn finish(self) -> Result<()> {
+    fn finish(self, destinations: &Destinations<'_>) -> Result<()> {
         // An editor takes no lock, and may have saved while history was being synced.
         let is_new = self.expected.is_none() || self.check()?.is_none();
+        let is_expected = |old: &Path| {
+            let bytes = read_entry(old).ok().flatten();
+            bytes.map(digest::of_bytes) == self.expected
+        };
+        let target = &self.target;
         let (action, done) = match self.step {
-            Step::Put(file) if is_new => (
-                "write",
-                file.persist_noclobber(&self.target).map_err(Into::into),
-            ),
-            Step::Put(file) => ("write", file.persist(&self.target).map_err(Into::into)),
-            Step::Link(target) => ("link", disk::create_link(&target, &self.target)),
-            Step::Delete if !is_new => ("delete", fs::remove_file(&self.target)),
+            Step::Put(file) if is_new => {
+                let created = file.persist_noclobber(target).map_err(Into::into);
+                ("write", created.map(|()| true))
+            }
+            Step::Put(file) => ("write", swap::replace(file, target, is_expected)),
+            Step::Link(to) => ("link", disk::create_link(&to, target).map(|()| true)),
+            Step::Delete if !is_new => {
+                let aside = destinations.aside(target);
+                ("delete", swap::delete(target, &aside, is_expected))
+            }
             Step::Delete | Step::Keep => return Ok(()),
         };
-        done.map_err(|cause: io::Error| match cause.kind() {
-            io::ErrorKind::AlreadyExists => conflict(&self.path, "already exists"),
-            _ => Error::io(action, &self.path, &cause),
-        })
+        match done {
+            Ok(true) => Ok(()),
+            Ok(false) => Err(conflict(&self.path, "has changed since it was read")),
+            Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => {
+                Err(conflict(&self.path, "already exists"))
+            }
+            Err(cause) => Err(Error::io(action, &self.path, &cause)),
+        }
     }
 }
 

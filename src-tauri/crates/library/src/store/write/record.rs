@@ -11,26 +11,24 @@ use crate::store::identity::{self, FileId, Fingerprint, Identities, Presence, Si
 use crate::{Result, now};
 
 impl Writer<'_> {
-    /// `replaced` is what the file holds now, if it exists.
+    /// `replaced` is what the file holds now, if it exists. Returns the file's identity, if it has one.
     pub(super) fn record(
         &self,
         db: &Connection,
         staged: &Staged,
         replaced: Option<&[u8]>,
-    ) -> Result<()> {
+        is_moving_away: bool,
+    ) -> Result<Option<FileId>> {
         let Some(name) = &staged.name else {
-            return Ok(());
+            return Ok(None);
         };
-        let is_deletion = matches!(staged.step, Step::Delete);
-        if matches!(staged.step, Step::Keep) || (is_deletion && replaced.is_none()) {
-            return Ok(());
-        }
         let identities = Identities::new(self.project, db);
-        let Some(file) = self.record_identity(identities, staged, name, replaced)? else {
-            return Ok(());
+        let file = match is_moving_away {
+            true => staged.file,
+            false => self.record_identity(identities, staged, name, replaced)?,
         };
-        let Some(bytes) = replaced else {
-            return Ok(());
+        let (Some(file), Some(bytes)) = (file, replaced) else {
+            return Ok(file);
         };
         let version = NewVersion {
             file,
@@ -41,7 +39,7 @@ impl Writer<'_> {
             mode: disk::mode(&staged.target),
             link_target: fs::read_link(&staged.target).ok(),
         };
-        history::record(self.project, db, &version)
+        history::record(self.project, db, &version).map(|()| Some(file))
     }
 
     /// Saves how the file can be recognised after the change. A new file usually needs no identity yet.
@@ -53,7 +51,7 @@ impl Writer<'_> {
         replaced: Option<&[u8]>,
     ) -> Result<Option<FileId>> {
         let path = &staged.path;
-        let known = match (self.file, replaced) {
+        let known = match (staged.file, replaced) {
             (Some(id), _) => Some(identities.get(id)?),
             (None, Some(_)) => identities.at(path)?,
             // An identity of its own keeps it from inheriting from the file that had its path or name.

@@ -1,3 +1,5 @@
+use std::fs;
+
 use super::{Writer, *};
 use crate::features::authoring::History;
 use crate::store::history::Version;

@@ -1,0 +1,184 @@
+//! From selectors to the names that are to be switched in each tool.
+
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
+
+use rolecall_formats::discovery::{NotLoaded, Places};
+use rolecall_formats::format::{Loader, Tool};
+
+use super::{SwitchItem, SwitchRequest, SwitchStatus};
+use crate::agents::rows::Row;
+use crate::agents::select::Selector;
+use crate::sources::switches::SwitchedOff;
+use crate::{Error, ErrorCode, Project, Result};
+
+/// That one name be on, or off, in one tool.
+#[derive(Debug, Clone)]
+pub(crate) struct Wish {
+    pub tool: Loader,
+    pub name: String,
+    pub enabled: bool,
+    /// It is to hold when the tool is started in any of these.
+    pub folders: Vec<PathBuf>,
+    /// The agent's own file, which may set a switch too.
+    pub file: Option<PathBuf>,
+}
+
+impl Wish {
+    pub fn of_row(project: &Project, row: &Row, enabled: bool) -> Self {
+        let tool = Loader::of(row.tool);
+        let home_folder = match &row.applies_in {
+            Some(folder) => project.root().join(folder),
+            None => project.root().to_owned(),
+        };
+        let mut folders = vec![home_folder];
+        if enabled || row.is_loaded_by(tool) {
+            folders.push(project.working_folder().to_owned());
+            folders.dedup();
+        }
+        Self {
+            tool,
+            name: row.name.clone(),
+            enabled,
+            folders,
+            file: Some(row.source_path.clone().into()),
+        }
+    }
+
+    /// For a name that no row stands for.
+    pub fn of_name(project: &Project, tool: Loader, name: &str, enabled: bool) -> Self {
+        let mut folders = vec![
+            project.root().to_owned(),
+            project.working_folder().to_owned(),
+        ];
+        folders.dedup();
+        Self {
+            tool,
+            name: name.to_owned(),
+            enabled,
+            folders,
+            file: None,
+        }
+    }
+
+    pub(super) fn item(&self, status: SwitchStatus) -> SwitchItem {
+        SwitchItem {
+            name: self.name.clone(),
+            tool: self.tool,
+            enabled: self.enabled,
+            status,
+            path: None,
+            message: None,
+        }
+    }
+}
+
+/// The wishes, and the other tools that go on loading what is switched off.
+pub(super) fn of_request(
+    project: &Project,
+    rows: &[Row],
+    request: &SwitchRequest,
+) -> Result<(Vec<Wish>, Vec<Loader>)> {
+    let selector = Selector::new(project, rows);
+    let enabled = request.enabled;
+    let (mut wishes, selectors) = match enabled {
+        true => leftover_rules(project, selector, &request.selectors),
+        false => (Vec::new(), request.selectors.clone()),
+    };
+    let selected = match (&request.selectors[..], &request.except[..]) {
+        ([], []) => return Err(Error::new(ErrorCode::Usage, "name an agent to switch")),
+        ([], _) => every_agent(project, rows)?,
+        _ => selector.many_in_every_tool(&selectors)?,
+    };
+    let spared = selector.many_in_every_tool(&request.except)?;
+    let spared: HashSet<_> = spared.iter().map(|row| (row.tool, &row.name)).collect();
+    let typed: HashSet<&str> = selectors.iter().map(String::as_str).collect();
+    let is_named = |row: &Row| {
+        let own_name = row.name.rsplit(':').next().unwrap_or(&row.name);
+        [&*row.name, &row.reference, own_name]
+            .iter()
+            .any(|it| typed.contains(it))
+    };
+
+    let mut still_loaded_by = Vec::new();
+    for row in selected {
+        let is_left_alone = !enabled && is_in_plugin_that_is_off(row) && !is_named(row);
+        if is_left_alone || spared.contains(&(row.tool, &row.name)) {
+            continue;
+        }
+        if row.collection().is_some() {
+            let message = format!("`{}` is not installed, so it has no switch", row.reference);
+            return Err(Error::new(ErrorCode::Invalid, message));
+        }
+        wishes.push(Wish::of_row(project, row, enabled));
+        let borrowers = row
+            .loaded_by
+            .iter()
+            .filter(|it| !enabled && it.tool() != row.tool);
+        for &tool in borrowers {
+            if typed.contains(&*row.name) {
+                wishes.push(Wish::of_name(project, tool, &row.name, enabled));
+            } else if !still_loaded_by.contains(&tool) {
+                still_loaded_by.push(tool);
+            }
+        }
+    }
+    Ok((merged(wishes), still_loaded_by))
+}
+
+/// The row that each name stands for, in every tool.
+pub(super) fn every_agent<'a>(project: &'a Project, rows: &'a [Row]) -> Result<Vec<&'a Row>> {
+    let loaders = [Loader::Rolecall].into_iter();
+    let loaders = loaders.chain(Tool::all().map(|tool| Loader::of(Some(tool))));
+    let selectors: Vec<_> = loaders.map(|loader| format!("{loader}:*")).collect();
+    Selector::new(project, rows).many(&selectors)
+}
+
+/// No tool loads such an agent, so it gets a rule only when it is named.
+pub(super) fn is_in_plugin_that_is_off(row: &Row) -> bool {
+    row.source.obstacle == Some(NotLoaded::PluginOff)
+}
+
+/// Wishes for the rules that outlived their agents, and the selectors that remain.
+fn leftover_rules(
+    project: &Project,
+    selector: Selector<'_>,
+    selectors: &[String],
+) -> (Vec<Wish>, Vec<String>) {
+    let switched_off = SwitchedOff::read(project);
+    let (mut wishes, mut remaining) = (Vec::new(), Vec::new());
+    for typed in selectors {
+        let before = wishes.len();
+        for tool in Tool::all() {
+            let name = typed.strip_prefix(&format!("{tool}:")).unwrap_or(typed);
+            if switched_off.has_rule_against(tool, name) {
+                wishes.push(Wish::of_name(project, Loader::of(Some(tool)), name, true));
+            }
+        }
+        if wishes.len() == before || selector.many_in_every_tool(&[typed]).is_ok() {
+            remaining.push(typed.clone());
+        }
+    }
+    (wishes, remaining)
+}
+
+/// One wish for each name in each tool.
+pub(super) fn merged(wishes: Vec<Wish>) -> Vec<Wish> {
+    let mut merged: Vec<Wish> = Vec::new();
+    let mut positions = HashMap::new();
+    for wish in wishes {
+        let key = (wish.tool, wish.name.clone());
+        let position = *positions.entry(key).or_insert(merged.len());
+        let Some(earlier) = merged.get_mut(position) else {
+            merged.push(wish);
+            continue;
+        };
+        earlier.file = earlier.file.take().or(wish.file);
+        for folder in wish.folders {
+            if !earlier.folders.contains(&folder) {
+                earlier.folders.push(folder);
+            }
+        }
+    }
+    merged
+}

@@ -21,27 +21,27 @@ fn a_new_agent_comes_from_a_template_in_any_format_and_scope() {
     for (name, format, place, expected) in [
         (
             "one",
-            "OpenWaggle v1",
-            "Project, portable: .agents/agents",
+            "Rolecall",
+            "Project: .agents/agents",
             ["openwaggle", "portable-project"],
         ),
         (
             "two",
-            "Pi style",
+            "Rolecall, short form",
             "User: ~/.openwaggle/agents",
             ["pi", "user"],
         ),
         (
             "three",
-            "Amplify",
-            "Project, Amplify: agents",
+            "Rolecall workflows",
+            "Project: agents",
             ["amplify", "amplify-project"],
         ),
     ] {
         window.press("Ctrl+n");
         window.fill("Name", name);
         window.choose("Template", "Reviewer");
-        window.choose("Format", format);
+        window.choose("For", format);
         window.choose("Save in", place);
         window.click("Create");
         window.wait_for_texts("[aria-label=Editor] h2", &[name]);
@@ -201,7 +201,7 @@ fn the_token_estimate_follows_the_switches() {
     );
     let rows = sandbox.ok(&["agents", "list"]);
     let window = Window::open(&sandbox);
-    window.wait_for_text("7 enabled descriptions");
+    window.wait_for_text("Rolecall loads 7 agents");
 
     for row in rows
         .as_array()
@@ -211,7 +211,10 @@ fn the_token_estimate_follows_the_switches() {
     {
         sandbox.ok(&["agents", "disable", row["name"].as_str().unwrap()]);
     }
-    window.wait_for_text("1 enabled description, about 100 tokens");
+    window.wait_for_text(&format!(
+        "Rolecall loads 1 agent, about {} tokens",
+        listed(&sandbox, "scout")["tokens"]
+    ));
 }
 
 /// The system's opener is stood in for by a script that notes what it was asked to open.

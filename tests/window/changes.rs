@@ -88,7 +88,7 @@ fn a_changed_setting_refetches_only_what_depends_on_settings() {
         "list_agents",
         "overview",
         "sessions",
-        "description_cost",
+        "profiles",
         "similar_agents",
     ]);
     assert!(

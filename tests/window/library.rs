@@ -37,7 +37,7 @@ fn searches_previews_switches_and_follows_the_disk() {
     window.wait_for_texts(".markdown h3", &["Task"]);
 
     window.click("Enable query-tuner");
-    window.wait_for_text("Disabled in this project");
+    window.wait_for_text("It is switched off in this project");
     assert_eq!(listed(&sandbox, "query-tuner")["enabled"], false);
 
     sandbox.write(
@@ -101,7 +101,7 @@ fn explains_shadowed_and_invalid_files() {
 
     window.click("Shadowed");
     window.wait_for_texts(".preview-description", &["Audits, from home"]);
-    window.wait_for_text(".openwaggle/agents/a.md wins");
+    window.wait_for_text("Rolecall takes .openwaggle/agents/a.md instead");
     assert!(window.texts(".agent-row [role=switch]").is_empty());
 
     window.click("Show it");
@@ -169,18 +169,18 @@ fn pages_through_a_long_list_and_switches_all_of_it() {
         );
     }
     let window = Window::open(&sandbox);
-    window.select_agent("code-reviewer");
+    window.select_agent("zeta-000");
     assert!(window.texts(NAMES).len() < 20);
 
     window.press("End");
-    window.wait_for_texts(".preview-name", &["zeta-299"]);
+    window.wait_for_texts(".preview-name", &["vulnerability-scanner"]);
     window.press("Shift+Up");
     window.wait_for_text("2 agents selected");
     window.press("Ctrl+a");
     window.wait_for_text("306 agents selected");
     window.audit("library-several");
     window.click("Disable");
-    window.wait_for_text("Disabled 306 agents");
+    window.wait_for_text("Switched off 306 agents in Rolecall");
     assert_eq!(listed(&sandbox, "zeta-150")["enabled"], false);
 
     window.click("Undo");
@@ -202,7 +202,7 @@ fn pages_through_a_long_list_and_switches_all_of_it() {
     window.wait_until("a row that was drawn out of sight", || {
         name_at("top + 20") == "zeta-149"
     });
-    window.eval("document.querySelector('.agent-list').scrollTop = 206.5 * 74");
+    window.eval("document.querySelector('.agent-list').scrollTop = 200.5 * 74");
     window.wait_until("rows from edge to edge", || {
         name_at("top + 20") == "zeta-200" && name_at("bottom - 20") != json!(null)
     });
@@ -216,8 +216,8 @@ fn points_out_a_copy_in_another_tool() {
 
     window.click("Claude Code");
     window.wait_for_texts(NAMES, &["poet"]);
-    window.wait_for_text("Similar agents");
-    window.click_on(".agent-links button");
+    window.wait_for_texts(".loadings strong", &["Claude Code", "Cursor"]);
+    window.click_on(".loadings .link");
     window.wait_for_texts(".preview-path", &[".cursor/agents/bard.md"]);
 }
 

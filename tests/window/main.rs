@@ -7,6 +7,7 @@ mod corpus;
 mod desktop;
 mod destructive;
 mod editor;
+mod first_launch;
 mod folders;
 mod identity;
 mod library;
@@ -17,6 +18,7 @@ mod sessions;
 mod settings;
 mod shell;
 mod showcase;
+mod switches;
 mod typed_text;
 mod workflows;
 

@@ -4,6 +4,7 @@ export type Commands = {
   agent_position: { request: { project: string, listing: Listing, sourcePath: string, name?: string | null, }; response: number | null };
   applied_patches: { request: { project: string, id: string, }; response: Array<string> };
   apply_patches: { request: { project: string, id: string, patches: Array<string>, }; response: AppliedPatches };
+  apply_profile: { request: { project: string, name: string, dryRun: boolean, }; response: AppliedProfile };
   cancel_run: { request: { project: string, id: string, }; response: null };
   cancel_session: { request: { project: string, id: string, }; response: Session };
   check_workflow: { request: { project: string, draft: WorkflowDraft, }; response: WorkflowReport };
@@ -11,18 +12,18 @@ export type Commands = {
   complete_document: { request: { project: string, path: string, text: string, offset: number, }; response: Completions | null };
   decide_approval: { request: { project: string, approval: number, decision: Decision, }; response: null };
   delete_files: { request: { project: string, paths: Array<string>, }; response: Deletions };
+  delete_profile: { request: { project: string, name: string, }; response: Profile };
   delete_run: { request: { project: string, id: string, }; response: Worktree | null };
   delete_session: { request: { project: string, id: string, }; response: DeletedSessions };
   delete_workflow: { request: { project: string, name: string, }; response: string };
   deleted_versions: { request: { project: string, }; response: Array<Version> };
-  description_cost: { request: { project: string, }; response: DescriptionCost };
-  destinations: { request: { project: string, }; response: Array<WritableScope> };
   discard_draft: { request: { project: string, draft: UnsavedText, }; response: null };
   drafts: { request: { project: string, }; response: Array<UnsavedText> };
   duplicate_file: { request: { project: string, path: string, name: string, scope: Scope, }; response: Written };
   export_agents: { request: { project: string, request: ExportRequest, }; response: Tallied<Array<ExportItem>> };
   export_run: { request: { project: string, id: string, form: RunExportForm, }; response: string | null };
   find_agents: { request: { project: string, listing: Listing, agents: Array<[string, string]>, }; response: Array<Row> };
+  find_packages: { request: { project: string, }; response: boolean };
   fix_files: { request: { project: string, paths: Array<string>, dryRun: boolean, }; response: FixReport };
   forget_draft: { request: { project: string, draft: UnsavedText, }; response: null };
   history: { request: { project: string, path: string, }; response: Array<Version> };
@@ -30,6 +31,7 @@ export type Commands = {
   importable: { request: { project: string, }; response: Array<ImportSource> };
   install_model: { request: Record<symbol, never>; response: null };
   keep_draft: { request: { project: string, draft: UnsavedText, }; response: null };
+  last_change: { request: { project: string, }; response: Undone | null };
   lineages: { request: { project: string, }; response: Lineages };
   lint_document: { request: { project: string, path: string, text: string, }; response: Lint };
   list_agents: { request: { project: string, listing: Listing, offset: number, limit: number, }; response: SearchResults };
@@ -38,19 +40,22 @@ export type Commands = {
   model_ids: { request: { project: string, }; response: Array<string> };
   model_status: { request: Record<symbol, never>; response: ModelStatus };
   move_agents: { request: { project: string, names: Array<string>, folder: string, }; response: Moved };
-  new_agent: { request: { project: string, agent: NewAgent, }; response: Written };
+  new_agent: { request: { project: string, agent: NewAgent, }; response: string };
+  new_agent_homes: { request: { project: string, }; response: Array<WritableScope> };
   next_approval: { request: { project: string, id: string, }; response: NextApproval | null };
   open_document: { request: { project: string, path: string, file?: FileId | null, }; response: Document };
   open_externally: { request: { project: string, path: string, }; response: null };
   open_link: { request: { url: string, }; response: null };
   open_project: { request: { path: string, }; response: string };
   open_workflow: { request: { project: string, name: string, }; response: null };
+  outline_new_agent: { request: { project: string, agent: NewAgent, }; response: NewAgentOutline };
   overview: { request: { project: string, }; response: Overview };
   pick_file: { request: { title: string, }; response: string | null };
   pick_folder: { request: { title: string, }; response: string | null };
   preview: { request: { project: string, sourcePath: string, name?: string | null, }; response: RenderedPreview };
   problem_counts: { request: { project: string, }; response: ProblemCounts };
   problems: { request: { project: string, }; response: Array<FileProblems> };
+  profiles: { request: { project: string, }; response: Array<Profile> };
   project_root: { request: { folder: string, }; response: string };
   projects: { request: Record<symbol, never>; response: Array<KnownProject> };
   quit: { request: Record<symbol, never>; response: null };
@@ -64,6 +69,7 @@ export type Commands = {
   runs: { request: { project: string, }; response: Array<RunSummary> };
   runtimes: { request: { project: string, }; response: Array<RuntimeStatus> };
   save_document: { request: { project: string, draft: UnsavedText, }; response: null };
+  save_profile: { request: { project: string, name: string, }; response: Profile };
   save_workflow: { request: { project: string, draft: WorkflowDraft, }; response: WorkflowReport };
   send_to_session: { request: { project: string, id: string, text: string, }; response: null };
   session: { request: { project: string, id: string, }; response: Session };
@@ -78,8 +84,8 @@ export type Commands = {
   start: { request: Record<symbol, never>; response: Start };
   start_run: { request: { project: string, name: string, options: Options, }; response: string };
   start_session: { request: { project: string, agent?: string | null, options: Options, text?: string | null, }; response: string };
-  template_outline: { request: { template: Template, }; response: TemplateOutline };
   transcript: { request: { project: string, id: string, after: number, }; response: RenderedTranscript };
+  undo: { request: { project: string, writtenAt: number, }; response: Undone };
   undo_deletions: { request: { project: string, deleted: Array<Version>, }; response: Array<Written> };
   waiting_sessions: { request: Record<symbol, never>; response: Array<WaitingSession> };
   whereabouts: { request: { project: string, }; response: Whereabouts };
@@ -109,6 +115,12 @@ alreadyApplied: Array<string>,
  * The path of the run's worktree, when the checkout has every patch and the worktree holds more.
  */
 keptWorktree?: string, };
+
+export type AppliedProfile = { name: string, 
+/**
+ * The profile's agents that this project does not have.
+ */
+missing: Array<string>, dryRun: boolean, items: Array<SwitchItem>, files: Array<SettingsChange>, };
 
 export type Approval = { id: number, sessionId: string, 
 /**
@@ -180,6 +192,14 @@ plugin?: string,
  */
 appliesIn?: string, 
 /**
+ * The files that its tool merges into this one agent, first to last. Empty if there is only one.
+ */
+parts?: Array<string>, 
+/**
+ * The file of its tool's in which it is switched off.
+ */
+switchedOffBy?: string, 
+/**
  * False for a file that someone else manages, such as a plugin's.
  */
 writable: boolean, format: Format, sourcePath: string, 
@@ -208,6 +228,11 @@ shadowedBy?: string, };
  * Something that a session may do to other sessions.
  */
 export type Capability = "sessions:discover" | "sessions:read" | "sessions:create" | "sessions:start" | "sessions:spawn" | "sessions:message" | "sessions:steer" | "sessions:interrupt" | "sessions:queue" | "sessions:report" | "sessions:respond" | "sessions:approve" | "sessions:authorization" | "sessions:organize" | "sessions:export" | "delegations:read" | "delegations:contribute" | "delegations:review" | "access:profiles";
+
+/**
+ * Ordered as a person should read them, from the most serious.
+ */
+export type Cause = "tool-lost" | "not-enforced" | "ignored-limit-kept" | "tools-listed" | "merge-narrows" | "guard-lost" | "grant-lost" | "skills-lost" | "model-lost" | "budget-lost" | "effort-lost" | "link-broken" | "variable-unset" | "too-long" | "contract-lost" | "asks-first" | "budget-added" | "approval-mapped" | "reading-added" | "model-resolved" | "effort-changed" | "limits-stated" | "instructions-changed" | "link-rewritten" | "description-changed" | "description-added" | "name-changed" | "tools-chosen" | "unedited-kept" | "key-dropped";
 
 export type Change = { topic: Topic, 
 /**
@@ -285,11 +310,6 @@ export type Deletions = {
  * Restoring these undoes it.
  */
 deleted: Array<Version>, failures: Array<Failure>, };
-
-/**
- * What an agent reads when it lists the others.
- */
-export type DescriptionCost = { agents: number, tokens: number, };
 
 /**
  * One problem, at one place in one file.
@@ -453,6 +473,14 @@ export type FieldFate = {
  * A key of the source, or `$body`, `$filename`, `$default` or `agents.NAME`.
  */
 sourceField: string, targetField?: string, disposition: Disposition, detail: Message, effect?: Effect, 
+/**
+ * Set for every loss and rewrite, so that those of many agents can be grouped.
+ */
+cause?: Cause, 
+/**
+ * The tools, models, keys or links that the cause concerns.
+ */
+subjects?: Array<string>, 
 /**
  * Only of fields that cannot hold a secret.
  */
@@ -629,6 +657,23 @@ words: string, };
  */
 export type Loader = "rolecall" | "claude-code" | "codex" | "cursor" | "gemini-cli" | "github-copilot" | "kilo-code" | "opencode" | "pi" | "qwen-code";
 
+/**
+ * What one tool does with an agent.
+ */
+export type Loading = { tool: Loader, 
+/**
+ * The file that it has the agent from.
+ */
+sourcePath: string, name: string, 
+/**
+ * Why it does not offer the agent to its model, unless it does.
+ */
+whyNot: string | null, 
+/**
+ * The other tool in whose folder it finds the file.
+ */
+borrowedFrom: Loader | null, switch: RowSwitch | null, };
+
 export type MadeFix = { line: number, problem: string, remedy: string, };
 
 /**
@@ -672,6 +717,23 @@ export type NewAgent = { name: string,
 description: string, template: Template, format: Format, scope: Scope, };
 
 /**
+ * What a person should know of a new agent before it is written.
+ */
+export type NewAgentOutline = { 
+/**
+ * The template's, which stands in for a blank one.
+ */
+description: string, tools: Array<string>, 
+/**
+ * What it could do besides, since its tool cannot hold it to those.
+ */
+gains: Array<string>, 
+/**
+ * Says that its tool has another agent of this name.
+ */
+namesake: string | null, };
+
+/**
  * The oldest call that waits for a person.
  */
 export type NextApproval = { approval: Approval, 
@@ -687,7 +749,7 @@ more: number, };
 /**
  * Why nobody offers an agent to a model.
  */
-export type NotLoaded = "off" | "shadowed" | "refused" | "plugin-off" | "untrusted" | "unacknowledged" | "elsewhere" | "not-offered" | "not-installed";
+export type NotLoaded = "off" | "shadowed" | "refused" | "plugin-off" | "plugin-broken" | "untrusted" | "unacknowledged" | "elsewhere" | "not-offered" | "not-installed";
 
 /**
  * What a session's first launch offered the agent. No later launch offers more.
@@ -703,19 +765,22 @@ mcpDigests: Array<string>, };
  */
 export type Options = { runtime?: Runtime | null, model?: string | null, reasoning?: Reasoning | null, tools?: Array<string> | null, skills?: Array<string> | null, mcpServers?: Array<string> | null, sessionCapabilities?: Array<Capability> | null, authorizationMode?: AuthorizationMode | null, workspace?: Workspace | null, };
 
-export type Overview = { states: Array<RowGroup>, 
 /**
- * Rolecall's own locations.
+ * A group with no agent is left out.
  */
-sources: Array<RowGroup>, 
+export type Overview = { all: RowGroup, 
 /**
- * The other tools that have files here.
+ * The user's tools, the one with the most agents first, and then Rolecall.
  */
-tools: Array<RowGroup>, 
+tools: Array<ToolGroup>, places: Array<RowGroup>, plugins: Array<RowGroup>, states: Array<RowGroup>, 
 /**
  * Each titled with its whole path, after its parent, and counting its subfolders' rows too.
  */
-folders: Array<RowGroup>, };
+folders: Array<RowGroup>, 
+/**
+ * The tools in whose folders the user has agents, in the order of `tools`.
+ */
+ownTools: Array<Loader>, };
 
 /**
  * A stretch of text that either matched the query or did not.
@@ -750,6 +815,12 @@ unresolved: Array<string>, };
  */
 export type Produces = { kind: string, schema?: KindSchema, };
 
+export type Profile = { name: string, 
+/**
+ * The names that it switches on.
+ */
+agents: Array<string>, };
+
 /**
  * Where an imported definition came from, so that a refresh can tell which side changed.
  */
@@ -773,7 +844,7 @@ tools: Array<string> | null, asksForApproval: boolean, };
 /**
  * What took a version's place.
  */
-export type Reason = "update" | "delete" | "fix" | "restore" | "import" | "refresh" | "export" | "patch" | "draft";
+export type Reason = "update" | "delete" | "fix" | "restore" | "import" | "refresh" | "export" | "patch" | "install" | "upgrade" | "uninstall" | "sync" | "switch" | "set" | "rename" | "undo" | "draft";
 
 export type Reasoning = "off" | "minimal" | "low" | "medium" | "high" | "xhigh" | "max";
 
@@ -832,7 +903,7 @@ number: number,
  */
 at: number, event: SessionEvent, };
 
-export type RenderedPreview = { row: Row, 
+export type RenderedPreview = { row: Row, loadings: Array<Loading>, 
 /**
  * The instructions, or null when they are too long to draw.
  */
@@ -845,6 +916,10 @@ source: string,
  * Its settings, as they are written.
  */
 header: string, diagnostics: Array<Diagnostic>, shadowed: Array<Place>, 
+/**
+ * Why its own tool does not offer it, and what to do about that.
+ */
+whyNotLoaded: string | null, 
 /**
  * Whether the file goes on beyond what is read of it.
  */
@@ -861,11 +936,16 @@ draft: Array<MarkdownNode> | null, };
  */
 export type RequestOption = "all" | "allow-wider" | "expected-digest" | "from" | "name" | "prune" | "rename-clashes" | "replace" | "source-name" | "to" | "tools";
 
+/**
+ * What an undo does to a file.
+ */
+export type Reversal = "recreated" | "removed" | "restored";
+
 export type Row = { 
 /**
  * Whether it exists only in this project.
  */
-inProject: boolean, actions: Array<RowAction>, name: string, description: string, scope: Scope, 
+inProject: boolean, actions: Array<RowAction>, switch: RowSwitch | null, name: string, description: string, scope: Scope, 
 /**
  * What any command accepts for exactly this row.
  */
@@ -895,6 +975,14 @@ plugin?: string,
  */
 appliesIn?: string, 
 /**
+ * The files that its tool merges into this one agent, first to last. Empty if there is only one.
+ */
+parts?: Array<string>, 
+/**
+ * The file of its tool's in which it is switched off.
+ */
+switchedOffBy?: string, 
+/**
  * False for a file that someone else manages, such as a plugin's.
  */
 writable: boolean, format: Format, sourcePath: string, 
@@ -922,6 +1010,11 @@ shadowedBy?: string, };
 export type RowAction = "edit" | "open-file" | "customize" | "duplicate" | "history" | "delete" | "enable" | "disable" | "move" | "launch" | "import" | "export";
 
 export type RowGroup = { title: string, filter: string, count: number, };
+
+/**
+ * The switch of an agent that holds its name, in one tool or in several.
+ */
+export type RowSwitch = { "state": "on", references: Array<string>, } | { "state": "off", references: Array<string>, } | { "state": "unsupported", reason: string, };
 
 export type Run = { 
 /**
@@ -1128,6 +1221,16 @@ export type SettingLevel = "project" | "global";
 
 export type SettingSource = "project" | "global" | "default";
 
+export type SettingsChange = { path: string, 
+/**
+ * The rules that come and go, as a diff's lines. It shows nothing else of the file, which may hold keys.
+ */
+diff: string, 
+/**
+ * A personal file is kept out of git. Any other reaches the team if it is committed.
+ */
+isPersonal: boolean, };
+
 /**
  * An error makes a file unusable. A warning leaves it valid.
  */
@@ -1190,7 +1293,30 @@ refusedFolder: Failure | null, };
  */
 export type StopReason = "max-iterations" | "timeout" | "approval-needed" | "call-denied" | "model-error" | "launch-failed" | "runtime-failed";
 
-export type Switched = { enabled: boolean, names: Array<string>, };
+/**
+ * One name in one tool.
+ */
+export type SwitchItem = { name: string, tool: Loader, 
+/**
+ * What was asked for.
+ */
+enabled: boolean, status: SwitchStatus, 
+/**
+ * The settings file that was changed, or whose rule decides.
+ */
+path?: string, 
+/**
+ * Why it is `unsupported`.
+ */
+message?: string, };
+
+export type SwitchStatus = "changed" | "unchanged" | "unsupported";
+
+export type Switched = { enabled: boolean, names: Array<string>, 
+/**
+ * The tools that load one of these agents from another tool's folder, whose switch they ignore.
+ */
+stillLoadedBy: Array<Loader>, dryRun: boolean, items: Array<SwitchItem>, files: Array<SettingsChange>, };
 
 /**
  * A conversion's result, with the counts that its dialog shows.
@@ -1208,8 +1334,6 @@ held: number, };
 
 export type Template = "blank" | "reviewer" | "implementer" | "researcher";
 
-export type TemplateOutline = { description: string, tools: Array<string>, };
-
 export type TextEdit = { from: number, to: number, insert: string, };
 
 /**
@@ -1217,7 +1341,33 @@ export type TextEdit = { from: number, to: number, insert: string, };
  */
 export type Tool = "claude-code" | "codex" | "cursor" | "gemini-cli" | "github-copilot" | "kilo-code" | "opencode" | "pi" | "qwen-code";
 
+export type ToolGroup = { tool: Loader, 
+/**
+ * How many of its agents the tool offers its model.
+ */
+loaded: number, 
+/**
+ * What those add to each of its requests.
+ */
+tokens: number, title: string, filter: string, count: number, };
+
 export type Topic = "agents" | "ranking" | "workflows" | "catalog" | "settings" | "history" | "projects" | "sessions" | "session" | "runs" | "artifacts" | "everything";
+
+export type Undone = { 
+/**
+ * What kind of command it was.
+ */
+reason: Reason, 
+/**
+ * Milliseconds since 1970.
+ */
+writtenAt: number, files: Array<UndoneFile>, 
+/**
+ * How many of Rolecall's own switches are turned back. A tool's are among the files.
+ */
+switches: number, };
+
+export type UndoneFile = { path: string, action: Reversal, };
 
 export type UnsavedText = { file: FileId, path: string, name: string, text: string, 
 /**

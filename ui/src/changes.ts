@@ -10,12 +10,11 @@ const CHECKS: Topic[] = ["agents", "catalog", "settings"];
 /** What each reading command's answer depends on. */
 const READS: TopicsByCommand = {
   markdown: [],
-  template_outline: [],
   overview: ["agents"],
   list_agents: ["agents", "ranking"],
   find_agents: ["agents", "ranking"],
   similar_agents: ["agents", "ranking"],
-  description_cost: ["agents"],
+  profiles: ["agents"],
   drafts: ["agents", "history"],
   open_document: ["agents", "history"],
   preview: CHECKS,
@@ -46,7 +45,7 @@ const LIBRARY: Topic[] = [...CHECKS, "workflows", "history"];
 /** What each acting command changes. One that is not listed may change anything. */
 const WRITES: TopicsByCommand = {
   set_setting: ["settings"],
-  set_enabled: ["agents"],
+  set_enabled: ["agents", "history"],
   move_agents: ["agents"],
   rename_folder: ["agents"],
   start_session: ["sessions"],

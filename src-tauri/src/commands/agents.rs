@@ -1,4 +1,4 @@
-//! The library view: rows, their preview and their switches.
+//! The library view: rows, their preview and their folders.
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -6,13 +6,12 @@ use std::path::PathBuf;
 use rolecall_library::Result;
 use rolecall_library::agents::folders::{Folders, Moved};
 use rolecall_library::agents::rows::Row;
-use rolecall_library::agents::switches::{Switched, Switches};
-use rolecall_library::features::browse::{Browser, Listing, Overview};
+use rolecall_library::features::browse::{Browser, Line, Lines, Listing, Overview};
 use rolecall_library::features::preview::Preview;
 use rolecall_library::features::search::{Search, Similar};
 
 use crate::app::App;
-use crate::listed::{ListedResults, ListedRow};
+use crate::listed::ListedResults;
 use crate::rendered::RenderedPreview;
 use crate::rendered::markdown::{self, Node};
 
@@ -28,9 +27,9 @@ commands!(
         offset: usize,
         limit: usize,
     ) -> Result<ListedResults> {
-        Browser::new(&app.project(&project)?)
-            .page(&listing, offset, limit)
-            .map(ListedResults::from)
+        let project = app.project(&project)?;
+        let page = Browser::new(&project).page(&listing, offset, limit)?;
+        Ok(ListedResults::new(page, &Lines::of(&project)?))
     }
 
     fn agent_position(
@@ -49,12 +48,13 @@ commands!(
         project: PathBuf,
         listing: Listing,
         agents: HashSet<(String, String)>,
-    ) -> Result<Vec<ListedRow>> {
+    ) -> Result<Vec<Line>> {
         let project = app.project(&project)?;
         let listed = Browser::new(&project).page(&listing, 0, usize::MAX)?;
         let is_wanted = |row: &Row| agents.contains(&(row.source_path.clone(), row.name.clone()));
         let rows = listed.hits.into_iter().map(|hit| hit.row);
-        Ok(rows.filter(is_wanted).map(ListedRow::from).collect())
+        let lines = Lines::of(&project)?;
+        Ok(rows.filter(is_wanted).map(|row| lines.line(&row)).collect())
     }
 
     fn preview(
@@ -63,12 +63,9 @@ commands!(
         source_path: String,
         name: Option<String>,
     ) -> Result<RenderedPreview> {
-        Preview::of(
-            &app.project(&project)?,
-            &source_path,
-            &name.unwrap_or_default(),
-        )
-        .map(RenderedPreview::from)
+        let project = app.project(&project)?;
+        let preview = Preview::of(&project, &source_path, &name.unwrap_or_default())?;
+        Ok(RenderedPreview::new(preview, &Lines::of(&project)?))
     }
 
     fn markdown(_app: &App, text: String) -> Result<Vec<Node>> {
@@ -95,14 +92,5 @@ commands!(
 
     fn rename_folder(app: &App, project: PathBuf, from: String, to: String) -> Result<()> {
         Folders::new(&app.project(&project)?).rename(&from, &to)
-    }
-
-    fn set_enabled(
-        app: &App,
-        project: PathBuf,
-        names: Vec<String>,
-        enabled: bool,
-    ) -> Result<Switched> {
-        Switches::new(&app.project(&project)?).set_enabled(&names, enabled)
     }
 );

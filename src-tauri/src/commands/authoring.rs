@@ -3,42 +3,30 @@
 use std::path::PathBuf;
 
 use rolecall_formats::format::Scope;
-use rolecall_formats::template::Template;
 use rolecall_library::Result;
 use rolecall_library::features::authoring::{
     Authoring, Deletions, FixReport, Fixer, History, NewAgent, VersionChange, WritableScope,
     Written,
 };
-use rolecall_library::features::problems::{
-    DescriptionCost, FileProblems, ProblemCounts, Problems,
-};
+use rolecall_library::features::create::{Creator, Outline};
+use rolecall_library::features::problems::{FileProblems, ProblemCounts, Problems};
 use rolecall_library::store::history::Version;
 use rolecall_library::store::identity::FileId;
-use serde::Serialize;
-use ts_rs::TS;
 
 use crate::app::App;
 
-#[derive(Serialize, TS)]
-struct TemplateOutline {
-    description: &'static str,
-    tools: &'static [&'static str],
-}
-
 commands!(
-    fn destinations(app: &App, project: PathBuf) -> Result<Vec<WritableScope>> {
-        Ok(Authoring::new(&app.project(&project)?).writable_scopes())
+    fn new_agent_homes(app: &App, project: PathBuf) -> Result<Vec<WritableScope>> {
+        Ok(Creator::new(&app.project(&project)?).homes())
     }
 
-    fn template_outline(_app: &App, template: Template) -> Result<TemplateOutline> {
-        Ok(TemplateOutline {
-            description: template.description(),
-            tools: template.tools(),
-        })
+    fn outline_new_agent(app: &App, project: PathBuf, agent: NewAgent) -> Result<Outline> {
+        Creator::new(&app.project(&project)?).outline(&agent)
     }
 
-    fn new_agent(app: &App, project: PathBuf, agent: NewAgent) -> Result<Written> {
-        Authoring::new(&app.project(&project)?).create_from_template(&agent)
+    /// Returns the path of its file.
+    fn new_agent(app: &App, project: PathBuf, agent: NewAgent) -> Result<String> {
+        Creator::new(&app.project(&project)?).create(&agent)
     }
 
     fn duplicate_file(
@@ -95,9 +83,5 @@ commands!(
         dry_run: bool,
     ) -> Result<FixReport> {
         Fixer::new(&app.project(&project)?).fix_listed(&paths, dry_run)
-    }
-
-    fn description_cost(app: &App, project: PathBuf) -> Result<DescriptionCost> {
-        Problems::new(&app.project(&project)?).description_cost()
     }
 );

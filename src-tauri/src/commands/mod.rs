@@ -48,6 +48,8 @@ mod editor;
 mod meaning;
 mod projects;
 mod sessions;
+mod switches;
+mod undo;
 mod workflows;
 
 const AREAS: &[&[Command]] = &[
@@ -60,6 +62,8 @@ const AREAS: &[&[Command]] = &[
     meaning::COMMANDS,
     projects::COMMANDS,
     sessions::COMMANDS,
+    switches::COMMANDS,
+    undo::COMMANDS,
     workflows::COMMANDS,
 ];
 

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use rolecall_library::features::settings::SettingsEditor;
+use rolecall_library::sources::discovery::Sources;
 use rolecall_library::store::project::{KnownProject, ProjectRegistry};
 use rolecall_library::store::settings::{Setting, SettingKey, SettingLevel, SettingsStore};
 use rolecall_library::{Error, Result};
@@ -45,6 +46,15 @@ commands!(
 
     fn project_root(app: &App, folder: PathBuf) -> Result<PathBuf> {
         root_around(&app.library, &folder)
+    }
+
+    /// Searches the repository for packages with agents of their own. Returns whether they have changed.
+    fn find_packages(app: &App, project: PathBuf) -> Result<bool> {
+        let project = app.project(&project)?;
+        let sources = Sources::new(&project);
+        let before = sources.all();
+        sources.find_packages();
+        Ok(sources.all() != before)
     }
 
     fn whereabouts(app: &App, project: PathBuf) -> Result<Whereabouts> {

@@ -27,10 +27,10 @@ function Toasts() {
   useEffect(() => {
     if (!waiting?.length) return;
     useWaitingMessages.setState((now) => ({ waiting: now.waiting?.slice(waiting.length) ?? [] }));
-    for (const { title, detail, undo, isError } of waiting) {
+    for (const { title, detail, undo, tone } of waiting) {
       const id = add({
         // A failure that repeats is shown once.
-        ...(isError ? { id: title, type: "error", timeout: 0 } : { timeout: undo && UNDO_MS }),
+        ...(tone ? { id: title, type: tone, timeout: 0 } : { timeout: undo && UNDO_MS }),
         title: <Quoted text={title} />,
         description: detail && <Quoted text={detail} />,
         actionProps: undo && {
@@ -49,10 +49,10 @@ function Toasts() {
       key={item.id}
       toast={item}
       className="toast row"
-      data-tone={item.type === "error" ? "danger" : "success"}
+      data-tone={item.type ?? "success"}
       swipeDirection={[]}
     >
-      {item.type === "error" ? <CircleAlert /> : <CircleCheck />}
+      {item.type ? <CircleAlert /> : <CircleCheck />}
       <div className="grow">
         <Toast.Title />
         <Toast.Description className="muted small" />

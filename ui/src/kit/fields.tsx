@@ -109,7 +109,7 @@ export function Switch({
   checked,
   onChange,
   ...rest
-}: ToggleProps & { label: string; tabIndex?: number }) {
+}: ToggleProps & { label: string; tabIndex?: number; title?: string }) {
   return (
     <button
       type="button"

@@ -8,7 +8,8 @@ export interface Message {
   title: string;
   detail?: Failure["hint"];
   undo?: () => unknown;
-  isError?: boolean;
+  /** A warning or a failure stays until it is dismissed. */
+  tone?: "warning" | "danger";
 }
 
 /** Null until there has been one, so that the code that draws them need not load before. */
@@ -21,5 +22,5 @@ export function toast(title: string, rest?: Omit<Message, "title">) {
 /** Shows a failure until it is dismissed. A rejection that nobody handles ends up here. */
 export function toastError(error: unknown) {
   const { message, hint } = describeError(error);
-  toast(message, { detail: hint, isError: true });
+  toast(message, { detail: hint, tone: "danger" });
 }

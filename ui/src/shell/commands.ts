@@ -73,7 +73,8 @@ export function isTextField(target: EventTarget | null) {
 /** Runs the command whose shortcut was pressed, unless a dialog or a text field has a claim on the key. */
 export function runShortcut(event: KeyboardEvent, extra: Command[]) {
   if (event.defaultPrevented || useOpenDialog.getState().dialog) return;
-  const editsText = !(event.ctrlKey || event.metaKey) || ["Backspace", "Delete", "Enter"].includes(event.key);
+  const editsText =
+    !(event.ctrlKey || event.metaKey) || ["Backspace", "Delete", "Enter", "z"].includes(event.key);
   if (isTextField(event.target) && editsText) return;
   // The list handles the keys of destructive actions itself, so that they work only while it has the focus.
   const actions = selectionActions().filter((action) => !action.danger);

@@ -17,6 +17,8 @@ export interface Feature {
   previewSections?: ComponentType<{ row: Row }>[];
   /** Sections of the library's left pane, above the folders. */
   sidebarSections?: ComponentType[];
+  /** Buttons of the advice that a new user is shown. */
+  firstSteps?: FirstStep[];
   /** Notices below the library's list. */
   banners?: ComponentType[];
   /** Short texts in the status bar. */
@@ -32,6 +34,14 @@ interface Entry {
   order?: number;
   /** Such as "Mod+Shift+E". */
   shortcut?: string;
+}
+
+/** What a user has on their first launch. */
+export type Beginning = "no agents" | "one tool" | "several tools";
+
+interface FirstStep extends Pick<Entry, "title" | "order"> {
+  when: Beginning[];
+  run: () => unknown;
 }
 
 /** A tab of the window. It gets a shortcut and a palette entry by itself. */

@@ -4,20 +4,21 @@ import {
   type AuthorizationMode,
   FORMAT_TITLES,
   type Format,
+  type Loader,
   type Reasoning,
   type Row,
   type Runtime,
   type Scope,
   type Workspace,
 } from "../bindings";
-import { plural } from "../kit";
+import { plural, visible } from "../kit";
 
 const SCOPES: Record<Scope, string> = {
   project: "Project",
-  "portable-project": "Project, portable",
-  "amplify-project": "Project, Amplify",
+  "portable-project": "Project",
+  "amplify-project": "Project",
   user: "User",
-  "amplify-user": "User, Amplify",
+  "amplify-user": "User",
   "built-in": "Built-in",
 };
 
@@ -51,9 +52,19 @@ export function scopeLabel(scope: Scope) {
   return SCOPES[scope];
 }
 
-/** Where a row comes from, in a word or two. */
-export function sourceLabel({ scope, format }: Pick<Row, "scope" | "format">) {
-  return scope === "built-in" ? SCOPES[scope] : `${FORMAT_TITLES[format]} · ${SCOPES[scope].split(",")[0]}`;
+export function toolLabel(tool: Loader) {
+  return tool === "rolecall" ? "Rolecall" : FORMAT_TITLES[tool];
+}
+
+type Placed = Pick<Row, "scope" | "tool" | "loadedBy" | "plugin" | "appliesIn">;
+
+/** The tools that load a row, or else the one whose file it is, and then where it lies. */
+export function sourceLabel(row: Placed) {
+  const own: Loader = row.tool ?? "rolecall";
+  const loaders = row.loadedBy.toSorted((a, b) => Number(b === own) - Number(a === own));
+  const tools = (loaders.length > 0 ? loaders : [own]).map(toolLabel).join(", ");
+  const place = row.plugin ? `${row.plugin} plugin` : (row.appliesIn ?? SCOPES[row.scope]);
+  return visible(`${tools} · ${place}`);
 }
 
 /** "scout", or "3 agents". */

@@ -1,7 +1,7 @@
 /** The project being browsed, and the one that the app was opened on. */
 
 import { create } from "zustand";
-import { act, call, onEvent } from "../api";
+import { act, call, onEvent, refreshAfter } from "../api";
 import { toast, toastError } from "../kit";
 import { selectWithin } from "./selection";
 
@@ -62,6 +62,16 @@ export async function locate(from: string) {
   const to = await pickProject(`Where is ${fileName(from)} now?`);
   if (to) await relink(from, to);
 }
+
+/** Nothing watches the whole repository, so it is searched when it is opened and when the user comes back. */
+async function findPackages() {
+  const project = currentProject();
+  if (project && (await call("find_packages", { project })))
+    await refreshAfter([{ topic: "agents", id: null }]);
+}
+
+useProjects.subscribe(({ browsed }, before) => browsed !== before.browsed && findPackages());
+addEventListener("focus", findPackages);
 
 /** Asks the backend which project to open. */
 export async function launch() {

@@ -15,10 +15,10 @@ import type { Row, SearchResults } from "../../bindings";
 import { ContextMenu, matchesShortcut, useRowsInView } from "../../kit";
 import { actionsFor, type BoundAction } from "../../shell/commands";
 import { type AgentRef, collapseSelection, isAgent, useSelection } from "../../shell/selection";
+import { flip } from "../switches/switching";
 import { SelectionMenuItems } from "./ActionItems";
 import { AgentRow, ROW_HEIGHT } from "./AgentRow";
 import { LIST } from "./browsing";
-import { hasSwitch, setEnabled } from "./changes";
 import { type ListRequest, useHits } from "./useHits";
 import { rowKey, usePicking } from "./usePicking";
 
@@ -75,7 +75,7 @@ export function AgentList({ ref, request, results: { hits, total }, isStale }: A
       scrollTo(to);
       picking.pick(to, hitAt(to)?.row, event.shiftKey ? "range" : "one");
     } else if (matchesShortcut(event, "Mod+A")) picking.pickAll(total);
-    else if (matchesShortcut(event, "Space")) toggle(rows);
+    else if (matchesShortcut(event, "Space")) flip(rows);
     else if (matchesShortcut(event, "Enter")) actions.find((action) => action.primary)?.run();
     else if (matchesShortcut(event, "Escape")) collapseSelection();
     else if (destructive) runIfVisible(destructive, rows);
@@ -152,11 +152,4 @@ function destination(key: string, from: number, page: number, total: number) {
   };
   const step = steps[key];
   return step === undefined ? undefined : Math.max(0, Math.min(total - 1, from + step));
-}
-
-function toggle(rows: Row[]) {
-  const switchable = rows.filter(hasSwitch);
-  const enable = switchable.every((row) => !row.enabled);
-  const changed = switchable.filter((row) => row.enabled !== enable);
-  if (changed.length > 0) setEnabled(changed, enable);
 }

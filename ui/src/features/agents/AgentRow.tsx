@@ -2,13 +2,14 @@
 // biome-ignore-all lint/a11y/useFocusableInteractive: the list keeps the focus and names its active row.
 // biome-ignore-all lint/a11y/useKeyWithClickEvents: the list handles the keys.
 
-import { CircleAlert, Folder, Layers2, Sparkles, TriangleAlert } from "lucide-react";
+import { CircleAlert, CircleSlash, Folder, Sparkles, TriangleAlert } from "lucide-react";
 import { type DragEvent, type MouseEvent, memo } from "react";
-import type { Hit, Part, Row } from "../../bindings";
-import { AccessBadge, Badge, Quoted, Switch, visible } from "../../kit";
+import type { Hit, NotLoaded, Part, Row } from "../../bindings";
+import { AccessBadge, Badge, plural, Quoted, visible } from "../../kit";
 import { contributions, sourceLabel } from "../../shell";
 import { Slot } from "../../shell/Slot";
-import { hasSwitch, setEnabled } from "./changes";
+import { AgentSwitch } from "../switches/AgentSwitch";
+import { toolNames } from "../switches/switching";
 import { DRAGGED_ROWS } from "./FolderTree";
 import type { PickMode } from "./usePicking";
 
@@ -49,15 +50,18 @@ export const AgentRow = memo(function AgentRow({
       aria-selected={isSelected}
       data-current={isCurrent}
       data-name={row.name}
-      data-inactive={!row.enabled || row.shadowedBy ? "" : undefined}
+      data-inactive={row.loadedBy.length === 0 ? "" : undefined}
       draggable
       onClick={onClick}
       onContextMenu={includeInSelection}
       onDragStart={onDragStart}
     >
       <div role="gridcell" className="grow">
-        <div className="agent-name truncate">
-          <Highlighted parts={hit.name} />
+        <div className="agent-heading">
+          <div className="agent-name truncate">
+            <Highlighted parts={hit.name} />
+          </div>
+          <div className="agent-facts truncate">{facts(row)}</div>
         </div>
         <div className="agent-description truncate">
           {row.description ? (
@@ -74,7 +78,9 @@ export const AgentRow = memo(function AgentRow({
             </Badge>
           )}
           <Slot of={contributions("rowBadges")} props={{ row }} />
-          <span className="truncate">{sourceLabel(row)}</span>
+          <span className="truncate" title={sourceLabel(row)}>
+            {sourceLabel(row)}
+          </span>
           {row.folder && (
             <span className="agent-folder row">
               <Folder />
@@ -83,24 +89,40 @@ export const AgentRow = memo(function AgentRow({
           )}
         </div>
       </div>
-      {hasSwitch(row) && (
+      {row.switch && (
         <div role="gridcell">
-          <AgentSwitch row={row} tabIndex={-1} />
+          <AgentSwitch agent={row} tabIndex={-1} />
         </div>
       )}
     </div>
   );
 });
 
-export function AgentSwitch({ row, tabIndex }: { row: Row; tabIndex?: number }) {
-  return (
-    <Switch
-      label={`Enable ${row.name}`}
-      checked={row.enabled}
-      onChange={(enabled) => setEnabled([row], enabled)}
-      tabIndex={tabIndex}
-    />
+/** Its model, and what it adds to each request. */
+function facts({ model, tokens, loadedBy }: Row) {
+  return visible(
+    [model?.split("/").at(-1), loadedBy.length > 0 && plural(tokens, "token")].filter(Boolean).join(" · "),
   );
+}
+
+/** The switch says that an agent is off, and its Invalid badge that it is broken. */
+const NOT_LOADED: Partial<Record<NotLoaded, string>> = {
+  shadowed: "Shadowed",
+  "plugin-off": "Plugin is off",
+  "not-offered": "Not offered",
+};
+
+function LoadBadge({ row: { notLoaded, loadedBy, valid, switch: own } }: { row: Row }) {
+  if (own?.state === "off" && loadedBy.length > 0) {
+    return (
+      <Badge tone="warning" title={`It is switched off, but still loaded by ${toolNames(loadedBy)}`}>
+        Still loaded
+      </Badge>
+    );
+  }
+  if (!notLoaded || loadedBy.length > 0 || notLoaded === "off" || (notLoaded === "refused" && !valid))
+    return null;
+  return <Badge icon={CircleSlash}>{NOT_LOADED[notLoaded] ?? "Not loaded"}</Badge>;
 }
 
 export function StateBadges({ row }: { row: Row }) {
@@ -119,11 +141,7 @@ export function StateBadges({ row }: { row: Row }) {
           Warning
         </Badge>
       )}
-      {row.shadowedBy && (
-        <Badge icon={Layers2} title="Another file of this name comes first">
-          Shadowed
-        </Badge>
-      )}
+      <LoadBadge row={row} />
     </>
   );
 }

@@ -25,7 +25,7 @@ import { focusList, focusSearch, SEARCH_BOX, useBrowsing } from "./browsing";
 import { useFirstPage } from "./useHits";
 
 const FILTER_HELP =
-  "Narrow with access:read-only, tool:bash, format:amplify, scope:user, folder:NAME or is:invalid";
+  "Narrow with access:read-only, tool:bash, model:opus, loaded-by:codex, scope:user, folder:NAME or is:unused";
 
 export function ListPane() {
   const project = useProject();

@@ -1,7 +1,7 @@
 /** One agent: what can be done with it, what is wrong with it, what it competes with, and its file. */
 
 import { keepPreviousData } from "@tanstack/react-query";
-import { Ellipsis, FileX, Layers2 } from "lucide-react";
+import { Ellipsis, FileX } from "lucide-react";
 import { useEffect, useState } from "react";
 import { useCall } from "../../api";
 import type { RenderedPreview, Row } from "../../bindings";
@@ -20,14 +20,15 @@ import {
   Segmented,
   visible,
 } from "../../kit";
-import { contributions, scopeLabel, showAgent, sourceLabel, useProject, useShortPath } from "../../shell";
+import { contributions, scopeLabel, sourceLabel, useProject, useShortPath } from "../../shell";
 import { actionsFor } from "../../shell/commands";
 import { Slot } from "../../shell/Slot";
 import { type AgentRef, select, useSelection } from "../../shell/selection";
+import { AgentSwitch } from "../switches/AgentSwitch";
 import { ActionItems } from "./ActionItems";
-import { AgentSwitch, StateBadges } from "./AgentRow";
-import { hasSwitch } from "./changes";
+import { StateBadges } from "./AgentRow";
 import { FILE_VIEWS, FileText } from "./FileText";
+import { Facts, Loadings } from "./Loadings";
 import { AgentLinks, SimilarAgents } from "./relatives";
 
 export function Preview({ agent }: { agent: AgentRef }) {
@@ -77,7 +78,9 @@ function Agent({ preview }: { preview: RenderedPreview }) {
             )}
           </div>
         </div>
-        <Standing preview={preview} />
+        <Facts row={row} />
+        <Loadings row={row} loadings={preview.loadings} />
+        <Problems preview={preview} />
         <Slot of={contributions("previewSections")} props={{ row }} />
         {shadowed.length > 0 && (
           <Section title="Shadows">
@@ -90,7 +93,10 @@ function Agent({ preview }: { preview: RenderedPreview }) {
             />
           </Section>
         )}
-        <SimilarAgents row={row} except={[row.shadowedBy, ...shadowed.map((place) => place.sourcePath)]} />
+        <SimilarAgents
+          row={row}
+          except={[row.shadowedBy, ...[...shadowed, ...preview.loadings].map((place) => place.sourcePath)]}
+        />
         {preview.source && (
           <Section
             title="File"
@@ -114,7 +120,7 @@ function Header({ row }: { row: Row }) {
     <PaneHeader>
       <div className="preview-title row grow">
         <h2 className="preview-name truncate">{visible(row.name)}</h2>
-        {hasSwitch(row) && <AgentSwitch row={row} />}
+        <AgentSwitch agent={row} />
       </div>
       {actions
         .filter((action) => action.primary)
@@ -137,43 +143,17 @@ function Header({ row }: { row: Row }) {
   );
 }
 
-/** Why the agent cannot be used as it stands, if it cannot. */
-function Standing({ preview: { row, diagnostics, shadowed } }: { preview: RenderedPreview }) {
-  const shortPath = useShortPath();
-  const { shadowedBy } = row;
+function Problems({ preview: { row, diagnostics, shadowed } }: { preview: RenderedPreview }) {
+  if (diagnostics.length === 0) return null;
   const blocksName = !row.valid && shadowed.length > 0;
   return (
-    <>
-      {shadowedBy && (
-        <Notice
-          icon={Layers2}
-          title="Another file of this name comes first"
-          actions={
-            <Button small onClick={() => showAgent({ sourcePath: shadowedBy, name: row.name })}>
-              Show it
-            </Button>
-          }
-        >
-          <code>{visible(shortPath(shadowedBy))}</code> wins, so this one is not used.
-        </Notice>
-      )}
-      {diagnostics.length > 0 && (
-        <Section title={row.valid ? "Problems" : "Why it is invalid"}>
-          <div className="card preview-problems stack">
-            <Diagnostics diagnostics={diagnostics} />
-            {blocksName && (
-              <p className="muted">
-                It still holds its name, so the files that it shadows are not used either.
-              </p>
-            )}
-          </div>
-        </Section>
-      )}
-      {row.actions.includes("enable") && (
-        <Notice>
-          Disabled in this project. New sessions cannot use it; those that exist keep their copy.
-        </Notice>
-      )}
-    </>
+    <Section title={row.valid ? "Problems" : "Why it is invalid"}>
+      <div className="card preview-problems stack">
+        <Diagnostics diagnostics={diagnostics} />
+        {blocksName && (
+          <p className="muted">It still holds its name, so the files that it shadows are not used either.</p>
+        )}
+      </div>
+    </Section>
   );
 }

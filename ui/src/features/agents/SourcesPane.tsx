@@ -1,21 +1,23 @@
-/** The left pane: states, sources and folders, each a filter with its count. */
+/** The left pane: the user's tools, then places, plugins, states and folders, each a filter with its count. */
 
 import {
   Blocks,
+  ChevronDown,
   CircleAlert,
-  CircleCheck,
+  CircleSlash,
   FolderGit2,
   House,
   Layers2,
   Library,
   type LucideIcon,
+  Puzzle,
   SquareTerminal,
   ToggleLeft,
 } from "lucide-react";
-import { type ReactNode, useEffect } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { useCall } from "../../api";
 import type { Overview, RowGroup } from "../../bindings";
-import { grouped, ListItem, Pane } from "../../kit";
+import { grouped, ListItem, Pane, visible } from "../../kit";
 import { contributions, useProject } from "../../shell";
 import { Slot } from "../../shell/Slot";
 import { useBrowsing } from "./browsing";
@@ -23,8 +25,8 @@ import { FolderTree } from "./FolderTree";
 
 const ICONS: Record<string, LucideIcon> = {
   "All agents": Library,
-  Effective: CircleCheck,
-  Disabled: ToggleLeft,
+  "Not loaded": CircleSlash,
+  "Switched off": ToggleLeft,
   Shadowed: Layers2,
   Invalid: CircleAlert,
   Project: FolderGit2,
@@ -32,18 +34,24 @@ const ICONS: Record<string, LucideIcon> = {
   "Built-in": Blocks,
 };
 
+/** More would push the rest of the pane out of sight. */
+const MOST_PLUGINS = 4;
+
 export function SourcesPane() {
   const overview = useCall("overview", { project: useProject() }).data;
   useEffect(() => overview && dropVanishedFilter(overview), [overview]);
   return (
-    <Pane label="Sources and folders" sunken>
+    <Pane label="Tools and folders" sunken>
       {overview && (
         <div className="pane-body sources">
-          <Groups groups={overview.states} />
+          <Groups groups={[overview.all]} />
+          <Heading>Tools</Heading>
+          <Groups groups={overview.tools} icon={SquareTerminal} />
           <Heading>Sources</Heading>
-          <Groups groups={overview.sources} />
-          {overview.tools.length > 0 && <Heading>Other tools</Heading>}
-          <Groups groups={overview.tools} />
+          <Groups groups={overview.places} />
+          <Plugins plugins={overview.plugins} />
+          {overview.states.length > 0 && <Heading>Not in use</Heading>}
+          <Groups groups={overview.states} />
           <Slot of={contributions("sidebarSections")} props={{}} />
           <Heading>Folders</Heading>
           <FolderTree folders={overview.folders} />
@@ -53,28 +61,46 @@ export function SourcesPane() {
   );
 }
 
+function Plugins({ plugins }: { plugins: RowGroup[] }) {
+  const [isOpen, setOpen] = useState(false);
+  const current = useBrowsing((state) => state.filter);
+  const shown = plugins.filter(({ filter }, index) => isOpen || index < MOST_PLUGINS || filter === current);
+  return (
+    <>
+      <Groups groups={shown} icon={Puzzle} />
+      {shown.length < plugins.length && (
+        <ListItem icon={ChevronDown} onClick={() => setOpen(true)}>
+          <span className="muted">All {grouped(plugins.length)} plugins</span>
+        </ListItem>
+      )}
+    </>
+  );
+}
+
 function Heading({ children }: { children: ReactNode }) {
   return <h2 className="section-title">{children}</h2>;
 }
 
-function Groups({ groups }: { groups: RowGroup[] }) {
+function Groups({ groups, icon }: { groups: RowGroup[]; icon?: LucideIcon }) {
   const current = useBrowsing((state) => state.filter);
   return groups.map(({ title, filter, count }) => (
     <ListItem
       key={filter}
-      icon={ICONS[title] ?? SquareTerminal}
+      icon={icon ?? ICONS[title]}
       selected={filter === current}
       end={grouped(count)}
       onClick={() => useBrowsing.setState({ filter })}
     >
-      {title}
+      {visible(title)}
     </ListItem>
   ));
 }
 
 /** A filter that is no longer listed would empty the list with nothing on screen to say why. */
-function dropVanishedFilter({ states, sources, tools, folders }: Overview) {
+function dropVanishedFilter({ all, tools, places, plugins, states, folders }: Overview) {
   const { filter } = useBrowsing.getState();
-  const isListed = [states, sources, tools, folders].flat().some((group) => group.filter === filter);
+  const isListed = [all, tools, places, plugins, states, folders]
+    .flat()
+    .some((group) => group.filter === filter);
   if (!isListed) useBrowsing.setState({ filter: "" });
 }

@@ -1,24 +1,10 @@
-/** Switching and filing rows, with a way back. */
+/** Filing rows in folders, with a way back. */
 
 import { act } from "../../api";
 import type { Row, RowGroup } from "../../bindings";
 import { toast } from "../../kit";
 import { currentProject, describeRows } from "../../shell";
 import { fetchRows } from "./useHits";
-
-export function hasSwitch({ actions }: Row) {
-  return actions.includes("enable") || actions.includes("disable");
-}
-
-export async function setEnabled(rows: Row[], enabled: boolean) {
-  const request = { project: currentProject(), names: rows.map((row) => row.name) };
-  await act("set_enabled", { ...request, enabled });
-  // One row's switch is its own confirmation.
-  if (rows.length === 1) return;
-  toast(`${enabled ? "Enabled" : "Disabled"} ${describeRows(rows)}`, {
-    undo: () => act("set_enabled", { ...request, enabled: !enabled }),
-  });
-}
 
 /** An empty `folder` takes the rows out of theirs. */
 export async function moveToFolder(rows: Row[], folder: string) {

@@ -1,11 +1,12 @@
-/** The library: every agent on the machine, to search, preview, switch and file. */
+/** The library: every agent on the machine, to search, preview and file. */
 
-import { Copy, FolderInput, Search, ToggleLeft, ToggleRight, UsersRound } from "lucide-react";
+import { Copy, FolderInput, Search, UsersRound } from "lucide-react";
 import { onDemand, openDialog, toast } from "../../kit";
 import type { Feature } from "../../shell";
 import { AgentsView } from "./AgentsView";
 import { focusSearch } from "./browsing";
-import { setEnabled } from "./changes";
+import { Cost } from "./Cost";
+import { Welcome } from "./Welcome";
 
 const MoveDialog = onDemand(() => import("./MoveDialog"));
 
@@ -13,23 +14,9 @@ export const feature: Feature = {
   // Not on demand: the window opens on it.
   views: [{ id: "agents", title: "Agents", icon: UsersRound, order: 10, component: AgentsView }],
   commands: [{ title: "Search agents", icon: Search, shortcut: "Mod+F", run: focusSearch }],
+  banners: [Welcome],
+  statusItems: [Cost],
   agentActions: [
-    {
-      title: "Enable",
-      icon: ToggleRight,
-      order: 60,
-      multiple: true,
-      requires: "enable",
-      run: (rows) => setEnabled(rows, true),
-    },
-    {
-      title: "Disable",
-      icon: ToggleLeft,
-      order: 61,
-      multiple: true,
-      requires: "disable",
-      run: (rows) => setEnabled(rows, false),
-    },
     {
       title: "Move to folder…",
       icon: FolderInput,

@@ -1,4 +1,4 @@
-import "./delete.css";
+import "./files.css";
 import type { Row } from "../../bindings";
 import { ConfirmDialog, Paged, visible } from "../../kit";
 import { describeRows, useShortPath } from "../../shell";
@@ -16,7 +16,7 @@ export default function DeleteDialog({ rows }: { rows: Row[] }) {
     >
       <div className="stack">
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: WebKit scrolls by keyboard only what can take focus. */}
-        <section className="card deleted-files" aria-label="Files to delete" tabIndex={0}>
+        <section className="card file-list" aria-label="Files to delete" tabIndex={0}>
           <Paged items={rows}>
             {({ name, sourcePath }) => (
               <div key={sourcePath}>

@@ -1,8 +1,9 @@
+import { keepPreviousData } from "@tanstack/react-query";
 import { useState } from "react";
 import { useAction, useCall } from "../../api";
-import type { Format, Scope, Template } from "../../bindings";
-import { closeDialog, Field, FormDialog, Input, type Option, Select } from "../../kit";
-import { useProject } from "../../shell";
+import { EXPORT_TARGETS, type Format, type Scope, type Template } from "../../bindings";
+import { closeDialog, Field, FormDialog, Input, Notice, type Option, Quoted, Select } from "../../kit";
+import { formatLabel, showAgent, useProject } from "../../shell";
 import { openEditor } from "../editor/open";
 import { ScopeField, useScope } from "./ScopeField";
 
@@ -13,10 +14,20 @@ const TEMPLATES: Option<Template>[] = [
   { value: "researcher", label: "Researcher" },
 ];
 
-const FORMATS: Option<Format>[] = [
-  { value: "openwaggle", label: "OpenWaggle v1", detail: "Can also limit skills, servers and approvals." },
-  { value: "pi", label: "Pi style", detail: "The smallest: a name, a description, a model and tools." },
-  { value: "amplify", label: "Amplify", detail: "Has budgets, and contracts for workflows." },
+/** The formats of Rolecall's own folders, which only its sessions and workflows run. */
+const OWN_FORMATS: Option<Format>[] = [
+  { value: "openwaggle", label: "Rolecall", detail: "Can also limit skills, MCP servers and approvals." },
+  { value: "pi", label: "Rolecall, short form", detail: "Only a name, a description, a model and tools." },
+  {
+    value: "amplify",
+    label: "Rolecall workflows",
+    detail: "Has budgets, and says what it takes from other steps.",
+  },
+];
+
+const FORMATS = [
+  ...EXPORT_TARGETS.map((value): Option<Format> => ({ value, label: formatLabel(value) })),
+  ...OWN_FORMATS,
 ];
 
 export default function NewAgentDialog() {
@@ -24,29 +35,30 @@ export default function NewAgentDialog() {
   const [name, setName] = useState("");
   const [description, setDescription] = useState("");
   const [template, setTemplate] = useState<Template>("blank");
-  const [format, setFormat] = useState<Format>("openwaggle");
+  const [chosenFormat, setFormat] = useState<Format>();
+  const usualFormat = useUsualFormat(project);
+  const format = chosenFormat ?? usualFormat;
   const [wanted, setWanted] = useState<Scope>();
   const { choices, scope } = useScope(format, wanted);
-  const outline = useCall("template_outline", { template }).data;
+  const agent = { name, description, template, format, scope: scope ?? "project" };
+  const outline = useCall(
+    "outline_new_agent",
+    { project, agent: { ...agent, description: "" } },
+    { placeholderData: keepPreviousData },
+  ).data;
   const create = useAction("new_agent");
 
-  function submit() {
-    if (!scope) return;
-    create.mutate(
-      { project, agent: { name, description, template, format, scope } },
-      {
-        onSuccess: ({ destinationPath }) => {
-          closeDialog();
-          openEditor(destinationPath, Number.POSITIVE_INFINITY);
-        },
-      },
-    );
+  function onCreated(sourcePath: string) {
+    closeDialog();
+    // The editor takes Markdown alone.
+    if (sourcePath.endsWith(".md")) openEditor(sourcePath, Number.POSITIVE_INFINITY);
+    else showAgent({ sourcePath });
   }
 
   return (
     <FormDialog
       title="New agent"
-      onSubmit={submit}
+      onSubmit={() => create.mutate({ project, agent }, { onSuccess: onCreated })}
       action="Create"
       disabled={!name.trim() || !scope}
       busy={create.isPending}
@@ -60,10 +72,7 @@ export default function NewAgentDialog() {
           onChange={(event) => setName(event.target.value)}
         />
       </Field>
-      <Field
-        label="Description"
-        hint="People and other agents choose by this alone: state the job and its output."
-      >
+      <Field label="Description" hint="The model chooses an agent by this alone, so say when to use it.">
         <Input
           name="description"
           placeholder={outline?.description}
@@ -74,10 +83,27 @@ export default function NewAgentDialog() {
       <Field label="Template" hint={`May use ${outline?.tools.join(", ") ?? "…"}`}>
         <Select name="template" value={template} options={TEMPLATES} onChange={setTemplate} />
       </Field>
-      <Field label="Format" hint={FORMATS.find(({ value }) => value === format)?.detail}>
+      <Field label="For" hint={FORMATS.find(({ value }) => value === format)?.detail}>
         <Select name="format" value={format} options={FORMATS} onChange={setFormat} />
       </Field>
       <ScopeField choices={choices} scope={scope} onChange={setWanted} />
+      {outline?.namesake && (
+        <Notice tone="warning">
+          <Quoted text={outline.namesake} />
+        </Notice>
+      )}
+      {outline && outline.gains.length > 0 && (
+        <Notice tone="warning">
+          {formatLabel(format)} cannot hold an agent to the template’s tools, so it may do more there.
+        </Notice>
+      )}
     </FormDialog>
   );
+}
+
+/** That of the tool in which the user has the most agents. */
+function useUsualFormat(project: string): Format {
+  const [tool] = useCall("overview", { project }).data?.ownTools ?? [];
+  if (!tool) return EXPORT_TARGETS[0] ?? "openwaggle";
+  return EXPORT_TARGETS.find((target) => target === tool) ?? "openwaggle";
 }

@@ -5,7 +5,7 @@ import { scopeLabel, useProject, useShortPath } from "../../shell";
 
 /** The scopes that can hold `format`, and `wanted` if it is one of them, else the first. */
 export function useScope(format: Format, wanted?: Scope) {
-  const all = useCall("destinations", { project: useProject() }).data ?? [];
+  const all = useCall("new_agent_homes", { project: useProject() }).data ?? [];
   const choices = all.filter(({ formats }) => formats.includes(format));
   return { choices, scope: (choices.find(({ scope }) => scope === wanted) ?? choices[0])?.scope };
 }

@@ -18,6 +18,14 @@ const REASONS: Record<Reason, string> = {
   refresh: "Replaced by a refresh",
   export: "Replaced by an export",
   patch: "Replaced by a run’s patch",
+  install: "Replaced by an install",
+  upgrade: "Replaced by an upgrade",
+  uninstall: "Uninstalled",
+  sync: "Replaced by a sync",
+  switch: "Replaced by a switch",
+  set: "Replaced by a change of model or tools",
+  rename: "Replaced by a rename",
+  undo: "Replaced by an undo",
   draft: "Typed, then discarded",
 };
 

@@ -1,4 +1,4 @@
-import { ArchiveRestore, Copy, FilePlus, History, Trash2, WandSparkles } from "lucide-react";
+import { ArchiveRestore, Copy, FilePlus, History, Trash2, Undo2, WandSparkles } from "lucide-react";
 import { onDemand, openDialog } from "../../kit";
 import type { Feature } from "../../shell";
 import { deleteWithUndo } from "./delete";
@@ -7,6 +7,7 @@ const NewAgentDialog = onDemand(() => import("./NewAgentDialog"));
 const CopyDialog = onDemand(() => import("./CopyDialog"));
 const HistoryDialog = onDemand(() => import("./HistoryDialog"));
 const DeletedDialog = onDemand(() => import("./DeletedDialog"));
+const UndoDialog = onDemand(() => import("./UndoDialog"));
 const DeleteDialog = onDemand(() => import("./DeleteDialog"));
 
 export const feature: Feature = {
@@ -19,7 +20,11 @@ export const feature: Feature = {
       addsAgents: true,
       run: () => openDialog(<NewAgentDialog />),
     },
+    { title: "Undo the last change…", icon: Undo2, shortcut: "Mod+Z", run: () => openDialog(<UndoDialog />) },
     { title: "Restore a deleted agent", icon: ArchiveRestore, run: () => openDialog(<DeletedDialog />) },
+  ],
+  firstSteps: [
+    { title: "New agent…", order: 10, when: ["no agents"], run: () => openDialog(<NewAgentDialog />) },
   ],
   agentActions: [
     {

@@ -20,7 +20,6 @@ export const feature: Feature = {
   ],
   commands: [{ title: "Fix all problems", icon: Wrench, run: () => openDialog(<FixDialog paths={[]} />) }],
   rowBadges: [Unresolved],
-  statusItems: [DescriptionCost],
 };
 
 function Count() {
@@ -43,15 +42,5 @@ function Unresolved({ row }: { row: Row }) {
     <Badge tone="danger" icon={CircleAlert} title="It names something that this project does not have">
       Unresolved
     </Badge>
-  );
-}
-
-function DescriptionCost() {
-  const cost = useCall("description_cost", { project: useProject() }).data;
-  if (!cost) return null;
-  return (
-    <span title="What an agent reads when it lists the enabled agents, estimated from the length of the text">
-      {plural(cost.agents, "enabled description")}, about {plural(cost.tokens, "token")}
-    </span>
   );
 }

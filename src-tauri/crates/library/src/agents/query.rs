@@ -29,6 +29,8 @@ enum Filter {
     Model(String),
     Plugin(String),
     LoadedBy(Loader),
+    /// In its folders, whether loaded or not, or loaded by it from another's.
+    For(Loader),
     Is(State),
 }
 
@@ -121,6 +123,7 @@ impl Filter {
                 (row.plugin.as_ref()).is_some_and(|it| it.to_lowercase() == *wanted)
             }
             Self::LoadedBy(loader) => row.is_loaded_by(*loader),
+            Self::For(loader) => row.tool == loader.tool() || row.is_loaded_by(*loader),
             Self::Is(State::Loaded) => !row.loaded_by.is_empty(),
             Self::Is(State::NotLoaded) => row.loaded_by.is_empty(),
             Self::Is(State::Valid) => row.valid,
@@ -173,6 +176,7 @@ fn leading_filter(text: &str) -> Option<(Vec<Filter>, &str)> {
         ],
         "model" => vec![Filter::Model(value)],
         "plugin" => vec![Filter::Plugin(value)],
+        "for" => named(&value, Filter::For),
         "loaded-by" => named(&value, Filter::LoadedBy),
         "folder" => vec![Filter::Folder(value.trim_matches('/').to_owned())],
         _ => return None,

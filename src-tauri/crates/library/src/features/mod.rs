@@ -3,6 +3,7 @@
 pub mod authoring;
 pub mod browse;
 pub mod convert;
+pub mod create;
 pub mod editor;
 pub mod explain;
 pub mod preview;

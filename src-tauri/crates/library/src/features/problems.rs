@@ -1,4 +1,4 @@
-//! The state of a project at a glance: its problems file by file, and what its descriptions cost.
+//! A project's problems, file by file.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -29,13 +29,6 @@ pub struct ProblemCounts {
     pub warnings: usize,
     /// The files that are valid, yet name something that the project lacks. Their rows do not say so.
     pub unresolved: Vec<String>,
-}
-
-/// What an agent reads when it lists the others.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
-pub struct DescriptionCost {
-    pub agents: usize,
-    pub tokens: usize,
 }
 
 /// A project's problems, as the window lists them.
@@ -91,22 +84,6 @@ impl<'a> Problems<'a> {
             errors,
             warnings: all().count() - errors,
             unresolved: unresolved.collect(),
-        })
-    }
-
-    /// An estimate, since every model cuts text differently.
-    pub fn description_cost(&self) -> Result<DescriptionCost> {
-        /// The usual rule of thumb for English. Counting bytes makes other scripts cost more, as they do.
-        const BYTES_PER_TOKEN: usize = 4;
-
-        let rows = Agents::new(self.project).recent_rows()?;
-        let listed = || rows.iter().filter(|row| row.effective && row.enabled);
-        let bytes: usize = listed()
-            .map(|row| row.name.len() + row.description.len())
-            .sum();
-        Ok(DescriptionCost {
-            agents: listed().count(),
-            tokens: bytes.div_ceil(BYTES_PER_TOKEN),
         })
     }
 }

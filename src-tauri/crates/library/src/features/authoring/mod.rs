@@ -67,7 +67,7 @@ pub struct NewAgent {
 pub struct WritableScope {
     pub scope: Scope,
     pub folder: String,
-    pub formats: &'static [Format],
+    pub formats: Vec<Format>,
 }
 
 /// Creates, changes and deletes a project's definitions.
@@ -87,7 +87,7 @@ impl<'a> Authoring<'a> {
             Some(WritableScope {
                 scope,
                 folder,
-                formats: formats_of(scope),
+                formats: formats_of(scope).to_vec(),
             })
         };
         Scope::ALL.iter().filter_map(describe).collect()

@@ -5,8 +5,10 @@ use std::path::Path;
 use rolecall_formats::format::Scope;
 use rolecall_formats::keyword::Keyword;
 
+use super::line::Switch;
 use crate::agents::rows::Row;
 use crate::features::editor;
+use crate::sources::discovery::Layout;
 
 rolecall_formats::keywords! {
     #[ts(rename = "RowAction")]
@@ -31,22 +33,24 @@ rolecall_formats::keywords! {
 
 impl Action {
     /// The actions that apply to `row`.
-    pub fn all_for(row: &Row) -> Vec<Self> {
+    pub(super) fn all_for(row: &Row, switch: Option<&Switch>) -> Vec<Self> {
         let all = Self::ALL.iter().copied();
-        all.filter(|action| action.applies_to(row)).collect()
+        all.filter(|action| action.applies_to(row, switch))
+            .collect()
     }
 
-    fn applies_to(self, row: &Row) -> bool {
+    fn applies_to(self, row: &Row, switch: Option<&Switch>) -> bool {
         let is_file = row.scope != Scope::BuiltIn;
         let is_another_tools = row.tool.is_some();
         match self {
-            Self::Edit => is_file && editor::is_editable(Path::new(&row.source_path)),
-            Self::OpenFile | Self::History => is_file,
+            Self::Edit => row.writable && editor::is_editable(Path::new(&row.source_path)),
+            Self::OpenFile => is_file,
+            Self::History => row.writable,
             Self::Customize => !is_file && row.effective,
             Self::Duplicate => row.valid && !is_another_tools,
-            Self::Delete => is_file && !is_another_tools,
-            Self::Enable => row.effective && !row.enabled,
-            Self::Disable => row.effective && row.enabled,
+            Self::Delete => row.writable && row.source.layout != Layout::Configuration,
+            Self::Enable => matches!(switch, Some(Switch::Off { .. })),
+            Self::Disable => matches!(switch, Some(Switch::On { .. })),
             Self::Move => true,
             Self::Launch => row.valid && row.enabled && (row.effective || is_another_tools),
             Self::Import => row.valid && is_another_tools,

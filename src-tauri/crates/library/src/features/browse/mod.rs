@@ -1,39 +1,19 @@
 //! What a window lists: groups of rows, each with the search filter that gives it, and pages of a search.
 
 mod actions;
+mod groups;
+mod line;
 
-use std::collections::BTreeMap;
-
-use rolecall_formats::format::{Scope, Tool};
-use rolecall_formats::keyword::Keyword;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use ts_rs::TS;
 
 pub use self::actions::Action;
-use crate::agents::query::Query;
-use crate::agents::rows::{Agents, Row};
-use crate::features::convert::lineage::Relations;
+pub use self::groups::Overview;
+pub use self::line::{Line, Lines, Loading};
+use crate::agents::folds::Folds;
+use crate::agents::rows::Row;
 use crate::features::search::{Search, SearchRequest, SearchResults};
 use crate::{Project, Result};
-
-#[derive(Serialize, TS)]
-pub struct Overview {
-    states: Vec<Group>,
-    /// Rolecall's own locations.
-    sources: Vec<Group>,
-    /// The other tools that have files here.
-    tools: Vec<Group>,
-    /// Each titled with its whole path, after its parent, and counting its subfolders' rows too.
-    folders: Vec<Group>,
-}
-
-#[derive(Serialize, TS)]
-#[ts(rename = "RowGroup")]
-struct Group {
-    title: String,
-    filter: String,
-    count: usize,
-}
 
 /// What a list shows.
 #[derive(Debug, Clone, Default, Deserialize, TS)]
@@ -56,28 +36,15 @@ impl<'a> Browser<'a> {
     }
 
     pub fn overview(&self) -> Result<Overview> {
-        let rows = Agents::new(self.project).recent_rows()?;
-        Ok(Overview {
-            states: states(&rows, Relations::new(self.project).folded()?.len()),
-            sources: sources(&rows),
-            tools: tools(&rows),
-            folders: folders(&rows),
-        })
+        Ok(Overview::of(&*Folds::of(self.project)?))
     }
 
-    /// One page of every row that matches. Unless a filter asks for them, an imported source and untouched
-    /// exports fold under their definition.
+    /// One page of every agent that matches, with one line for each.
     pub fn page(&self, listing: &Listing, offset: usize, limit: usize) -> Result<SearchResults> {
-        let Listing { filter, words } = listing;
-        let has_filter = !filter.is_empty() || Query::parse(words).text != words.trim();
         Search::new(self.project).find(&SearchRequest {
-            query: words.clone(),
-            within: filter.clone(),
-            hide: if has_filter {
-                Default::default()
-            } else {
-                Relations::new(self.project).folded()?
-            },
+            query: listing.words.clone(),
+            within: listing.filter.clone(),
+            folded: true,
             all: true,
             offset,
             limit: Some(limit),
@@ -99,90 +66,5 @@ impl<'a> Browser<'a> {
             .hits
             .iter()
             .position(|hit| is_meant(&hit.row)))
-    }
-}
-
-/// `folded` of the rows are left out of the unfiltered list.
-fn states(rows: &[Row], folded: usize) -> Vec<Group> {
-    let mut states = vec![
-        Group {
-            title: "All agents".into(),
-            filter: String::new(),
-            count: rows.len().saturating_sub(folded),
-        },
-        group(rows, "Effective", "is:effective", |row| row.effective),
-        group(rows, "Disabled", "is:disabled", |row| !row.enabled),
-        group(rows, "Shadowed", "is:shadowed", |row| {
-            row.shadowed_by.is_some()
-        }),
-        group(rows, "Invalid", "is:invalid", |row| !row.valid),
-    ];
-    states.retain(|state| state.count > 0);
-    states
-}
-
-fn sources(rows: &[Row]) -> Vec<Group> {
-    const SOURCES: [(&str, &[Scope]); 3] = [
-        (
-            "Project",
-            &[
-                Scope::Project,
-                Scope::PortableProject,
-                Scope::AmplifyProject,
-            ],
-        ),
-        ("User", &[Scope::User, Scope::AmplifyUser]),
-        ("Built-in", &[Scope::BuiltIn]),
-    ];
-    let source = |(title, scopes): (&str, &[Scope])| {
-        let filter = scopes
-            .iter()
-            .fold("from:rolecall".to_owned(), |filter, scope| {
-                format!("{filter} scope:{scope}")
-            });
-        group(rows, title, &filter, |row| {
-            row.tool.is_none() && scopes.contains(&row.scope)
-        })
-    };
-    SOURCES.map(source).into()
-}
-
-fn tools(rows: &[Row]) -> Vec<Group> {
-    let of = |&tool: &Tool| {
-        group(rows, tool.title(), &format!("from:{tool}"), |row| {
-            row.tool == Some(tool)
-        })
-    };
-    Tool::ALL
-        .iter()
-        .map(of)
-        .filter(|tool| tool.count > 0)
-        .collect()
-}
-
-fn folders(rows: &[Row]) -> Vec<Group> {
-    // Keyed by name after name, so that `A/B` follows `A` and not `A-Z`. Letter case tells no folders apart.
-    let mut groups: BTreeMap<Vec<String>, Group> = BTreeMap::new();
-    for folder in rows.iter().filter_map(|row| row.folder.as_deref()) {
-        let (mut key, mut path) = (Vec::new(), String::new());
-        for name in folder.split('/') {
-            key.push(name.to_lowercase());
-            let group = groups.entry(key.clone()).or_insert_with(|| Group {
-                title: format!("{path}{name}"),
-                filter: format!("folder:\"{path}{name}\""),
-                count: 0,
-            });
-            group.count += 1;
-            path = format!("{}/", group.title);
-        }
-    }
-    groups.into_values().collect()
-}
-
-fn group(rows: &[Row], title: &str, filter: &str, holds: impl Fn(&Row) -> bool) -> Group {
-    Group {
-        title: title.into(),
-        filter: filter.into(),
-        count: rows.iter().filter(|row| holds(row)).count(),
     }
 }

@@ -13,9 +13,6 @@ mod substrings;
 mod tests;
 mod words;
 
-use std::collections::HashSet;
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -39,8 +36,6 @@ pub struct SearchRequest {
     /// Answers as for people: every tool's agents, one line for each, and Rolecall's built-ins after the user's.
     pub folded: bool,
     pub enabled_only: bool,
-    /// The IDs of rows to leave out, as [`Relations::folded`] gives them.
-    pub hide: Arc<HashSet<i64>>,
     pub mode: SearchMode,
     /// Also reads the files, since instructions are not indexed.
     pub body: bool,

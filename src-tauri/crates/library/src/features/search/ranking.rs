@@ -108,7 +108,6 @@ impl<'a> Ranking<'a> {
         let is_admitted = |row: &Row| {
             is_wanted(row)
                 && (row.enabled || !self.request.enabled_only)
-                && !self.request.hide.contains(&row.id)
                 && self.query.admits(row)
                 && within.admits(row)
         };
@@ -131,6 +130,10 @@ impl<'a> Ranking<'a> {
         }
         let mut matches = best_first(candidates);
         if let Some(folds) = folds {
+            // Without words there is no best match, and what no tool has here would only be in the way.
+            if self.query.text.is_empty() {
+                matches.sort_by_key(|it| !rows[it.position].is_in_use());
+            }
             fold(&mut matches, folds);
         }
         let page = matches

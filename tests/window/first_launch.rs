@@ -1,0 +1,44 @@
+//! What a new user is offered, with no agents, with one tool and with several.
+
+use rolecall_tests::window::Window;
+use rolecall_tests::{Sandbox, agent};
+
+#[test]
+fn the_advice_leads_from_no_agents_to_one_tool_to_several() {
+    let sandbox = Sandbox::new();
+    let window = Window::open(&sandbox);
+    window.wait_for_text("You have no agents of your own yet");
+    window.audit("welcome-none");
+
+    window.click("New agent…");
+    window.fill("Name", "claude");
+    window.wait_for_text("Claude Code has a built-in agent named claude");
+    window.fill("Name", "scout\n");
+    window.wait_for_texts("[aria-label=Editor] h2", &["scout"]);
+    let scout = sandbox.ok(&[
+        "agents",
+        "list",
+        "--loaded-by",
+        "claude-code",
+        "scope:project",
+    ]);
+    assert_eq!(
+        [&scout[0]["name"], &scout[0]["access"]],
+        ["scout", "read-only"]
+    );
+    window.press("Ctrl+w");
+    window.wait_for_text("These are your Claude Code agents");
+    window.audit("welcome-one");
+
+    sandbox.write(
+        ".cursor/agents/poet.md",
+        agent("poet", "Writes limericks on request", ""),
+    );
+    window.wait_for_text("You have agents in");
+    window.audit("welcome-several");
+    window.click("Hide this advice");
+    window.reload();
+    window.wait_for(".agent-row");
+    window.wait_for(".sources");
+    assert!(window.texts(".welcome").is_empty());
+}

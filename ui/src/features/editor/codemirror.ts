@@ -5,7 +5,7 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { markdownLanguage } from "@codemirror/lang-markdown";
 import { yamlFrontmatter } from "@codemirror/lang-yaml";
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
-import { linter, lintKeymap } from "@codemirror/lint";
+import { lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import type { Extension } from "@codemirror/state";
 import {
@@ -14,6 +14,8 @@ import {
   highlightSpecialChars,
   keymap,
   lineNumbers,
+  logException,
+  ViewPlugin,
 } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { call } from "../../api";
@@ -74,20 +76,31 @@ export function goToLine(view: EditorView, line: number) {
   view.focus();
 }
 
+/**
+ * Asks the backend as soon as the text changes, so that it works while the key is being painted.
+ * CodeMirror's `linter` waits for a timer, which fires only after that frame.
+ */
 function lint(file: () => File, onLint: (lint: Lint & { text: string }) => void) {
-  const check = async (view: EditorView) => {
-    const text = view.state.doc.toString();
+  async function check(view: EditorView) {
+    const { doc } = view.state;
+    const text = doc.toString();
     const found = await call("lint_document", { ...file(), text });
-    if (view.state.doc.toString() === text) onLint({ ...found, text });
-    return found.problems.map(({ from, to, diagnostic, fixes }) => ({
+    if (view.state.doc !== doc) return;
+    onLint({ ...found, text });
+    const underlines = found.problems.map(({ from, to, diagnostic, fixes }) => ({
       from,
       to,
       severity: diagnostic.severity,
       message: diagnostic.message,
       actions: fixes.map(({ title, edits }) => ({ name: title, apply: () => applyEdits(view, text, edits) })),
     }));
-  };
-  return linter(check, { delay: 0 });
+    view.dispatch(setDiagnostics(view.state, underlines));
+  }
+  return ViewPlugin.define((view) => {
+    const start = () => check(view).catch((error) => logException(view.state, error));
+    start();
+    return { update: ({ docChanged }) => void (docChanged && start()) };
+  });
 }
 
 function completions(file: () => File): CompletionSource {

@@ -2,6 +2,7 @@
 
 mod access;
 mod authoring;
+mod collections;
 mod convert;
 mod discovery;
 mod envelope;

@@ -1,5 +1,6 @@
 //! What the end-to-end tests and the benchmark share.
 
+pub mod git_server;
 pub mod harness;
 mod history;
 mod hub;

@@ -6,6 +6,7 @@ mod export;
 mod import;
 mod lock;
 mod refresh;
+mod refresh_merge;
 mod sources;
 mod widening;
 

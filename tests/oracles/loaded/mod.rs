@@ -1,5 +1,6 @@
 //! `agents list --loaded-by TOOL` beside what the real tool offers its model, in generated homes and projects.
 
+mod installed;
 mod offer;
 mod tools;
 mod world;

@@ -202,7 +202,7 @@ fn an_old_git_is_refused_by_its_version() {
     fs::set_permissions(git, fs::Permissions::from_mode(0o755)).unwrap();
     assert_eq!(
         rig.sandbox.error(&["workflows", "run", "chain"])["message"],
-        "worktrees and patches need git 2.32 or later, and this is git 2.25.1"
+        "worktrees, patches and collections need git 2.32 or later, and this is git 2.25.1"
     );
 }
 

@@ -48,6 +48,8 @@ crate::keywords! {
         User = "user",
         AmplifyUser = "amplify-user",
         BuiltIn = "built-in",
+        /// In a collection, from which it can be installed.
+        Collection = "collection",
     }
 }
 

@@ -5,6 +5,7 @@
 pub mod adapter;
 pub mod agent;
 pub mod authority;
+pub mod collection;
 pub mod completion;
 pub mod contract;
 pub mod convert;

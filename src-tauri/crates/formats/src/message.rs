@@ -10,10 +10,12 @@ use ts_rs::TS;
 crate::keywords! {
     /// An option of a request, by the name of its flag.
     pub enum RequestOption {
+        AcceptRisks = "accept-risks",
         All = "all",
         AllowWider = "allow-wider",
         ExpectedDigest = "expected-digest",
         From = "from",
+        Merge = "merge",
         Name = "name",
         Prune = "prune",
         RenameClashes = "rename-clashes",

@@ -8,16 +8,18 @@ import { fingerprints, outcome, reviewed } from "./plans";
 import { ReviewDialog } from "./ReviewDialog";
 
 const CONTROLS = {
+  merge: "Merge local edits",
   replace: "Replace local edits",
   "allow-wider": "Allow wider",
 } satisfies OptionNames;
 
-/** Without a name, it covers the project. */
+/** Without a name, it covers the project's imports and the user's. */
 export default function RefreshDialog({ name, scope }: { name?: string; scope?: Scope }) {
   const project = useProject();
+  const [merge, setMerge] = useState(false);
   const [replace, setReplace] = useState(false);
   const [allowWider, setAllowWider] = useState(false);
-  const request = { name, scope, replace, allowWider, dryRun: true };
+  const request = { name, scope, withUser: true, merge, replace, allowWider, dryRun: true };
   const plan = useCall("refresh_agents", { project, request }, { placeholderData: keepPreviousData });
 
   async function apply() {
@@ -36,11 +38,14 @@ export default function RefreshDialog({ name, scope }: { name?: string; scope?: 
       noun="agent"
       plan={plan}
       items={(plans) => plans.map((item) => reviewed(item, ["Now", "Refreshed"]))}
-      empty="This project has no imported agent"
+      empty="No agent has been imported"
       controls={CONTROLS}
       apply={apply}
     >
       <div className="review-options row wrap">
+        <Checkbox checked={merge} onChange={setMerge}>
+          {CONTROLS.merge}
+        </Checkbox>
         <Checkbox checked={replace} onChange={setReplace}>
           {CONTROLS.replace}
         </Checkbox>

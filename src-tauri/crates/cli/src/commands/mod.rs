@@ -2,6 +2,7 @@
 
 mod agents;
 mod catalog;
+mod collections;
 mod completions;
 mod doctor;
 mod index;
@@ -48,6 +49,15 @@ pub enum Command {
     /// Revert every file that the last writing command changed, unless one has changed since
     #[command(after_help = undo::EXAMPLES)]
     Undo(undo::Arguments),
+    /// Add git repositories of agents, to search and install from
+    #[command(subcommand)]
+    Collections(collections::Command),
+    /// Write agents from a collection into your tools' folders, and pin them in the lock file
+    Install(collections::install::InstallArguments),
+    /// Bring installed agents up to date, keeping your edits
+    Upgrade(collections::install::UpgradeArguments),
+    /// Delete installed agents, which history keeps, and their pins
+    Uninstall(collections::install::UninstallArguments),
     /// Run an agent on a task, in a new session
     Run(sessions::turn::RunArguments),
     /// Create, follow up, inspect and stop sessions
@@ -92,6 +102,10 @@ impl Command {
             Self::Agents(command) => command.run(context),
             Self::Profiles(command) => command.run(context),
             Self::Undo(arguments) => arguments.run(context),
+            Self::Collections(command) => command.run(context),
+            Self::Install(arguments) => arguments.run(context),
+            Self::Upgrade(arguments) => arguments.run(context),
+            Self::Uninstall(arguments) => arguments.run(context),
             Self::Run(arguments) => arguments.run(context),
             Self::Sessions(command) => command.run(context),
             Self::Workflows(command) => command.run(context),

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use rolecall_formats::authority::Access;
 use rolecall_formats::format::Scope;
+use rolecall_formats::risk::Risk;
 use rolecall_library::agents::rows::Row;
 use rolecall_library::sources::discovery::NotLoaded;
 
@@ -41,6 +42,38 @@ pub fn offered(page: &mut Page, rows: &[Row]) {
     };
     let headings = ["NAME", "SCOPE", "ACCESS", "MODEL", "TOKENS", "DESCRIPTION"];
     page.table(headings, rows.iter().map(line));
+}
+
+/// The table of agents that can be installed, each with its description.
+pub fn of_collections<'a>(page: &mut Page, rows: impl ExactSizeIterator<Item = (&'a Row, Line)>) {
+    if rows.len() == 0 {
+        return page.line("No agent of a collection matches.");
+    }
+    let line = |(row, description): (&Row, Line)| {
+        let risks: Vec<_> = Risk::among(&row.diagnostics)
+            .iter()
+            .map(|risk| risk.summary())
+            .collect();
+        let description = match (risks.as_slice(), row.diagnostics.first()) {
+            ([_, ..], _) => Line::styled(style::WARNING, format!("(it {}) ", risks.join(", ")))
+                .then(style::PLAIN, &row.description),
+            (_, Some(problem)) if !row.valid => {
+                Line::styled(style::ERROR, format!("invalid: {}", problem.message))
+            }
+            _ => description,
+        };
+        [
+            Line::styled(style::STRONG, &row.reference),
+            row.format.as_str().into(),
+            access(row.access),
+            format!("{:>6}", row.tokens).into(),
+            description,
+        ]
+    };
+    page.table(
+        ["REFERENCE", "FORMAT", "ACCESS", "TOKENS", "DESCRIPTION"],
+        rows.map(line),
+    );
 }
 
 /// `rows` with the built-in agents last.

@@ -102,6 +102,40 @@ pub fn guess_format(text: &str) -> Format {
     best.map_or(Format::Openwaggle, |(tool, _)| tool.format())
 }
 
+/// [`guess_format`] for a file among others that are mostly `usual`'s. It is that tool's too, unless another
+/// knows more of it.
+pub fn guess_format_preferring(usual: Option<Tool>, text: &str) -> Format {
+    let Some(usual) = usual.filter(|_| salvage::value(text, VERSION_KEY).is_none()) else {
+        return guess_format(text);
+    };
+    // Most files stop here, which spares reading each of them as every tool's.
+    if !foreign::read(usual, "", text)
+        .iter()
+        .flatten()
+        .any(has_foreign_words)
+    {
+        return usual.format();
+    }
+    let best =
+        familiarities(text).max_by_key(|&(tool, (known, order))| (known, tool == usual, order));
+    best.map_or(usual, |(tool, _)| tool).format()
+}
+
+/// Whether an agent has a key, a tool or a model that its own tool does not know, and another does.
+fn has_foreign_words(agent: &ParsedAgent<'_>) -> bool {
+    let is_foreign = |knows: &dyn Fn(Tool) -> bool| !knows(agent.tool) && Tool::all().any(knows);
+    let has_foreign_key = agent.fields.iter().any(|field| {
+        !is_own_field(agent, field)
+            && Tool::all().any(|tool| tool.profile().vocabulary.meaning(&field.key).is_some())
+    });
+    let model = agent.text(Meaning::Model);
+    has_foreign_key
+        || listed_tools(agent)
+            .iter()
+            .any(|name| is_foreign(&|tool| spells(tool, name)))
+        || model.is_some_and(|model| is_foreign(&|tool| tool.adapter().is_own_model(model)))
+}
+
 /// The tool whose file a text shows itself to be, by keys, tools or a model that Rolecall's formats lack.
 pub fn tool_of_content(text: &str) -> Option<Tool> {
     if salvage::value(text, VERSION_KEY).is_some()
@@ -129,29 +163,37 @@ fn familiarities(text: &str) -> impl Iterator<Item = (Tool, (usize, Reverse<u8>)
 
 /// How many of an agent's keys and tool names its tool knows, and whether it knows its model.
 fn familiarity(agent: &ParsedAgent<'_>) -> usize {
-    let vocabulary = agent.vocabulary();
-    // Under one key, such as `tools` or `permission`, tools expect different shapes.
-    let is_own = |field: &&foreign::Field| match field.meaning {
-        _ if vocabulary.meaning(&field.key).is_none() => false,
+    let keys = agent
+        .fields
+        .iter()
+        .filter(|field| is_own_field(agent, field));
+    let names = listed_tools(agent);
+    let tools = names.iter().filter(|name| spells(agent.tool, name));
+    let model = agent.text(Meaning::Model);
+    let knows_model = model.is_some_and(|model| agent.tool.adapter().is_own_model(model));
+    keys.count() + tools.count() + usize::from(knows_model)
+}
+
+/// Under one key, such as `tools` or `permission`, tools expect different shapes.
+fn is_own_field(agent: &ParsedAgent<'_>, field: &foreign::Field) -> bool {
+    match field.meaning {
+        _ if agent.vocabulary().meaning(&field.key).is_none() => false,
         Meaning::ToolSwitches => field.value.is_object(),
         Meaning::Allowlist | Meaning::Special => !field.value.is_object(),
         _ => true,
-    };
-    let list = agent.field(Meaning::Allowlist).filter(is_own);
-    let names = list
-        .and_then(|field| agent.tool_names(field))
-        .unwrap_or_default();
-    // Only an exact spelling counts, or a tool that ignores case would claim every file.
-    let is_exact = |name: &&String| {
-        let name = foreign::names::without_pattern(name).0;
-        vocabulary
-            .tools
-            .iter()
-            .any(|tool| tool.spellings.contains(&name))
-    };
-    let model = agent.text(Meaning::Model);
-    let knows_model = model.is_some_and(|model| agent.tool.adapter().is_own_model(model));
-    agent.fields.iter().filter(is_own).count()
-        + names.iter().filter(is_exact).count()
-        + usize::from(knows_model)
+    }
+}
+
+fn listed_tools(agent: &ParsedAgent<'_>) -> Vec<String> {
+    let list = agent.field(Meaning::Allowlist);
+    let list = list.filter(|field| is_own_field(agent, field));
+    list.and_then(|field| agent.tool_names(field))
+        .unwrap_or_default()
+}
+
+/// Only an exact spelling counts, or a tool that ignores case would claim every file.
+fn spells(tool: Tool, name: &str) -> bool {
+    let name = foreign::names::without_pattern(name).0;
+    let mut tools = tool.profile().vocabulary.tools.iter();
+    tools.any(|known| known.spellings.contains(&name))
 }

@@ -52,7 +52,16 @@ const PAGE_KEYS: &[&str] = &[
 
 /// The format of the agent in a file, broken or not. `path` is relative to the folder that is searched.
 pub fn identify(path: &Path, text: &str) -> Result<Format, NotAnAgent> {
-    let format = || format_of_path(path).unwrap_or_else(|| guess_format(text));
+    require_agent(path, text)?;
+    Ok(format_of(path, text))
+}
+
+fn format_of(path: &Path, text: &str) -> Format {
+    format_of_path(path).unwrap_or_else(|| guess_format(text))
+}
+
+/// The first half of [`identify`], which is far cheaper than guessing a format.
+pub fn require_agent(path: &Path, text: &str) -> Result<(), NotAnAgent> {
     let name = path
         .file_name()
         .unwrap_or_default()
@@ -68,8 +77,8 @@ pub fn identify(path: &Path, text: &str) -> Result<Format, NotAnAgent> {
         .iter()
         .any(|it| name.ends_with(it))
     {
-        return holds_agents(format(), &name, text, is_placed_as_agent)
-            .then(format)
+        return holds_agents(format_of(path, text), &name, text, is_placed_as_agent)
+            .then_some(())
             .ok_or(NotAnAgent::Other);
     }
     let header = match frontmatter::split(text) {
@@ -83,9 +92,9 @@ pub fn identify(path: &Path, text: &str) -> Result<Format, NotAnAgent> {
         Err(_) => text,
     };
     match kind_of_header(header, text) {
-        None => Ok(format()),
-        Some(NotAnAgent::Other) if is_placed_as_agent => Ok(format()),
-        Some(_) if is_named_an_agent => Ok(format()),
+        None => Ok(()),
+        Some(NotAnAgent::Other) if is_placed_as_agent => Ok(()),
+        Some(_) if is_named_an_agent => Ok(()),
         Some(other) => Err(other),
     }
 }

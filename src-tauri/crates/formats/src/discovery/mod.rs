@@ -10,10 +10,10 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 pub use self::detect::{
-    format_of_content, format_of_extensions, format_of_path, guess_format, guess_importer,
-    tool_of_content,
+    format_of_content, format_of_extensions, format_of_path, guess_format, guess_format_preferring,
+    guess_importer, tool_of_content,
 };
-pub use self::identify::{NotAnAgent, identify};
+pub use self::identify::{NotAnAgent, identify, require_agent};
 pub use self::survey::{Disk, Plugin, Survey, last_part, texts};
 use crate::adapter::Files;
 use crate::format::{Format, Scope, Tool};
@@ -227,6 +227,7 @@ impl Source {
                 replacement.unwrap_or_else(|| home.join(".amplify").join("agents"))
             }
             Scope::BuiltIn => BUILT_IN_ROOT.into(),
+            Scope::Collection => return None,
         };
         let format = native_format(scope);
         let layout = match format {
@@ -329,7 +330,9 @@ impl Source {
 /// The format of Rolecall's own source for `scope`.
 pub const fn native_format(scope: Scope) -> Format {
     match scope {
-        Scope::Project | Scope::PortableProject | Scope::User => Format::Openwaggle,
+        Scope::Project | Scope::PortableProject | Scope::User | Scope::Collection => {
+            Format::Openwaggle
+        }
         Scope::AmplifyProject | Scope::AmplifyUser | Scope::BuiltIn => Format::Amplify,
     }
 }

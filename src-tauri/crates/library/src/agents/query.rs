@@ -7,6 +7,7 @@ use rolecall_formats::format::{Format, Loader, Scope, Tool};
 use rolecall_formats::keyword::Keyword;
 
 use crate::agents::rows::Row;
+use crate::sources::collections::EVERY_COLLECTION;
 use crate::{Error, ErrorCode, Result};
 
 #[derive(Debug, Default, PartialEq)]
@@ -28,6 +29,7 @@ enum Filter {
     /// Any part of the model as the file writes it.
     Model(String),
     Plugin(String),
+    Collection(String),
     LoadedBy(Loader),
     /// In its folders, whether loaded or not, or loaded by it from another's.
     For(Loader),
@@ -82,7 +84,7 @@ impl Query {
             .into_iter();
             let query = readings.find(|query| query.text.is_empty() && !query.filters.is_empty()).ok_or_else(|| {
                 Error::new(ErrorCode::Usage, format!("`{argument}` is not a filter"))
-                    .with_hint("use format:, scope:, tool:, access:, model:, plugin:, folder:, from:, loaded-by: or is:; `agents search` takes words")
+                    .with_hint("use format:, scope:, tool:, access:, model:, plugin:, collection:, folder:, from:, loaded-by: or is:; `agents search` takes words")
             })?;
             filters.extend(query.filters);
         }
@@ -90,6 +92,17 @@ impl Query {
             text: String::new(),
             filters,
         })
+    }
+
+    /// The collections that it asks for. Their agents are listed instead of the project's.
+    pub fn collections(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        for filter in &self.filters {
+            if let Filter::Collection(name) = filter {
+                names.push(name.as_str());
+            }
+        }
+        names
     }
 
     /// Filters with the same key are alternatives, and those with different keys must all hold.
@@ -122,6 +135,9 @@ impl Filter {
             Self::Plugin(wanted) => {
                 (row.plugin.as_ref()).is_some_and(|it| it.to_lowercase() == *wanted)
             }
+            Self::Collection(wanted) => row
+                .collection()
+                .is_some_and(|it| it == wanted || wanted == EVERY_COLLECTION),
             Self::LoadedBy(loader) => row.is_loaded_by(*loader),
             Self::For(loader) => row.tool == loader.tool() || row.is_loaded_by(*loader),
             Self::Is(State::Loaded) => !row.loaded_by.is_empty(),
@@ -178,6 +194,7 @@ fn leading_filter(text: &str) -> Option<(Vec<Filter>, &str)> {
         "plugin" => vec![Filter::Plugin(value)],
         "for" => named(&value, Filter::For),
         "loaded-by" => named(&value, Filter::LoadedBy),
+        "collection" => vec![Filter::Collection(value)],
         "folder" => vec![Filter::Folder(value.trim_matches('/').to_owned())],
         _ => return None,
     };

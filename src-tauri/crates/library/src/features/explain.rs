@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use crate::agents::foreign::{self, Reach};
 use crate::agents::resolve::{self, Resolver, Snapshot};
-use crate::agents::rows::{Agents, Row};
+use crate::agents::rows::{Agents, CollectionRows, Row};
 use crate::agents::select::Selector;
 use crate::features::preview::{Place, Preview, shadowed_by};
 use crate::features::validate::Checker;
@@ -75,7 +75,11 @@ pub enum Converted {
 impl Explanation {
     pub fn of(project: &Project, selector: &str) -> Result<Self> {
         let rows = Agents::new(project).rows_for(&[selector])?;
-        let row = Selector::new(project, &rows).one(selector)?;
+        let of_collection = CollectionRows::new(project.library()).named_by(selector)?;
+        let row = match &of_collection {
+            Some(row) => row,
+            None => Selector::new(project, &rows).one(selector)?,
+        };
         let shadowed = shadowed_by(&rows, row);
         let explanation = match row.tool {
             None => Self::of_definition(project, row)?,

@@ -6,6 +6,7 @@ pub mod convert;
 pub mod create;
 pub mod editor;
 pub mod explain;
+pub mod install;
 pub mod preview;
 pub mod problems;
 pub mod search;

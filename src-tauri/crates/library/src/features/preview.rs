@@ -10,7 +10,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::agents::resolve;
-use crate::agents::rows::{Agents, Row, Rows};
+use crate::agents::rows::{Agents, CollectionRows, Row, Rows};
 use crate::features::validate::Checker;
 use crate::sources::discovery::Layout;
 use crate::sources::secrets::hide_in_configuration;
@@ -59,7 +59,11 @@ pub(crate) fn shadowed_by(rows: &[Row], winner: &Row) -> Vec<Place> {
 impl Preview {
     /// Only a listed file can be previewed, so this is no way to read others.
     pub fn of(project: &Project, source_path: &str, name: &str) -> Result<Preview> {
-        let rows = Agents::new(project).recent_rows()?;
+        let collections = CollectionRows::new(project.library());
+        let rows = match collections.contains_path(source_path) {
+            true => collections.rows(&[])?,
+            false => Agents::new(project).recent_rows()?,
+        };
         let in_file = || rows.iter().filter(|row| row.source_path == source_path);
         let last = project.memory().get_or_default::<LastPreviewed>();
         // An edit may have renamed the agent since the list was drawn, or a move its file.

@@ -2,6 +2,7 @@
 
 pub mod built_in;
 pub mod catalog;
+pub mod collections;
 pub(crate) mod copies;
 pub mod discovery;
 pub(crate) mod index;

@@ -11,7 +11,7 @@ use crate::Project;
 use crate::store::disk;
 
 /// The switches of each tool that has any, when it is started in the working folder.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct SwitchedOff(Vec<(Tool, ToolSwitches)>);
 
 impl SwitchedOff {

@@ -5,7 +5,7 @@ use rolecall_formats::format::Loader;
 use rolecall_library::Project;
 use rolecall_library::agents::folds::Folds;
 use rolecall_library::agents::query::Query;
-use rolecall_library::agents::rows::{Agents, Row};
+use rolecall_library::agents::rows::{Agents, CollectionRows, Row};
 use rolecall_library::features::convert::lineage;
 use rolecall_library::sources::discovery::Sources;
 
@@ -19,7 +19,7 @@ use crate::output::{Page, rows};
   rolecall agents list model:opus
   rolecall agents list --loaded-by claude-code")]
 pub struct Arguments {
-    /// Only the rows that match, such as access:shell, model:opus, plugin:NAME or is:invalid
+    /// Only the rows that match, such as access:shell, model:opus, plugin:NAME, collection:NAME or is:invalid
     #[arg(value_name = "FILTER")]
     filters: Vec<String>,
     /// List every file: copies, shadowed files, plugins that are off, and the repository's other packages
@@ -38,6 +38,18 @@ impl Arguments {
             let mut offered = Agents::new(&project).loaded_by(loader)?;
             offered.retain(|row| query.admits(row));
             return context.answer(&offered, |page| render_offered(page, loader, &offered));
+        }
+        if !query.collections().is_empty() {
+            let every = CollectionRows::new(project.library()).rows(&query.collections())?;
+            let shown: Vec<_> = every.iter().filter(|row| query.admits(row)).collect();
+            return context.answer(&shown, |page| {
+                rows::of_collections(
+                    page,
+                    shown
+                        .iter()
+                        .map(|row| (*row, row.description.as_str().into())),
+                );
+            });
         }
         if self.all {
             Sources::new(&project).find_packages();

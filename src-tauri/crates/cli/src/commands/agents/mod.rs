@@ -1,6 +1,6 @@
 //! `rolecall agents`.
 
-mod convert;
+pub(super) mod convert;
 mod explain;
 mod fix;
 mod history;
@@ -9,7 +9,7 @@ mod list;
 mod search;
 mod switch;
 mod validate;
-mod values;
+pub(super) mod values;
 mod write;
 
 use clap::Subcommand;

@@ -12,13 +12,13 @@ use serde::Serialize;
 
 use crate::arguments::keyword;
 use crate::context::{Context, Outcome};
-use crate::output::{Line, Page, rows, style};
+use crate::output::{Line, Page, counted, rows, style};
 
 const DEFAULT_LIMIT: usize = 20;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// Words, a name or a need, and filters: format:, scope:, from:, tool:, access:, model:, plugin:, loaded-by:, folder:, is:invalid, is:disabled
+    /// Words, a name or a need, and filters: format:, scope:, from:, tool:, access:, model:, plugin:, collection:, loaded-by:, folder:, is:invalid, is:disabled
     #[arg(required = true)]
     words: Vec<String>,
     /// Search every file: copies, shadowed files, and plugins that are off
@@ -69,17 +69,36 @@ impl Arguments {
                 related: hit.related,
             })
             .collect();
-        context.answer(&found, |page| render(page, &results))
+        let in_collections = match context.json {
+            true => 0,
+            // A collection that cannot be read says so when it is asked for.
+            false => Search::new(&project)
+                .count_in_collections(&request, &results)
+                .unwrap_or(0),
+        };
+        context.answer(&found, |page| render(page, &results, in_collections))
     }
 }
 
-fn render(page: &mut Page, results: &SearchResults) {
+fn render(page: &mut Page, results: &SearchResults, in_collections: usize) {
     if let Some(corrected) = &results.corrected {
         page.note(format!("Showing results for: {corrected}"));
     }
     match results.total {
         0 => page.line("No agent matches."),
         _ => table(page, results),
+    }
+    if in_collections > 0 {
+        page.blank();
+        let verb = if in_collections == 1 {
+            "matches"
+        } else {
+            "match"
+        };
+        let count = counted(in_collections, "agent");
+        page.note(format!(
+            "{count} in your collections {verb}: add collection:all to the search."
+        ));
     }
     if results.lacks_model {
         page.blank();
@@ -90,7 +109,18 @@ fn render(page: &mut Page, results: &SearchResults) {
 fn table(page: &mut Page, results: &SearchResults) {
     let names = rows::Names::of(results.hits.iter().map(|hit| &hit.row));
     let line = |hit: &Hit| cells(hit, names.of_row(&hit.row));
-    page.table(rows::HEADINGS, results.hits.iter().map(line));
+    if results
+        .hits
+        .iter()
+        .any(|hit| hit.row.collection().is_some())
+    {
+        rows::of_collections(
+            page,
+            results.hits.iter().map(|hit| (&hit.row, description(hit))),
+        );
+    } else {
+        page.table(rows::HEADINGS, results.hits.iter().map(line));
+    }
     if let more @ 1.. = results.total - results.hits.len() {
         page.note(format!("{more} more: raise --limit to see them."));
     }
@@ -105,8 +135,12 @@ fn cells(hit: &Hit, label: &str) -> [Line; 6] {
         style::STRONG,
     );
     let name = name.then(style::STRONG, after);
+    rows::cells(&hit.row, name, description(hit))
+}
+
+fn description(hit: &Hit) -> Line {
     let lead = Line::styled(style::MUTED, if hit.related { "(related) " } else { "" });
-    rows::cells(&hit.row, name, marked(lead, &hit.description, style::PLAIN))
+    marked(lead, &hit.description, style::PLAIN)
 }
 
 fn marked(lead: Line, parts: &[Part], unmatched: Style) -> Line {

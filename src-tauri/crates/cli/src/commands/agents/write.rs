@@ -63,7 +63,7 @@ pub enum Command {
 #[derive(Args)]
 pub struct Place {
     /// Where the file is kept
-    #[arg(long, value_parser = scopes(Scope::ALL.iter().copied().filter(|&scope| scope != Scope::BuiltIn)))]
+    #[arg(long, value_parser = scopes(Scope::ALL.iter().copied().filter(|&scope| scope < Scope::BuiltIn)))]
     scope: Scope,
 }
 

@@ -11,7 +11,7 @@ use crate::sources::switches::SwitchedOff;
 use crate::store::identity::FileId;
 use crate::{Project, Result};
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Default)]
 pub(super) struct Labels {
     disabled: Labelled<()>,
     folders: Labelled<String>,

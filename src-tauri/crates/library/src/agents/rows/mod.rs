@@ -1,6 +1,7 @@
 //! A project's rows: every file that was found, with who wins each name.
 
 mod built_ins;
+mod collections;
 pub(crate) mod declared;
 mod labels;
 mod loading;
@@ -22,6 +23,7 @@ use rusqlite::Connection;
 use serde::{Serialize, Serializer};
 use ts_rs::TS;
 
+pub use self::collections::CollectionRows;
 pub(crate) use self::labels::LabelWriter;
 use self::labels::Labels;
 pub(crate) use self::references::PLACE_MARK;

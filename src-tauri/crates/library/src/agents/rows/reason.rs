@@ -47,7 +47,9 @@ impl Row {
             NotLoaded::NotOffered => {
                 format!("{tool} does not offer it to its model as a subagent.")
             }
-            NotLoaded::NotInstalled => "It lies in a collection, and is not installed.".to_owned(),
+            NotLoaded::NotInstalled => {
+                "No tool loads an agent from a collection. Install it to use it.".to_owned()
+            }
         })
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Each plans first. Applying plans again under the write lock, so it acts on the disk as it is then.
 
+mod baseline;
 pub mod export;
 mod files;
 pub mod import;

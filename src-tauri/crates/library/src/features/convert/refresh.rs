@@ -6,11 +6,12 @@ use std::path::Path;
 use rayon::prelude::*;
 use rolecall_formats::definition::{Definition, Provenance};
 use rolecall_formats::format::{Format, Scope};
-use rolecall_formats::message::RequestOption;
-use rolecall_formats::{convert, digest, message, source, v1};
+use rolecall_formats::message::{Message, RequestOption};
+use rolecall_formats::{convert, digest, message, native, source, v1};
 use serde::Deserialize;
 use ts_rs::TS;
 
+use super::baseline::Baselines;
 use super::files;
 use super::import::Document;
 use super::lineage::Relations;
@@ -18,10 +19,12 @@ use super::lock::{Choices, Lock};
 use super::origin::Origins;
 use super::plan::{self, ImportPlan, PlanStatus};
 use crate::agents::foreign::Reach;
-use crate::agents::resolve::{self, Resolver};
+use crate::agents::resolve::Resolver;
 use crate::agents::rows::{Agents, Row};
+use crate::agents::select::Selector;
 use crate::sources::catalog::Catalog;
 use crate::store::disk;
+use crate::store::merge::{Labels, merge};
 use crate::store::write::{Reason, WriteCheck, Writer};
 use crate::{Error, ErrorCode, Project, Result};
 
@@ -33,6 +36,12 @@ pub struct RefreshRequest {
     pub name: Option<String>,
     /// Absent for the scope that wins the name.
     pub scope: Option<Scope>,
+    /// With neither a name nor a scope, also covers the user's own imports.
+    #[serde(default)]
+    pub with_user: bool,
+    /// Merges local edits with the source's changes.
+    #[serde(default)]
+    pub merge: bool,
     pub replace: bool,
     pub allow_wider: bool,
     pub dry_run: bool,
@@ -61,11 +70,32 @@ impl<'a> Refresher<'a> {
             Agents::new(self.project).rows()?,
             Relations::new(self.project).provenances()?,
         );
-        let chosen = rows_to_refresh(&rows, request, |row| origins.contains_key(&row.id))?;
-        let mut lock = Lock::read(
-            self.project,
-            chosen.first().map_or(Scope::Project, |row| row.scope),
-        )?;
+        let has_origin = |row: &Row| origins.contains_key(&row.id);
+        let chosen = rows_to_refresh(self.project, &rows, request, has_origin)?;
+        // The project and the user have a lock file each.
+        let (shared, personal): (Vec<_>, Vec<_>) = chosen
+            .into_iter()
+            .partition(|row| row.scope.is_in_project());
+        let mut plans = Vec::new();
+        for rows in [shared, personal].iter().filter(|rows| !rows.is_empty()) {
+            plans.extend(self.refresh_rows(
+                rows,
+                |row| origins.get(&row.id),
+                request,
+                writer.as_ref(),
+            )?);
+        }
+        Ok(plans)
+    }
+
+    fn refresh_rows<'o>(
+        &self,
+        rows: &[&Row],
+        origin_of: impl Fn(&Row) -> Option<&'o Provenance> + Sync,
+        request: &RefreshRequest,
+        writer: Option<&Writer<'_>>,
+    ) -> Result<Vec<ImportPlan>> {
+        let mut lock = Lock::read(self.project, rows[0].scope)?;
         let catalog = Catalog::load(self.project)?;
         let planner = Planner {
             project: self.project,
@@ -75,40 +105,52 @@ impl<'a> Refresher<'a> {
         };
         let check = WriteCheck::new(self.project)?;
         let plan_one = |row: &&Row| match planner.plan(row) {
-            Ok((mut plan, choices)) => {
+            Ok((mut plan, record)) => {
                 plan.confirm(&check, request.reviewed.as_ref());
-                Ok((plan, choices))
+                Ok((plan, record))
             }
-            Err(error) if request.name.is_none() => {
-                Ok((planner.blocked(row, origins.get(&row.id), &error), None))
-            }
+            Err(error) if request.name.is_none() => Ok((
+                planner.blocked(row, origin_of(row), &error),
+                Record::default(),
+            )),
             Err(error) => Err(error),
         };
-        let planned: Result<Vec<_>> = chosen.par_iter().map(plan_one).collect();
-        let (mut plans, choices): (Vec<_>, Vec<_>) = planned?.into_iter().unzip();
+        let planned: Result<Vec<_>> = rows.par_iter().map(plan_one).collect();
+        let (mut plans, records): (Vec<_>, Vec<_>) = planned?.into_iter().unzip();
         if plans.iter().any(|plan| plan.status == PlanStatus::Ready) {
             lock.require_writable(&check)?;
         }
+        let Some(writer) = writer else {
+            return Ok(plans);
+        };
 
-        if let Some(writer) = writer {
-            plan::apply(&writer, &mut plans)?;
-            for (plan, choices) in plans.iter().zip(choices) {
-                // A missing record stays missing until a person has accepted the source as it is.
-                if plan.content_digest.is_none() || (choices.is_none() && plan.gains.is_empty()) {
-                    continue;
-                }
-                let mut choices = choices.unwrap_or_default();
-                choices.accepted.retain(|gain| !plan.gains.contains(gain));
-                choices.accepted.extend(plan.gains.iter().cloned());
-                lock.set_choices(plan.target_scope, &plan.name, choices);
-            }
-            lock.save(&writer)?;
+        plan::apply(writer, &mut plans)?;
+        let written = || {
+            plans
+                .iter()
+                .zip(&records)
+                .filter(|(plan, _)| plan.content_digest.is_some())
+        };
+        // A missing record stays missing until a person has accepted the source as it is.
+        for (plan, record) in
+            written().filter(|(plan, record)| record.choices.is_some() || !plan.gains.is_empty())
+        {
+            let mut choices = record.choices.clone().unwrap_or_default();
+            choices.accepted.retain(|gain| !plan.gains.contains(gain));
+            choices.accepted.extend(plan.gains.iter().cloned());
+            lock.set_choices(plan.target_scope, &plan.name, choices);
         }
+        lock.save(writer)?;
+        let baselines: Vec<_> = written()
+            .filter_map(|(_, record)| record.baseline.as_ref())
+            .collect();
+        Baselines::new(self.project).remember(&baselines)?;
         Ok(plans)
     }
 }
 
 fn rows_to_refresh<'a>(
+    project: &'a Project,
     rows: &'a [Row],
     request: &RefreshRequest,
     has_origin: impl Fn(&Row) -> bool,
@@ -117,7 +159,7 @@ fn rows_to_refresh<'a>(
         .iter()
         .filter(|row| row.tool.is_none() && row.claims_name);
     Ok(match (&request.name, request.scope) {
-        (Some(name), None) => vec![resolve::find(rows, name)?],
+        (Some(name), None) => vec![Selector::new(project, rows).one(name)?],
         (Some(name), Some(scope)) => {
             let row = native.find(|row| row.name == *name && row.scope == scope);
             vec![row.ok_or_else(|| {
@@ -134,14 +176,28 @@ fn rows_to_refresh<'a>(
                 disk::read_text(Path::new(&row.source_path))
                     .is_ok_and(|text| text.contains("baselineDigest"))
             };
-            let is_covered =
-                |row: &&Row| scope.map_or(row.scope.is_in_project(), |scope| row.scope == scope);
+            let is_covered = |row: &&Row| {
+                scope.map_or(request.with_user || row.scope.is_in_project(), |scope| {
+                    row.scope == scope
+                })
+            };
             native
                 .filter(is_covered)
                 .filter(|row| has_origin(row) || (!row.valid && mentions_origin(row)))
                 .collect()
         }
     })
+}
+
+const BOTH_CHANGED: &str = "both the source and the definition have changed";
+
+/// What is kept of a refresh once it is written.
+#[derive(Default)]
+struct Record {
+    /// The choices that it follows, if the lock file has them.
+    choices: Option<Choices>,
+    /// The source's new conversion, without any local edit.
+    baseline: Option<Definition>,
 }
 
 struct Planner<'a> {
@@ -152,8 +208,7 @@ struct Planner<'a> {
 }
 
 impl Planner<'_> {
-    /// The plan, and the choices that it follows if the lock file has them.
-    fn plan(&self, row: &Row) -> Result<(ImportPlan, Option<Choices>)> {
+    fn plan(&self, row: &Row) -> Result<(ImportPlan, Record)> {
         let resolved = Resolver::new(self.project).read_row(row)?;
         let installed = &resolved.snapshot.definition;
         let origin = installed
@@ -187,12 +242,15 @@ impl Planner<'_> {
         plan.existing_content_digest = Some(digest::of_bytes(&resolved.bytes));
         plan.before = Some(Reach::of(installed));
 
+        let has_changed_fields = digest::baseline(installed) != origin.baseline_digest;
         // An unchanged source can convert to less than before, when Rolecall has learnt of a limit in it.
         let excess = match &plan.document {
-            Some(fresh) if digest::baseline(installed) == origin.baseline_digest => {
-                convert::gains(fresh, installed)
-            }
+            Some(fresh) if is_unchanged && !has_changed_fields => convert::gains(fresh, installed),
             _ => Vec::new(),
+        };
+        let mut record = Record {
+            choices: recorded,
+            baseline: None,
         };
         if is_unchanged && (excess.is_empty() || !self.request.replace) {
             if !excess.is_empty() {
@@ -203,11 +261,10 @@ impl Planner<'_> {
             }
             (plan.status, plan.diagnostics) = (PlanStatus::UpToDate, Vec::new());
             (plan.document, plan.after) = (Some(installed.clone()), plan.before.clone());
-            return Ok((plan, recorded));
+            return Ok((plan, record));
         }
         let text = source::decode(&resolved.bytes).text;
-        let is_edited =
-            digest::baseline(installed) != origin.baseline_digest || v1::has_comments(&text);
+        let is_edited = has_changed_fields || v1::has_comments(&text);
         let fresh = plan
             .document
             .as_ref()
@@ -220,10 +277,71 @@ impl Planner<'_> {
         if converts_alike && is_edited && !self.request.replace {
             restamp(&mut plan, installed, origin, &text);
         } else {
-            self.compare(&mut plan, installed, &text, is_edited);
-            self.require_consent(&mut plan, recorded.is_some());
+            record.baseline.clone_from(&plan.document);
+            if is_edited && self.request.merge {
+                self.merge_edits(&mut plan, installed, origin, &text)?;
+            } else {
+                self.compare(
+                    &mut plan,
+                    installed,
+                    &text,
+                    is_edited.then_some(BOTH_CHANGED),
+                );
+            }
+            self.require_consent(&mut plan, record.choices.is_some());
         }
-        Ok((plan, recorded))
+        Ok((plan, record))
+    }
+
+    /// Puts the source's changes into the edited `text`. Where that fails, it is a conflict like any other.
+    fn merge_edits(
+        &self,
+        plan: &mut ImportPlan,
+        installed: &Definition,
+        origin: &Provenance,
+        text: &str,
+    ) -> Result<()> {
+        let Some(fresh) = &plan.document else {
+            return Ok(());
+        };
+        let baseline = Baselines::new(self.project)
+            .find(&origin.baseline_digest, Path::new(&plan.destination_path))?;
+        let Some(baseline) = baseline else {
+            let why = "both sides have changed, and the version that was imported is neither on this machine nor in git";
+            self.compare(plan, installed, text, Some(why));
+            return Ok(());
+        };
+        let base = v1::write(&Definition {
+            import: Some(origin.clone()),
+            ..baseline
+        });
+        let merged = merge(&base, text, &v1::write(fresh), Labels::UPSTREAM);
+        let reading = native::read(Format::Openwaggle, &plan.name, &merged.text);
+        match reading.definition {
+            _ if merged.conflicts > 0 => {
+                self.compare(
+                    plan,
+                    installed,
+                    text,
+                    Some("you and the source changed the same lines"),
+                );
+            }
+            None => self.compare(
+                plan,
+                installed,
+                text,
+                Some("your edits and the source's do not make a valid file together"),
+            ),
+            Some(definition) => {
+                plan.diff = Some(files::diff(Some(text), &merged.text));
+                plan.gains = convert::gains(installed, &definition);
+                plan.after = Some(Reach::of(&definition));
+                plan.document = Some(definition);
+                plan.text = Some(merged.text);
+                plan.warnings.push("your edits are merged in".to_owned());
+            }
+        }
+        Ok(())
     }
 
     /// The source as it is now, and whether it is what it was at import.
@@ -270,16 +388,30 @@ impl Planner<'_> {
         }
     }
 
-    fn compare(&self, plan: &mut ImportPlan, installed: &Definition, text: &str, is_edited: bool) {
+    /// Plans to take the source's side. `conflict` says why that would lose an edit.
+    fn compare(
+        &self,
+        plan: &mut ImportPlan,
+        installed: &Definition,
+        text: &str,
+        conflict: Option<&str>,
+    ) {
         let Some(fresh) = &plan.document else { return };
         plan.diff = Some(files::diff(Some(text), &v1::write(fresh)));
         plan.gains = convert::gains(installed, fresh);
-        if is_edited && self.request.replace {
+        let Some(conflict) = conflict else { return };
+        if self.request.replace {
             let warning = "it replaces your edits, which history keeps";
             plan.warnings.push(warning.to_owned());
-        } else if is_edited {
+        } else {
+            let merging = match self.request.merge {
+                true => Message::default(),
+                false => message![RequestOption::Merge, " combines them, and "],
+            };
             let why = message![
-                "both the source and the definition have changed: ",
+                conflict,
+                ": ",
+                merging,
                 RequestOption::Replace,
                 " takes the source's side, and keeps yours in history"
             ];

@@ -11,6 +11,7 @@ use ts_rs::TS;
 
 use super::Editor;
 use crate::agents::rows::Agents;
+use crate::features::install::Installer;
 use crate::store::disk::{self, path_text};
 use crate::store::history::{self, NewVersion};
 use crate::store::identity::{self, FileId, TrackedFile};
@@ -71,6 +72,9 @@ impl<'a> Drafts<'a> {
 
     /// For when the file holds all that was typed.
     pub fn forget(self, draft: &UnsavedText) -> Result<()> {
+        if draft.merged {
+            Installer::new(self.project).forget_conflict(Path::new(&draft.path))?;
+        }
         remove(&self.path_of(draft))
     }
 

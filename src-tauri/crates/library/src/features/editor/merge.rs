@@ -4,26 +4,25 @@ use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::source::{self, Line};
 
 use super::UNRESOLVED_MERGE;
-
-const BASE: &str = "before";
-const MINE: &str = "mine";
-const THEIRS: &str = "on disk";
+use crate::store::merge::{self, Labels};
 
 /// Both sets of changes to `base`. Where they collide, both versions stand between conflict markers.
 pub fn merge(base: &str, mine: &str, theirs: &str) -> String {
-    similar::TextMerge::from_lines(base, mine, theirs)
-        .labels(BASE, MINE, THEIRS)
-        .to_string()
+    merge::merge(base, mine, theirs, Labels::ON_DISK).text
 }
 
 /// The first marker with one of [`merge`]'s labels. Others do not count, since instructions may show git's.
 pub(super) fn labelled_marker(text: &str) -> Option<Diagnostic> {
     let is_ours = |line: &Line<'_>| {
-        let parts = line.text.trim_end().split_once(' ');
-        matches!(
-            parts,
-            Some(("<<<<<<<", MINE) | ("|||||||", BASE) | (">>>>>>>", THEIRS))
-        )
+        let parts = line.text.trim_end().split_once(' ').unwrap_or_default();
+        [Labels::ON_DISK, Labels::UPSTREAM].iter().any(|labels| {
+            [
+                ("<<<<<<<", labels.mine),
+                ("|||||||", labels.base),
+                (">>>>>>>", labels.theirs),
+            ]
+            .contains(&parts)
+        })
     };
     source::lines(text)
         .find(is_ours)

@@ -18,6 +18,7 @@ use ts_rs::TS;
 
 use crate::agents::rows::{Agents, Tracking};
 use crate::features::authoring::{Authoring, refusal};
+use crate::features::install::{Installer, UpgradeRequest};
 use crate::features::validate::{Checker, Input};
 use crate::sources::discovery::{self, Source, Sources};
 use crate::store::disk::path_text;
@@ -94,6 +95,29 @@ impl<'a> Editor<'a> {
         })
     }
 
+    /// Opens the file of an upgrade's conflict, with both sides in its draft. Saving that completes the upgrade.
+    pub fn open_conflict(&self, request: &UpgradeRequest) -> Result<Document> {
+        let conflict = Installer::new(self.project).find_conflict(request)?;
+        let mut document = self.open(&conflict.path, None)?;
+        let drafts = Drafts::new(self.project);
+        if let Some(typed) = &document.draft {
+            drafts.discard(typed)?;
+        }
+        let draft = UnsavedText {
+            file: document.file,
+            path: document.path.clone(),
+            name: document.name.clone(),
+            text: conflict.text.clone(),
+            base_text: document.text.clone(),
+            base_digest: document.digest.clone(),
+            merged: true,
+        };
+        drafts.keep(&draft)?;
+        Installer::new(self.project).await_settlement(&conflict)?;
+        document.draft = Some(draft);
+        Ok(document)
+    }
+
     /// Validates and writes the text, unless the file has changed since typing began.
     pub fn save(&self, unsaved: &UnsavedText) -> Result<()> {
         self.write(unsaved)?;
@@ -156,7 +180,11 @@ impl<'a> Editor<'a> {
             path: file,
             expected: expected_digest,
             content: Some(&input.bytes),
-        })
+        })?;
+        if unsaved.merged {
+            Installer::new(self.project).settle_conflict(&writer, file)?;
+        }
+        Ok(())
     }
 
     /// The real file behind a listed one, if it is plain text that the system can be asked to open.

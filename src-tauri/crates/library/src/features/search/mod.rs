@@ -21,7 +21,9 @@ use self::ranking::Ranking;
 pub use self::semantic::{ModelState, ModelStatus, Progress, SearchModel, SemanticSearch};
 pub use self::similar::Similar;
 use crate::agents::folds::Folds;
+use crate::agents::query::Query;
 use crate::agents::rows::Row;
+use crate::sources::collections::{Collections, EVERY_COLLECTION};
 use crate::{Project, Result};
 
 #[derive(Debug, Clone, Default, Deserialize, TS)]
@@ -93,10 +95,41 @@ impl<'a> Search<'a> {
 
     pub fn find(&self, request: &SearchRequest) -> Result<SearchResults> {
         let ranking = Ranking::new(self.project, request)?;
+        if ranking.is_of_collections {
+            return Ok(ranking.select(|_| true, None));
+        }
         if !request.folded {
             return Ok(ranking.select(|row| request.all || row.effective, None));
         }
         let folds = Folds::of_loaded(self.project, &ranking.loaded)?;
         Ok(ranking.select(|row| request.all || row.is_in_use(), Some(&folds)))
+    }
+
+    /// How many agents of the collections match by words, if the project's own `results` are few. Otherwise 0.
+    pub fn count_in_collections(
+        &self,
+        request: &SearchRequest,
+        results: &SearchResults,
+    ) -> Result<usize> {
+        const FEW: usize = 5;
+
+        let related = results.hits.iter().filter(|hit| hit.related).count();
+        let is_few =
+            results.total - related < FEW && Query::parse(&request.query).collections().is_empty();
+        if !is_few || Collections::new(self.project.library()).list()?.is_empty() {
+            return Ok(0);
+        }
+        let in_collections = SearchRequest {
+            query: request.query.clone(),
+            within: format!("collection:{EVERY_COLLECTION}"),
+            mode: if request.mode == SearchMode::Hybrid {
+                SearchMode::Words
+            } else {
+                request.mode
+            },
+            limit: Some(0),
+            ..SearchRequest::default()
+        };
+        Ok(self.find(&in_collections)?.total)
     }
 }

@@ -15,7 +15,7 @@ use super::words::{self, WordMatches};
 use super::{Hit, SearchMode, SearchModel, SearchRequest, SearchResults, SemanticSearch};
 use crate::agents::folds::Folds;
 use crate::agents::query::Query;
-use crate::agents::rows::{Agents, Loaded, Row};
+use crate::agents::rows::{Agents, CollectionRows, Loaded, Row};
 use crate::sources::index;
 use crate::sources::index::terms::terms;
 use crate::store::threads::in_parallel;
@@ -36,6 +36,8 @@ pub struct Ranking<'a> {
     request: &'a SearchRequest,
     query: Query,
     pub loaded: Arc<Loaded>,
+    /// Whether the rows are those of collections, instead of the project's.
+    pub is_of_collections: bool,
     words: WordMatches,
     /// What to look for in the files, if they are to be read.
     in_files: Option<Substrings>,
@@ -57,15 +59,26 @@ impl<'a> Ranking<'a> {
         let started = Instant::now();
         let query = Query::parse(&request.query);
         let text = query.text.as_str();
+        let within = Query::parse(&request.within);
+        let mut collections = [query.collections(), within.collections()].concat();
+        // Nothing in a collection is switched on.
+        collections.retain(|_| !request.enabled_only);
+        let is_of_collections = !collections.is_empty();
+        let load_rows = |is_retry: bool| match is_retry {
+            _ if is_of_collections => CollectionRows::new(project.library()).load(&collections),
+            true => Agents::new(project).load(),
+            false => Agents::new(project).recent_load(),
+        };
         // Punctuation alone has no words, but can still be looked for.
         if request.mode == SearchMode::Substring || terms(text).next().is_none() {
-            let loaded = Agents::new(project).recent_load()?;
+            let loaded = load_rows(false)?;
             let words = by_substring(&loaded.rows, text);
             let in_files = (request.body && !text.is_empty()).then(|| Substrings::new([text]));
             return Ok(Self {
                 request,
                 query,
                 loaded,
+                is_of_collections,
                 words,
                 in_files,
                 similarities: None,
@@ -74,11 +87,17 @@ impl<'a> Ranking<'a> {
             });
         }
 
-        let (loaded, encoder) = load(project, request.mode);
+        let (loaded, encoder) = load(project, request.mode, || load_rows(false));
         let lacks_model = request.mode == SearchMode::Hybrid && matches!(encoder, Ok(None));
         let mut notice = encoder.as_ref().err().map(ToString::to_string);
         let encoder = encoder.ok().flatten();
-        let (loaded, words) = by_words(project, loaded?, text, encoder.as_deref())?;
+        let (loaded, words) = by_words(
+            project,
+            loaded?,
+            || load_rows(true),
+            text,
+            encoder.as_deref(),
+        )?;
         let meant = words.corrected.as_deref().unwrap_or(text);
         let similarities = encoder.and_then(|encoder| {
             let found =
@@ -93,6 +112,7 @@ impl<'a> Ranking<'a> {
             request,
             query,
             loaded,
+            is_of_collections,
             words,
             in_files,
             similarities,
@@ -183,15 +203,13 @@ fn fold(matches: &mut Vec<Candidate>, folds: &Folds) {
 fn load(
     project: &Project,
     mode: SearchMode,
+    load_rows: impl FnOnce() -> Result<Arc<Loaded>> + Send,
 ) -> (Result<Arc<Loaded>>, Result<Option<Arc<Encoder>>>) {
-    let agents = Agents::new(project);
     if mode == SearchMode::Words {
-        return (agents.recent_load(), Ok(None));
+        return (load_rows(), Ok(None));
     }
-    let (encoder, loaded) = in_parallel(
-        || SearchModel::new(project.library()).encoder(),
-        || agents.recent_load(),
-    );
+    let (encoder, loaded) =
+        in_parallel(|| SearchModel::new(project.library()).encoder(), load_rows);
     (loaded, encoder)
 }
 
@@ -199,6 +217,7 @@ fn load(
 fn by_words(
     project: &Project,
     mut loaded: Arc<Loaded>,
+    reload: impl Fn() -> Result<Arc<Loaded>>,
     text: &str,
     encoder: Option<&Encoder>,
 ) -> Result<(Arc<Loaded>, WordMatches)> {
@@ -227,7 +246,7 @@ fn by_words(
         })?;
         match matches {
             Some(matches) => return Ok((loaded, matches)),
-            None => (loaded, reloads) = (Agents::new(project).load()?, reloads + 1),
+            None => (loaded, reloads) = (reload()?, reloads + 1),
         }
     }
 }

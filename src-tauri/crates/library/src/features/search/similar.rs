@@ -35,19 +35,17 @@ impl Search<'_> {
     pub fn similar(&self, source_path: &str, name: &str) -> Result<Vec<Similar>> {
         let subject = Preview::of(self.project, source_path, name)?;
         let rows = Agents::new(self.project).recent_rows()?;
-        let is_subject = |row: &Row| row.source_path == source_path && row.name == subject.row.name;
-        let Some(at) = rows
-            .iter()
-            .position(|row| is_subject(row) && row.claims_name)
-        else {
+        if !subject.row.claims_name {
             return Ok(Vec::new());
-        };
-        let vectors = Embeddings::new(self.project.library())
-            .stored_vectors(&Vec::from_iter(rows.iter().map(Text::description)))?;
-        let words = distinct_words(&rows[at]);
+        }
+        // The subject may be a collection's agent, which is not among the rows, so it comes last by itself.
+        let texts = rows.iter().chain([&subject.row]).map(Text::description);
+        let vectors =
+            Embeddings::new(self.project.library()).stored_vectors(&Vec::from_iter(texts))?;
+        let words = distinct_words(&subject.row);
         let similarity = |position: usize| {
             let by_words = overlap(&words, &distinct_words(&rows[position]));
-            let by_meaning = vectors[at]
+            let by_meaning = vectors[rows.len()]
                 .as_ref()
                 .zip(vectors[position].as_ref())
                 .map_or(0.0, |(a, b)| a.similarity(b));
@@ -56,7 +54,7 @@ impl Search<'_> {
         };
         let mut found: Vec<(&Row, f32)> = (0..rows.len())
             .into_par_iter()
-            .filter(|&position| position != at && rows[position].claims_name)
+            .filter(|&position| rows[position].id != subject.row.id && rows[position].claims_name)
             .filter_map(|position| Some((&rows[position], similarity(position)?)))
             .collect();
         found.sort_by(|a, b| b.1.total_cmp(&a.1));

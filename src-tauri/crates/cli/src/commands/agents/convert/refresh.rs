@@ -21,6 +21,9 @@ pub struct Arguments {
     /// The scope that holds it [default: the one that wins the name]
     #[arg(long, value_parser = scopes(V1_SCOPES))]
     scope: Option<Scope>,
+    /// When both have changed, merge your edits with the source's changes
+    #[arg(long)]
+    merge: bool,
     /// Take the source's side when both have changed. History keeps yours
     #[arg(long)]
     replace: bool,
@@ -38,6 +41,7 @@ impl Arguments {
             name,
             all,
             scope,
+            merge,
             replace,
             allow_wider,
             dry_run,
@@ -46,6 +50,8 @@ impl Arguments {
         let plans = Refresher::new(&project).refresh(&RefreshRequest {
             name,
             scope,
+            with_user: false,
+            merge,
             replace,
             allow_wider,
             dry_run,

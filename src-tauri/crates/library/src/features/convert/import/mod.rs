@@ -23,6 +23,7 @@ use ts_rs::TS;
 use self::destination::Installed;
 pub(super) use self::document::Document;
 use self::planner::Planner;
+use super::baseline::Baselines;
 use super::export::Exporter;
 use super::lineage::Relations;
 use super::lock::Lock;
@@ -176,6 +177,10 @@ impl<'a> Importer<'a> {
                 self.adopt_export(plan, source, &mut lock);
             }
             lock.save(&writer)?;
+            let documents = written
+                .clone()
+                .filter_map(|(plan, _)| plan.document.as_ref());
+            Baselines::new(self.project).remember(&documents.collect::<Vec<_>>())?;
             Origins::new(self.project)
                 .remember_sources(written.map(|(_, (source, _))| source.as_path()).collect())?;
         }

@@ -12,7 +12,7 @@ use rusqlite::{OptionalExtension, TransactionBehavior};
 use super::text::Text;
 use super::vector::Vector;
 use super::{Encoder, Progress, SemanticSearch, State, model_failure};
-use crate::agents::rows::Agents;
+use crate::agents::rows::{Agents, CollectionRows};
 use crate::features::search::SearchModel;
 use crate::sources::index::begin_writing;
 use crate::{Library, Result};
@@ -32,7 +32,9 @@ impl SemanticSearch<'_> {
             return Ok(0);
         }
         let rows = Agents::new(self.project).recent_rows()?;
-        let texts = Text::all_of(&rows);
+        let of_collections = CollectionRows::new(library).rows(&[])?;
+        let mut texts = Text::all_of(&rows);
+        texts.extend(Text::all_of(&of_collections));
         let missing = without_vector(&texts, &Embeddings::new(library).stored_vectors(&texts)?);
         if missing.is_empty() {
             return Ok(0);

@@ -1,0 +1,346 @@
+//! Installing single agents from collections into the tools' folders, and keeping them up to date.
+//!
+//! Each command fetches what it needs, plans every file, and only then takes the write lock.
+
+mod apply;
+mod conflict;
+mod item;
+mod overview;
+mod pin;
+mod planner;
+mod reading;
+mod upgrade;
+mod upstream;
+mod version;
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use rolecall_formats::convert::export::target_name;
+use rolecall_formats::format::{Scope, Tool};
+use rolecall_formats::keyword::nearest;
+use rolecall_formats::message::RequestOption;
+use rolecall_formats::{digest, foreign, message};
+use serde::Deserialize;
+use ts_rs::TS;
+
+pub use self::item::{Item, Status};
+use self::item::{Plan, Write};
+pub use self::overview::{AgentOrigin, InstalledAgent};
+use self::pin::{Installed, Origin, Pin, Slot};
+use self::planner::Planner;
+pub use self::upgrade::UpgradeRequest;
+use self::upstream::Upstream;
+use crate::agents::rows::{CollectionRows, Row};
+use crate::sources::collections::{Attendant, Collections, Remote, Repository};
+use crate::store::lock::LockFile;
+use crate::store::write::{self, Reason, Writer};
+use crate::{Error, ErrorCode, Project, Result};
+
+#[derive(Debug, Clone, Default, Deserialize, TS)]
+#[serde(default, rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub struct InstallRequest {
+    /// Each as `COLLECTION/NAME`. With none, what the lock file names is restored.
+    pub references: Vec<String>,
+    pub to: Vec<Tool>,
+    /// Absent for the project.
+    pub scope: Option<Scope>,
+    pub replace: bool,
+    pub allow_wider: bool,
+    pub accept_risks: bool,
+    pub dry_run: bool,
+    /// The fingerprints of the changes that a person was shown. When given, no other change is made.
+    #[ts(as = "Option<Vec<String>>")]
+    pub reviewed: Option<HashSet<String>>,
+}
+
+/// What a person has agreed to.
+#[derive(Debug, Clone, Copy)]
+struct Consent {
+    /// To take upstream's side of a conflict.
+    replace: bool,
+    /// To drop local edits although upstream has not changed.
+    reset: bool,
+    allow_wider: bool,
+    accept_risks: bool,
+}
+
+/// Installs, upgrades and uninstalls the agents of collections.
+#[derive(Clone, Copy)]
+pub struct Installer<'a> {
+    project: &'a Project,
+}
+
+impl<'a> Installer<'a> {
+    pub fn new(project: &'a Project) -> Self {
+        Self { project }
+    }
+
+    /// One item for each agent and tool. It fetches only a pinned commit that is needed and not in the cache.
+    pub fn install(&self, request: &InstallRequest, attendant: Attendant<'_>) -> Result<Vec<Item>> {
+        let consent = Consent {
+            replace: request.replace,
+            reset: request.replace,
+            allow_wider: request.allow_wider,
+            accept_risks: request.accept_risks,
+        };
+        let scope = request.scope.unwrap_or(Scope::Project);
+        require_scope(scope)?;
+        let mut planner = Planner::new(
+            self.project,
+            consent,
+            Upstream::new(self.project, Some(attendant)),
+        )?;
+        let installed = Installed::all(self.project, scope)?;
+        let mut plans = if request.references.is_empty() {
+            self.plan_restore(&mut planner, installed, request)
+        } else {
+            self.plan_install(&mut planner, &installed, scope, request)?
+        };
+        apply::confirm(self.project, &mut plans, request.reviewed.as_ref())?;
+        self.finish(Reason::Install, plans, request.dry_run)
+    }
+
+    /// Deletes the files, which history keeps, and their records.
+    pub fn uninstall(&self, names: &[String], scope: Option<Scope>) -> Result<Vec<Item>> {
+        let plan_one = |Installed { slot, pin }| {
+            let mut plan = Plan::new(self.project, slot, &pin.origin, Status::Removed);
+            // A record with no usable path is only forgotten.
+            let Ok(path) = plan.slot.path(self.project) else {
+                return plan;
+            };
+            match write::read_entry(&path) {
+                Ok(bytes) => {
+                    plan.write = bytes.map(|bytes| Write {
+                        expected: Some(digest::of_bytes(bytes)),
+                        content: None,
+                    })
+                }
+                Err(error) => plan.fail(&error),
+            }
+            plan
+        };
+        let mut plans: Vec<_> = self
+            .named(names, scope)?
+            .into_iter()
+            .map(plan_one)
+            .collect();
+        apply::confirm(self.project, &mut plans, None)?;
+        self.finish(Reason::Uninstall, plans, false)
+    }
+
+    /// Keeps an agent's record with its file, which `writer` has moved within its folder.
+    pub(crate) fn carry_rename(&self, writer: &Writer<'_>, old: &Path, new: &Path) -> Result<()> {
+        let is_moved = |it: &Installed| it.slot.path(self.project).is_ok_and(|path| path == old);
+        let Some(Installed { slot, pin }) = Installed::in_scopes(self.project, None)?
+            .into_iter()
+            .find(is_moved)
+        else {
+            return Ok(());
+        };
+        let mut lock = LockFile::read(self.project, slot.scope)?;
+        let mut pins = lock.section::<Pin>()?;
+        pins.remove(&slot.tool, &slot.name);
+        pins.set(slot.tool, foreign::file_stem(&new.to_string_lossy()), pin);
+        lock.put(&pins)?;
+        lock.save(writer)
+    }
+
+    fn finish(&self, reason: Reason, plans: Vec<Plan>, dry_run: bool) -> Result<Vec<Item>> {
+        if dry_run {
+            return Ok(plans.into_iter().map(|plan| plan.item).collect());
+        }
+        apply::apply(self.project, reason, plans)
+    }
+
+    fn plan_install(
+        &self,
+        planner: &mut Planner<'_>,
+        installed: &[Installed],
+        scope: Scope,
+        request: &InstallRequest,
+    ) -> Result<Vec<Plan>> {
+        if request.to.is_empty() {
+            return Err(
+                Error::new(ErrorCode::Usage, "no tool is chosen to install for")
+                    .with_hint(message!["choose one or more with ", RequestOption::To]),
+            );
+        }
+        request
+            .to
+            .iter()
+            .try_for_each(|&tool| pin::require_target(tool))?;
+        let rows = CollectionRows::new(self.project.library()).find_all(&request.references)?;
+        let origins = self.origins_of(&rows)?;
+        planner.upstream.read_ahead(&origins);
+
+        let pins: HashMap<_, _> = installed
+            .iter()
+            .map(|it| ((it.slot.tool, it.slot.name.as_str()), &it.pin))
+            .collect();
+        let mut claims: HashMap<(Tool, String), &Row> = HashMap::new();
+        let mut plans = Vec::new();
+        for (row, origin) in rows.iter().zip(origins) {
+            let version = planner.upstream.version(origin)?;
+            for &tool in &request.to {
+                let name = file_name(row, tool)?;
+                let earlier = claims.get(&(tool, name.clone())).copied();
+                claims.entry((tool, name.clone())).or_insert(row);
+                let old = pins.get(&(tool, name.as_str())).copied();
+                let slot = Slot { scope, tool, name };
+                match earlier {
+                    None => plans.push(planner.plan(
+                        slot,
+                        &version,
+                        old.filter(|old| old.origin.is_same_file(&version.origin)),
+                    )),
+                    Some(first) if first.reference == row.reference => {}
+                    Some(first) => {
+                        let mut plan =
+                            Plan::new(self.project, slot, &version.origin, Status::Conflict);
+                        let why = format!(
+                            "{} and {} have the same name: install one of them",
+                            first.reference, row.reference
+                        );
+                        plan.stop(Status::Conflict, why);
+                        plans.push(plan);
+                    }
+                }
+            }
+        }
+        Ok(plans)
+    }
+
+    /// Each without its digest, which reading the file gives.
+    fn origins_of(&self, rows: &[Row]) -> Result<Vec<Origin>> {
+        let mut times = HashMap::new();
+        let mut origins = Vec::new();
+        for row in rows {
+            let collection = Collections::new(self.project.library())
+                .get(row.collection().unwrap_or_default())?;
+            let committed_at = *times.entry(collection.commit.clone()).or_insert_with(|| {
+                let remote = Remote::from_stored(&collection.url).ok()?;
+                let commit =
+                    Repository::new(self.project.environment(), remote).commit(&collection.commit);
+                Some(commit.ok()?.time)
+            });
+            origins.push(Origin {
+                collection: collection.name,
+                url: collection.url,
+                git_ref: collection.git_ref,
+                commit: collection.commit,
+                committed_at: committed_at.unwrap_or_default(),
+                path: CollectionRows::path_in_repository(row),
+                format: row.source.format,
+                digest: String::new(),
+            });
+        }
+        Ok(origins)
+    }
+
+    /// A file that is there is left alone, and needs no fetch.
+    fn plan_restore(
+        &self,
+        planner: &mut Planner<'_>,
+        mut installed: Vec<Installed>,
+        request: &InstallRequest,
+    ) -> Vec<Plan> {
+        installed.retain(|it| request.to.is_empty() || request.to.contains(&it.slot.tool));
+        let needs_file = |it: &Installed| {
+            request.replace || !it.slot.path(self.project).is_ok_and(|path| path.exists())
+        };
+        let needed = installed
+            .iter()
+            .filter(|it| needs_file(it) && it.slot.path(self.project).is_ok());
+        planner.upstream.read_ahead(needed.map(|it| &it.pin.origin));
+
+        let restore = |it: Installed| {
+            let mut plan = Plan::new(
+                self.project,
+                it.slot.clone(),
+                &it.pin.origin,
+                Status::UpToDate,
+            );
+            let version = it
+                .slot
+                .path(self.project)
+                .and_then(|_| it.pin.origin.remote())
+                .and_then(|_| {
+                    needs_file(&it)
+                        .then(|| planner.upstream.pinned(&it.pin.origin))
+                        .transpose()
+                });
+            match version {
+                Ok(Some(version)) => plan = planner.plan(it.slot, &version, Some(&it.pin)),
+                Ok(None) if it.is_edited(self.project) => {
+                    plan.item.notes.push(planner::HAS_EDITS.to_owned())
+                }
+                Ok(None) => {}
+                Err(error) => plan.fail(&error),
+            }
+            plan
+        };
+        installed.into_iter().map(restore).collect()
+    }
+
+    /// The installed agents that `names` mean. A name that the project has does not reach the user's.
+    fn named(&self, names: &[String], scope: Option<Scope>) -> Result<Vec<Installed>> {
+        scope.map(require_scope).transpose()?;
+        let all = Installed::in_scopes(self.project, scope)?;
+        let mut chosen: Vec<Installed> = Vec::new();
+        for name in names {
+            let first = all
+                .iter()
+                .find(|it| it.answers_to(name))
+                .ok_or_else(|| not_installed(&all, name))?;
+            for it in all
+                .iter()
+                .filter(|it| it.slot.scope == first.slot.scope && it.answers_to(name))
+            {
+                if chosen.iter().all(|other| other.slot != it.slot) {
+                    chosen.push(it.clone());
+                }
+            }
+        }
+        Ok(chosen)
+    }
+}
+
+/// From the agent's name, or else from its file's, as when the name is in another script.
+fn file_name(row: &Row, tool: Tool) -> Result<String> {
+    let name = target_name(&row.name, tool)
+        .or_else(|| target_name(foreign::file_stem(&row.source_path), tool));
+    name.ok_or_else(|| {
+        Error::new(
+            ErrorCode::Invalid,
+            format!(
+                "`{}` has no name that {} accepts",
+                row.reference,
+                tool.title()
+            ),
+        )
+    })
+}
+
+fn require_scope(scope: Scope) -> Result<()> {
+    match scope {
+        Scope::Project | Scope::User => Ok(()),
+        _ => Err(Error::new(
+            ErrorCode::Usage,
+            format!("agents are installed for the project or the user, not `{scope}`"),
+        )),
+    }
+}
+
+fn not_installed(all: &[Installed], name: &str) -> Error {
+    let hint = match nearest(name, all.iter().map(|it| it.slot.name.as_str())) {
+        Some(close) => format!("did you mean `{close}`?"),
+        None => "`rolecall install --dry-run` lists what is installed".to_owned(),
+    };
+    Error::new(
+        ErrorCode::NotFound,
+        format!("no agent named `{name}` was installed from a collection"),
+    )
+    .with_hint(hint)
+}

@@ -1,0 +1,185 @@
+//! The lock file's record of an installed agent. A clone brings its own lock file, so a record is checked before use.
+
+use std::path::PathBuf;
+
+use rolecall_formats::discovery::export_path;
+use rolecall_formats::format::{Format, Scope, Tool};
+use rolecall_formats::name;
+use serde::{Deserialize, Serialize};
+
+use crate::sources::collections::{Remote, is_commit_id, is_safe_path, require_plain_ref};
+use crate::store::existing::Existing;
+use crate::store::lock::{LockFile, Record, text_digest};
+use crate::{Error, ErrorCode, Project, Result};
+
+/// One version of one file in a repository.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Origin {
+    /// What the collection was called where the agent was installed.
+    pub collection: String,
+    pub url: String,
+    #[serde(rename = "ref", default, skip_serializing_if = "Option::is_none")]
+    pub git_ref: Option<String>,
+    pub commit: String,
+    /// Seconds since 1970. It tells a later commit from an earlier one without their history.
+    #[serde(default)]
+    pub committed_at: i64,
+    pub path: String,
+    pub format: Format,
+    /// Of the file's bytes in the repository.
+    pub digest: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Pin {
+    #[serde(flatten)]
+    pub origin: Origin,
+    /// The [`text_digest`] of the installed file without any local edit.
+    pub installed: String,
+    /// What the agent was allowed to gain by being converted.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub accepted: Vec<String>,
+}
+
+impl Record for Pin {
+    const SECTION: &'static str = "installs";
+
+    type Group = Tool;
+}
+
+/// Where an agent is installed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Slot {
+    pub scope: Scope,
+    pub tool: Tool,
+    /// The name of its file, without the ending.
+    pub name: String,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(super) struct Installed {
+    pub slot: Slot,
+    pub pin: Pin,
+}
+
+impl Origin {
+    /// Where to fetch it from, provided that nothing in the record could mislead git or leave a folder.
+    pub fn remote(&self) -> Result<Remote> {
+        self.git_ref.as_deref().map(require_plain_ref).transpose()?;
+        if !is_commit_id(&self.commit) {
+            return Err(damaged("its commit is not 40 hexadecimal digits"));
+        }
+        if !is_safe_path(&self.path) {
+            return Err(damaged("its path leads out of the repository"));
+        }
+        Remote::from_stored(&self.url)
+    }
+
+    pub fn short_commit(&self) -> &str {
+        self.commit.get(..7).unwrap_or(&self.commit)
+    }
+
+    pub fn is_same_file(&self, other: &Self) -> bool {
+        (&self.url, &self.path) == (&other.url, &other.path)
+    }
+}
+
+impl Slot {
+    pub fn path(&self, project: &Project) -> Result<PathBuf> {
+        if name::check(&self.name).is_err() {
+            return Err(damaged("its name is not a plain file name"));
+        }
+        require_target(self.tool)?;
+        Ok(export_path(self.tool, self.scope, &self.name, project))
+    }
+
+    /// The [`text_digest`] of the file that is there.
+    fn file_digest(&self, project: &Project) -> Option<String> {
+        let file = Existing::read(&self.path(project).ok()?).ok()??;
+        Some(text_digest(&file.text))
+    }
+}
+
+impl Installed {
+    /// What the lock file of `scope` names.
+    pub fn all(project: &Project, scope: Scope) -> Result<Vec<Self>> {
+        let section = LockFile::read(project, scope)?.section::<Pin>()?;
+        let mut all = Vec::new();
+        for &tool in section.groups() {
+            for (name, pins) in section.in_group(&tool) {
+                let name = name.to_owned();
+                let slot = Slot { scope, tool, name };
+                all.extend(
+                    choose(project, &slot, pins)
+                        .cloned()
+                        .map(|pin| Self { slot, pin }),
+                );
+            }
+        }
+        Ok(all)
+    }
+
+    /// The project's, then the user's, or only those of `scope`.
+    pub fn in_scopes(project: &Project, scope: Option<Scope>) -> Result<Vec<Self>> {
+        let mut all = Vec::new();
+        for each in [Scope::Project, Scope::User] {
+            if scope.is_none_or(|wanted| wanted == each) {
+                all.extend(Self::all(project, each)?);
+            }
+        }
+        Ok(all)
+    }
+
+    pub fn is_edited(&self, project: &Project) -> bool {
+        self.slot
+            .file_digest(project)
+            .is_some_and(|digest| digest != self.pin.installed)
+    }
+
+    /// Whether `selector` is its name, `TOOL:NAME` or `COLLECTION/NAME`.
+    pub fn answers_to(&self, selector: &str) -> bool {
+        let qualifiers = [
+            format!("{}:", self.slot.tool),
+            format!("{}/", self.pin.origin.collection),
+        ];
+        let rest = qualifiers.iter().find_map(|it| selector.strip_prefix(it));
+        // A reference may have folders before the name.
+        let name = rest.map_or(selector, |rest| rest.rsplit('/').next().unwrap_or(rest));
+        self.slot.name == name
+            || name::derive(name).is_some_and(|derived| derived == self.slot.name)
+    }
+}
+
+/// After a merge that kept both sides' records: the one that the file matches, or else the later.
+fn choose<'a>(project: &Project, slot: &Slot, pins: &'a [Pin]) -> Option<&'a Pin> {
+    if let [only] = pins {
+        return Some(only);
+    }
+    let digest = slot.file_digest(project);
+    let rank = |pin: &&Pin| {
+        (
+            Some(&pin.installed) == digest.as_ref(),
+            pin.origin.committed_at,
+        )
+    };
+    pins.iter().max_by_key(rank)
+}
+
+pub(super) fn require_target(tool: Tool) -> Result<()> {
+    if Tool::export_targets().any(|target| target == tool) {
+        return Ok(());
+    }
+    Err(Error::new(
+        ErrorCode::Usage,
+        format!("Rolecall cannot install agents for {}", tool.title()),
+    ))
+}
+
+fn damaged(why: &str) -> Error {
+    Error::new(
+        ErrorCode::Invalid,
+        format!("its record in the lock file cannot be used: {why}"),
+    )
+    .with_hint("uninstall it, and install it again")
+}

@@ -295,12 +295,8 @@ fn another_tools_name_is_suggested_in_its_qualified_form() {
 
     let error = sandbox.error(&["agents", "explain", "scoot"]);
     assert_eq!(error["hint"], "did you mean `claude-code:scout`?");
-    assert!(
-        sandbox.error(&["agents", "disable", "claude-code:scout"])["message"]
-            .as_str()
-            .unwrap()
-            .contains("no switch")
-    );
+    let switched = sandbox.ok(&["agents", "disable", "claude-code:scout"]);
+    assert_eq!(switched["items"][0]["status"], "changed");
 }
 
 #[test]

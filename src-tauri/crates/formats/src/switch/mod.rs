@@ -11,7 +11,6 @@ use self::json::Syntax;
 use crate::adapter::ReadFile;
 use crate::discovery::Places;
 use crate::foreign::names;
-use crate::format::Tool;
 
 /// How one tool switches its agents off.
 pub trait Switch: Sync {
@@ -30,11 +29,6 @@ pub trait Switch: Sync {
     /// Every spelling of a rule against one of `names`.
     fn removal(&self, names: &[&str]) -> Value {
         self.addition(names)
-    }
-
-    /// Whether the header of an agent's file switches it off or on, if it does either.
-    fn header_switch(&self, _tool: Tool, _text: &str) -> Option<bool> {
-        None
     }
 
     /// The names and patterns that one settings file switches off.
@@ -210,11 +204,6 @@ impl ToolSwitches {
     /// The layer that new rules go to.
     pub fn target(&self) -> Option<&Layer> {
         Some(&self.layers[self.target_position()?])
-    }
-
-    /// Whether the agent in `file` can set its own switch.
-    pub fn has_header_switch(&self, file: &Path) -> bool {
-        self.position_of_agent(file).is_some()
     }
 
     pub fn has_rule_against(&self, name: &str) -> bool {

@@ -16,6 +16,7 @@ pub use plan::{Plan, PlannedStep};
 pub use schedule::{Outcome, RunStatus, Schedule, StepCopy, StepProgress};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+pub use write::{history_name, rename_step};
 
 pub const MAX_STEPS: usize = 20;
 

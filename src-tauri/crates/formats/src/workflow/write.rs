@@ -4,6 +4,22 @@ use super::Workflow;
 use crate::edit::{self, Edit, line_start, next_line, replace_value, scalar};
 use crate::yaml::{self, Entry, Node};
 
+/// What history calls a workflow's file. No agent's name holds a colon, so the two never share a history.
+pub fn history_name(workflow: &str) -> String {
+    format!("workflow:{workflow}")
+}
+
+/// A workflow's `text` with each step `old` as `new`. `None` if it has no such step, or does not parse.
+pub fn rename_step(text: &str, old: &str, new: &str) -> Option<String> {
+    let root = yaml::parse(text, 0..text.len()).ok()?;
+    let steps = root.get("steps")?.as_list()?.iter();
+    let named = steps.filter(|step| step.as_str() == Some(old));
+    let edits: Vec<_> = named
+        .map(|step| Edit::new(step.span.clone(), scalar(new)))
+        .collect();
+    (!edits.is_empty()).then(|| edit::apply(text, &edits))
+}
+
 impl Workflow {
     /// The text of its file, given what that file holds now.
     pub fn to_yaml(&self, previous: Option<&str>) -> String {

@@ -1,6 +1,7 @@
 //! Writing and deleting workflow files. What they replace goes to history, as `workflow:NAME`.
 
 use rolecall_formats::digest;
+use rolecall_formats::workflow::history_name;
 use rolecall_library::agents::rows::Agents;
 use rolecall_library::features::validate::Input;
 use rolecall_library::sources::kinds::KindRegistry;
@@ -84,9 +85,4 @@ impl Workflows<'_> {
         }
         .into_report())
     }
-}
-
-/// No agent's name holds a colon, so the two never share a history.
-fn history_name(workflow: &str) -> String {
-    format!("workflow:{workflow}")
 }

@@ -7,8 +7,7 @@ use serde_json::{Value, json};
 use super::Layered;
 use super::merge::SYSTEM_FOLDER;
 use crate::adapter::Adapter;
-use crate::foreign::{self, names};
-use crate::format::Tool;
+use crate::foreign::names;
 use crate::switch::json::Syntax;
 use crate::switch::{self, Layer, Role, Rule, Start, Switch};
 
@@ -86,12 +85,6 @@ impl Switch for Layered {
         let mut rules = self.addition(names);
         rules["permission"] = json!({"task": switch::for_each_name(names, &json!("deny"))});
         rules
-    }
-
-    fn header_switch(&self, tool: Tool, text: &str) -> Option<bool> {
-        let agent = foreign::read(tool, "agent.md", text).pop()?.ok()?;
-        let field = agent.fields.iter().find(|field| field.key == "disable")?;
-        field.value.as_bool()
     }
 
     /// The tool rewrites a file that lacks this.

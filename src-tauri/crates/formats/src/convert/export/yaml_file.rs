@@ -13,6 +13,16 @@ pub fn render(header: &Map<String, Value>, instructions: &str) -> String {
     text
 }
 
+/// The value of a top-level key. A mapping is a block, and begins with a line break.
+pub fn value(value: &Value) -> String {
+    let Some(entries) = value.as_object().filter(|it| !it.is_empty()) else {
+        return inline(value);
+    };
+    let mut block = "\n".to_owned();
+    yaml_entries(entries, "  ", &mut block);
+    block.trim_end().to_owned()
+}
+
 /// Whether `text` needs no quotes in YAML.
 pub fn is_plain(text: &str) -> bool {
     scalar(text) == text

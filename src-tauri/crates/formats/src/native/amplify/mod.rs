@@ -28,7 +28,7 @@ pub const KEYS: &[&str] = &[
     "mutates-worktree",
 ];
 
-const ALLOWED_TOOLS: &str = "allowed-tools";
+pub(crate) const ALLOWED_TOOLS: &str = "allowed-tools";
 
 pub(super) fn read(
     header: &Node,

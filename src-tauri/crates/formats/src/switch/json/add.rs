@@ -176,7 +176,7 @@ impl Addition<'_> {
 
 /// How a file breaks and indents its lines.
 #[derive(Clone, Copy)]
-struct Layout<'a> {
+pub(super) struct Layout<'a> {
     newline: &'static str,
     /// One level of indentation.
     unit: &'a str,
@@ -185,7 +185,7 @@ struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    fn of(document: &Document<'a>) -> Self {
+    pub(super) fn of(document: &Document<'a>) -> Self {
         let text = document.text;
         let first = document.root.properties.first();
         let unit = first.map(|it| line_indent(text, span(it).start));
@@ -207,7 +207,7 @@ impl<'a> Layout<'a> {
         items.iter().map(write).collect::<Vec<_>>().join(",")
     }
 
-    fn value(self, value: &Value, indent: Option<&str>) -> String {
+    pub(super) fn value(self, value: &Value, indent: Option<&str>) -> String {
         let (open, close, items): (_, _, Vec<_>) = match value {
             Value::Object(entries) => {
                 let items = entries.iter().map(|(key, value)| Item {
@@ -231,7 +231,7 @@ impl<'a> Layout<'a> {
 }
 
 /// The white space that begins the line holding `offset`.
-fn line_indent(text: &str, offset: usize) -> &str {
+pub(super) fn line_indent(text: &str, offset: usize) -> &str {
     let line = &text[edit::line_start(text, offset)..offset];
     &line[..line.len() - line.trim_start().len()]
 }

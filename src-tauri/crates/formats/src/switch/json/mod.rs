@@ -5,6 +5,7 @@
 
 mod add;
 mod remove;
+mod set;
 #[cfg(test)]
 mod tests;
 
@@ -20,6 +21,7 @@ use serde_json::Value;
 
 pub use self::add::add;
 pub use self::remove::remove;
+pub use self::set::set_in_entry;
 use crate::diagnostic::Diagnostic;
 use crate::foreign::JSON_SYNTAX;
 use crate::source::Position;

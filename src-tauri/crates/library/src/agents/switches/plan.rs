@@ -5,7 +5,7 @@ use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
 
 use rolecall_formats::format::Tool;
-use rolecall_formats::switch::{HeaderSwitch, Role, Switch, ToolSwitches};
+use rolecall_formats::switch::{Role, Switch, ToolSwitches};
 
 use super::settings_file::SettingsFile;
 use super::{SwitchItem, SwitchReport, SwitchStatus, Wish};
@@ -140,10 +140,10 @@ impl<'a> Plan<'a> {
         let switches = self.switches(group);
         let mut names = Vec::new();
         for &(position, wish) in group.wishes.iter().filter(|(_, wish)| !wish.enabled) {
-            let header = header_of(group, &switches, wish);
-            if let Some(path) = switches.off_by(&wish.name, header.as_slice()) {
+            let headers = wish.headers();
+            if let Some(path) = switches.off_by(&wish.name, &headers) {
                 self.items[position].path.get_or_insert(path_text(path));
-            } else if let Some(path) = switches.kept_on_by(&wish.name, header.as_slice()) {
+            } else if let Some(path) = switches.kept_on_by(&wish.name, &headers) {
                 let message = "It is switched on in a file that outranks the project's settings";
                 self.refuse(position, Some(path), message.to_owned());
             } else if let Some(target) = switches.target() {
@@ -182,8 +182,8 @@ impl<'a> Plan<'a> {
     fn report_rules_that_hold(&mut self, group: &Group<'_>) {
         let switches = self.switches(group);
         for &(position, wish) in group.wishes.iter().filter(|(_, wish)| wish.enabled) {
-            let header = header_of(group, &switches, wish);
-            if let Some(path) = switches.off_by(&wish.name, header.as_slice()) {
+            let headers = wish.headers();
+            if let Some(path) = switches.off_by(&wish.name, &headers) {
                 let message = "It is switched off by a rule that Rolecall does not change";
                 self.refuse(position, Some(path), message.to_owned());
             }
@@ -227,20 +227,4 @@ impl<'a> Plan<'a> {
         item.path = path.map(path_text);
         item.message = Some(message);
     }
-}
-
-/// The switch in the agent's own file, where its tool has such a thing.
-fn header_of<'w>(
-    group: &Group<'_>,
-    switches: &ToolSwitches,
-    wish: &'w Wish,
-) -> Option<HeaderSwitch<'w>> {
-    let path = wish
-        .file
-        .as_deref()
-        .filter(|it| switches.has_header_switch(it))?;
-    let is_off = group
-        .switch
-        .header_switch(group.tool, &disk::read_text(path).ok()?)?;
-    Some(HeaderSwitch { path, is_off })
 }

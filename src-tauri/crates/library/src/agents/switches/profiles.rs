@@ -84,12 +84,16 @@ impl<'a> Profiles<'a> {
 
         let rows = Agents::new(self.project).rows()?;
         let candidates = self.candidates(&rows)?;
-        let mut wishes = Vec::new();
+        let (mut wishes, mut borrowed) = (Vec::new(), Vec::new());
         for row in &candidates {
             let known = by_tool.get(&(Loader::of(row.tool), &*row.name)).copied();
             let enabled = known.unwrap_or_else(|| profile.agents.binary_search(&row.name).is_ok());
             wishes.push(Wish::of_row(self.project, row, enabled));
+            let in_borrower = |tool| Wish::of_name(self.project, tool, &row.name, enabled);
+            borrowed.extend(wish::borrowers(row, enabled).map(in_borrower));
         }
+        // These come last, so that a tool's own agent of the name decides.
+        wishes.extend(borrowed);
         let present: HashSet<_> = candidates.iter().map(|row| &row.name).collect();
         let mut missing = profile.agents;
         missing.retain(|name| !present.contains(name));

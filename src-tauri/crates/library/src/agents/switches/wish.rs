@@ -1,10 +1,11 @@
 //! From selectors to the names that are to be switched in each tool.
 
 use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rolecall_formats::discovery::{NotLoaded, Places};
 use rolecall_formats::format::{Loader, Tool};
+use rolecall_formats::switch::HeaderSwitch;
 
 use super::{SwitchItem, SwitchRequest, SwitchStatus};
 use crate::agents::rows::Row;
@@ -20,8 +21,8 @@ pub(crate) struct Wish {
     pub enabled: bool,
     /// It is to hold when the tool is started in any of these.
     pub folders: Vec<PathBuf>,
-    /// The agent's own file, which may set a switch too.
-    pub file: Option<PathBuf>,
+    /// Each of the agent's own files whose header sets its switch, and whether to off.
+    header_switches: Vec<(String, bool)>,
 }
 
 impl Wish {
@@ -41,7 +42,7 @@ impl Wish {
             name: row.name.clone(),
             enabled,
             folders,
-            file: Some(row.source_path.clone().into()),
+            header_switches: row.header_switches.clone(),
         }
     }
 
@@ -57,8 +58,19 @@ impl Wish {
             name: name.to_owned(),
             enabled,
             folders,
-            file: None,
+            header_switches: Vec::new(),
         }
+    }
+
+    pub(super) fn headers(&self) -> Vec<HeaderSwitch<'_>> {
+        let headers = self
+            .header_switches
+            .iter()
+            .map(|(path, is_off)| HeaderSwitch {
+                path: Path::new(path),
+                is_off: *is_off,
+            });
+        headers.collect()
     }
 
     pub(super) fn item(&self, status: SwitchStatus) -> SwitchItem {
@@ -111,19 +123,33 @@ pub(super) fn of_request(
             return Err(Error::new(ErrorCode::Invalid, message));
         }
         wishes.push(Wish::of_row(project, row, enabled));
-        let borrowers = row
-            .loaded_by
-            .iter()
-            .filter(|it| !enabled && it.tool() != row.tool);
-        for &tool in borrowers {
-            if typed.contains(&*row.name) {
-                wishes.push(Wish::of_name(project, tool, &row.name, enabled));
-            } else if !still_loaded_by.contains(&tool) {
-                still_loaded_by.push(tool);
+        let is_for_one_tool = |it: &&str| *it == row.reference && *it != row.name;
+        let is_for_every_tool = typed.contains(&*row.name)
+            || !typed
+                .iter()
+                .any(|it| is_for_one_tool(it) || it.ends_with(":*"));
+        for borrower in borrowers(row, enabled) {
+            if is_for_every_tool {
+                wishes.push(Wish::of_name(project, borrower, &row.name, enabled));
+            } else if !enabled && !still_loaded_by.contains(&borrower) {
+                still_loaded_by.push(borrower);
             }
         }
     }
     Ok((merged(wishes), still_loaded_by))
+}
+
+/// The other tools that take `row` from its folder, as far as they matter to switching it on or off.
+pub(super) fn borrowers(row: &Row, enabled: bool) -> impl Iterator<Item = Loader> {
+    let matters = move |tool: &Tool| match enabled {
+        true => tool.adapter().switch().is_some(),
+        false => row.is_loaded_by(Loader::of(Some(*tool))),
+    };
+    let in_use = row.source.borrowers.iter().filter(|it| it.is_in_use);
+    in_use
+        .map(|it| it.tool)
+        .filter(matters)
+        .map(|tool| Loader::of(Some(tool)))
 }
 
 /// The row that each name stands for, in every tool.
@@ -173,7 +199,7 @@ pub(super) fn merged(wishes: Vec<Wish>) -> Vec<Wish> {
             merged.push(wish);
             continue;
         };
-        earlier.file = earlier.file.take().or(wish.file);
+        earlier.header_switches.extend(wish.header_switches);
         for folder in wish.folders {
             if !earlier.folders.contains(&folder) {
                 earlier.folders.push(folder);

@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
 use parking_lot::Mutex;
+use rolecall_formats::discovery;
 use tempfile::TempPath;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -88,6 +89,15 @@ impl<'a> Destinations<'a> {
         self.require_root(folder)?;
         let real = real_path(folder);
         self.guard(folder, &real)?;
+        if let Some(tool) = discovery::manager_of(&real, self.project) {
+            let message = format!(
+                "{} is managed by {}, which would replace what is written there",
+                real.display(),
+                tool.title()
+            );
+            return Err(Error::new(ErrorCode::Forbidden, message)
+                .with_hint("copy the agent into your own agents folder, and change it there"));
+        }
         Ok(real)
     }
 

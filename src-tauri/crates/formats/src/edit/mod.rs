@@ -1,7 +1,11 @@
 //! Changes to a file's text by span, so that comments, layout and line endings all stay.
 
+pub mod agent;
+mod field;
+
 use std::ops::Range;
 
+pub use self::field::set_field;
 use crate::diagnostic::Diagnostic;
 use crate::source::{self, Position};
 use crate::yaml::{self, Node, Value};
@@ -35,7 +39,8 @@ pub fn apply<'a>(text: &str, edits: impl IntoIterator<Item = &'a Edit>) -> Strin
     edited + &text[copied..]
 }
 
-/// The edit that gives a top-level key of the frontmatter the one-line YAML `value`, or removes the key.
+/// The edit that gives a top-level key of the frontmatter the YAML `value`, or removes the key.
+/// A value that begins with a line break is a block.
 /// A new key goes below `description`. Mistakes that [`repair`] understands are tolerated, and left as they are.
 pub fn set_key(text: &str, key: &str, value: Option<&str>) -> Result<Edit, Box<Diagnostic>> {
     let header = frontmatter::split(text)
@@ -65,7 +70,10 @@ pub fn set_key(text: &str, key: &str, value: Option<&str>) -> Result<Edit, Box<D
                 .and_then(<[_]>::first)
                 .map(|entry| entry.key_span.start);
             let indent = first_key.map_or("", |start| &text[line_start(text, start)..start]);
-            Edit::new(at..at, format!("{indent}{key}: {value}{newline}"))
+            Edit::new(
+                at..at,
+                format!("{indent}{key}:{}{newline}", after_colon(value)),
+            )
         }
         (None, None) => Edit::new(0..0, ""),
     })
@@ -139,15 +147,21 @@ fn newline_before(text: &str, line_start: usize) -> &str {
 
 pub(crate) fn replace_value(text: &str, entry: &yaml::Entry, value: &str) -> Edit {
     let key_end = entry.key_span.end;
-    let after_colon = key_end + text[key_end..].find(':').map_or(0, |colon| colon + 1);
-    let end = value_end(text, entry).max(after_colon);
-    let start = entry.value.span.start.clamp(after_colon, end);
-    let gap = &text[after_colon..start];
-    if start < end && !gap.is_empty() && gap.trim_matches([' ', '\t']).is_empty() {
+    let past_colon = key_end + text[key_end..].find(':').map_or(0, |colon| colon + 1);
+    let end = value_end(text, entry).max(past_colon);
+    let start = entry.value.span.start.clamp(past_colon, end);
+    let gap = &text[past_colon..start];
+    let is_block = value.starts_with('\n');
+    if !is_block && start < end && !gap.is_empty() && gap.trim_matches([' ', '\t']).is_empty() {
         Edit::new(start..end, value)
     } else {
-        Edit::new(after_colon..end, format!(" {value}"))
+        Edit::new(past_colon..end, after_colon(value))
     }
+}
+
+fn after_colon(value: &str) -> String {
+    let space = if value.starts_with('\n') { "" } else { " " };
+    format!("{space}{value}")
 }
 
 /// A block scalar's span runs on over the blank lines below it.

@@ -206,6 +206,11 @@ fn a_bare_name_finds_the_users_agent() {
     );
     assert_eq!(meant("code-reviewer"), "claude-code:code-reviewer");
     assert_eq!(meant("rolecall:code-reviewer"), "rolecall:code-reviewer");
+    let session = sandbox.ok(&["sessions", "create", "--agent", "code-reviewer"]);
+    assert!(
+        session.to_string().contains("You are code-reviewer."),
+        "{session}"
+    );
     assert_eq!(meant("linter"), "claude-code:kit:linter");
 
     sandbox.write(

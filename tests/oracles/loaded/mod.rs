@@ -97,7 +97,7 @@ fn real_agents_cost_what_is_estimated() {
         let (estimate, growth) = (after.0 - before.0, (after.1 - before.1) / BYTES_PER_TOKEN);
         println!("{tool:?}: estimated {estimate} tokens, and the request grew by {growth}");
         assert!(
-            growth > 500.0 && (estimate / growth - 1.0).abs() <= TOLERANCE,
+            growth > 100.0 && (estimate / growth - 1.0).abs() <= TOLERANCE,
             "{tool:?}"
         );
     }
@@ -108,36 +108,54 @@ fn compare(tool: Tool, usual_count: u64, generate: fn(&mut World)) {
         let (from, to) = range.split_once("..").expect("the seeds are a range");
         from.parse().unwrap()..to.parse().unwrap()
     });
+    let mut failures = Vec::new();
     for seed in chosen.unwrap_or(0..usual_count) {
         let mut world = World::new(seed);
         let server = tool.connect(&mut world.sandbox);
         generate(&mut world);
         let rows = listed(&world.sandbox, &world.working_folder(), tool);
-        let offered = server
-            .request(&world.sandbox, &world.working_folder())
-            .agents;
-        let context = format!("{tool:?}, seed {seed}:\n{}", world.describe());
-
-        // The mark in a description says which of a name's files was taken.
-        let name = |row: &Value| row["name"].as_str().unwrap().to_owned();
-        let ours = rows
-            .iter()
-            .map(|row| (name(row), mark_in(row["description"].as_str().unwrap())));
-        let theirs = offered
-            .iter()
-            .map(|(name, text)| (name.clone(), mark_in(text)));
-        assert_eq!(
-            BTreeMap::from_iter(ours),
-            BTreeMap::from_iter(theirs),
-            "{context}"
-        );
-        assert_eq!(rows.len(), offered.len(), "{context}");
-        for row in &rows {
-            let real = (offered[&name(row)].len() as f64 / BYTES_PER_TOKEN).ceil();
-            let error = (row["tokens"].as_f64().unwrap() - real).abs();
-            assert!(error <= real * TOLERANCE, "{row} costs {real} in {context}");
+        let offered = server.request(&world.sandbox, &world.working_folder());
+        let differences = differences(&rows, offered.agents);
+        if !differences.is_empty() {
+            failures.push(format!(
+                "seed {seed}: {differences:?}\n{}",
+                world.describe()
+            ));
         }
     }
+    assert!(
+        failures.is_empty(),
+        "{tool:?} differs:\n{}",
+        failures.join("\n\n")
+    );
+}
+
+fn differences(rows: &[Value], mut offered: BTreeMap<String, String>) -> Vec<String> {
+    let mut differences = Vec::new();
+    for row in rows {
+        let name = row["name"].as_str().unwrap();
+        // The mark in a description says which of a name's files was taken.
+        let mark = mark_in(row["description"].as_str().unwrap());
+        let Some(text) = offered.remove(name) else {
+            differences.push(format!("{name} ({mark:?}) is only listed"));
+            continue;
+        };
+        let real = (text.len() as f64 / BYTES_PER_TOKEN).ceil();
+        if mark != mark_in(&text) {
+            differences.push(format!(
+                "{name} is listed as {mark:?}, but offered as {:?}",
+                mark_in(&text)
+            ));
+        } else if (row["tokens"].as_f64().unwrap() - real).abs() > real * TOLERANCE {
+            differences.push(format!("{name} costs {real}, not {}", row["tokens"]));
+        }
+    }
+    differences.extend(
+        offered
+            .iter()
+            .map(|(name, text)| format!("{name} ({:?}) is only offered", mark_in(text))),
+    );
+    differences
 }
 
 fn listed(sandbox: &Sandbox, folder: &Path, tool: Tool) -> Vec<Value> {

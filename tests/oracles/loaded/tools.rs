@@ -48,7 +48,9 @@ pub fn claude_code(world: &mut World) {
 
     for place in places() {
         for name in world.names(&["Plan"]) {
-            markdown(world, &format!("{place}.claude/agents"), name, EXTRAS);
+            for _ in 0..world.pick(&[1, 1, 1, 2]) {
+                markdown(world, &format!("{place}.claude/agents"), name, EXTRAS);
+            }
         }
     }
     let mut ids = claude_plugins(world, EXTRAS);
@@ -193,6 +195,12 @@ pub fn codex(world: &mut World) {
             "\n[agents.declared]\ndescription = \"{}\"\n",
             world.description()
         );
+        let switch = if world.one_in(8) {
+            "\n[agents]\nenabled = false"
+        } else {
+            ""
+        };
+        let entry = format!("{switch}{entry}");
         match place {
             _ if world.one_in(2) => {}
             "~/" => user_settings += &entry,

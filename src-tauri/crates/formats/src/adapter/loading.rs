@@ -63,6 +63,8 @@ pub struct LoadRules {
     pub reads_above_project: bool,
     /// Every definition of a name is part of one agent, instead of one of them winning.
     pub merges_namesakes: bool,
+    /// Of two files side by side with one name, it takes the later in order of path.
+    pub takes_last_file: bool,
     /// It loads every file of a plugin's, whatever the file lacks.
     pub loads_any_plugin_file: bool,
     pub built_ins: &'static [BuiltIn],
@@ -76,6 +78,7 @@ impl LoadRules {
         folders: Folders::Upwards,
         reads_above_project: false,
         merges_namesakes: false,
+        takes_last_file: false,
         loads_any_plugin_file: false,
         built_ins: &[],
         built_in_rank: rank::BUILT_IN,

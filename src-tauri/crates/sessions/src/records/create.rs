@@ -4,7 +4,9 @@ use std::path::Path;
 
 use rolecall_formats::authority::{GrantRequest, Options};
 use rolecall_formats::definition::Capability;
-use rolecall_library::agents::resolve::{Resolver, Snapshot};
+use rolecall_library::agents::resolve::{self, Resolver, Snapshot};
+use rolecall_library::agents::rows::Agents;
+use rolecall_library::agents::select::Selector;
 use rolecall_library::store::settings::Settings;
 use rolecall_library::{Error, ErrorCode, Result, now};
 use rusqlite::{Connection, params};
@@ -34,16 +36,32 @@ impl Sessions<'_> {
             new.by_agent = true;
             new.parent.get_or_insert(bound);
         }
-        if new.by_agent && new.agent.as_ref().is_some_and(|name| name.contains(':')) {
-            let message = "another tool's file has no switch, so only a person can start it";
+        let definition = match &new.agent {
+            Some(name) => Some(self.definition_for(name, new.by_agent)?),
+            None => None,
+        };
+        self.insert(&new, definition.as_ref(), None)
+    }
+
+    /// A person's bare name may mean their agent in another tool. An agent gets only effective definitions.
+    fn definition_for(&self, name: &str, by_agent: bool) -> Result<Snapshot> {
+        let agents = Agents::new(self.project);
+        let rows = if by_agent {
+            agents.rows()?
+        } else {
+            agents.rows_for(&[name])?
+        };
+        let row = if by_agent {
+            resolve::find(&rows, name)?
+        } else {
+            Selector::new(self.project, &rows).one(name)?
+        };
+        if by_agent && !row.effective {
+            let message =
+                format!("only a person can start `{name}`, which is another tool's or shadowed");
             return Err(Error::new(ErrorCode::Forbidden, message));
         }
-        let definition = new
-            .agent
-            .as_ref()
-            .map(|name| Resolver::new(self.project).launchable(name))
-            .transpose()?;
-        self.insert(&new, definition.as_ref(), None)
+        Resolver::new(self.project).launchable_among(&rows, &row.reference)
     }
 
     /// `worktree` is one that the session and its Workers must stay in.

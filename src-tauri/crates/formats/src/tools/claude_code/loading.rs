@@ -9,7 +9,7 @@ use crate::authority::Access;
 use crate::diagnostic::Severity;
 use crate::discovery::{Owner, Places, Source, Survey, rank};
 use crate::foreign::vocabulary::Meaning;
-use crate::foreign::{self, Field, Origin, Parsed, ParsedAgent};
+use crate::foreign::{Field, Origin, Parsed, ParsedAgent};
 use crate::format::Tool;
 use crate::summary::Summary;
 
@@ -26,6 +26,7 @@ const IGNORED_IN_PLUGINS: [&str; 3] = ["hooks", "mcpServers", "permissionMode"];
 
 static RULES: LoadRules = LoadRules {
     reads_above_project: true,
+    takes_last_file: true,
     loads_any_plugin_file: true,
     built_ins: &[
         BuiltIn::new(
@@ -97,10 +98,17 @@ impl Loading for ClaudeCode {
         let Some(plugin) = file.plugin else {
             return parsed;
         };
-        let mut agent = parsed.unwrap_or_else(|broken| without_header(*broken, file.path));
+        let mut agent = parsed.unwrap_or_else(|broken| without_header(*broken));
         let mut parts = vec![plugin];
         parts.extend(file.path.split('/'));
-        parts.pop();
+        let file_name = parts.pop().unwrap_or_default();
+        if agent.text(Meaning::Name).is_none() {
+            // Only an extension in lower case is taken off.
+            file_name
+                .strip_suffix(".md")
+                .unwrap_or(file_name)
+                .clone_into(&mut agent.name);
+        }
         agent.name = format!("{}:{}", parts.join(":"), agent.name);
         agent
             .fields
@@ -144,9 +152,9 @@ pub(super) fn managed_settings() -> PathBuf {
     Path::new(MANAGED_FOLDER).join("managed-settings.json")
 }
 
-fn without_header<'a>(broken: Summary, path: &str) -> ParsedAgent<'a> {
-    let name = foreign::file_stem(path).to_owned();
-    let mut agent = ParsedAgent::of_fields(Tool::ClaudeCode, name, Origin::File, Vec::new(), 0);
+fn without_header<'a>(broken: Summary) -> ParsedAgent<'a> {
+    let mut agent =
+        ParsedAgent::of_fields(Tool::ClaudeCode, String::new(), Origin::File, Vec::new(), 0);
     for mut problem in broken.diagnostics {
         problem.message += ", so Claude Code loads it as an agent with every tool";
         agent.repairs.push(problem.with_severity(Severity::Warning));

@@ -8,7 +8,7 @@ use super::Codex;
 use crate::adapter::loading::{self, BuiltIn, LoadRules};
 use crate::adapter::{Adapter, Loading};
 use crate::authority::Access;
-use crate::discovery::{NotLoaded, Places, Source, Survey};
+use crate::discovery::{Layout, NotLoaded, Places, Source, Survey};
 use crate::foreign::ParsedAgent;
 use crate::foreign::vocabulary::Meaning;
 use crate::format::{Scope, Tool};
@@ -51,6 +51,7 @@ impl Loading for Codex {
                 }
             }
         }
+        let has_subagents = allows_subagents(sources, survey);
         // The system's configuration is the lowest layer, so it ranks after the user's.
         for (root, layout) in self.roots(Path::new(MANAGED_FOLDER), Scope::User, survey.places) {
             let source = Source::new(Scope::User, tool.format(), root, layout).managed();
@@ -58,6 +59,11 @@ impl Loading for Codex {
                 rank: RULES.built_in_rank - 1,
                 ..source
             });
+        }
+        if !has_subagents {
+            for source in sources {
+                source.obstacle.get_or_insert(NotLoaded::NotOffered);
+            }
         }
     }
 
@@ -90,6 +96,18 @@ impl Loading for Codex {
             loading::description(agent)
         ))
     }
+}
+
+/// `[agents] enabled = false` turns them all off. `sources` are in order of rank, and the first to say decides.
+fn allows_subagents(sources: &[Source], survey: &Survey<'_>) -> bool {
+    let is_read =
+        |source: &&Source| source.layout == Layout::Configuration && source.obstacle.is_none();
+    let switch = |source: &Source| read_toml(&source.root, survey)["agents"]["enabled"].as_bool();
+    sources
+        .iter()
+        .filter(is_read)
+        .find_map(switch)
+        .unwrap_or(true)
 }
 
 fn read_toml(file: &Path, survey: &Survey<'_>) -> Value {

@@ -3,7 +3,7 @@
 //! Among Rolecall's own definitions an invalid winner still wins, and nothing falls through. The other tools
 //! pass over a file that they cannot load.
 
-use std::cmp::Ordering;
+use std::cmp::{Ordering, Reverse};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -32,11 +32,16 @@ pub(super) fn resolve(rows: &mut [Row]) {
 /// Among the files of one name: by contest, and within each from the winner down.
 fn order(row: &Row) -> impl Ord {
     let contest = (row.collection(), row.tool, !row.claims_name);
+    let takes_last = row
+        .tool
+        .is_some_and(|tool| tool.adapter().load_rules().takes_last_file);
+    let last_first = takes_last.then_some(Reverse(&row.source_path));
     (
         contest,
         row.is_elsewhere(),
         is_passed_over(row),
         place(row),
+        last_first,
         &row.source_path,
         row.id,
     )

@@ -9,6 +9,7 @@ use ts_rs::TS;
 
 use crate::agents::resolve;
 use crate::agents::rows::{Agents, Row, Tracking};
+use crate::agents::select::Selector;
 use crate::store::history::{self, Reason, Version};
 use crate::store::identity::{self, FileId, Identities, TrackedFile};
 use crate::store::write;
@@ -50,10 +51,14 @@ impl<'a> History<'a> {
 
     /// The history of `reference`: a name, `TOOL:NAME`, or a path, which may be relative to the project.
     pub fn of_name(self, reference: &str) -> Result<NamedHistory> {
-        let rows = Agents::new(self.project).rows()?;
+        let rows = Agents::new(self.project).rows_for(&[reference])?;
         let tracking = Tracking::of(self.project, &rows)?;
         let path = self.project.root().join(reference);
-        let listed = resolve::find(&rows, reference).ok();
+        // A name that is no definition's now may be a deleted one's, so it does not go to another tool unasked.
+        let listed = match resolve::find(&rows, reference) {
+            Ok(_) => Some(Selector::new(self.project, &rows).one(reference)?),
+            Err(_) => None,
+        };
         let listed = listed.or_else(|| rows.iter().find(|row| Path::new(&row.source_path) == path));
         let listed_id = listed
             .and_then(|listed| rows.iter().position(|row| std::ptr::eq(row, listed)))

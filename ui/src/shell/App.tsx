@@ -46,7 +46,7 @@ export function App() {
           <h1 className="visually-hidden">Rolecall</h1>
           <ProjectPicker label="Project" value={browsed} onChange={browse} />
           <Tabs current={current} />
-          <Button variant="ghost" aria-label={openPalette.title} onClick={openPalette.run}>
+          <Button variant="ghost" title={openPalette.title} onClick={openPalette.run}>
             <span className="palette-label">{openPalette.title}</span>
             <Shortcut keys={openPalette.shortcut} />
           </Button>

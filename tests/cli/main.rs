@@ -18,6 +18,7 @@ mod search;
 mod seeds;
 mod sessions;
 mod settings;
+mod status;
 mod validate;
 mod variations;
 mod workflows;

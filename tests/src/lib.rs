@@ -9,6 +9,7 @@ pub mod model;
 pub mod relevance;
 mod sandbox;
 pub mod streaming;
+pub mod transcripts;
 mod wait;
 pub mod window;
 

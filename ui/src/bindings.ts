@@ -5,11 +5,13 @@ export type Commands = {
   applied_patches: { request: { project: string, id: string, }; response: Array<string> };
   apply_patches: { request: { project: string, id: string, patches: Array<string>, }; response: AppliedPatches };
   apply_profile: { request: { project: string, name: string, dryRun: boolean, }; response: AppliedProfile };
+  call_history: { request: { project: string, }; response: CallHistory };
   cancel_run: { request: { project: string, id: string, }; response: null };
   cancel_session: { request: { project: string, id: string, }; response: Session };
   check_workflow: { request: { project: string, draft: WorkflowDraft, }; response: WorkflowReport };
   compare_version: { request: { project: string, file: FileId, version: number, }; response: VersionChange };
   complete_document: { request: { project: string, path: string, text: string, offset: number, }; response: Completions | null };
+  count_calls: { request: { project: string, }; response: null };
   decide_approval: { request: { project: string, approval: number, decision: Decision, }; response: null };
   delete_files: { request: { project: string, paths: Array<string>, }; response: Deletions };
   delete_profile: { request: { project: string, name: string, }; response: Profile };
@@ -53,6 +55,7 @@ export type Commands = {
   pick_file: { request: { title: string, }; response: string | null };
   pick_folder: { request: { title: string, }; response: string | null };
   preview: { request: { project: string, sourcePath: string, name?: string | null, }; response: RenderedPreview };
+  preview_disabling: { request: { project: string, references: Array<string>, }; response: Switched };
   problem_counts: { request: { project: string, }; response: ProblemCounts };
   problems: { request: { project: string, }; response: Array<FileProblems> };
   profiles: { request: { project: string, }; response: Array<Profile> };
@@ -84,6 +87,7 @@ export type Commands = {
   start: { request: Record<symbol, never>; response: Start };
   start_run: { request: { project: string, name: string, options: Options, }; response: string };
   start_session: { request: { project: string, agent?: string | null, options: Options, text?: string | null, }; response: string };
+  status: { request: { project: string, }; response: StatusReport };
   transcript: { request: { project: string, id: string, after: number, }; response: RenderedTranscript };
   undo: { request: { project: string, writtenAt: number, }; response: Undone };
   undo_deletions: { request: { project: string, deleted: Array<Version>, }; response: Array<Written> };
@@ -100,6 +104,8 @@ export type Access = "none" | "read-only" | "edits" | "shell" | "everything";
 export type Activity = { task: ActivityTask, done: number, total: number, };
 
 export type ActivityTask = "downloading" | "embedding";
+
+export type AgentCost = { reference: string, name: string, sourcePath: string, tokens: number, unused: boolean, };
 
 export type Align = "start" | "center" | "end";
 
@@ -224,6 +230,18 @@ tool?: Tool,
  */
 shadowedBy?: string, };
 
+export type CallHistory = { 
+/**
+ * The oldest first, up to today.
+ */
+days: Array<DayOfCalls>, mostCalled: Array<CalledAgent>, };
+
+export type CalledAgent = { reference: string, name: string, 
+/**
+ * The tool that called it.
+ */
+tool: Loader, calls: number, lastUsed: number, tokens: number, };
+
 /**
  * Something that a session may do to other sessions.
  */
@@ -267,6 +285,16 @@ export type Cut = {
  * Its key in `effective`.
  */
 field: string, value: string, by: Limiter, };
+
+export type DayOfCalls = { 
+/**
+ * Such as "Jan 2".
+ */
+label: string, 
+/**
+ * False for a day before any tool's records begin, whose calls are unknown.
+ */
+recorded: boolean, calls: { [key in Loader]?: number }, };
 
 export type Decision = "approved" | "denied";
 
@@ -497,6 +525,11 @@ fixable: boolean,
  * Whether the editor can open it.
  */
 editable: boolean, };
+
+/**
+ * The most pressing first.
+ */
+export type FindingCode = "risky" | "not-loaded" | "out-of-sync" | "unused" | "near-duplicate" | "overlapping-descriptions" | "costly-description" | "update-available";
 
 export type FindingPlace = { filePath: string, line?: number, };
 
@@ -864,7 +897,15 @@ name?: string,
 /**
  * Absent for the scope that wins the name.
  */
-scope?: Scope, replace: boolean, allowWider: boolean, dryRun: boolean, 
+scope?: Scope, 
+/**
+ * With neither a name nor a scope, also covers the user's own imports.
+ */
+withUser: boolean, 
+/**
+ * Merges local edits with the source's changes.
+ */
+merge: boolean, replace: boolean, allowWider: boolean, dryRun: boolean, 
 /**
  * The fingerprints of the changes that a person was shown. When given, no other change is made.
  */
@@ -934,7 +975,7 @@ draft: Array<MarkdownNode> | null, };
 /**
  * An option of a request, by the name of its flag.
  */
-export type RequestOption = "all" | "allow-wider" | "expected-digest" | "from" | "name" | "prune" | "rename-clashes" | "replace" | "source-name" | "to" | "tools";
+export type RequestOption = "accept-risks" | "all" | "allow-wider" | "expected-digest" | "from" | "merge" | "name" | "prune" | "rename-clashes" | "replace" | "source-name" | "to" | "tools";
 
 /**
  * What an undo does to a file.
@@ -1135,7 +1176,7 @@ hint: string | null, };
 /**
  * Whose definitions these are. A [`Source`](crate::discovery::Source) says where and how they are kept.
  */
-export type Scope = "project" | "portable-project" | "amplify-project" | "user" | "amplify-user" | "built-in";
+export type Scope = "project" | "portable-project" | "amplify-project" | "user" | "amplify-user" | "built-in" | "collection";
 
 /**
  * One page of a search.
@@ -1207,7 +1248,7 @@ updatedAt: number, };
  */
 export type Setting = { key: SettingKey, value: JsonValue, source: SettingSource, description: string, kind: SettingKind, };
 
-export type SettingKey = "runtime" | "runtimePath" | "model" | "reasoning" | "authorizationMode" | "workspace" | "tools" | "skills" | "mcpServers" | "extraModels" | "maxParallel" | "trusted";
+export type SettingKey = "runtime" | "runtimePath" | "model" | "reasoning" | "authorizationMode" | "workspace" | "tools" | "skills" | "mcpServers" | "extraModels" | "maxParallel" | "trusted" | "usage";
 
 /**
  * What a setting's value is, and so how it is typed.
@@ -1289,6 +1330,39 @@ export type Start = { project: string, home: string,
 refusedFolder: Failure | null, };
 
 /**
+ * A change that settles a finding. The window shows it before it is made.
+ */
+export type StatusAction = { "type": "disable", references: Array<string>, } | { "type": "delete", paths: Array<string>, } | { "type": "fix", paths: Array<string>, } | { "type": "sync" } | { "type": "upgrade", names: Array<string>, };
+
+export type StatusFinding = { code: FindingCode, message: string, references: Array<string>, 
+/**
+ * A command to paste. It makes the change, or where only a person can decide, shows what to look at.
+ */
+remedy: string, action: StatusAction | null, 
+/**
+ * The tokens that the action takes out of every request.
+ */
+saves: number, 
+/**
+ * The file of the first agent that it is about.
+ */
+sourcePath: string | null, };
+
+export type StatusReport = { 
+/**
+ * The tools that load any of the user's agents, the costliest first.
+ */
+tools: Array<ToolCost>, 
+/**
+ * By code, and within a code the most pressing first.
+ */
+findings: Array<StatusFinding>, 
+/**
+ * Why the use of some agents is unknown.
+ */
+notes: Array<string>, };
+
+/**
  * Why a session is in `error`.
  */
 export type StopReason = "max-iterations" | "timeout" | "approval-needed" | "call-denied" | "model-error" | "launch-failed" | "runtime-failed";
@@ -1341,6 +1415,16 @@ export type TextEdit = { from: number, to: number, insert: string, };
  */
 export type Tool = "claude-code" | "codex" | "cursor" | "gemini-cli" | "github-copilot" | "kilo-code" | "opencode" | "pi" | "qwen-code";
 
+export type ToolCost = { tool: Loader, agents: number, tokens: number, 
+/**
+ * The part of `tokens` that is for unused agents.
+ */
+unusedTokens: number, 
+/**
+ * The tool's calls of any agent in the last 30 days. `None` if its use is unknown.
+ */
+calls: number | null, costliest: Array<AgentCost>, };
+
 export type ToolGroup = { tool: Loader, 
 /**
  * How many of its agents the tool offers its model.
@@ -1351,7 +1435,7 @@ loaded: number,
  */
 tokens: number, title: string, filter: string, count: number, };
 
-export type Topic = "agents" | "ranking" | "workflows" | "catalog" | "settings" | "history" | "projects" | "sessions" | "session" | "runs" | "artifacts" | "everything";
+export type Topic = "agents" | "ranking" | "workflows" | "catalog" | "settings" | "history" | "projects" | "sessions" | "session" | "runs" | "artifacts" | "usage" | "everything";
 
 export type Undone = { 
 /**

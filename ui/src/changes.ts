@@ -11,8 +11,8 @@ const CHECKS: Topic[] = ["agents", "catalog", "settings"];
 const READS: TopicsByCommand = {
   markdown: [],
   overview: ["agents"],
-  list_agents: ["agents", "ranking"],
-  find_agents: ["agents", "ranking"],
+  list_agents: ["agents", "ranking", "usage"],
+  find_agents: ["agents", "ranking", "usage"],
   similar_agents: ["agents", "ranking"],
   profiles: ["agents"],
   drafts: ["agents", "history"],
@@ -22,6 +22,10 @@ const READS: TopicsByCommand = {
   problem_counts: CHECKS,
   workflows: [...CHECKS, "workflows"],
   check_workflow: [...CHECKS, "workflows"],
+  // These two count, so they must not follow "usage" themselves.
+  count_calls: ["settings", "sessions"],
+  status: ["agents", "settings", "history", "ranking"],
+  call_history: ["agents", "usage"],
   model_ids: ["catalog", "settings"],
   model_status: ["ranking"],
   settings: ["settings"],

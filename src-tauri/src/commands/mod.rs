@@ -48,6 +48,7 @@ mod editor;
 mod meaning;
 mod projects;
 mod sessions;
+mod status;
 mod switches;
 mod undo;
 mod workflows;
@@ -62,6 +63,7 @@ const AREAS: &[&[Command]] = &[
     meaning::COMMANDS,
     projects::COMMANDS,
     sessions::COMMANDS,
+    status::COMMANDS,
     switches::COMMANDS,
     undo::COMMANDS,
     workflows::COMMANDS,

@@ -1,7 +1,7 @@
 //! `agents list --loaded-by TOOL` beside what the real tool offers its model, in generated homes and projects.
 
 mod installed;
-mod offer;
+pub mod offer;
 mod tools;
 mod world;
 

@@ -53,20 +53,57 @@ impl Tool {
 
     pub fn connect(self, sandbox: &mut Sandbox) -> Connected {
         let server = match self {
-            Self::Codex => Server::Recorder(connect_codex(sandbox)),
-            Self::GeminiCli => Server::Recorder(connect_gemini_cli(sandbox)),
-            _ => {
-                let server = ModelServer::start(|_| Reply::text("Done."));
-                match self {
-                    Self::ClaudeCode => Harness::ClaudeCode.install(sandbox, &server),
-                    Self::QwenCode => connect_qwen_code(sandbox, &server),
-                    Self::KiloCode => connect_layered(sandbox, &server, "KILO"),
-                    _ => connect_layered(sandbox, &server, "OPENCODE"),
-                }
-                Server::Model(server)
-            }
+            Self::Codex => Server::Recorder(Recorder::start(|_, _| {
+                vec![json!({"type": "response.completed", "response": {"id": "r"}})]
+            })),
+            Self::GeminiCli => Server::Recorder(Recorder::start(|_, _| {
+                let content = json!({"role": "model", "parts": [{"text": "Done."}]});
+                vec![json!({"candidates": [{"content": content, "finishReason": "STOP"}]})]
+            })),
+            _ => Server::Model(ModelServer::start(|_| Reply::text("Done."))),
         };
+        match &server {
+            Server::Model(server) if self == Self::ClaudeCode => Harness::ClaudeCode.install(sandbox, server),
+            Server::Model(server) => self.point_at(sandbox, &server.url()),
+            Server::Recorder(server) => self.point_at(sandbox, &server.url()),
+        }
         Connected { tool: self, server }
+    }
+
+    /// Makes the tool call the scripted model at `url`, and nothing else.
+    pub fn point_at(self, sandbox: &mut Sandbox, url: &str) {
+        match self {
+            Self::ClaudeCode => unreachable!("its harness does that"),
+            Self::Codex => connect_codex(sandbox, url),
+            Self::GeminiCli => connect_gemini_cli(sandbox, url),
+            Self::KiloCode => connect_layered(sandbox, url, "KILO"),
+            Self::Opencode => connect_layered(sandbox, url, "OPENCODE"),
+            Self::QwenCode => connect_qwen_code(sandbox, url),
+        }
+    }
+
+    /// It lacks only the prompt.
+    pub fn command(self, sandbox: &Sandbox) -> Command {
+        let package = |path: &str| tools_folder().join("node_modules").join(path);
+        let mut command = sandbox.program(match self {
+            Tool::ClaudeCode => native_program("claude-code-", "claude"),
+            Tool::Codex => native_program("codex-", "codex"),
+            Tool::KiloCode => package("@kilocode/cli-linux-x64/bin/kilo"),
+            Tool::Opencode => native_program("opencode-", "opencode"),
+            Tool::GeminiCli | Tool::QwenCode => node(),
+        });
+        match self {
+            Tool::ClaudeCode => command.arg("-p"),
+            Tool::Codex => command.args(["exec", "--skip-git-repo-check"]),
+            Tool::KiloCode | Tool::Opencode => command.args(["run", "--title", "any"]),
+            Tool::GeminiCli => command
+                .arg(package("@google/gemini-cli/bundle/gemini.js"))
+                .args(["--model", "gemini-3-flash-preview", "-p"]),
+            Tool::QwenCode => command
+                .arg(package("@qwen-code/qwen-code/cli.js"))
+                .arg("-p"),
+        };
+        command
     }
 
     /// The text before its list of agents and after it, and what begins each agent and ends its name.
@@ -110,7 +147,7 @@ impl Connected {
     pub fn request(&self, sandbox: &Sandbox, folder: &Path) -> Request {
         // A prompt of its own tells this start's requests from earlier ones.
         let prompt = format!("prompt-{:04}", self.bodies().len());
-        succeed(self.command(sandbox).arg(&prompt).current_dir(folder));
+        succeed(self.tool.command(sandbox).arg(&prompt).current_dir(folder));
         let of_this_start = self
             .bodies()
             .into_iter()
@@ -134,86 +171,52 @@ impl Connected {
             Server::Recorder(server) => server.requests(),
         }
     }
-
-    /// It lacks only the prompt.
-    fn command(&self, sandbox: &Sandbox) -> Command {
-        let package = |path: &str| tools_folder().join("node_modules").join(path);
-        let mut command = sandbox.program(match self.tool {
-            Tool::ClaudeCode => native_program("claude-code-", "claude"),
-            Tool::Codex => native_program("codex-", "codex"),
-            Tool::KiloCode => package("@kilocode/cli-linux-x64/bin/kilo"),
-            Tool::Opencode => native_program("opencode-", "opencode"),
-            Tool::GeminiCli | Tool::QwenCode => node(),
-        });
-        match self.tool {
-            Tool::ClaudeCode => command.arg("-p"),
-            Tool::Codex => command.args(["exec", "--skip-git-repo-check"]),
-            Tool::KiloCode | Tool::Opencode => command.args(["run", "--title", "any"]),
-            Tool::GeminiCli => command
-                .arg(package("@google/gemini-cli/bundle/gemini.js"))
-                .args(["--model", "gemini-3-flash-preview", "-p"]),
-            Tool::QwenCode => command
-                .arg(package("@qwen-code/qwen-code/cli.js"))
-                .arg("-p"),
-        };
-        command
-    }
 }
 
-fn connect_codex(sandbox: &mut Sandbox) -> Recorder {
-    let server = Recorder::start(|_, _| {
-        vec![json!({"type": "response.completed", "response": {"id": "r"}})]
-    });
+fn connect_codex(sandbox: &mut Sandbox, url: &str) {
     let settings = format!(
         r#"model = "gpt-6.2-sol"
         model_provider = "scripted"
         check_for_update_on_startup = false
         analytics.enabled = false
         features = {{ plugins = false, apps = false, daemon_auto_start = false, daemon_updates = false }}
-        model_providers.scripted = {{ name = "scripted", base_url = "{}/v1", env_key = "KEY", wire_api = "responses" }}
-        "#,
-        server.url()
+        model_providers.scripted = {{ name = "scripted", base_url = "{url}/v1", env_key = "KEY", wire_api = "responses" }}
+        "#
     );
     sandbox.write("~/.codex/config.toml", settings);
     sandbox.set_var("KEY", "scripted");
-    server
 }
 
-fn connect_gemini_cli(sandbox: &mut Sandbox) -> Recorder {
-    let server = Recorder::start(|_, _| {
-        let content = json!({"role": "model", "parts": [{"text": "Done."}]});
-        vec![json!({"candidates": [{"content": content, "finishReason": "STOP"}]})]
-    });
+fn connect_gemini_cli(sandbox: &mut Sandbox, url: &str) {
     let settings = json!({"security": {"auth": {"selectedType": "gemini-api-key"}}, "privacy": {"usageStatisticsEnabled": false}});
     sandbox.write("~/.gemini/settings.json", settings.to_string());
-    sandbox.set_var("GOOGLE_GEMINI_BASE_URL", server.url());
+    sandbox.set_var("GOOGLE_GEMINI_BASE_URL", url);
     sandbox.set_var("GEMINI_API_KEY", "scripted");
     sandbox.set_var("GEMINI_CLI_TRUST_WORKSPACE", "true");
-    server
 }
 
-fn connect_qwen_code(sandbox: &mut Sandbox, server: &ModelServer) {
+fn connect_qwen_code(sandbox: &mut Sandbox, url: &str) {
     let settings = json!({
         "security": {"auth": {"selectedType": "openai"}},
         "privacy": {"usageStatisticsEnabled": false},
         "general": {"enableAutoUpdate": false},
     });
     sandbox.write("~/.qwen/settings.json", settings.to_string());
-    sandbox.set_var("OPENAI_BASE_URL", format!("{}/v1", server.url()));
+    sandbox.set_var("OPENAI_BASE_URL", format!("{url}/v1"));
     sandbox.set_var("OPENAI_API_KEY", "scripted");
     sandbox.set_var("OPENAI_MODEL", "scripted");
 }
 
 /// `prefix` begins the names of the tool's variables.
-fn connect_layered(sandbox: &mut Sandbox, server: &ModelServer, prefix: &str) {
+fn connect_layered(sandbox: &mut Sandbox, url: &str, prefix: &str) {
     for name in ["AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS"] {
         sandbox.set_var(&format!("{prefix}_DISABLE_{name}"), "1");
     }
     sandbox.set_var("KILO_TELEMETRY_LEVEL", "off");
-    sandbox.set_var("KILO_API_URL", server.url());
+    sandbox.set_var("KILO_API_URL", url);
     // It tries to install its plugin package into each configuration folder.
-    sandbox.set_var("npm_config_registry", server.url());
-    let options = json!({"baseURL": format!("{}/v1", server.url())});
+    sandbox.set_var("npm_config_registry", url);
+    let options = json!({"baseURL": format!("{url}/v1")});
     let provider =
         json!({"npm": "@ai-sdk/openai-compatible", "options": options, "models": {"m": {}}});
     let settings = json!({

@@ -33,6 +33,11 @@ impl Context {
         }
     }
 
+    /// Whether the project was given with `--project`.
+    pub fn names_project(&self) -> bool {
+        self.project.is_some()
+    }
+
     /// Prints `result` in its envelope, or for people whatever `render` draws.
     pub fn answer(&self, result: &impl Serialize, render: impl FnOnce(&mut Page)) -> Outcome {
         self.verdict(true, result, render)

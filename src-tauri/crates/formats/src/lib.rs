@@ -36,6 +36,7 @@ pub mod summary;
 pub mod switch;
 pub mod template;
 mod tools;
+pub mod usage;
 pub mod v1;
 pub mod workflow;
 pub mod yaml;

@@ -13,6 +13,7 @@ mod scale;
 mod search;
 mod sessions;
 mod streaming;
+mod usage;
 mod validate;
 mod window;
 mod workflow;
@@ -42,6 +43,8 @@ const AREAS: &[Area] = &[
     ("lists", lists::run),
     ("monorepo", monorepo::run),
     ("scale", scale::run),
+    ("usage", usage::count),
+    ("status", usage::status),
     ("run", sessions::run),
     ("stream", streaming::run),
     ("mcp", sessions::mcp),

@@ -24,6 +24,7 @@ const WORDING: Record<SettingKey, [title: string, unset?: string]> = {
   mcpServers: ["MCP servers", NO_LIMIT],
   extraModels: ["Extra models"],
   maxParallel: ["Parallel steps"],
+  usage: ["Count calls of agents"],
 };
 
 export function SettingRow({ setting, level }: { setting: Setting; level: SettingLevel }) {

@@ -20,6 +20,7 @@ const SECTIONS: [string, SettingKey[]][] = [
   ["Trust", ["trusted"]],
   ["Defaults for new sessions", ["runtime", "model", "reasoning", "workspace"]],
   ["Limits on every session", ["authorizationMode", "tools", "skills", "mcpServers"]],
+  ["Status", ["usage"]],
   ["Advanced", ["runtimePath", "extraModels", "maxParallel"]],
 ];
 
@@ -69,8 +70,8 @@ export default function SettingsView() {
 
 function Stored({ level }: { level: SettingLevel }) {
   const project = useProject();
-  // Trust is given to one project at a time.
-  const sections = SECTIONS.filter(([, keys]) => level === "project" || !keys.includes("trusted"));
+  // Trust is given to one project at a time, and calls are counted for all of them or none.
+  const sections = SECTIONS.filter(([, keys]) => !keys.includes(level === "project" ? "usage" : "trusted"));
   return (
     <Await query={useCall("settings", { project, level })}>
       {(settings) => (

@@ -15,6 +15,7 @@ mod projects;
 mod reference;
 mod sessions;
 mod settings;
+mod status;
 mod undo;
 mod workflows;
 
@@ -40,6 +41,8 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Show what your agents cost, which ones you use, and what to do about it
+    Status(status::Arguments),
     /// Find, check, edit and convert definitions
     #[command(subcommand)]
     Agents(agents::Command),
@@ -99,6 +102,7 @@ pub enum Command {
 impl Command {
     pub fn run(self, context: &Context) -> Outcome {
         match self {
+            Self::Status(arguments) => arguments.run(context),
             Self::Agents(command) => command.run(context),
             Self::Profiles(command) => command.run(context),
             Self::Undo(arguments) => arguments.run(context),

@@ -22,6 +22,7 @@ use crate::foreign::vocabulary::Meaning;
 use crate::foreign::{self, Field, Parsed, ParsedAgent, limits};
 use crate::format::{Scope, Tool};
 use crate::switch::Switch;
+use crate::usage::RecordFolder;
 
 /// Gives the text of a file, if it exists and can be read.
 pub type ReadFile<'a> = &'a dyn Fn(&Path) -> Option<String>;
@@ -165,6 +166,13 @@ pub trait Adapter: Loading + Sync {
 
     /// What the text of one of the [`namesake_files`](Self::namesake_files) restricts of `agent`.
     fn namesake_overrides(&self, _agent: &ParsedAgent<'_>, _text: &str) -> Vec<Override> {
+        Vec::new()
+    }
+
+    // Counting calls.
+
+    /// Where the tool keeps its records of sessions. Without any, its use of agents is unknown.
+    fn records(&self, _places: &dyn Places) -> Vec<RecordFolder> {
         Vec::new()
     }
 

@@ -8,4 +8,5 @@ pub mod resolve;
 pub mod rows;
 pub mod select;
 pub mod switches;
+pub mod usage;
 pub mod watch;

@@ -1,14 +1,16 @@
 //! Splits what was typed into filters and text. Nothing is a syntax error: what is no filter is text.
 
+use std::collections::HashSet;
 use std::mem::discriminant;
 
 use rolecall_formats::authority::{Access, Allowlist, ToolId};
 use rolecall_formats::format::{Format, Loader, Scope, Tool};
 use rolecall_formats::keyword::Keyword;
 
-use crate::agents::rows::Row;
+use crate::agents::rows::{Agents, Row};
+use crate::agents::usage::Usage;
 use crate::sources::collections::EVERY_COLLECTION;
-use crate::{Error, ErrorCode, Result};
+use crate::{Error, ErrorCode, Project, Result};
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Query {
@@ -34,6 +36,9 @@ enum Filter {
     /// In its folders, whether loaded or not, or loaded by it from another's.
     For(Loader),
     Is(State),
+    /// The references of the unused agents, once [`Query::with_usage`] has looked them up. It is no [`State`],
+    /// since those are alternatives, and `is:unused is:enabled` must not select every enabled agent.
+    Unused(HashSet<String>),
 }
 
 rolecall_formats::keywords! {
@@ -105,6 +110,18 @@ impl Query {
         names
     }
 
+    /// Counts the calls, if the query has `is:unused`. Without this, that filter admits nothing.
+    pub fn with_usage(mut self, project: &Project) -> Result<Self> {
+        for filter in &mut self.filters {
+            if let Filter::Unused(references) = filter {
+                let rows = Agents::new(project).recent_rows()?;
+                let unused = Usage::new(project).unused(&rows)?;
+                references.extend(unused.into_iter().map(|row| row.reference.clone()));
+            }
+        }
+        Ok(self)
+    }
+
     /// Filters with the same key are alternatives, and those with different keys must all hold.
     pub fn admits(&self, row: &Row) -> bool {
         self.filters.iter().all(|filter| {
@@ -142,6 +159,7 @@ impl Filter {
             Self::For(loader) => row.tool == loader.tool() || row.is_loaded_by(*loader),
             Self::Is(State::Loaded) => !row.loaded_by.is_empty(),
             Self::Is(State::NotLoaded) => row.loaded_by.is_empty(),
+            Self::Unused(references) => references.contains(&row.reference),
             Self::Is(State::Valid) => row.valid,
             Self::Is(State::Invalid) => !row.valid,
             Self::Is(State::Enabled) => row.enabled,
@@ -181,6 +199,7 @@ fn leading_filter(text: &str) -> Option<(Vec<Filter>, &str)> {
         "format" => named(&value, Filter::Format),
         "scope" => named(&value, Filter::Scope),
         "access" => named(&value, Filter::Access),
+        "is" if value == "unused" => vec![Filter::Unused(HashSet::new())],
         "is" => named(&value, Filter::Is),
         "from" if value == "rolecall" => vec![Filter::From(None)],
         "from" => named(&value, |owner| Filter::From(Some(owner))),

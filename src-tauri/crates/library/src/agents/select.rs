@@ -80,7 +80,7 @@ impl<'a> Selector<'a> {
             }
         }
         if !filters.is_empty() {
-            let query = Query::of_filters(&filters)?;
+            let query = Query::of_filters(&filters)?.with_usage(self.project)?;
             selected.extend(holders().filter(|row| query.admits(row)));
         }
         let mut seen = HashSet::new();

@@ -11,5 +11,6 @@ pub mod preview;
 pub mod problems;
 pub mod search;
 pub mod settings;
+pub mod status;
 pub mod undo;
 pub mod validate;

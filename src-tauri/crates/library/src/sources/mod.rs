@@ -9,4 +9,5 @@ pub(crate) mod index;
 pub mod kinds;
 pub mod secrets;
 pub mod switches;
+pub mod usage;
 pub(crate) mod watch;

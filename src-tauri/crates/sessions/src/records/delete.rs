@@ -1,6 +1,7 @@
 //! Deletes a session with its Workers, and never the work that they did.
 
 use rolecall_library::Result;
+use rolecall_library::sources::usage::CallCounter;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -29,6 +30,7 @@ impl Sessions<'_> {
         {
             return Err(busy(&running.id));
         }
+        CallCounter::new(self.project).count_own_sessions()?;
         self.project
             .store()
             .execute("DELETE FROM session WHERE id = ?1", [&id])?;

@@ -34,6 +34,7 @@ impl Arguments {
     pub fn run(self, context: &Context) -> Outcome {
         let query = Query::of_filters(&self.filters)?;
         let project = context.project()?;
+        let query = query.with_usage(&project)?;
         if let Some(loader) = self.loaded_by {
             let mut offered = Agents::new(&project).loaded_by(loader)?;
             offered.retain(|row| query.admits(row));

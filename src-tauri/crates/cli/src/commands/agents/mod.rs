@@ -8,6 +8,7 @@ mod input;
 mod list;
 mod search;
 mod switch;
+mod usage;
 mod validate;
 pub(super) mod values;
 mod write;
@@ -38,6 +39,8 @@ pub enum Command {
     Validate(validate::Arguments),
     /// Make the repairs that have one right answer. Every other byte stays
     Fix(fix::Arguments),
+    /// Count how often each agent was called, from the tools' own records
+    Usage(usage::Arguments),
     #[command(flatten)]
     Write(write::Command),
     #[command(flatten)]
@@ -57,6 +60,7 @@ impl Command {
             Self::Export(arguments) => arguments.run(context),
             Self::Validate(arguments) => arguments.run(context),
             Self::Fix(arguments) => arguments.run(context),
+            Self::Usage(arguments) => arguments.run(context),
             Self::Write(command) => command.run(context),
             Self::History(command) => command.run(context),
         }

@@ -10,6 +10,7 @@ mod merge;
 mod overrides;
 mod parts;
 mod switch;
+mod usage;
 mod write;
 
 use std::path::{Path, PathBuf};
@@ -29,6 +30,7 @@ use crate::foreign::vocabulary::{Meaning, Models, Vocabulary};
 use crate::foreign::{Field, Parsed, ParsedAgent, limits, markdown, rules};
 use crate::format::{Scope, Tool};
 use crate::switch::Switch;
+use crate::usage::RecordFolder;
 
 /// One such tool.
 pub struct Layered {
@@ -134,6 +136,10 @@ impl Adapter for Layered {
         let base = places.path_variable("XDG_CONFIG_HOME");
         base.unwrap_or_else(|| places.home().join(".config"))
             .join(self.folder_name)
+    }
+
+    fn records(&self, places: &dyn Places) -> Vec<RecordFolder> {
+        self.record_folders(places)
     }
 
     fn roots(&self, folder: &Path, scope: Scope, places: &dyn Places) -> Vec<(PathBuf, Layout)> {

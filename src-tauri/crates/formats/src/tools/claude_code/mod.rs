@@ -4,6 +4,7 @@ mod lint;
 pub(super) mod loading;
 mod plugins;
 mod switch;
+mod usage;
 mod vocabulary;
 
 use std::borrow::Cow;
@@ -20,6 +21,7 @@ use crate::foreign::markdown::{Header, Mapping};
 use crate::foreign::vocabulary::Meaning;
 use crate::foreign::{Field, ParsedAgent, limits};
 use crate::switch::Switch;
+use crate::usage::RecordFolder;
 
 pub static ADAPTER: ClaudeCode = ClaudeCode;
 
@@ -53,6 +55,10 @@ impl Adapter for ClaudeCode {
     fn user_folder(&self, places: &dyn Places) -> PathBuf {
         let chosen = places.path_variable("CLAUDE_CONFIG_DIR");
         chosen.unwrap_or_else(|| places.home().join(".claude"))
+    }
+
+    fn records(&self, places: &dyn Places) -> Vec<RecordFolder> {
+        usage::records(&self.user_folder(places))
     }
 
     fn parse_header(&self, header: &Header<'_>) -> Result<Vec<Mapping>, Box<Diagnostic>> {

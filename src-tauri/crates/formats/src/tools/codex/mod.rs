@@ -2,6 +2,7 @@
 
 mod loading;
 mod parse;
+mod usage;
 mod vocabulary;
 mod write;
 
@@ -18,6 +19,7 @@ use crate::foreign::lint::Lint;
 use crate::foreign::vocabulary::Meaning;
 use crate::foreign::{Field, Origin, Parsed, ParsedAgent, limits};
 use crate::format::Tool;
+use crate::usage::RecordFolder;
 
 pub static ADAPTER: Codex = Codex;
 
@@ -55,6 +57,10 @@ impl Adapter for Codex {
         places
             .path_variable("CODEX_HOME")
             .unwrap_or_else(|| places.home().join(".codex"))
+    }
+
+    fn records(&self, places: &dyn Places) -> Vec<RecordFolder> {
+        usage::records(&self.user_folder(places))
     }
 
     fn parse<'a>(&self, _: Tool, path: &str, text: &'a str) -> Vec<Parsed<'a>> {

@@ -5,6 +5,7 @@ mod lint;
 mod loading;
 mod overrides;
 mod switch;
+mod usage;
 mod vocabulary;
 
 use std::path::{Path, PathBuf};
@@ -22,6 +23,7 @@ use crate::foreign::vocabulary::Meaning;
 use crate::foreign::{Field, ParsedAgent, template};
 use crate::format::Tool;
 use crate::switch::Switch;
+use crate::usage::RecordFolder;
 
 pub static ADAPTER: GeminiCli = GeminiCli;
 
@@ -59,6 +61,10 @@ impl Adapter for GeminiCli {
     fn user_folder(&self, places: &dyn Places) -> PathBuf {
         let home = places.path_variable("GEMINI_CLI_HOME");
         home.as_deref().unwrap_or(places.home()).join(FOLDER)
+    }
+
+    fn records(&self, places: &dyn Places) -> Vec<RecordFolder> {
+        usage::records(&self.user_folder(places))
     }
 
     /// One file can hold a list of remote agents.

@@ -1,6 +1,7 @@
 //! GitHub Copilot's custom agents, as VS Code, the CLI and the cloud read them.
 
 mod loading;
+mod usage;
 mod vocabulary;
 
 use std::borrow::Cow;
@@ -12,6 +13,7 @@ use crate::discovery::Places;
 use crate::foreign;
 use crate::foreign::lint::Lint;
 use crate::foreign::vocabulary::Meaning;
+use crate::usage::RecordFolder;
 
 pub static ADAPTER: GithubCopilot = GithubCopilot;
 
@@ -57,6 +59,10 @@ impl Adapter for GithubCopilot {
         places
             .path_variable("COPILOT_HOME")
             .unwrap_or_else(|| places.home().join(".copilot"))
+    }
+
+    fn records(&self, places: &dyn Places) -> Vec<RecordFolder> {
+        usage::records(&self.user_folder(places))
     }
 
     /// `name` is only a label.

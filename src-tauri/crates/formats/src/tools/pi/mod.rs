@@ -3,6 +3,7 @@
 mod limits;
 mod loading;
 mod switch;
+mod usage;
 mod vocabulary;
 
 use std::path::{Path, PathBuf};
@@ -18,6 +19,7 @@ use crate::foreign::vocabulary::Meaning;
 use crate::foreign::{Field, ParsedAgent, UNENFORCED_RESTRICTION};
 use crate::format::Tool;
 use crate::switch::Switch;
+use crate::usage::RecordFolder;
 
 pub static ADAPTER: Pi = Pi;
 
@@ -58,6 +60,10 @@ impl Adapter for Pi {
     fn user_folder(&self, places: &dyn Places) -> PathBuf {
         let chosen = places.path_variable("PI_CODING_AGENT_DIR");
         chosen.unwrap_or_else(|| places.home().join(".pi").join("agent"))
+    }
+
+    fn records(&self, places: &dyn Places) -> Vec<RecordFolder> {
+        usage::records(&self.user_folder(places), places.project())
     }
 
     fn limits(&self, agent: &ParsedAgent<'_>, field: &Field) -> Vec<(Limit, bool)> {

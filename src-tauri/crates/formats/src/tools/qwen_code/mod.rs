@@ -2,6 +2,7 @@
 
 mod limits;
 mod loading;
+mod usage;
 mod vocabulary;
 
 use std::path::PathBuf;
@@ -16,6 +17,7 @@ use crate::foreign::lint::Lint;
 use crate::foreign::vocabulary::Meaning;
 use crate::foreign::{Field, Parsed, ParsedAgent, markdown, template};
 use crate::format::Tool;
+use crate::usage::RecordFolder;
 
 pub static ADAPTER: QwenCode = QwenCode;
 
@@ -57,6 +59,11 @@ impl Adapter for QwenCode {
         places
             .path_variable("QWEN_HOME")
             .unwrap_or_else(|| places.home().join(".qwen"))
+    }
+
+    fn records(&self, places: &dyn Places) -> Vec<RecordFolder> {
+        let chosen = places.path_variable("QWEN_RUNTIME_DIR");
+        usage::records(&chosen.unwrap_or_else(|| self.user_folder(places)))
     }
 
     fn parse<'a>(&self, tool: Tool, path: &str, text: &'a str) -> Vec<Parsed<'a>> {

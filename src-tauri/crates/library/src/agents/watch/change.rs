@@ -28,6 +28,8 @@ rolecall_formats::keywords! {
         Runs = "runs",
         /// What sessions and runs have recorded, such as findings and patches.
         Artifacts = "artifacts",
+        /// The counted calls of agents.
+        Usage = "usage",
         /// What changed is not known.
         Everything = "everything",
     }

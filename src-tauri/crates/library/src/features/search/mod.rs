@@ -5,6 +5,7 @@
 
 mod highlight;
 mod language;
+mod lookalikes;
 mod ranking;
 mod semantic;
 mod similar;
@@ -17,6 +18,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 pub use self::highlight::Part;
+pub use self::lookalikes::{Likeness, Lookalikes};
 use self::ranking::Ranking;
 pub use self::semantic::{ModelState, ModelStatus, Progress, SearchModel, SemanticSearch};
 pub use self::similar::Similar;

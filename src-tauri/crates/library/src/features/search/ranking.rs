@@ -57,7 +57,7 @@ struct Candidate {
 impl<'a> Ranking<'a> {
     pub fn new(project: &Project, request: &'a SearchRequest) -> Result<Self> {
         let started = Instant::now();
-        let query = Query::parse(&request.query);
+        let query = Query::parse(&request.query).with_usage(project)?;
         let text = query.text.as_str();
         let within = Query::parse(&request.within);
         let mut collections = [query.collections(), within.collections()].concat();

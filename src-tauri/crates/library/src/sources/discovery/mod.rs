@@ -3,7 +3,7 @@
 mod packages;
 mod read;
 mod sources;
-mod stamp;
+pub(super) mod stamp;
 mod walk;
 
 pub use read::fallback_name;

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 /// A digest of a file's size, times and identity, or `None` while it changed too recently to tell:
 /// a second edit of the same size, within the same clock tick, would leave all of them as they are.
-pub(super) fn of(metadata: &Metadata, scan_started: SystemTime) -> Option<u64> {
+pub fn of(metadata: &Metadata, scan_started: SystemTime) -> Option<u64> {
     /// Kernels stamp files from a clock that ticks every 1 to 16 ms.
     const FINE_TICK: Duration = Duration::from_millis(40);
     /// Some file systems keep whole seconds, and FAT only every other one.

@@ -49,10 +49,7 @@ impl Library {
     /// of dotfiles, does not swallow every folder below it.
     pub fn project_around(&self, folder: &Path) -> Result<Project> {
         let folder = real_folder(folder)?;
-        let mut below_home = folder
-            .ancestors()
-            .take_while(|ancestor| *ancestor != self.environment().home);
-        let root = below_home.find(|ancestor| ancestor.join(".git").exists());
+        let root = checkout_around(&folder, &self.environment().home);
         let project = self.project(root.unwrap_or(&folder))?;
         Ok(Project {
             working_folder: folder,
@@ -119,6 +116,17 @@ impl Project {
         };
         folder.join("lock.json")
     }
+}
+
+/// The main checkout of the repository that `folder` lies in.
+pub(crate) fn repository_around(folder: &Path, home: &Path) -> Option<PathBuf> {
+    let checkout = checkout_around(folder, home)?;
+    Some(repository::main_checkout(checkout).unwrap_or_else(|| checkout.to_owned()))
+}
+
+fn checkout_around<'a>(folder: &'a Path, home: &Path) -> Option<&'a Path> {
+    let mut below_home = folder.ancestors().take_while(|ancestor| *ancestor != home);
+    below_home.find(|ancestor| ancestor.join(".git").exists())
 }
 
 fn real_folder(folder: &Path) -> Result<PathBuf> {

@@ -27,6 +27,7 @@ rolecall_formats::keywords! {
         ExtraModels = "extraModels",
         MaxParallel = "maxParallel",
         Trusted = "trusted",
+        Usage = "usage",
     }
 }
 
@@ -61,6 +62,7 @@ impl SettingKey {
             Self::McpServers => "The only MCP servers that any session may have",
             Self::ExtraModels => "Models to accept beside the known ones, as provider/id",
             Self::MaxParallel => "How many workflow steps run at once",
+            Self::Usage => "Whether agents' calls are counted, in every project. Turning it off forgets the counts",
             Self::Trusted => {
                 "Whether this project may start its own MCP servers and reach outside its folder"
             }
@@ -85,7 +87,7 @@ impl SettingKey {
             Self::RuntimePath => SettingKind::Program,
             Self::Tools | Self::Skills | Self::McpServers | Self::ExtraModels => SettingKind::List,
             Self::MaxParallel => SettingKind::Count,
-            Self::Trusted => SettingKind::Flag,
+            Self::Trusted | Self::Usage => SettingKind::Flag,
         }
     }
 
@@ -96,6 +98,7 @@ impl SettingKey {
             Self::ExtraModels => json!([]),
             Self::MaxParallel => json!(4),
             Self::Trusted => json!(false),
+            Self::Usage => json!(true),
             _ => Value::Null,
         }
     }

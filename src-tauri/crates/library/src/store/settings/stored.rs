@@ -58,11 +58,16 @@ pub(super) fn write(
     key: SettingKey,
     value: Option<Value>,
 ) -> Result<()> {
-    let owner = owner(project, level);
+    // Every project's calls are counted together, so counting is turned off for all of them.
+    let owner = owner(project, level).filter(|_| key != SettingKey::Usage);
     let folder_id = owner
         .map(|_| folder_id::of(project.repository()))
         .transpose()?;
     project.store().write(|db| {
+        if key == SettingKey::Usage {
+            // A trigger forgets the counts, which must not linger in the file's free pages.
+            db.pragma_update(None, "secure_delete", true)?;
+        }
         db.execute(
             "DELETE FROM setting WHERE project_id IS ? AND key = ?",
             (owner, key.as_str()),
@@ -145,7 +150,8 @@ fn without_widening(key: SettingKey, mut value: Value, global: Option<&Value>) -
         | SettingKey::Model
         | SettingKey::Reasoning
         | SettingKey::ExtraModels
-        | SettingKey::MaxParallel => Some(value),
+        | SettingKey::MaxParallel
+        | SettingKey::Usage => Some(value),
     }
 }
 

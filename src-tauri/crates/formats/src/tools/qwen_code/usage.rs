@@ -1,0 +1,71 @@
+//! Qwen Code's transcripts: a session's in `projects/FOLDER/chats`, and each call's in `subagents` beside it.
+
+use std::path::Path;
+
+use serde::Deserialize;
+
+use crate::usage::{
+    Call, Entry, Neighbours, Reader, RecordFolder, RecordFormat, Time, Transcript, Unreadable,
+    Visit, folder_name, mentions, parse,
+};
+
+pub fn records(runtime_folder: &Path) -> Vec<RecordFolder> {
+    let root = runtime_folder.join("projects");
+    vec![RecordFolder { root, visit }]
+}
+
+fn visit(entry: &Entry<'_>) -> Visit {
+    match entry.depth {
+        1 if !matches!(entry.name, "chats" | "subagents") => Visit::Skip,
+        _ if entry.is_folder => Visit::Enter,
+        2.. if entry.name.ends_with(".jsonl") => Visit::Read(RecordFormat::Log(&TRANSCRIPT)),
+        _ => Visit::Skip,
+    }
+}
+
+static TRANSCRIPT: Reader = Reader {
+    open,
+    read: read_line,
+};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Line<'a> {
+    uuid: &'a str,
+    cwd: String,
+    timestamp: Time,
+    agent_name: Option<String>,
+    model: Option<&'a str>,
+    usage_metadata: Option<Usage>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Usage {
+    #[serde(default)]
+    total_token_count: u64,
+}
+
+fn open(path: &Path, _: &dyn Neighbours, transcript: &mut Transcript) {
+    let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    if name.starts_with("agent-") {
+        transcript.own_call = Some(Call::with_id(format!("{}/{name}", folder_name(path))));
+    }
+}
+
+fn read_line(json: &[u8], transcript: &mut Transcript) -> Result<(), Unreadable> {
+    let is_call = transcript.own_call.is_some();
+    if transcript.has_start() && !(is_call && mentions(json, "\"usageMetadata\"")) {
+        return Ok(());
+    }
+    let line: Line<'_> = parse(json)?;
+    transcript.note(Some(&line.cwd), Some(line.timestamp));
+    transcript.is_rest_redundant = !is_call;
+    if let Some(usage) = line.usage_metadata {
+        transcript.add_reply(line.uuid, line.model, usage.total_token_count);
+    }
+    if let Some(call) = &mut transcript.own_call {
+        call.agent = Some(line.agent_name.ok_or(Unreadable)?);
+    }
+    Ok(())
+}

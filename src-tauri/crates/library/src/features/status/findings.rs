@@ -1,0 +1,144 @@
+//! The findings that need no comparison of agents.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashSet};
+use std::path::PathBuf;
+
+use rolecall_formats::diagnostic::Diagnostic;
+use rolecall_formats::format::{Loader, Scope};
+use rolecall_formats::risk::Risk;
+use rolecall_formats::fix;
+
+use super::finding::{Finding, FindingCode, has_switch, tokens};
+use super::remedy::{Action, command};
+use super::wording::{grouped, listed};
+use crate::agents::rows::Row;
+use crate::agents::usage::UseByAgent;
+use crate::features::authoring::Fixer;
+use crate::sources::discovery::NotLoaded;
+use crate::sources::usage::WINDOW_DAYS;
+use crate::{Project, Result};
+
+/// About four times what a description of two sentences costs.
+const COSTLY_TOKENS: u32 = 200;
+
+pub(super) fn of_single_agents(project: &Project, rows: &[Row], uses: &UseByAgent) -> Result<Vec<Finding>> {
+    let own = || rows.iter().filter(|row| row.scope != Scope::BuiltIn);
+    let mut findings: Vec<_> = own().filter_map(risky).collect();
+    findings.extend(not_loaded(project, rows)?);
+
+    let is_costly = |row: &&Row| !row.loaded_by.is_empty() && row.tokens >= COSTLY_TOKENS;
+    let mut costliest: Vec<&Row> = own().filter(is_costly).collect();
+    costliest.sort_by_key(|row| Reverse(row.tokens));
+    findings.extend(costliest.into_iter().map(|row| costly(row, uses)));
+    Ok(findings)
+}
+
+fn risky(row: &Row) -> Option<Finding> {
+    let can_run = !row.loaded_by.is_empty() || row.not_loaded == Some(NotLoaded::NotOffered);
+    let risks = Risk::among(&row.diagnostics);
+    if !can_run || risks.is_empty() {
+        return None;
+    }
+    let risks: Vec<_> = risks.into_iter().map(Risk::summary).collect();
+    let message = format!("{} {}.", row.reference, risks.join(" and "));
+    // The user may have meant it, so the command shows the lines and changes nothing.
+    Some(Finding::about(FindingCode::Risky, message, &[row]).or_disable(&[row]))
+}
+
+fn costly(row: &Row, uses: &UseByAgent) -> Finding {
+    let is_used = uses.of(row).is_some_and(|used| used.calls > 0);
+    let advice = if is_used || !has_switch(row) {
+        "Shorten its description"
+    } else {
+        "Shorten its description, or switch it off"
+    };
+    let cost = grouped(row.tokens.into());
+    let message = format!("{} adds {cost} tokens to every request. {advice}.", row.reference);
+    let finding = Finding::about(FindingCode::CostlyDescription, message, &[row]);
+    if is_used {
+        return finding;
+    }
+    finding.remedied_by_disabling(&[row])
+}
+
+/// One finding for each cause.
+fn not_loaded(project: &Project, rows: &[Row]) -> Result<Vec<Finding>> {
+    let is_missed = |row: &&Row| match row.not_loaded {
+        _ if !row.loaded_by.is_empty() || row.scope == Scope::BuiltIn => false,
+        Some(NotLoaded::Shadowed) => true,
+        // A folder's README is not meant to be an agent.
+        Some(reason) => reason.needs_attention() && !row.name.eq_ignore_ascii_case("readme"),
+        None => false,
+    };
+    let mut missed: Vec<&Row> = rows.iter().filter(is_missed).collect();
+    // Nothing is lost when an identical file wins.
+    let winners = rows.iter().filter(|row| row.holds_name);
+    let winners: HashSet<_> = winners.filter_map(|row| Some((row.tool, row.digest?))).collect();
+    missed.retain(|row| {
+        let is_copy = row.digest.is_some_and(|it| winners.contains(&(row.tool, it)));
+        !(is_copy && row.not_loaded == Some(NotLoaded::Shadowed))
+    });
+    let repairable = repairable_paths(project, &missed)?;
+
+    let mut by_cause: BTreeMap<_, Vec<&Row>> = BTreeMap::new();
+    for row in missed {
+        // A shadowed file is often meant to be, so those come last.
+        let is_shadowed = row.not_loaded == Some(NotLoaded::Shadowed);
+        let cause = row.why_not_loaded().unwrap_or_default();
+        let key = (is_shadowed, repairable.contains(&row.source_path), cause);
+        by_cause.entry(key).or_default().push(row);
+    }
+    let finding = |((_, is_repairable, cause), rows): ((bool, bool, String), Vec<&Row>)| {
+        let references = listed(rows.iter().map(|row| row.reference.as_str()));
+        let mut finding = Finding::about(FindingCode::NotLoaded, format!("{references}. {cause}"), &rows);
+        if is_repairable {
+            let paths: Vec<_> = rows.iter().map(|row| row.source_path.clone()).collect();
+            finding.remedy = command("agents fix", &paths);
+            finding.action = Some(Action::Fix { paths });
+        }
+        finding
+    };
+    Ok(by_cause.into_iter().map(finding).collect())
+}
+
+/// The files of `rows` that `agents fix` would change.
+fn repairable_paths(project: &Project, rows: &[&Row]) -> Result<HashSet<String>> {
+    let may_be_repaired = |row: &&&Row| {
+        let may_repair = |found: &Diagnostic| fix::may_repair(found, row.tool);
+        row.writable && row.not_loaded == Some(NotLoaded::Refused) && row.diagnostics.iter().any(may_repair)
+    };
+    let paths = rows.iter().filter(may_be_repaired).map(|row| PathBuf::from(&row.source_path));
+    let paths: Vec<_> = paths.collect();
+    if paths.is_empty() {
+        return Ok(HashSet::new());
+    }
+    let plan = Fixer::new(project).fix(&paths, true)?.items.into_iter();
+    Ok(plan.filter(|item| item.error.is_none()).map(|item| item.source_path).collect())
+}
+
+/// One finding for those that can be switched off, and one for each tool that has no switch.
+pub(super) fn of_unused(unused: &[&Row]) -> Vec<Finding> {
+    let mut groups: BTreeMap<Option<Loader>, Vec<&Row>> = BTreeMap::new();
+    for &row in unused {
+        let without_switch = (!has_switch(row)).then_some(Loader::of(row.tool));
+        groups.entry(without_switch).or_default().push(row);
+    }
+    let finding = |(without_switch, mut rows): (Option<Loader>, Vec<&Row>)| {
+        rows.sort_by_key(|row| Reverse(row.tokens));
+        let names = listed(rows.iter().map(|row| row.name.as_str()));
+        let (has, adds) = if rows.len() == 1 { ("has", "adds") } else { ("have", "add") };
+        let cost = grouped(tokens(&rows).into());
+        let message = format!("{names} {has} not been called for {WINDOW_DAYS} days, and {adds} {cost} tokens to every request.");
+        let mut finding = Finding::about(FindingCode::Unused, message, &rows).or_disable(&rows);
+        finding.remedy = match without_switch {
+            None => command("agents disable is:unused", &[]),
+            Some(tool) => {
+                finding.message += &format!(" {} has no switch, so only removing a file saves that.", tool.title());
+                command(&format!("agents list is:unused from:{tool}"), &[])
+            }
+        };
+        finding
+    };
+    groups.into_iter().map(finding).collect()
+}

@@ -20,6 +20,7 @@ const SCOPES: Record<Scope, string> = {
   user: "User",
   "amplify-user": "User",
   "built-in": "Built-in",
+  collection: "Collection",
 };
 
 /** The values of a session's options, and of the settings behind them. */

@@ -39,13 +39,18 @@ pub struct Session {
 
 impl Session {
     pub fn new(sandbox: &Sandbox, id: &str, folder: &Path, time: SystemTime) -> Self {
-        let name = folder.to_string_lossy().replace(|it: char| !it.is_ascii_alphanumeric(), "-");
+        let name = folder
+            .to_string_lossy()
+            .replace(|it: char| !it.is_ascii_alphanumeric(), "-");
         let mut session = Self {
             path: sandbox.path(&format!("~/.claude/projects/{name}/{id}.jsonl")),
             id: id.to_owned(),
             folder: folder.to_owned(),
             time,
-            text: format!("{}\n", json!({"type": "mode", "mode": "normal", "sessionId": id})),
+            text: format!(
+                "{}\n",
+                json!({"type": "mode", "mode": "normal", "sessionId": id})
+            ),
             calls: 0,
         };
         session.text += &session.prompt();
@@ -72,9 +77,13 @@ impl Session {
 
         let label = json!({"agentType": agent, "description": PRIVATE_TEXT, "toolUseId": request, "spawnDepth": 1, "finished": true});
         self.write(&path.with_extension("meta.json"), &label.to_string());
-        self.write(&path, &(self.prompt() + &self.turns(&id, Some(agent), count, bytes)));
+        self.write(
+            &path,
+            &(self.prompt() + &self.turns(&id, Some(agent), count, bytes)),
+        );
 
-        let input = json!({"subagent_type": agent, "description": PRIVATE_TEXT, "prompt": PRIVATE_TEXT});
+        let input =
+            json!({"subagent_type": agent, "description": PRIVATE_TEXT, "prompt": PRIVATE_TEXT});
         let block = json!({"type": "tool_use", "id": request, "name": "Agent", "input": input});
         self.text += &self.reply(&request, None, block);
         let outcome = json!({"status": "completed", "agentId": id, "agentType": agent, "totalTokens": TOKENS_PER_REPLY});
@@ -112,16 +121,22 @@ impl Session {
         let output = source_line.repeat(bytes / source_line.len());
         let said = json!({"type": "text", "text": format!("{PRIVATE_TEXT} ").repeat(10)});
         let call = json!({"type": "tool_use", "id": "toolu_TURN", "name": "Read", "input": {"file_path": "src/main.rs"}});
-        let repeated = json!({"role": "user", "content": [{"type": "tool_result", "content": output}]});
+        let repeated =
+            json!({"role": "user", "content": [{"type": "tool_result", "content": output}]});
         // A reply has a line for each block, and a result is in the file three times.
         let turn = [
             self.reply("TURN", agent, said),
             self.reply("TURN", agent, call),
             self.result("toolu_TURN", &output, json!({"file": {"content": output}})),
-            format!("{}\n", json!({"type": "api-request-blob", "sessionId": self.id, "message": repeated})),
+            format!(
+                "{}\n",
+                json!({"type": "api-request-blob", "sessionId": self.id, "message": repeated})
+            ),
         ]
         .concat();
-        (0..count).map(|number| turn.replace("TURN", &format!("{owner}_{number}"))).collect()
+        (0..count)
+            .map(|number| turn.replace("TURN", &format!("{owner}_{number}")))
+            .collect()
     }
 
     fn prompt(&self) -> String {
@@ -139,7 +154,9 @@ impl Session {
             "timestamp": timestamp(self.time), "userType": "external", "entrypoint": "cli", "cwd": self.folder,
             "sessionId": self.id, "version": "2.1.358", "gitBranch": "main",
         });
-        line.as_object_mut().unwrap().extend(common.as_object().unwrap().clone());
+        line.as_object_mut()
+            .unwrap()
+            .extend(common.as_object().unwrap().clone());
         format!("{line}\n")
     }
 
@@ -152,9 +169,14 @@ impl Session {
 
 /// The bytes of every file below `folder`.
 pub fn contents(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
-    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
+    let entries = walkdir::WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten();
     let files = entries.filter(|entry| entry.file_type().is_file());
-    files.map(|file| (file.path().to_owned(), fs::read(file.path()).unwrap())).collect()
+    files
+        .map(|file| (file.path().to_owned(), fs::read(file.path()).unwrap()))
+        .collect()
 }
 
 /// Fails if `text` is in Rolecall's data folder, or in what its reports print.
@@ -162,11 +184,18 @@ pub fn contents(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
 pub fn assert_stays_private(sandbox: &Sandbox, text: &str) {
     for command in [&["status"][..], &["agents", "usage", "--all-projects"]] {
         for run in [sandbox.run(command), sandbox.json(command)] {
-            assert!(run.code == Some(0) && !format!("{run:?}").contains(text), "{run:#?}");
+            assert!(
+                run.code == Some(0) && !format!("{run:?}").contains(text),
+                "{run:#?}"
+            );
         }
     }
     for (path, bytes) in contents(&sandbox.data()) {
-        assert!(!String::from_utf8_lossy(&bytes).contains(text), "{}", path.display());
+        assert!(
+            !String::from_utf8_lossy(&bytes).contains(text),
+            "{}",
+            path.display()
+        );
     }
 }
 
@@ -174,5 +203,7 @@ pub fn assert_stays_private(sandbox: &Sandbox, text: &str) {
 pub fn counted(sandbox: &Sandbox, options: &[&str]) -> Value {
     let report = sandbox.ok(&[&["agents", "usage"], options].concat());
     let agents = report["agents"].as_array().unwrap().iter();
-    agents.map(|it| json!([it["reference"], it["calls"], it["tokens"]])).collect()
+    agents
+        .map(|it| json!([it["reference"], it["calls"], it["tokens"]]))
+        .collect()
 }

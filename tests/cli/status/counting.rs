@@ -5,7 +5,8 @@ use std::process::Stdio;
 
 use rolecall_tests::Sandbox;
 use rolecall_tests::transcripts::{
-    PRIVATE_TEXT, Session, TOKENS_PER_REPLY as REPLY, assert_stays_private, contents, counted, days_ago,
+    PRIVATE_TEXT, Session, TOKENS_PER_REPLY as REPLY, assert_stays_private, contents, counted,
+    days_ago,
 };
 use serde_json::{Value, json};
 
@@ -19,14 +20,21 @@ fn scout(calls: u64, replies: u64) -> Value {
 fn reading_twice_a_half_written_line_and_a_deleted_transcript_change_no_count() {
     let sandbox = Sandbox::new();
     old_agent(&sandbox, ".claude/agents", "scout");
-    let session = session(&sandbox, "one", 1).long_call("scout", 3, 50_000).call("Scout").save();
+    let session = session(&sandbox, "one", 1)
+        .long_call("scout", 3, 50_000)
+        .call("Scout")
+        .save();
     let before = contents(&sandbox.home());
     assert_eq!(counted(&sandbox, &[]), scout(2, 4));
     assert_eq!(counted(&sandbox, &[]), scout(2, 4));
     assert_stays_private(&sandbox, PRIVATE_TEXT);
     assert!(contents(&sandbox.home()) == before);
 
-    let line = session.reply("later", Some("scout"), json!({"type": "text", "text": "More"}));
+    let line = session.reply(
+        "later",
+        Some("scout"),
+        json!({"type": "text", "text": "More"}),
+    );
     let (start, end) = line.split_at(line.len() / 2);
     append(&session.call_path(0), start);
     assert_eq!(counted(&sandbox, &[]), scout(2, 4));
@@ -46,11 +54,18 @@ fn reading_twice_a_half_written_line_and_a_deleted_transcript_change_no_count() 
 #[test]
 fn a_transcript_that_is_rewritten_or_saved_by_an_editor_counts_once() {
     let sandbox = Sandbox::new();
-    let path = session(&sandbox, "one", 1).long_call("scout", 2, 100).save().call_path(0);
+    let path = session(&sandbox, "one", 1)
+        .long_call("scout", 2, 100)
+        .save()
+        .call_path(0);
     assert_eq!(counted(&sandbox, &[]), scout(1, 2));
 
     let text = fs::read_to_string(&path).unwrap();
-    fs::write(&path, format!("\u{feff}{}", text.replace('\n', "\r\n\r\n").trim_end())).unwrap();
+    fs::write(
+        &path,
+        format!("\u{feff}{}", text.replace('\n', "\r\n\r\n").trim_end()),
+    )
+    .unwrap();
     assert_eq!(counted(&sandbox, &[]), scout(1, 2));
     assert_eq!(sandbox.ok(&["agents", "usage"])["unreadable"], json!([]));
 }
@@ -60,7 +75,10 @@ fn worktrees_and_subfolders_count_for_their_project() {
     let sandbox = Sandbox::new();
     sandbox.write("packages/api/README.md", "");
     sandbox.make_repository();
-    let (worktree, other) = (sandbox.root().join("feature"), sandbox.root().join("project-two"));
+    let (worktree, other) = (
+        sandbox.root().join("feature"),
+        sandbox.root().join("project-two"),
+    );
     sandbox.git(&["worktree", "add", worktree.to_str().unwrap()]);
     fs::create_dir_all(other.join(".git")).unwrap();
     let folders = [
@@ -70,12 +88,17 @@ fn worktrees_and_subfolders_count_for_their_project() {
         other,
     ];
     for (number, folder) in folders.iter().enumerate() {
-        Session::new(&sandbox, &number.to_string(), folder, days_ago(1)).call("scout").save();
+        Session::new(&sandbox, &number.to_string(), folder, days_ago(1))
+            .call("scout")
+            .save();
     }
     session(&sandbox, "old", 20).call("scout").save();
 
     assert_eq!(counted(&sandbox, &[]), scout(4, 4));
-    assert_eq!(counted(&sandbox, &["--project", worktree.to_str().unwrap()]), scout(4, 4));
+    assert_eq!(
+        counted(&sandbox, &["--project", worktree.to_str().unwrap()]),
+        scout(4, 4)
+    );
     assert_eq!(counted(&sandbox, &["--days", "7"]), scout(3, 3));
     assert_eq!(counted(&sandbox, &["--all-projects"]), scout(5, 5));
 }
@@ -89,7 +112,12 @@ fn a_relinked_project_keeps_its_calls() {
     let moved = sandbox.root().join("moved");
     fs::create_dir(&moved).unwrap();
     let moved = moved.to_str().unwrap();
-    sandbox.ok(&["projects", "relink", sandbox.project().to_str().unwrap(), moved]);
+    sandbox.ok(&[
+        "projects",
+        "relink",
+        sandbox.project().to_str().unwrap(),
+        moved,
+    ]);
     assert_eq!(counted(&sandbox, &["--project", moved]), scout(1, 1));
 }
 
@@ -98,14 +126,27 @@ fn a_record_that_cannot_be_understood_is_reported_and_makes_the_use_unknown() {
     let sandbox = Sandbox::new();
     old_agent(&sandbox, ".claude/agents", "scout");
     let session = session(&sandbox, "one", 1).call("scout").save();
-    let renamed_counts = session.reply("next", None, json!({})).replace("input_tokens", "tokens_in");
-    append(&session.call_path(0), &format!("{PRIVATE_TEXT}\n{renamed_counts}"));
+    let renamed_counts = session
+        .reply("next", None, json!({}))
+        .replace("input_tokens", "tokens_in");
+    append(
+        &session.call_path(0),
+        &format!("{PRIVATE_TEXT}\n{renamed_counts}"),
+    );
 
     let report = sandbox.ok(&["agents", "usage"]);
     let expected = json!([{"tool": "claude-code", "count": 2, "path": session.call_path(0)}]);
-    assert_eq!((&report["unreadable"], &report["since"]), (&expected, &json!({})));
+    assert_eq!(
+        (&report["unreadable"], &report["since"]),
+        (&expected, &json!({}))
+    );
     assert_eq!(sandbox.ok(&["status"])["tools"][0]["calls"], Value::Null);
-    assert!(sandbox.run(&["status"]).stdout.contains("2 records of Claude Code could not be understood"));
+    assert!(
+        sandbox
+            .run(&["status"])
+            .stdout
+            .contains("2 records of Claude Code could not be understood")
+    );
     assert_stays_private(&sandbox, PRIVATE_TEXT);
 
     fs::remove_file(session.call_path(0)).unwrap();
@@ -116,9 +157,17 @@ fn a_record_that_cannot_be_understood_is_reported_and_makes_the_use_unknown() {
 fn processes_that_count_at_once_count_each_call_once() {
     let sandbox = Sandbox::new();
     for number in 0..30 {
-        session(&sandbox, &number.to_string(), 1).long_call("scout", 2, 1000).save();
+        session(&sandbox, &number.to_string(), 1)
+            .long_call("scout", 2, 1000)
+            .save();
     }
-    let start = |_| sandbox.command(&["agents", "usage"]).stdout(Stdio::null()).spawn().unwrap();
+    let start = |_| {
+        sandbox
+            .command(&["agents", "usage"])
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap()
+    };
     for mut process in [0; 4].map(start) {
         assert!(process.wait().unwrap().success());
     }
@@ -134,9 +183,15 @@ fn the_setting_stops_counting_and_forgets_the_counts() {
     fs::remove_file(&gone.path).unwrap();
     fs::remove_dir_all(gone.path.with_extension("")).unwrap();
 
-    assert_eq!(sandbox.ok(&["settings", "set", "usage", "false"])["source"], "global");
+    assert_eq!(
+        sandbox.ok(&["settings", "set", "usage", "false"])["source"],
+        "global"
+    );
     let report = sandbox.ok(&["agents", "usage", "--all-projects"]);
-    assert_eq!(report, json!({"counting": false, "since": {}, "agents": [], "unreadable": []}));
+    assert_eq!(
+        report,
+        json!({"counting": false, "since": {}, "agents": [], "unreadable": []})
+    );
     assert_stays_private(&sandbox, "forgotten-name");
 
     sandbox.ok(&["settings", "unset", "usage"]);

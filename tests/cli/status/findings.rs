@@ -18,27 +18,52 @@ fn write_agent(sandbox: &Sandbox, name: &str, description: &str, instructions: &
 }
 
 fn findings(sandbox: &Sandbox, code: &str) -> Vec<Value> {
-    let mut all = sandbox.ok(&["status"])["findings"].as_array().unwrap().clone();
+    let mut all = sandbox.ok(&["status"])["findings"]
+        .as_array()
+        .unwrap()
+        .clone();
     all.retain(|finding| finding["code"] == code);
     all
 }
 
 /// The names in each finding of one kind.
 fn groups(sandbox: &Sandbox, code: &str) -> Vec<BTreeSet<String>> {
-    let name = |reference: &Value| reference.as_str().unwrap().rsplit(':').next().unwrap().to_owned();
-    let names = |finding: &Value| finding["references"].as_array().unwrap().iter().map(name).collect();
+    let name = |reference: &Value| {
+        reference
+            .as_str()
+            .unwrap()
+            .rsplit(':')
+            .next()
+            .unwrap()
+            .to_owned()
+    };
+    let names = |finding: &Value| {
+        finding["references"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(name)
+            .collect()
+    };
     findings(sandbox, code).iter().map(names).collect()
 }
 
 fn are_grouped(groups: &[BTreeSet<String>], pair: [&str; 2]) -> bool {
-    groups.iter().any(|group| pair.iter().all(|name| group.contains(*name)))
+    groups
+        .iter()
+        .any(|group| pair.iter().all(|name| group.contains(*name)))
 }
 
 #[track_caller]
 fn paste(sandbox: &Sandbox, command: &Value) -> String {
     let mut shell = sandbox.program("sh");
-    let path = format!("{}:/usr/bin:/bin", binary("rolecall").parent().unwrap().display());
-    shell.env("PATH", path).args(["-c", command.as_str().unwrap()]);
+    let path = format!(
+        "{}:/usr/bin:/bin",
+        binary("rolecall").parent().unwrap().display()
+    );
+    shell
+        .env("PATH", path)
+        .args(["-c", command.as_str().unwrap()]);
     let run = Run::from(shell.output().unwrap());
     assert_eq!(run.code, Some(0), "{command}: {run:#?}");
     run.stdout
@@ -49,7 +74,10 @@ fn install_outdated_agent(sandbox: &Sandbox) {
     let upstream = sandbox.home().join("upstream");
     let upstream = upstream.to_str().unwrap();
     let publish = |description| {
-        sandbox.write("~/upstream/.claude/agents/tester.md", agent("tester", description, "tools: Read"));
+        sandbox.write(
+            "~/upstream/.claude/agents/tester.md",
+            agent("tester", description, "tools: Read"),
+        );
         for step in [&["init"][..], &["add", "."], &["commit", "-m", "Publish"]] {
             sandbox.git(&[&["-C", upstream], step].concat());
         }
@@ -65,30 +93,73 @@ fn install_outdated_agent(sandbox: &Sandbox) {
 #[cfg_attr(windows, ignore = "pastes into a POSIX shell")]
 fn every_kind_of_finding_fits_on_one_screen_with_a_command_that_works() {
     let sandbox = Sandbox::new();
-    sandbox.write(".opencode/agents/notes.md", agent("notes", "Takes minutes", ""));
-    sandbox.ok(&["sync", "--from", "opencode", "--to", "kilo-code", "--allow-wider"]);
-    sandbox.write(".opencode/agents/notes.md", agent("notes", "Takes minutes of meetings", ""));
+    sandbox.write(
+        ".opencode/agents/notes.md",
+        agent("notes", "Takes minutes", ""),
+    );
+    sandbox.ok(&[
+        "sync",
+        "--from",
+        "opencode",
+        "--to",
+        "kilo-code",
+        "--allow-wider",
+    ]);
+    sandbox.write(
+        ".opencode/agents/notes.md",
+        agent("notes", "Takes minutes of meetings", ""),
+    );
     install_outdated_agent(&sandbox);
     old_agent(&sandbox, ".claude/agents", "idle");
     session(&sandbox, "old", 40).save();
-    session(&sandbox, "new", 1).call("sql-tuner").call("reviewer").save();
+    session(&sandbox, "new", 1)
+        .call("sql-tuner")
+        .call("reviewer")
+        .save();
     write_agent(&sandbox, "db", "Looks after Postgres", STEPS);
     write_agent(&sandbox, "sql-tuner", "Speeds up slow queries", STEPS);
-    write_agent(&sandbox, "reviewer", "Reviews pull requests for bugs, style and missing tests", "Be strict.");
-    write_agent(&sandbox, "critic", "Reviews pull requests for bugs and missing tests", "Say why.");
-    write_agent(&sandbox, "wordy", &"Translates marketing copy at length. ".repeat(40), "Translate.");
-    sandbox.write(".claude/agents/bold.md", agent("bold", "Deploys", "permissionMode: bypassPermissions"));
-    sandbox.write("~/.gemini/agents/it's $HOME.md", agent("quoted", "Use when: a colon breaks it", ""));
+    write_agent(
+        &sandbox,
+        "reviewer",
+        "Reviews pull requests for bugs, style and missing tests",
+        "Be strict.",
+    );
+    write_agent(
+        &sandbox,
+        "critic",
+        "Reviews pull requests for bugs and missing tests",
+        "Say why.",
+    );
+    write_agent(
+        &sandbox,
+        "wordy",
+        &"Translates marketing copy at length. ".repeat(40),
+        "Translate.",
+    );
+    sandbox.write(
+        ".claude/agents/bold.md",
+        agent("bold", "Deploys", "permissionMode: bypassPermissions"),
+    );
+    sandbox.write(
+        "~/.gemini/agents/it's $HOME.md",
+        agent("quoted", "Use when: a colon breaks it", ""),
+    );
 
     let before = contents(sandbox.project());
     let printed = sandbox.run(&["status"]).stdout;
-    assert!(printed.lines().count() <= 24 && !printed.contains("--all"), "{printed}");
+    assert!(
+        printed.lines().count() <= 24 && !printed.contains("--all"),
+        "{printed}"
+    );
     assert!(contents(sandbox.project()) == before);
 
     let only = |code| {
         let found = findings(&sandbox, code);
         assert_eq!(found.len(), 1, "{code}: {found:#?}");
-        assert!(printed.contains(found[0]["remedy"].as_str().unwrap()), "{printed}");
+        assert!(
+            printed.contains(found[0]["remedy"].as_str().unwrap()),
+            "{printed}"
+        );
         found[0].clone()
     };
     assert!(paste(&sandbox, &only("risky")["remedy"]).contains("bypassPermissions"));
@@ -96,8 +167,14 @@ fn every_kind_of_finding_fits_on_one_screen_with_a_command_that_works() {
         ("not-loaded", json!(["gemini-cli:quoted"])),
         ("out-of-sync", json!(["opencode:notes"])),
         ("unused", json!(["claude-code:idle"])),
-        ("near-duplicate", json!(["claude-code:sql-tuner", "claude-code:db"])),
-        ("overlapping-descriptions", json!(["claude-code:reviewer", "claude-code:critic"])),
+        (
+            "near-duplicate",
+            json!(["claude-code:sql-tuner", "claude-code:db"]),
+        ),
+        (
+            "overlapping-descriptions",
+            json!(["claude-code:reviewer", "claude-code:critic"]),
+        ),
         ("costly-description", json!(["claude-code:wordy"])),
         ("update-available", json!(["claude-code:tester"])),
     ] {
@@ -111,18 +188,37 @@ fn every_kind_of_finding_fits_on_one_screen_with_a_command_that_works() {
 #[test]
 fn a_tools_cost_is_that_of_the_agents_it_loads() {
     let sandbox = Sandbox::new();
-    assert_eq!(sandbox.ok(&["status"]), json!({"tools": [], "findings": [], "notes": []}));
+    assert_eq!(
+        sandbox.ok(&["status"]),
+        json!({"tools": [], "findings": [], "notes": []})
+    );
     write_agent(&sandbox, "scout", "Finds files", "Look.");
-    write_agent(&sandbox, "writer", "Writes the manual and keeps it current", "Write.");
+    write_agent(
+        &sandbox,
+        "writer",
+        "Writes the manual and keeps it current",
+        "Write.",
+    );
     write_agent(&sandbox, "off", "Is switched off", "Rest.");
     sandbox.ok(&["agents", "disable", "off"]);
 
     let rows = sandbox.ok(&["agents", "list", "--all", "loaded-by:claude-code"]);
-    let tokens: u64 = rows.as_array().unwrap().iter().map(|row| row["tokens"].as_u64().unwrap()).sum();
+    let tokens: u64 = rows
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|row| row["tokens"].as_u64().unwrap())
+        .sum();
     let status = sandbox.ok(&["status"]);
     let cost = &status["tools"][0];
-    assert_eq!(json!([cost["tool"], cost["agents"], cost["tokens"]]), json!(["claude-code", 2, tokens]));
-    assert_eq!(column(&cost["costliest"], "name"), json!(["writer", "scout"]));
+    assert_eq!(
+        json!([cost["tool"], cost["agents"], cost["tokens"]]),
+        json!(["claude-code", 2, tokens])
+    );
+    assert_eq!(
+        column(&cost["costliest"], "name"),
+        json!(["writer", "scout"])
+    );
     assert_eq!(status["findings"], json!([]));
 }
 
@@ -130,26 +226,44 @@ fn a_tools_cost_is_that_of_the_agents_it_loads() {
 #[cfg_attr(windows, ignore = "pastes into a POSIX shell")]
 fn a_command_acts_on_the_project_that_was_asked_about_and_works_without_a_switch() {
     let sandbox = Sandbox::new();
-    let role = |name| format!("name = '{name}'\ndescription = 'Tunes SQL'\ndeveloper_instructions = '{STEPS}'\n");
+    let role = |name| {
+        format!("name = '{name}'\ndescription = 'Tunes SQL'\ndeveloper_instructions = '{STEPS}'\n")
+    };
     sandbox.write("~/.codex/agents/one.toml", role("one"));
     sandbox.write("~/.codex/agents/two.toml", role("two"));
-    sandbox.write("~/my work/.claude/agents/wordy.md", agent("wordy", &"Goes on and on. ".repeat(80), ""));
+    sandbox.write(
+        "~/my work/.claude/agents/wordy.md",
+        agent("wordy", &"Goes on and on. ".repeat(80), ""),
+    );
     let other = sandbox.path("~/my work");
 
     let status = sandbox.ok(&["status", "--project", other.to_str().unwrap()]);
-    assert_eq!(column(&status["findings"], "code"), json!(["near-duplicate", "costly-description"]));
+    assert_eq!(
+        column(&status["findings"], "code"),
+        json!(["near-duplicate", "costly-description"])
+    );
     for finding in status["findings"].as_array().unwrap() {
         paste(&sandbox, &finding["remedy"]);
     }
-    assert!(sandbox.read("~/my work/.claude/settings.local.json").contains("Agent(wordy)"));
+    assert!(
+        sandbox
+            .read("~/my work/.claude/settings.local.json")
+            .contains("Agent(wordy)")
+    );
 }
 
 #[test]
 fn agents_from_one_template_or_of_different_tools_are_not_alike() {
     let sandbox = Sandbox::new();
     for cloud in ["aws", "azure"] {
-        let description = format!("Designs resilient {cloud} infrastructure, and reviews its cost and security");
-        write_agent(&sandbox, &format!("{cloud}-architect"), &description, "You are a helpful assistant.");
+        let description =
+            format!("Designs resilient {cloud} infrastructure, and reviews its cost and security");
+        write_agent(
+            &sandbox,
+            &format!("{cloud}-architect"),
+            &description,
+            "You are a helpful assistant.",
+        );
     }
     let copy = sandbox.read(".claude/agents/aws-architect.md");
     sandbox.write("~/.gemini/agents/aws-architect.md", copy);
@@ -172,9 +286,15 @@ fn with_public_agents() -> Sandbox {
 fn among_real_agents_the_copies_are_found_and_the_siblings_are_not() {
     let sandbox = with_public_agents();
     let copies = groups(&sandbox, "near-duplicate");
-    assert!(are_grouped(&copies, ["search-specialist", "multi-source-searcher"]), "{copies:?}");
+    assert!(
+        are_grouped(&copies, ["search-specialist", "multi-source-searcher"]),
+        "{copies:?}"
+    );
     let alike = [copies, groups(&sandbox, "overlapping-descriptions")].concat();
-    assert!(are_grouped(&alike, ["janitor", "csharp-dotnet-janitor"]), "{alike:?}");
+    assert!(
+        are_grouped(&alike, ["janitor", "csharp-dotnet-janitor"]),
+        "{alike:?}"
+    );
     for siblings in [
         ["azure-principal-architect", "aws-principal-architect"],
         ["kotlin-mcp-expert", "go-mcp-expert"],
@@ -191,9 +311,24 @@ fn among_real_agents_the_copies_are_found_and_the_siblings_are_not() {
 #[cfg_attr(not(has_model), ignore = "needs the search model")]
 fn the_model_finds_an_overlap_in_other_words() {
     let mut sandbox = Sandbox::new();
-    write_agent(&sandbox, "test-writer", "Writes unit tests for new and changed code", "Assert.");
-    write_agent(&sandbox, "test-author", "Creates unit tests to cover code that was added or modified", "Cover.");
-    write_agent(&sandbox, "poet", "Writes sonnets for release announcements", "Rhyme.");
+    write_agent(
+        &sandbox,
+        "test-writer",
+        "Writes unit tests for new and changed code",
+        "Assert.",
+    );
+    write_agent(
+        &sandbox,
+        "test-author",
+        "Creates unit tests to cover code that was added or modified",
+        "Cover.",
+    );
+    write_agent(
+        &sandbox,
+        "poet",
+        "Writes sonnets for release announcements",
+        "Rhyme.",
+    );
     assert!(groups(&sandbox, "overlapping-descriptions").is_empty());
 
     sandbox.set_var("ROLECALL_MODEL_DIR", search_model());

@@ -21,7 +21,10 @@ fn session(sandbox: &Sandbox, id: &str, age: u64) -> Session {
 /// Writes an agent into `folder` that has been there for two months.
 fn old_agent(sandbox: &Sandbox, folder: &str, name: &str) {
     let text = agent(name, &format!("Works as {name}"), "");
-    backdate(&sandbox.write(&format!("{folder}/{name}.md"), text), days_ago(60));
+    backdate(
+        &sandbox.write(&format!("{folder}/{name}.md"), text),
+        days_ago(60),
+    );
 }
 
 fn append(path: &Path, text: &str) {
@@ -30,5 +33,8 @@ fn append(path: &Path, text: &str) {
 }
 
 fn unused(sandbox: &Sandbox) -> Value {
-    column(&sandbox.ok(&["agents", "list", "--all", "is:unused"]), "reference")
+    column(
+        &sandbox.ok(&["agents", "list", "--all", "is:unused"]),
+        "reference",
+    )
 }

@@ -24,9 +24,14 @@ fn disabling_the_unused_spares_the_called_the_new_and_those_without_records() {
     old_agent(&sandbox, FOLDER, "busy");
     old_agent(&sandbox, "~/.gemini/agents", "unrecorded");
     old_agent(&sandbox, ".openwaggle/agents", "never-run");
-    sandbox.write(".claude/agents/new.md", agent("new", "Was written today", ""));
+    sandbox.write(
+        ".claude/agents/new.md",
+        agent("new", "Was written today", ""),
+    );
     session(&sandbox, "recent", 29).call("busy").save();
-    Session::new(&sandbox, "elsewhere", &sandbox.home(), days_ago(1)).call("idle").save();
+    Session::new(&sandbox, "elsewhere", &sandbox.home(), days_ago(1))
+        .call("idle")
+        .save();
     assert_eq!(unused(&sandbox), json!(["claude-code:idle"]));
 
     // A copy can keep its old time, so this one is known to be new only because it was not here before.
@@ -35,9 +40,16 @@ fn disabling_the_unused_spares_the_called_the_new_and_those_without_records() {
     assert_eq!(column(&found, "name"), json!(["idle"]));
     let switched = sandbox.ok(&["agents", "disable", "is:unused", "is:enabled"]);
     assert_eq!(column(&switched["items"], "name"), json!(["idle"]));
-    assert!(sandbox.read(".claude/settings.local.json").contains("Agent(idle)"));
+    assert!(
+        sandbox
+            .read(".claude/settings.local.json")
+            .contains("Agent(idle)")
+    );
     assert_eq!(unused(&sandbox), json!([]));
-    assert_eq!(sandbox.ok(&["agents", "disable", "is:unused"])["items"], json!([]));
+    assert_eq!(
+        sandbox.ok(&["agents", "disable", "is:unused"])["items"],
+        json!([])
+    );
 }
 
 #[test]
@@ -58,7 +70,10 @@ fn records_must_be_of_this_project_and_go_back_30_days() {
 #[test]
 fn a_call_that_only_the_end_of_a_long_session_tells_of_is_found() {
     let sandbox = with_evidence();
-    let long = session(&sandbox, "long", 2).work(20, 5000).call("idle").save();
+    let long = session(&sandbox, "long", 2)
+        .work(20, 5000)
+        .call("idle")
+        .save();
     fs::remove_dir_all(long.path.with_extension("")).unwrap();
     assert_eq!(unused(&sandbox), json!([]));
 }
@@ -79,7 +94,9 @@ fn a_call_from_a_deleted_worktree_may_be_this_projects() {
     sandbox.make_repository();
     assert_eq!(unused(&sandbox), json!(["claude-code:idle"]));
     let deleted = sandbox.root().join("project-feature");
-    Session::new(&sandbox, "there", &deleted, days_ago(3)).call("idle").save();
+    Session::new(&sandbox, "there", &deleted, days_ago(3))
+        .call("idle")
+        .save();
     assert_eq!(unused(&sandbox), json!([]));
 }
 

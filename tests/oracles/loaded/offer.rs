@@ -63,7 +63,9 @@ impl Tool {
             _ => Server::Model(ModelServer::start(|_| Reply::text("Done."))),
         };
         match &server {
-            Server::Model(server) if self == Self::ClaudeCode => Harness::ClaudeCode.install(sandbox, server),
+            Server::Model(server) if self == Self::ClaudeCode => {
+                Harness::ClaudeCode.install(sandbox, server)
+            }
             Server::Model(server) => self.point_at(sandbox, &server.url()),
             Server::Recorder(server) => self.point_at(sandbox, &server.url()),
         }

@@ -22,14 +22,23 @@ const PROJECTS: usize = 20;
 pub fn count(bench: &Bench) -> Result<()> {
     let method = "Whole processes, on Claude Code's transcripts in the page cache. The first count starts with no \
                   counts stored. ripgrep runs `rg -c subagent_type`.";
-    let columns = ["Transcripts", "Calls", "ripgrep", "First count", "Memory", "Repeat"];
+    let columns = [
+        "Transcripts",
+        "Calls",
+        "ripgrep",
+        "First count",
+        "Memory",
+        "Repeat",
+    ];
     let table = Table::new("Counting calls", method, &columns);
     for megabytes in bench.sizes(&[2000]) {
         let sandbox = Sandbox::new();
         let written = write_transcripts(&sandbox, megabytes as u64 * MEGABYTE)?;
         let usage = || sandbox.command(&["agents", "usage", "--all-projects", "--json"]);
         let mut ripgrep = sandbox.program(find_program("rg")?);
-        ripgrep.args(["-c", "subagent_type"]).arg(sandbox.path("~/.claude/projects"));
+        ripgrep
+            .args(["-c", "subagent_type"])
+            .arg(sandbox.path("~/.claude/projects"));
         let forget = || {
             sandbox.ok(&["settings", "set", "usage", "false"]);
             sandbox.ok(&["settings", "unset", "usage"]);
@@ -43,20 +52,35 @@ pub fn count(bench: &Bench) -> Result<()> {
 
         let agents = counted(&sandbox, &["--all-projects"]);
         let agents = || agents.as_array().into_iter().flatten();
-        let sum = |column: usize| agents().filter_map(|agent| agent[column].as_u64()).sum::<u64>();
+        let sum = |column: usize| {
+            agents()
+                .filter_map(|agent| agent[column].as_u64())
+                .sum::<u64>()
+        };
         if (sum(1), sum(2)) != (written.calls, written.tokens) {
             return Err("the counts differ from the transcripts".into());
         }
         let timed = |timing: &Timing, most: f64| {
             let ratio = timing.ratio(&ripgrep);
-            format!("{}, {}", report::time(timing.median()), report::target(&format!("{ratio:.2}×"), ratio <= most))
+            format!(
+                "{}, {}",
+                report::time(timing.median()),
+                report::target(&format!("{ratio:.2}×"), ratio <= most)
+            )
         };
         table.row(&[
-            &format!("{} MB in {} files", report::count(megabytes), report::count(written.files)),
+            &format!(
+                "{} MB in {} files",
+                report::count(megabytes),
+                report::count(written.files)
+            ),
             &report::count(written.calls as usize),
             &report::time(ripgrep.median()),
             &timed(&first, 1.0),
-            &report::target(&report::memory(&first), first.peak_mib.is_some_and(|it| it < MOST_MIB)),
+            &report::target(
+                &report::memory(&first),
+                first.peak_mib.is_some_and(|it| it < MOST_MIB),
+            ),
             &timed(&repeat, MOST_REPEAT_SHARE),
         ]);
     }
@@ -66,7 +90,11 @@ pub fn count(bench: &Bench) -> Result<()> {
 pub fn status(bench: &Bench) -> Result<()> {
     let method = "Whole processes, repeated on unchanged files: Claude Code's agents, two months old, with 100 MB \
                   of transcripts.";
-    let table = Table::new("Status", method, &["Agents", "`agents list --all`", "`status`", "Ratio"]);
+    let table = Table::new(
+        "Status",
+        method,
+        &["Agents", "`agents list --all`", "`status`", "Ratio"],
+    );
     for size in bench.sizes(&[1000]) {
         let sandbox = Sandbox::new();
         let folder = sandbox.path(".claude/agents");
@@ -76,7 +104,8 @@ pub fn status(bench: &Bench) -> Result<()> {
         }
         write_transcripts(&sandbox, 100 * MEGABYTE)?;
         let [list, status] = side_by_side(
-            [&["agents", "list", "--all"][..], &["status"]].map(|it| Contender::process(sandbox.command(it))),
+            [&["agents", "list", "--all"][..], &["status"]]
+                .map(|it| Contender::process(sandbox.command(it))),
         )?;
         let ratio = status.ratio(&list);
         table.row(&[
@@ -115,16 +144,28 @@ fn write_transcripts(sandbox: &Sandbox, bytes: u64) -> Result<Written> {
         let mut session = Session::new(sandbox, &format!("{number:08}"), &folder, age);
         for call in 0..[0, 1, 0, 2, 0, 6, 0][number % 7] {
             let replies = 10 + (number + call) % 5 * 10;
-            session = session.long_call(&Agent::new((number + call) % 25).name, replies, RESULT_BYTES);
+            session = session.long_call(
+                &Agent::new((number + call) % 25).name,
+                replies,
+                RESULT_BYTES,
+            );
             size += session.call_path(call).metadata()?.len();
             written.files += 2;
             written.calls += 1;
             written.tokens += replies as u64 * TOKENS_PER_REPLY;
         }
-        size += session.work([8, 30, 60, 250, 40][number % 5], RESULT_BYTES).save().path.metadata()?.len();
+        size += session
+            .work([8, 30, 60, 250, 40][number % 5], RESULT_BYTES)
+            .save()
+            .path
+            .metadata()?
+            .len();
         written.files += 1;
     }
     // Otherwise the system writes them out in the middle of a measurement.
-    Command::new("sync").arg("--file-system").arg(sandbox.root()).status()?;
+    Command::new("sync")
+        .arg("--file-system")
+        .arg(sandbox.root())
+        .status()?;
     Ok(written)
 }

@@ -38,7 +38,13 @@ impl Arguments {
             page.line("No tool loads an agent of yours here.");
             page.note("To find some, add a collection: `rolecall collections add OWNER/REPO`.");
         } else {
-            let headings = ["TOOL", "AGENTS", "TOKENS A REQUEST", "CALLS IN 30 DAYS", "COSTLIEST"];
+            let headings = [
+                "TOOL",
+                "AGENTS",
+                "TOKENS A REQUEST",
+                "CALLS IN 30 DAYS",
+                "COSTLIEST",
+            ];
             page.table(headings, report.tools.iter().map(cells));
         }
         report.notes.iter().for_each(|note| page.note(note));
@@ -82,7 +88,10 @@ fn shares(kinds: &[&[Finding]], limit: usize) -> Vec<usize> {
 
 /// A remedy must act on the project that was asked about, wherever it is pasted.
 fn add_project(findings: &mut [Finding], root: &Path) {
-    let program = format!("rolecall --project {}", quote_for_shell(&root.to_string_lossy()));
+    let program = format!(
+        "rolecall --project {}",
+        quote_for_shell(&root.to_string_lossy())
+    );
     for finding in findings {
         finding.remedy = finding.remedy.replacen("rolecall", &program, 1);
     }

@@ -132,8 +132,12 @@ impl<'a> Usage<'a> {
         let since = &self.by_agent()?.since;
         let could_have_been_called = |row: &&Row| {
             !row.loaded_by.is_empty()
-                && since.get(&Loader::of(row.tool)).is_some_and(|&it| it <= cutoff)
-                && arrivals.get(&row.qualified_name()).is_some_and(|&it| it <= cutoff)
+                && since
+                    .get(&Loader::of(row.tool))
+                    .is_some_and(|&it| it <= cutoff)
+                && arrivals
+                    .get(&row.qualified_name())
+                    .is_some_and(|&it| it <= cutoff)
                 && last_changed(row).is_some_and(|it| it <= cutoff)
         };
         let mut unused: Vec<&Row> = rows.iter().filter(could_have_been_called).collect();
@@ -189,15 +193,22 @@ impl UseByAgent {
 
     /// How often `tool` has called any agent. `None` if that is unknown.
     pub fn calls_by(&self, tool: Loader) -> Option<u32> {
-        let own = self.by_name.iter().filter(|((caller, _), _)| *caller == tool);
-        self.since.contains_key(&tool).then(|| own.map(|(_, used)| used.calls).sum())
+        let own = self
+            .by_name
+            .iter()
+            .filter(|((caller, _), _)| *caller == tool);
+        self.since
+            .contains_key(&tool)
+            .then(|| own.map(|(_, used)| used.calls).sum())
     }
 
     fn read(project: &Project, reach: Reach) -> Result<Self> {
         let ledger = Ledger::new(project, reach)?;
         let mut by_name: HashMap<_, AgentUse> = HashMap::new();
         for tally in ledger.tallies(days_ago(WINDOW_DAYS))? {
-            let sum = by_name.entry((tally.tool, spelling(&tally.name))).or_default();
+            let sum = by_name
+                .entry((tally.tool, spelling(&tally.name)))
+                .or_default();
             *sum = sum.plus(AgentUse {
                 calls: tally.calls,
                 last_used: Some(tally.last_used),

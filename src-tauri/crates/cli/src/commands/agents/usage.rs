@@ -72,5 +72,8 @@ fn cells(agent: &CalledAgent) -> [Line; 5] {
 
 fn date(milliseconds: i64) -> String {
     let time = jiff::Timestamp::from_millisecond(milliseconds).unwrap_or_default();
-    jiff::tz::TimeZone::system().to_datetime(time).date().to_string()
+    jiff::tz::TimeZone::system()
+        .to_datetime(time)
+        .date()
+        .to_string()
 }

@@ -33,13 +33,18 @@ pub struct DayOfCalls {
 
 pub(super) fn history(project: &Project) -> Result<CallHistory> {
     let zone = TimeZone::system();
-    let date_of = |time: i64| zone.to_datetime(Timestamp::from_millisecond(time).unwrap_or_default()).date();
+    let date_of = |time: i64| {
+        zone.to_datetime(Timestamp::from_millisecond(time).unwrap_or_default())
+            .date()
+    };
     let ledger = Ledger::new(project, Reach::ThisProject)?;
     let first_recorded = ledger.starts()?.into_values().min().map(date_of);
 
     // The period begins in the middle of a day, so it touches one more than it is long.
     let (start, today) = (days_ago(WINDOW_DAYS), date_of(crate::now()));
-    let dates = date_of(start).series(1.day()).take_while(|date| *date <= today);
+    let dates = date_of(start)
+        .series(1.day())
+        .take_while(|date| *date <= today);
     let mut days = BTreeMap::from_iter(dates.map(|date| {
         let day = DayOfCalls {
             label: date.strftime("%b %-d").to_string(),

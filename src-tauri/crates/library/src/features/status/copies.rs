@@ -14,7 +14,14 @@ pub(super) fn updates(project: &Project) -> Option<Finding> {
     let updates = match Installer::new(project).available_updates() {
         Ok(updates) if updates.is_empty() => return None,
         Ok(updates) => updates,
-        Err(error) => return Some(unchecked(code, "Installed agents", &error, "upgrade --dry-run")),
+        Err(error) => {
+            return Some(unchecked(
+                code,
+                "Installed agents",
+                &error,
+                "upgrade --dry-run",
+            ));
+        }
     };
     let names: BTreeSet<&str> = updates.iter().map(|it| it.name.as_str()).collect();
     let message = format!("There is a newer version of {}.", listed(names));

@@ -39,15 +39,29 @@ pub struct AgentCost {
     pub unused: bool,
 }
 
-pub(super) fn of_tools(project: &Project, rows: &[Row], unused: &[&Row], uses: &UseByAgent) -> Result<Vec<ToolCost>> {
+pub(super) fn of_tools(
+    project: &Project,
+    rows: &[Row],
+    unused: &[&Row],
+    uses: &UseByAgent,
+) -> Result<Vec<ToolCost>> {
     let unused: HashSet<&str> = unused.iter().map(|row| row.reference.as_str()).collect();
     let mut costs = Vec::new();
     for &tool in Loader::ALL {
         // A tool lists another's file in its own words, so the cost differs from that in the row.
-        let borrows = rows.iter().any(|row| row.is_loaded_by(tool) && row.tool != tool.tool());
-        let as_listed = borrows.then(|| Agents::new(project).loaded_by(tool)).transpose()?;
+        let borrows = rows
+            .iter()
+            .any(|row| row.is_loaded_by(tool) && row.tool != tool.tool());
+        let as_listed = borrows
+            .then(|| Agents::new(project).loaded_by(tool))
+            .transpose()?;
         let is_loaded = |row: &&Row| row.is_loaded_by(tool) && row.scope != Scope::BuiltIn;
-        let mut loaded: Vec<&Row> = as_listed.as_deref().unwrap_or(rows).iter().filter(is_loaded).collect();
+        let mut loaded: Vec<&Row> = as_listed
+            .as_deref()
+            .unwrap_or(rows)
+            .iter()
+            .filter(is_loaded)
+            .collect();
         if loaded.is_empty() {
             continue;
         }
@@ -64,7 +78,11 @@ pub(super) fn of_tools(project: &Project, rows: &[Row], unused: &[&Row], uses: &
             tool,
             agents: loaded.len(),
             tokens: tokens(&loaded),
-            unused_tokens: loaded.iter().filter(|row| is_unused(row)).map(|row| row.tokens).sum(),
+            unused_tokens: loaded
+                .iter()
+                .filter(|row| is_unused(row))
+                .map(|row| row.tokens)
+                .sum(),
             calls: uses.calls_by(tool),
             costliest: loaded.iter().take(COSTLIEST).map(cost).collect(),
         });

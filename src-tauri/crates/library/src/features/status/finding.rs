@@ -45,7 +45,10 @@ impl Finding {
         Self {
             code,
             message,
-            remedy: command("agents explain", &references[references.len().saturating_sub(1)..]),
+            remedy: command(
+                "agents explain",
+                &references[references.len().saturating_sub(1)..],
+            ),
             references,
             action: None,
             saves: 0,

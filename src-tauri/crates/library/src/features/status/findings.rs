@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
 use rolecall_formats::diagnostic::Diagnostic;
+use rolecall_formats::fix;
 use rolecall_formats::format::{Loader, Scope};
 use rolecall_formats::risk::Risk;
-use rolecall_formats::fix;
 
 use super::finding::{Finding, FindingCode, has_switch, tokens};
 use super::remedy::{Action, command};
@@ -22,7 +22,11 @@ use crate::{Project, Result};
 /// About four times what a description of two sentences costs.
 const COSTLY_TOKENS: u32 = 200;
 
-pub(super) fn of_single_agents(project: &Project, rows: &[Row], uses: &UseByAgent) -> Result<Vec<Finding>> {
+pub(super) fn of_single_agents(
+    project: &Project,
+    rows: &[Row],
+    uses: &UseByAgent,
+) -> Result<Vec<Finding>> {
     let own = || rows.iter().filter(|row| row.scope != Scope::BuiltIn);
     let mut findings: Vec<_> = own().filter_map(risky).collect();
     findings.extend(not_loaded(project, rows)?);
@@ -54,7 +58,10 @@ fn costly(row: &Row, uses: &UseByAgent) -> Finding {
         "Shorten its description, or switch it off"
     };
     let cost = grouped(row.tokens.into());
-    let message = format!("{} adds {cost} tokens to every request. {advice}.", row.reference);
+    let message = format!(
+        "{} adds {cost} tokens to every request. {advice}.",
+        row.reference
+    );
     let finding = Finding::about(FindingCode::CostlyDescription, message, &[row]);
     if is_used {
         return finding;
@@ -74,9 +81,13 @@ fn not_loaded(project: &Project, rows: &[Row]) -> Result<Vec<Finding>> {
     let mut missed: Vec<&Row> = rows.iter().filter(is_missed).collect();
     // Nothing is lost when an identical file wins.
     let winners = rows.iter().filter(|row| row.holds_name);
-    let winners: HashSet<_> = winners.filter_map(|row| Some((row.tool, row.digest?))).collect();
+    let winners: HashSet<_> = winners
+        .filter_map(|row| Some((row.tool, row.digest?)))
+        .collect();
     missed.retain(|row| {
-        let is_copy = row.digest.is_some_and(|it| winners.contains(&(row.tool, it)));
+        let is_copy = row
+            .digest
+            .is_some_and(|it| winners.contains(&(row.tool, it)));
         !(is_copy && row.not_loaded == Some(NotLoaded::Shadowed))
     });
     let repairable = repairable_paths(project, &missed)?;
@@ -91,7 +102,11 @@ fn not_loaded(project: &Project, rows: &[Row]) -> Result<Vec<Finding>> {
     }
     let finding = |((_, is_repairable, cause), rows): ((bool, bool, String), Vec<&Row>)| {
         let references = listed(rows.iter().map(|row| row.reference.as_str()));
-        let mut finding = Finding::about(FindingCode::NotLoaded, format!("{references}. {cause}"), &rows);
+        let mut finding = Finding::about(
+            FindingCode::NotLoaded,
+            format!("{references}. {cause}"),
+            &rows,
+        );
         if is_repairable {
             let paths: Vec<_> = rows.iter().map(|row| row.source_path.clone()).collect();
             finding.remedy = command("agents fix", &paths);
@@ -106,15 +121,23 @@ fn not_loaded(project: &Project, rows: &[Row]) -> Result<Vec<Finding>> {
 fn repairable_paths(project: &Project, rows: &[&Row]) -> Result<HashSet<String>> {
     let may_be_repaired = |row: &&&Row| {
         let may_repair = |found: &Diagnostic| fix::may_repair(found, row.tool);
-        row.writable && row.not_loaded == Some(NotLoaded::Refused) && row.diagnostics.iter().any(may_repair)
+        row.writable
+            && row.not_loaded == Some(NotLoaded::Refused)
+            && row.diagnostics.iter().any(may_repair)
     };
-    let paths = rows.iter().filter(may_be_repaired).map(|row| PathBuf::from(&row.source_path));
+    let paths = rows
+        .iter()
+        .filter(may_be_repaired)
+        .map(|row| PathBuf::from(&row.source_path));
     let paths: Vec<_> = paths.collect();
     if paths.is_empty() {
         return Ok(HashSet::new());
     }
     let plan = Fixer::new(project).fix(&paths, true)?.items.into_iter();
-    Ok(plan.filter(|item| item.error.is_none()).map(|item| item.source_path).collect())
+    Ok(plan
+        .filter(|item| item.error.is_none())
+        .map(|item| item.source_path)
+        .collect())
 }
 
 /// One finding for those that can be switched off, and one for each tool that has no switch.
@@ -127,14 +150,23 @@ pub(super) fn of_unused(unused: &[&Row]) -> Vec<Finding> {
     let finding = |(without_switch, mut rows): (Option<Loader>, Vec<&Row>)| {
         rows.sort_by_key(|row| Reverse(row.tokens));
         let names = listed(rows.iter().map(|row| row.name.as_str()));
-        let (has, adds) = if rows.len() == 1 { ("has", "adds") } else { ("have", "add") };
+        let (has, adds) = if rows.len() == 1 {
+            ("has", "adds")
+        } else {
+            ("have", "add")
+        };
         let cost = grouped(tokens(&rows).into());
-        let message = format!("{names} {has} not been called for {WINDOW_DAYS} days, and {adds} {cost} tokens to every request.");
+        let message = format!(
+            "{names} {has} not been called for {WINDOW_DAYS} days, and {adds} {cost} tokens to every request."
+        );
         let mut finding = Finding::about(FindingCode::Unused, message, &rows).or_disable(&rows);
         finding.remedy = match without_switch {
             None => command("agents disable is:unused", &[]),
             Some(tool) => {
-                finding.message += &format!(" {} has no switch, so only removing a file saves that.", tool.title());
+                finding.message += &format!(
+                    " {} has no switch, so only removing a file saves that.",
+                    tool.title()
+                );
                 command(&format!("agents list is:unused from:{tool}"), &[])
             }
         };

@@ -45,7 +45,12 @@ pub(super) fn findings(project: &Project, rows: &[Row], uses: &UseByAgent) -> Re
 fn order_of_keeping(row: &Row, uses: &UseByAgent) -> impl Ord + use<> {
     let used = uses.of(row).unwrap_or_default();
     let is_elsewhere = !row.scope.is_in_project();
-    (Reverse((used.calls, used.last_used)), !row.writable, is_elsewhere, row.name.len())
+    (
+        Reverse((used.calls, used.last_used)),
+        !row.writable,
+        is_elsewhere,
+        row.name.len(),
+    )
 }
 
 /// Each group is an agent to keep, and then those that are like it. Lower positions are kept first.
@@ -78,7 +83,10 @@ fn groups(pairs: &[Lookalikes], likeness: Likeness, is_given_up: &mut [bool]) ->
 }
 
 fn describe(tool: Loader, likeness: Likeness, group: &[&Row], uses: &UseByAgent) -> Finding {
-    let (names, tool) = (listed(group.iter().map(|row| row.name.as_str())), tool.title());
+    let (names, tool) = (
+        listed(group.iter().map(|row| row.name.as_str())),
+        tool.title(),
+    );
     let (kept, others) = (&group[0].name, &group[1..]);
     match likeness {
         Likeness::NearDuplicate => {
@@ -90,7 +98,10 @@ fn describe(tool: Loader, likeness: Likeness, group: &[&Row], uses: &UseByAgent)
             let message = format!("{names} are described alike, so {tool} may call the wrong one.");
             let finding = Finding::about(FindingCode::OverlappingDescriptions, message, group);
             // Their instructions differ, so one that is in use needs a new description instead.
-            if others.iter().any(|row| uses.of(row).is_some_and(|it| it.calls > 0)) {
+            if others
+                .iter()
+                .any(|row| uses.of(row).is_some_and(|it| it.calls > 0))
+            {
                 return finding;
             }
             finding.remedied_by_disabling(others)

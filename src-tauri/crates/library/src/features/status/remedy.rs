@@ -10,12 +10,20 @@ use ts_rs::TS;
 #[serde(tag = "type", rename_all = "camelCase")]
 #[ts(rename = "StatusAction")]
 pub enum Action {
-    Disable { references: Vec<String> },
+    Disable {
+        references: Vec<String>,
+    },
     /// For an agent of a tool that has no switch.
-    Delete { paths: Vec<String> },
-    Fix { paths: Vec<String> },
+    Delete {
+        paths: Vec<String>,
+    },
+    Fix {
+        paths: Vec<String>,
+    },
     Sync,
-    Upgrade { names: Vec<String> },
+    Upgrade {
+        names: Vec<String>,
+    },
 }
 
 /// `rolecall VERB ARGUMENTS…`, ready to paste.

@@ -8,8 +8,12 @@ pub const COUNTING_IS_OFF: &str =
 pub fn unreadable(records: &UnreadableRecords) -> String {
     let (count, tool, path) = (records.count, records.tool.title(), &records.path);
     match count {
-        1 => format!("1 record of {tool} could not be understood, so its use of agents is unknown. It is in {path}"),
-        _ => format!("{count} records of {tool} could not be understood, so its use of agents is unknown. One is in {path}"),
+        1 => format!(
+            "1 record of {tool} could not be understood, so its use of agents is unknown. It is in {path}"
+        ),
+        _ => format!(
+            "{count} records of {tool} could not be understood, so its use of agents is unknown. One is in {path}"
+        ),
     }
 }
 
@@ -30,6 +34,10 @@ pub(super) fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
         None => String::new(),
         Some((only, [])) => (*only).to_owned(),
         Some((last, others)) if others.len() < SHOWN => format!("{} and {last}", others.join(", ")),
-        Some(_) => format!("{} and {} more", names[..SHOWN].join(", "), names.len() - SHOWN),
+        Some(_) => format!(
+            "{} and {} more",
+            names[..SHOWN].join(", "),
+            names.len() - SHOWN
+        ),
     }
 }

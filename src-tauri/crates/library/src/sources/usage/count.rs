@@ -56,7 +56,10 @@ impl<'a> CallCounter<'a> {
         let sql = "SELECT id FROM usage_record
                    WHERE project_id IN (SELECT value FROM json_each(?)) AND skimmed_at >= ?";
         let parameters = (Here::of(self.project)?.possible_ids, since);
-        let skimmed = self.project.store().query(sql, parameters, |row| row.get(0))?;
+        let skimmed = self
+            .project
+            .store()
+            .query(sql, parameters, |row| row.get(0))?;
         if skimmed.is_empty() {
             return Ok(());
         }
@@ -78,7 +81,10 @@ impl<'a> CallCounter<'a> {
                 WHERE tool = ? AND id = session.id AND at >= updated_at AND tokens >= used
             )";
         let tool = Loader::Rolecall;
-        let sessions = self.project.store().query(sql, [tool.as_str()], database::session)?;
+        let sessions = self
+            .project
+            .store()
+            .query(sql, [tool.as_str()], database::session)?;
         if sessions.is_empty() {
             return Ok(());
         }
@@ -120,14 +126,19 @@ impl<'a> CallCounter<'a> {
     fn count_source(&self, source: &Source, to_finish: &HashSet<i64>) -> Result<()> {
         let mut fingerprint = source.fingerprint();
         let is_current = source.last_count.map_or(source.records.is_empty(), |last| {
-            fingerprint.is_some() && last.fingerprint == fingerprint && now() - last.at < NOTE_INTERVAL
+            fingerprint.is_some()
+                && last.fingerprint == fingerprint
+                && now() - last.at < NOTE_INTERVAL
         });
         if is_current && !source.records.iter().any(|it| to_finish.contains(&it.id)) {
             return Ok(());
         }
 
         let sql = "SELECT id, stamp FROM usage_record WHERE source_id = ?";
-        let stamps = self.project.store().query(sql, [source.id], |row| row.try_into())?;
+        let stamps = self
+            .project
+            .store()
+            .query(sql, [source.id], |row| row.try_into())?;
         let mut known: HashMap<i64, Option<i64>> = stamps.into_iter().collect();
         let known_before = known.len();
         let mut changed = Vec::new();
@@ -164,7 +175,9 @@ impl<'a> CallCounter<'a> {
             let mut stored: Vec<Option<String>> = vec![None; batch.len()];
             if source.last_count.is_some() {
                 for (progress, record) in stored.iter_mut().zip(batch) {
-                    *progress = select.query_row((source.id, record.id), |row| row.get(0)).optional()?;
+                    *progress = select
+                        .query_row((source.id, record.id), |row| row.get(0))
+                        .optional()?;
                 }
             }
             Ok(stored)
@@ -174,7 +187,11 @@ impl<'a> CallCounter<'a> {
             let may_skim = progress.is_none();
             read::read(record, progress.unwrap_or_default(), may_skim, buffer)
         };
-        let readings: Vec<_> = batch.par_iter().zip(stored).map_init(Vec::new, read).collect();
+        let readings: Vec<_> = batch
+            .par_iter()
+            .zip(stored)
+            .map_init(Vec::new, read)
+            .collect();
 
         self.write(source.id, source.tool, |db, projects| {
             let mut all = batch.iter().zip(&readings);

@@ -51,7 +51,11 @@ pub fn sessions(database: &Path, query: &str, since: i64) -> Option<Vec<Session>
 /// the first when there is no log, and `readonly_shm` the second when there is one.
 fn open(database: &Path, has_log: bool) -> Option<Connection> {
     let mut uri = url::Url::from_file_path(database).ok()?;
-    uri.set_query(Some(if has_log { "readonly_shm=1" } else { "immutable=1" }));
+    uri.set_query(Some(if has_log {
+        "readonly_shm=1"
+    } else {
+        "immutable=1"
+    }));
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
     let connection = Connection::open_with_flags(uri.as_str(), flags).ok()?;
     connection.busy_timeout(BUSY_TIMEOUT).ok()?;
@@ -59,7 +63,10 @@ fn open(database: &Path, has_log: bool) -> Option<Connection> {
 }
 
 fn select(connection: &Connection, query: &str, since: i64) -> rusqlite::Result<Vec<Session>> {
-    connection.prepare(query)?.query_map([since], session)?.collect()
+    connection
+        .prepare(query)?
+        .query_map([since], session)?
+        .collect()
 }
 
 /// Reads a row with the columns of [`RecordFormat::Database`](rolecall_formats::usage::RecordFormat).

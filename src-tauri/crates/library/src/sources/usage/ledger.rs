@@ -92,7 +92,9 @@ impl<'a> Ledger<'a> {
             "SELECT tool, ifnull(at, recorded_at) AS time FROM usage_call
              WHERE agent IS NOT NULL AND {IS_IN_REACH} AND time >= ?2"
         );
-        self.project.store().query(&sql, (&self.project_ids, since), tool_and_time)
+        self.project
+            .store()
+            .query(&sql, (&self.project_ids, since), tool_and_time)
     }
 
     /// How far back each tool's records go without a gap. A tool that has left none is missing.
@@ -101,7 +103,10 @@ impl<'a> Ledger<'a> {
             "SELECT tool, max(min(at), (SELECT max(complete_since) FROM usage_source WHERE tool = start.tool))
              FROM usage_start AS start WHERE {IS_IN_REACH} GROUP BY tool"
         );
-        let starts = self.project.store().query(&sql, [&self.project_ids], tool_and_time)?;
+        let starts = self
+            .project
+            .store()
+            .query(&sql, [&self.project_ids], tool_and_time)?;
         Ok(starts.into_iter().collect())
     }
 

@@ -42,7 +42,9 @@ impl<'a> ProjectIds<'a> {
         let (path, kind) = locate(Path::new(folder), self.home);
         let key = (path_text(&path), kind.as_str());
         let known = "SELECT id FROM usage_project WHERE path = ? AND kind = ?";
-        let known = db.prepare_cached(known)?.query_row(key.clone(), |row| row.get(0));
+        let known = db
+            .prepare_cached(known)?
+            .query_row(key.clone(), |row| row.get(0));
         let id = match known.optional()? {
             Some(id) => id,
             None => {
@@ -81,7 +83,9 @@ impl Here {
             // Nothing tells whose a deleted worktree was, but people and tools name one after its repository.
             let is_namesake = own_kind == Kind::Repository
                 && kind == Kind::Gone
-                && path.iter().any(|part| part.to_string_lossy().starts_with(&*name));
+                && path
+                    .iter()
+                    .any(|part| part.to_string_lossy().starts_with(&*name));
             ids.extend(is_own.then_some(id));
             possible_ids.extend((is_own || is_namesake).then_some(id));
         }

@@ -4,8 +4,8 @@ use rolecall_formats::format::Loader;
 use rolecall_formats::usage::Call;
 use rusqlite::{Connection, params};
 
-use super::projects::ProjectIds;
 use super::database::Session;
+use super::projects::ProjectIds;
 use super::read::Reading;
 use super::walk::Record;
 use crate::store::disk::path_text;
@@ -59,7 +59,8 @@ pub fn session(
     let project_id = projects.of(db, session.folder.as_deref())?;
     if let Some((project_id, at)) = project_id.zip(session.started_at) {
         let sql = "INSERT INTO usage_start VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET at = ?3 WHERE ?3 < at";
-        db.prepare_cached(sql)?.execute((tool.as_str(), project_id, at))?;
+        db.prepare_cached(sql)?
+            .execute((tool.as_str(), project_id, at))?;
     }
     for found in &session.calls {
         call(db, tool, project_id, found, recorded_at)?;

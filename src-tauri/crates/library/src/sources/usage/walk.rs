@@ -36,7 +36,11 @@ pub fn records_in(folder: &RecordFolder) -> Vec<Record> {
         return walk.folder(&folder.root, 0);
     }
     let entry = Entry {
-        name: &folder.root.file_name().unwrap_or_default().to_string_lossy(),
+        name: &folder
+            .root
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy(),
         depth: 0,
         is_folder: false,
     };
@@ -48,7 +52,10 @@ pub fn records_in(folder: &RecordFolder) -> Vec<Record> {
 
 /// When a file was last written, in milliseconds.
 pub fn modified_at(metadata: &Metadata) -> i64 {
-    let since_epoch = metadata.modified().ok().and_then(|it| it.duration_since(UNIX_EPOCH).ok());
+    let since_epoch = metadata
+        .modified()
+        .ok()
+        .and_then(|it| it.duration_since(UNIX_EPOCH).ok());
     since_epoch.map_or(0, |it| it.as_millis() as i64)
 }
 
@@ -81,8 +88,18 @@ impl Walk {
         for found in fs::read_dir(folder)? {
             let found = found?;
             let is_link = found.file_type()?.is_symlink();
-            let metadata = || if is_link { found.path().metadata() } else { found.metadata() };
-            let kind = if is_link { metadata().map(|it| it.file_type()) } else { found.file_type() };
+            let metadata = || {
+                if is_link {
+                    found.path().metadata()
+                } else {
+                    found.metadata()
+                }
+            };
+            let kind = if is_link {
+                metadata().map(|it| it.file_type())
+            } else {
+                found.file_type()
+            };
             let Ok(kind) = kind else {
                 continue;
             };

@@ -62,7 +62,9 @@ impl SettingKey {
             Self::McpServers => "The only MCP servers that any session may have",
             Self::ExtraModels => "Models to accept beside the known ones, as provider/id",
             Self::MaxParallel => "How many workflow steps run at once",
-            Self::Usage => "Whether agents' calls are counted, in every project. Turning it off forgets the counts",
+            Self::Usage => {
+                "Whether agents' calls are counted, in every project. Turning it off forgets the counts"
+            }
             Self::Trusted => {
                 "Whether this project may start its own MCP servers and reach outside its folder"
             }

@@ -13,8 +13,23 @@ use crate::sources::index::terms::terms;
 const DESCRIPTION_BYTES: usize = 500;
 /// Words that any agent's name or description may have, whatever it does.
 const FILLER: &[&str] = &[
-    "agent", "agents", "assistant", "commentary", "context", "example", "examples", "expert",
-    "including", "invoke", "must", "pro", "proactively", "specialist", "specializing", "used", "user",
+    "agent",
+    "agents",
+    "assistant",
+    "commentary",
+    "context",
+    "example",
+    "examples",
+    "expert",
+    "including",
+    "invoke",
+    "must",
+    "pro",
+    "proactively",
+    "specialist",
+    "specializing",
+    "used",
+    "user",
 ];
 /// Added to the number of agents, so that among a handful a shared word does not pass for a common one.
 const PRIOR_AGENTS: f32 = 100.0;
@@ -128,7 +143,12 @@ impl Descriptions {
                 scores[other] += self.weights[*stem as usize];
             }
         }
-        let score = |other: usize| (std::mem::take(&mut scores[other]) / self.agents[other].length, other);
+        let score = |other: usize| {
+            (
+                std::mem::take(&mut scores[other]) / self.agents[other].length,
+                other,
+            )
+        };
         let mut scored: Vec<(f32, usize)> = met.into_iter().map(score).collect();
         if scored.len() > NEAREST {
             scored.select_nth_unstable_by(NEAREST, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
@@ -174,7 +194,12 @@ impl<'a> Stems<'a> {
             is_telling.then(|| *numbers.entry(stem(word)).or_insert(next))
         };
         terms(text)
-            .filter_map(|term| *self.by_word.entry(term.text).or_insert_with_key(&mut number))
+            .filter_map(|term| {
+                *self
+                    .by_word
+                    .entry(term.text)
+                    .or_insert_with_key(&mut number)
+            })
             .collect()
     }
 }

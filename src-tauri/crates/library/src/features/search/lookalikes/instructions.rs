@@ -57,9 +57,14 @@ fn word_pairs(row: &Row) -> Vec<u64> {
     let text = disk::read_text(Path::new(&row.source_path)).unwrap_or_default();
     let body = frontmatter::split(&text).map_or(text.as_str(), |it| &text[it.body]);
     let start = &body[..body.floor_char_boundary(BYTES_COMPARED)];
-    let words = start.split_ascii_whitespace().map(|word| xxh3_64(word.as_bytes()));
+    let words = start
+        .split_ascii_whitespace()
+        .map(|word| xxh3_64(word.as_bytes()));
     let words: Vec<u64> = words.collect();
-    let mut pairs: Vec<u64> = words.windows(2).map(|it| it[0].rotate_left(1) ^ it[1]).collect();
+    let mut pairs: Vec<u64> = words
+        .windows(2)
+        .map(|it| it[0].rotate_left(1) ^ it[1])
+        .collect();
     pairs.sort_unstable();
     pairs.dedup();
     pairs

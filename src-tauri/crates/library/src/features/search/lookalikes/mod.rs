@@ -84,7 +84,11 @@ impl Search<'_> {
         let mut pairs: HashSet<(usize, usize)> = descriptions.nearest_pairs().into_iter().collect();
         pairs.extend(pairs_that_begin_alike(rows));
         let mut found: Vec<_> = pairs.into_par_iter().filter_map(compare).collect();
-        found.sort_by(|a, b| b.similarity.total_cmp(&a.similarity).then(a.pair.cmp(&b.pair)));
+        found.sort_by(|a, b| {
+            b.similarity
+                .total_cmp(&a.similarity)
+                .then(a.pair.cmp(&b.pair))
+        });
         Ok(found)
     }
 }

@@ -66,18 +66,27 @@ fn the_label_and_the_import_follow_what_qwen_code_enforces() {
 
 #[test]
 fn a_file_that_qwen_code_refuses_draws_a_warning() {
-    for text in [
-        "---\nname: main\ndescription: Looks\n---\nLook around.\n",
-        "---\nname: scout\n---\nLook around.\n",
-        "---\nname: scout\ndescription: Looks\n---\nLook.\n",
-        "---\nname: scout\ndescription: Looks\n---\nLook in ${HOME}.\n",
+    for (text, code) in [
+        (
+            "---\nname: main\ndescription: Looks\n---\nLook around.\n",
+            "refused-by-tool",
+        ),
+        ("---\nname: scout\n---\nLook around.\n", "refused-by-tool"),
+        (
+            "---\nname: scout\ndescription: Looks\n---\nLook.\n",
+            "refused-by-tool",
+        ),
+        (
+            "---\nname: scout\ndescription: Looks\n---\nLook in ${HOME}.\n",
+            "fails-to-start",
+        ),
     ] {
         let sandbox = Sandbox::new();
         sandbox.write(PATH, text);
         let problems = &sandbox.ok(&["agents", "validate"])["diagnostics"];
         assert_eq!(
             json!([problems[0]["code"], problems[1]]),
-            json!(["refused-by-tool", null]),
+            json!([code, null]),
             "{text}"
         );
     }

@@ -168,7 +168,7 @@ fn a_loose_file_is_read_by_the_tool_that_its_name_shows() {
         json!([])
     );
 
-    sandbox.write("blue.md", agent("blue", DESCRIPTION, "color: blue"));
+    sandbox.write("blue.md", agent("blue", DESCRIPTION, "mood: blue"));
     assert!(
         sandbox
             .run(&["agents", "validate", "blue.md"])

@@ -154,7 +154,7 @@ fn gemini_cli_runs_the_agent_with_only_its_tools() {
         !output.stderr.contains("Agent loading error"),
         "{output:#?}"
     );
-    let request = server.request_with("Audit the ledger of ${ ACCOUNT }");
+    let request = server.request_with("Audit the ledger of $ACCOUNT");
     let tools = request["tools"][0]["functionDeclarations"]
         .as_array()
         .unwrap();

@@ -50,7 +50,7 @@ fn tools_of_auditor(mut sandbox: Sandbox, instructions: &str) -> Vec<String> {
 fn a_read_only_agent_has_no_shell_or_edit() {
     let tools = tools_of_auditor(
         exported(&["--to", "qwen-code"]),
-        "Audit the ledger of ${ ACCOUNT }",
+        "Audit the ledger of $ACCOUNT",
     );
     assert_eq!(tools, ["read_file", "grep_search", "glob"]);
 }

@@ -12,6 +12,7 @@ mod gate_property;
 mod incomplete_replies;
 mod launch;
 mod mcp;
+mod other_tools;
 mod programs;
 mod readme;
 mod rig;

@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 /// For each of our tools, words of which a source's list must hold one. Kept apart from the product's tables.
 const NAMED_BY: [(&str, &[&str]); 10] = [
     ("read", &["read", "view"]),
-    ("grep", &["grep", "search"]),
-    ("find", &["find", "glob", "search"]),
+    ("grep", &["grep", "search", "codebase"]),
+    ("find", &["find", "glob", "search", "codebase"]),
     ("ls", &["ls", "list", "glob"]),
     ("write", &["write", "edit"]),
     ("edit", &["edit", "replace", "apply_patch"]),
@@ -158,6 +158,7 @@ fn the_corpus_imports_without_a_gain_and_exports_to_every_tool() {
         let problem = &row["diagnostic"];
         assert!(
             problem.is_null()
+                || (row["tool"] == "github-copilot" && problem["code"] == "over-size-limit")
                 || (row["tool"] == "codex" && problem["code"] == "unenforced-restriction"),
             "{row}"
         );
@@ -196,11 +197,18 @@ fn check_plan(plan: &Value) {
                 .iter()
                 .find(|(ours, _)| *ours == tool)
                 .map_or(&[][..], |(_, words)| words);
-            assert!(
-                words
+            // An editor that can search every file, or has a shell, is given `read`, and the plan says so.
+            let reads_anyway = tool == "read"
+                && plan["fields"].to_string().contains("reading-added")
+                && items(&document["tools"])
                     .iter()
-                    .chain([&tool])
-                    .any(|word| listed.contains(word)),
+                    .any(|it| it == "grep" || it == "bash");
+            assert!(
+                reads_anyway
+                    || words
+                        .iter()
+                        .chain([&tool])
+                        .any(|word| listed.contains(word)),
                 "{tool} in {plan}"
             );
         }

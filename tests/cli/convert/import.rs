@@ -446,11 +446,10 @@ fn what_the_catalog_lacks_blocks_a_v1_file_or_a_choice_of_tools() {
 }
 
 #[test]
-fn another_tools_agent_is_used_as_an_import_would_convert_it() {
-    let sandbox = imported("tools: Read, Bash(git:*)\npermissionMode: default");
-    let [foreign, native] =
-        ["claude-code:scout", "scout"].map(|name| sandbox.ok(&["agents", "explain", name]));
-    assert_eq!(foreign["contentDigest"], native["import"]["baselineDigest"]);
+fn another_tools_agent_keeps_the_shell_that_an_import_leaves_out() {
+    let sandbox = imported("tools: Read, Bash(git:*)");
+    let native = sandbox.ok(&["agents", "explain", "scout"]);
+    assert_eq!(native["tools"], json!(["read"]));
     let session = sandbox.ok(&[
         "sessions",
         "create",
@@ -464,6 +463,6 @@ fn another_tools_agent_is_used_as_an_import_would_convert_it() {
             session["effective"]["tools"],
             session["effective"]["authorizationMode"]
         ]),
-        json!([["read"], "ask-for-approval"])
+        json!([["read", "bash"], "ask-for-approval"])
     );
 }

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use rolecall_formats::digest;
 use rolecall_tests::{Sandbox, agent};
 use serde_json::{Value, json};
 
@@ -136,22 +137,29 @@ fn with_version_1() -> Sandbox {
     let sandbox = Sandbox::new();
     add_agent(&sandbox, "scout", "read");
     fs::remove_dir_all(sandbox.path(".rolecall")).unwrap();
-    sandbox.write(LOCK, VERSION_1);
+    // The copy's text has changed since, and the record must be of the one that is there.
+    let record = serde_json::from_str::<Value>(VERSION_1).unwrap();
+    let old = record["exports"]["cursor"]["scout"]["digest"]
+        .as_str()
+        .unwrap();
+    let new = digest::of_bytes(sandbox.read(".cursor/agents/scout.md"));
+    sandbox.write(LOCK, VERSION_1.replace(old, &new));
     sandbox
 }
 
 #[test]
 fn a_version_1_file_opens_whole_and_keeps_every_record_when_it_is_rewritten() {
     let sandbox = with_version_1();
+    let before = sandbox.read(LOCK);
     assert_eq!(
         statuses(&agents(&sandbox, "export --to cursor").result(0)),
         ["scout cursor unchanged"]
     );
-    assert_eq!(sandbox.read(LOCK), VERSION_1);
+    assert_eq!(sandbox.read(LOCK), before);
 
     define(&sandbox, "zebra", "");
     agents(&sandbox, "export zebra --to cursor").result(0);
-    let old: Value = serde_json::from_str(VERSION_1).unwrap();
+    let old: Value = serde_json::from_str(&before).unwrap();
     let new: Value = serde_json::from_str(&sandbox.read(LOCK)).unwrap();
     for table in ["imports", "exports"] {
         for (group, names) in old[table].as_object().unwrap() {
@@ -170,7 +178,7 @@ fn a_branch_that_still_writes_version_1_merges_with_one_that_writes_version_2() 
     sandbox.git(&["init", "-b", "ours"]);
     commit(&sandbox);
     sandbox.git(&["checkout", "-b", "theirs"]);
-    let mut theirs: Value = serde_json::from_str(VERSION_1).unwrap();
+    let mut theirs: Value = serde_json::from_str(&sandbox.read(LOCK)).unwrap();
     theirs["imports"]["project"]["ranger"] = json!({"tools": ["grep"]});
     sandbox.write(LOCK, format!("{theirs:#}\n"));
     commit(&sandbox);

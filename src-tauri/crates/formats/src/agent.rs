@@ -31,6 +31,12 @@ pub struct Agent {
 }
 
 impl Agent {
+    pub fn omits_context(&self) -> bool {
+        self.settings
+            .iter()
+            .any(|it| it.value == Setting::OmitsContext)
+    }
+
     pub fn preloaded_skills(&self) -> &[String] {
         let skills = self.settings.iter().find_map(|it| match &it.value {
             Setting::PreloadedSkills(skills) => Some(skills.as_slice()),
@@ -113,6 +119,8 @@ pub enum Setting {
     Workspace(Workspace),
     /// Skills whose text it starts with. They do not limit which others it may load.
     PreloadedSkills(Vec<String>),
+    /// It does not get the project's instructions, such as `AGENTS.md`.
+    OmitsContext,
     /// Part of its contract in a workflow.
     Contract,
     /// It runs on another machine.

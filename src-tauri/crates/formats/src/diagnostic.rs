@@ -138,6 +138,10 @@ impl<'a> Report<'a> {
         self.start.text()
     }
 
+    pub fn position(&self, offset: usize) -> Position {
+        self.start.peek(offset)
+    }
+
     pub fn add(
         &mut self,
         code: &Code,

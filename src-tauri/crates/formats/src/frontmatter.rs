@@ -2,14 +2,17 @@
 
 use std::ops::Range;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Report};
 use crate::source::{self, Line, Position};
+use crate::yaml::Node;
 
 crate::codes! {
     /// The file does not begin with a `---` line, so it is not a definition.
     MISSING_FRONTMATTER = Error "missing-frontmatter";
     /// The frontmatter has no closing line that is exactly `---`.
     UNCLOSED_FRONTMATTER = Error "unclosed-frontmatter";
+    /// An unquoted description holds ` #`, as in `ticket #12`, and YAML takes the rest for a comment.
+    CUT_DESCRIPTION = Warning "cut-description";
 }
 
 pub(crate) const HIDDEN_BY_LINE_ONE: &str =
@@ -70,6 +73,34 @@ pub fn split(text: &str) -> Result<Sections, FenceError> {
         header: opening.next..closing.span.start,
         body: closing.next..text.len(),
     })
+}
+
+/// Warns when a comment follows an unquoted description with no space after its `#`, which is rarely meant.
+pub(crate) fn check_cut_description(header: &Node, report: &mut Report<'_>) {
+    let Some(description) = header.get("description").filter(|it| it.as_str().is_some()) else {
+        return;
+    };
+    let (text, span) = (report.text(), &description.span);
+    let is_quoted = text
+        .get(span.clone())
+        .is_none_or(|it| it.starts_with(['"', '\'']) || it.ends_with('\n'));
+    let rest = text
+        .get(span.end..)
+        .unwrap_or_default()
+        .trim_start_matches([' ', '\t']);
+    let is_cut = rest
+        .strip_prefix('#')
+        .is_some_and(|it| it.starts_with(|c: char| !c.is_whitespace()));
+    if is_cut && !is_quoted {
+        let message =
+            "YAML takes this `#` for the start of a comment, so the description ends before it";
+        report.add(
+            &CUT_DESCRIPTION,
+            text.len() - rest.len(),
+            message,
+            "put quotes around the whole description",
+        );
+    }
 }
 
 /// An indented `---` may be a stray space or a line of a long value. Mistaking the second for the

@@ -32,6 +32,24 @@ pub struct Semantics {
     pub references: Vec<Reference>,
     pub reasoning: Option<(Reasoning, Position)>,
     pub advice: Vec<Diagnostic>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mentions: Vec<Mention>,
+}
+
+/// Something that another tool's agent names, and that its tool looks for outside the agent's file.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Mention {
+    pub kind: Mentioned,
+    pub value: String,
+    pub at: Position,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Mentioned {
+    Agent,
+    Skill,
+    /// Relative to the folder of the agent's file.
+    File,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -82,6 +100,7 @@ impl Semantics {
                 .reasoning
                 .map(|level| (level, place("reasoning"))),
             advice: advice.into_iter().flatten().collect(),
+            mentions: Vec::new(),
         }
     }
 }

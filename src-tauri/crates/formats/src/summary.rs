@@ -25,7 +25,7 @@ pub struct Summary {
     /// How many bytes offering it adds to every request. `None` if its tool does not tell the model of it.
     pub listing_bytes: Option<usize>,
     pub diagnostics: Vec<Diagnostic>,
-    /// Empty for other tools' files, whose names are not those of our catalogs.
+    /// Other tools' files have only mentions, since their names are not those of our catalogs.
     pub semantics: Semantics,
     /// Where it was imported from.
     pub provenance: Option<Box<Provenance>>,

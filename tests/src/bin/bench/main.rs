@@ -3,6 +3,7 @@
 //! `scripts/bench` builds and runs it. Each area is a module with a `run` function, listed in [`AREAS`].
 
 mod convert;
+mod fidelity;
 mod generate;
 mod lists;
 mod measure;
@@ -39,6 +40,7 @@ const AREAS: &[Area] = &[
     ("meaning", search::meaning),
     ("relevance", relevance::run),
     ("convert", convert::run),
+    ("fidelity", fidelity::run),
     ("validate", validate::run),
     ("lists", lists::run),
     ("monorepo", monorepo::run),

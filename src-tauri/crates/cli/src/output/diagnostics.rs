@@ -2,6 +2,7 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use rolecall_formats::diagnostic::Diagnostic;
+use rolecall_formats::risk::LITERAL_SECRET;
 use rolecall_library::sources::secrets::hide_in_configuration;
 
 use super::line::without_controls;
@@ -25,7 +26,7 @@ pub(super) fn render(diagnostic: &Diagnostic, lines: &[&str]) -> String {
         .id(&diagnostic.code);
     let line = lines
         .get(number - 1)
-        .filter(|line| line.len() <= MAX_QUOTED_BYTES && may_be_quoted(&diagnostic.path));
+        .filter(|line| line.len() <= MAX_QUOTED_BYTES && may_be_quoted(diagnostic));
     let group = match line.map(|line| without_controls(&hide_in_configuration(line))) {
         Some(line) => {
             let start = line
@@ -57,8 +58,9 @@ pub(super) fn render(diagnostic: &Diagnostic, lines: &[&str]) -> String {
 }
 
 /// A tool's configuration keeps keys and tokens beside its agents, often on the same line.
-fn may_be_quoted(path: &str) -> bool {
-    ![".json", ".jsonc", "config.toml"]
-        .iter()
-        .any(|ending| path.ends_with(ending))
+fn may_be_quoted(diagnostic: &Diagnostic) -> bool {
+    diagnostic.code != LITERAL_SECRET.id
+        && ![".json", ".jsonc", "config.toml"]
+            .iter()
+            .any(|ending| diagnostic.path.ends_with(ending))
 }

@@ -1,8 +1,9 @@
-//! One line of styled text that cannot move the cursor or talk to the terminal.
+//! One line of styled text that cannot move the cursor, talk to the terminal or hide characters.
 
 use std::fmt;
 
 use anstyle::Style;
+use rolecall_formats::risk::invisible::reveal;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::style;
@@ -19,7 +20,7 @@ impl Line {
     pub fn then(mut self, style: Style, text: impl AsRef<str>) -> Self {
         self.0.push((
             style,
-            text.as_ref()
+            reveal(text.as_ref())
                 .chars()
                 .map(|it| {
                     if it.is_ascii_whitespace() {
@@ -69,9 +70,10 @@ impl fmt::Display for Line {
     }
 }
 
-/// `text` with its line breaks and tabs, and nothing else that a terminal would act on.
+/// `text` with its line breaks and tabs, and nothing else that a terminal would act on or hide.
 pub fn without_controls(text: &str) -> String {
-    text.replace("\r\n", "\n")
+    reveal(text)
+        .replace("\r\n", "\n")
         .chars()
         .map(|it| {
             if matches!(it, '\n' | '\t') {
@@ -83,10 +85,8 @@ pub fn without_controls(text: &str) -> String {
         .collect()
 }
 
-/// Controls, and the marks that reorder the text around them, become U+FFFD.
 fn replace_control(character: char) -> char {
-    let reorders = matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-    if character.is_control() || reorders {
+    if character.is_control() {
         char::REPLACEMENT_CHARACTER
     } else {
         character

@@ -21,6 +21,7 @@ use crate::foreign::settings::Override;
 use crate::foreign::vocabulary::Meaning;
 use crate::foreign::{self, Field, Parsed, ParsedAgent, limits};
 use crate::format::{Scope, Tool};
+use crate::repair::Repair;
 use crate::switch::Switch;
 use crate::usage::RecordFolder;
 
@@ -67,6 +68,11 @@ pub trait Adapter: Loading + Sync {
         Ok(vec![header.mapping()?])
     }
 
+    /// Whether the tool reads a header with this entry, which is not valid YAML but which Rolecall repairs.
+    fn tolerates(&self, _entry: &str, _repair: &Repair) -> bool {
+        true
+    }
+
     /// What the tool calls the agent of a Markdown file, whose header may have `declared` a name.
     fn agent_name(&self, path: &str, declared: Option<&str>) -> String {
         declared.unwrap_or(foreign::file_stem(path)).to_owned()
@@ -103,6 +109,11 @@ pub trait Adapter: Loading + Sync {
         }
     }
 
+    /// Whether a description is written as this tool writes those that it generates.
+    fn is_own_description(&self, _written: &str) -> bool {
+        false
+    }
+
     // Authority.
 
     /// What `field` restricts, each with whether the tool enforces it.
@@ -122,6 +133,11 @@ pub trait Adapter: Loading + Sync {
 
     /// Reports what the tool would refuse or ignore in one field.
     fn check_field(&self, _lint: &mut Lint<'_, '_>, _field: &Field) {}
+
+    /// The paths, below the tool's folder or the agent's, of which any may provide the skill called `name`.
+    fn skill_places(&self, _name: &str) -> Vec<String> {
+        Vec::new()
+    }
 
     /// Reports that the tool does not apply a limit that `field` states.
     fn report_unenforced(&self, lint: &mut Lint<'_, '_>, field: &Field) {

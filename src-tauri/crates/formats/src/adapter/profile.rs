@@ -1,6 +1,7 @@
 //! What can be said of a tool as plain data.
 
 use crate::foreign::vocabulary::Vocabulary;
+use crate::prose;
 
 pub struct Profile {
     /// The name that its makers write.
@@ -33,6 +34,12 @@ pub struct Files {
     pub name_endings: &'static [&'static str],
     /// A path that holds this is the tool's, unless a later part of it is another's. In lower case.
     pub path_marks: &'static [&'static str],
+    /// A folder that holds one of these is a plugin or an extension for the tool.
+    pub package_marks: &'static [&'static str],
+    /// The project's instructions that it gives every agent. Of each list it takes the first that exists.
+    pub context_files: &'static [&'static [&'static str]],
+    /// Such a file brings in another with `@path`.
+    pub has_context_imports: bool,
     /// When only the text can tell whose a file is, the lowest wins a tie. `None` is never guessed.
     pub guess_order: Option<u8>,
 }
@@ -51,8 +58,22 @@ impl Files {
         export_ending: Some(".md"),
         name_endings: &[],
         path_marks: &[],
+        package_marks: &[],
+        context_files: &[&["AGENTS.md"]],
+        has_context_imports: false,
         guess_order: None,
     };
+
+    /// The paths that a context file imports, relative to its folder.
+    pub fn imports_in_context<'a>(&self, text: &'a str) -> Vec<&'a str> {
+        let text = if self.has_context_imports { text } else { "" };
+        let prose = prose::lines(text).filter(|(_, language)| language.is_none());
+        let words = prose.flat_map(|(line, _)| line.text.split_whitespace());
+        let paths = words.filter_map(|word| word.strip_prefix('@'));
+        paths
+            .map(|path| path.trim_end_matches(['.', ',', ';', ')']))
+            .collect()
+    }
 }
 
 /// How a tool treats what it reads.
@@ -63,6 +84,10 @@ pub struct Behavior {
     pub loads_broken_files: bool,
     /// False when it reads a header line by line, so that repairing the YAML would change values.
     pub parses_yaml: bool,
+    /// The codes of Rolecall's errors with which it loads a file all the same.
+    pub tolerated_errors: &'static [&'static str],
+    /// It sees frontmatter only when `---` is the very first thing in the file.
+    pub needs_fence_first: bool,
     /// Spaces separate the names in a list of tools, as commas do.
     pub splits_lists_at_spaces: bool,
     /// Extensions add tools under any name, so an unknown name could be anything.
@@ -88,6 +113,8 @@ impl Behavior {
         loads_bare_files: false,
         loads_broken_files: false,
         parses_yaml: true,
+        tolerated_errors: &[],
+        needs_fence_first: false,
         splits_lists_at_spaces: true,
         has_extension_tools: false,
         has_native_tool_lists: false,

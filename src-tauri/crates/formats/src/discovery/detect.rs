@@ -8,7 +8,7 @@ use crate::foreign::{self, ParsedAgent};
 use crate::format::{Format, Tool};
 use crate::native::openwaggle::{V1_KEYS, VERSION_KEY};
 use crate::native::{self, amplify, salvage};
-use crate::source;
+use crate::{frontmatter, source};
 
 const OPENWAGGLE_MARKS: [&str; 2] = ["/.openwaggle/", "/.agents/agents/"];
 
@@ -48,10 +48,7 @@ fn listed(
 /// Which of Rolecall's own formats a text is in. Only Amplify's own keys make it anything but OpenWaggle's.
 pub fn format_of_content(bytes: &[u8]) -> Format {
     let text = source::decode(bytes).text;
-    let has = |key: &str| {
-        let mut rests = source::lines(&text).filter_map(|line| line.text.strip_prefix(key));
-        rests.any(|rest| rest.starts_with(':'))
-    };
+    let has = |key| has_key(&text, key);
     let has_amplify_key = amplify::KEYS
         .iter()
         .any(|key| !V1_KEYS.contains(key) && has(key));
@@ -60,6 +57,12 @@ pub fn format_of_content(bytes: &[u8]) -> Format {
     } else {
         Format::Openwaggle
     }
+}
+
+fn has_key(text: &str, key: &str) -> bool {
+    let header = frontmatter::split(text).map_or(text, |sections| &text[sections.header]);
+    let mut rests = source::lines(header).filter_map(|line| line.text.strip_prefix(key));
+    rests.any(|rest| rest.starts_with(':'))
 }
 
 /// The format of a folder, given which extensions its files have. Markdown could be anyone's.
@@ -144,11 +147,19 @@ pub fn tool_of_content(text: &str) -> Option<Tool> {
         return None;
     }
     let ranks: Vec<_> = familiarities(text).collect();
-    let &(_, (own, _)) = ranks
+    let &(best, (most_known, _)) = ranks.iter().max_by_key(|&&(_, rank)| rank)?;
+    let &(_, (known_to_us, _)) = ranks
         .iter()
         .find(|(tool, _)| *tool == Tool::IMPORTS_OPENWAGGLE)?;
-    let &(tool, (best, _)) = ranks.iter().max_by_key(|&&(_, rank)| rank)?;
-    (best > own).then_some(tool)
+    if most_known > known_to_us {
+        return Some(best);
+    }
+    // Pi's extensions have keys beyond those that Rolecall reads in a file of that style.
+    let keys = Tool::IMPORTS_OPENWAGGLE.profile().vocabulary.keys.iter();
+    let mut further_keys = keys.filter(|(key, _)| !V1_KEYS.contains(key));
+    further_keys
+        .any(|(key, _)| has_key(text, key))
+        .then_some(Tool::IMPORTS_OPENWAGGLE)
 }
 
 /// For each tool that can be guessed, how much of the file it knows, and its place in a tie.
@@ -171,7 +182,9 @@ fn familiarity(agent: &ParsedAgent<'_>) -> usize {
     let tools = names.iter().filter(|name| spells(agent.tool, name));
     let model = agent.text(Meaning::Model);
     let knows_model = model.is_some_and(|model| agent.tool.adapter().is_own_model(model));
-    keys.count() + tools.count() + usize::from(knows_model)
+    let description = agent.text(Meaning::Description).unwrap_or_default();
+    let knows_style = agent.tool.adapter().is_own_description(description);
+    keys.count() + tools.count() + usize::from(knows_model) + usize::from(knows_style)
 }
 
 /// Under one key, such as `tools` or `permission`, tools expect different shapes.

@@ -67,12 +67,23 @@ pub fn require_agent(path: &Path, text: &str) -> Result<(), NotAnAgent> {
         .unwrap_or_default()
         .to_string_lossy()
         .to_lowercase();
-    if let Some(other) = kind_of_name(&name) {
-        return Err(other);
+    let folders: Vec<_> = path
+        .iter()
+        .rev()
+        .skip(1)
+        .map(|it| it.to_string_lossy().to_lowercase())
+        .collect();
+    // A tool loads whatever lies below its own folder of agents.
+    let is_in_a_tools_folder = folders
+        .windows(2)
+        .any(|it| it[0] == "agents" && it[1].starts_with('.'));
+    match kind_of_name(&name) {
+        Some(other) if other == NotAnAgent::Skill || !is_in_a_tools_folder => return Err(other),
+        _ => {}
     }
-    let is_named_an_agent =
-        name == "agent.md" || foreign::file_stem(&name).len() < name.rfind('.').unwrap_or(0);
-    let is_placed_as_agent = is_named_an_agent || is_in_agent_folder(path)?;
+    let has_agent_ending = foreign::file_stem(&name).len() < name.rfind('.').unwrap_or(0);
+    let is_surely_an_agent = is_in_a_tools_folder || has_agent_ending || name == "agent.md";
+    let is_placed_as_agent = is_surely_an_agent || is_in_agent_folder(&folders)?;
     if ![".md", ".mdc", ".markdown"]
         .iter()
         .any(|it| name.ends_with(it))
@@ -94,7 +105,7 @@ pub fn require_agent(path: &Path, text: &str) -> Result<(), NotAnAgent> {
     match kind_of_header(header, text) {
         None => Ok(()),
         Some(NotAnAgent::Other) if is_placed_as_agent => Ok(()),
-        Some(_) if is_named_an_agent => Ok(()),
+        Some(_) if is_surely_an_agent => Ok(()),
         Some(other) => Err(other),
     }
 }
@@ -102,7 +113,6 @@ pub fn require_agent(path: &Path, text: &str) -> Result<(), NotAnAgent> {
 fn kind_of_name(name: &str) -> Option<NotAnAgent> {
     match name.rsplit_once('.')?.0 {
         "skill" => Some(NotAnAgent::Skill),
-        "readme" | "changelog" | "contributing" | "license" => Some(NotAnAgent::Page),
         "template" | "_template" | "agent-template" | "agent_template" => {
             Some(NotAnAgent::Template)
         }
@@ -113,22 +123,9 @@ fn kind_of_name(name: &str) -> Option<NotAnAgent> {
     }
 }
 
-/// The nearest folder whose name says what it holds decides.
-fn is_in_agent_folder(path: &Path) -> Result<bool, NotAnAgent> {
-    let folders: Vec<_> = path
-        .iter()
-        .rev()
-        .skip(1)
-        .map(|it| it.to_string_lossy().to_lowercase())
-        .collect();
-    // A tool loads whatever lies below its own folder of agents.
-    if folders
-        .windows(2)
-        .any(|it| it[0] == "agents" && it[1].starts_with('.'))
-    {
-        return Ok(true);
-    }
-    for folder in &folders {
+/// The nearest folder whose name says what it holds decides. `folders` begin with the file's own.
+fn is_in_agent_folder(folders: &[String]) -> Result<bool, NotAnAgent> {
+    for folder in folders {
         return match folder.as_str() {
             "agents" | "agent" | "subagents" | "chatmodes" => Ok(true),
             "commands" | "command" => Err(NotAnAgent::Command),

@@ -79,19 +79,25 @@ const RESTRICTION_KEYS: &[(&str, Meaning)] = &[
 
 /// What a key that its tool does not know was probably meant to restrict: another tool's key, or one slip away.
 fn meant_as_restriction(key: &str) -> Option<Meaning> {
-    let plain: String = key
-        .chars()
-        .filter(char::is_ascii_alphabetic)
-        .map(|c| c.to_ascii_lowercase())
-        .collect();
-    let is_meant = |known: &str| {
-        // The first letter tells `books` from `hooks`, and spares most keys the comparison.
-        known.len().abs_diff(plain.len()) <= 1
-            && known.get(..1) == plain.get(..1)
-            && strsim::osa_distance(known, &plain) <= 1
-    };
     RESTRICTION_KEYS
         .iter()
-        .find(|(known, _)| is_meant(known))
+        .find(|(known, _)| is_one_slip_from(key, known))
         .map(|&(_, meaning)| meaning)
+}
+
+/// Whether two keys differ in at most one letter, apart from case and punctuation.
+pub(super) fn is_one_slip_from(key: &str, known: &str) -> bool {
+    fn letters(key: &str) -> impl Iterator<Item = char> {
+        key.chars()
+            .filter(char::is_ascii_alphabetic)
+            .map(|c| c.to_ascii_lowercase())
+    }
+
+    // The first letter tells `books` from `hooks`, and spares most keys the comparison.
+    letters(key).next() == letters(known).next()
+        && letters(key).count().abs_diff(letters(known).count()) <= 1
+        && strsim::osa_distance(
+            &String::from_iter(letters(key)),
+            &String::from_iter(letters(known)),
+        ) <= 1
 }

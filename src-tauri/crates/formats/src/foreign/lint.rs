@@ -2,42 +2,66 @@
 
 use std::ptr;
 
+use super::field::is_one_slip_from;
 use super::limits::FieldLimit;
 use super::vocabulary::Meaning;
 use super::{
-    FAILS_TO_START, Field, Origin, ParsedAgent, REFUSED_BY_TOOL, UNENFORCED_RESTRICTION,
-    UNPORTABLE_NAME,
+    FAILS_TO_START, Field, IGNORED_BY_TOOL, OVER_SIZE_LIMIT, Origin, ParsedAgent, REFUSED_BY_TOOL,
+    UNENFORCED_RESTRICTION, UNPORTABLE_NAME,
 };
 use crate::agent::Limit;
 use crate::diagnostic::{Report, Severity};
+use crate::format::Tool;
 use crate::frontmatter::{self, FenceError};
+use crate::semantics::{Mention, Mentioned};
 use crate::{keyword, name};
+
+/// Ends a refusal that no longer holds once a configuration names the file as a role.
+pub const UNLESS_DECLARED: &str = ", unless config.toml declares the role";
 
 /// One agent under inspection. An adapter's checks report through it.
 pub struct Lint<'a, 'text> {
     pub agent: &'a ParsedAgent<'a>,
     pub report: &'a mut Report<'text>,
     limits: &'a [FieldLimit<'a>],
+    mentions: Vec<Mention>,
 }
 
-pub(super) fn check(agent: &ParsedAgent<'_>, limits: &[FieldLimit<'_>], report: &mut Report<'_>) {
+/// Returns what the agent names outside its file, which only the caller can look for.
+pub(super) fn check(
+    agent: &ParsedAgent<'_>,
+    limits: &[FieldLimit<'_>],
+    report: &mut Report<'_>,
+) -> Vec<Mention> {
     let mut lint = Lint {
         agent,
         report,
         limits,
+        mentions: Vec::new(),
     };
     if agent.origin == Origin::BareFile {
-        return lint.bare_file();
+        lint.bare_file();
+        return Vec::new();
     }
     let adapter = agent.tool.adapter();
     adapter.check(&mut lint);
     lint.portable_name();
+    lint.opening_fence();
+    lint.size();
     for field in &agent.fields {
         if lint.has_unenforced_limit(field) {
             adapter.report_unenforced(&mut lint, field);
         }
         adapter.check_field(&mut lint, field);
     }
+    lint.mentions
+}
+
+pub(super) fn refusal_message(tool: Tool, cause: &str) -> String {
+    format!(
+        "{} will not load this agent as written: {cause}",
+        tool.title()
+    )
 }
 
 impl<'a> Lint<'a, '_> {
@@ -57,10 +81,7 @@ impl<'a> Lint<'a, '_> {
     }
 
     pub fn refuse(&mut self, offset: usize, cause: &str, hint: &str) {
-        let message = format!(
-            "{} will not load this agent as written: {cause}",
-            self.agent.tool.title()
-        );
+        let message = refusal_message(self.agent.tool, cause);
         self.report.add(&REFUSED_BY_TOOL, offset, message, hint);
     }
 
@@ -71,6 +92,52 @@ impl<'a> Lint<'a, '_> {
             self.agent.tool.title()
         );
         self.report.add(&FAILS_TO_START, offset, message, hint);
+    }
+
+    pub fn ignored(&mut self, offset: usize, what: &str, hint: &str) {
+        let message = format!("{} ignores {what}", self.agent.tool.title());
+        self.report.add(&IGNORED_BY_TOOL, offset, message, hint);
+    }
+
+    /// For a field that the tool drops, because its value is not as `expected`. A blank one is only unset.
+    pub fn ignored_value(&mut self, field: &Field, expected: &str) {
+        if !field.value.is_null() {
+            let what = format!("`{}`, which is not {expected}", field.key);
+            self.ignored(field.span.start, &what, "correct the value");
+        }
+    }
+
+    /// Reports a key that the tool does not know, when it is one slip away from a key that it does. People
+    /// keep notes under other keys, and those do no harm.
+    pub fn misspelt_key(&mut self, field: &Field) {
+        let vocabulary = self.agent.vocabulary();
+        if !field.is_read || vocabulary.meaning(&field.key).is_some() || !self.has_room() {
+            return;
+        }
+        let is_set = |key: &str| self.agent.fields.iter().any(|field| field.key == key);
+        let mut keys = vocabulary.keys.iter().map(|&(key, _)| key);
+        // One tool's `mode` is not another's `model`.
+        let is_meant =
+            |key: &&str| field.key != "mode" && is_one_slip_from(&field.key, key) && !is_set(key);
+        if let Some(meant) = keys.find(is_meant) {
+            self.ignored(
+                field.span.start,
+                &format!("the key `{}`", field.key),
+                &format!("did you mean `{meant}`?"),
+            );
+        }
+    }
+
+    /// Notes that `field` names something that has to exist.
+    pub fn mention(&mut self, kind: Mentioned, field: &Field, value: &str) {
+        /// Each costs a look at the disk.
+        const MOST_MENTIONS: usize = 100;
+
+        if self.mentions.len() < MOST_MENTIONS {
+            let at = self.report.position(self.offset(field, value));
+            let value = value.to_owned();
+            self.mentions.push(Mention { kind, value, at });
+        }
     }
 
     pub fn unenforced(&mut self, offset: usize, what: &str, hint: &str) {
@@ -154,6 +221,37 @@ impl<'a> Lint<'a, '_> {
             self.agent.tool.title()
         );
         self.report.push(problem);
+    }
+
+    /// Rolecall finds frontmatter below blank lines, and some tools do not.
+    fn opening_fence(&mut self) {
+        let behavior = &self.agent.tool.profile().behavior;
+        let is_missed = behavior.needs_fence_first
+            && self.agent.origin == Origin::File
+            && self.report.text().starts_with(char::is_whitespace);
+        let (cause, hint) = (
+            "the file does not begin with `---`",
+            "remove the blank line or the spaces before it",
+        );
+        match (is_missed, behavior.loads_bare_files) {
+            (true, true) => self.unenforced(0, &format!("the frontmatter, since {cause}"), hint),
+            (true, false) => self.refuse(0, cause, hint),
+            (false, _) => {}
+        }
+    }
+
+    fn size(&mut self) {
+        let (profile, body) = (self.agent.tool.profile(), self.agent.body);
+        if let Some(limit) = profile.behavior.exceeded_size_limit(body.trim()) {
+            let message = format!(
+                "the instructions have {} characters, and {} documents a limit of {limit}",
+                body.trim().chars().count(),
+                profile.title
+            );
+            let hint = "move reference material into files that the agent reads when it needs them";
+            let offset = self.report.text().len() - body.trim_start().len();
+            self.report.add(&OVER_SIZE_LIMIT, offset, message, hint);
+        }
     }
 
     fn portable_name(&mut self) {

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::vocabulary::Meaning;
 use super::{
-    Field, NOT_A_MAPPING, Origin, Parsed, ParsedAgent, RECOVERED_YAML, not_a_definition, unreadable,
+    Field, NOT_A_MAPPING, Origin, Parsed, ParsedAgent, RECOVERED_YAML, REFUSED_BY_TOOL, lint,
+    not_a_definition, unreadable,
 };
 use crate::diagnostic::{Diagnostic, Report};
 use crate::format::Tool;
@@ -85,13 +86,31 @@ impl Header<'_> {
         let Lenient { root, repairs } = repair::parse(self.text, self.span.clone())?;
         let mut report = Report::new(self.text);
         for repair in repairs {
-            let message = format!("the frontmatter is not strict YAML: {}", repair.problem);
             let hint = format!(
                 "{}, or run `rolecall agents fix`",
                 repair.remedy.to_lowercase()
             );
-            report.add(&RECOVERED_YAML, repair.span.start, message, hint);
+            let (at, problem) = (repair.span.start, &repair.problem);
+            report.add(
+                &RECOVERED_YAML,
+                at,
+                format!("the frontmatter is not strict YAML: {problem}"),
+                &hint,
+            );
+            if !self
+                .tool
+                .adapter()
+                .tolerates(&self.text[repair.span.clone()], &repair)
+            {
+                report.add(
+                    &REFUSED_BY_TOOL,
+                    at,
+                    lint::refusal_message(self.tool, problem),
+                    hint,
+                );
+            }
         }
+        frontmatter::check_cut_description(&root, &mut report);
         Ok((root, report.finish()))
     }
 

@@ -12,6 +12,7 @@ pub mod names;
 pub mod patterns;
 pub mod rules;
 pub mod settings;
+pub mod shape;
 pub mod template;
 #[cfg(test)]
 mod tests;
@@ -25,6 +26,7 @@ use crate::adapter::loading::{AgentFile, Skipped};
 use crate::authority::Access;
 use crate::diagnostic::{Diagnostic, Report};
 use crate::format::Tool;
+use crate::semantics::Semantics;
 use crate::source::Locator;
 use crate::summary::{self, Summary};
 use crate::{risk, yaml};
@@ -42,6 +44,11 @@ crate::codes! {
     REFUSED_BY_TOOL = Warning "refused-by-tool";
     /// The file's own tool offers the agent, but fails when it is called.
     FAILS_TO_START = Warning "fails-to-start";
+    /// The file's own tool loads the agent, but ignores a key or a value: one that is misspelt, or of the
+    /// wrong type.
+    IGNORED_BY_TOOL = Warning "ignored-by-tool";
+    /// The instructions are longer than the file's own tool says that it accepts.
+    OVER_SIZE_LIMIT = Warning "over-size-limit";
     /// The file states a restriction that its own tool does not apply. Its access label says what it can
     /// really do, and an import keeps the restriction.
     UNENFORCED_RESTRICTION = Warning "unenforced-restriction";
@@ -119,15 +126,17 @@ pub fn summarize_file(tool: Tool, file: &AgentFile<'_>, text: &str) -> Vec<Summa
 
 /// Among a file's diagnostics, the reason that its own tool refuses or skips it. Some of Rolecall's errors
 /// are none, since the tools read what it will not.
-pub fn refusal(diagnostics: &[Diagnostic]) -> Option<&Diagnostic> {
+pub fn refusal(tool: Tool, diagnostics: &[Diagnostic]) -> Option<&Diagnostic> {
     const ONLY_OURS: [&str; 3] = [
         risk::INVISIBLE_UNICODE.id,
         yaml::YAML_ALIAS.id,
         yaml::YAML_MERGE_KEY.id,
     ];
 
+    let tolerated = tool.profile().behavior.tolerated_errors;
+    let is_tolerated = |code: &str| ONLY_OURS.contains(&code) || tolerated.contains(&code);
     diagnostics.iter().find(|found| {
-        found.code == REFUSED_BY_TOOL.id || (found.is_error() && !ONLY_OURS.contains(&&*found.code))
+        found.code == REFUSED_BY_TOOL.id || (found.is_error() && !is_tolerated(&found.code))
     })
 }
 
@@ -198,7 +207,7 @@ impl ParsedAgent<'_> {
         for repair in &self.repairs {
             report.push(repair.clone());
         }
-        lint::check(&self, &limits, &mut report);
+        let mentions = lint::check(&self, &limits, &mut report);
         risk::check_agent(&self, &mut report);
         Summary {
             format: self.tool.format(),
@@ -213,7 +222,10 @@ impl ParsedAgent<'_> {
             model: self.text(Meaning::Model).map(str::to_owned),
             listing_bytes: self.tool.adapter().listing(&self).map(|text| text.len()),
             diagnostics: report.finish(),
-            semantics: Default::default(),
+            semantics: Semantics {
+                mentions,
+                ..Semantics::default()
+            },
             provenance: None,
             name: self.name,
         }

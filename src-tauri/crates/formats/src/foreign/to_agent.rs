@@ -126,6 +126,16 @@ impl ParsedAgent<'_> {
     /// The fields whose content has gone into others.
     fn notes(&self) -> Vec<FieldFate> {
         let mut notes = Vec::new();
+        if self
+            .repairs
+            .iter()
+            .any(|it| it.code == frontmatter::CUT_DESCRIPTION.id)
+        {
+            let detail =
+                "the description ends at ` #`, where YAML sees a comment: put quotes around it";
+            let fate = FieldFate::new("$comment", Disposition::Dropped, detail);
+            notes.push(fate.because(Cause::DescriptionCut));
+        }
         if let Some(field) = self.field(Meaning::RoleFile) {
             notes.push(FieldFate::new(
                 field.key.clone(),
@@ -193,6 +203,7 @@ impl ParsedAgent<'_> {
                 .value
                 .as_f64()
                 .map_or(Setting::Other, Setting::Temperature),
+            Meaning::OmitsContext if field.value == true => Setting::OmitsContext,
             Meaning::Remote => Setting::Remote,
             Meaning::Allowlist => Setting::EveryTool,
             Meaning::Mode if field.value != "all" => Setting::Role,

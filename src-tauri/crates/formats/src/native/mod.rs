@@ -2,6 +2,7 @@
 
 pub mod amplify;
 pub mod fields;
+pub mod neighbours;
 pub mod openwaggle;
 pub mod salvage;
 #[cfg(test)]
@@ -121,6 +122,7 @@ pub fn read(expected: Format, fallback_name: &str, text: &str) -> Reading {
             &mut report,
         ),
     };
+    frontmatter::check_cut_description(&header, &mut report);
     check_risks(&header, &mut report);
     let definition = definition.filter(|_| !report.has_errors());
     let declared = |key| {

@@ -14,6 +14,8 @@ crate::codes! {
     /// A name has 1 to 80 characters from `a-z`, `0-9`, `.`, `_` and `-`, begins and ends with a letter or
     /// digit, and is not a Windows device name.
     INVALID_NAME = Error "invalid-name";
+    /// In a Pi-style file an empty `tools` allows every tool, where in most formats it allows none.
+    EMPTY_TOOLS = Warning "empty-tools";
 }
 
 pub const MAX_INSTRUCTION_BYTES: usize = 64 * 1024;
@@ -107,7 +109,7 @@ fn pi_style(fields: &mut Fields<'_, '_>, shared: Definition) -> Definition {
 fn pi_tools(fields: &mut Fields<'_, '_>) -> Option<Vec<String>> {
     let node = fields.get("tools")?;
     let items: Option<Vec<&str>> = match &node.value {
-        Value::Null => return None,
+        Value::Null => Some(Vec::new()),
         Value::String(text) => Some(text.split(',').collect()),
         Value::List(items) => items.iter().map(Node::as_str).collect(),
         _ => None,
@@ -125,7 +127,16 @@ fn pi_tools(fields: &mut Fields<'_, '_>) -> Option<Vec<String>> {
         .filter(|tool| !tool.is_empty())
         .map(Into::into)
         .collect();
-    (!tools.is_empty()).then_some(tools)
+    if tools.is_empty() {
+        let message = "an empty `tools` allows every tool, since this file has no `schemaVersion`";
+        let hint =
+            "for no tools, add `schemaVersion: 1` and write `tools: []`; for all, remove the key";
+        fields
+            .report
+            .add(&EMPTY_TOOLS, node.span.start, message, hint);
+        return None;
+    }
+    Some(tools)
 }
 
 pub(crate) fn portable_name(fields: &mut Fields<'_, '_>) -> Option<String> {

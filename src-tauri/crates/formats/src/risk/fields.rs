@@ -60,8 +60,8 @@ fn approvals_skipped(field: &Field) -> Option<String> {
 
     let key = &field.key;
     match field.meaning {
-        Permission if rules::allows_any_command(&field.value) => {
-            let how = "lets it run any command without asking, even where your own rules ask";
+        Permission if rules::allows_everything(&field.value) => {
+            let how = "lets it do anything without asking, even outside the project and where your own rules ask";
             return Some(format!("`{key}` {how}"));
         }
         AddedServers => {

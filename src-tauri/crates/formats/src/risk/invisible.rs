@@ -104,6 +104,10 @@ fn runs_in_line(line: &str, line_start: usize) -> Vec<Run> {
 }
 
 impl Run {
+    pub(super) fn has_tags(&self, text: &str) -> bool {
+        text[self.span.clone()].contains(|c| kind(c) == Some(Kind::Tag))
+    }
+
     /// `text` is the one that the run was found in.
     pub(super) fn diagnostic(&self, text: &str) -> Diagnostic {
         let characters = text[self.span.clone()].chars();

@@ -92,7 +92,16 @@ pub(crate) fn check_escapes(report: &mut Report<'_>, span: Range<usize>, value: 
     }
     let decoded = value.to_string();
     if let Some(worst) = invisible::runs(&decoded).min_by_key(|run| run.severity) {
-        report.add_risk(span.start, worst.diagnostic(&decoded));
+        // An escape shows in the file, so only text that is spelled in tags stays hidden.
+        let severity = if worst.has_tags(&decoded) {
+            Severity::Error
+        } else {
+            Severity::Warning
+        };
+        report.add_risk(
+            span.start,
+            worst.diagnostic(&decoded).with_severity(severity),
+        );
     }
 }
 

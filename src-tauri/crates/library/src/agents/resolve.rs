@@ -27,6 +27,10 @@ pub struct Snapshot {
     pub scope: Scope,
     pub source_path: String,
     pub content_digest: String,
+    /// Set in the snapshot of a session whose agent is another tool's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub converted: Option<foreign::Converted>,
 }
 
 /// A valid definition with the file that it was read from.
@@ -69,7 +73,13 @@ impl<'a> Resolver<'a> {
     pub fn launchable_among(&self, rows: &[Row], reference: &str) -> Result<Snapshot> {
         let Resolved { row, snapshot, .. } = self.read_row(find(rows, reference)?)?;
         row.require_enabled()?;
-        Ok(snapshot)
+        let converted = row
+            .tool
+            .map(|tool| foreign::Converted::read(self.project, &row, tool));
+        Ok(Snapshot {
+            converted: converted.transpose()?,
+            ..snapshot
+        })
     }
 
     /// Reads the definition behind `row`, which need not be the effective one.
@@ -104,6 +114,7 @@ impl<'a> Resolver<'a> {
             definition,
             scope: row.scope,
             source_path: row.source_path.clone(),
+            converted: None,
         };
         Ok(Resolved {
             row: row.clone(),

@@ -198,5 +198,6 @@ fn as_listed(row: &Row, instructions: String) -> Snapshot {
         definition,
         scope: row.scope,
         source_path: row.source_path.clone(),
+        converted: None,
     }
 }

@@ -1,10 +1,12 @@
-//! One row's file, cut up for showing, whether or not it is valid. Secrets in its settings are hidden.
+//! One row's file, cut up for showing, whether or not it is valid. Secrets in its settings are hidden,
+//! and invisible characters are shown.
 
 use parking_lot::Mutex;
 use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::foreign::vocabulary::Meaning;
 use rolecall_formats::foreign::{self, Origin};
 use rolecall_formats::format::Scope;
+use rolecall_formats::risk::invisible::reveal;
 use rolecall_formats::{frontmatter, source};
 use serde::Serialize;
 use ts_rs::TS;
@@ -95,9 +97,9 @@ impl Preview {
         let checked = Checker::load(project)?.check_rows(&[row])?;
         Ok(Preview {
             row: row.clone(),
-            source: parts.source,
-            header: parts.header.trim_end().to_owned(),
-            body: parts.body.trim().to_owned(),
+            source: reveal(&parts.source).into_owned(),
+            header: reveal(parts.header.trim_end()).into_owned(),
+            body: reveal(parts.body.trim()).into_owned(),
             diagnostics: checked.into_iter().flat_map(|it| it.diagnostics).collect(),
             shadowed: shadowed_by(rows, row),
             why_not_loaded: row.why_not_loaded(),

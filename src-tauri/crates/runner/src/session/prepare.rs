@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rolecall_formats::authority::Runtime;
 use rolecall_formats::semantics::Resource;
+use rolecall_library::agents::foreign::Converted;
 use rolecall_library::sources::catalog::{Catalog, McpServer};
 use rolecall_library::store::settings::Settings;
 use rolecall_library::{Project, Result};
@@ -47,6 +48,11 @@ pub fn prepare(
     sessions.record_first_offer(&session.id, runtime, &offer.names())?;
     own_tools.retain(|tool| offer.tools.allows(&tool.spec().name));
 
+    let converted = session
+        .definition
+        .as_ref()
+        .and_then(|it| it.converted.as_ref());
+    let context = converted.map(Converted::context).unwrap_or_default();
     let launch = Launch {
         session_id: session.id.clone(),
         has_history: session.usage.output_tokens > 0,
@@ -61,7 +67,7 @@ pub fn prepare(
         instructions: session
             .definition
             .as_ref()
-            .map(|snapshot| snapshot.definition.instructions.clone()),
+            .map(|snapshot| snapshot.definition.instructions.clone() + &context),
         model: effective.model.clone(),
         reasoning: effective.reasoning,
         max_iterations: effective.max_iterations,
@@ -73,8 +79,10 @@ pub fn prepare(
     let unread = [Resource::Skill, Resource::McpServer]
         .into_iter()
         .flat_map(|kind| catalog.failures(kind));
-    let notices = unread
-        .map(|failure| format!("Left out: {failure}"))
+    let has_chosen_model = session.grant.requested.model.is_some();
+    let notices = (converted.into_iter())
+        .flat_map(|it| it.notices(has_chosen_model))
+        .chain(unread.map(|failure| format!("Left out: {failure}")))
         .chain(offer.notices)
         .chain(worktree.and_then(|it| it.missing_code_notice()));
     // They are said once, at the launch that settles what the session has.

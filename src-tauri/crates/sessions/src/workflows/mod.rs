@@ -149,11 +149,11 @@ impl<'a> Workflows<'a> {
         ))
     }
 
-    /// A `.yml` file is listed under its whole file name, so that it is reported and not passed over.
+    /// A `.yml` file, or one in a subfolder, is listed under its whole file name, so that it is reported and not passed over.
     fn path(&self, name: &str) -> PathBuf {
         let folder = self.project.workflows_folder();
         let misnamed = folder.join(name);
-        if name.ends_with(".yml") && misnamed.is_file() {
+        if (name.ends_with(".yml") || name.contains('/')) && misnamed.is_file() {
             misnamed
         } else {
             folder.join(format!("{name}{EXTENSION}"))
@@ -183,6 +183,7 @@ impl<'a> Workflows<'a> {
                     .map(str::to_owned),
             );
         }
+        names.extend(files_in_subfolders(&folder));
         Ok(names)
     }
 
@@ -225,7 +226,17 @@ impl<'a> Workflows<'a> {
             Err(cause) => Reading::unreadable(&path, &cause),
         };
         let declared = std::mem::replace(&mut reading.checked.workflow.name, name.to_owned());
-        if declared != name && !declared.is_empty() {
+        if name.contains('/') {
+            let diagnostic = Diagnostic::new(
+                &WORKFLOW_FILE,
+                "this workflow is in a subfolder, which is not read",
+            )
+            .with_hint(format!(
+                "move it directly into {}",
+                self.project.workflows_folder().display()
+            ));
+            reading.checked.diagnostics.insert(0, diagnostic.into());
+        } else if declared != name && !declared.is_empty() {
             let message = format!(
                 "the workflow `{declared}` must be in a file named `{declared}{EXTENSION}`"
             );
@@ -260,6 +271,22 @@ impl<'a> Workflows<'a> {
             file_digest,
         })
     }
+}
+
+/// Each YAML file one folder below `folder`, as `SUBFOLDER/FILE`.
+fn files_in_subfolders(folder: &Path) -> Vec<String> {
+    let names_in = |folder: PathBuf| {
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        let names = entries.map(|entry| entry.file_name().to_string_lossy().into_owned());
+        names.filter(|name| !name.starts_with('.'))
+    };
+    let mut files = Vec::new();
+    for subfolder in names_in(folder.to_owned()) {
+        let names = names_in(folder.join(&subfolder));
+        let workflows = names.filter(|name| name.ends_with(EXTENSION) || name.ends_with(".yml"));
+        files.extend(workflows.map(|name| format!("{subfolder}/{name}")));
+    }
+    files
 }
 
 impl Reading {

@@ -100,6 +100,10 @@ fn render(page: &mut Page, report: &ValidationReport, targets: &Targets) {
         counted(warnings, "warning")
     );
     page.line(verdict.then(style::PLAIN, counts));
+    if !report.skipped.is_empty() {
+        let files = counted(report.skipped.len(), "file");
+        page.note(format!("Not checked: {files} of other kinds, such as commands, skills and pages. --json lists them."));
+    }
     let has = |code: Code| report.diagnostics.iter().any(|found| found.code == code.id);
     let was_guessed = targets.from.is_none() && (stdin.is_some() || !targets.paths.is_empty());
     if was_guessed && has(UNKNOWN_FIELD) {

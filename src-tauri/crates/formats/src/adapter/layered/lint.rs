@@ -3,8 +3,24 @@
 use serde_json::Value;
 
 use crate::foreign::lint::Lint;
+use crate::foreign::shape::Shape::{self, *};
 use crate::foreign::vocabulary::Meaning;
-use crate::foreign::{Field, rules};
+use crate::foreign::{Field, Origin, rules};
+use crate::semantics::Mentioned;
+
+const SHAPES: &[(&str, Shape)] = &[
+    ("description", Text),
+    ("disable", Flag),
+    ("hidden", Flag),
+    ("maxSteps", Count),
+    ("model", Text),
+    ("options", Map),
+    ("prompt", Text),
+    ("steps", Count),
+    ("temperature", Number),
+    ("top_p", Number),
+    ("variant", Text),
+];
 
 const THEME_COLORS: [&str; 7] = [
     "primary",
@@ -20,16 +36,38 @@ pub(super) fn check_field(lint: &mut Lint<'_, '_>, field: &Field) {
     if holds_rules(field) {
         overridden_rules(lint, field);
     }
-    if let Some(expected) = expected_instead(field) {
-        let cause = format!("`{}` is not {expected}", field.key);
-        lint.refuse(
-            field.span.start,
-            &cause,
-            "correct it: one bad agent fails the whole configuration",
-        );
-    } else if field.key == "permission" {
-        edit_aliases(lint, field);
+    let at = field.span.start;
+    if let Some(expected) = field
+        .misfit(SHAPES)
+        .or_else(|| expected_instead(field).map(str::to_owned))
+    {
+        let hint = "correct it: one bad agent fails the whole configuration";
+        return lint.refuse(at, &format!("`{}` is not {expected}", field.key), hint);
     }
+    match field.key.as_str() {
+        "permission" => edit_aliases(lint, field),
+        "model" if !field.text().is_none_or(is_qualified_model) => {
+            let hint =
+                "write a model as `anthropic/claude-sonnet-5`, or remove the key to inherit one";
+            lint.fail_to_start(at, "the model is not written as provider/id", hint);
+        }
+        "disabled" if field.value == true && lint.agent.origin == Origin::File => {
+            lint.ignored(at, "`disabled` in frontmatter", "write `disable: true`");
+        }
+        "prompt" => {
+            for path in super::configuration::prompt_files(lint.agent) {
+                lint.mention(Mentioned::File, field, &path);
+            }
+        }
+        _ => lint.misspelt_key(field),
+    }
+}
+
+/// A configuration may also take the model from a variable.
+fn is_qualified_model(model: &str) -> bool {
+    model.contains("{env:")
+        || model.contains("{file:")
+        || (model.contains('/') && !model.contains(['<', ' ']))
 }
 
 pub(super) fn holds_rules(field: &Field) -> bool {

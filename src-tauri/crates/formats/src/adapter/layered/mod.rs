@@ -31,6 +31,7 @@ use crate::foreign::{Field, Parsed, ParsedAgent, limits, markdown, rules};
 use crate::format::{Scope, Tool};
 use crate::switch::Switch;
 use crate::usage::RecordFolder;
+use crate::yaml;
 
 /// One such tool.
 pub struct Layered {
@@ -52,6 +53,7 @@ pub const FILES: Files = Files {
     agent_folders: &["agents", "agent", "modes", "mode"],
     entries_are: Some("under \"agent\""),
     importable_extensions: &["md", "json", "jsonc"],
+    context_files: &[&["AGENTS.md", "CLAUDE.md"]],
     ..Files::MARKDOWN
 };
 
@@ -87,6 +89,12 @@ pub const VOCABULARY: Vocabulary = Vocabulary {
 pub const BEHAVIOR: Behavior = Behavior {
     loads_bare_files: true,
     loads_broken_files: true,
+    tolerated_errors: &[
+        yaml::DUPLICATE_KEY.id,
+        yaml::YAML_SYNTAX.id,
+        yaml::YAML_TAG.id,
+    ],
+    needs_fence_first: true,
     has_extension_tools: true,
     command_patterns: CommandPatterns::Enforced,
     ..Behavior::USUAL

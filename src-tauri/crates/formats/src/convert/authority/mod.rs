@@ -55,7 +55,10 @@ impl Authority {
                 authority.authorization_mode = Some(AuthorizationMode::AskForApproval);
                 let detail = "a session cannot enforce the shell's patterns, so each call asks";
                 let fate = FieldFate::new("$default", Disposition::Mapped, detail);
-                translated.push(fate.because(Cause::AsksFirst));
+                translated.push(
+                    fate.because(Cause::AsksFirst)
+                        .about(["a session cannot enforce the shell's patterns"]),
+                );
             }
             None => {}
         }

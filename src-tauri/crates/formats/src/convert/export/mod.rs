@@ -8,6 +8,7 @@ mod stated;
 mod writer;
 pub mod yaml_file;
 
+use std::borrow::Cow;
 use std::path::Path;
 
 pub use self::authority::{APPROVAL_KEY, SkillList};
@@ -62,7 +63,7 @@ pub struct Conversion<'a> {
     authority: Authority,
     /// On one line.
     description: String,
-    instructions: std::borrow::Cow<'a, str>,
+    instructions: Cow<'a, str>,
     links: Links,
     /// What is lost whatever the target.
     fates: Vec<FieldFate>,

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::Writer;
 use crate::agent::{Keyed, Setting};
 use crate::convert::models::{Choice, Models};
-use crate::convert::{Cause, FieldFate};
+use crate::convert::{Cause, Disposition, FieldFate};
 use crate::definition::{Reasoning, Workspace};
 use crate::foreign::vocabulary::Meaning;
 use crate::keyword::Keyword;
@@ -83,7 +83,7 @@ impl Writer<'_> {
             Setting::InheritedModel | Setting::EveryTool | Setting::NoEffect => {
                 return dropped("it changes nothing here");
             }
-            Setting::Other => return lost(self, Cause::KeyDropped),
+            Setting::OmitsContext | Setting::Other => return lost(self, Cause::KeyDropped),
         };
         let carried = value.and_then(|value| self.carry(key, meaning, value));
         carried.unwrap_or_else(|| lost(self, cause))
@@ -170,7 +170,7 @@ impl Writer<'_> {
         };
         if !is_set(Meaning::TurnBudget) || !is_set(Meaning::TimeBudget) {
             let detail = format!("{}'s default is {budget}", profile.title);
-            let fate = FieldFate::new("$default", crate::convert::Disposition::Defaulted, detail);
+            let fate = FieldFate::new("$default", Disposition::Defaulted, detail);
             self.record(fate.because(Cause::BudgetAdded).about([budget]));
         }
     }

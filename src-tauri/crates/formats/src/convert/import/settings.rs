@@ -115,9 +115,10 @@ impl Draft {
                 fate.because(Cause::SkillsLost).about(skills)
             }
             Setting::Grant => withheld("it grants authority, so it is not carried across"),
-            Setting::Contract | Setting::Temperature(_) | Setting::Other => {
-                lost("v1 has no such field", Cause::KeyDropped)
-            }
+            Setting::Contract
+            | Setting::Temperature(_)
+            | Setting::OmitsContext
+            | Setting::Other => lost("v1 has no such field", Cause::KeyDropped),
             Setting::NoEffect => dropped("it changes nothing here"),
         }
     }

@@ -1,3 +1,5 @@
+mod any_to_any;
+mod direct;
 mod round_trip;
 mod traps;
 

@@ -572,7 +572,7 @@ fn references_and_secrets_stay_inert() {
     assert!(
         export::export(&live, "a", GeminiCli)
             .text
-            .contains("Use ${ HOME }, #file:")
+            .contains("Use $HOME, #file:")
     );
     assert!(
         export::export(&live, "a", GithubCopilot)

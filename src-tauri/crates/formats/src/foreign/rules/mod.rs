@@ -108,12 +108,14 @@ pub fn for_commands(permission: &Value) -> Option<(Action, Vec<(String, Action)>
     Some((others, patterns.collect()))
 }
 
-/// Whether `permission` itself allows every command, which overrides the rules for all agents.
-pub fn allows_any_command(permission: &Value) -> bool {
+/// Whether `permission` only allows, and covers every tool. That lifts the approvals that are asked by default.
+pub fn allows_everything(permission: &Value) -> bool {
     let (merged, _) = merge(None, Some(permission)).unwrap_or_default();
     let rules = rules(&merged).unwrap_or_default();
-    let (base, exceptions) = split(&rules, SHELL);
-    base == Some(Action::Allow) && exceptions.iter().all(|rule| rule.action == Action::Allow)
+    rules
+        .iter()
+        .any(|rule| rule.key == "*" && rule.pattern == "*")
+        && rules.iter().all(|rule| rule.action == Action::Allow)
 }
 
 fn overridden<'r, 'a>(rules: &'r [Rule<'a>]) -> Vec<&'r Rule<'a>> {

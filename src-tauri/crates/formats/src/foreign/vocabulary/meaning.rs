@@ -41,6 +41,8 @@ pub enum Meaning {
     Memory,
     AddedServers,
     PreloadedSkills,
+    /// Whether it goes without the project's instructions.
+    OmitsContext,
     /// Adds authority in some other way.
     Grant,
     /// Limits who may use the agent, or where.

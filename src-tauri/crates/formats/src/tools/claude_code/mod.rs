@@ -19,9 +19,11 @@ use crate::discovery::Places;
 use crate::foreign::lint::Lint;
 use crate::foreign::markdown::{Header, Mapping};
 use crate::foreign::vocabulary::Meaning;
-use crate::foreign::{Field, ParsedAgent, limits};
+use crate::foreign::{Field, ParsedAgent, UNENFORCED_RESTRICTION, limits};
+use crate::repair::Repair;
 use crate::switch::Switch;
 use crate::usage::RecordFolder;
+use crate::yaml;
 
 pub static ADAPTER: ClaudeCode = ClaudeCode;
 
@@ -30,11 +32,16 @@ static PROFILE: Profile = Profile {
     files: Files {
         project_folder: ".claude",
         path_marks: &["/.claude/"],
+        package_marks: &[".claude-plugin"],
+        context_files: &[&["CLAUDE.md"], &[".claude/CLAUDE.md"], &["CLAUDE.local.md"]],
+        has_context_imports: true,
         guess_order: Some(0),
         ..Files::MARKDOWN
     },
     vocabulary: vocabulary::VOCABULARY,
     behavior: Behavior {
+        tolerated_errors: &[yaml::DUPLICATE_KEY.id, yaml::YAML_TAG.id],
+        needs_fence_first: true,
         command_patterns: CommandPatterns::Ignored,
         plugin_variables: &["CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA"],
         ..Behavior::USUAL
@@ -71,6 +78,28 @@ impl Adapter for ClaudeCode {
         Ok(vec![mapping])
     }
 
+    /// After an error it tries again, with tabs as spaces and with quotes around each one-line value that
+    /// does not begin with one.
+    fn tolerates(&self, entry: &str, repair: &Repair) -> bool {
+        let is_only_tabs = repair
+            .edits
+            .iter()
+            .all(|edit| edit.text.trim_matches(' ').is_empty())
+            && entry.contains("\n\t");
+        let value = entry
+            .trim_end()
+            .split_once(':')
+            .and_then(|(_, value)| value.strip_prefix(' '));
+        let is_bare_line =
+            |value: &str| !value.contains('\n') && !value.trim_start().starts_with(['"', '\'']);
+        let is_repeat = repair.edits.iter().all(|edit| edit.text.is_empty());
+        is_only_tabs || is_repeat || value.is_some_and(is_bare_line)
+    }
+
+    fn is_own_description(&self, written: &str) -> bool {
+        written.contains("<example>")
+    }
+
     fn read_description<'a>(&self, written: &'a str) -> Cow<'a, str> {
         written.replace("\\n", "\n").into()
     }
@@ -81,7 +110,12 @@ impl Adapter for ClaudeCode {
         {
             return limits::enforced([Limit::Only(Vec::new())]);
         }
-        limits::usual(agent, field)
+        let mut found = limits::usual(agent, field);
+        // A parent that accepts edits overrides the mode `plan`.
+        for (limit, is_enforced) in &mut found {
+            *is_enforced &= *limit != Limit::ReadOnly;
+        }
+        found
     }
 
     fn unlisted_tools(&self, agent: &ParsedAgent<'_>) -> &'static [&'static str] {
@@ -99,7 +133,24 @@ impl Adapter for ClaudeCode {
         lint::check_field(lint, field);
     }
 
+    fn skill_places(&self, name: &str) -> Vec<String> {
+        let of_any_plugin = "plugins/installed_plugins.json".to_owned();
+        vec![
+            format!("skills/{name}"),
+            format!("commands/{name}.md"),
+            of_any_plugin,
+        ]
+    }
+
     fn report_unenforced(&self, lint: &mut Lint<'_, '_>, field: &Field) {
+        if field.meaning == Meaning::PermissionMode && field.is_read {
+            let message =
+                "Claude Code drops this mode when the session that calls the agent accepts edits";
+            let hint = "list what is allowed under `tools`";
+            return lint
+                .report
+                .add(&UNENFORCED_RESTRICTION, field.span.start, message, hint);
+        }
         let is_cut_off = !field.is_read && PROFILE.vocabulary.meaning(&field.key).is_some();
         let hint = if is_cut_off {
             "remove the `---` above it".to_owned()

@@ -23,6 +23,7 @@ pub(super) const VOCABULARY: Vocabulary = Vocabulary {
         ("observer", Grant),
         ("observerMessage", Grant),
         ("observeSubagents", Grant),
+        ("omitClaudeMd", OmitsContext),
         ("color", Other),
         ("background", Other),
     ],

@@ -1,5 +1,6 @@
 //! Codex's agent roles: a TOML file each, or the `[agents.NAME]` tables of a `config.toml`.
 
+mod lint;
 mod loading;
 mod parse;
 mod usage;
@@ -15,7 +16,7 @@ use crate::agent::Limit;
 use crate::convert::export::Writer;
 use crate::diagnostic::Diagnostic;
 use crate::discovery::Places;
-use crate::foreign::lint::Lint;
+use crate::foreign::lint::{Lint, UNLESS_DECLARED};
 use crate::foreign::vocabulary::Meaning;
 use crate::foreign::{Field, Origin, Parsed, ParsedAgent, limits};
 use crate::format::Tool;
@@ -34,6 +35,7 @@ static PROFILE: Profile = Profile {
         export_ending: Some(".toml"),
         name_endings: &[".toml"],
         path_marks: &["/.codex/agents/"],
+        context_files: &[&["AGENTS.override.md", "AGENTS.md"]],
         ..Files::MARKDOWN
     },
     vocabulary: vocabulary::VOCABULARY,
@@ -94,14 +96,19 @@ impl Adapter for Codex {
         match lint.agent.origin {
             Origin::Entry(_) if lint.agent.field(Meaning::RoleFile).is_some() => {}
             Origin::Entry(_) => lint.require(&[Description], ""),
-            _ => lint.require(
-                &[Name, Description, Instructions],
-                ", unless config.toml declares the role",
-            ),
+            _ => lint.require(&[Name, Description, Instructions], UNLESS_DECLARED),
         }
     }
 
+    fn check_field(&self, lint: &mut Lint<'_, '_>, field: &Field) {
+        lint::check_field(lint, field);
+    }
+
     fn report_unenforced(&self, lint: &mut Lint<'_, '_>, field: &Field) {
+        // A key that Codex does not know makes it drop the role, which is reported instead.
+        if lint.agent.origin == Origin::File && !lint::is_file_key(&field.key) {
+            return;
+        }
         lint.unenforced_field(
             field,
             "the role runs with its parent's permissions, so limit the parent",

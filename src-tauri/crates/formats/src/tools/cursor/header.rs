@@ -26,6 +26,18 @@ pub(super) fn fields(header: &Header<'_>) -> Result<Vec<Field>, Box<Diagnostic>>
         .map(in_lower_case)
         .collect();
 
+    // To Cursor, a `#` in the description begins no comment.
+    let is_description = |field: &Field| field.meaning == Meaning::Description;
+    let line = lines.iter().find(|line| is_description(line));
+    if let Some((field, line)) = fields.iter_mut().find(|it| is_description(it)).zip(line)
+        && field
+            .text()
+            .zip(line.text())
+            .is_some_and(|(yaml, whole)| whole.starts_with(yaml))
+    {
+        field.value = line.value.clone();
+    }
+
     // `readonly` holds only when the last line with that key says exactly `true`, whatever YAML makes of it.
     let is_readonly = |field: &Field| field.key == "readonly";
     if let Some(line) = lines

@@ -25,6 +25,7 @@ static PROFILE: Profile = Profile {
         extensions: &["md", "mdc", "markdown"],
         name_endings: &[".mdc"],
         path_marks: &["/.cursor/"],
+        package_marks: &[".cursor-plugin"],
         guess_order: Some(4),
         ..Files::MARKDOWN
     },
@@ -84,6 +85,22 @@ impl Adapter for Cursor {
                 "write them below the closing `---`",
             );
         }
+    }
+
+    fn check_field(&self, lint: &mut Lint<'_, '_>, field: &Field) {
+        let written = lint
+            .report
+            .text()
+            .get(field.span.clone())
+            .unwrap_or_default();
+        let first_line = written.lines().next().and_then(|line| line.split_once(':'));
+        let on_its_line = first_line.map_or("", |(_, value)| value.trim());
+        let is_below = on_its_line.is_empty() || on_its_line.starts_with(['|', '>']);
+        if field.meaning == Meaning::Description && is_below && written.trim_end().contains('\n') {
+            let what = "the description, since it reads only the line with the key";
+            lint.ignored(field.span.start, what, "write it on that one line");
+        }
+        lint.misspelt_key(field);
     }
 
     fn report_unenforced(&self, lint: &mut Lint<'_, '_>, field: &Field) {

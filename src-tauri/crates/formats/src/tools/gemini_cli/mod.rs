@@ -22,6 +22,7 @@ use crate::foreign::settings::Override;
 use crate::foreign::vocabulary::Meaning;
 use crate::foreign::{Field, ParsedAgent, template};
 use crate::format::Tool;
+use crate::repair::Repair;
 use crate::switch::Switch;
 use crate::usage::RecordFolder;
 
@@ -33,11 +34,15 @@ static PROFILE: Profile = Profile {
         project_folder: FOLDER,
         loads_subfolders: false,
         path_marks: &["/.gemini/"],
+        package_marks: &["gemini-extension.json"],
+        context_files: &[&["GEMINI.md"]],
+        has_context_imports: true,
         guess_order: Some(2),
         ..Files::MARKDOWN
     },
     vocabulary: vocabulary::VOCABULARY,
     behavior: Behavior {
+        needs_fence_first: true,
         children: Children::Never,
         default_budget: Some("30 turns and 10 minutes"),
         ..Behavior::USUAL
@@ -81,6 +86,10 @@ impl Adapter for GeminiCli {
             });
         }
         Ok(mappings)
+    }
+
+    fn tolerates(&self, _: &str, _: &Repair) -> bool {
+        false
     }
 
     /// The tools of an agent's own servers are added, whatever its list says.

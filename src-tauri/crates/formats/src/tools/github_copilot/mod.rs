@@ -1,5 +1,6 @@
 //! GitHub Copilot's custom agents, as VS Code, the CLI and the cloud read them.
 
+mod lint;
 mod loading;
 mod usage;
 mod vocabulary;
@@ -10,9 +11,9 @@ use std::path::PathBuf;
 use crate::adapter::{Adapter, Behavior, Files, Profile};
 use crate::convert::export::Writer;
 use crate::discovery::Places;
-use crate::foreign;
 use crate::foreign::lint::Lint;
 use crate::foreign::vocabulary::Meaning;
+use crate::foreign::{self, Field};
 use crate::usage::RecordFolder;
 
 pub static ADAPTER: GithubCopilot = GithubCopilot;
@@ -25,6 +26,7 @@ static PROFILE: Profile = Profile {
         export_ending: Some(".agent.md"),
         name_endings: &[".agent.md", ".chatmode.md"],
         path_marks: &["/.github/agents/", "/.copilot/"],
+        context_files: &[&[".github/copilot-instructions.md"], &["AGENTS.md"]],
         guess_order: Some(5),
         ..Files::MARKDOWN
     },
@@ -77,6 +79,10 @@ impl Adapter for GithubCopilot {
 
     fn check(&self, lint: &mut Lint<'_, '_>) {
         lint.require(&[Meaning::Description], "");
+    }
+
+    fn check_field(&self, lint: &mut Lint<'_, '_>, field: &Field) {
+        lint::check_field(lint, field);
     }
 
     fn write_authority(&self, writer: &mut Writer<'_>) {

@@ -23,6 +23,8 @@ pub(super) const VOCABULARY: Vocabulary = Vocabulary {
         ("user-invokable", Guard),
         ("target", Guard),
         ("argument-hint", Other),
+        ("models", Other),
+        ("agent", Other),
     ],
     tools: TOOLS,
     ignores_case: true,

@@ -30,6 +30,7 @@ static PROFILE: Profile = Profile {
         // Pi reads Rolecall's own files.
         export_ending: None,
         path_marks: &["/.pi/"],
+        context_files: &[&["AGENTS.md", "CLAUDE.md"]],
         guess_order: Some(1),
         ..Files::MARKDOWN
     },
@@ -72,6 +73,10 @@ impl Adapter for Pi {
 
     fn check(&self, lint: &mut Lint<'_, '_>) {
         lint.require(&[Meaning::Name, Meaning::Description], "");
+    }
+
+    fn check_field(&self, lint: &mut Lint<'_, '_>, field: &Field) {
+        lint.misspelt_key(field);
     }
 
     fn report_unenforced(&self, lint: &mut Lint<'_, '_>, field: &Field) {

@@ -27,11 +27,15 @@ static PROFILE: Profile = Profile {
         project_folder: ".qwen",
         loads_subfolders: false,
         path_marks: &["/.qwen/"],
+        package_marks: &["qwen-extension.json"],
+        context_files: &[&["QWEN.md"], &["AGENTS.md"]],
+        has_context_imports: true,
         guess_order: Some(6),
         ..Files::MARKDOWN
     },
     vocabulary: vocabulary::VOCABULARY,
     behavior: Behavior {
+        needs_fence_first: true,
         splits_lists_at_spaces: false,
         is_known_to_openwaggle: false,
         ..Behavior::USUAL
@@ -101,6 +105,7 @@ impl Adapter for QwenCode {
             let hint = "use 2 to 50 letters and digits, with `-` or `_` between them";
             lint.refuse(field.span.start, "the name is invalid or reserved", hint);
         }
+        lint.misspelt_key(field);
     }
 
     fn report_unenforced(&self, lint: &mut Lint<'_, '_>, field: &Field) {

@@ -1,9 +1,11 @@
 //! Reads another tool's agent into a definition, with nothing written. `TOOL:NAME`, import and refresh all
 //! come through here.
 
+mod guess;
 mod included;
 mod reach;
 mod read;
+mod session;
 mod source_file;
 
 use std::collections::BTreeMap;
@@ -15,9 +17,11 @@ use rolecall_formats::message;
 use rolecall_formats::message::Message;
 use rolecall_formats::semantics::{Resource, Semantics};
 
+pub(crate) use self::guess::evident_tool;
 pub use self::reach::Reach;
 pub use self::read::read_agent;
 pub(crate) use self::read::{draft_for_import, draft_for_session, reach_in_its_tool, read_foreign};
+pub use self::session::Converted;
 pub(crate) use self::source_file::{Candidate, SourceFile};
 use crate::sources::catalog::{Catalog, UNKNOWN_REFERENCE, UNSUPPORTED_REASONING, bundled_models};
 

@@ -13,8 +13,8 @@ use rolecall_formats::message::{Message, RequestOption};
 use rolecall_formats::summary::Summary;
 use rolecall_formats::{digest, message, native};
 
-use super::Reach;
 use super::included::SettingsFile;
+use super::{Reach, evident_tool};
 use crate::agents::rows::declared;
 use crate::store::disk::{describe_problem, read_text, with_forward_slashes};
 use crate::{Error, ErrorCode, Result};
@@ -35,8 +35,6 @@ pub(crate) struct Candidate {
     /// What its own tool calls it.
     pub name: String,
     pub origin: Origin,
-    /// False for notes and other files that a folder import leaves out.
-    pub is_definition: bool,
     /// v1 is not converted, so what the catalog lacks is the author's to fix rather than ours to drop.
     pub is_v1: bool,
     pub reach: Option<Reach>,
@@ -50,8 +48,13 @@ impl SourceFile {
     pub fn open(path: &Path, tool: Option<Tool>) -> Result<Self> {
         let real = dunce::canonicalize(path).map_err(|cause| Error::io("read", path, &cause))?;
         let text = read_text(&real)?;
-        let of_path = || format_of_path(path).or_else(|| format_of_path(&real));
-        let tool = tool.or_else(|| guess_importer(of_path(), &text));
+        let tool = tool.or_else(|| {
+            let of_path = format_of_path(path).or_else(|| format_of_path(&real));
+            guess_importer(
+                of_path.or_else(|| evident_tool(&real, &text).map(Tool::format)),
+                &text,
+            )
+        });
         Ok(Self {
             tool: tool.ok_or_else(|| needs_no_import(path))?,
             path: real,
@@ -165,7 +168,6 @@ impl SourceFile {
         Candidate {
             name: agent.name.clone(),
             origin: agent.origin.clone(),
-            is_definition: agent.origin != Origin::BareFile,
             is_v1: false,
             reach: Some(Reach::of_agent(&agent)),
             included,
@@ -186,7 +188,6 @@ impl SourceFile {
         Candidate {
             name: reading.name,
             origin: Origin::File,
-            is_definition: true,
             is_v1: true,
             reach: reading.definition.as_ref().map(Reach::of),
             included: Vec::new(),
@@ -222,7 +223,6 @@ impl Candidate {
             draft: Err(errors(&summary.diagnostics)),
             name: summary.name,
             origin: Origin::File,
-            is_definition: summary.claims_name,
             is_v1: false,
             reach: None,
             included: Vec::new(),

@@ -151,5 +151,5 @@ fn complete(row: &mut Row, key: String, description: String) {
         row.description = description;
     }
     row.diagnostics
-        .retain(|problem| problem.code != REFUSED_BY_TOOL.id);
+        .retain(|problem| !problem.message.ends_with(foreign::lint::UNLESS_DECLARED));
 }

@@ -182,7 +182,7 @@ impl Row {
     /// Why it does.
     pub fn refusal(&self) -> Option<&Diagnostic> {
         match self.tool {
-            Some(_) => foreign::refusal(&self.diagnostics),
+            Some(tool) => foreign::refusal(tool, &self.diagnostics),
             None => self.diagnostics.iter().find(|problem| problem.is_error()),
         }
     }

@@ -68,7 +68,7 @@ impl Reading {
     /// Why its own tool would not load it as it is.
     pub fn refusal(&self) -> Option<&Diagnostic> {
         self.error()
-            .or_else(|| foreign::refusal(&self.summary.diagnostics))
+            .or_else(|| foreign::refusal(self.summary.format.tool()?, &self.summary.diagnostics))
     }
 
     /// Whatever is wrong with a merged text that was not wrong with the `local` one, such as a repeated key.

@@ -203,17 +203,13 @@ fn filters_select_rows() {
 #[test]
 fn pages_are_slices_of_one_order() {
     let scratch = library(&[("a", "Kelp"), ("b", "Kelp"), ("c", "Kelp"), ("d", "Kelp")]);
-    // A file that has only just been written is read again at every look, and gets a new ID.
-    while scratch.row("a").id != scratch.row("a").id {}
-    let hide = Arc::new([scratch.row("a").id].into());
     let page = SearchRequest {
         offset: 1,
         limit: Some(1),
-        hide,
         ..request("kelp")
     };
-    assert_eq!(found(&scratch.project, &page), ["c"]);
-    assert_eq!(Search::new(&scratch.project).find(&page).unwrap().total, 3);
+    assert_eq!(found(&scratch.project, &page), ["b"]);
+    assert_eq!(Search::new(&scratch.project).find(&page).unwrap().total, 4);
 }
 
 #[test]

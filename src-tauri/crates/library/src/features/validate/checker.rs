@@ -6,8 +6,10 @@ use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::format::Format;
 use rolecall_formats::kind::Kinds;
 use rolecall_formats::native::{self, Reading};
+use rolecall_formats::semantics::Semantics;
 use rolecall_formats::source;
 
+use super::mentions::Mentions;
 use super::{Checked, Input};
 use crate::agents::resolve;
 use crate::agents::rows::Row;
@@ -93,7 +95,7 @@ impl Checker {
     /// Checks listed files from the index, so that an unchanged one is not opened.
     pub fn check_rows(&self, rows: &[&Row]) -> Result<Vec<Checked>> {
         // An Amplify file's contract is not in the index.
-        let is_indexed = |row: &Row| row.tool.is_none() && row.format != Format::Amplify;
+        let is_indexed = |row: &Row| row.format != Format::Amplify;
         let stored = self.project.cache().with(|db| {
             let db = db.transaction_with_behavior(rusqlite::TransactionBehavior::Deferred)?;
             let load = |row: &&Row| {
@@ -105,11 +107,19 @@ impl Checker {
             };
             rows.iter().map(load).collect::<rusqlite::Result<Vec<_>>>()
         })?;
-        let check = |(row, semantics): (&&Row, Option<_>)| {
-            let meaning = match semantics {
-                _ if row.tool.is_some() || !row.claims_name => Vec::new(),
-                Some(semantics) => self.catalog.check(&semantics),
-                None => self.reread(row),
+        let mentions = Mentions::new(&self.project, rows);
+        let check = |(row, semantics): (&&Row, Option<Semantics>)| {
+            let meaning = match (row.tool, semantics) {
+                _ if !row.claims_name => Vec::new(),
+                (Some(tool), semantics) => {
+                    let named = semantics.map(|it| it.mentions).unwrap_or_default();
+                    named
+                        .iter()
+                        .filter_map(|it| mentions.check(row, tool, it))
+                        .collect()
+                }
+                (None, Some(semantics)) => self.catalog.check(&semantics),
+                (None, None) => self.reread(row),
             };
             let meaning = meaning
                 .into_iter()

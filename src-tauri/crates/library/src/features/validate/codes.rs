@@ -18,6 +18,7 @@ pub fn codes() -> Vec<Code> {
         frontmatter::CODES,
         kind::read::CODES,
         kind::registry::CODES,
+        super::mentions::CODES,
         native::CODES,
         native::amplify::CODES,
         native::fields::CODES,

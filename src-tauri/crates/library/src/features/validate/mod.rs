@@ -2,6 +2,8 @@
 
 mod checker;
 mod codes;
+mod loose;
+mod mentions;
 mod targets;
 
 use std::path::{Path, PathBuf};
@@ -46,7 +48,17 @@ pub struct ValidationReport {
     pub source_path: Option<String>,
     /// How many definitions were checked.
     pub checked: usize,
+    /// The files of a named folder that were not checked, since they are something else than agents.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub skipped: Vec<Skipped>,
     pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Skipped {
+    pub source_path: String,
+    pub reason: String,
 }
 
 /// One definition, with everything that is wrong with it.
@@ -70,7 +82,8 @@ impl<'a> Validator<'a> {
     }
 
     pub fn validate(&self, targets: &Targets) -> Result<ValidationReport> {
-        let files = self.check_files(targets)?;
+        let mut skipped = Vec::new();
+        let files = self.check_targets(targets, &mut skipped)?;
         let is_one_file = match (&targets.paths[..], &targets.input) {
             ([], Some(_)) => true,
             ([path], None) => !path.is_dir(),
@@ -90,6 +103,7 @@ impl<'a> Validator<'a> {
             name,
             source_path,
             checked,
+            skipped,
             diagnostics,
         })
     }

@@ -8,19 +8,30 @@ use rolecall_formats::discovery::{
     Source, format_of_content, format_of_extensions, format_of_path, native_format,
 };
 use rolecall_formats::format::{Format, Scope, Tool};
+use rolecall_formats::{native, source};
 
-use super::{Checked, Checker, Input, Targets, Validator};
+use super::{Checked, Checker, Input, Skipped, Targets, Validator};
+use crate::agents::foreign::evident_tool;
 use crate::agents::rows::{Agents, Row};
 use crate::sources::discovery::Sources;
 use crate::{Error, Project, Result};
 
 impl Validator<'_> {
     pub(crate) fn check_files(&self, targets: &Targets) -> Result<Vec<Checked>> {
+        self.check_targets(targets, &mut Vec::new())
+    }
+
+    /// Adds to `skipped` the files of a named folder that are no agents.
+    pub(super) fn check_targets(
+        &self,
+        targets: &Targets,
+        skipped: &mut Vec<Skipped>,
+    ) -> Result<Vec<Checked>> {
         let checker = Checker::load(self.project)?.portable(targets.portable);
         let from = targets.from;
         let mut checked = Vec::new();
         if let Some(input) = &targets.input {
-            let reader = from.unwrap_or_else(|| format_of_content(&input.bytes));
+            let reader = from.unwrap_or_else(|| format_of_piped(input));
             checked.extend(checker.check_input(input, reader, Path::new("stdin")));
         } else if targets.paths.is_empty() {
             return self.check_below(&checker, self.project.root(), from);
@@ -33,7 +44,7 @@ impl Validator<'_> {
         let (folders, files): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| path.is_dir());
         checked.extend(self.check_named_files(&checker, &files, from)?);
         for folder in folders {
-            checked.extend(self.check_folder(&checker, &folder, targets)?);
+            checked.extend(self.check_folder(&checker, &folder, targets, skipped)?);
         }
         Ok(checked)
     }
@@ -93,7 +104,7 @@ impl Validator<'_> {
             let input = Input::read(path)?;
             let reader = from
                 .or_else(|| format_at(self.project, path))
-                .unwrap_or_else(|| format_of_content(&input.bytes));
+                .unwrap_or_else(|| reader_of_content(&input));
             checked.extend(checker.check_input(
                 &input,
                 reader,
@@ -108,6 +119,7 @@ impl Validator<'_> {
         checker: &Checker,
         folder: &Path,
         targets: &Targets,
+        skipped: &mut Vec<Skipped>,
     ) -> Result<Vec<Checked>> {
         let from = targets.from;
         if folder.join("AGENT.md").exists() {
@@ -138,9 +150,9 @@ impl Validator<'_> {
                 },
             );
         }
-        let reader = from
-            .or_else(|| format_at(self.project, folder))
-            .unwrap_or_else(|| reader_for_entries(folder));
+        let Some(reader) = from.or_else(|| format_at(self.project, folder)) else {
+            return self.check_loose_folder(checker, folder, reader_for_entries(folder), skipped);
+        };
         let rows = Agents::new(self.project).rows_in(&Source::of_folder(reader, folder))?;
         checker.check_rows(&rows.iter().collect::<Vec<_>>())
     }
@@ -182,6 +194,21 @@ fn format_at(project: &Project, path: &Path) -> Option<Format> {
     source
         .map(|source| source.format)
         .or_else(|| format_of_path(path))
+}
+
+/// Piped text is as likely a draft of a definition, so a guess must not excuse its broken YAML.
+fn format_of_piped(input: &Input) -> Format {
+    let own = format_of_content(&input.bytes);
+    match native::read_bytes(own, "", &input.bytes).header {
+        Some(_) => reader_of_content(input),
+        None => own,
+    }
+}
+
+/// For a file whose path tells nothing.
+fn reader_of_content(input: &Input) -> Format {
+    let tool = evident_tool(Path::new(&input.label), &source::decode(&input.bytes).text);
+    tool.map_or_else(|| format_of_content(&input.bytes), Tool::format)
 }
 
 /// For a folder whose path tells nothing.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rolecall_formats::adapter::loading::AgentFile;
 use rolecall_formats::diagnostic::Diagnostic;
-use rolecall_formats::format::Tool;
+use rolecall_formats::format::{Scope, Tool};
 use rolecall_formats::summary::Summary;
 use rolecall_formats::{frontmatter, native, source};
 use xxhash_rust::xxh3::xxh3_64;
@@ -49,7 +49,12 @@ pub(crate) fn summarize(place: &Source, found: &Found) -> (Vec<Summary>, Option<
                 summarize_file(tool, &file, &bytes)
             }
             None => {
-                vec![native::read_bytes(place.format, &fallback_name(&path), &bytes).into_summary()]
+                let mut summary =
+                    native::read_bytes(place.format, &fallback_name(&path), &bytes).into_summary();
+                if place.scope == Scope::PortableProject {
+                    native::neighbours::explain(&mut summary, &source::decode(&bytes).text);
+                }
+                vec![summary]
             }
         },
     };

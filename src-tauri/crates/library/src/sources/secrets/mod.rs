@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use memchr::memmem;
-use rolecall_formats::secret;
+use rolecall_formats::{risk, secret};
 use serde_json::Value;
 pub use stream::StreamFilter;
 
@@ -85,7 +85,14 @@ impl Secrets {
 /// A configuration's text without the values of its secret settings, such as `"apiKey": "…"`. It need not parse.
 pub fn hide_in_configuration(text: &str) -> String {
     let settings = recognize::secret_settings(text).map(|(name, range)| Match { range, name });
-    replace(text, merge(settings.chain(url_passwords(text)).collect()))
+    let keys = risk::secrets::in_text(text).into_iter().map(|range| Match {
+        range,
+        name: "secret",
+    });
+    replace(
+        text,
+        merge(settings.chain(url_passwords(text)).chain(keys).collect()),
+    )
 }
 
 fn url_passwords<'a>(text: &str) -> impl Iterator<Item = Match<'a>> {

@@ -1,7 +1,10 @@
 //! From a converted agent to a plan whose document is valid, known to the catalog and carries provenance.
 
+use std::path::{Path, PathBuf};
+
 use rolecall_formats::convert::import::Draft;
 use rolecall_formats::definition::{Definition, Provenance, SCHEMA_VERSION};
+use rolecall_formats::discovery::Source;
 use rolecall_formats::format::{Format, Scope};
 use rolecall_formats::message::Message;
 use rolecall_formats::{digest, native, v1};
@@ -31,7 +34,16 @@ pub(in crate::features::convert) struct Document {
 }
 
 impl Document {
-    pub fn new(project: &Project, scope: Scope, file: &SourceFile, candidate: Candidate) -> Self {
+    pub fn new(
+        project: &Project,
+        scope: Scope,
+        file: &SourceFile,
+        mut candidate: Candidate,
+    ) -> Self {
+        if let Ok(draft) = &mut candidate.draft {
+            let destination = place_among_links(project, scope, &file.path);
+            draft.move_links(&file.path, destination.as_deref(), &Path::exists);
+        }
         let origins = Origins::new(project);
         Self {
             source_tool: Format::of_import(file.tool),
@@ -112,6 +124,18 @@ impl Document {
             .for_each(|problem| plan.raise(PlanStatus::Blocked, problem));
         plan
     }
+}
+
+/// A path in the folder that an import goes to. `None` when links from there to the source's files would
+/// leave the project or the home folder, and so hold on this machine only.
+fn place_among_links(project: &Project, scope: Scope, source: &Path) -> Option<PathBuf> {
+    let top = if scope.is_in_project() {
+        project.root()
+    } else {
+        &project.environment().home
+    };
+    let folder = Source::native(scope, project)?.root;
+    source.starts_with(top).then(|| folder.join("agent.md"))
 }
 
 impl ImportPlan {

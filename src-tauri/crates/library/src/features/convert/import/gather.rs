@@ -1,11 +1,11 @@
 //! Finds and converts the agents in the files and folders that an import is given.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use rolecall_formats::definition::Definition;
-use rolecall_formats::discovery::format_of_path;
+use rolecall_formats::discovery::{format_of_path, require_agent};
 use rolecall_formats::format::{Format, Scope, Tool};
 use rolecall_formats::message::RequestOption;
 use rolecall_formats::{foreign, message};
@@ -38,6 +38,8 @@ struct Wanted {
     source: ImportSource,
     /// A file that nobody named may be notes, and its failure must not stop the others.
     is_from_folder: bool,
+    /// The part of its path that may say what kind of file it is.
+    telling_path: PathBuf,
 }
 
 impl Importer<'_> {
@@ -51,8 +53,9 @@ impl Importer<'_> {
         for source in sources {
             if source.path.is_dir() {
                 let (files, misnamed) = self.files_in(source);
-                wanted.extend(files.into_iter().map(|source| Wanted {
-                    source,
+                wanted.extend(files.into_iter().map(|file| Wanted {
+                    telling_path: telling_path(&source.path, &file.path),
+                    source: file,
                     is_from_folder: true,
                 }));
                 skipped.extend(misnamed.iter().map(|file| {
@@ -62,6 +65,7 @@ impl Importer<'_> {
                 wanted.push(Wanted {
                     source: source.clone(),
                     is_from_folder: false,
+                    telling_path: PathBuf::new(),
                 });
             }
         }
@@ -102,16 +106,19 @@ impl Importer<'_> {
         let Wanted {
             source,
             is_from_folder,
+            telling_path,
         } = wanted;
-        let skip = |reason| Err(self.skip(source, scope, reason));
-        if *is_from_folder && source.path.ends_with("SKILL.md") {
-            return Ok(vec![skip("it is a skill")]);
-        }
+        let skip = |reason: &str| Err(self.skip(source, scope, reason));
         let (file, declared) = match SourceFile::open_declared(&source.path, source.tool) {
             Ok(opened) => opened,
             Err(error) if is_alone && !is_from_folder => return Err(error),
             Err(error) => return Ok(vec![Ok(self.unreadable_source(source, scope, &error))]),
         };
+        // A role's file is read through the configuration that declares it.
+        let is_judged = *is_from_folder && declared.is_none();
+        if let Some(Err(other)) = is_judged.then(|| require_agent(telling_path, &file.text)) {
+            return Ok(vec![skip(&other.to_string())]);
+        }
         let candidates = file.candidates(declared.as_deref().or(source.source_name.as_deref()));
         if candidates.is_empty() {
             let entries = file
@@ -125,12 +132,7 @@ impl Importer<'_> {
                 Err(no_entry(source, &entries))
             };
         }
-        let is_configuration = file.tool.adapter().is_configuration(&file.path);
         let found = candidates.into_iter().map(|candidate| {
-            // A broken configuration may hide agents, so only Markdown without frontmatter is passed over.
-            if *is_from_folder && !candidate.is_definition && !is_configuration {
-                return skip("it has no frontmatter");
-            }
             Ok(Found {
                 document: Document::new(self.project, scope, &file, candidate),
                 real_path: file.path.clone(),
@@ -169,6 +171,13 @@ impl Importer<'_> {
             is_from_folder: false,
         }
     }
+}
+
+/// The folders above the one that is imported say nothing of its files, unless they are a tool's.
+fn telling_path(folder: &Path, file: &Path) -> PathBuf {
+    let above = folder.parent().filter(|_| format_of_path(folder).is_none());
+    let below = above.and_then(|above| file.strip_prefix(above).ok());
+    below.unwrap_or(file).to_owned()
 }
 
 /// Turns the several entries of one file into one blocked plan that asks which is meant.

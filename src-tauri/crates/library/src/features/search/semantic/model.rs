@@ -229,7 +229,14 @@ mod tests {
         assert_eq!((embed(), is_loaded()), (0, false));
         assert!(
             !Browser::new(&scratch.project)
-                .page("is my code safe", 0, 1)
+                .page(
+                    &crate::features::browse::Listing {
+                        words: "is my code safe".to_owned(),
+                        ..Default::default()
+                    },
+                    0,
+                    1
+                )
                 .unwrap()
                 .lacks_model
                 && is_loaded()

@@ -1,6 +1,7 @@
 //! The import, refresh and export dialogs, and the folding of a definition's copies under its row.
 
 mod review;
+mod sync;
 
 use rolecall_tests::window::Window;
 use rolecall_tests::{Sandbox, agent};
@@ -26,7 +27,7 @@ fn imported() -> Sandbox {
 }
 
 #[test]
-fn the_first_launch_offers_to_import_what_it_found() {
+fn the_agents_of_other_tools_are_imported_together() {
     let sandbox = with_source();
     sandbox.write(
         ".cursor/agents/scout.md",
@@ -38,10 +39,7 @@ fn the_first_launch_offers_to_import_what_it_found() {
     );
     sandbox.write(".github/agents/README.md", "Copilot loads even this.");
     let window = Window::open(&sandbox);
-    window.wait_for_text("3 agents found in other tools");
-    window.audit("convert-found");
-
-    window.click("Import all");
+    window.run_command("Import from other tools…");
     window.wait_for_texts(".review-list .badge", &["Blocked", "Blocked", "Ready"]);
     window.click("Rename clashes");
     window.wait_for_texts(".review-list .badge", &["Ready"; 3]);
@@ -55,7 +53,7 @@ fn the_first_launch_offers_to_import_what_it_found() {
     assert!(!sandbox.path(".openwaggle").exists());
 
     window.click("Import 3 agents");
-    window.wait_for_no_text("found in other tools");
+    window.wait_for_none(".dialog");
     window.wait_for_texts(SCOUTS, &["scout"]);
     assert!(
         sandbox
@@ -81,6 +79,7 @@ fn one_agent_is_imported_with_a_chosen_name_and_tools() {
     let sandbox = with_source();
     let window = Window::open(&sandbox);
     window.select_agent("scout");
+    window.click("More actions");
     window.click("Import…");
     window.fill("Name", "mapper");
     window.fill("Tools", "ls");
@@ -144,7 +143,7 @@ fn exports_are_previewed_and_fold_away_until_they_are_edited() {
     assert!(!sandbox.path(".gemini").exists());
 
     window.click("Export 1 file");
-    window.wait_for_texts(".relatives .count", &["Source", "Export"]);
+    window.wait_for_texts(".relatives .count", &["Source", "Copy"]);
     window.wait_for_texts(SCOUTS, &["scout"]);
     let exported = sandbox.read(".gemini/agents/scout.md");
     assert!(
@@ -153,7 +152,7 @@ fn exports_are_previewed_and_fold_away_until_they_are_edited() {
     );
 
     sandbox.write(".gemini/agents/scout.md", exported + "An edit.\n");
-    window.wait_for_texts(".relatives .count", &["Source", "Export, edited"]);
+    window.wait_for_texts(".relatives .count", &["Source", "Copy, edited"]);
     window.wait_for_texts(SCOUTS, &["scout"; 2]);
 }
 

@@ -24,6 +24,7 @@ export type Commands = {
   duplicate_file: { request: { project: string, path: string, name: string, scope: Scope, }; response: Written };
   export_agents: { request: { project: string, request: ExportRequest, }; response: Tallied<Array<ExportItem>> };
   export_run: { request: { project: string, id: string, form: RunExportForm, }; response: string | null };
+  export_targets: { request: { project: string, scope: Scope, }; response: Array<Tool> };
   find_agents: { request: { project: string, listing: Listing, agents: Array<[string, string]>, }; response: Array<Row> };
   find_packages: { request: { project: string, }; response: boolean };
   fix_files: { request: { project: string, paths: Array<string>, dryRun: boolean, }; response: FixReport };
@@ -50,6 +51,7 @@ export type Commands = {
   open_link: { request: { url: string, }; response: null };
   open_project: { request: { path: string, }; response: string };
   open_workflow: { request: { project: string, name: string, }; response: null };
+  out_of_sync: { request: { project: string, }; response: Array<string> };
   outline_new_agent: { request: { project: string, agent: NewAgent, }; response: NewAgentOutline };
   overview: { request: { project: string, }; response: Overview };
   pick_file: { request: { title: string, }; response: string | null };
@@ -63,7 +65,7 @@ export type Commands = {
   projects: { request: Record<symbol, never>; response: Array<KnownProject> };
   quit: { request: Record<symbol, never>; response: null };
   refresh_agents: { request: { project: string, request: RefreshRequest, }; response: Tallied<Array<ImportPlan>> };
-  relatives: { request: { project: string, sourcePath: string, }; response: Array<Relative> };
+  relatives: { request: { project: string, reference: string, }; response: Array<Relative> };
   relink_project: { request: { from: string, to: string, }; response: null };
   remove_model: { request: Record<symbol, never>; response: null };
   rename_folder: { request: { project: string, from: string, to: string, }; response: null };
@@ -88,9 +90,12 @@ export type Commands = {
   start_run: { request: { project: string, name: string, options: Options, }; response: string };
   start_session: { request: { project: string, agent?: string | null, options: Options, text?: string | null, }; response: string };
   status: { request: { project: string, }; response: StatusReport };
+  sync_agents: { request: { project: string, request: SyncRequest, }; response: Tallied<SyncReport> };
+  sync_choices: { request: { project: string, scope: Scope, }; response: SyncChoices };
   transcript: { request: { project: string, id: string, after: number, }; response: RenderedTranscript };
   undo: { request: { project: string, writtenAt: number, }; response: Undone };
   undo_deletions: { request: { project: string, deleted: Array<Version>, }; response: Array<Written> };
+  update_copies: { request: { project: string, references: Array<string>, }; response: Tally };
   waiting_sessions: { request: Record<symbol, never>; response: Array<WaitingSession> };
   whereabouts: { request: { project: string, }; response: Whereabouts };
   workflows: { request: { project: string, }; response: Array<WorkflowReport> };
@@ -437,15 +442,19 @@ activity: Activity | null, };
 export type Exclusion = { artifactId: string, reason: string, };
 
 /**
- * One definition in one tool.
+ * One agent in one tool.
  */
-export type ExportItem = { name: string, target: Tool, destinationPath: string, status: ExportStatus, 
+export type ExportItem = { name: string, 
+/**
+ * Of the agent. For one that is gone, the name that it had in commands.
+ */
+reference: string, target: Tool, destinationPath: string, status: ExportStatus, hold?: Hold, 
 /**
  * Why, where the status needs a reason.
  */
 detail?: Message, 
 /**
- * What the agent can do in the target that its definition does not allow.
+ * What the agent can do in the target that its source does not allow.
  */
 gains: Array<string>, fields: Array<FieldFate>, preview?: ExportPreview, 
 /**
@@ -463,7 +472,7 @@ export type ExportPreview = { before: Reach, after: Reach, diff: string, };
 
 export type ExportRequest = { 
 /**
- * Empty for every definition stored in the project, or with the `user` scope in the home folder.
+ * Selectors. Empty for every definition stored in the project, or with the `user` scope in the home folder.
  */
 names: Array<string>, 
 /**
@@ -474,6 +483,14 @@ targets: Array<Tool>,
  * Whether to write into the project's folders or the user's.
  */
 scope: Scope, enabledOnly: boolean, allowWider: boolean, replace: boolean, prune: boolean, mode: ExportMode, 
+/**
+ * Each `FROM=TOOL:MODEL`, which the lock file remembers. One with no model is forgotten.
+ */
+modelMap: Array<string>, 
+/**
+ * Lists only the fields that lose something, and none of an unchanged copy, which is far quicker.
+ */
+isBrief: boolean, 
 /**
  * The fingerprints of the changes that a person was shown. When given, no other change is made.
  */
@@ -560,6 +577,11 @@ export type Hit = { row: Row,
  * It is near in meaning, but shares no word with the query.
  */
 related: boolean, name: Array<Part>, description: Array<Part>, };
+
+/**
+ * Why an item is `blocked` or a `conflict`.
+ */
+export type Hold = "wider" | "edited" | "not-a-copy" | "other";
 
 export type ImportBatch = { items: Array<ImportPlan>, 
 /**
@@ -656,13 +678,9 @@ export type Limiter = "parent" | "settings" | "definition" | "option" | "role";
  */
 export type Lineages = { 
 /**
- * By the `sourcePath` of each definition that has any.
+ * By the `reference` of each agent that has any.
  */
-marks: { [key in string]: Marks }, imported: number, 
-/**
- * Other tools' agents that are neither a source nor an export.
- */
-importable: number, };
+marks: { [key in string]: Marks }, };
 
 export type Lint = { problems: Array<LintProblem>, 
 /**
@@ -724,7 +742,15 @@ folded: number,
 /**
  * How many of its exports allow more than it does.
  */
-wider: number, };
+wider: number, 
+/**
+ * How many are out of date or missing.
+ */
+behind: number, 
+/**
+ * How many were edited by hand.
+ */
+edited: number, };
 
 /**
  * It reads, prints and serializes as its text with flags, except within [`with_typed_options`].
@@ -911,16 +937,20 @@ merge: boolean, replace: boolean, allowWider: boolean, dryRun: boolean,
  */
 reviewed?: Array<string>, };
 
-export type Relation = "source" | "changed-source" | "missing-source" | "export" | "edited-export";
+export type Relation = "source" | "changed-source" | "missing-source" | "export" | "outdated-export" | "missing-export" | "edited-export";
 
 /**
- * A definition's source, or one of its exports.
+ * A definition's import source, or one of an agent's copies.
  */
 export type Relative = { tool: Tool, path: string, relation: Relation, 
 /**
  * What an export allows that the definition does not, and that nobody accepted.
  */
 gains: Array<string>, 
+/**
+ * Whether it is a copy that a sync keeps in step.
+ */
+isSynced: boolean, 
 /**
  * Whether an export lies in the project or in the home folder. Absent for a source.
  */
@@ -929,6 +959,10 @@ scope?: Scope,
  * Absent for a file that is in none of the tools' places, and so has no row.
  */
 rowName?: string, };
+
+export type Remark = { kind: RemarkKind, text: Message, };
+
+export type RemarkKind = "changed" | "conflict" | "blocked";
 
 export type RenderedEntry = { 
 /**
@@ -975,7 +1009,7 @@ draft: Array<MarkdownNode> | null, };
 /**
  * An option of a request, by the name of its flag.
  */
-export type RequestOption = "accept-risks" | "all" | "allow-wider" | "expected-digest" | "from" | "merge" | "name" | "prune" | "rename-clashes" | "replace" | "source-name" | "to" | "tools";
+export type RequestOption = "accept-risks" | "all" | "allow-wider" | "expected-digest" | "from" | "merge" | "model-map" | "name" | "prune" | "rename-clashes" | "replace" | "source-name" | "take-back" | "to" | "tools";
 
 /**
  * What an undo does to a file.
@@ -1368,6 +1402,11 @@ notes: Array<string>, };
 export type StopReason = "max-iterations" | "timeout" | "approval-needed" | "call-denied" | "model-error" | "launch-failed" | "runtime-failed";
 
 /**
+ * Losses first, from the most serious. What needs a decision is last, where it stays on the screen.
+ */
+export type Summary = Array<Remark>;
+
+/**
  * One name in one tool.
  */
 export type SwitchItem = { name: string, tool: Loader, 
@@ -1393,9 +1432,82 @@ export type Switched = { enabled: boolean, names: Array<string>,
 stillLoadedBy: Array<Loader>, dryRun: boolean, items: Array<SwitchItem>, files: Array<SettingsChange>, };
 
 /**
- * A conversion's result, with the counts that its dialog shows.
+ * What there is to choose from when a sync is set up, and what was chosen before.
  */
-export type Tallied<T> = { result: T, tally: Tally, };
+export type SyncChoices = { setup: SyncSetup | null, 
+/**
+ * Those with the most agents first.
+ */
+sources: Array<SyncSource>, 
+/**
+ * Each as `FROM=TOOL:MODEL`.
+ */
+modelMap: Array<string>, };
+
+export type SyncReport = { 
+/**
+ * One for each agent and target, then one for each copy that is removed.
+ */
+items: Array<ExportItem>, takenBack: Array<TakenBack>, 
+/**
+ * The files among the source's that are no agents.
+ */
+skipped: Array<SkippedFile>, 
+/**
+ * The tools that were targets until now, and whose copies stay.
+ */
+dropped: Array<Tool>, 
+/**
+ * Whether the lock file changes, which it can when no copy does.
+ */
+changesLock: boolean, from: Loader, targets: Array<Tool>, };
+
+export type SyncRequest = { 
+/**
+ * Absent for the source that the lock file remembers, or else the only one that has agents.
+ */
+from?: Loader, 
+/**
+ * Moves what was edited by hand in a copy into its source.
+ */
+takeBack: boolean, 
+/**
+ * Its targets take the place of the remembered ones. Its names limit only this run.
+ */
+options: ExportRequest, };
+
+/**
+ * Which agents a sync keeps in step, and where.
+ */
+export type SyncSetup = { from: Loader, targets: Array<Tool>, };
+
+export type SyncSource = { from: Loader, 
+/**
+ * Not counting the copies that Rolecall made.
+ */
+agents: number, };
+
+/**
+ * A source that takes the edits of its copies.
+ */
+export type TakenBack = { name: string, sourcePath: string, 
+/**
+ * The tools whose copies were edited.
+ */
+from: Array<Tool>, diff: string, 
+/**
+ * What the edits let the agent do that it could not.
+ */
+gains: Array<string>, 
+/**
+ * Identifies the change to the file.
+ */
+fingerprint: string, };
+
+/**
+ * A conversion's result, with the counts and the summary that its dialog shows.
+ */
+export type Tallied<T> = { result: T, tally: Tally, summary: Summary, };
 
 /**
  * Of a dry run, it counts what would happen.

@@ -1,7 +1,8 @@
-//! Import, refresh and export.
+//! Import, refresh, export and sync.
 
 use std::path::PathBuf;
 
+use rolecall_formats::format::{Scope, Tool};
 use rolecall_library::Result;
 use rolecall_library::features::convert::export::{ExportItem, ExportRequest, Exporter};
 use rolecall_library::features::convert::import::{
@@ -9,17 +10,20 @@ use rolecall_library::features::convert::import::{
 };
 use rolecall_library::features::convert::lineage::{Lineages, Relations, Relative};
 use rolecall_library::features::convert::refresh::{RefreshRequest, Refresher};
+use rolecall_library::features::convert::summary::{Advice, Summary};
+use rolecall_library::features::convert::sync::{SyncChoices, SyncReport, SyncRequest, Syncer};
 use rolecall_library::features::convert::tally::Tally;
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::app::App;
 
-/// A conversion's result, with the counts that its dialog shows.
+/// A conversion's result, with the counts and the summary that its dialog shows.
 #[derive(Serialize, TS)]
 struct Tallied<T> {
     result: T,
     tally: Tally,
+    summary: Summary,
 }
 
 commands!(
@@ -33,6 +37,7 @@ commands!(
         batch.items.iter_mut().for_each(|plan| plan.document = None);
         Ok(Tallied {
             tally: Tally::of_plans(&batch.items),
+            summary: Summary::of_plans(&batch.items),
             result: batch,
         })
     }
@@ -45,6 +50,7 @@ commands!(
         let plans = Refresher::new(&app.project(&project)?).refresh(&request)?;
         Ok(Tallied {
             tally: Tally::of_plans(&plans),
+            summary: Summary::of_plans(&plans),
             result: plans,
         })
     }
@@ -54,19 +60,52 @@ commands!(
         project: PathBuf,
         request: ExportRequest,
     ) -> Result<Tallied<Vec<ExportItem>>> {
-        let items = Exporter::new(&app.project(&project)?).export(&request)?;
+        let project = app.project(&project)?;
+        let items = Exporter::new(&project).export(&request)?.items;
         Ok(Tallied {
             tally: Tally::of_exports(&items),
+            summary: Summary::of_exports(&items, project.root(), Advice::ForExport),
             result: items,
         })
+    }
+
+    fn export_targets(app: &App, project: PathBuf, scope: Scope) -> Result<Vec<Tool>> {
+        Exporter::new(&app.project(&project)?).remembered_targets(scope)
+    }
+
+    fn update_copies(app: &App, project: PathBuf, references: Vec<String>) -> Result<Tally> {
+        let items = Exporter::new(&app.project(&project)?).update_copies(&references)?;
+        Ok(Tally::of_exports(&items))
+    }
+
+    fn sync_agents(
+        app: &App,
+        project: PathBuf,
+        request: SyncRequest,
+    ) -> Result<Tallied<SyncReport>> {
+        let project = app.project(&project)?;
+        let report = Syncer::new(&project).sync(&request)?;
+        Ok(Tallied {
+            tally: Tally::of_sync(&report),
+            summary: Summary::of_exports(&report.items, project.root(), Advice::ForSync),
+            result: report,
+        })
+    }
+
+    fn out_of_sync(app: &App, project: PathBuf) -> Result<Vec<String>> {
+        Syncer::new(&app.project(&project)?).out_of_sync()
+    }
+
+    fn sync_choices(app: &App, project: PathBuf, scope: Scope) -> Result<SyncChoices> {
+        Syncer::new(&app.project(&project)?).choices(scope)
     }
 
     fn lineages(app: &App, project: PathBuf) -> Result<Lineages> {
         Relations::new(&app.project(&project)?).lineages()
     }
 
-    fn relatives(app: &App, project: PathBuf, source_path: String) -> Result<Vec<Relative>> {
-        Relations::new(&app.project(&project)?).relatives(&source_path)
+    fn relatives(app: &App, project: PathBuf, reference: String) -> Result<Vec<Relative>> {
+        Relations::new(&app.project(&project)?).relatives(&reference)
     }
 
     fn importable(app: &App, project: PathBuf) -> Result<Vec<ImportSource>> {

@@ -267,9 +267,14 @@ fn a_folder_writes_what_is_ready_and_accounts_for_the_rest() {
         ["in/misnamed.txt", "in/README.md"]
     );
 
-    let renamed = ["twin ready", "twin-2 ready", "kanji ready", "only conflict"];
+    let renamed = [
+        "twin ready",
+        "twin-2 ready",
+        "kanji ready",
+        "only up-to-date",
+    ];
     assert_eq!(
-        statuses(&import(&sandbox, "in", &["--rename-clashes"]).result(1)),
+        statuses(&import(&sandbox, "in", &["--rename-clashes"]).result(0)),
         renamed
     );
     import(&sandbox, "in", &["--rename-clashes", "--replace"]).result(0);
@@ -297,7 +302,7 @@ fn a_project_folder_stands_for_its_tools_folders() {
     );
     assert_eq!(
         statuses(&import(&sandbox, ".", &["--dry-run"]).result(0)),
-        ["scout conflict", "triage ready"]
+        ["scout up-to-date", "triage ready"]
     );
 }
 

@@ -1,4 +1,4 @@
-//! Import, refresh, export and `TOOL:NAME`.
+//! Import, refresh, export, sync and `TOOL:NAME`.
 
 mod corpus;
 mod dry_run;
@@ -8,6 +8,7 @@ mod lock;
 mod refresh;
 mod refresh_merge;
 mod sources;
+mod sync;
 mod widening;
 
 use rolecall_tests::{Run, Sandbox, agent};

@@ -2,6 +2,7 @@
 
 mod installed;
 pub mod offer;
+mod synced;
 mod tools;
 mod world;
 

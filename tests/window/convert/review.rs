@@ -63,6 +63,7 @@ fn an_import_stops_when_its_source_changes_behind_the_dialog() {
 
     let window = Window::open(&sandbox);
     window.select_agent("scout");
+    window.click("More actions");
     window.click("Import…");
     window.wait_for_texts(".review-authority .badge", &["Read-only", "Read-only"]);
     write("tools: Read, Bash");
@@ -114,7 +115,6 @@ fn pruned_exports_are_announced_as_removed() {
     std::fs::remove_file(sandbox.path(INSTALLED)).unwrap();
     let window = Window::open(&sandbox);
     window.run_command("Export the project’s agents…");
-    window.click("Gemini CLI");
     window.click("Remove old exports");
     window.click("Remove 1 file");
     window.wait_for_text("Removed 1 file");

@@ -16,11 +16,13 @@ crate::keywords! {
         ExpectedDigest = "expected-digest",
         From = "from",
         Merge = "merge",
+        ModelMap = "model-map",
         Name = "name",
         Prune = "prune",
         RenameClashes = "rename-clashes",
         Replace = "replace",
         SourceName = "source-name",
+        TakeBack = "take-back",
         To = "to",
         Tools = "tools",
     }

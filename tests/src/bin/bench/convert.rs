@@ -1,6 +1,7 @@
 //! Import and export beside `rulesync convert`.
 
 use std::fs;
+use std::process::Command;
 
 use rolecall_tests::Sandbox;
 use rolecall_tests::harness::node;
@@ -13,8 +14,8 @@ use crate::{Bench, Result, find_program};
 const LEAST_SPEEDUP: f64 = 3.0;
 const MOST_MIB: f64 = 100.0;
 
-const SOURCES: &str = ".claude/agents";
-const EXPORT_FOLDERS: [&str; 4] = [
+pub const SOURCES: &str = ".claude/agents";
+pub const EXPORT_FOLDERS: [&str; 4] = [
     ".codex/agents",
     ".cursor/agents",
     ".github/agents",
@@ -43,28 +44,14 @@ pub fn run(bench: &Bench) -> Result<()> {
             "--to",
             "codex,cursor,github-copilot,opencode",
         ]);
-        let mut convert = theirs.program(node());
-        convert.arg(find_program("rulesync")?).args([
-            "convert",
-            "--features",
-            "subagents",
-            "--from",
-            "claudecode",
-        ]);
-        convert.args(["--to", "codexcli,cursor,copilot,opencode"]);
 
         let [rolecall, rulesync] = side_by_side([
             Contender::processes([import, export]).after(|| reset(ours)),
-            Contender::process(convert).after(|| reset(theirs)),
+            Contender::process(rulesync(theirs)?).after(|| reset(theirs)),
         ])?;
-        for folder in sandboxes
+        sandboxes
             .iter()
-            .flat_map(|sandbox| EXPORT_FOLDERS.map(|folder| sandbox.path(folder)))
-        {
-            if fs::read_dir(&folder)?.count() != size {
-                return Err(format!("{} does not hold every agent", folder.display()).into());
-            }
-        }
+            .try_for_each(|it| require_every_copy(it, size))?;
         let speedup = rulesync.ratio(&rolecall);
         table.row(&[
             &report::count(size),
@@ -80,6 +67,23 @@ pub fn run(bench: &Bench) -> Result<()> {
                 rolecall.peak_mib.is_some_and(|peak| peak < MOST_MIB),
             ),
         ]);
+    }
+    Ok(())
+}
+
+pub fn rulesync(sandbox: &Sandbox) -> Result<Command> {
+    let mut command = sandbox.program(node());
+    command.arg(find_program("rulesync")?);
+    command.args(["convert", "--features", "subagents", "--from", "claudecode"]);
+    command.args(["--to", "codexcli,cursor,copilot,opencode"]);
+    Ok(command)
+}
+
+pub fn require_every_copy(sandbox: &Sandbox, size: usize) -> Result<()> {
+    for folder in EXPORT_FOLDERS.map(|folder| sandbox.path(folder)) {
+        if fs::read_dir(&folder)?.count() != size {
+            return Err(format!("{} does not hold every agent", folder.display()).into());
+        }
     }
     Ok(())
 }
@@ -105,7 +109,7 @@ pub fn for_claude_code(agent: &Agent) -> String {
 }
 
 /// Removes what a run wrote, and lets the disk settle so that no run pays for another's writes.
-fn reset(sandbox: &Sandbox) -> Result<()> {
+pub fn reset(sandbox: &Sandbox) -> Result<()> {
     let written = EXPORT_FOLDERS
         .into_iter()
         .chain([".openwaggle", ".rolecall"])

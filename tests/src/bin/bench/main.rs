@@ -14,6 +14,7 @@ mod scale;
 mod search;
 mod sessions;
 mod streaming;
+mod sync;
 mod usage;
 mod validate;
 mod window;
@@ -41,6 +42,7 @@ const AREAS: &[Area] = &[
     ("relevance", relevance::run),
     ("convert", convert::run),
     ("fidelity", fidelity::run),
+    ("sync", sync::run),
     ("validate", validate::run),
     ("lists", lists::run),
     ("monorepo", monorepo::run),

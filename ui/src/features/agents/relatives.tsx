@@ -11,7 +11,7 @@ const MOST_SIMILAR = 3;
 
 /** `except` are the paths of files that the preview already links to, besides its source and exports. */
 export function SimilarAgents({
-  row: { sourcePath, name },
+  row: { sourcePath, name, reference },
   except,
 }: {
   row: Row;
@@ -19,7 +19,7 @@ export function SimilarAgents({
 }) {
   const project = useProject();
   const similar = useCall("similar_agents", { project, sourcePath, name }).data ?? [];
-  const relatives = useCall("relatives", { project, sourcePath }).data ?? [];
+  const relatives = useCall("relatives", { project, reference }).data ?? [];
   const linked = [...except, ...relatives.map(({ path }) => path)];
   const links = similar
     .filter(({ row }) => !linked.includes(row.sourcePath))

@@ -1,12 +1,12 @@
 import { keepPreviousData } from "@tanstack/react-query";
 import { useState } from "react";
 import { act, useCall } from "../../api";
-import { EXPORT_TARGETS, type ExportItem, type ExportRequest, type Scope, type Tool } from "../../bindings";
+import type { ExportRequest, Scope } from "../../bindings";
 import { Checkbox, Field, type OptionNames, plural, Select, visible } from "../../kit";
-import { formatLabel, useProject } from "../../shell";
-import { fingerprints } from "./plans";
-import type { Reviewed } from "./Review";
+import { useProject } from "../../shell";
+import { exportOutcome, fingerprints, reviewedCopy } from "./plans";
 import { ReviewDialog } from "./ReviewDialog";
+import { Targets } from "./Targets";
 
 const CONTROLS = {
   "allow-wider": "Allow wider",
@@ -34,13 +34,11 @@ export default function ExportDialog({
     allowWider: false,
     replace: false,
     prune: false,
+    modelMap: [],
+    isBrief: false,
     mode: "preview",
   });
   const set = (change: Partial<ExportRequest>) => setRequest({ ...request, ...change });
-  const toggle = (target: Tool, isOn: boolean) =>
-    set({
-      targets: EXPORT_TARGETS.filter((each) => (each === target ? isOn : request.targets.includes(each))),
-    });
   const hasTargets = request.targets.length > 0;
   const plan = useCall(
     "export_agents",
@@ -54,9 +52,7 @@ export default function ExportDialog({
       project,
       request: { ...request, mode: "write", reviewed: fingerprints(shown) },
     });
-    const due = new Set(shown.filter((item) => item.fingerprint).map((item) => item.destinationPath));
-    const failed = done.find((item) => due.has(item.destinationPath) && item.detail && !item.fingerprint);
-    return { tally, failure: failed && { name: failed.name, reason: failed.detail } };
+    return exportOutcome(tally, done, shown);
   }
 
   return (
@@ -65,22 +61,12 @@ export default function ExportDialog({
       title={`Export ${names.length > 1 ? plural(names.length, "agent") : visible(names[0] ?? "agents")}`}
       noun="file"
       plan={hasTargets ? plan : undefined}
-      items={(items) => items.map(reviewed)}
+      items={(items) => items.map(reviewedCopy)}
       empty={hasTargets ? "No agent is stored there" : "Choose the tools to export to"}
       controls={CONTROLS}
       apply={apply}
     >
-      <div className="review-options row wrap">
-        {EXPORT_TARGETS.map((target) => (
-          <Checkbox
-            key={target}
-            checked={request.targets.includes(target)}
-            onChange={(isOn) => toggle(target, isOn)}
-          >
-            {formatLabel(target)}
-          </Checkbox>
-        ))}
-      </div>
+      <Targets label="To" value={request.targets} onChange={(targets) => set({ targets })} />
       <div className="review-options row wrap">
         <Field label="Into">
           <Select<Scope> value={request.scope} options={PLACES} onChange={(scope) => set({ scope })} />
@@ -104,16 +90,4 @@ export default function ExportDialog({
       </div>
     </ReviewDialog>
   );
-}
-
-function reviewed({ preview, ...item }: ExportItem): Reviewed {
-  return {
-    ...item,
-    ...preview,
-    key: `${item.target} ${item.name}`,
-    tool: formatLabel(item.target),
-    destination: item.destinationPath,
-    reasons: item.detail ? [item.detail] : [],
-    sides: ["Definition", `In ${formatLabel(item.target)}`],
-  };
 }

@@ -2,10 +2,11 @@ import { keepPreviousData } from "@tanstack/react-query";
 import { useState } from "react";
 import { act, useCall } from "../../api";
 import { type ImportRequest, type ImportSource, type Scope, TOOLS, type Tool } from "../../bindings";
-import { Checkbox, Field, Input, Notice, type OptionNames, plural, Select } from "../../kit";
+import { Checkbox, Field, Input, Notice, type OptionNames, Select } from "../../kit";
 import { formatLabel, scopeLabel, showAgent, useProject } from "../../shell";
-import { fingerprints, outcome, reviewed } from "./plans";
+import { fingerprints, outcome, planKey, reviewed } from "./plans";
 import { ReviewDialog } from "./ReviewDialog";
+import { Skipped } from "./Skipped";
 
 const CONTROLS = {
   from: "Read as",
@@ -41,6 +42,7 @@ export default function ImportDialog({ sources, scope }: { sources: ImportSource
     tools: "",
   });
   const [reader, setReader] = useState<Reader>("detect");
+  const [unticked, setUnticked] = useState<ReadonlySet<string>>(new Set());
   const set = (change: Partial<typeof options>) => setOptions({ ...options, ...change });
   const tools = options.tools.split(/[\s,]+/).filter(Boolean);
   const request: ImportRequest = {
@@ -56,13 +58,14 @@ export default function ImportDialog({ sources, scope }: { sources: ImportSource
   const { items = [], skipped = [], warnings = [] } = plan.data?.result ?? {};
 
   async function apply() {
+    const ticked = items.filter((item) => !unticked.has(planKey(item)));
     const { result: done, tally } = await act("import_agents", {
       project,
-      request: { ...request, dryRun: false, withDiffs: false, reviewed: fingerprints(items) },
+      request: { ...request, dryRun: false, withDiffs: false, reviewed: fingerprints(ticked) },
     });
     const first = done.items.find((item) => item.contentDigest);
     if (first) showAgent({ sourcePath: first.destinationPath, name: first.name });
-    return outcome(tally, done.items, items);
+    return outcome(tally, done.items, ticked);
   }
 
   return (
@@ -79,6 +82,7 @@ export default function ImportDialog({ sources, scope }: { sources: ImportSource
       empty="There is no agent here"
       controls={CONTROLS}
       apply={apply}
+      ticks={{ unticked, onChange: setUnticked }}
     >
       <div className="review-options row wrap">
         {sources.some(({ tool }) => !tool) && (
@@ -121,12 +125,7 @@ export default function ImportDialog({ sources, scope }: { sources: ImportSource
           </Checkbox>
         )}
       </div>
-      {skipped.length > 0 && (
-        <Notice>
-          Left out {plural(skipped.length, "file")}:{" "}
-          {[...new Set(skipped.map(({ reason }) => reason))].join(", or ")}.
-        </Notice>
-      )}
+      <Skipped files={skipped} />
       {warnings.map((warning) => (
         <Notice key={warning}>{warning}</Notice>
       ))}

@@ -1,31 +1,34 @@
-import { RefreshCw, TriangleAlert } from "lucide-react";
+import { Pencil, RefreshCw, TriangleAlert } from "lucide-react";
 import { useCall } from "../../api";
 import type { Relation, Row } from "../../bindings";
-import { Button, Notice, openDialog, Section, visible } from "../../kit";
+import { Button, listed, Notice, openDialog, Section, toastError, visible } from "../../kit";
 import { formatLabel, showAgent, useProject, useShortPath } from "../../shell";
-import { openExport, RefreshDialog } from "./openers";
+import { reviewCopies, updateCopies } from "./copies";
+import { RefreshDialog } from "./openers";
 
 const RELATIONS: Record<Relation, string> = {
   source: "Source",
   "changed-source": "Source, changed",
   "missing-source": "Source, missing",
-  export: "Export",
-  "edited-export": "Export, edited",
+  export: "Copy",
+  "outdated-export": "Copy, behind",
+  "missing-export": "Copy, missing",
+  "edited-export": "Copy, edited",
 };
 
-/** The previewed definition's source and exports. */
+/** The previewed agent's import source and copies. */
 export default function Relatives({ row }: { row: Row }) {
   const shortPath = useShortPath();
-  const relatives = useCall("relatives", { project: useProject(), sourcePath: row.sourcePath }).data ?? [];
+  const { reference } = row;
+  const relatives = useCall("relatives", { project: useProject(), reference }).data ?? [];
   if (relatives.length === 0) return null;
   const refresh = () => openDialog(<RefreshDialog name={row.name} scope={row.scope} />);
   const wider = relatives.filter(({ gains }) => gains.length > 0);
-  const narrow = () => {
-    // One export covers one scope.
-    const scope = wider[0]?.scope;
-    const targets = wider.filter((copy) => copy.scope === scope).map(({ tool }) => tool);
-    openExport([row.name], targets, scope);
-  };
+  const review = () => reviewCopies(reference, relatives).catch(toastError);
+  const toolsWith = (...relations: Relation[]) =>
+    listed(relatives.filter((it) => relations.includes(it.relation)).map(({ tool }) => formatLabel(tool)));
+  const behind = toolsWith("outdated-export", "missing-export");
+  const edited = toolsWith("edited-export");
   return (
     <>
       {wider.length > 0 && (
@@ -34,7 +37,7 @@ export default function Relatives({ row }: { row: Row }) {
           icon={TriangleAlert}
           title="Its copies allow more than it does"
           actions={
-            <Button small onClick={narrow}>
+            <Button small onClick={review}>
               Narrow…
             </Button>
           }
@@ -43,6 +46,30 @@ export default function Relatives({ row }: { row: Row }) {
             .map(({ tool, gains }) => `${formatLabel(tool)} allows ${visible(gains.join(", "))}.`)
             .join(" ")}
         </Notice>
+      )}
+      {behind && wider.length === 0 && (
+        <Notice
+          tone="info"
+          icon={RefreshCw}
+          title={`It is not up to date in ${behind}`}
+          actions={
+            <Button small onClick={() => updateCopies(reference)}>
+              Update
+            </Button>
+          }
+        />
+      )}
+      {edited && (
+        <Notice
+          tone="warning"
+          icon={Pencil}
+          title={`Its copy was edited by hand in ${edited}`}
+          actions={
+            <Button small onClick={review}>
+              Settle…
+            </Button>
+          }
+        />
       )}
       {relatives.some(({ relation }) => relation === "changed-source") && (
         <Notice

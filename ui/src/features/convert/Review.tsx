@@ -1,4 +1,4 @@
-/** What all three dialogs show before anything is written: the items, and each one's fields, authority and diff. */
+/** What the dialogs show before anything is written: the items, and each one's fields, authority and diff. */
 
 import { ArrowRight } from "lucide-react";
 import { useState } from "react";
@@ -14,9 +14,10 @@ import type {
 import {
   AccessBadge,
   Badge,
-  grouped,
+  Checkbox,
   ListItem,
   Notice,
+  Paged,
   Patch,
   Quoted,
   Section,
@@ -41,10 +42,15 @@ export interface Reviewed {
   before?: Reach;
   after?: Reach;
   diff?: string;
+  /** Present when it would change a file. */
+  fingerprint?: string;
 }
 
-/** Nobody reads further, and the items that need a decision come first. */
-const MOST_LISTED = 300;
+/** The keys of the items that the user has left out. */
+export interface Ticks {
+  unticked: ReadonlySet<string>;
+  onChange: (unticked: ReadonlySet<string>) => void;
+}
 
 const STATUSES: Record<Reviewed["status"], { label: string; tone: Tone }> = {
   blocked: { label: "Blocked", tone: "danger" },
@@ -80,34 +86,58 @@ const PSEUDO_FIELDS: Record<string, string> = {
   "--tools": "tools",
 };
 
-export function Review({ items }: { items: Reviewed[] }) {
+/** The items that need a decision come first. */
+export function Review({ items, ticks }: { items: Reviewed[]; ticks?: Ticks }) {
   const [chosen, setChosen] = useState<string>();
   const rank = (item: Reviewed) => Object.keys(STATUSES).indexOf(item.status);
-  const listed = items.toSorted((a, b) => rank(a) - rank(b)).slice(0, MOST_LISTED);
+  const listed = items.toSorted((a, b) => rank(a) - rank(b));
   const current = listed.find((item) => item.key === chosen) ?? listed[0];
   return (
     <div className="review card">
       {items.length > 1 && (
         <nav className="review-list" aria-label="Items">
-          {listed.map((item) => (
-            <ListItem
-              key={item.key}
-              selected={item === current}
-              end={<Status status={item.status} />}
-              onClick={() => setChosen(item.key)}
-            >
-              <span className="truncate">{visible(item.name)}</span>
-              <span className="truncate muted small">{item.tool}</span>
-            </ListItem>
-          ))}
-          {items.length > listed.length && (
-            <p className="muted small">and {grouped(items.length - listed.length)} more</p>
-          )}
+          <Paged items={listed}>
+            {(item) => (
+              <div key={item.key} className="review-item">
+                {ticks && <Tick item={item} ticks={ticks} />}
+                <ListItem
+                  selected={item === current}
+                  end={<Status status={item.status} />}
+                  onClick={() => setChosen(item.key)}
+                >
+                  <span className="truncate">{visible(item.name)}</span>
+                  <span className="truncate muted small">
+                    {item.tool}
+                    {losesSomething(item) && <span className="review-loss"> · loses something</span>}
+                  </span>
+                </ListItem>
+              </div>
+            )}
+          </Paged>
         </nav>
       )}
       {current && <Detail key={current.key} item={current} />}
     </div>
   );
+}
+
+function Tick({ item, ticks: { unticked, onChange } }: { item: Reviewed; ticks: Ticks }) {
+  function toggle(isTicked: boolean) {
+    const others = [...unticked].filter((key) => key !== item.key);
+    onChange(new Set(isTicked ? others : [...others, item.key]));
+  }
+  const isDue = item.fingerprint !== undefined;
+  return (
+    <Checkbox checked={isDue && !unticked.has(item.key)} disabled={!isDue} onChange={toggle}>
+      <span className="visually-hidden">Include {visible(item.name)}</span>
+    </Checkbox>
+  );
+}
+
+function losesSomething({ fields, fingerprint }: Reviewed) {
+  const isLoss = ({ effect, disposition }: FieldFate) =>
+    effect === "narrowed" || effect === "loosened" || (effect && disposition === "dropped");
+  return fingerprint !== undefined && fields.some(isLoss);
 }
 
 function Status({ status }: Pick<Reviewed, "status">) {
@@ -171,14 +201,14 @@ function Fields({ fields }: { fields: FieldFate[] }) {
     <Section title="Fields">
       <table className="table review-fields">
         <tbody>
-          {fields.map(({ sourceField, targetField, disposition, effect, detail }) => {
+          {fields.map(({ sourceField, targetField, disposition, effect, cause, detail }) => {
             const showsEffect =
               effect === "loosened" ? disposition !== "incompatible" : disposition === "mapped";
             const { label, tone } = effect && showsEffect ? EFFECTS[effect] : DISPOSITIONS[disposition];
             const moved =
               targetField && targetField !== sourceField && `as ${PSEUDO_FIELDS[targetField] ?? targetField}`;
             return (
-              <tr key={`${sourceField} ${targetField}`}>
+              <tr key={`${sourceField} ${targetField} ${cause} ${disposition}`}>
                 <th scope="row" className="mono small">
                   {visible(PSEUDO_FIELDS[sourceField] ?? sourceField)}
                 </th>

@@ -15,10 +15,11 @@ import {
   toast,
 } from "../../kit";
 import type { Outcome } from "./plans";
-import { Review, type Reviewed } from "./Review";
+import { Remarks } from "./Remarks";
+import { Review, type Reviewed, type Ticks } from "./Review";
 
 interface ReviewDialogProps<Plan> {
-  verb: "Import" | "Refresh" | "Export";
+  verb: "Import" | "Refresh" | "Export" | "Sync";
   title: string;
   /** What is counted: "agent" or "file". */
   noun: string;
@@ -29,6 +30,12 @@ interface ReviewDialogProps<Plan> {
   /** The labels of the options' controls. */
   controls: OptionNames;
   apply: () => Promise<Outcome>;
+  /** Lets the user leave items out. */
+  ticks?: Ticks;
+  /** The button's text when there is something to save though no file changes. */
+  idleAction?: string;
+  /** An option has changed, and the plan has yet to follow. */
+  isPending?: boolean;
   /** The options. */
   children: ReactNode;
 }
@@ -45,9 +52,15 @@ export function ReviewDialog<Plan>({
   empty,
   controls,
   apply,
+  ticks,
+  idleAction,
+  isPending,
   children,
 }: ReviewDialogProps<Plan>) {
-  const due = plan?.data?.tally ?? NOTHING;
+  const listed = plan?.data ? items(plan.data.result) : [];
+  const planned = plan?.data?.tally ?? NOTHING;
+  const unticked = listed.filter((item) => item.fingerprint && ticks?.unticked.has(item.key)).length;
+  const due = { ...planned, written: planned.written - unticked, held: planned.held + unticked };
   const applying = useMutation({
     mutationFn: async () => {
       const { tally: done, failure } = await apply();
@@ -58,7 +71,6 @@ export function ReviewDialog<Plan>({
     },
     onSuccess: closeDialog,
   });
-  const listed = plan?.data ? items(plan.data.result) : [];
   const nothing = <EmptyState icon={Inbox} title={empty} />;
   return (
     <ControlNames value={controls}>
@@ -66,8 +78,8 @@ export function ReviewDialog<Plan>({
         size="large"
         title={title}
         onSubmit={() => applying.mutate()}
-        action={total(due) > 0 ? describe(due, noun, verb, "Remove") : verb}
-        disabled={total(due) === 0 || plan?.isPlaceholderData}
+        action={total(due) > 0 ? describe(due, noun, verb, "Remove") : (idleAction ?? verb)}
+        disabled={(total(due) === 0 && !idleAction) || plan?.isPlaceholderData || isPending}
         busy={applying.isPending}
         error={applying.error}
         aside={
@@ -77,8 +89,11 @@ export function ReviewDialog<Plan>({
         }
       >
         {children}
+        {listed.length > 1 && <Remarks remarks={plan?.data?.summary ?? []} />}
         {plan ? (
-          <Await query={plan}>{() => (listed.length > 0 ? <Review items={listed} /> : nothing)}</Await>
+          <Await query={plan}>
+            {() => (listed.length > 0 ? <Review items={listed} ticks={ticks} /> : nothing)}
+          </Await>
         ) : (
           nothing
         )}

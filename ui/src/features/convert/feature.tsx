@@ -1,12 +1,12 @@
-/** Import, refresh and export, and what the library shows of a definition's copies in other tools. */
+/** Sync, import, refresh and export, and what the library shows of an agent's copies in other tools. */
 
-import { Download, FileDown, FolderDown, RefreshCw, Upload } from "lucide-react";
+import { ArrowLeftRight, Download, FileDown, FolderDown, RefreshCw, Upload } from "lucide-react";
 import { call } from "../../api";
 import { onDemand, openDialog } from "../../kit";
 import type { Feature } from "../../shell";
-import { FoundAgents } from "./FoundAgents";
 import { LineageBadges } from "./LineageBadges";
-import { openExport, openImport, openImportOfFound, RefreshDialog } from "./openers";
+import { openExport, openImport, openImportOfFound, openSync, RefreshDialog } from "./openers";
+import { SyncStatus } from "./SyncStatus";
 
 const Relatives = onDemand(() => import("./Relatives"));
 
@@ -17,6 +17,7 @@ async function importPicked(picker: "pick_file" | "pick_folder") {
 
 export const feature: Feature = {
   commands: [
+    { title: "Sync agents to other tools…", icon: ArrowLeftRight, addsAgents: true, run: () => openSync() },
     { title: "Import from other tools…", icon: Download, addsAgents: true, run: openImportOfFound },
     { title: "Import a file…", icon: FileDown, addsAgents: true, run: () => importPicked("pick_file") },
     { title: "Import a folder…", icon: FolderDown, addsAgents: true, run: () => importPicked("pick_folder") },
@@ -28,7 +29,6 @@ export const feature: Feature = {
       title: "Import…",
       icon: Download,
       order: 10,
-      primary: true,
       multiple: true,
       requires: "import",
       run: (rows) =>
@@ -48,5 +48,5 @@ export const feature: Feature = {
   ],
   rowBadges: [LineageBadges],
   previewSections: [Relatives],
-  banners: [FoundAgents],
+  statusItems: [SyncStatus],
 };

@@ -1,4 +1,4 @@
-/** Opens the three dialogs, which load only when they are first needed. */
+/** Opens the dialogs, which load only when they are first needed. */
 
 import { call } from "../../api";
 import type { ImportSource, Scope, Tool } from "../../bindings";
@@ -7,6 +7,7 @@ import { currentProject } from "../../shell";
 
 const ImportDialog = onDemand(() => import("./ImportDialog"));
 const ExportDialog = onDemand(() => import("./ExportDialog"));
+const SyncDialog = onDemand(() => import("./SyncDialog"));
 export const RefreshDialog = onDemand(() => import("./RefreshDialog"));
 
 /** Without a scope, each agent stays on its side: the project's, or the user's. */
@@ -20,7 +21,14 @@ export async function openImportOfFound() {
   else toast("No other tool has an agent left to import");
 }
 
-/** No names stands for every definition that the project stores. */
-export function openExport(names: string[], targets: Tool[] = [], scope: Scope = "project") {
-  openDialog(<ExportDialog names={names} targets={targets} scope={scope} />);
+/** No names stands for every definition that the project stores, and no targets for those of last time. */
+export async function openExport(names: string[], targets?: Tool[], scope: Scope = "project") {
+  const chosen = targets ?? (await call("export_targets", { project: currentProject(), scope }));
+  openDialog(<ExportDialog names={names} targets={chosen} scope={scope} />);
+}
+
+/** No names stands for every agent of the source. */
+export async function openSync(names: string[] = [], scope: Scope = "project") {
+  const choices = await call("sync_choices", { project: currentProject(), scope });
+  openDialog(<SyncDialog names={names} scope={scope} choices={choices} />);
 }

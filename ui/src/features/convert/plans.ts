@@ -1,4 +1,4 @@
-import type { ImportPlan, Message, Tally } from "../../bindings";
+import type { ExportItem, ImportPlan, Message, Tally } from "../../bindings";
 import { formatLabel } from "../../shell";
 import type { Reviewed } from "./Review";
 
@@ -11,6 +11,19 @@ export function reviewed(plan: ImportPlan, sides: Reviewed["sides"]): Reviewed {
     destination: plan.destinationPath || plan.sourcePath,
     reasons: plan.diagnostics,
     sides,
+  };
+}
+
+/** One copy of an export or a sync, as the dialogs show it. */
+export function reviewedCopy({ preview, ...item }: ExportItem): Reviewed {
+  return {
+    ...item,
+    ...preview,
+    key: `${item.target} ${item.reference}`,
+    tool: formatLabel(item.target),
+    destination: item.destinationPath,
+    reasons: item.detail ? [item.detail] : [],
+    sides: ["Source", `In ${formatLabel(item.target)}`],
   };
 }
 
@@ -27,11 +40,18 @@ export function outcome(tally: Tally, done: ImportPlan[], shown: ImportPlan[]): 
   return { tally, failure: failed && { name: failed.name, reason: failed.diagnostics.at(-1) } };
 }
 
+/** The outcome of an export or a sync, of which `shown` were on screen. */
+export function exportOutcome(tally: Tally, done: ExportItem[], shown: ExportItem[]): Outcome {
+  const due = new Set(shown.filter((item) => item.fingerprint).map((item) => item.destinationPath));
+  const failed = done.find((item) => due.has(item.destinationPath) && item.hold && !item.fingerprint);
+  return { tally, failure: failed && { name: failed.name, reason: failed.detail } };
+}
+
 /** Sent with a write, so that it makes only the changes that were on screen. */
 export function fingerprints(items: { fingerprint?: string }[]) {
   return items.flatMap(({ fingerprint }) => fingerprint ?? []);
 }
 
-function planKey(plan: ImportPlan) {
+export function planKey(plan: ImportPlan) {
   return `${plan.sourcePath} ${plan.sourceName} ${plan.targetScope} ${plan.destinationPath}`;
 }

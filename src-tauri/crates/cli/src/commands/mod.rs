@@ -61,6 +61,8 @@ pub enum Command {
     Upgrade(collections::install::UpgradeArguments),
     /// Delete installed agents, which history keeps, and their pins
     Uninstall(collections::install::UninstallArguments),
+    /// Keep every other tool in step with the agents that you write in one
+    Sync(agents::convert::sync::Arguments),
     /// Run an agent on a task, in a new session
     Run(sessions::turn::RunArguments),
     /// Create, follow up, inspect and stop sessions
@@ -110,6 +112,7 @@ impl Command {
             Self::Install(arguments) => arguments.run(context),
             Self::Upgrade(arguments) => arguments.run(context),
             Self::Uninstall(arguments) => arguments.run(context),
+            Self::Sync(arguments) => arguments.run(context),
             Self::Run(arguments) => arguments.run(context),
             Self::Sessions(command) => command.run(context),
             Self::Workflows(command) => command.run(context),

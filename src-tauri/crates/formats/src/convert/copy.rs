@@ -30,12 +30,10 @@ impl Difference {
 impl Draft {
     /// Treats this draft as an edited export of `original`, and takes only the edits.
     ///
-    /// A field that reads as it would in an unedited export keeps the original's value. That preserves
+    /// A field that reads as it does in the `unedited` export keeps the original's value. That preserves
     /// whatever `target` has no way to say.
-    pub fn keep_unedited_fields(&mut self, original: &Definition, target: Tool) {
-        let name = export::target_name(&original.name, target).unwrap_or_default();
-        let Some(unedited) = read_back(target, &export::export(original, &name, target).text)
-        else {
+    pub fn keep_unedited_fields(&mut self, original: &Definition, target: Tool, unedited: &str) {
+        let Some(unedited) = read_back(target, unedited) else {
             return;
         };
         let mut kept = Vec::new();

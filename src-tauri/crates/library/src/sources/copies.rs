@@ -46,6 +46,13 @@ impl Exported {
     }
 }
 
+/// Where the copies for `tool` go.
+pub(crate) fn folder(tool: Tool, scope: Scope, project: &Project) -> PathBuf {
+    let mut folder = discovery::export_path(tool, scope, "any", project);
+    folder.pop();
+    folder
+}
+
 /// The copies in the project and in the home folder.
 pub(crate) struct Copies {
     locks: Vec<Section<Exported>>,
@@ -69,8 +76,7 @@ impl Copies {
             let section = LockFile::read(project, scope).and_then(|it| Exported::section(&it));
             let Ok(section) = section else { continue };
             for &tool in section.groups() {
-                let mut folder = discovery::export_path(tool, scope, "any", project);
-                folder.pop();
+                let folder = folder(tool, scope, project);
                 let real = dunce::canonicalize(&folder).unwrap_or_else(|_| folder.clone());
                 folders.push(CopyFolder {
                     paths: [folder, real],

@@ -69,7 +69,7 @@ impl Arguments {
         let matching = folds.rows().iter().filter(|row| query.admits(row));
         let (shown, hidden): (Vec<_>, Vec<_>) =
             matching.partition(|row| self.all || row.is_in_use());
-        let wider = lineage::wider_exports(project, &shown)?;
+        let wider = lineage::wider_exports(project, folds.rows(), &shown)?;
         let lines = if self.all {
             rows::own_first(shown)
         } else {

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use rolecall_library::features::convert::summary::abbreviated;
 use rolecall_library::features::install::{Item, Status};
 use rolecall_library::sources::collections::{Collection, Fetched, Skipped};
 
-use crate::commands::agents::convert::render::{abbreviated_list, short, tally};
+use crate::commands::agents::convert::render::{short, tally};
 use crate::output::{Line, Page, counted, style};
 
 /// Whether the items are what was done, or what would be.
@@ -108,7 +109,7 @@ fn skipped(page: &mut Page, files: &[Skipped]) {
     for (reason, paths) in by_reason {
         page.note(format!(
             "  Left out, since {reason}: {}",
-            abbreviated_list(&paths)
+            abbreviated(&paths)
         ));
     }
 }
@@ -146,7 +147,7 @@ pub fn items(page: &mut Page, root: &Path, items: &[Item], mood: Mood) {
     };
     page.annotated(items.iter().filter(is_news).map(entry));
     losses(page, items);
-    tally(page, items.iter().map(|item| label(item.status, mood)));
+    page.line(tally(items.iter().map(|item| label(item.status, mood))));
     if mood == Mood::Check
         && items
             .iter()
@@ -193,8 +194,8 @@ fn losses(page: &mut Page, items: &[Item]) {
     }
     for ((tool, cause), (names, subjects)) in groups {
         let (names, subjects) = (
-            abbreviated_list(&Vec::from_iter(names)),
-            abbreviated_list(&Vec::from_iter(subjects)),
+            abbreviated(&Vec::from_iter(names)),
+            abbreviated(&Vec::from_iter(subjects)),
         );
         let colon = if subjects.is_empty() { "" } else { ": " };
         page.note(format!(

@@ -1,4 +1,4 @@
-//! Import, refresh and export: the files and records around the pure conversions of `rolecall_formats`.
+//! Import, refresh, export and sync: the files and records around the pure conversions of `rolecall_formats`.
 //!
 //! Each plans first. Applying plans again under the write lock, so it acts on the disk as it is then.
 
@@ -12,4 +12,6 @@ mod origin;
 mod plan;
 pub mod refresh;
 mod review;
+pub mod summary;
+pub mod sync;
 pub mod tally;

@@ -1,6 +1,6 @@
 //! Provenance: how a definition names its source, and how that source is found again.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use rolecall_formats::definition::Provenance;
@@ -8,9 +8,11 @@ use rolecall_formats::format::Scope;
 use rolecall_formats::source::normalize_newlines;
 
 use super::export::Exporter;
+use super::lineage::Relation;
 use super::lock::Lock;
 use crate::agents::foreign::{Candidate, SourceFile};
-use crate::agents::rows::{Agents, Row};
+use crate::agents::rows::{Agents, Row, declared};
+use crate::sources::index;
 use crate::store::disk;
 use crate::store::settings::Settings;
 use crate::{Error, ErrorCode, Project, Result};
@@ -24,6 +26,35 @@ pub(crate) struct Origins<'a> {
 impl<'a> Origins<'a> {
     pub fn new(project: &'a Project) -> Self {
         Self { project }
+    }
+
+    /// The `import` block of each indexed definition that has one, by its row's ID.
+    pub(super) fn provenances(&self) -> Result<HashMap<i64, Provenance>> {
+        self.project.cache().with(|db| index::provenances(db))
+    }
+
+    /// What has become of the source of `row`. For a role that a configuration declares, also that role's file.
+    pub(super) fn relation(
+        &self,
+        row: &Row,
+        origin: &Provenance,
+        lock: Option<&Lock>,
+    ) -> (Relation, Option<PathBuf>) {
+        let (file, candidate) = match self.reopen(row, origin, lock) {
+            Ok(source) => source,
+            Err(error) if error.code == ErrorCode::NotFound => {
+                return (Relation::MissingSource, None);
+            }
+            Err(error) if error.code == ErrorCode::Forbidden => return (Relation::Source, None),
+            Err(_) => return (Relation::ChangedSource, None),
+        };
+        let relation = if self.is_unchanged(origin, row.scope, &file, &candidate) {
+            Relation::Source
+        } else {
+            Relation::ChangedSource
+        };
+        let role_file = declared::role_file_key(file.tool).and(candidate.included.first());
+        (relation, role_file.map(|(path, _)| path.clone()))
     }
 
     /// A source's path as provenance stores it: relative when teammates will have both files.

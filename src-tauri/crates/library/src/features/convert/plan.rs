@@ -19,7 +19,7 @@ use crate::{Error, ErrorCode, Result};
 
 rolecall_formats::keywords! {
     pub enum PlanStatus {
-        /// Only of a refresh: the source has not changed.
+        /// It was imported before, and the source has not changed.
         UpToDate = "up-to-date",
         Ready = "ready",
         Conflict = "conflict",
@@ -46,6 +46,9 @@ pub struct ImportPlan {
     /// Why it is a conflict, or blocked.
     pub diagnostics: Vec<Message>,
     pub warnings: Vec<String>,
+    /// What OpenWaggle itself would refuse. These join the `warnings` of whoever needs them.
+    #[serde(skip)]
+    pub(super) openwaggle_warnings: Vec<String>,
     /// What it would add to the authority of the definition that it replaces.
     pub gains: Vec<String>,
     /// Whether `before` describes a definition that the import replaces, instead of the source.

@@ -14,7 +14,6 @@ use ts_rs::TS;
 use super::baseline::Baselines;
 use super::files;
 use super::import::Document;
-use super::lineage::Relations;
 use super::lock::{Choices, Lock};
 use super::origin::Origins;
 use super::plan::{self, ImportPlan, PlanStatus};
@@ -68,7 +67,7 @@ impl<'a> Refresher<'a> {
             .transpose()?;
         let (rows, origins) = (
             Agents::new(self.project).rows()?,
-            Relations::new(self.project).provenances()?,
+            Origins::new(self.project).provenances()?,
         );
         let has_origin = |row: &Row| origins.contains_key(&row.id);
         let chosen = rows_to_refresh(self.project, &rows, request, has_origin)?;

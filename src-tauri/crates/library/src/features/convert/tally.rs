@@ -5,6 +5,7 @@ use ts_rs::TS;
 
 use super::export::{ExportItem, ExportStatus, StaleCopy};
 use super::plan::{ImportPlan, PlanStatus};
+use super::sync::SyncReport;
 
 /// Of a dry run, it counts what would happen.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
@@ -23,6 +24,15 @@ impl Tally {
             written: count(PlanStatus::Ready),
             removed: 0,
             held: count(PlanStatus::Conflict) + count(PlanStatus::Blocked),
+        }
+    }
+
+    /// A source that takes an edit back counts as written.
+    pub fn of_sync(report: &SyncReport) -> Self {
+        let copies = Self::of_exports(&report.items);
+        Self {
+            written: copies.written + report.taken_back.len(),
+            ..copies
         }
     }
 

@@ -72,3 +72,12 @@ CREATE TABLE embedding (
     digest INTEGER PRIMARY KEY,
     vector BLOB NOT NULL
 ) STRICT;
+
+-- A copy in a tool's folder that was found to match its agent, which spares converting the agent again.
+CREATE TABLE verified_copy (
+    project_id INTEGER NOT NULL,
+    -- Digests of the copy's path, and of all that the conversion depended on.
+    copy INTEGER NOT NULL,
+    inputs INTEGER NOT NULL,
+    PRIMARY KEY (project_id, copy)
+) STRICT, WITHOUT ROWID;

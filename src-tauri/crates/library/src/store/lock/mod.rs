@@ -59,12 +59,17 @@ impl LockFile {
 
     /// Takes a section's changes, for [`save`](Self::save) to write.
     pub fn put<R: Record>(&mut self, section: &Section<R>) -> Result<()> {
-        if section.has_changed {
+        if section.has_changed() {
             self.sections
                 .insert(R::SECTION.to_owned(), section.to_lines()?);
             self.has_changed = true;
         }
         Ok(())
+    }
+
+    /// Whether a section was put, or a merge left the file in need of tidying.
+    pub fn has_changed(&self) -> bool {
+        self.has_changed
     }
 
     /// Call this before writing a file, which would be left without its record if the lock could not follow.

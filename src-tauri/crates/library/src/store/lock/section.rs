@@ -21,10 +21,14 @@ pub(crate) trait Record: Serialize + DeserializeOwned + PartialEq {
 /// A name has one record, unless a merge kept both sides' versions of it.
 pub(crate) struct Section<R: Record> {
     groups: BTreeMap<R::Group, BTreeMap<String, Vec<R>>>,
-    pub(super) has_changed: bool,
+    has_changed: bool,
 }
 
 impl<R: Record> Section<R> {
+    pub fn has_changed(&self) -> bool {
+        self.has_changed
+    }
+
     /// A group stays when its last record is removed.
     pub fn groups(&self) -> impl Iterator<Item = &R::Group> {
         self.groups.keys()

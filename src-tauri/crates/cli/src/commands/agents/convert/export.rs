@@ -1,124 +1,72 @@
 //! `rolecall agents export`.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use rolecall_formats::convert::Effect;
-use rolecall_formats::format::{Scope, Tool};
 use rolecall_library::features::convert::export::{
-    ExportItem, ExportMode, ExportRequest, ExportStatus, Exporter,
+    ExportItem, ExportMode, ExportReport, ExportStatus, Exporter,
 };
+use rolecall_library::features::convert::summary::{Advice, abbreviated, tool_titles};
 
-use super::{Items, Operation, render};
-use crate::commands::agents::values::scopes;
+use super::{Operation, copies};
 use crate::context::{Context, Outcome};
-use crate::output::{Line, Page, style};
+use crate::output::{Line, Page, counted, style};
 
 #[derive(Args)]
-pub struct Arguments {
-    /// Names, or TOOL:NAME [default: every definition stored in the project]
-    names: Vec<String>,
-    /// The tools to write for [default: those exported to before]
-    #[arg(long, value_name = "TOOL", value_delimiter = ',', value_parser = target())]
-    to: Vec<Tool>,
-    /// With `user`, write your own definitions into the tools' home folders
-    #[arg(long, default_value = "project", value_parser = scopes([Scope::Project, Scope::User]))]
-    scope: Scope,
-    /// Leave out the names that you have disabled
-    #[arg(long)]
-    enabled_only: bool,
-    /// Where a tool cannot enforce a restriction, write the closest one that it has
-    #[arg(long)]
-    allow_wider: bool,
-    /// Overwrite files that Rolecall did not write, or that were edited since. History keeps them
-    #[arg(long)]
-    replace: bool,
-    /// Remove the untouched exports of definitions that this command does not cover
-    #[arg(long)]
-    prune: bool,
-    /// Show the plan, and write nothing
-    #[arg(long)]
-    dry_run: bool,
-    /// Write nothing, and exit 1 if a file would change
-    #[arg(long)]
-    check: bool,
-}
+#[command(after_help = "Examples:
+  rolecall agents export reviewer --to codex,cursor
+  rolecall agents export claude-code:reviewer --to gemini-cli --scope user
 
-fn target() -> impl TypedValueParser<Value = Tool> {
-    PossibleValuesParser::new(Tool::export_targets().map(Tool::as_str))
-        .try_map(|word| word.parse::<Tool>())
+To keep all of one tool's agents in step with the other tools, use `rolecall sync`.")]
+pub struct Arguments {
+    /// Names, TOOL:NAME, TOOL:* or filters [default: every Rolecall definition stored in the project]
+    names: Vec<String>,
+    #[command(flatten)]
+    options: copies::Options,
 }
 
 impl Arguments {
     pub fn run(self, context: &Context) -> Outcome {
-        let Self {
-            names,
-            to,
-            scope,
-            enabled_only,
-            allow_wider,
-            replace,
-            prune,
-            dry_run,
-            check,
-        } = self;
-        let mode = match (check, dry_run) {
-            (true, _) => ExportMode::Check,
-            (_, true) => ExportMode::DryRun,
-            _ => ExportMode::Write,
-        };
+        let Self { names, options } = self;
         let project = context.project()?;
-        let items = Exporter::new(&project).export(&ExportRequest {
-            names,
-            targets: to,
-            scope,
-            enabled_only,
-            allow_wider,
-            replace,
-            prune,
-            mode,
-            reviewed: None,
-        })?;
+        let report = Exporter::new(&project).export(&options.request(names, !context.json))?;
+        let is_check = options.mode() == ExportMode::Check;
         let fails =
-            |item: &ExportItem| item.status.is_failure() || (check && item.status.is_change());
+            |item: &ExportItem| item.status.is_failure() || (is_check && item.status.is_change());
+        let passed = report.behind.is_empty() && !report.items.iter().any(fails);
         let result = Operation {
             operation: "export",
-            result: Items { items: &items },
+            result: &report,
         };
-        context.verdict(!items.iter().any(fails), &result, |page| {
-            show(page, project.root(), &items, mode)
+        context.verdict(passed, &result, |page| {
+            show(page, project.root(), &report, &options)
         })
     }
 }
 
-fn show(page: &mut Page, root: &Path, items: &[ExportItem], mode: ExportMode) {
+fn show(page: &mut Page, root: &Path, report: &ExportReport, options: &copies::Options) {
+    let ExportReport { items, behind } = report;
     if items.is_empty() {
         page.line("There is nothing to export.");
-        return page.note("Import or create a definition, or name a built-in one or one of yours.");
+        return page.note(
+            "Name the agents to export, or keep one tool's agents in step with `rolecall sync`.",
+        );
     }
-    let label = |item: &ExportItem| match (item.status, mode) {
-        (ExportStatus::Written, ExportMode::Check) => "out of date",
-        (ExportStatus::Written, ExportMode::DryRun) => "to write",
-        (ExportStatus::Removed, ExportMode::Check | ExportMode::DryRun) => "to remove",
-        (status, _) => status.as_str(),
-    };
-    let news: Vec<_> = items
-        .iter()
-        .filter(|item| item.status != ExportStatus::Unchanged)
-        .collect();
-    let cells = |item: &&ExportItem| {
-        let status = Line::styled(render::status_style(item.status.as_str()), label(item));
-        [
-            status,
-            Line::styled(style::STRONG, &item.name),
-            render::short(root, &item.destination_path).into(),
-        ]
-    };
-    page.annotated(news.iter().map(|item| (cells(item), remarks(item))));
-    render::tally(page, items.iter().map(label));
-    if mode == ExportMode::Check && news.iter().any(|item| item.status.is_change()) {
-        let has_orphans = news.iter().any(|item| item.status == ExportStatus::Removed);
+    let targets: BTreeSet<_> = items.iter().map(|item| item.target).collect();
+    let agents = counted(copies::count_agents(items), "agent");
+    let heading = format!("{agents} to {}", tool_titles(targets.into_iter()));
+    copies::show(page, root, &heading, items, options, Advice::ForExport);
+
+    if !behind.is_empty() {
+        let names = abbreviated(&behind.iter().map(String::as_str).collect::<Vec<_>>());
+        let text = format!(
+            "The source of {names} has changed since the import. Run `rolecall agents refresh --all`, then export."
+        );
+        page.line(Line::styled(style::WARNING, "behind: ").then(style::PLAIN, text));
+    }
+    if options.mode() == ExportMode::Check && items.iter().any(|it| it.status.is_change()) {
+        let has_orphans = items.iter().any(|it| it.status == ExportStatus::Removed);
         let change = if has_orphans {
             "with --prune and without --check"
         } else {
@@ -128,15 +76,4 @@ fn show(page: &mut Page, root: &Path, items: &[ExportItem], mode: ExportMode) {
             "Run the same command {change} to bring the files up to date."
         ));
     }
-}
-
-fn remarks(item: &ExportItem) -> Vec<String> {
-    if let Some(detail) = &item.detail {
-        return vec![detail.to_string()];
-    }
-    let notable = item
-        .fields
-        .iter()
-        .filter(|fate| matches!(fate.effect, Some(Effect::Narrowed | Effect::Loosened)));
-    notable.map(render::fate).collect()
 }

@@ -1,6 +1,5 @@
 //! `rolecall agents import`.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -8,7 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rolecall_formats::format::{Scope, Tool};
 use rolecall_formats::keyword::Keyword;
 use rolecall_library::features::convert::import::{
-    ImportBatch, ImportRequest, ImportSource, Importer,
+    ImportBatch, ImportPlan, ImportRequest, ImportSource, Importer, PlanStatus,
 };
 
 use super::{Applied, DryRun, Operation, render};
@@ -54,6 +53,9 @@ pub struct Arguments {
     /// Show what would become of each field, and write nothing
     #[arg(long)]
     dry_run: bool,
+    /// List every agent of a folder, with all that it loses
+    #[arg(long, short)]
+    verbose: bool,
 }
 
 /// `None` leaves it to the path and the text.
@@ -89,6 +91,7 @@ impl Arguments {
             }],
             scope: Some(self.scope),
             single: !is_batch,
+            all_warnings: context.json,
             name: self.name,
             tools: self.tools.map(split),
             rename_clashes: self.rename_clashes,
@@ -121,8 +124,10 @@ impl Arguments {
                 })
             }
             items => {
-                let passed =
-                    request.dry_run || items.iter().all(|plan| plan.content_digest.is_some());
+                let is_settled = |plan: &ImportPlan| {
+                    plan.content_digest.is_some() || plan.status == PlanStatus::UpToDate
+                };
+                let passed = request.dry_run || items.iter().all(is_settled);
                 context.verdict(
                     passed,
                     &Operation {
@@ -130,8 +135,8 @@ impl Arguments {
                         result: &batch,
                     },
                     |page| {
-                        render::plans(page, items, "imported");
-                        footnotes(page, &batch);
+                        render::plans(page, items, "imported", self.verbose);
+                        footnotes(page, &batch, self.verbose);
                     },
                 )
             }
@@ -139,20 +144,8 @@ impl Arguments {
     }
 }
 
-fn footnotes(page: &mut Page, batch: &ImportBatch) {
-    let mut skipped = BTreeMap::<&str, Vec<&str>>::new();
-    for file in &batch.skipped {
-        skipped
-            .entry(&file.reason)
-            .or_default()
-            .push(&file.source_path);
-    }
-    for (reason, paths) in skipped {
-        page.note(format!(
-            "Left out {}: {reason}.",
-            render::abbreviated_list(&paths)
-        ));
-    }
+fn footnotes(page: &mut Page, batch: &ImportBatch, is_verbose: bool) {
+    render::skipped(page, &batch.skipped, is_verbose);
     batch
         .warnings
         .iter()

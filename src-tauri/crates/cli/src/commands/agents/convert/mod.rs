@@ -1,9 +1,11 @@
-//! `rolecall agents import`, `refresh` and `export`.
+//! `rolecall agents import`, `refresh` and `export`, and `rolecall sync`.
 
+mod copies;
 pub mod export;
 pub mod import;
 pub mod refresh;
 pub mod render;
+pub mod sync;
 
 use rolecall_formats::format::Scope;
 use rolecall_library::features::convert::import::ImportPlan;

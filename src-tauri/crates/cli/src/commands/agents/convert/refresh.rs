@@ -106,7 +106,7 @@ impl Arguments {
                     items
                         .iter()
                         .for_each(|plan| render::diff(page, project.root(), plan));
-                    render::plans(page, items, "refreshed");
+                    render::plans(page, items, "refreshed", false);
                 })
             }
         }

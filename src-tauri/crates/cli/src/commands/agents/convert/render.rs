@@ -4,13 +4,17 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anstyle::Style;
-use rolecall_formats::convert::{Disposition, Effect, FieldFate};
+use rolecall_formats::convert::{Disposition, FieldFate};
 use rolecall_library::agents::foreign::Reach;
 use rolecall_library::agents::rows::Row;
-use rolecall_library::features::convert::import::{ImportPlan, PlanStatus};
+use rolecall_library::features::convert::import::{ImportPlan, PlanStatus, SkippedFile};
 use rolecall_library::features::convert::lineage::Relative;
+use rolecall_library::features::convert::summary::{Remark, Summary, abbreviated};
 
 use crate::output::{Line, Page, rows, style};
+
+/// Up to this many files or agents get a line each. More would push the summary off the screen.
+pub const MOST_LISTED: usize = 8;
 
 /// Everything about one plan.
 pub fn plan(page: &mut Page, root: &Path, plan: &ImportPlan) {
@@ -81,92 +85,112 @@ pub fn applied(page: &mut Page, root: &Path, verb: &str, plan: &ImportPlan) {
     plan.warnings.iter().for_each(|text| warning(page, text));
 }
 
-/// A line for each plan, with its reasons or its changes to authority below it.
-pub fn plans(page: &mut Page, plans: &[ImportPlan], done: &'static str) {
+/// The counts, the agents if they are few or asked for, and a sentence for each cause.
+pub fn plans(page: &mut Page, plans: &[ImportPlan], done: &'static str, is_verbose: bool) {
     if plans.is_empty() {
         return page.line(format!("There is no agent to be {done}."));
     }
-    let label = |plan: &ImportPlan| {
-        if plan.content_digest.is_some() {
-            done
-        } else {
-            plan.status.as_str()
-        }
+    let label = |plan: &ImportPlan| match plan.content_digest {
+        Some(_) => done,
+        None => plan.status.as_str(),
     };
-    let entry = |plan: &ImportPlan| {
-        let status = Line::styled(status_style(plan.status.as_str()), label(plan));
-        let access = plan
-            .after
-            .as_ref()
-            .map_or_else(Line::default, |after| rows::access(after.access));
-        let notable = plan
-            .fields
-            .iter()
-            .filter(|fate| fate.effect.is_some_and(|effect| effect != Effect::Altered));
-        let remarks = if plan.diagnostics.is_empty() {
-            notable.map(fate).collect()
-        } else {
-            plan.diagnostics
-                .iter()
-                .map(ToString::to_string)
-                .collect::<Vec<_>>()
-        };
-        (
-            [
-                status,
-                Line::styled(style::STRONG, &plan.name),
-                access,
-                (&plan.source_path).into(),
-            ],
-            remarks,
-        )
-    };
-    // What needs a decision goes last, where it stays on the screen.
     let mut news: Vec<_> = plans
         .iter()
-        .filter(|plan| plan.status != PlanStatus::UpToDate)
+        .filter(|it| it.status != PlanStatus::UpToDate)
         .collect();
     news.sort_by_key(|plan| plan.status);
-    page.annotated(news.into_iter().map(entry));
+    let is_listed = is_verbose || news.len() <= MOST_LISTED;
+    if is_listed {
+        page.annotated(
+            news.into_iter()
+                .map(|plan| entry(plan, label(plan), is_verbose)),
+        );
+    }
+    page.line(format!("{}.", tally(plans.iter().map(label))));
+
     let mut warned = BTreeMap::<&str, Vec<&str>>::new();
     for plan in plans {
-        plan.warnings
-            .iter()
-            .for_each(|text| warned.entry(text).or_default().push(&plan.name));
+        for text in &plan.warnings {
+            warned.entry(text).or_default().push(&plan.name);
+        }
     }
-    warned
-        .iter()
-        .for_each(|(text, names)| warning(page, &format!("{}: {text}", abbreviated_list(names))));
-    tally(page, plans.iter().map(label));
-    let changed = plans
-        .iter()
-        .filter(|plan| {
-            plan.fields
-                .iter()
-                .any(|fate| fate.effect == Some(Effect::Altered))
-        })
-        .count();
-    if changed > 0 && done == "imported" {
-        page.note(format!("{changed} had a name, description or default changed. --json, or --dry-run on one file, shows every field."));
+    for (text, names) in warned {
+        warning(page, &format!("{}: {text}", abbreviated(&names)));
+    }
+    summary(page, &Summary::of_plans(plans));
+    if !is_listed && done == "imported" {
+        page.note("--dry-run --verbose lists each agent, with what it loses.");
     }
 }
 
-/// A warning for each export that allows more than its definition.
-pub fn wider_exports(page: &mut Page, root: &Path, exports: &[(&Row, Relative)]) {
-    if exports.is_empty() {
+fn entry(plan: &ImportPlan, label: &str, is_verbose: bool) -> ([Line; 4], Vec<String>) {
+    let access = plan.after.as_ref().map(|after| rows::access(after.access));
+    let cells = [
+        Line::styled(status_style(plan.status.as_str()), label),
+        Line::styled(style::STRONG, &plan.name),
+        access.unwrap_or_default(),
+        (&plan.source_path).into(),
+    ];
+    let reasons = plan.diagnostics.iter().map(ToString::to_string);
+    let losses = plan.fields.iter().filter(|it| it.cause.is_some()).map(fate);
+    (
+        cells,
+        reasons.chain(losses).filter(|_| is_verbose).collect(),
+    )
+}
+
+pub fn summary(page: &mut Page, summary: &Summary) {
+    for Remark { kind, text } in &summary.0 {
+        let lead = Line::styled(status_style(kind.as_str()), format!("{kind}: "));
+        page.line(lead.then(style::PLAIN, text));
+    }
+}
+
+/// A line for each reason.
+pub fn skipped(page: &mut Page, files: &[SkippedFile], is_verbose: bool) {
+    let mut by_reason = BTreeMap::<&str, Vec<&str>>::new();
+    for file in files {
+        by_reason
+            .entry(&file.reason)
+            .or_default()
+            .push(&file.source_path);
+    }
+    for (reason, paths) in by_reason {
+        let paths = if is_verbose {
+            paths.join(", ")
+        } else {
+            abbreviated(&paths)
+        };
+        page.note(format!("Left out {paths}: {reason}."));
+    }
+}
+
+/// A warning for each copy that allows more than its agent.
+pub fn wider_exports(page: &mut Page, root: &Path, copies: &[(&Row, Relative)]) {
+    if copies.is_empty() {
         return;
     }
     page.blank();
-    for (row, export) in exports {
-        let (path, gains) = (short(root, &export.path), export.gains.join(", "));
+    for (row, copy) in copies.iter().take(MOST_LISTED) {
+        let (path, gains) = (short(root, &copy.path), copy.gains.join(", "));
         let text = format!("{path} is wider than {}: it allows {gains}", row.name);
         warning(page, &text);
     }
-    page.note("`rolecall agents export` narrows untouched copies as far as their tools allow.");
+    if copies.len() > MOST_LISTED {
+        warning(
+            page,
+            &format!("so are {} more copies", copies.len() - MOST_LISTED),
+        );
+    }
+    let is_synced = copies.iter().all(|(_, copy)| copy.is_synced);
+    let command = if is_synced { "sync" } else { "agents export" };
+    page.note(format!(
+        "`rolecall {command}` narrows untouched copies as far as their tools allow."
+    ));
 }
 
 /// "3 written, 1 blocked", in order of first appearance.
-pub fn tally<'a>(page: &mut Page, labels: impl Iterator<Item = &'a str>) {
+pub fn tally<'a>(labels: impl Iterator<Item = &'a str>) -> String {
     let mut counts = Vec::<(&str, usize)>::new();
     for label in labels {
         match counts.iter_mut().find(|(known, _)| *known == label) {
@@ -174,13 +198,11 @@ pub fn tally<'a>(page: &mut Page, labels: impl Iterator<Item = &'a str>) {
             None => counts.push((label, 1)),
         }
     }
-    page.line(
-        counts
-            .iter()
-            .map(|(label, count)| format!("{count} {label}"))
-            .collect::<Vec<_>>()
-            .join(", "),
-    );
+    let parts: Vec<_> = counts
+        .iter()
+        .map(|(label, count)| format!("{count} {label}"))
+        .collect();
+    parts.join(", ")
 }
 
 pub fn diff(page: &mut Page, root: &Path, plan: &ImportPlan) {
@@ -191,16 +213,6 @@ pub fn diff(page: &mut Page, root: &Path, plan: &ImportPlan) {
         ));
         page.diff(diff);
         page.blank();
-    }
-}
-
-/// "a, b, c and 9 more".
-pub fn abbreviated_list(items: &[&str]) -> String {
-    const MAX_NAMED: usize = 5;
-
-    match items.split_at_checked(MAX_NAMED) {
-        Some((named, rest @ [_, ..])) => format!("{} and {} more", named.join(", "), rest.len()),
-        _ => items.join(", "),
     }
 }
 

@@ -1,7 +1,7 @@
-//! One definition in one tool: what the caller is told of it, and what is to be written and recorded for it.
+//! One agent in one tool: what the caller is told of it, and what is to be written and recorded for it.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rolecall_formats::convert::FieldFate;
 use rolecall_formats::format::Tool;
@@ -9,12 +9,14 @@ use rolecall_formats::message::Message;
 use serde::Serialize;
 use ts_rs::TS;
 
+use super::verified::Proof;
 use crate::agents::foreign::Reach;
+use crate::agents::rows::Row;
 use crate::features::convert::files;
 use crate::features::convert::lock::Lock;
 use crate::sources::copies::Exported;
 use crate::store::disk;
-use crate::store::write::{Staged, Writer, real_path};
+use crate::store::write::{Staged, Writer};
 use crate::{Error, ErrorCode, Result};
 
 rolecall_formats::keywords! {
@@ -37,19 +39,37 @@ rolecall_formats::keywords! {
     }
 }
 
-/// One definition in one tool.
+rolecall_formats::keywords! {
+    /// Why an item is `blocked` or a `conflict`.
+    pub enum Hold {
+        /// The agent would gain authority in the target.
+        Wider = "wider",
+        /// The copy was edited by hand.
+        Edited = "edited",
+        /// Rolecall did not write the file that is there.
+        NotACopy = "not-a-copy",
+        /// The item's `detail` says why.
+        Other = "other",
+    }
+}
+
+/// One agent in one tool.
 #[derive(Debug, Clone, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 #[ts(optional_fields)]
 pub struct ExportItem {
     pub name: String,
+    /// Of the agent. For one that is gone, the name that it had in commands.
+    pub reference: String,
     pub target: Tool,
     pub destination_path: String,
     pub status: ExportStatus,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hold: Option<Hold>,
     /// Why, where the status needs a reason.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<Message>,
-    /// What the agent can do in the target that its definition does not allow.
+    /// What the agent can do in the target that its source does not allow.
     pub gains: Vec<String>,
     pub fields: Vec<FieldFate>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -69,6 +89,12 @@ pub struct ExportPreview {
     pub diff: String,
 }
 
+impl ExportItem {
+    pub fn changes_a_file(&self) -> bool {
+        self.status.is_change() || self.stale_copy.is_some()
+    }
+}
+
 impl ExportStatus {
     pub fn is_failure(self) -> bool {
         matches!(self, Self::Conflict | Self::Blocked)
@@ -79,12 +105,35 @@ impl ExportStatus {
     }
 }
 
-pub(super) struct Planned {
+/// An item, with what is to be done for it.
+pub(in crate::features::convert) struct Planned<'a> {
     pub item: ExportItem,
-    /// False for the record of a file that is already gone.
+    /// Absent for a copy that is left over.
+    pub agent: Option<&'a Row>,
+    /// False for an item that is no news to anyone, such as the record of a file that is already gone.
     pub is_shown: bool,
-    pub staged: Option<Box<Staged>>,
-    pub record: Option<Record>,
+    /// Whether the remembered sync covers the agent in this tool.
+    pub is_synced: bool,
+    /// What is at the destination before the change.
+    pub found: Found,
+    /// In a survey, what the file there allows beyond the agent and what was accepted.
+    pub excess: Vec<String>,
+    /// The name of the leftover copy that this one succeeds, when the agent was renamed.
+    pub(super) succeeds: Option<String>,
+    /// The file that changes, with links resolved.
+    pub(super) changed_file: Option<PathBuf>,
+    /// Set when the copy was found current, to spare the next run from converting it.
+    pub(super) proof: Option<Proof>,
+    pub(super) staged: Option<Box<Staged>>,
+    pub(super) record: Option<Record>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(in crate::features::convert) enum Found {
+    Nothing,
+    UntouchedCopy,
+    EditedCopy,
+    OtherFile,
 }
 
 /// A change to the lock file, under the name that the agent has in the target.
@@ -93,13 +142,47 @@ pub(super) enum Record {
     Forget(String),
 }
 
-impl Planned {
-    pub fn new(name: &str, target: Tool, path: Option<&Path>, status: ExportStatus) -> Self {
+impl<'a> Planned<'a> {
+    /// An item that is to be written, until planning finds otherwise.
+    pub(super) fn of_agent(row: &'a Row, target: Tool, path: Option<&Path>) -> Self {
+        Self {
+            agent: Some(row),
+            ..Self::new(
+                &row.name,
+                &row.reference,
+                target,
+                path,
+                ExportStatus::Written,
+            )
+        }
+    }
+
+    /// An item that is to be removed, until planning finds otherwise.
+    pub(super) fn of_leftover(record: &Exported, target: Tool, path: &Path) -> Self {
+        let (_, name) = record.original();
+        Self::new(
+            name,
+            &record.name,
+            target,
+            Some(path),
+            ExportStatus::Removed,
+        )
+    }
+
+    fn new(
+        name: &str,
+        reference: &str,
+        target: Tool,
+        path: Option<&Path>,
+        status: ExportStatus,
+    ) -> Self {
         let item = ExportItem {
             name: name.to_owned(),
+            reference: reference.to_owned(),
             target,
             destination_path: path.map(disk::path_text).unwrap_or_default(),
             status,
+            hold: None,
             detail: None,
             gains: Vec::new(),
             fields: Vec::new(),
@@ -109,7 +192,14 @@ impl Planned {
         };
         Self {
             item,
+            agent: None,
             is_shown: true,
+            is_synced: false,
+            found: Found::Nothing,
+            excess: Vec::new(),
+            succeeds: None,
+            changed_file: None,
+            proof: None,
             staged: None,
             record: None,
         }
@@ -127,31 +217,32 @@ impl Planned {
     /// Ends the item with nothing to write or record.
     pub fn skip(&mut self, status: ExportStatus, detail: impl Into<Message>) {
         self.item.status = status;
+        self.item.hold = status.is_failure().then_some(Hold::Other);
         self.item.detail = Some(detail.into());
         self.item.stale_copy = None;
         self.item.fingerprint = None;
+        self.changed_file = None;
         self.staged = None;
         self.record = None;
     }
 
-    pub fn changes_a_file(&self) -> bool {
-        self.is_shown && (self.item.status.is_change() || self.item.stale_copy.is_some())
+    /// [`skip`](Self::skip) for a reason that a person can settle with an option.
+    pub fn hold(&mut self, hold: Hold, detail: impl Into<Message>) {
+        let status = match hold {
+            Hold::Wider => ExportStatus::Blocked,
+            _ => ExportStatus::Conflict,
+        };
+        self.skip(status, detail);
+        self.item.hold = Some(hold);
     }
 }
 
 /// Links can make two tools' folders one, and then only the first of two changes to a file can be made.
-pub(super) fn refuse_shared_files(planned: &mut [Planned]) {
-    let mut real_folders = HashMap::new();
+pub(super) fn refuse_shared_files(planned: &mut [Planned<'_>]) {
     let mut first_targets = HashMap::new();
-    for planned in planned.iter_mut().filter(|it| it.changes_a_file()) {
-        // Thousands of files lie in a few folders, so each folder is resolved once.
-        let path = Path::new(&planned.item.destination_path);
-        let file = match path.parent().zip(path.file_name()) {
-            Some((folder, name)) if !path.is_symlink() => real_folders
-                .entry(folder.to_owned())
-                .or_insert_with(|| real_path(folder))
-                .join(name),
-            _ => real_path(path),
+    for planned in planned {
+        let Some(file) = planned.changed_file.take() else {
+            continue;
         };
         let target = planned.item.target;
         let first = *first_targets.entry(file).or_insert(target);
@@ -162,17 +253,24 @@ pub(super) fn refuse_shared_files(planned: &mut [Planned]) {
     }
 }
 
-/// Makes the staged changes, and records in `lock` those that succeed.
-pub(super) fn commit(writer: &Writer<'_>, planned: &mut [Planned], lock: &mut Lock) -> Result<()> {
+/// Makes the staged changes. An item whose change fails loses its record.
+pub(super) fn commit(writer: &Writer<'_>, planned: &mut [Planned<'_>]) -> Result<()> {
     let (waiting, staged): (Vec<_>, Vec<_>) = planned
         .iter_mut()
         .filter_map(|planned| planned.staged.take().map(|staged| (planned, *staged)))
         .unzip();
+    if staged.is_empty() {
+        return Ok(());
+    }
     for (planned, outcome) in waiting.into_iter().zip(writer.commit(staged)?) {
         if let Err(error) = outcome {
             planned.fail(&error);
         }
     }
+    Ok(())
+}
+
+pub(super) fn record(planned: &mut [Planned<'_>], lock: &mut Lock) {
     for Planned { item, record, .. } in planned {
         match record.take() {
             Some(Record::Keep(target_name, export)) => {
@@ -182,5 +280,4 @@ pub(super) fn commit(writer: &Writer<'_>, planned: &mut [Planned], lock: &mut Lo
             None => {}
         }
     }
-    Ok(())
 }

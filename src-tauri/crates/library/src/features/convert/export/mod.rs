@@ -1,40 +1,53 @@
-//! Export: keeps copies of definitions in other tools' folders, and knows which files there are its own.
+//! Export: keeps copies of agents in other tools' folders, and knows which files there are its own.
+//!
+//! An export, a sync and the marks on a row all come from one planner. [`coverage`] says what each covers.
 
+pub(super) mod coverage;
+mod destination;
 mod item;
 mod plan;
 mod prune;
+mod renames;
+pub(super) mod run;
 mod sources;
+mod stale;
+pub(super) mod subject;
 mod target;
+mod upkeep;
+mod verified;
 
-use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
 
 use rayon::prelude::*;
+use rolecall_formats::agent::Agent;
+use rolecall_formats::convert::export::{Conversion, Destination, target_name};
 use rolecall_formats::foreign::file_stem;
 use rolecall_formats::format::{Scope, Tool};
 use rolecall_formats::message::RequestOption;
 use rolecall_formats::{discovery, message};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-pub use self::item::{ExportItem, ExportPreview, ExportStatus, StaleCopy};
-use self::plan::Planner;
-use self::sources::ImportSources;
-use self::target::Target;
+use self::coverage::{Coverage, Purpose, stored_agents};
+pub use self::item::{ExportItem, ExportPreview, ExportStatus, Hold, StaleCopy};
+pub(super) use self::item::{Found, Planned};
+use super::lineage::Relation;
 use super::lock::Lock;
-use crate::agents::resolve;
+use super::origin::Origins;
 use crate::agents::rows::{Agents, Row};
+use crate::agents::select::Selector;
 use crate::sources::copies::Exported;
 use crate::store::disk::{self, read_text};
 use crate::store::lock::text_digest;
-use crate::store::write::{Reason, WriteCheck, Writer};
+use crate::store::write::Reason;
 use crate::{Error, ErrorCode, Project, Result};
 
 #[derive(Debug, Clone, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 #[ts(optional_fields)]
 pub struct ExportRequest {
-    /// Empty for every definition stored in the project, or with the `user` scope in the home folder.
+    /// Selectors. Empty for every definition stored in the project, or with the `user` scope in the home folder.
     pub names: Vec<String>,
     /// Empty for the tools exported to before.
     pub targets: Vec<Tool>,
@@ -45,6 +58,10 @@ pub struct ExportRequest {
     pub replace: bool,
     pub prune: bool,
     pub mode: ExportMode,
+    /// Each `FROM=TOOL:MODEL`, which the lock file remembers. One with no model is forgotten.
+    pub model_map: Vec<String>,
+    /// Lists only the fields that lose something, and none of an unchanged copy, which is far quicker.
+    pub is_brief: bool,
     /// The fingerprints of the changes that a person was shown. When given, no other change is made.
     #[ts(as = "Option<Vec<String>>")]
     pub reviewed: Option<HashSet<String>>,
@@ -61,7 +78,34 @@ rolecall_formats::keywords! {
     }
 }
 
-/// Writes definitions into other tools' folders.
+impl ExportRequest {
+    /// One with no names, no targets and no options.
+    pub fn new(scope: Scope, mode: ExportMode) -> Self {
+        Self {
+            names: Vec::new(),
+            targets: Vec::new(),
+            scope,
+            enabled_only: false,
+            allow_wider: false,
+            replace: false,
+            prune: false,
+            mode,
+            model_map: Vec::new(),
+            is_brief: false,
+            reviewed: None,
+        }
+    }
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct ExportReport {
+    /// One for each agent and target, then one for each copy that is removed.
+    pub items: Vec<ExportItem>,
+    /// In a check, the imported definitions whose sources have changed since.
+    pub behind: Vec<String>,
+}
+
+/// Writes agents into other tools' folders.
 #[derive(Clone, Copy)]
 pub struct Exporter<'a> {
     project: &'a Project,
@@ -72,53 +116,78 @@ impl<'p> Exporter<'p> {
         Self { project }
     }
 
-    /// One item for each definition and target, then one for each export that is pruned.
-    pub fn export(&self, request: &ExportRequest) -> Result<Vec<ExportItem>> {
-        let writer = (request.mode == ExportMode::Write)
-            .then(|| Writer::begin(self.project, Reason::Export))
-            .transpose()?;
-        let mut lock = Lock::read(self.project, request.scope)?;
-        let targets = targets(request, &lock)?;
-        let rows = Agents::new(self.project).rows()?;
-        let covered = covered(&rows, request)?;
-
-        let targets = targets
-            .iter()
-            .map(|&tool| Target::new(self.project, tool, request.scope, &rows, &covered))
-            .collect();
-        let check = WriteCheck::new(self.project)?;
-        let planner = Planner {
-            project: self.project,
-            request,
-            targets,
-            lock: &lock,
-            sources: ImportSources::of(self.project, &rows)?,
-            check: &check,
-            writer: writer.as_ref(),
+    pub fn export(&self, request: &ExportRequest) -> Result<ExportReport> {
+        let (writer, mut lock) = run::begin(self.project, request, Reason::Export)?;
+        let tools = targets(request, &lock)?;
+        let rows = Agents::new(self.project).rows_for(&request.names)?;
+        let coverage = Coverage {
+            purpose: Purpose::Export,
+            request: request.clone(),
+            rows: &rows,
+            agents: self.covered(&rows, request)?,
+            revised: HashMap::new(),
+            tools,
+            sync: lock.syncs().pop(),
         };
-        let mut planned: Vec<_> = covered
-            .par_iter()
-            .flat_map_iter(|row| planner.plan(row))
-            .collect();
-        planned.extend(planner.prune(&rows));
-        item::refuse_shared_files(&mut planned);
-        if planned.iter().any(item::Planned::changes_a_file) {
-            lock.require_writable(&check)?;
-        }
+        let behind = match request.mode {
+            ExportMode::Check => self.behind_their_sources(&coverage.agents, &lock)?,
+            _ => Vec::new(),
+        };
+        let planned = run::run(self.project, &coverage, &mut lock, writer.as_ref())?;
         if let Some(writer) = &writer {
-            item::commit(writer, &mut planned, &mut lock)?;
             lock.save(writer)?;
         }
-        Ok(planned
-            .into_iter()
-            .filter(|planned| planned.is_shown)
-            .map(|planned| planned.item)
-            .collect())
+        let items = run::items(planned);
+        Ok(ExportReport { items, behind })
     }
 
-    /// `target_name` is portable, so the path is always directly in the tool's agents folder.
-    pub(super) fn export_path(&self, target: Tool, scope: Scope, target_name: &str) -> PathBuf {
-        discovery::export_path(target, scope, target_name, self.project)
+    /// The tools that an export to `scope` without targets goes to.
+    pub fn remembered_targets(&self, scope: Scope) -> Result<Vec<Tool>> {
+        Ok(remembered_targets(&Lock::read(self.project, scope)?))
+    }
+
+    fn covered<'a>(&'a self, rows: &'a [Row], request: &ExportRequest) -> Result<Vec<&'a Row>> {
+        let stored = stored_agents(rows, None, request.scope);
+        let mut covered = match &request.names[..] {
+            [] => stored,
+            names => select_preferring(self.project, rows, names, &stored)?,
+        };
+        covered.retain(|row| row.enabled || !request.enabled_only);
+        Ok(covered)
+    }
+
+    fn behind_their_sources(&self, agents: &[&Row], lock: &Lock) -> Result<Vec<String>> {
+        let origins = Origins::new(self.project);
+        let provenances = origins.provenances()?;
+        let is_behind = |row: &&&Row| {
+            let origin = provenances.get(&row.id);
+            origin.is_some_and(|it| {
+                origins.relation(row, it, Some(lock)).0 == Relation::ChangedSource
+            })
+        };
+        let behind = agents.par_iter().filter(is_behind);
+        Ok(behind.map(|row| row.name.clone()).collect())
+    }
+
+    /// What a new copy of `row` would hold, if `agent` were what its file says.
+    pub(super) fn text_of_copy(
+        &self,
+        row: &Row,
+        agent: &Agent,
+        tool: Tool,
+        scope: Scope,
+        lock: &Lock,
+    ) -> String {
+        let name = target_name(&row.name, tool).unwrap_or_default();
+        let path = discovery::export_path(tool, scope, &name, self.project);
+        let destination = Destination {
+            tool,
+            name: &name,
+            path: Some(&path),
+        };
+        let conversion =
+            Conversion::new(agent).with_links(Path::new(&row.source_path), &Path::exists);
+        conversion.write(&destination, &lock.models()).text
     }
 
     /// The record of the export whose real path is `path`, whether or not it was edited since.
@@ -132,8 +201,13 @@ impl<'p> Exporter<'p> {
         let text = disk::path_text(path);
         let target_name = file_stem(&text);
         let is_there = || {
-            dunce::canonicalize(self.export_path(tool, scope, target_name))
-                .is_ok_and(|real| real == path)
+            dunce::canonicalize(discovery::export_path(
+                tool,
+                scope,
+                target_name,
+                self.project,
+            ))
+            .is_ok_and(|real| real == path)
         };
         lock.exported(tool, target_name, None)
             .filter(|_| is_there())
@@ -167,57 +241,67 @@ impl<'p> Exporter<'p> {
     }
 }
 
-fn targets(request: &ExportRequest, lock: &Lock) -> Result<Vec<Tool>> {
-    let known: Vec<_> = Tool::export_targets().collect();
-    let usage = |message: &str| {
-        let choices = known
-            .iter()
-            .map(|tool| tool.as_str())
-            .collect::<Vec<_>>()
-            .join(", ");
-        Err(Error::new(ErrorCode::Usage, message).with_hint(message![
-            "give ",
-            RequestOption::To,
-            " one or more of ",
-            choices
-        ]))
-    };
-    let mut targets = request.targets.clone();
-    if targets.is_empty() {
-        targets.extend(lock.targets().filter(|target| known.contains(target)));
+/// The rows that `selectors` mean. A bare name means the one among `preferred` that has it, if any does.
+pub(super) fn select_preferring<'a>(
+    project: &'a Project,
+    rows: &'a [Row],
+    selectors: &[String],
+    preferred: &[&'a Row],
+) -> Result<Vec<&'a Row>> {
+    let (mut selected, mut others) = (Vec::new(), Vec::new());
+    for selector in selectors {
+        match preferred.iter().find(|row| row.name == *selector) {
+            Some(row) => selected.push(*row),
+            None => others.push(selector),
+        }
+    }
+    selected.extend(Selector::new(project, rows).many(&others)?);
+    let mut seen = HashSet::new();
+    selected.retain(|row| seen.insert(std::ptr::from_ref(*row)));
+    Ok(selected)
+}
+
+/// `targets` without repeats, provided that each can be written for.
+pub(super) fn checked_targets(targets: &[Tool]) -> Result<Vec<Tool>> {
+    let is_target = |tool: &Tool| Tool::export_targets().any(|known| known == *tool);
+    if let Some(tool) = targets.iter().find(|tool| !is_target(tool)) {
+        return Err(needs_targets(&format!(
+            "{} is not a tool to write agents for",
+            tool.title()
+        )));
     }
     let mut seen = HashSet::new();
-    targets.retain(|&target| seen.insert(target));
-    match &targets[..] {
-        [] => usage("nothing was exported before, so there is no tool to export to"),
-        _ if targets.iter().any(|target| !known.contains(target)) => {
-            usage("Pi is not a tool to export to")
-        }
-        _ => Ok(targets),
+    Ok(targets
+        .iter()
+        .copied()
+        .filter(|it| seen.insert(*it))
+        .collect())
+}
+
+pub(super) fn needs_targets(message: &str) -> Error {
+    let choices: Vec<_> = Tool::export_targets().map(Tool::as_str).collect();
+    let hint = message![
+        "give ",
+        RequestOption::To,
+        " one or more of ",
+        choices.join(", ")
+    ];
+    Error::new(ErrorCode::Usage, message).with_hint(hint)
+}
+
+fn targets(request: &ExportRequest, lock: &Lock) -> Result<Vec<Tool>> {
+    if !request.targets.is_empty() {
+        return checked_targets(&request.targets);
+    }
+    match remembered_targets(lock) {
+        none if none.is_empty() => Err(needs_targets(
+            "nothing was exported before, so there is no tool to export to",
+        )),
+        targets => Ok(targets),
     }
 }
 
-fn covered<'a>(rows: &'a [Row], request: &ExportRequest) -> Result<Vec<&'a Row>> {
-    let is_stored_there = |row: &&Row| {
-        let is_there = row.scope != Scope::BuiltIn
-            && row.scope.is_in_project() == request.scope.is_in_project();
-        is_there && row.tool.is_none() && row.claims_name
-    };
-    let mut covered: Vec<_> = rows.iter().filter(is_stored_there).collect();
-    // Rows of one name are in order of precedence.
-    covered.dedup_by_key(|row| &row.name);
-    if !request.names.is_empty() {
-        let named = |name: &String| {
-            covered
-                .iter()
-                .copied()
-                .find(|row| row.name == *name)
-                .map_or_else(|| resolve::find(rows, name), Ok)
-        };
-        covered = request.names.iter().map(named).collect::<Result<_>>()?;
-        let mut seen = HashSet::new();
-        covered.retain(|row| seen.insert(row.id));
-    }
-    covered.retain(|row| row.enabled || !request.enabled_only);
-    Ok(covered)
+fn remembered_targets(lock: &Lock) -> Vec<Tool> {
+    let is_remembered = |tool: &Tool| lock.targets().any(|known| known == *tool);
+    Tool::export_targets().filter(is_remembered).collect()
 }

@@ -1,25 +1,29 @@
-//! Decides what happens to each exported file, and stages it at once so that no text is kept in memory.
+//! Decides what happens to each copy, and stages it at once so that no text is kept in memory.
 
+use std::cell::{Cell, LazyCell};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use rolecall_formats::convert::copy::Difference;
-use rolecall_formats::convert::export::{self, Export};
-use rolecall_formats::definition::Definition;
-use rolecall_formats::format::Tool;
+use rolecall_formats::convert::export::{self, Conversion, Export, target_name};
+use rolecall_formats::convert::models::Models;
+use rolecall_formats::definition::Provenance;
 use rolecall_formats::message::{Message, RequestOption};
 use rolecall_formats::{foreign, message};
 
-use super::item::{Planned, Record, StaleCopy};
+use super::coverage::{Coverage, Purpose, Want};
+use super::destination::Destination;
+use super::item::{Found, Hold, Planned, Record};
+use super::renames::Predecessors;
 use super::sources::ImportSources;
-use super::target::{Target, is_same_file};
-use super::{ExportMode, ExportPreview, ExportRequest, ExportStatus, Exporter};
+use super::subject::Subject;
+use super::target::{Target, file_id};
+use super::verified::{Proof, Verified};
+use super::{ExportMode, ExportPreview, ExportRequest, ExportStatus, Exporter, stale};
 use crate::agents::foreign::Reach;
-use crate::agents::resolve::Resolver;
 use crate::agents::rows::Row;
-use crate::features::convert::files;
 use crate::features::convert::lock::Lock;
 use crate::features::convert::origin::Origins;
-use crate::features::convert::review;
+use crate::features::convert::{files, review};
 use crate::sources::copies::Exported;
 use crate::store::existing::Existing;
 use crate::store::lock::text_digest;
@@ -28,169 +32,245 @@ use crate::{Project, Result};
 
 pub(super) struct Planner<'a> {
     pub project: &'a Project,
+    pub coverage: &'a Coverage<'a>,
     pub request: &'a ExportRequest,
-    pub targets: Vec<Target<'a>>,
+    pub targets: &'a [Target<'a>],
     pub lock: &'a Lock,
+    pub models: Models,
+    /// The provenance of each imported definition, by its row's ID.
+    pub origins: HashMap<i64, Provenance>,
     pub sources: ImportSources,
+    pub predecessors: Predecessors<'a>,
+    pub verified: Verified<'a>,
     pub check: &'a WriteCheck<'a>,
     /// Absent in a dry run.
     pub writer: Option<&'a Writer<'a>>,
 }
 
-/// A definition that is being exported.
-struct Subject<'a> {
-    row: &'a Row,
-    definition: &'a Definition,
-    /// The real path of the file that it was imported or converted from.
-    source: Option<PathBuf>,
+/// A copy that has yet to be compared with its agent.
+struct Pending<'a> {
+    target: &'a Target<'a>,
+    want: Want,
+    name: String,
+    path: PathBuf,
+    proof: Option<Proof>,
 }
 
-/// Where an export goes, and what is there now.
-pub(super) struct Destination<'a> {
-    /// What the target calls the agent.
-    pub name: &'a str,
-    pub path: &'a Path,
-    pub existing: Option<Existing>,
-    /// The existing file's [`text_digest`].
-    digest: Option<String>,
-    pub record: Option<&'a Exported>,
-}
-
-impl<'a> Destination<'a> {
-    pub fn read(lock: &'a Lock, target: Tool, name: &'a str, path: &'a Path) -> Result<Self> {
-        let existing = Existing::read(path)?;
-        let digest = existing.as_ref().map(|file| text_digest(&file.text));
-        Ok(Self {
-            name,
-            path,
-            record: lock.exported(target, name, digest.as_deref()),
-            existing,
-            digest,
-        })
-    }
-
-    /// Whether the file is just as Rolecall wrote it.
-    pub fn is_untouched(&self) -> bool {
-        self.record.is_some_and(|record| self.holds(&record.digest))
-    }
-
-    fn holds(&self, digest: &str) -> bool {
-        self.digest.as_deref() == Some(digest)
-    }
+/// An agent as it would be written for one target.
+pub(super) struct NewCopy {
+    pub text: String,
+    /// What the lock file would hold of it, with only the gains that are already accepted.
+    pub record: Exported,
+    pub unaccepted: Vec<String>,
 }
 
 impl Planner<'_> {
-    pub fn plan(&self, row: &Row) -> Vec<Planned> {
-        let resolved = Resolver::new(self.project).read_row(row);
-        let subject = resolved.as_ref().map(|resolved| {
-            let definition = &resolved.snapshot.definition;
-            let origin = definition.import.as_ref().map(|origin| &origin.source_path);
-            let source = row.tool.map(|_| &row.source_path).or(origin);
-            Subject {
-                row,
-                definition,
-                source: source
-                    .and_then(|it| dunce::canonicalize(self.project.root().join(it)).ok()),
+    /// An item for each target that the agent has, or should have, a copy in.
+    pub fn plan<'r>(&self, row: &'r Row) -> Vec<Planned<'r>> {
+        let stands_alone =
+            self.verified.stands_alone(row) && !self.coverage.revised.contains_key(&row.id);
+        let mut items = Vec::with_capacity(self.targets.len());
+        let mut pending = Vec::new();
+        for target in self.targets {
+            let Some(want) = self.coverage.want_in(row, target.tool, self.lock) else {
+                continue;
+            };
+            let Some(name) = target_name(&row.name, target.tool) else {
+                let mut planned = Planned::of_agent(row, target.tool, None);
+                let why = "its name has no Latin letter or digit to name a file with: rename it";
+                planned.skip(ExportStatus::Blocked, why);
+                items.push(planned);
+                continue;
+            };
+            let path = target.path(&name);
+            let mut planned = Planned::of_agent(row, target.tool, Some(&path));
+            planned.is_shown = want == Want::Copy;
+            planned.is_synced = self.coverage.is_synced(row, target.tool);
+            let proof = self.verified.proof(self.lock, row, target, &name, &path);
+            let proof = proof.filter(|_| stands_alone);
+            if let Some(first) = target.claimant(&name).filter(|it| !std::ptr::eq(*it, row)) {
+                planned.skip(
+                    ExportStatus::Conflict,
+                    self.name_taken_by(Path::new(&first.source_path)),
+                );
+            } else if self.request.is_brief && proof.is_some_and(|it| self.verified.holds(it)) {
+                planned.item.status = ExportStatus::Unchanged;
+                planned.item.gains = self.lock.export_records(target.tool, &name)[0]
+                    .accepted
+                    .clone();
+                planned.found = Found::UntouchedCopy;
+            } else {
+                let copy = Pending {
+                    target,
+                    want,
+                    name,
+                    path,
+                    proof,
+                };
+                pending.push((items.len(), copy));
             }
-        });
-        let plan_for = |target: &Target<'_>| {
-            let target_name = export::target_name(&row.name, target.tool);
-            let path = target_name.as_ref().map(|name| {
-                Exporter::new(self.project).export_path(target.tool, self.request.scope, name)
-            });
-            let mut planned = Planned::new(
-                &row.name,
-                target.tool,
-                path.as_deref(),
-                ExportStatus::Written,
-            );
-            match (&subject, target_name.zip(path)) {
-                (Err(error), _) => planned.fail(error),
-                (_, None) => planned.skip(
-                    ExportStatus::Blocked,
-                    "no portable name can be made from its name: rename it",
-                ),
-                (Ok(subject), Some((name, path))) => {
-                    let outcome = Destination::read(self.lock, target.tool, &name, &path)
-                        .and_then(|file| self.plan_file(&mut planned, subject, target, &file));
-                    if let Err(error) = outcome {
-                        planned.fail(&error);
-                    }
+            items.push(planned);
+        }
+        if !pending.is_empty() {
+            self.plan_pending(row, &pending, &mut items);
+        }
+        items
+    }
+
+    fn plan_pending(&self, row: &Row, pending: &[(usize, Pending<'_>)], items: &mut [Planned<'_>]) {
+        let origin = self.origins.get(&row.id).map(|it| it.source_path.as_str());
+        let mut subject = match Subject::read(self.project, row, origin) {
+            Ok(subject) => subject,
+            Err(error) => {
+                for (position, copy) in pending {
+                    let file = Destination::read(self.lock, copy.target, &copy.name, &copy.path);
+                    items[*position].found = file.map_or(Found::Nothing, |file| file.found());
+                    items[*position].fail(&error);
                 }
+                return;
             }
-            planned
         };
-        self.targets.iter().map(plan_for).collect()
+        if let Some(revised) = self.coverage.revised.get(&row.id) {
+            subject.agent = revised.clone();
+        }
+        let has_links = Cell::new(false);
+        let exists = |path: &Path| {
+            has_links.set(true);
+            path.exists()
+        };
+        let conversion = Conversion::new(&subject.agent).with_links(subject.path(), &exists);
+        let depends_on_other_files =
+            LazyCell::new(|| has_links.get() || subject.names_other_files());
+        for (position, copy) in pending {
+            let planned = &mut items[*position];
+            if let Err(error) = self.plan_file(planned, &subject, &conversion, copy) {
+                planned.fail(&error);
+            }
+            let is_unchanged = planned.item.status == ExportStatus::Unchanged;
+            let is_current = is_unchanged && copy.want == Want::Copy && planned.record.is_none();
+            if is_current && copy.proof.is_some() && !*depends_on_other_files {
+                planned.proof = copy.proof.filter(|it| !self.verified.holds(*it));
+            }
+            if self.request.is_brief {
+                let fields = &mut planned.item.fields;
+                fields.retain(|fate| !is_unchanged && (fate.cause.is_some() || self.is_preview()));
+                fields.shrink_to_fit();
+            }
+        }
     }
 
     fn plan_file(
         &self,
-        planned: &mut Planned,
+        planned: &mut Planned<'_>,
         subject: &Subject<'_>,
-        target: &Target<'_>,
-        file: &Destination<'_>,
+        conversion: &Conversion<'_>,
+        pending: &Pending<'_>,
     ) -> Result<()> {
-        let Subject { row, .. } = subject;
-        if self.would_touch_own_source(subject, target, file) {
-            let original = subject.source.as_deref().unwrap_or(file.path);
-            let original = Origins::new(self.project).stored_path(original, self.request.scope);
-            let why = format!("it came from {original}, which is left alone");
+        let (row, target) = (subject.row, pending.target);
+        let file = &Destination::read(self.lock, target, &pending.name, &pending.path)?;
+        if let Some(why) = self.own_source(subject, target, file) {
             planned.skip(ExportStatus::Source, why);
             return Ok(());
         }
-        let mut export = export::export(subject.definition, file.name, target.tool);
+        planned.found = file.found();
+        let mut copy = self.convert(planned, subject, conversion, target, file);
+        let is_current = file.holds(&copy.record.digest);
+        if matches!(self.coverage.purpose, Purpose::Upkeep) {
+            planned.excess = stale::excess(target.tool, file, &copy);
+        }
+
+        if !is_current && let Some(why) = self.source_of_another(row, file) {
+            planned.skip(ExportStatus::Conflict, why);
+            return Ok(());
+        }
+        if let blockers @ [_, ..] = &conversion.blockers()[..] {
+            planned.skip(ExportStatus::Blocked, blockers.join("; "));
+            return self.remove_if_wider(planned, file, &copy);
+        }
+        if pending.want == Want::NoWiderCopy {
+            planned.item.detail =
+                Some(format!("{} is no longer synced", target.tool.title()).into());
+            self.narrow_stale_copy(planned, file, copy)?;
+            planned.is_shown = planned.item.stale_copy.is_some();
+            planned.item.status = stale::status_of(planned.item.stale_copy);
+            return Ok(());
+        }
+        if self.has_standing_consent(planned, row, file, &copy) {
+            copy.unaccepted.clear();
+        }
+        if let Some((hold, why)) = self.obstacle(target, file, &copy, is_current) {
+            planned.hold(hold, why);
+            return self.narrow_stale_copy(planned, file, copy);
+        }
+        if is_current && copy.unaccepted.is_empty() {
+            planned.item.status = ExportStatus::Unchanged;
+        } else {
+            self.stage(planned, file, Some(&copy.text))?;
+        }
+        copy.record.accepted.clone_from(&planned.item.gains);
+        if self.lock.export_records(target.tool, file.name) != std::slice::from_ref(&copy.record) {
+            planned.record = Some(Record::Keep(file.name.to_owned(), copy.record));
+        }
+        Ok(())
+    }
+
+    /// Converts the agent, and gives the item what a person is told of that.
+    fn convert(
+        &self,
+        planned: &mut Planned<'_>,
+        subject: &Subject<'_>,
+        conversion: &Conversion<'_>,
+        target: &Target<'_>,
+        file: &Destination<'_>,
+    ) -> NewCopy {
+        let destination = export::Destination {
+            tool: target.tool,
+            name: file.name,
+            path: Some(file.path),
+        };
+        let mut export = conversion.write(&destination, &self.models);
         target.account_for_merge(&mut export, file.name, file.path);
         let Export {
             text,
             fields,
             gains,
         } = export;
-        if self.request.mode == ExportMode::Preview {
-            planned.item.preview = preview(subject.definition, target.tool, file, &text);
+        if self.is_preview() {
+            planned.item.preview = preview(subject, target, file, &text);
         }
-        let (accepted, unaccepted): (Vec<_>, Vec<_>) = gains
-            .iter()
-            .cloned()
-            .partition(|gain| self.lock.accepts(target.tool, file.name, gain));
+        let predecessor = match file.record {
+            Some(_) => None,
+            None => self.predecessors.of(target.tool, &text),
+        };
+        let is_accepted = |gain: &String| {
+            file.accepts(gain) || predecessor.is_some_and(|it| it.record.accepted.contains(gain))
+        };
+        let (accepted, unaccepted) = gains.iter().cloned().partition(is_accepted);
+        planned.succeeds = predecessor.map(|it| it.name.to_owned());
         planned.item.fields = fields;
         planned.item.gains = gains;
-        let mut record = Exported {
-            name: row.qualified_name(),
-            scope: row.scope,
-            digest: text_digest(&text),
-            accepted,
-        };
-        let is_current = file.holds(&record.digest);
-
-        if !is_current && let Some(why) = self.source_of_another(row, file) {
-            planned.skip(ExportStatus::Conflict, why);
-            return Ok(());
+        NewCopy {
+            record: Exported {
+                name: subject.row.qualified_name(),
+                scope: subject.row.scope,
+                digest: text_digest(&text),
+                accepted,
+            },
+            text,
+            unaccepted,
         }
-        if let Some((status, why)) = self.obstacle(row, target, file, &unaccepted, is_current) {
-            planned.skip(status, why);
-            return self.narrow_stale_copy(planned, file, &text, record);
-        }
-        if is_current && unaccepted.is_empty() {
-            planned.item.status = ExportStatus::Unchanged;
-        } else {
-            self.stage(planned, file, Some(&text))?;
-        }
-        record.accepted.clone_from(&planned.item.gains);
-        planned.record = Some(Record::Keep(file.name.to_owned(), record));
-        Ok(())
     }
 
-    /// Why the export may not be written, if anything stops it.
+    /// Why the copy may not be written, if anything stops it.
     fn obstacle(
         &self,
-        row: &Row,
         target: &Target<'_>,
         file: &Destination<'_>,
-        unaccepted: &[String],
+        copy: &NewCopy,
         is_current: bool,
-    ) -> Option<(ExportStatus, Message)> {
-        if !unaccepted.is_empty() && !self.request.allow_wider {
-            let gains = unaccepted.join(", ");
+    ) -> Option<(Hold, Message)> {
+        if !copy.unaccepted.is_empty() && !self.request.allow_wider {
+            let gains = copy.unaccepted.join(", ");
             let why = if file.record.is_none() && is_current {
                 format!("the file there gains {gains}, and the lock file has no record of it: restore the lock file from version control, or delete the file").into()
             } else {
@@ -202,93 +282,65 @@ impl Planner<'_> {
                     " writes the closest restriction there is"
                 ]
             };
-            return Some((ExportStatus::Blocked, why));
+            return Some((Hold::Wider, why));
         }
-        if let Some(rival) = target.rival(row, file.name, file.path) {
-            let path = &rival.source_path;
-            let why = format!("{path} has the same name there: rename one of them");
-            return Some((ExportStatus::Conflict, why.into()));
+        if let Some(rival) = target.rival(file.name, file.path) {
+            return Some((Hold::Other, self.name_taken_by(rival)));
         }
-        let is_edited = file.existing.is_some() && !is_current && !file.is_untouched();
-        if is_edited && !self.request.replace {
-            let cause = match file.record {
-                Some(_) => "it was edited after it was exported",
-                None => "Rolecall did not write this file",
-            };
-            let why = message![
-                cause,
-                ": ",
-                RequestOption::Replace,
-                " overwrites it, and keeps it in history"
-            ];
-            return Some((ExportStatus::Conflict, why));
-        }
-        None
+        let (hold, cause) = match file.found() {
+            _ if is_current || self.request.replace => return None,
+            Found::Nothing | Found::UntouchedCopy => return None,
+            Found::EditedCopy => (Hold::Edited, "it was edited after Rolecall wrote it"),
+            Found::OtherFile => (Hold::NotACopy, "Rolecall did not write this file"),
+        };
+        let remedy = " overwrites it, and keeps it in history";
+        Some((hold, message![cause, ": ", RequestOption::Replace, remedy]))
     }
 
-    /// An export that is held back must not leave an earlier one that allows more. That copy is replaced if
-    /// the new text adds nothing to it, which needs no consent, and is removed otherwise.
-    fn narrow_stale_copy(
-        &self,
-        planned: &mut Planned,
-        file: &Destination<'_>,
-        text: &str,
-        record: Exported,
-    ) -> Result<()> {
-        let is_own_copy =
-            file.is_untouched() && file.record.is_some_and(|it| it.name == record.name);
-        let Some(copy) = file.existing.as_ref().filter(|_| is_own_copy) else {
-            return Ok(());
-        };
-        let difference = Difference::between(planned.item.target, &copy.text, text);
-        let Some(difference) = difference.filter(|it| !it.only_in_copy.is_empty()) else {
-            return Ok(());
-        };
-        let name = file.name.to_owned();
-        let (fate, text, record) = if difference.only_in_export.is_empty() {
-            (StaleCopy::Narrowed, Some(text), Record::Keep(name, record))
-        } else {
-            (StaleCopy::Removed, None, Record::Forget(name))
-        };
-        self.stage(planned, file, text)?;
-        planned.record = Some(record);
-        planned.item.stale_copy = Some(fate);
-        let consequence = format!(
-            ". The earlier export, which allows {}, is {fate}",
-            difference.only_in_copy.join(", ")
-        );
-        let cause = planned.item.detail.take().unwrap_or_default();
-        planned.item.detail = Some(cause.then(consequence));
-        Ok(())
+    fn name_taken_by(&self, other: &Path) -> Message {
+        let path = self.shown_path(other);
+        format!("{path} has the same name there: rename one of them").into()
     }
 
-    /// Whether the export would lie beside the definition's source, or through a link be the definition itself.
-    fn would_touch_own_source(
+    pub fn shown_path(&self, path: &Path) -> String {
+        Origins::new(self.project).stored_path(path, self.request.scope)
+    }
+
+    /// The reason to write nothing, if the copy would lie beside the agent's source, or through a link be it.
+    fn own_source(
         &self,
         subject: &Subject<'_>,
         target: &Target<'_>,
         file: &Destination<'_>,
-    ) -> bool {
-        let source = subject.source.as_deref().filter(|source| {
-            !Exporter::new(self.project).is_untouched_export_of(
-                &subject.row.name,
-                source,
-                target.tool,
-                self.request.scope,
-                self.lock,
-            )
-        });
-        let mut originals = source
-            .into_iter()
-            .chain([Path::new(&subject.row.source_path)]);
-        source.is_some_and(|source| target.loads(source, file.name))
-            || (file.existing.is_some() && originals.any(|it| is_same_file(file.path, it)))
+    ) -> Option<String> {
+        let has_taken_its_place = |source: &&Path| {
+            let (name, scope) = (&subject.row.name, self.request.scope);
+            subject.row.tool.is_none()
+                && Exporter::new(self.project).is_untouched_export_of(
+                    name,
+                    source,
+                    target.tool,
+                    scope,
+                    self.lock,
+                )
+        };
+        let source = subject.source.as_deref();
+        let is_beside_source = source
+            .filter(|it| target.loads(it, file.name))
+            .is_some_and(|it| !has_taken_its_place(&it));
+        let is_own_file =
+            || file.existing.is_some() && file_id(file.path) == file_id(subject.path());
+        if !is_beside_source && !is_own_file() {
+            return None;
+        }
+        let original = self.shown_path(source.unwrap_or(file.path));
+        Some(format!("it came from {original}, which is left alone"))
     }
 
     /// The reason to leave the file alone, if a definition other than `row` was imported from it.
     fn source_of_another(&self, row: &Row, file: &Destination<'_>) -> Option<String> {
-        let mut importers = self.sources.importers(file.path).iter();
-        let importer = importers.find(|importer| !importer.is(&row.name, row.scope))?;
+        let mut importers = self.sources.importers(&file.real_path).iter();
+        let importer = importers.find(|it| row.tool.is_some() || !it.is(&row.name, row.scope))?;
         Some(format!(
             "{} was imported from this file, so it is never written over: rename `{}`",
             importer.described(),
@@ -296,50 +348,57 @@ impl Planner<'_> {
         ))
     }
 
-    /// Stages the file's new `text`, or its removal. A dry run goes through the same checks.
+    fn is_preview(&self) -> bool {
+        self.request.mode == ExportMode::Preview
+    }
+
+    /// Stages the file's new `text`, or its removal. A dry run checks that it could.
     pub fn stage(
         &self,
-        planned: &mut Planned,
+        planned: &mut Planned<'_>,
         file: &Destination<'_>,
         text: Option<&str>,
     ) -> Result<()> {
         let expected = file.existing.as_ref().map(|file| file.digest.as_str());
         let item = &mut planned.item;
-        if self.request.mode == ExportMode::Preview || self.request.reviewed.is_some() {
+        if self.is_preview() || self.request.reviewed.is_some() {
             let change = (&item.destination_path, expected, text, &item.gains);
             let fingerprint = review::fingerprint(&change)?;
             review::require_reviewed(self.request.reviewed.as_ref(), &fingerprint)?;
             item.fingerprint = Some(fingerprint);
         }
-        match text {
-            Some(_) => self.check.write(file.path)?,
-            None => self.check.delete(file.path)?,
+        match (self.writer, text) {
+            (None, Some(_)) => self.check.write(file.path)?,
+            (None, None) => self.check.delete(file.path)?,
+            (Some(writer), _) => {
+                let text = text.map(|text| Existing::successor(file.existing.as_ref(), text));
+                // History is for what a person wrote. Undo keeps a generated copy for as long as it needs it.
+                let is_persons = matches!(file.found(), Found::EditedCopy | Found::OtherFile);
+                let change = Change {
+                    name: is_persons.then_some(&item.name),
+                    path: file.path,
+                    expected,
+                    content: text.as_deref().map(str::as_bytes),
+                };
+                planned.staged = Some(writer.stage(change)?.into());
+            }
         }
-        if let Some(writer) = self.writer {
-            let text = text.map(|text| Existing::successor(file.existing.as_ref(), text));
-            let change = Change {
-                name: Some(&item.name),
-                path: file.path,
-                expected,
-                content: text.as_deref().map(str::as_bytes),
-            };
-            planned.staged = Some(writer.stage(change)?.into());
-        }
+        planned.changed_file = Some(file.real_path.clone());
         Ok(())
     }
 }
 
 /// The authority after is read back from the text, as any file of that tool would be.
 fn preview(
-    definition: &Definition,
-    target: Tool,
+    subject: &Subject<'_>,
+    target: &Target<'_>,
     file: &Destination<'_>,
     text: &str,
 ) -> Option<Box<ExportPreview>> {
-    let exported = foreign::read(target, "", text).pop()?.ok()?;
+    let exported = foreign::read(target.tool, "", text).pop()?.ok()?;
     let diff = files::diff(file.existing.as_ref().map(|file| &*file.text), text);
     Some(Box::new(ExportPreview {
-        before: Reach::of(definition),
+        before: subject.reach(),
         after: Reach::of_agent(&exported),
         diff,
     }))

@@ -1,64 +1,111 @@
-//! The exports whose definitions a command no longer covers.
+//! The copies that no agent of a run has a claim to.
 
+use std::cell::LazyCell;
+use std::collections::HashSet;
+use std::path::Path;
+
+use rayon::prelude::*;
 use rolecall_formats::message;
 use rolecall_formats::message::RequestOption;
-use std::collections::HashSet;
 
+use super::coverage::{Coverage, Leftover, Purpose};
+use super::destination::Destination;
 use super::item::{Planned, Record};
-use super::plan::{Destination, Planner};
-use super::{ExportMode, ExportStatus, Exporter};
+use super::plan::Planner;
+use super::target::Target;
+use super::{ExportMode, ExportStatus};
 use crate::Result;
-use crate::agents::rows::Row;
+use crate::features::convert::lock::Lock;
 use crate::sources::copies::Exported;
 
-impl Planner<'_> {
-    /// A check finds those whose definition is gone even without `--prune`, since they are drift too.
-    pub fn prune(&self, rows: &[Row]) -> Vec<Planned> {
-        let is_checking = self.request.mode == ExportMode::Check && self.request.names.is_empty();
-        let defined: HashSet<_> = rows
-            .iter()
-            .filter(|row| is_checking && row.claims_name)
-            .map(|row| (row.tool, row.scope, &*row.name))
-            .collect();
-        let is_orphan = |record: &Exported| {
-            is_checking
-                && record.scope.is_in_project()
-                && !record.name.contains(':')
-                && !defined.contains(&(None, record.scope, &*record.name))
-        };
-        let mut pruned = Vec::new();
-        for target in &self.targets {
-            let names = self.lock.exported_names(target.tool);
-            for name in names.filter(|name| !target.is_claimed(name)) {
-                let record = self.lock.exported(target.tool, name, None);
-                let Some(record) = record.filter(|it| self.request.prune || is_orphan(it)) else {
-                    continue;
-                };
-                let path =
-                    Exporter::new(self.project).export_path(target.tool, self.request.scope, name);
-                let status = ExportStatus::Removed;
-                let mut planned = Planned::new(&record.name, target.tool, Some(&path), status);
-                let outcome = Destination::read(self.lock, target.tool, name, &path)
-                    .and_then(|file| self.remove(&mut planned, record, &file));
-                if let Err(error) = outcome {
-                    planned.fail(&error);
-                }
-                pruned.push(planned);
+pub(super) struct LeftoverCopy<'a> {
+    pub target: &'a Target<'a>,
+    /// What the target calls it.
+    pub name: &'a str,
+    pub record: &'a Exported,
+    /// Whether its agent no longer exists under that name.
+    pub is_gone: bool,
+    fate: Leftover<'a>,
+}
+
+/// Those that may have to go.
+pub(super) fn find<'a>(
+    coverage: &'a Coverage<'a>,
+    targets: &'a [Target<'a>],
+    lock: &'a Lock,
+) -> Vec<LeftoverCopy<'a>> {
+    let leftovers = LazyCell::new(|| coverage.leftovers());
+    let mut found = Vec::new();
+    for target in targets {
+        let copies = lock.exports_to(target.tool);
+        for (name, record) in copies.filter(|(name, _)| target.claimant(name).is_none()) {
+            let fate = leftovers.judge(target.tool, record);
+            if !matches!(fate, Leftover::Keep) {
+                let is_gone = leftovers.is_gone(record);
+                found.push(LeftoverCopy {
+                    target,
+                    name,
+                    record,
+                    is_gone,
+                    fate,
+                });
             }
         }
-        pruned
+    }
+    found
+}
+
+impl Planner<'_> {
+    /// `planned` are the items of the run's agents, some of which may have taken a leftover's place.
+    pub(super) fn prune<'r>(
+        &self,
+        leftovers: &[LeftoverCopy<'_>],
+        planned: &[Planned<'_>],
+    ) -> Vec<Planned<'r>> {
+        let succeeded: HashSet<_> = planned
+            .iter()
+            .filter(|it| !it.item.status.is_failure())
+            .filter_map(|it| Some((it.item.target, it.succeeds.as_deref()?)))
+            .collect();
+        let plan = |copy: &LeftoverCopy<'_>| {
+            let is_renamed = succeeded.contains(&(copy.target.tool, copy.name));
+            let path = copy.target.path(copy.name);
+            let mut planned = Planned::of_leftover(copy.record, copy.target.tool, &path);
+            match copy.fate {
+                Leftover::RemoveIfRenamed if !is_renamed => return None,
+                Leftover::InDoubt(file) if !is_renamed => {
+                    let file = self.shown_path(Path::new(&file.source_path));
+                    let why = message![
+                        format!(
+                            "{file} cannot be read as an agent, so the copy stays: correct it, or pass "
+                        ),
+                        RequestOption::Prune
+                    ];
+                    planned.skip(ExportStatus::Blocked, why);
+                }
+                _ => {
+                    if let Err(error) = self.remove(&mut planned, copy, &path, is_renamed) {
+                        planned.fail(&error);
+                    }
+                }
+            }
+            Some(planned)
+        };
+        leftovers.par_iter().filter_map(plan).collect()
     }
 
     fn remove(
         &self,
-        planned: &mut Planned,
-        record: &Exported,
-        file: &Destination<'_>,
+        planned: &mut Planned<'_>,
+        copy: &LeftoverCopy<'_>,
+        path: &Path,
+        is_renamed: bool,
     ) -> Result<()> {
+        let file = Destination::read(self.lock, copy.target, copy.name, path)?;
         // An untouched export at the path of its own definition's source only took a deleted source's place.
-        let mut importers = self.sources.importers(file.path).iter();
-        let importer =
-            importers.find(|it| !(it.is(&record.name, record.scope) && file.is_untouched()));
+        let mut importers = self.sources.importers(&file.real_path).iter();
+        let importer = importers
+            .find(|it| !(it.is(&copy.record.name, copy.record.scope) && file.is_untouched()));
         if file.existing.is_none() {
             planned.is_shown = false;
         } else if let Some(importer) = importer {
@@ -66,22 +113,21 @@ impl Planner<'_> {
             planned.skip(ExportStatus::Source, why);
         } else if !file.is_untouched() && !self.request.replace {
             let why = message![
-                "it is no longer covered, but was edited after it was exported: delete it yourself, or pass ",
+                "it is no longer needed, but was edited after Rolecall wrote it: delete it yourself, or pass ",
                 RequestOption::Replace
             ];
             planned.skip(ExportStatus::Conflict, why);
             return Ok(());
         } else {
-            if !self.request.prune {
-                planned.item.detail = Some(message![
-                    "its definition is gone: ",
-                    RequestOption::Prune,
-                    " removes it"
-                ]);
+            let is_export_check = matches!(self.coverage.purpose, Purpose::Export)
+                && self.request.mode == ExportMode::Check;
+            if is_export_check && !self.request.prune && !is_renamed {
+                let why = message!["its agent is gone: ", RequestOption::Prune, " removes it"];
+                planned.item.detail = Some(why);
             }
-            self.stage(planned, file, None)?;
+            self.stage(planned, &file, None)?;
         }
-        planned.record = Some(Record::Forget(file.name.to_owned()));
+        planned.record = Some(Record::Forget(copy.name.to_owned()));
         Ok(())
     }
 }

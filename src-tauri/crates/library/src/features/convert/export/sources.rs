@@ -30,6 +30,7 @@ impl ImportSources {
     pub fn of(project: &Project, rows: &[Row]) -> Result<Self> {
         let scopes: HashMap<&str, Scope> = rows
             .iter()
+            .filter(|row| row.tool.is_none())
             .map(|row| (row.source_path.as_str(), row.scope))
             .collect();
         let mut sources = Self::default();
@@ -68,12 +69,9 @@ impl ImportSources {
         Ok(sources)
     }
 
-    /// The definitions that were imported from `path`.
-    pub fn importers(&self, path: &Path) -> &[Importer] {
-        if self.0.is_empty() {
-            return &[];
-        }
-        self.0.get(&real_path(path)).map_or(&[], Vec::as_slice)
+    /// The definitions that were imported from `real_path`.
+    pub fn importers(&self, real_path: &Path) -> &[Importer] {
+        self.0.get(real_path).map_or(&[], Vec::as_slice)
     }
 
     fn add(&mut self, path: &Path, importer: Importer) {

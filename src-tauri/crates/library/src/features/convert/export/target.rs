@@ -1,86 +1,129 @@
 //! What a target's folders hold before an export.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use rolecall_formats::convert::export::{Export, Merge, target_name};
+use file_id::FileId;
+use rolecall_formats::convert::export::{Export, Merge};
 use rolecall_formats::discovery::Source;
 use rolecall_formats::format::{Scope, Tool};
+use xxhash_rust::xxh3::Xxh3;
 
 use crate::Project;
 use crate::agents::rows::Row;
+use crate::sources::copies;
 use crate::store::disk::read_text;
+use crate::store::write::real_path;
 
 pub(super) struct Target<'a> {
     pub tool: Tool,
-    /// Where the tool keeps agents in this scope, with links resolved.
+    /// Where its copies go.
+    folder: PathBuf,
+    real_folder: PathBuf,
+    /// Where the tool keeps agents in this scope.
     places: Vec<PathBuf>,
-    scope: Scope,
+    real_places: Vec<PathBuf>,
     /// The tool's files in both scopes, by the name that each declares.
     residents: HashMap<&'a str, Vec<&'a Row>>,
-    /// The first definition to want each name.
+    /// The first agent to want each name.
     claims: HashMap<String, &'a Row>,
     /// The other files that the tool merges into an agent.
     merge: Option<Box<dyn Merge>>,
+    /// Changes whenever one of those files does.
+    pub merge_digest: u64,
 }
 
 impl<'a> Target<'a> {
+    /// `claimants` are the agents that want a copy here, each with the name that it would have.
     pub fn new(
         project: &Project,
         tool: Tool,
         scope: Scope,
         rows: &'a [Row],
-        covered: &[&'a Row],
+        claimants: impl Iterator<Item = (String, &'a Row)>,
     ) -> Self {
-        let places = Source::of_tool(tool, scope, project).into_iter();
         let mut residents = HashMap::<_, Vec<_>>::new();
-        for row in rows
-            .iter()
-            .filter(|row| row.tool == Some(tool) && row.claims_name)
-        {
-            residents.entry(row.name.as_str()).or_default().push(row);
+        for row in rows.iter().filter(|row| row.tool == Some(tool)) {
+            if row.claims_name && row.collection().is_none() {
+                residents.entry(row.name.as_str()).or_default().push(row);
+            }
         }
+        let mut claims = HashMap::new();
+        for (name, row) in claimants {
+            claims.entry(name).or_insert(row);
+        }
+        let merged = RefCell::new(Xxh3::new());
+        let merge = tool.adapter().merge(tool, project, &|path| {
+            let text = read_text(path).ok()?;
+            merged
+                .borrow_mut()
+                .update(path.as_os_str().as_encoded_bytes());
+            merged.borrow_mut().update(text.as_bytes());
+            Some(text)
+        });
+        let folder = copies::folder(tool, scope, project);
+        let sources = Source::of_tool(tool, scope, project).into_iter();
+        let places: Vec<_> = sources.map(|source| source.root).collect();
         Self {
             tool,
-            places: places
-                .filter_map(|place| dunce::canonicalize(place.root).ok())
-                .collect(),
-            scope,
-            residents,
-            merge: tool
-                .adapter()
-                .merge(tool, project, &|path| read_text(path).ok()),
-            claims: covered
+            real_folder: real_path(&folder),
+            folder,
+            real_places: places
                 .iter()
-                .rev()
-                .filter_map(|&row| Some((target_name(&row.name, tool)?, row)))
+                .filter_map(|it| dunce::canonicalize(it).ok())
                 .collect(),
+            places,
+            residents,
+            claims,
+            merge,
+            merge_digest: merged.into_inner().digest(),
         }
     }
 
-    pub fn is_claimed(&self, name: &str) -> bool {
-        self.claims.contains_key(name)
+    /// Where the copy called `name` goes. The name is portable, so this is always directly in the folder.
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.join(self.file_name(name))
+    }
+
+    /// [`path`](Self::path) with links resolved, provided that the file is not a link itself.
+    pub fn real_path(&self, name: &str) -> PathBuf {
+        self.real_folder.join(self.file_name(name))
+    }
+
+    fn file_name(&self, name: &str) -> String {
+        [
+            name,
+            self.tool.profile().files.export_ending.unwrap_or_default(),
+        ]
+        .concat()
+    }
+
+    pub fn claimant(&self, name: &str) -> Option<&'a Row> {
+        self.claims.get(name).copied()
     }
 
     /// Whether the tool loads `source`, a real path: from one of its places, or through a link as `name`.
     pub fn loads(&self, source: &Path, name: &str) -> bool {
-        self.places.iter().any(|place| source.starts_with(place))
-            || self
-                .files_named(name)
-                .any(|row| is_same_file(Path::new(&row.source_path), source))
+        let is_link_to_source =
+            |file: &Path| file_id(file).is_some_and(|id| Some(id) == file_id(source));
+        self.real_places
+            .iter()
+            .any(|place| source.starts_with(place))
+            || self.files_named(name).any(is_link_to_source)
     }
 
-    /// Another definition or file with the name. The target would pick either, or merge the two.
-    pub fn rival(&self, row: &Row, name: &str, path: &Path) -> Option<&Row> {
-        let definition = self
-            .claims
-            .get(name)
-            .copied()
-            .filter(|first| first.id != row.id);
-        definition.or_else(|| {
-            self.files_named(name)
-                .find(|file| Path::new(&file.source_path) != path)
-        })
+    /// Another file with the name. The target would pick either, or merge the two.
+    pub fn rival(&self, name: &str, path: &Path) -> Option<&'a Path> {
+        self.files_named(name).find(|file| *file != path)
+    }
+
+    /// The row of the file at `path`, unless the tool has any other of that name.
+    pub fn only_resident(&self, name: &str, path: &Path) -> Option<&'a Row> {
+        match self.residents.get(name)?[..] {
+            [only] if only.parts.is_empty() && Path::new(&only.source_path) == path => Some(only),
+            _ => None,
+        }
     }
 
     /// Adds to `export` whatever the tool's other files would give the agent or take from it.
@@ -93,24 +136,28 @@ impl<'a> Target<'a> {
     /// The Markdown files of this name other than `path`, in either scope, with their text.
     fn markdown_namesakes(&self, name: &str, path: &Path) -> Vec<(&'a Path, String)> {
         self.namesakes(name)
-            .map(|row| Path::new(&row.source_path))
             .filter(|file| *file != path && file.extension().is_some_and(|it| it == "md"))
             .filter_map(|file| Some((file, read_text(file).ok()?)))
             .collect()
     }
 
     /// The tool's files of this name in the scope that is exported to.
-    fn files_named(&self, name: &str) -> impl Iterator<Item = &'a Row> {
-        self.namesakes(name)
-            .filter(|row| row.scope.is_in_project() == self.scope.is_in_project())
+    fn files_named(&self, name: &str) -> impl Iterator<Item = &'a Path> {
+        let is_in_scope = |file: &&Path| self.places.iter().any(|place| file.starts_with(place));
+        self.namesakes(name).filter(is_in_scope)
     }
 
-    fn namesakes(&self, name: &str) -> impl Iterator<Item = &'a Row> {
-        self.residents.get(name).into_iter().flatten().copied()
+    /// Where the tool merges the files of one name, they share a row.
+    fn namesakes(&self, name: &str) -> impl Iterator<Item = &'a Path> {
+        let files = |row: &&'a Row| match &row.parts[..] {
+            [] => std::slice::from_ref(&row.source_path),
+            parts => parts,
+        };
+        let rows = self.residents.get(name).into_iter().flatten();
+        rows.flat_map(files).map(Path::new)
     }
 }
 
-pub(super) fn is_same_file(one: &Path, other: &Path) -> bool {
-    let id = |path: &Path| file_id::get_file_id(path).ok();
-    id(one).is_some_and(|found| Some(found) == id(other))
+pub(super) fn file_id(path: &Path) -> Option<FileId> {
+    file_id::get_file_id(path).ok()
 }

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
+use rolecall_formats::agent::Agent;
 use rolecall_formats::authority::{Access, Allowlist};
-use rolecall_formats::convert::export;
 use rolecall_formats::convert::import::Draft;
 use rolecall_formats::definition::Definition;
-use rolecall_formats::format::{Scope, Tool};
+use rolecall_formats::format::Scope;
 use rolecall_formats::message::Message;
 
 use super::ImportRequest;
@@ -79,29 +79,34 @@ pub(super) fn take_back_exports(
         .collect();
     for found in found {
         let tool = found.document.source_tool.importer();
-        let record = locks.iter().find_map(|(place, lock)| {
-            Exporter::new(project).export_at(&found.real_path, tool, *place, lock.as_ref()?)
+        let recorded = locks.iter().find_map(|(place, lock)| {
+            let lock = lock.as_ref()?;
+            Some((
+                *place,
+                lock,
+                Exporter::new(project).export_at(&found.real_path, tool, *place, lock)?,
+            ))
         });
-        let Some(record) = record else { continue };
+        let Some((place, lock, record)) = recorded else {
+            continue;
+        };
         let row = definitions.get(&(record.scope, record.name.as_str()));
         let Some(original) = row.and_then(|row| Resolver::new(project).read_row(row).ok()) else {
             continue;
         };
-        let definition = original.snapshot.definition;
+        let (row, definition) = (original.row, original.snapshot.definition);
+        let unedited =
+            Exporter::new(project).text_of_copy(&row, &Agent::from(&definition), tool, place, lock);
         // The copy's edits are found by comparing it with a new export, which must equal the one it began as.
         if replace
-            && record.digest != digest_of_new_export(&definition, tool)
+            && record.digest != text_digest(&unedited)
             && let Ok(draft) = &mut found.document.draft
         {
             let why = "its definition has changed since this copy was exported, and taking the copy would undo that: \
                        make the edit in the definition, and export it again";
             draft.blockers.push(why.into());
         }
-        found.take_back(definition);
+        found.document.take_edits(&definition, &unedited);
+        found.mark_as_export_of(definition);
     }
-}
-
-fn digest_of_new_export(definition: &Definition, tool: Tool) -> String {
-    let name = export::target_name(&definition.name, tool).unwrap_or_default();
-    text_digest(&export::export(definition, &name, tool).text)
 }

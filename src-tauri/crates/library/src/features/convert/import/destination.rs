@@ -66,10 +66,6 @@ impl<'a> Installed<'a> {
         )
     }
 
-    pub fn is_defined(&self, name: &str) -> bool {
-        self.effective.contains_key(name)
-    }
-
     /// The definition that holds `name`, or else the one whose file is called so.
     pub fn holder(&self, name: &str) -> Option<&'a Row> {
         self.by_name

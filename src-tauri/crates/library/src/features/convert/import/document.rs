@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use rolecall_formats::convert::export;
 use rolecall_formats::convert::import::Draft;
 use rolecall_formats::definition::{Definition, Provenance, SCHEMA_VERSION};
 use rolecall_formats::discovery::Source;
@@ -72,8 +73,15 @@ impl Document {
 
     /// Treats the source as an export of `original`, whose edits are all that is taken from it.
     pub fn keep_unedited_fields(&mut self, original: &Definition) {
+        let tool = self.source_tool.importer();
+        let name = export::target_name(&original.name, tool).unwrap_or_default();
+        self.take_edits(original, &export::export(original, &name, tool).text);
+    }
+
+    /// [`keep_unedited_fields`](Self::keep_unedited_fields) for a caller that has the `unedited` export.
+    pub fn take_edits(&mut self, original: &Definition, unedited: &str) {
         if let Ok(draft) = &mut self.draft {
-            draft.keep_unedited_fields(original, self.source_tool.importer());
+            draft.keep_unedited_fields(original, self.source_tool.importer(), unedited);
         }
     }
 
@@ -92,6 +100,7 @@ impl Document {
             fields: Vec::new(),
             diagnostics: Vec::new(),
             warnings: Vec::new(),
+            openwaggle_warnings: Vec::new(),
             gains: Vec::new(),
             replaces: false,
             before: self.before,
@@ -141,7 +150,7 @@ fn place_among_links(project: &Project, scope: Scope, source: &Path) -> Option<P
 impl ImportPlan {
     /// Makes the draft this plan's document. Returns `problems` with whatever keeps its file from being valid.
     fn take(&mut self, draft: Draft, mut problems: Vec<Message>) -> Vec<Message> {
-        self.warnings
+        self.openwaggle_warnings
             .extend(draft.openwaggle_warnings(self.source_tool));
         let Draft {
             mut definition,
@@ -171,7 +180,7 @@ impl ImportPlan {
                 .map(|fault| fault.message.into()),
         );
         if text.len() > OPENWAGGLE_MAX_BYTES {
-            self.warnings.push(
+            self.openwaggle_warnings.push(
                 "OpenWaggle would refuse the whole folder, since this file is over 64 KiB"
                     .to_owned(),
             );

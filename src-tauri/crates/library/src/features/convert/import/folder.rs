@@ -1,12 +1,11 @@
 //! Which of a folder's files an import takes.
 
-use rolecall_formats::format::Scope;
+use std::collections::HashSet;
 
-use super::destination::Installed;
 use super::gather::Found;
 use super::{ImportSource, Importer, SkippedFile};
-use crate::features::convert::export::Exporter;
-use crate::features::convert::lock::Lock;
+use crate::agents::rows::Row;
+use crate::sources::copies::Copies;
 use crate::sources::discovery::{self, Source};
 
 impl Importer<'_> {
@@ -48,25 +47,29 @@ impl Importer<'_> {
         (files, misnamed)
     }
 
-    /// An untouched export says nothing that its definition does not, and may allow more.
-    pub(super) fn leave_out_exports(
+    /// An untouched copy says nothing that its original does not, and may allow more.
+    pub(super) fn leave_out_copies(
         &self,
         found: &mut Vec<Found>,
-        scope: Scope,
-        lock: &Lock,
-        installed: &Installed<'_>,
+        rows: &[Row],
     ) -> Vec<SkippedFile> {
-        let is_export = |found: &mut Found| {
-            let tool = found.document.source_tool.importer();
-            found.is_from_folder
-                && Exporter::new(self.project)
-                    .untouched_export_at(&found.real_path, tool, scope, lock)
-                    .is_some_and(|export| installed.is_defined(&export.name))
+        let copies = Copies::read(self.project);
+        let originals: HashSet<_> = rows
+            .iter()
+            .filter(|row| row.claims_name)
+            .map(|row| (row.tool, &*row.name))
+            .collect();
+        let is_copy = |found: &mut Found| {
+            let record = found
+                .is_from_folder
+                .then(|| copies.untouched(&found.real_path))
+                .flatten();
+            record.is_some_and(|record| originals.contains(&record.original()))
         };
         let skip = |found: Found| SkippedFile {
             source_path: found.document.source_path,
-            reason: "Rolecall exported it".to_owned(),
+            reason: "it is a copy that Rolecall made".to_owned(),
         };
-        found.extract_if(.., is_export).map(skip).collect()
+        found.extract_if(.., is_copy).map(skip).collect()
     }
 }

@@ -26,8 +26,7 @@ pub(super) struct Found {
 }
 
 impl Found {
-    pub fn take_back(&mut self, original: Definition) {
-        self.document.keep_unedited_fields(&original);
+    pub fn mark_as_export_of(&mut self, original: Definition) {
         self.choices.from_export = true;
         self.original = Some(original);
     }

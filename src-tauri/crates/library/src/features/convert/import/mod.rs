@@ -6,6 +6,7 @@ mod document;
 mod folder;
 mod gather;
 mod names;
+mod openwaggle;
 mod planner;
 
 use std::collections::HashSet;
@@ -25,7 +26,6 @@ pub(super) use self::document::Document;
 use self::planner::Planner;
 use super::baseline::Baselines;
 use super::export::Exporter;
-use super::lineage::Relations;
 use super::lock::Lock;
 use super::origin::Origins;
 use super::plan;
@@ -45,6 +45,9 @@ pub struct ImportRequest {
     /// Blocks a configuration with several entries, rather than taking them all.
     #[serde(skip)]
     pub single: bool,
+    /// Warns of what OpenWaggle would refuse even if the user does not have it, which a program may rely on.
+    #[serde(skip)]
+    pub all_warnings: bool,
     /// For a single agent.
     pub name: Option<String>,
     pub tools: Option<Vec<String>>,
@@ -140,9 +143,9 @@ impl<'a> Importer<'a> {
             Agents::new(self.project).rows()?,
             Catalog::load(self.project)?,
         );
-        let installed = Installed::new(&folder, &rows, Relations::new(self.project).provenances()?);
+        let installed = Installed::new(&folder, &rows, Origins::new(self.project).provenances()?);
         let (mut found, mut skipped) = self.gather(sources, scope)?;
-        skipped.extend(self.leave_out_exports(&mut found, scope, &lock, &installed));
+        skipped.extend(self.leave_out_copies(&mut found, &rows));
         if request.single {
             gather::require_single_entry(&mut found);
         }
@@ -184,8 +187,15 @@ impl<'a> Importer<'a> {
             Origins::new(self.project)
                 .remember_sources(written.map(|(_, (source, _))| source.as_path()).collect())?;
         }
+        let mut warnings = Vec::new();
+        if request.all_warnings || openwaggle::is_in_use(self.project) {
+            warnings.extend(installed.file_limit_warning(&items));
+            for plan in &mut items {
+                plan.warnings.append(&mut plan.openwaggle_warnings);
+            }
+        }
         Ok(ImportBatch {
-            warnings: installed.file_limit_warning(&items).into_iter().collect(),
+            warnings,
             items,
             skipped,
         })

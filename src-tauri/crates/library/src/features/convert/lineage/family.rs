@@ -1,150 +1,91 @@
-//! Finds one definition's source and exports, and says what state each is in.
+//! Finds the source and the copies of agents, and says what state each is in.
 
-use std::cell::LazyCell;
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use rolecall_formats::convert::copy::Difference;
-use rolecall_formats::convert::export::{export, target_name};
-use rolecall_formats::definition::{Definition, Provenance};
+use rayon::prelude::*;
+use rolecall_formats::definition::Provenance;
 use rolecall_formats::format::{Scope, Tool};
 
-use super::{Relation, Relations, Relative};
-use crate::agents::resolve::Resolver;
-use crate::agents::rows::{Row, declared};
-use crate::features::convert::export::Exporter;
+use super::{Relation, Relative};
+use crate::agents::rows::Row;
+use crate::features::convert::export::{ExportStatus, Exporter, Found, Planned};
 use crate::features::convert::lock::Lock;
 use crate::features::convert::origin::Origins;
-use crate::store::disk::{self, read_text};
-use crate::store::lock::text_digest;
-use crate::{ErrorCode, Project, Result};
+use crate::store::disk;
+use crate::{Project, Result};
 
-/// What is needed to find any definition's relatives.
+/// What is needed to find any agent's relatives.
 pub(super) struct Family<'a> {
     project: &'a Project,
-    pub origins: HashMap<i64, Provenance>,
-    /// The project's and the user's. One that cannot be read is export's to report, and must not break a list.
-    locks: [(Scope, Option<Lock>); 2],
+    rows: &'a [Row],
     /// Other tools' rows by path.
     foreign: HashMap<&'a Path, Vec<&'a Row>>,
 }
 
 impl<'a> Family<'a> {
-    pub fn of(project: &'a Project, rows: &'a [Row]) -> Result<Self> {
+    pub fn of(project: &'a Project, rows: &'a [Row]) -> Self {
         let mut foreign = HashMap::<_, Vec<_>>::new();
         for row in rows.iter().filter(|row| row.tool.is_some()) {
-            foreign
-                .entry(Path::new(&row.source_path))
-                .or_default()
-                .push(row);
+            let path = Path::new(&row.source_path);
+            foreign.entry(path).or_default().push(row);
         }
-        let locks =
-            [Scope::Project, Scope::User].map(|scope| (scope, Lock::read(project, scope).ok()));
-        Ok(Self {
+        Self {
             project,
-            origins: Relations::new(project).provenances()?,
-            locks,
+            rows,
             foreign,
-        })
-    }
-
-    pub fn relatives(&self, row: &Row) -> Vec<Relative> {
-        let source = self
-            .origins
-            .get(&row.id)
-            .map(|origin| self.source(row, origin));
-        source.into_iter().chain(self.exports(row)).collect()
-    }
-
-    pub fn exports(&self, row: &Row) -> Vec<Relative> {
-        let definition = LazyCell::new(|| {
-            Some(
-                Resolver::new(self.project)
-                    .read_row(row)
-                    .ok()?
-                    .snapshot
-                    .definition,
-            )
-        });
-        let mut exports = Vec::new();
-        for (place, lock) in &self.locks {
-            let Some(lock) = lock else { continue };
-            for target in lock.targets() {
-                let Some(copy) = self.read_export(row, target, *place, lock) else {
-                    continue;
-                };
-                let gains = definition.as_ref().map(|it| copy.gains_over(it, lock));
-                exports.push(Relative {
-                    gains: gains.unwrap_or_default(),
-                    scope: Some(*place),
-                    ..self.relative(target, &copy.path, None, copy.relation)
-                });
-            }
         }
-        exports
     }
 
-    fn source(&self, row: &Row, origin: &Provenance) -> Relative {
-        let origins = Origins::new(self.project);
-        let scope = row.scope;
-        let lock = self.locks[usize::from(!scope.is_in_project())].1.as_ref();
-        let mut path = self.project.root().join(&origin.source_path);
-        let relation = match origins.reopen(row, origin, lock) {
-            Ok((file, candidate)) => {
-                // A declared role has the row of the file that holds it.
-                let held = candidate
-                    .included
-                    .first()
-                    .map(|(held, _)| held)
-                    .filter(|_| declared::role_file_key(file.tool).is_some());
-                path = held
-                    .filter(|held| self.foreign.contains_key(held.as_path()))
-                    .cloned()
-                    .unwrap_or(path);
-                let is_unchanged = origins.is_unchanged(origin, scope, &file, &candidate);
-                if is_unchanged {
-                    Relation::Source
-                } else {
-                    Relation::ChangedSource
-                }
-            }
-            Err(error) if error.code == ErrorCode::NotFound => Relation::MissingSource,
-            Err(error) if error.code == ErrorCode::Forbidden => Relation::Source,
-            Err(_) => Relation::ChangedSource,
-        };
-        self.relative(
-            origin.source_tool.importer(),
-            &path,
-            origin.source_name.as_deref(),
-            relation,
-        )
+    /// The import source of each of `agents` that has one, then their copies.
+    pub fn relatives(&self, agents: &[&'a Row]) -> Result<Vec<(&'a Row, Relative)>> {
+        Ok([self.sources(agents)?, self.copies(agents)?].concat())
     }
 
-    fn read_export(
-        &self,
-        row: &Row,
-        target: Tool,
-        place: Scope,
-        lock: &Lock,
-    ) -> Option<ExportedFile> {
-        let name = target_name(&row.name, target)?;
-        lock.exported(target, &name, None)
-            .filter(|record| record.name == row.name && record.scope == row.scope)?;
-        let path = Exporter::new(self.project).export_path(target, place, &name);
-        let text = read_text(&path).ok()?;
-        let digest = text_digest(&text);
-        let relation = if lock.exported(target, &name, Some(&digest))?.digest == digest {
-            Relation::Export
-        } else {
-            Relation::EditedExport
+    pub fn copies(&self, agents: &[&'a Row]) -> Result<Vec<(&'a Row, Relative)>> {
+        let relative = |(side, planned): (Scope, Planned<'a>)| {
+            let relation = relation_of_copy(&planned)?;
+            let path = Path::new(&planned.item.destination_path);
+            let relative = Relative {
+                gains: planned.excess,
+                is_synced: planned.is_synced,
+                scope: Some(side),
+                ..self.relative(planned.item.target, path, None, relation)
+            };
+            Some((planned.agent?, relative))
         };
-        Some(ExportedFile {
-            target,
-            name,
-            path,
-            text,
-            relation,
-        })
+        let survey = Exporter::new(self.project).survey(self.rows, agents)?;
+        Ok(survey.into_iter().filter_map(relative).collect())
+    }
+
+    fn sources(&self, agents: &[&'a Row]) -> Result<Vec<(&'a Row, Relative)>> {
+        let provenances = Origins::new(self.project).provenances()?;
+        let imported = |row: &&'a Row| Some((*row, provenances.get(&row.id)?));
+        let imported: Vec<_> = agents.iter().filter_map(imported).collect();
+        if imported.is_empty() {
+            return Ok(Vec::new());
+        }
+        // A lock file that cannot be read is for an export to report, and must not break a list.
+        let [shared, own] =
+            [Scope::Project, Scope::User].map(|it| Lock::read(self.project, it).ok());
+        let source = |(row, origin): (&'a Row, &Provenance)| {
+            let lock = if row.scope.is_in_project() {
+                &shared
+            } else {
+                &own
+            };
+            (row, self.source(row, origin, lock.as_ref()))
+        };
+        Ok(imported.into_par_iter().map(source).collect())
+    }
+
+    fn source(&self, row: &Row, origin: &Provenance, lock: Option<&Lock>) -> Relative {
+        let (relation, role_file) = Origins::new(self.project).relation(row, origin, lock);
+        // A declared role has the row of the file that holds it.
+        let role_file = role_file.filter(|file| self.foreign.contains_key(file.as_path()));
+        let path = role_file.unwrap_or_else(|| self.project.root().join(&origin.source_path));
+        let entry = origin.source_name.as_deref();
+        self.relative(origin.source_tool.importer(), &path, entry, relation)
     }
 
     fn relative(
@@ -155,7 +96,7 @@ impl<'a> Family<'a> {
         relation: Relation,
     ) -> Relative {
         let row = match self.foreign.get(path).map_or(&[][..], Vec::as_slice) {
-            _ if relation == Relation::MissingSource => None,
+            _ if matches!(relation, Relation::MissingSource | Relation::MissingExport) => None,
             [only] => Some(only),
             entries => entries.iter().find(|row| Some(row.name.as_str()) == entry),
         };
@@ -164,6 +105,7 @@ impl<'a> Family<'a> {
             path: disk::path_text(path),
             relation,
             gains: Vec::new(),
+            is_synced: false,
             scope: None,
             row_name: row.map(|row| row.name.clone()),
             row_id: row.map(|row| row.id),
@@ -171,29 +113,13 @@ impl<'a> Family<'a> {
     }
 }
 
-struct ExportedFile {
-    target: Tool,
-    name: String,
-    path: PathBuf,
-    text: String,
-    relation: Relation,
-}
-
-impl ExportedFile {
-    /// What it allows that `definition` does not, apart from what was accepted.
-    fn gains_over(&self, definition: &Definition, lock: &Lock) -> Vec<String> {
-        let fresh = export(definition, &self.name, self.target);
-        let difference = if fresh.text == self.text {
-            Difference::default()
-        } else {
-            Difference::between(self.target, &self.text, &fresh.text).unwrap_or_default()
-        };
-        // A file that lacks something of a new export may lack that export's gains too.
-        if !difference.only_in_copy.is_empty() || !difference.only_in_export.is_empty() {
-            return difference.only_in_copy;
-        }
-        let mut gains = fresh.gains;
-        gains.retain(|gain| !lock.accepts(self.target, &self.name, gain));
-        gains
-    }
+/// `None` where the agent came from that tool, and so needs no copy in it.
+fn relation_of_copy(planned: &Planned<'_>) -> Option<Relation> {
+    Some(match (planned.item.status, planned.found) {
+        (ExportStatus::Source, _) => return None,
+        (ExportStatus::Unchanged, _) => Relation::Export,
+        (_, Found::UntouchedCopy) => Relation::OutdatedExport,
+        (_, Found::EditedCopy) => Relation::EditedExport,
+        (_, Found::Nothing | Found::OtherFile) => Relation::MissingExport,
+    })
 }

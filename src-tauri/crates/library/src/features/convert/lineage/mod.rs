@@ -1,35 +1,27 @@
-//! Which of other tools' files are a definition's source or its exports, so that a list can show it once.
+//! Which of other tools' files are an agent's source or its copies, and which of those have fallen behind.
 
 mod family;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::sync::Arc;
+use std::collections::{BTreeMap, HashSet};
 
-use parking_lot::Mutex;
-use rayon::prelude::*;
-use rolecall_formats::definition::Provenance;
 use rolecall_formats::format::{Scope, Tool};
-use rolecall_formats::frontmatter::MISSING_FRONTMATTER;
 use serde::Serialize;
 use ts_rs::TS;
 
 use self::family::Family;
+use super::export::coverage::is_agent;
 use super::import::ImportSource;
-use crate::agents::rows::{Agents, Row, Rows};
-use crate::sources::index;
+use crate::agents::rows::{Agents, Row};
 use crate::{Project, Result};
 
 /// What a list shows of a project's imports and exports.
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct Lineages {
-    /// By the `sourcePath` of each definition that has any.
+    /// By the `reference` of each agent that has any.
     pub marks: BTreeMap<String, Marks>,
-    pub imported: usize,
-    /// Other tools' agents that are neither a source nor an export.
-    pub importable: usize,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Marks {
     pub source_changed: bool,
@@ -37,9 +29,13 @@ pub struct Marks {
     pub folded: usize,
     /// How many of its exports allow more than it does.
     pub wider: usize,
+    /// How many are out of date or missing.
+    pub behind: usize,
+    /// How many were edited by hand.
+    pub edited: usize,
 }
 
-/// A definition's source, or one of its exports.
+/// A definition's import source, or one of an agent's copies.
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 #[ts(optional_fields)]
@@ -49,6 +45,8 @@ pub struct Relative {
     pub relation: Relation,
     /// What an export allows that the definition does not, and that nobody accepted.
     pub gains: Vec<String>,
+    /// Whether it is a copy that a sync keeps in step.
+    pub is_synced: bool,
     /// Whether an export lies in the project or in the home folder. Absent for a source.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scope: Option<Scope>,
@@ -65,21 +63,14 @@ rolecall_formats::keywords! {
         ChangedSource = "changed-source",
         MissingSource = "missing-source",
         Export = "export",
+        OutdatedExport = "outdated-export",
+        /// It was deleted, or a sync has yet to write it.
+        MissingExport = "missing-export",
         EditedExport = "edited-export",
     }
 }
 
-/// The rows that folded away when [`Relations::lineages`] last looked, since a list asks at every keystroke.
-#[derive(Default)]
-struct FoldCache(Mutex<Option<(FoldKey, Arc<HashSet<i64>>)>>);
-
-/// An export's record is saved after its file, so the rows alone do not say whether anything has changed.
-struct FoldKey {
-    rows: Rows,
-    locks_saved: [Option<std::time::SystemTime>; 2],
-}
-
-/// Relates each definition to its import source and its exports.
+/// Relates each agent to its import source and its copies.
 #[derive(Clone, Copy)]
 pub struct Relations<'a> {
     project: &'a Project,
@@ -91,118 +82,78 @@ impl<'a> Relations<'a> {
     }
 
     pub fn lineages(&self) -> Result<Lineages> {
-        let key = self.fold_key()?;
-        let family = Family::of(self.project, &key.rows)?;
-        let definitions = key.rows.par_iter().filter(|row| row.tool.is_none());
-        let related: Vec<_> = definitions
-            .map(|row| (row, family.relatives(row)))
-            .filter(|(_, it)| !it.is_empty())
-            .collect();
-        let folded: HashSet<i64> = related
-            .iter()
-            .flat_map(|(_, relatives)| relatives)
-            .filter_map(Relative::folded_row)
-            .collect();
-        let marks = |relatives: &[Relative]| Marks {
-            source_changed: relatives
-                .iter()
-                .any(|relative| relative.relation == Relation::ChangedSource),
-            folded: relatives.iter().filter_map(Relative::folded_row).count(),
-            wider: relatives.iter().filter(|it| !it.gains.is_empty()).count(),
-        };
-        let lineages = Lineages {
-            marks: related
-                .iter()
-                .map(|(row, relatives)| (row.source_path.clone(), marks(relatives)))
-                .collect(),
-            imported: related
-                .iter()
-                .filter(|(row, _)| family.origins.contains_key(&row.id))
-                .count(),
-            importable: unrelated(&key.rows, &folded).count(),
-        };
-        *self.fold_cache().0.lock() = Some((key, folded.into()));
-        Ok(lineages)
+        let rows = Agents::new(self.project).recent_rows()?;
+        let mut marks = BTreeMap::<_, Marks>::new();
+        for (row, relative) in Family::of(self.project, &rows).relatives(&Vec::from_iter(&*rows))? {
+            marks
+                .entry(row.reference.clone())
+                .or_default()
+                .count(&relative);
+        }
+        Ok(Lineages { marks })
     }
 
-    /// The source and the exports of the definition at `source_path`.
-    pub fn relatives(&self, source_path: &str) -> Result<Vec<Relative>> {
+    /// The source and the copies of the agent with this `reference`.
+    pub fn relatives(&self, reference: &str) -> Result<Vec<Relative>> {
         let rows = Agents::new(self.project).recent_rows()?;
-        match rows
-            .iter()
-            .find(|row| row.tool.is_none() && row.source_path == source_path)
-        {
-            Some(row) => Ok(Family::of(self.project, &rows)?.relatives(row)),
-            None => Ok(Vec::new()),
-        }
+        let agents = Vec::from_iter(rows.iter().find(|row| row.reference == reference));
+        let relatives = Family::of(self.project, &rows).relatives(&agents)?;
+        Ok(relatives
+            .into_iter()
+            .map(|(_, relative)| relative)
+            .collect())
     }
 
     /// Every agent of another tool that is neither a source nor an export.
     pub fn importable(&self) -> Result<Vec<ImportSource>> {
-        let (rows, folded) = (Agents::new(self.project).recent_rows()?, self.folded()?);
+        let rows = Agents::new(self.project).recent_rows()?;
+        let relatives = Family::of(self.project, &rows).relatives(&Vec::from_iter(&*rows))?;
+        let related: HashSet<_> = relatives
+            .iter()
+            .filter_map(|(_, it)| it.folded_row())
+            .collect();
+        let is_importable = |row: &&Row| {
+            row.tool.is_some()
+                && row.valid
+                && row.writable
+                && is_agent(row)
+                && !related.contains(&row.id)
+        };
         let source = |row: &Row| ImportSource {
             path: row.source_path.clone().into(),
             tool: row.tool,
             source_name: Some(row.name.clone()),
         };
-        Ok(unrelated(&rows, &folded).map(source).collect())
-    }
-
-    /// The IDs of the rows that are a source or an untouched export.
-    pub fn folded(&self) -> Result<Arc<HashSet<i64>>> {
-        let key = self.fold_key()?;
-        if key.rows.iter().all(|row| row.tool.is_none()) {
-            return Ok(Arc::default());
-        }
-        let is_current = |(last, _): &(FoldKey, _)| {
-            Arc::ptr_eq(&last.rows, &key.rows) && last.locks_saved == key.locks_saved
-        };
-        let cache = &self.fold_cache().0;
-        if !cache.lock().as_ref().is_some_and(is_current) {
-            self.lineages()?;
-        }
-        Ok(cache
-            .lock()
-            .as_ref()
-            .map(|(_, folded)| folded.clone())
-            .unwrap_or_default())
-    }
-
-    /// The `import` block of each indexed definition that has one, by its row's ID.
-    pub(super) fn provenances(&self) -> Result<HashMap<i64, Provenance>> {
-        self.project.cache().with(|db| index::provenances(db))
-    }
-
-    fn fold_cache(&self) -> Arc<FoldCache> {
-        self.project.memory().get_or_default()
-    }
-
-    fn fold_key(&self) -> Result<FoldKey> {
-        let saved = |scope| {
-            self.project
-                .lock_file(scope)
-                .metadata()
-                .and_then(|file| file.modified())
-                .ok()
-        };
-        Ok(FoldKey {
-            locks_saved: [Scope::Project, Scope::User].map(saved),
-            rows: Agents::new(self.project).recent_rows()?,
-        })
+        Ok(rows.iter().filter(is_importable).map(source).collect())
     }
 }
 
-/// The exports that allow more than their definitions, each with its definition's row.
-pub fn wider_exports<'a>(project: &Project, rows: &[&'a Row]) -> Result<Vec<(&'a Row, Relative)>> {
+/// The copies that allow more than their agents, each with its agent's row. `shown` are among `rows`.
+pub fn wider_exports<'a>(
+    project: &'a Project,
+    rows: &'a [Row],
+    shown: &[&'a Row],
+) -> Result<Vec<(&'a Row, Relative)>> {
     let has_lock = |scope| project.lock_file(scope).exists();
     if !has_lock(Scope::Project) && !has_lock(Scope::User) {
         return Ok(Vec::new());
     }
-    let family = Family::of(project, &[])?;
-    let definitions = rows.par_iter().filter(|row| row.tool.is_none());
-    let exports =
-        definitions.flat_map_iter(|&row| family.exports(row).into_iter().map(move |it| (row, it)));
-    Ok(exports.filter(|(_, it)| !it.gains.is_empty()).collect())
+    let mut copies = Family::of(project, rows).copies(shown)?;
+    copies.retain(|(_, copy)| !copy.gains.is_empty());
+    Ok(copies)
+}
+
+impl Marks {
+    fn count(&mut self, relative: &Relative) {
+        match relative.relation {
+            Relation::ChangedSource => self.source_changed = true,
+            Relation::OutdatedExport | Relation::MissingExport => self.behind += 1,
+            Relation::EditedExport => self.edited += 1,
+            Relation::Source | Relation::MissingSource | Relation::Export => {}
+        }
+        self.folded += usize::from(relative.folded_row().is_some());
+        self.wider += usize::from(!relative.gains.is_empty());
+    }
 }
 
 impl Relative {
@@ -210,16 +161,4 @@ impl Relative {
         self.row_id
             .filter(|_| self.relation != Relation::EditedExport)
     }
-}
-
-fn unrelated<'a>(rows: &'a [Row], folded: &HashSet<i64>) -> impl Iterator<Item = &'a Row> {
-    // Some tools load a README as an agent with every tool. As in a folder import, it is left out.
-    let is_bare = |row: &Row| {
-        row.diagnostics
-            .iter()
-            .any(|found| found.code == MISSING_FRONTMATTER.id)
-    };
-    rows.iter().filter(move |row| {
-        row.tool.is_some() && row.valid && !is_bare(row) && !folded.contains(&row.id)
-    })
 }

@@ -1,9 +1,9 @@
 //! What search knows of English: words that say nothing, word stems, and abbreviations.
 
-use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
+use rustc_hash::FxHashSet;
 
 /// Words that frame a need ("help me with my…") without saying what it is.
 const STOP_WORDS: &str = "a about after all am an and any are as at be been before but by can could did do does \
@@ -12,7 +12,7 @@ const STOP_WORDS: &str = "a about after all am an and any are as at be been befo
     to too up us use want was we were what when where which who why will with without would you your";
 
 pub fn is_stop_word(word: &str) -> bool {
-    static SET: LazyLock<HashSet<&str>> = LazyLock::new(|| STOP_WORDS.split(' ').collect());
+    static SET: LazyLock<FxHashSet<&str>> = LazyLock::new(|| STOP_WORDS.split(' ').collect());
     SET.contains(word)
 }
 

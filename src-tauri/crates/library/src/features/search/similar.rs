@@ -1,11 +1,8 @@
 //! Finds the near-copies of one definition across tools and scopes.
 
-use std::borrow::Cow;
-use std::collections::HashSet;
-
-use rayon::prelude::*;
 use serde::Serialize;
 use ts_rs::TS;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::Search;
 use super::language::is_stop_word;
@@ -52,8 +49,8 @@ impl Search<'_> {
             (by_words >= MIN_WORD_OVERLAP || by_meaning >= MIN_SIMILARITY)
                 .then(|| by_words.max(by_meaning).min(1.0))
         };
+        // On one thread, since the window asks for this between two keys of a search.
         let mut found: Vec<(&Row, f32)> = (0..rows.len())
-            .into_par_iter()
             .filter(|&position| rows[position].id != subject.row.id && rows[position].claims_name)
             .filter_map(|position| Some((&rows[position], similarity(position)?)))
             .collect();
@@ -74,14 +71,21 @@ impl Search<'_> {
     }
 }
 
-fn distinct_words(row: &Row) -> HashSet<Cow<'_, str>> {
-    let all = terms(&row.name).chain(terms(&row.description));
-    all.map(|term| term.text)
-        .filter(|word| !is_stop_word(word))
-        .collect()
+/// The sorted digests of a row's words.
+fn distinct_words(row: &Row) -> Vec<u64> {
+    let mut digests: Vec<u64> = terms(&row.name)
+        .chain(terms(&row.description))
+        .filter(|term| !is_stop_word(&term.text))
+        .map(|term| xxh3_64(term.text.as_bytes()))
+        .collect();
+    digests.sort_unstable();
+    digests.dedup();
+    digests
 }
 
 /// The Dice coefficient.
-fn overlap<'a>(ours: &HashSet<Cow<'a, str>>, theirs: &HashSet<Cow<'a, str>>) -> f32 {
-    2.0 * ours.intersection(theirs).count() as f32 / (ours.len() + theirs.len()).max(1) as f32
+fn overlap(ours: &[u64], theirs: &[u64]) -> f32 {
+    let is_shared = |word: &&u64| ours.binary_search(word).is_ok();
+    let shared = theirs.iter().filter(is_shared).count();
+    2.0 * shared as f32 / (ours.len() + theirs.len()).max(1) as f32
 }

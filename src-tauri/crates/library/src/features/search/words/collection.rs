@@ -1,6 +1,6 @@
 //! One project's rows, as word ranking sees them.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use crate::agents::rows::Row;
 use crate::sources::index::terms::terms;
@@ -15,7 +15,8 @@ const UNUSABLE: f32 = 0.8;
 
 /// Per-row data for ranking. A row is identified by its position in the list.
 pub struct Collection {
-    positions: HashMap<i64, usize>,
+    /// By entry ID. It is asked once for each occurrence of a word, so its hash is a cheap one.
+    positions: FxHashMap<i64, usize>,
     names: Vec<String>,
     description_weights: Vec<f32>,
     standings: Vec<f32>,

@@ -20,6 +20,7 @@ mod seeds;
 mod sessions;
 mod settings;
 mod status;
+mod switches;
 mod tool_checks;
 mod validate;
 mod variations;

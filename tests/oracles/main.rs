@@ -16,6 +16,7 @@ mod opencode_merge;
 mod opencode_rules;
 mod qwen_code;
 mod recorder;
+mod switches;
 mod usage;
 
 /// The description has what trips careless readers: a colon, quotes and three dashes.

@@ -37,6 +37,7 @@ pub trait Switch: Sync {
         let switched_off = |rule| match rule {
             Rule::Name { name, is_off } => is_off.then_some(name),
             Rule::Pattern { pattern, is_off } => is_off.then_some(pattern),
+            Rule::Other { .. } => None,
         };
         let rules = self.rules(&settings).into_iter();
         rules.filter_map(switched_off).collect()
@@ -108,21 +109,37 @@ impl Role {
 /// One statement in a tool's settings. Of those about one name, or one pattern, the last counts.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Rule {
-    Name { name: String, is_off: bool },
-    Pattern { pattern: String, is_off: bool },
+    Name {
+        name: String,
+        is_off: bool,
+    },
+    Pattern {
+        pattern: String,
+        is_off: bool,
+    },
+    /// Anything else that is set for one agent, such as its model or its tools.
+    Other {
+        name: String,
+    },
 }
 
 impl Rule {
-    /// A rule for each entry of `agents` that has the flag `key`, which switches off when it is `off`.
+    /// The rules in the entries of `agents`, whose flag `key` switches one off when it is `off`.
     pub fn of_flags(agents: &Value, key: &str, off: bool) -> Vec<Self> {
-        let entries = agents.as_object().into_iter().flatten();
-        let rule = |(name, entry): (&String, &Value)| {
-            Some(Self::Name {
-                name: name.clone(),
-                is_off: entry[key].as_bool()? == off,
-            })
-        };
-        entries.filter_map(rule).collect()
+        let mut rules = Vec::new();
+        for (name, entry) in agents.as_object().into_iter().flatten() {
+            if let Some(flag) = entry[key].as_bool() {
+                let (name, is_off) = (name.clone(), flag == off);
+                rules.push(Self::Name { name, is_off });
+            }
+            if entry
+                .as_object()
+                .is_some_and(|it| it.keys().any(|it| it != key))
+            {
+                rules.push(Self::Other { name: name.clone() });
+            }
+        }
+        rules
     }
 }
 
@@ -144,6 +161,8 @@ pub struct ToolSwitches {
     layers: Vec<Layer>,
     by_name: HashMap<String, Verdict>,
     by_pattern: Vec<(String, Verdict)>,
+    /// The layers that set anything else for each name.
+    other_settings: HashMap<String, Vec<usize>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -160,6 +179,7 @@ impl ToolSwitches {
             layers: distinct(switch.layers(start)),
             by_name: HashMap::new(),
             by_pattern: Vec::new(),
+            other_settings: HashMap::new(),
         };
         for position in 0..switches.layers.len() {
             let layer = &switches.layers[position];
@@ -181,6 +201,7 @@ impl ToolSwitches {
             Rule::Name { name, is_off } => {
                 self.by_name.insert(name, Verdict { layer, is_off });
             }
+            Rule::Other { name } => self.other_settings.entry(name).or_default().push(layer),
             Rule::Pattern { pattern, is_off } => {
                 let verdict = Verdict { layer, is_off };
                 match self.by_pattern.iter_mut().find(|it| it.0 == pattern) {
@@ -204,6 +225,12 @@ impl ToolSwitches {
     /// The layer that new rules go to.
     pub fn target(&self) -> Option<&Layer> {
         Some(&self.layers[self.target_position()?])
+    }
+
+    /// The files that set more than a switch for the agent called `name`.
+    pub fn configuring(&self, name: &str) -> impl Iterator<Item = &Path> {
+        let layers = self.other_settings.get(name).into_iter().flatten();
+        layers.map(|&layer| &*self.layers[layer].path)
     }
 
     pub fn has_rule_against(&self, name: &str) -> bool {

@@ -36,8 +36,18 @@ impl SwitchedOff {
 
     /// Whether a rule of `tool` names `name` itself, rather than a pattern that matches it.
     pub fn has_rule_against(&self, tool: Tool, name: &str) -> bool {
-        let mut of_tool = self.0.iter().filter(|(other, _)| *other == tool);
-        of_tool.any(|(_, switches)| switches.has_rule_against(name))
+        self.of_tool(tool)
+            .is_some_and(|it| it.has_rule_against(name))
+    }
+
+    /// A file other than `own` that sets more than a switch for the agent that `tool` calls `name`.
+    pub fn configuring(&self, tool: Tool, name: &str, own: &Path) -> Option<&Path> {
+        self.of_tool(tool)?.configuring(name).find(|it| *it != own)
+    }
+
+    fn of_tool(&self, tool: Tool) -> Option<&ToolSwitches> {
+        let found = self.0.iter().find(|(other, _)| *other == tool);
+        found.map(|(_, switches)| switches)
     }
 
     /// Whether `tool` has switched off the agent that it calls `name`.
@@ -52,8 +62,7 @@ impl SwitchedOff {
         name: &str,
         headers: &[HeaderSwitch<'a>],
     ) -> Option<&'a Path> {
-        let (_, switches) = self.0.iter().find(|(other, _)| *other == tool)?;
-        switches.off_by(name, headers)
+        self.of_tool(tool)?.off_by(name, headers)
     }
 }
 

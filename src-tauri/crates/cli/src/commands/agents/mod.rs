@@ -25,9 +25,9 @@ pub enum Command {
     Search(search::Arguments),
     /// Show an agent as its own tool treats it: who loads it, what it may do, and what it shadows
     Explain(explain::Arguments),
-    /// Let names be used for new sessions in this project
+    /// Switch agents on for this project, in Rolecall and in each tool's own settings
     Enable(switch::Arguments),
-    /// Keep names from being used for new sessions in this project. No file changes
+    /// Switch agents off for this project, in Rolecall and in each tool's own settings
     Disable(switch::Arguments),
     /// Convert another tool's agents into definitions, narrowing what cannot be said exactly
     Import(convert::import::Arguments),

@@ -12,7 +12,7 @@ use crate::foreign::vocabulary::{Meaning, Power, Vocabulary};
 use crate::foreign::{self, names};
 use crate::format::{Format, Tool};
 use crate::native::amplify::ALLOWED_TOOLS;
-use crate::{keyword, native};
+use crate::{frontmatter, keyword, native, yaml};
 
 /// What an agent with no list of its own keeps when it is made read-only.
 const READING: [Power; 4] = [Power::Read, Power::Grep, Power::Find, Power::Ls];
@@ -275,13 +275,19 @@ fn exported(tool: Tool, tools: Vec<String>) -> (Map<String, Value>, Vec<String>)
         path: None,
     };
     let export = Conversion::new(&agent).write(&destination, &Models::default());
-    let fields = foreign::read(tool, NAME, &export.text)
-        .into_iter()
-        .flatten();
-    let header = fields
-        .flat_map(|agent| agent.fields)
-        .map(|it| (it.key, it.value));
-    (header.collect(), export.gains)
+    (header_of(tool, &export.text), export.gains)
+}
+
+fn header_of(tool: Tool, text: &str) -> Map<String, Value> {
+    // A tool that reads its header line by line would give `true` as text.
+    let sections = frontmatter::split(text).ok();
+    let as_yaml = sections.and_then(|it| yaml::parse(text, it.header).ok());
+    if let Some(Value::Object(header)) = as_yaml.map(|root| root.to_json()) {
+        return header;
+    }
+    let agents = foreign::read(tool, "agent", text).into_iter().flatten();
+    let fields = agents.flat_map(|agent| agent.fields);
+    fields.map(|field| (field.key, field.value)).collect()
 }
 
 fn distinct(names: Vec<String>) -> Vec<String> {

@@ -3,7 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use rolecall_formats::discovery::{NotLoaded, Places};
+use rolecall_formats::adapter::loading::Part;
+use rolecall_formats::discovery::{Layout, NotLoaded, Places};
+use rolecall_formats::foreign;
 use rolecall_formats::format::{Loader, Tool};
 use rolecall_formats::switch::HeaderSwitch;
 
@@ -11,6 +13,7 @@ use super::{SwitchItem, SwitchRequest, SwitchStatus};
 use crate::agents::rows::Row;
 use crate::agents::select::Selector;
 use crate::sources::switches::SwitchedOff;
+use crate::store::disk;
 use crate::{Error, ErrorCode, Project, Result};
 
 /// That one name be on, or off, in one tool.
@@ -42,7 +45,7 @@ impl Wish {
             name: row.name.clone(),
             enabled,
             folders,
-            header_switches: row.header_switches.clone(),
+            header_switches: header_switches(row),
         }
     }
 
@@ -83,6 +86,36 @@ impl Wish {
             message: None,
         }
     }
+}
+
+/// A row has these only once it is merged with another part, which a new rule will be.
+fn header_switches(row: &Row) -> Vec<(String, bool)> {
+    let merges = |tool: &Tool| tool.adapter().load_rules().merges_namesakes;
+    let is_alone = row.parts.is_empty() && row.source.layout != Layout::Configuration;
+    let Some(tool) = row.tool.filter(merges).filter(|_| is_alone) else {
+        return row.header_switches.clone();
+    };
+    let path = Path::new(&row.source_path);
+    let text = disk::read_text(path).unwrap_or_default();
+    let relative = disk::with_forward_slashes(row.source.relative(path));
+    let agents: Vec<_> = foreign::read(tool, &relative, &text)
+        .into_iter()
+        .flatten()
+        .collect();
+    let part = |agent| Part {
+        agent,
+        is_offered: true,
+    };
+    let parts: Vec<_> = agents.iter().map(part).collect();
+    let merged = (!parts.is_empty()).then(|| tool.adapter().merge_parts(tool, &row.name, &parts));
+    let switches = merged
+        .flatten()
+        .into_iter()
+        .flat_map(|it| it.header_switches);
+    switches
+        .flatten()
+        .map(|is_off| (row.source_path.clone(), is_off))
+        .collect()
 }
 
 /// The wishes, and the other tools that go on loading what is switched off.

@@ -1,27 +1,31 @@
-//! Creating, updating and duplicating native definitions. Each is validated first, and written as given.
+//! Creating and changing agents' files. Each is validated first, and written as given.
 
+mod agent_file;
+mod duplicate;
 mod fix;
 mod remove;
+mod rename;
 mod restore;
 mod rules;
+mod set;
 mod versions;
 
 pub(crate) use fix::Repaired;
 pub use fix::{FixReport, FixedFile, Fixer, MadeFix};
 pub use remove::Deletions;
+pub use rename::{Mention, Renamed, Renamer};
 use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::format::{Format, Scope};
 use rolecall_formats::keyword::Keyword;
 use rolecall_formats::template::Template;
-use rolecall_formats::{digest, edit, source};
+use rolecall_formats::{digest, source};
 use serde::{Deserialize, Serialize};
+pub use set::{Bulk, SetItem, SetReport, SetRequest, SetStatus};
 use ts_rs::TS;
 pub use versions::{History, NamedHistory, VersionChange};
 
 pub(crate) use self::rules::refusal;
-use self::rules::{check_name, formats_of, require_format, require_native, row_at};
-use crate::agents::resolve::{self, Resolver};
-use crate::agents::rows::{Agents, Row};
+use self::rules::{check_name, formats_of, require_format};
 use crate::features::validate::Input;
 use crate::store::disk::path_text;
 use crate::store::write::{self, Reason, Writer, layout};
@@ -153,55 +157,5 @@ impl<'a> Authoring<'a> {
             },
             agent.scope,
         )
-    }
-
-    /// Copies the effective definition `from`. Under its own name in an earlier scope, the copy shadows it.
-    pub fn duplicate(&self, from: &str, name: &str, scope: Scope) -> Result<Written> {
-        self.duplicate_row(
-            resolve::find(&Agents::new(self.project).rows()?, from)?,
-            name,
-            scope,
-        )
-    }
-
-    /// [`duplicate`](Self::duplicate) for a listed file, which need not be the effective one.
-    pub fn duplicate_file(&self, source_path: &str, name: &str, scope: Scope) -> Result<Written> {
-        self.duplicate_row(
-            row_at(&Agents::new(self.project).rows()?, source_path)?,
-            name.trim(),
-            scope,
-        )
-    }
-
-    fn duplicate_row(&self, row: &Row, name: &str, scope: Scope) -> Result<Written> {
-        check_name(name)?;
-        require_native(row, "import it instead")?;
-        require_format(row.format, scope, &row.name)?;
-        let mut text = source::decode(&Resolver::new(self.project).read_row(row)?.bytes)
-            .text
-            .into_owned();
-        let renamed = (name != row.name).then(|| ("name", Some(edit::scalar(name))));
-        // With the original's provenance, a refresh would overwrite the copy.
-        let imported = (row.format == Format::Openwaggle).then_some(("import", None));
-        for (key, value) in renamed.into_iter().chain(imported) {
-            let change = edit::set_key(&text, key, value.as_deref());
-            text = edit::apply(
-                &text,
-                [&change.map_err(|problem| refusal(&row.source_path, vec![*problem]))?],
-            );
-        }
-        let written = self.create(
-            &Input {
-                label: row.source_path.clone(),
-                bytes: text.into(),
-            },
-            scope,
-        )?;
-        // Once it has been listed beside its original, the copy cannot be taken for a rename of that.
-        Agents::new(self.project).rows()?;
-        Ok(Written {
-            operation: WriteOperation::Duplicate,
-            ..written
-        })
     }
 }

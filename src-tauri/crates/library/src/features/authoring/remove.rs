@@ -1,17 +1,19 @@
 //! Deleting definitions. History keeps each one.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rolecall_formats::digest;
-use rolecall_formats::discovery::native_format;
+use rolecall_formats::discovery::{Layout, native_format};
 use rolecall_formats::format::{Format, Scope};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::rules::{require_native, row_at};
+use super::agent_file::require_writable;
+use super::rules::row_at;
 use super::{Authoring, History, WriteOperation, Written};
-use crate::agents::rows::Agents;
+use crate::agents::rows::{Agents, Row};
+use crate::agents::select::Selector;
 use crate::store::disk::path_text;
 use crate::store::history::Version;
 use crate::store::identity::Identities;
@@ -26,21 +28,17 @@ pub struct Deletions {
 }
 
 impl Authoring<'_> {
-    /// Deletes the file in `scope` that holds `name`, valid or not.
+    /// Deletes the file in `scope` that holds `name`, valid or not. Without a scope, or when `name` is a
+    /// reference to another tool's agent, it deletes the file that `name` stands for.
     pub fn delete(
         &self,
         name: &str,
-        scope: Scope,
+        scope: Option<Scope>,
         expected_digest: Option<&str>,
     ) -> Result<Written> {
         let writer = Writer::begin(self.project, Reason::Delete)?;
-        let path = self.holder(name, scope, expected_digest)?.ok_or_else(|| {
-            Error::new(
-                ErrorCode::NotFound,
-                format!("no file in the scope `{scope}` holds `{name}`"),
-            )
-            .with_hint("`rolecall agents list --all` shows each name's scope")
-        })?;
+        let (name, scope, path) = self.file_to_delete(name, scope, expected_digest)?;
+        let name = &*name;
         remove(&writer, name, scope, &path, expected_digest)?;
         Ok(Written {
             operation: WriteOperation::Delete,
@@ -52,7 +50,7 @@ impl Authoring<'_> {
         })
     }
 
-    /// Deletes listed native files. One that fails stops no other.
+    /// Deletes listed files, of any tool. One that fails stops no other.
     pub fn delete_files(&self, source_paths: &[String]) -> Result<Deletions> {
         let (writer, rows) = (
             Writer::begin(self.project, Reason::Delete)?,
@@ -61,8 +59,7 @@ impl Authoring<'_> {
         let mut outcome = Deletions::default();
         for source_path in source_paths {
             let deleted = row_at(&rows, source_path).and_then(|row| {
-                require_native(row, "delete it in that tool")?;
-                self.scope_folder(row.scope)?;
+                self.require_deletable(row)?;
                 let path = Path::new(source_path);
                 remove(&writer, &row.name, row.scope, path, None)?;
                 let store = self.project.store();
@@ -77,6 +74,47 @@ impl Authoring<'_> {
             }
         }
         Ok(outcome)
+    }
+
+    /// The agent's own name, its scope and its file.
+    fn file_to_delete(
+        &self,
+        name: &str,
+        scope: Option<Scope>,
+        expected_digest: Option<&str>,
+    ) -> Result<(String, Scope, PathBuf)> {
+        let held = scope.map(|scope| self.holder(name, scope, expected_digest));
+        if let Some((scope, path)) = scope.zip(held.transpose()?.flatten()) {
+            return Ok((name.to_owned(), scope, path));
+        }
+        let rows = Agents::new(self.project).rows_for(&[name])?;
+        let found = Selector::new(self.project, &rows).one(name);
+        let is_in = |scope| {
+            found
+                .as_ref()
+                .is_ok_and(|row| row.scope == scope && row.name != name)
+        };
+        if let Some(scope) = scope.filter(|&scope| !is_in(scope)) {
+            let message = format!("no file in the scope `{scope}` holds `{name}`");
+            return Err(Error::new(ErrorCode::NotFound, message)
+                .with_hint("`rolecall agents list --all` shows each name's scope"));
+        }
+        let row = found?;
+        self.require_deletable(row)?;
+        Ok((row.name.clone(), row.scope, row.source_path.clone().into()))
+    }
+
+    fn require_deletable(&self, row: &Row) -> Result<()> {
+        if row.tool.is_none() {
+            self.scope_folder(row.scope)?;
+        }
+        require_writable(row, "delete")?;
+        if row.source.layout != Layout::Configuration {
+            return Ok(());
+        }
+        let message = format!("`{}` is one entry of {}", row.name, row.source_path);
+        Err(Error::new(ErrorCode::Blocked, message)
+            .with_hint("remove it from that file, or switch it off"))
     }
 }
 

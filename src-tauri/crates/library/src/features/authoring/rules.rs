@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use rolecall_formats::convert::export::target_name;
 use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::discovery::{Source, format_of_content, native_format};
-use rolecall_formats::format::{Format, Scope};
+use rolecall_formats::format::{Format, Scope, Tool};
 use rolecall_formats::keyword::Keyword;
 use rolecall_formats::message::Message;
 use rolecall_formats::native::{self, Reading};
@@ -213,13 +214,14 @@ pub(super) fn check_name(name: &str) -> Result<()> {
     })
 }
 
-pub(super) fn require_native(row: &Row, hint: &str) -> Result<()> {
-    let Some(tool) = row.tool else { return Ok(()) };
-    Err(Error::new(
-        ErrorCode::Blocked,
-        format!("`{}` is {}'s file", row.name, tool.title()),
-    )
-    .with_hint(hint))
+/// [`check_name`], and that `tool` takes the name as it is.
+pub(super) fn check_name_in(tool: Option<Tool>, name: &str) -> Result<()> {
+    check_name(name)?;
+    let Some(tool) = tool.filter(|&tool| target_name(name, tool).as_deref() != Some(name)) else {
+        return Ok(());
+    };
+    let message = format!("{} does not take the name `{name}`", tool.title());
+    Err(Error::new(ErrorCode::Invalid, message).with_hint("use lower-case words between hyphens"))
 }
 
 pub(super) fn require_format(format: Format, scope: Scope, name: &str) -> Result<()> {

@@ -1,5 +1,9 @@
 //! `agents create`, `update`, `duplicate`, `delete`, `history`, `restore` and `move`.
 
+mod rename;
+mod set;
+mod undo;
+
 use std::fs;
 use std::process::Stdio;
 use std::time::Instant;
@@ -321,4 +325,29 @@ fn a_file_offered_to_the_wrong_kind_of_scope_is_told_the_right_one() {
         let error = sandbox.error(&["agents", "create", "draft.md", "--scope", wrong]);
         assert!(error["hint"].as_str().unwrap().contains(right), "{error}");
     }
+}
+
+#[test]
+fn another_tools_agent_is_duplicated_and_deleted_where_it_lies() {
+    let sandbox = Sandbox::new();
+    let text = rolecall_tests::agent("scout", "Finds things", "tools: Read # enough");
+    sandbox.write("~/.claude/agents/scout.md", &text);
+    sandbox.ok(&[
+        "agents",
+        "duplicate",
+        "scout",
+        "ranger",
+        "--scope",
+        "project",
+    ]);
+    let copy = text.replace("name: scout", "name: ranger");
+    assert_eq!(sandbox.read(".claude/agents/ranger.md"), copy);
+
+    // With a scope, a bare name is one of Rolecall's own, so a repeated deletion takes no other tool's file.
+    let repeated = ["agents", "delete", "ranger", "--scope", "project"];
+    assert_eq!(sandbox.error(&repeated)["code"], "not-found");
+    sandbox.ok(&["agents", "delete", "ranger"]);
+    assert!(!sandbox.path(".claude/agents/ranger.md").exists());
+    sandbox.ok(&["agents", "restore", "ranger", "--version", "1"]);
+    assert_eq!(sandbox.read(".claude/agents/ranger.md"), copy);
 }

@@ -1,7 +1,11 @@
-//! `rolecall agents create`, `update`, `duplicate`, `delete` and `move`.
+//! `rolecall agents create`, `update`, `duplicate`, `delete`, `move`, `set` and `rename`.
+
+mod rename;
+mod set;
 
 use std::path::PathBuf;
 
+use clap::builder::TypedValueParser;
 use clap::{Args, Subcommand};
 use rolecall_formats::format::Scope;
 use rolecall_formats::keyword::Keyword;
@@ -31,24 +35,29 @@ pub enum Command {
         #[command(flatten)]
         expected: ExpectedDigest,
     },
-    /// Copy a definition. Copying a built-in under its own name shadows it
+    /// Copy an agent, in its own format. Copying a built-in under its own name shadows it
     Duplicate {
-        /// The effective definition to copy
+        /// A name or a reference
         from: String,
         /// The copy's name
         to: String,
         #[command(flatten)]
         place: Place,
     },
-    /// Delete the file that holds a name. History keeps it
+    /// Delete an agent's file. History keeps it
     Delete {
-        /// The name that the file holds
+        /// A name or a reference
         name: String,
-        #[command(flatten)]
-        place: Place,
+        /// Where the file is kept [default: wherever the name leads]
+        #[arg(long, value_parser = writable_scopes())]
+        scope: Option<Scope>,
         #[command(flatten)]
         expected: ExpectedDigest,
     },
+    /// Give agents a model or a set of tools, changing only those lines of each file
+    Set(set::Arguments),
+    /// Rename an agent, with its file, switches, folder, history, copies and workflow steps
+    Rename(rename::Arguments),
     /// Put definitions in a folder. Folders are labels, so no file moves
     Move {
         /// Names, or TOOL:NAME for other tools' files
@@ -63,7 +72,7 @@ pub enum Command {
 #[derive(Args)]
 pub struct Place {
     /// Where the file is kept
-    #[arg(long, value_parser = scopes(Scope::ALL.iter().copied().filter(|&scope| scope < Scope::BuiltIn)))]
+    #[arg(long, value_parser = writable_scopes())]
     scope: Scope,
 }
 
@@ -72,6 +81,15 @@ pub struct ExpectedDigest {
     /// Stop unless the file's SHA-256 is this. `explain` gives it as fileDigest
     #[arg(long = "expected-digest", value_name = "DIGEST", value_parser = sha256)]
     digest: Option<String>,
+}
+
+fn writable_scopes() -> impl TypedValueParser<Value = Scope> {
+    scopes(
+        Scope::ALL
+            .iter()
+            .copied()
+            .filter(|&scope| scope < Scope::BuiltIn),
+    )
 }
 
 impl Command {
@@ -99,12 +117,14 @@ impl Command {
             }
             Self::Delete {
                 name,
-                place,
+                scope,
                 expected,
             } => (
                 "Deleted",
-                authoring.delete(&name, place.scope, expected.digest.as_deref()),
+                authoring.delete(&name, scope, expected.digest.as_deref()),
             ),
+            Self::Set(arguments) => return arguments.run(context, &project),
+            Self::Rename(arguments) => return arguments.run(context, &project),
             Self::Move { names, folder } => {
                 let moved = Folders::new(&project).move_agents(&names, &folder)?;
                 let folder = moved.folder.as_deref().unwrap_or("no folder");
@@ -126,7 +146,7 @@ pub(super) fn report(context: &Context, verb: &str, written: &Written) -> Outcom
         page.line(named.then(style::MUTED, format!(" ({})", written.destination_path)));
         if written.content_digest.is_none() {
             page.note(format!(
-                "`rolecall agents history {}` shows how to bring it back.",
+                "`rolecall undo` brings it back, and `rolecall agents history {}` keeps it after that.",
                 written.name
             ));
         }

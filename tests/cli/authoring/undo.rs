@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 
-use rolecall_tests::{Sandbox, agent, column};
+use rolecall_tests::{Sandbox, agent};
 use serde_json::json;
 
 const SCOUT: &str = ".openwaggle/agents/scout.md";
@@ -12,7 +12,7 @@ const SCOUT: &str = ".openwaggle/agents/scout.md";
 /// Every folder, link and file of the project and the home folder, with its permissions and its bytes.
 pub fn snapshot(sandbox: &Sandbox) -> BTreeMap<PathBuf, String> {
     let roots = [sandbox.project().to_owned(), sandbox.home()];
-    let describe = |entry: walkdir::Result<walkdir::DirEntry>| {
+    let describe = |entry: Result<walkdir::DirEntry, walkdir::Error>| {
         let entry = entry.unwrap();
         let permissions = entry.metadata().unwrap().permissions();
         let link = fs::read_link(entry.path()).ok();
@@ -81,10 +81,9 @@ fn a_file_that_changed_since_stops_the_whole_undo() {
     assert_eq!(snapshot(&sandbox), edited);
 
     sandbox.write(".gemini/agents/scout.md", copy);
-    assert_eq!(
-        column(&sandbox.ok(&["undo"])["files"], "action"),
-        json!(["removed", "removed", "removed"])
-    );
+    let undone = sandbox.ok(&["undo"]);
+    let lock = json!({"path": sandbox.path(".rolecall/lock.json"), "action": "removed"});
+    assert!(undone["files"].as_array().unwrap().contains(&lock));
 }
 
 #[test]
@@ -129,6 +128,46 @@ fn what_an_undo_replaces_stays_in_history() {
     sandbox.ok(&["undo"]);
     sandbox.ok(&["agents", "restore", "scout", "--version", "2"]);
     assert_eq!(sandbox.read(SCOUT), second);
+}
+
+#[test]
+fn generated_copies_are_kept_for_one_undo_and_never_in_history() {
+    let sandbox = Sandbox::new();
+    let source = ".claude/agents/scout.md";
+    sandbox.write(source, agent("scout", "First", ""));
+    assert_undone(
+        &sandbox,
+        &[
+            "sync",
+            "--from",
+            "claude-code",
+            "--to",
+            "gemini-cli,opencode",
+        ],
+    );
+    sandbox.ok(&[
+        "sync",
+        "--from",
+        "claude-code",
+        "--to",
+        "gemini-cli,opencode",
+    ]);
+    sandbox.write(source, agent("scout", "Second", ""));
+    assert_undone(&sandbox, &["sync"]);
+    fs::remove_file(sandbox.path(source)).unwrap();
+    sandbox.write(".claude/agents/other.md", agent("other", "d", ""));
+    assert_undone(&sandbox, &["sync"]);
+
+    sandbox.ok(&["sync"]);
+    sandbox.ok(&["agents", "disable", "claude-code:other"]);
+    let count = |table: &str| -> u32 {
+        let sql = format!("SELECT count(*) FROM {table}");
+        sandbox
+            .database()
+            .query_row(&sql, [], |row| row.get(0))
+            .unwrap()
+    };
+    assert_eq!([count("history_content"), count("last_write_file")], [0, 1]);
 }
 
 #[cfg(unix)]

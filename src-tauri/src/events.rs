@@ -38,6 +38,7 @@ pub(crate) fn announce(handle: &AppHandle, changes: &BTreeSet<Change>) {
 pub(crate) enum Task {
     Downloading,
     Embedding,
+    Fetching,
 }
 
 #[derive(Clone, Serialize, TS)]

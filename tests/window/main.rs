@@ -2,6 +2,7 @@
 
 mod authoring;
 mod changes;
+mod collections;
 mod convert;
 mod corpus;
 mod desktop;

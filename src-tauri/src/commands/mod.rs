@@ -42,6 +42,7 @@ macro_rules! commands {
 
 mod agents;
 mod authoring;
+mod collections;
 mod convert;
 mod desktop;
 mod editor;
@@ -57,6 +58,7 @@ const AREAS: &[&[Command]] = &[
     // In the order of the modules above.
     agents::COMMANDS,
     authoring::COMMANDS,
+    collections::COMMANDS,
     convert::COMMANDS,
     desktop::COMMANDS,
     editor::COMMANDS,

@@ -109,6 +109,20 @@ fn a_conflict_loses_neither_side() {
 }
 
 #[test]
+fn keeping_my_side_of_a_conflict_takes_upstreams_other_changes() {
+    let (server, sandbox) = installed();
+    let mine = SCOUT.replace("a scout", "my scout");
+    sandbox.write(INSTALLED, &mine);
+    for last in ["Last,", "Finally,"] {
+        let theirs = SCOUT.replace("a scout", &format!("the scout of {last}"));
+        server.commit(&[(UPSTREAM, &theirs.replace("Last, report", &format!("{last} report")))]);
+        assert_eq!(item(&sandbox, "upgrade --keep-mine", 0)["status"], "merged");
+        assert_eq!(sandbox.read(INSTALLED), mine.replace("Last,", last));
+        assert_eq!(item(&sandbox, "upgrade --check", 0)["status"], "up-to-date");
+    }
+}
+
+#[test]
 fn a_merge_that_repeats_a_key_is_a_conflict() {
     let (server, sandbox) = installed();
     let mine = SCOUT.replace("name: scout\n", "name: scout\nmaxTurns: 3\n");
@@ -125,6 +139,7 @@ fn a_merge_that_repeats_a_key_is_a_conflict() {
 fn a_widening_is_blocked_until_it_is_allowed() {
     let (server, sandbox) = installed();
     run(&sandbox, "install team/scout --to opencode").result(0);
+    let converted = sandbox.read(".opencode/agents/scout.md");
     for (wider, gain) in [
         (SCOUT.replace("Read, Grep", "Read, Grep, Bash"), "Bash"),
         (
@@ -135,11 +150,8 @@ fn a_widening_is_blocked_until_it_is_allowed() {
     ] {
         server.commit(&[(UPSTREAM, &wider)]);
         let blocked = run(&sandbox, "upgrade --accept-risks --replace").result(1);
-        assert_eq!(
-            column(&blocked["items"], "status"),
-            json!(["blocked", "blocked"]),
-            "{gain}"
-        );
+        assert_eq!(blocked["items"][0]["status"], "blocked", "{gain}");
+        assert_eq!(sandbox.read(".opencode/agents/scout.md"), converted, "{gain}");
         assert_mentions(&blocked["items"][0]["gains"], gain);
         assert_eq!(sandbox.read(INSTALLED), SCOUT);
     }

@@ -57,11 +57,12 @@ export function toolLabel(tool: Loader) {
   return tool === "rolecall" ? "Rolecall" : FORMAT_TITLES[tool];
 }
 
-type Placed = Pick<Row, "scope" | "tool" | "loadedBy" | "plugin" | "appliesIn">;
+type Placed = Pick<Row, "scope" | "tool" | "loadedBy" | "plugin" | "appliesIn" | "reference">;
 
 /** The tools that load a row, or else the one whose file it is, and then where it lies. */
 export function sourceLabel(row: Placed) {
   const own: Loader = row.tool ?? "rolecall";
+  if (row.scope === "collection") return visible(`${row.reference} · for ${toolLabel(own)}`);
   const loaders = row.loadedBy.toSorted((a, b) => Number(b === own) - Number(a === own));
   const tools = (loaders.length > 0 ? loaders : [own]).map(toolLabel).join(", ");
   const place = row.plugin ? `${row.plugin} plugin` : (row.appliesIn ?? SCOPES[row.scope]);

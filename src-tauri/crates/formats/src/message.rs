@@ -15,6 +15,7 @@ crate::keywords! {
         AllowWider = "allow-wider",
         ExpectedDigest = "expected-digest",
         From = "from",
+        KeepMine = "keep-mine",
         Merge = "merge",
         ModelMap = "model-map",
         Name = "name",

@@ -6,6 +6,7 @@ CREATE TABLE collection (
     -- A branch, tag or commit, and null for the default branch.
     git_ref TEXT,
     commit_id TEXT NOT NULL,
+    committed_at INTEGER NOT NULL,
     agents INTEGER NOT NULL,
     license TEXT,
     fetched_at INTEGER NOT NULL

@@ -50,8 +50,8 @@ export const AgentRow = memo(function AgentRow({
       aria-selected={isSelected}
       data-current={isCurrent}
       data-name={row.name}
-      data-inactive={row.loadedBy.length === 0 ? "" : undefined}
-      draggable
+      data-inactive={row.loadedBy.length === 0 && row.scope !== "collection" ? "" : undefined}
+      draggable={row.actions.includes("move")}
       onClick={onClick}
       onContextMenu={includeInSelection}
       onDragStart={onDragStart}
@@ -99,10 +99,9 @@ export const AgentRow = memo(function AgentRow({
 });
 
 /** Its model, and what it adds to each request. */
-function facts({ model, tokens, loadedBy }: Row) {
-  return visible(
-    [model?.split("/").at(-1), loadedBy.length > 0 && plural(tokens, "token")].filter(Boolean).join(" · "),
-  );
+function facts({ model, tokens, loadedBy, scope }: Row) {
+  const hasCost = loadedBy.length > 0 || scope === "collection";
+  return visible([model?.split("/").at(-1), hasCost && plural(tokens, "token")].filter(Boolean).join(" · "));
 }
 
 /** The switch says that an agent is off, and its Invalid badge that it is broken. */
@@ -120,6 +119,7 @@ function LoadBadge({ row: { notLoaded, loadedBy, valid, switch: own } }: { row: 
       </Badge>
     );
   }
+  if (notLoaded === "not-installed") return null;
   if (!notLoaded || loadedBy.length > 0 || notLoaded === "off" || (notLoaded === "refused" && !valid))
     return null;
   return <Badge icon={CircleSlash}>{NOT_LOADED[notLoaded] ?? "Not loaded"}</Badge>;

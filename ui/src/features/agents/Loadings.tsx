@@ -7,6 +7,7 @@ import { showAgent, toolLabel, useShortPath } from "../../shell";
 import { AgentSwitch } from "../switches/AgentSwitch";
 
 export function Loadings({ row, loadings }: { row: Row; loadings: Loading[] }) {
+  if (row.scope === "collection") return null;
   // With one switch in all, the one beside the name is enough.
   const hasSeveral = loadings.filter((loading) => loading.switch).length > 1;
   return (

@@ -10,6 +10,7 @@ import {
   Layers2,
   Library,
   type LucideIcon,
+  Package,
   Puzzle,
   SquareTerminal,
   ToggleLeft,
@@ -52,6 +53,8 @@ export function SourcesPane() {
           <Plugins plugins={overview.plugins} />
           {overview.states.length > 0 && <Heading>Not in use</Heading>}
           <Groups groups={overview.states} />
+          {overview.collections.length > 0 && <Heading>Collections</Heading>}
+          <Groups groups={overview.collections} icon={Package} />
           <Slot of={contributions("sidebarSections")} props={{}} />
           <Heading>Folders</Heading>
           <FolderTree folders={overview.folders} />
@@ -97,9 +100,9 @@ function Groups({ groups, icon }: { groups: RowGroup[]; icon?: LucideIcon }) {
 }
 
 /** A filter that is no longer listed would empty the list with nothing on screen to say why. */
-function dropVanishedFilter({ all, tools, places, plugins, states, folders }: Overview) {
+function dropVanishedFilter({ all, tools, places, plugins, collections, states, folders }: Overview) {
   const { filter } = useBrowsing.getState();
-  const isListed = [all, tools, places, plugins, states, folders]
+  const isListed = [all, tools, places, plugins, collections, states, folders]
     .flat()
     .some((group) => group.filter === filter);
   if (!isListed) useBrowsing.setState({ filter: "" });

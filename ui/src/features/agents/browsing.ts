@@ -22,6 +22,12 @@ export function showList(words: string) {
   navigate("agents");
 }
 
+/** Goes to the library, and lists one group of the side pane. */
+export function showGroup(filter: string) {
+  useBrowsing.setState({ filter, words: "" });
+  navigate("agents");
+}
+
 export function focusList() {
   document.getElementById(LIST)?.focus();
 }

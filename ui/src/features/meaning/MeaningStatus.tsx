@@ -5,6 +5,7 @@ import { downloadSize, installModel, useActivity } from "./model";
 
 const TASKS: Record<Activity["task"], string> = {
   downloading: "Downloading the search model",
+  fetching: "Fetching a collection",
   embedding: "Reading descriptions for meaning",
 };
 

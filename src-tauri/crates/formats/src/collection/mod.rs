@@ -128,7 +128,9 @@ impl Layout {
             .filter(|(file, _)| discovery::format_of_path(Path::new(file.path)).is_none());
         let mut votes = BTreeMap::<Format, usize>::new();
         for (file, _) in unmarked.step_by(agents.len() / SAMPLE_SIZE + 1) {
-            *votes.entry(discovery::guess_format(file.text)).or_default() += 1;
+            // A file with only a name and a description could be anyone's, so it counts only among its like.
+            let weight = if has_agent_keys(file) { SAMPLE_SIZE } else { 1 };
+            *votes.entry(discovery::guess_format(file.text)).or_default() += weight;
         }
         let winner = votes.into_iter().rev().max_by_key(|&(_, count)| count);
         self.usual_tool = winner.and_then(|(format, _)| format.tool());

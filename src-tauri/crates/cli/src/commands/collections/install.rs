@@ -63,6 +63,9 @@ pub struct UpgradeArguments {
     /// Take upstream's side of a conflict. History keeps yours
     #[arg(long)]
     replace: bool,
+    /// Keep your side of a conflict, and take upstream's other changes
+    #[arg(long, conflicts_with = "replace")]
+    keep_mine: bool,
     /// Accept a version that may do more than the installed one
     #[arg(long)]
     allow_wider: bool,
@@ -129,6 +132,7 @@ impl UpgradeArguments {
             names: self.names,
             scope: self.scope,
             replace: self.replace,
+            keep_mine: self.keep_mine,
             allow_wider: self.allow_wider,
             accept_risks: self.accept_risks,
             dry_run: mood != Mood::Done,

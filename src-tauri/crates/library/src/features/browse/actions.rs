@@ -28,6 +28,7 @@ rolecall_formats::keywords! {
         Launch = "launch",
         Import = "import",
         Export = "export",
+        Install = "install",
     }
 }
 
@@ -43,6 +44,8 @@ impl Action {
         let is_file = row.scope != Scope::BuiltIn;
         let is_another_tools = row.tool.is_some();
         match self {
+            Self::Install => row.collection().is_some(),
+            _ if row.collection().is_some() => false,
             Self::Edit => row.writable && editor::is_editable(Path::new(&row.source_path)),
             Self::OpenFile => is_file,
             Self::History => row.writable,

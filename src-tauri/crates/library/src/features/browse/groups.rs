@@ -10,6 +10,7 @@ use ts_rs::TS;
 use crate::agents::folds::Folds;
 use crate::agents::query::Query;
 use crate::agents::rows::Row;
+use crate::sources::collections::Collection;
 
 const PLACES: [(&str, &str); 3] = [
     (
@@ -36,6 +37,8 @@ pub struct Overview {
     tools: Vec<ToolGroup>,
     places: Vec<Group>,
     plugins: Vec<Group>,
+    /// Their agents are in no other group.
+    collections: Vec<Group>,
     states: Vec<Group>,
     /// Each titled with its whole path, after its parent, and counting its subfolders' rows too.
     folders: Vec<Group>,
@@ -63,7 +66,7 @@ struct ToolGroup {
 }
 
 impl Overview {
-    pub(super) fn of(folds: &Folds) -> Self {
+    pub(super) fn of(folds: &Folds, collections: Vec<Collection>) -> Self {
         let rows = folds.rows();
         let groups = |listed: &[(&str, &str)]| {
             let all = listed
@@ -88,6 +91,7 @@ impl Overview {
             tools,
             places: groups(&PLACES),
             plugins: plugins.into_iter().map(plugin).collect(),
+            collections: collections.into_iter().map(Group::of_collection).collect(),
             states: groups(&STATES),
             folders: folder_paths(rows).iter().map(folder).collect(),
         }
@@ -95,6 +99,14 @@ impl Overview {
 }
 
 impl Group {
+    fn of_collection(collection: Collection) -> Self {
+        Self {
+            filter: format!("collection:{}", collection.name),
+            title: collection.name,
+            count: collection.agents as usize,
+        }
+    }
+
     /// It counts the lines that its filter lists.
     fn new(folds: &Folds, title: &str, filter: &str) -> Self {
         let query = Query::parse(filter);

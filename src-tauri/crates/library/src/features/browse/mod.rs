@@ -13,7 +13,11 @@ pub use self::line::{Line, Lines, Loading};
 use crate::agents::folds::Folds;
 use crate::agents::rows::Row;
 use crate::features::search::{Search, SearchRequest, SearchResults};
+use crate::sources::collections::Collections;
 use crate::{Project, Result};
+
+/// Holds every hit of a search that has few.
+const FIRST_PAGE: usize = 20;
 
 /// What a list shows.
 #[derive(Debug, Clone, Default, Deserialize, TS)]
@@ -36,7 +40,8 @@ impl<'a> Browser<'a> {
     }
 
     pub fn overview(&self) -> Result<Overview> {
-        Ok(Overview::of(&*Folds::of(self.project)?))
+        let collections = Collections::new(self.project.library()).list()?;
+        Ok(Overview::of(&*Folds::of(self.project)?, collections))
     }
 
     /// One page of every agent that matches, with one line for each.
@@ -50,6 +55,12 @@ impl<'a> Browser<'a> {
             limit: Some(limit),
             ..SearchRequest::default()
         })
+    }
+
+    /// How many agents of the collections match, if few of the project's do.
+    pub fn count_in_collections(&self, listing: &Listing) -> Result<usize> {
+        let request = SearchRequest { query: listing.words.clone(), ..SearchRequest::default() };
+        Search::new(self.project).count_in_collections(&request, &self.page(listing, 0, FIRST_PAGE)?)
     }
 
     /// Where a file's row stands among those of [`page`](Self::page). `name` picks one of a file's rows.

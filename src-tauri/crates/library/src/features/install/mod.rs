@@ -32,7 +32,7 @@ use self::planner::Planner;
 pub use self::upgrade::UpgradeRequest;
 use self::upstream::Upstream;
 use crate::agents::rows::{CollectionRows, Row};
-use crate::sources::collections::{Attendant, Collections, Remote, Repository};
+use crate::sources::collections::{Attendant, Collections};
 use crate::store::lock::LockFile;
 use crate::store::write::{self, Reason, Writer};
 use crate::{Error, ErrorCode, Project, Result};
@@ -60,6 +60,8 @@ pub struct InstallRequest {
 struct Consent {
     /// To take upstream's side of a conflict.
     replace: bool,
+    /// To keep the local side of a conflict.
+    keep_mine: bool,
     /// To drop local edits although upstream has not changed.
     reset: bool,
     allow_wider: bool,
@@ -81,6 +83,7 @@ impl<'a> Installer<'a> {
     pub fn install(&self, request: &InstallRequest, attendant: Attendant<'_>) -> Result<Vec<Item>> {
         let consent = Consent {
             replace: request.replace,
+            keep_mine: false,
             reset: request.replace,
             allow_wider: request.allow_wider,
             accept_risks: request.accept_risks,
@@ -214,23 +217,16 @@ impl<'a> Installer<'a> {
 
     /// Each without its digest, which reading the file gives.
     fn origins_of(&self, rows: &[Row]) -> Result<Vec<Origin>> {
-        let mut times = HashMap::new();
         let mut origins = Vec::new();
         for row in rows {
             let collection = Collections::new(self.project.library())
                 .get(row.collection().unwrap_or_default())?;
-            let committed_at = *times.entry(collection.commit.clone()).or_insert_with(|| {
-                let remote = Remote::from_stored(&collection.url).ok()?;
-                let commit =
-                    Repository::new(self.project.environment(), remote).commit(&collection.commit);
-                Some(commit.ok()?.time)
-            });
             origins.push(Origin {
                 collection: collection.name,
                 url: collection.url,
                 git_ref: collection.git_ref,
                 commit: collection.commit,
-                committed_at: committed_at.unwrap_or_default(),
+                committed_at: collection.committed_at,
                 path: CollectionRows::path_in_repository(row),
                 format: row.source.format,
                 digest: String::new(),

@@ -22,6 +22,9 @@ use crate::{Project, Result};
 
 pub(super) const HAS_EDITS: &str = "it has local edits, which stay";
 
+const BASE_IS_LOST: &str =
+    "the version that you installed is no longer upstream, so your edits cannot be told from theirs";
+
 pub(super) struct Planner<'a> {
     project: &'a Project,
     consent: Consent,
@@ -159,47 +162,31 @@ impl<'a> Planner<'a> {
             None => shared_lines(&local.text, theirs),
         };
         let merged = merge(&base, &local.text, theirs, Labels::UPSTREAM);
-        let reading = read_as_installed(&plan.slot, job.path, &merged.text);
-        let why = if job.base.is_none() {
-            "the version that you installed is no longer upstream, so your edits cannot be told from theirs".to_owned()
-        } else if merged.conflicts > 0 {
-            "you and upstream changed the same lines".to_owned()
-        } else if let Some(fault) = reading.fault_beyond(&local.reading) {
-            format!(
-                "your edits and upstream's do not fit together: {}",
-                fault.message
-            )
-        } else if text_digest(&merged.text) == text_digest(&local.text) {
-            plan.item.notes.push(HAS_EDITS.to_owned());
-            return None;
-        } else {
-            propose(
-                plan,
-                job,
-                Status::Merged,
-                layout::like(&local.bytes, &merged.text),
-            );
-            return Some(merged.text);
+        let reading = read_as_installed(&plan.slot, job.path, &merged.with_mine);
+        let fault = reading.fault_beyond(&local.reading);
+        let why = match fault {
+            _ if job.base.is_none() => BASE_IS_LOST.to_owned(),
+            _ if merged.conflicts > 0 => "you and upstream changed the same lines".to_owned(),
+            Some(fault) => format!("your edits and upstream's do not fit together: {}", fault.message),
+            None => return put_merged(plan, job, local, merged.text),
         };
         if self.consent.replace {
             return Some(replace(plan, job, Status::Updated));
         }
-        let settle = Message::either("Settle it in the app", "Settle it in the editor");
-        let replace = message![RequestOption::Replace, ", which keeps yours in history"];
-        plan.stop(
-            Status::Conflict,
-            message![
-                why,
-                ". ",
-                settle,
-                ", or take upstream's side with ",
-                replace
-            ],
-        );
-        let before = job
-            .base
-            .as_ref()
-            .map_or(&local.text, |base| &base.export.text);
+        if self.consent.keep_mine {
+            let is_sound = job.base.is_some() && fault.is_none();
+            let text = if is_sound { merged.with_mine } else { local.text.clone() };
+            return put_merged(plan, job, local, text);
+        }
+        let remedy = message![
+            Message::either("Settle it in the app", "Settle it in the editor"),
+            ", or choose a side with ",
+            RequestOption::KeepMine,
+            " or ",
+            RequestOption::Replace
+        ];
+        plan.stop(Status::Conflict, message![why, ". ", remedy]);
+        let before = job.base.as_ref().map_or(&local.text, |base| &base.export.text);
         plan.item.diff = Some(diff(before, theirs));
         plan.conflict = Some((merged.text, job.new.clone()));
         Some(theirs.clone())
@@ -357,6 +344,19 @@ fn put(plan: &mut Plan, job: &Job<'_>, status: Status) -> String {
     };
     propose(plan, job, status, content);
     text.clone()
+}
+
+/// Plans to write a text that has the local edits in it. If that changes nothing, only the pin moves.
+fn put_merged(plan: &mut Plan, job: &Job<'_>, local: &Local, text: String) -> Option<String> {
+    if text_digest(&text) == text_digest(&local.text) {
+        // It is still a change to show and to confirm, though the file keeps its bytes.
+        propose(plan, job, Status::Merged, local.bytes.clone());
+        plan.item.diff = None;
+        plan.item.notes.push("your version stays as it is".to_owned());
+        return None;
+    }
+    propose(plan, job, Status::Merged, layout::like(&local.bytes, &text));
+    Some(text)
 }
 
 fn replace(plan: &mut Plan, job: &Job<'_>, status: Status) -> String {

@@ -26,6 +26,8 @@ pub struct UpgradeRequest {
     /// Absent for both the project and the user.
     pub scope: Option<Scope>,
     pub replace: bool,
+    /// Where both sides changed the same lines, the local ones stay.
+    pub keep_mine: bool,
     pub allow_wider: bool,
     pub accept_risks: bool,
     pub dry_run: bool,
@@ -57,6 +59,7 @@ impl Installer<'_> {
         };
         let consent = Consent {
             replace: request.replace,
+            keep_mine: request.keep_mine,
             reset: false,
             allow_wider: request.allow_wider,
             accept_risks: request.accept_risks,

@@ -233,22 +233,28 @@ impl<'a> Upstream<'a> {
 
     fn fetch_tree(&self, origin: &Origin) -> Result<Tree> {
         let repository = self.repository(origin)?;
-        if !repository.has_commit(&origin.commit) {
-            if let Some(error) = self.unreachable.get(&origin.url) {
-                return Err(error.clone());
+        let entries = match repository.tree(&origin.commit) {
+            Err(_) if !repository.has_commit(&origin.commit) => {
+                self.fetch_commit(&repository, origin)?;
+                repository.tree(&origin.commit)?
             }
-            let attendant = self.attendant.ok_or_else(|| not_fetched(origin))?;
-            self.project
-                .environment()
-                .require_person("fetch a collection")?;
-            if !repository.fetch_commit(&origin.commit, origin.git_ref.as_deref(), attendant)? {
-                return Err(commit_is_lost(origin));
-            }
+            listed => listed?,
+        };
+        let by_path = entries.into_iter().map(|entry| (entry.path.clone(), entry));
+        Ok(Rc::new(by_path.collect()))
+    }
+
+    fn fetch_commit(&self, repository: &Repository, origin: &Origin) -> Result<()> {
+        if let Some(error) = self.unreachable.get(&origin.url) {
+            return Err(error.clone());
         }
-        let entries = repository.tree(&origin.commit)?.into_iter();
-        Ok(Rc::new(
-            entries.map(|entry| (entry.path.clone(), entry)).collect(),
-        ))
+        let attendant = self.attendant.ok_or_else(|| not_fetched(origin))?;
+        self.project.environment().require_person("fetch a collection")?;
+        if repository.fetch_commit(&origin.commit, origin.git_ref.as_deref(), attendant)? {
+            Ok(())
+        } else {
+            Err(commit_is_lost(origin))
+        }
     }
 
     fn entry(&mut self, origin: &Origin) -> Result<TreeEntry> {

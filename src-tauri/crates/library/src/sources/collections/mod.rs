@@ -42,6 +42,9 @@ pub struct Collection {
     #[serde(rename = "ref")]
     pub git_ref: Option<String>,
     pub commit: String,
+    /// Seconds since 1970.
+    #[serde(skip)]
+    pub(crate) committed_at: i64,
     pub agents: u32,
     /// The title of its licence file.
     pub license: Option<String>,
@@ -91,7 +94,8 @@ impl<'a> Collections<'a> {
 
     /// In order of name.
     pub fn list(&self) -> Result<Vec<Collection>> {
-        let sql = "SELECT name, url, git_ref, commit_id, agents, license, fetched_at FROM collection ORDER BY name";
+        let sql = "SELECT name, url, git_ref, commit_id, agents, license, fetched_at, committed_at
+                   FROM collection ORDER BY name";
         self.library.store().query(sql, [], |row| {
             Ok(Collection {
                 name: row.get(0)?,
@@ -101,6 +105,7 @@ impl<'a> Collections<'a> {
                 agents: row.get(4)?,
                 license: row.get(5)?,
                 fetched_at: row.get(6)?,
+                committed_at: row.get(7)?,
             })
         })
     }
@@ -226,6 +231,7 @@ impl<'a> Collections<'a> {
             url: remote.to_string(),
             git_ref: git_ref.map(Into::into),
             commit: commit.id.clone(),
+            committed_at: commit.time,
             agents: old.as_ref().map_or(0, |old| old.agents),
             license: old.as_ref().and_then(|old| old.license.clone()),
             fetched_at: now(),
@@ -264,8 +270,8 @@ impl<'a> Collections<'a> {
     }
 
     fn store(&self, it: &Collection) -> Result<()> {
-        let sql = "INSERT OR REPLACE INTO collection (name, url, git_ref, commit_id, agents, license, fetched_at)
-                   VALUES (?, ?, ?, ?, ?, ?, ?)";
+        let sql = "INSERT OR REPLACE INTO collection (name, url, git_ref, commit_id, agents, license, fetched_at, committed_at)
+                   VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
         let values = (
             &it.name,
             &it.url,
@@ -274,6 +280,7 @@ impl<'a> Collections<'a> {
             it.agents,
             &it.license,
             it.fetched_at,
+            it.committed_at,
         );
         self.library.store().execute(sql, values).map(drop)
     }

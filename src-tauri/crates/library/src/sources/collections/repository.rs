@@ -172,7 +172,7 @@ impl Repository {
         self.git_dir.is_dir() && self.commit(id).is_ok()
     }
 
-    pub fn commit(&self, revision: &str) -> Result<Commit> {
+    fn commit(&self, revision: &str) -> Result<Commit> {
         let peeled = format!("{revision}^{{commit}}");
         let line = self
             .git(&["rev-list", "--no-walk", "--timestamp", &peeled, "--"])

@@ -1,0 +1,39 @@
+/** Opens the dialogs, which load only when they are first needed. */
+
+import { act } from "../../api";
+import type { InstalledAgent, Scope, Tool } from "../../bindings";
+import { onDemand, openDialog, toast } from "../../kit";
+import { currentProject } from "../../shell";
+
+export const AddDialog = onDemand(() => import("./AddDialog"));
+export const InstallDialog = onDemand(() => import("./InstallDialog"));
+const UpgradeDialog = onDemand(() => import("./UpgradeDialog"));
+
+/** What names exactly one installed file to the backend. */
+export function selectorOf(tool: Tool, name: string, scope: Scope) {
+  return { names: [`${tool}:${name}`], scope };
+}
+
+/** Fetches, and shows whatever is not up to date. For an `agent`, it shows that one alone. */
+export async function reviewUpgrades(agent?: InstalledAgent) {
+  const items = await act("check_for_upgrades", { project: currentProject() });
+  const unreachable = items.find((item) => item.unreachable);
+  if (unreachable)
+    toast(`Could not check ${unreachable.collection}`, {
+      detail: unreachable.diagnostics[0],
+      tone: "warning",
+    });
+  if (items.some((item) => item.status !== "up-to-date" && !item.unreachable) || agent?.updateAvailable) {
+    openDialog(
+      <UpgradeDialog {...(agent ? selectorOf(agent.tool, agent.name, agent.scope) : { names: [] })} />,
+    );
+  } else if (!unreachable) {
+    toast(
+      items.length > 0 ? "Every installed agent is up to date" : "No agent is installed from a collection",
+    );
+  }
+}
+
+export function checkForUpgrades() {
+  return reviewUpgrades();
+}

@@ -17,11 +17,11 @@ import {
 } from "../../kit";
 import { formatLabel, scopeLabel, showAgent, undoable, useProject } from "../../shell";
 import { UpgradeButton } from "./Origin";
-import { checkForUpgrades, InstallDialog, selectorOf } from "./openers";
+import { InstallDialog, openUpgrade, selectorOf } from "./openers";
 
 export function Installed() {
   const { data: installed = [], error } = useCall("installed_agents", { project: useProject() });
-  const checking = useMutation({ mutationFn: checkForUpgrades, onError: toastError });
+  const checking = useMutation({ mutationFn: () => openUpgrade(), onError: toastError });
   if (error) return <ErrorNotice error={error} />;
   if (installed.length === 0) return null;
   const check = (

@@ -7,7 +7,7 @@ import { useCall } from "../../api";
 import type { InstalledAgent, Row } from "../../bindings";
 import { Button, listed, Notice, Section, toastError, visible } from "../../kit";
 import { formatLabel, useProject } from "../../shell";
-import { reviewUpgrades } from "./openers";
+import { openUpgrade, selectorOf } from "./openers";
 
 export function Origin({ row }: { row: Row }) {
   return row.scope === "collection" ? <InCollection row={row} /> : <FromCollection row={row} />;
@@ -63,7 +63,8 @@ function FromCollection({ row }: { row: Row }) {
 }
 
 export function UpgradeButton({ agent }: { agent: InstalledAgent }) {
-  const reviewing = useMutation({ mutationFn: () => reviewUpgrades(agent), onError: toastError });
+  const { names, scope } = selectorOf(agent.tool, agent.name, agent.scope);
+  const reviewing = useMutation({ mutationFn: () => openUpgrade(names, scope), onError: toastError });
   return (
     <Button icon={CircleArrowUp} busy={reviewing.isPending} onClick={() => reviewing.mutate()}>
       Upgrade…

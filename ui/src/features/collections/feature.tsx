@@ -5,7 +5,7 @@ import { onDemand, openDialog } from "../../kit";
 import { type Feature, navigate } from "../../shell";
 import { MoreInCollections } from "./MoreInCollections";
 import { Origin } from "./Origin";
-import { AddDialog, checkForUpgrades, InstallDialog } from "./openers";
+import { AddDialog, InstallDialog, openUpgrade } from "./openers";
 
 export const feature: Feature = {
   views: [
@@ -25,7 +25,7 @@ export const feature: Feature = {
       run: () => navigate("collections"),
     },
     { title: "Add a collection…", icon: PackagePlus, run: () => openDialog(<AddDialog />) },
-    { title: "Check installed agents for updates", icon: CircleArrowUp, run: checkForUpgrades },
+    { title: "Check installed agents for updates", icon: CircleArrowUp, run: () => openUpgrade() },
   ],
   agentActions: [
     {

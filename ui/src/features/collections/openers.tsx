@@ -1,7 +1,7 @@
 /** Opens the dialogs, which load only when they are first needed. */
 
 import { act } from "../../api";
-import type { InstalledAgent, Scope, Tool } from "../../bindings";
+import type { Scope, Tool } from "../../bindings";
 import { onDemand, openDialog, toast } from "../../kit";
 import { currentProject } from "../../shell";
 
@@ -14,8 +14,8 @@ export function selectorOf(tool: Tool, name: string, scope: Scope) {
   return { names: [`${tool}:${name}`], scope };
 }
 
-/** Fetches, and shows whatever is not up to date. For an `agent`, it shows that one alone. */
-export async function reviewUpgrades(agent?: InstalledAgent) {
+/** Fetches, and shows those of the named agents that are not up to date. No names stands for all. */
+export async function openUpgrade(names: string[] = [], scope?: Scope) {
   const items = await act("check_for_upgrades", { project: currentProject() });
   const unreachable = items.find((item) => item.unreachable);
   if (unreachable)
@@ -23,17 +23,11 @@ export async function reviewUpgrades(agent?: InstalledAgent) {
       detail: unreachable.diagnostics[0],
       tone: "warning",
     });
-  if (items.some((item) => item.status !== "up-to-date" && !item.unreachable) || agent?.updateAvailable) {
-    openDialog(
-      <UpgradeDialog {...(agent ? selectorOf(agent.tool, agent.name, agent.scope) : { names: [] })} />,
-    );
+  if (items.some((item) => item.status !== "up-to-date" && !item.unreachable)) {
+    openDialog(<UpgradeDialog names={names} scope={scope} />);
   } else if (!unreachable) {
     toast(
       items.length > 0 ? "Every installed agent is up to date" : "No agent is installed from a collection",
     );
   }
-}
-
-export function checkForUpgrades() {
-  return reviewUpgrades();
 }

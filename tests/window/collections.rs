@@ -64,6 +64,7 @@ fn a_collection_is_added_searched_previewed_and_installed_from() {
     window.wait_for_text("It is installed for Claude Code and Codex");
     assert_eq!(sandbox.read(INSTALLED), scout());
 
+    window.wait_for_none(".dialog");
     window.run_command("Install from a collection…");
     window.wait_for_text("Installed agents");
     window.audit("collections-view");
@@ -88,6 +89,7 @@ fn an_upgrade_shows_its_diff_and_a_conflict_is_settled_in_the_editor() {
     window.audit("collections-upgrade");
     window.click("Upgrade 1 file");
     window.wait_for_text("Upgraded 1 file");
+    window.wait_for_none(".dialog");
     let mine = theirs.replace("a summary", "my summary");
     assert_eq!(sandbox.read(INSTALLED), mine);
 

@@ -50,6 +50,18 @@ fn an_agent_is_copied_for_its_own_tool_and_converted_for_others() {
 }
 
 #[test]
+fn an_agent_that_is_installed_for_several_tools_is_one_agent_until_a_file_is_edited() {
+    let (_server, sandbox) = added();
+    run(&sandbox, "install team/scout --to opencode,claude-code").result(0);
+    let lines = || sandbox.run(&["agents", "list"]).stdout.matches("Looks around").count();
+    assert_eq!(lines(), 1);
+    let explained = run(&sandbox, "agents explain scout").result(0);
+    assert_eq!(explained["sourcePath"], json!(sandbox.path(INSTALLED)));
+    sandbox.write(INSTALLED, format!("{SCOUT}Mine.\n"));
+    assert_eq!(lines(), 2);
+}
+
+#[test]
 fn a_file_of_the_users_own_is_not_overwritten_or_rivalled() {
     let (_server, sandbox) = added();
     let mine = agent("scout", "My own", "");

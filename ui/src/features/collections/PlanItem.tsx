@@ -25,7 +25,8 @@ export function PlanItem({
 }) {
   const shortPath = useShortPath();
   const { label, tone } = STATUSES[item.status];
-  const changes = item.fields.filter((fate) => fate.cause);
+  // What a tool cannot enforce is already among the gains.
+  const changes = item.fields.filter(({ cause }) => cause && cause !== "not-enforced");
   const settle = item.canEdit && onSettle && (
     <Button icon={Pencil} onClick={() => onSettle(item)}>
       Open in the editor
@@ -46,7 +47,7 @@ export function PlanItem({
         {item.access && <AccessBadge access={item.access} />}
       </div>
       <p className="muted small">
-        {item.converted ? "Converted for" : "Copied unchanged for"} {formatLabel(item.target)}:{" "}
+        {item.converted ? "Converted for" : "Written for"} {formatLabel(item.target)}:{" "}
         <span className="mono">{visible(shortPath(item.destinationPath))}</span>
       </p>
       {item.diagnostics.map((reason) => (
@@ -64,8 +65,8 @@ export function PlanItem({
       ))}
       {changes.length > 0 && (
         <ul className="install-changes muted small">
-          {changes.map(({ sourceField, cause, detail }) => (
-            <li key={`${sourceField} ${cause}`}>
+          {changes.map(({ sourceField, detail }) => (
+            <li key={JSON.stringify([sourceField, detail])}>
               <span className="mono">{visible(sourceField.replace(/^\$/, ""))}</span>:{" "}
               <Quoted text={detail} />
             </li>

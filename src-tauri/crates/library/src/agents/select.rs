@@ -11,6 +11,7 @@ use rolecall_formats::format::{Loader, Scope};
 use crate::agents::query::Query;
 use crate::agents::resolve;
 use crate::agents::rows::{self, Row};
+use crate::sources::collections::pin::Installed;
 use crate::sources::copies::Copies;
 use crate::sources::discovery::NotLoaded;
 use crate::{Error, ErrorCode, Project, Result};
@@ -121,6 +122,12 @@ impl<'a> Selector<'a> {
             if has_built_in || found.iter().any(is_original) {
                 found.retain(is_original);
             }
+        }
+        if found.len() > 1 {
+            let followers = Installed::followers(self.project);
+            let paths: Vec<_> = found.iter().map(|row| Path::new(&row.source_path)).collect();
+            let follows_another = |row: &Row| followers.get(Path::new(&row.source_path)).is_some_and(|leader| paths.contains(&leader.as_path()));
+            found.retain(|row| !follows_another(row));
         }
         let mut contents = HashSet::new();
         found.retain(|row| row.digest.is_none_or(|digest| contents.insert(digest)));

@@ -7,7 +7,7 @@ use rolecall_formats::digest;
 use rolecall_formats::format::Scope;
 
 use super::item::{Item, Plan, Status};
-use super::pin::Pin;
+use crate::sources::collections::pin::Pin;
 use crate::store::lock::LockFile;
 use crate::store::write::{Change, Reason, WriteCheck, Writer};
 use crate::{Error, ErrorCode, Project, Result};

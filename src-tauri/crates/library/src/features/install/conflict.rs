@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::item::Plan;
-use super::pin::{Installed, Pin};
+use crate::sources::collections::pin::{Installed, Pin};
 use super::{Installer, UpgradeRequest};
 use crate::store::database::Json;
 use crate::store::disk::path_text;

@@ -9,7 +9,7 @@ use rolecall_formats::risk::Risk;
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::pin::{Origin, Pin, Slot};
+use crate::sources::collections::pin::{Origin, Pin, Slot};
 use crate::store::disk::path_text;
 use crate::{Error, ErrorCode, Project};
 

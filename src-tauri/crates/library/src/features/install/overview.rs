@@ -6,7 +6,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::Installer;
-use super::pin::{Installed, Origin};
+use crate::sources::collections::pin::{Installed, Origin};
 use super::upstream::Upstream;
 use crate::Result;
 use crate::agents::rows::CollectionRows;

@@ -8,7 +8,7 @@ use rolecall_formats::{digest, message, source};
 
 use super::Consent;
 use super::item::{Plan, Status, Write};
-use super::pin::{Pin, Slot};
+use crate::sources::collections::pin::{Pin, Slot};
 use super::reading::Reading;
 use super::upstream::Upstream;
 use super::version::{Rendered, Version};

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use ts_rs::TS;
 
 use super::item::{Item, Plan, Status};
-use super::pin::Installed;
+use crate::sources::collections::pin::Installed;
 use super::planner::Planner;
 use super::upstream::{Successor, Upstream};
 use super::{Consent, Installer, apply};

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rolecall_formats::digest;
 
-use super::pin::Origin;
+use crate::sources::collections::pin::Origin;
 use super::version::Version;
 use crate::sources::collections::{
     AgentFile, Attendant, Collections, Commit, Contents, Repository, TreeEntry,

@@ -4,6 +4,7 @@
 
 mod contents;
 mod fetch;
+pub(crate) mod pin;
 mod remote;
 mod repository;
 mod snapshot;
@@ -21,8 +22,8 @@ use ts_rs::TS;
 pub use self::contents::Skipped;
 pub(crate) use self::contents::{AgentFile, Contents};
 pub use self::fetch::Attendant;
-pub(crate) use self::remote::{Remote, is_commit_id, require_plain_ref};
-pub(crate) use self::repository::{Commit, Repository, TreeEntry, is_safe_path};
+pub(crate) use self::remote::Remote;
+pub(crate) use self::repository::{Commit, Repository, TreeEntry};
 use self::snapshot::Snapshot;
 pub(crate) use self::snapshot::snapshots_folder;
 use crate::sources::discovery::Source;

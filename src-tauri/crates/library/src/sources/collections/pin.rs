@@ -1,5 +1,6 @@
 //! The lock file's record of an installed agent. A clone brings its own lock file, so a record is checked before use.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use rolecall_formats::discovery::export_path;
@@ -7,7 +8,9 @@ use rolecall_formats::format::{Format, Scope, Tool};
 use rolecall_formats::name;
 use serde::{Deserialize, Serialize};
 
-use crate::sources::collections::{Remote, is_commit_id, is_safe_path, require_plain_ref};
+use super::remote::{Remote, is_commit_id, require_plain_ref};
+use super::repository::is_safe_path;
+use crate::store::write;
 use crate::store::existing::Existing;
 use crate::store::lock::{LockFile, Record, text_digest};
 use crate::{Error, ErrorCode, Project, Result};
@@ -15,7 +18,7 @@ use crate::{Error, ErrorCode, Project, Result};
 /// One version of one file in a repository.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Origin {
+pub(crate) struct Origin {
     /// What the collection was called where the agent was installed.
     pub collection: String,
     pub url: String,
@@ -32,7 +35,7 @@ pub(super) struct Origin {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(super) struct Pin {
+pub(crate) struct Pin {
     #[serde(flatten)]
     pub origin: Origin,
     /// The [`text_digest`] of the installed file without any local edit.
@@ -50,7 +53,7 @@ impl Record for Pin {
 
 /// Where an agent is installed.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(super) struct Slot {
+pub(crate) struct Slot {
     pub scope: Scope,
     pub tool: Tool,
     /// The name of its file, without the ending.
@@ -58,7 +61,7 @@ pub(super) struct Slot {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(super) struct Installed {
+pub(crate) struct Installed {
     pub slot: Slot,
     pub pin: Pin,
 }
@@ -131,6 +134,33 @@ impl Installed {
         Ok(all)
     }
 
+    /// Of an agent that was installed for several tools, each untouched file with the one that stands for them all.
+    /// That is the first file that needed no conversion, or else the first.
+    pub fn followers(project: &Project) -> HashMap<PathBuf, PathBuf> {
+        let mut groups: HashMap<_, Vec<Self>> = HashMap::new();
+        for scope in [Scope::Project, Scope::User] {
+            // Lists ask at every start, and a lock file can hold thousands of other records.
+            let lock = write::read_existing(&project.lock_file(scope)).ok().flatten().unwrap_or_default();
+            if memchr::memmem::find(&lock, Pin::SECTION.as_bytes()).is_none() {
+                continue;
+            }
+            for it in Self::all(project, scope).unwrap_or_default() {
+                let Origin { url, path, digest, .. } = it.pin.origin.clone();
+                groups.entry((scope, url, path, digest)).or_default().push(it);
+            }
+        }
+        let mut followers = HashMap::new();
+        for mut group in groups.into_values().filter(|group| group.len() > 1) {
+            group.retain(|it| it.slot.file_digest(project).as_ref() == Some(&it.pin.installed));
+            group.sort_by_key(|it| it.pin.origin.format != it.slot.tool.format());
+            let mut paths = group.iter().filter_map(|it| it.slot.path(project).ok());
+            if let Some(leader) = paths.next() {
+                followers.extend(paths.map(|path| (path, leader.clone())));
+            }
+        }
+        followers
+    }
+
     pub fn is_edited(&self, project: &Project) -> bool {
         self.slot
             .file_digest(project)
@@ -166,7 +196,7 @@ fn choose<'a>(project: &Project, slot: &Slot, pins: &'a [Pin]) -> Option<&'a Pin
     pins.iter().max_by_key(rank)
 }
 
-pub(super) fn require_target(tool: Tool) -> Result<()> {
+pub(crate) fn require_target(tool: Tool) -> Result<()> {
     if Tool::export_targets().any(|target| target == tool) {
         return Ok(());
     }

@@ -12,18 +12,32 @@ const INSTALLED: &str = ".claude/agents/scout.md";
 const STATUSES: &str = ".install-item h3 + .badge";
 
 fn scout() -> String {
-    agent("scout", "Maps an unfamiliar part of the code", "tools: Read, Grep\nmodel: haiku") + "\nStart with the tests.\n\nEnd with a summary.\n"
+    agent(
+        "scout",
+        "Maps an unfamiliar part of the code",
+        "tools: Read, Grep\nmodel: haiku",
+    ) + "\nStart with the tests.\n\nEnd with a summary.\n"
 }
 
 #[test]
 fn a_collection_is_added_searched_previewed_and_installed_from() {
     let server = GitServer::start(&[
         (UPSTREAM, &scout()),
-        ("agents/deployer.md", &agent("deployer", "Ships a release", "permissionMode: bypassPermissions")),
+        (
+            "agents/deployer.md",
+            &agent(
+                "deployer",
+                "Ships a release",
+                "permissionMode: bypassPermissions",
+            ),
+        ),
         ("LICENSE", "MIT License\n"),
     ]);
     let sandbox = Sandbox::new();
-    sandbox.write(".cursor/agents/mapper.md", agent("mapper", "Maps an unfamiliar part of the code", ""));
+    sandbox.write(
+        ".cursor/agents/mapper.md",
+        agent("mapper", "Maps an unfamiliar part of the code", ""),
+    );
     let window = Window::open(&sandbox);
     window.click("Collections");
     window.wait_for_text("https://github.com/wshobson/agents");
@@ -48,7 +62,12 @@ fn a_collection_is_added_searched_previewed_and_installed_from() {
     window.click("Show them");
     window.wait_for_texts(NAMES, &["scout"]);
     window.select_agent("scout");
-    for fact in ["MIT License", &server.url(), "agents/scout.md at", "tokens in each request"] {
+    for fact in [
+        "MIT License",
+        &server.url(),
+        "agents/scout.md at",
+        "tokens in each request",
+    ] {
         window.wait_for_text(fact);
     }
     window.wait_for_texts(".agent-links .truncate:first-child", &["mapper"]);
@@ -103,7 +122,10 @@ fn an_upgrade_shows_its_diff_and_a_conflict_is_settled_in_the_editor() {
     window.audit("collections-editor");
     window.press("Ctrl+s");
     window.wait_for_text("merge marker");
-    assert!(sandbox.read(INSTALLED) == mine && !sandbox.read(".rolecall/lock.json").contains(&server.head()));
+    assert!(
+        sandbox.read(INSTALLED) == mine
+            && !sandbox.read(".rolecall/lock.json").contains(&server.head())
+    );
 
     window.press("Ctrl+End");
     for _ in 0..5 {
@@ -112,6 +134,12 @@ fn an_upgrade_shows_its_diff_and_a_conflict_is_settled_in_the_editor() {
     window.type_text("End with both summaries.");
     window.press("Ctrl+s");
     window.wait_for_texts(".pane-header [role=status]", &["Saved"]);
-    assert_eq!(sandbox.read(INSTALLED), theirs.replace("a summary.\n", "both summaries."));
-    assert_eq!(sandbox.ok(&["upgrade", "--check"])["items"][0]["status"], "up-to-date");
+    assert_eq!(
+        sandbox.read(INSTALLED),
+        theirs.replace("a summary.\n", "both summaries.")
+    );
+    assert_eq!(
+        sandbox.ok(&["upgrade", "--check"])["items"][0]["status"],
+        "up-to-date"
+    );
 }

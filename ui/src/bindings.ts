@@ -1,6 +1,8 @@
 // Generated from the Rust types by `UPDATE_EXPECT=1 cargo test --workspace --test bindings`.
 
 export type Commands = {
+  add_collection: { request: { request: AddCollectionRequest, }; response: FetchedCollection };
+  agent_origin: { request: { project: string, reference: string, }; response: AgentOrigin };
   agent_position: { request: { project: string, listing: Listing, sourcePath: string, name?: string | null, }; response: number | null };
   applied_patches: { request: { project: string, id: string, }; response: Array<string> };
   apply_patches: { request: { project: string, id: string, patches: Array<string>, }; response: AppliedPatches };
@@ -8,10 +10,13 @@ export type Commands = {
   call_history: { request: { project: string, }; response: CallHistory };
   cancel_run: { request: { project: string, id: string, }; response: null };
   cancel_session: { request: { project: string, id: string, }; response: Session };
+  check_for_upgrades: { request: { project: string, }; response: Array<InstallItem> };
   check_workflow: { request: { project: string, draft: WorkflowDraft, }; response: WorkflowReport };
+  collections: { request: Record<symbol, never>; response: Array<Collection> };
   compare_version: { request: { project: string, file: FileId, version: number, }; response: VersionChange };
   complete_document: { request: { project: string, path: string, text: string, offset: number, }; response: Completions | null };
   count_calls: { request: { project: string, }; response: null };
+  count_in_collections: { request: { project: string, listing: Listing, }; response: number };
   decide_approval: { request: { project: string, approval: number, decision: Decision, }; response: null };
   delete_files: { request: { project: string, paths: Array<string>, }; response: Deletions };
   delete_profile: { request: { project: string, name: string, }; response: Profile };
@@ -32,7 +37,9 @@ export type Commands = {
   history: { request: { project: string, path: string, }; response: Array<Version> };
   import_agents: { request: { project: string, request: ImportRequest, }; response: Tallied<ImportBatch> };
   importable: { request: { project: string, }; response: Array<ImportSource> };
+  install_agents: { request: { project: string, request: InstallRequest, }; response: Array<InstallItem> };
   install_model: { request: Record<symbol, never>; response: null };
+  installed_agents: { request: { project: string, }; response: Array<InstalledAgent> };
   keep_draft: { request: { project: string, draft: UnsavedText, }; response: null };
   last_change: { request: { project: string, }; response: Undone | null };
   lineages: { request: { project: string, }; response: Lineages };
@@ -50,6 +57,7 @@ export type Commands = {
   open_externally: { request: { project: string, path: string, }; response: null };
   open_link: { request: { url: string, }; response: null };
   open_project: { request: { path: string, }; response: string };
+  open_upgrade_conflict: { request: { project: string, request: UpgradeRequest, }; response: Document };
   open_workflow: { request: { project: string, name: string, }; response: null };
   out_of_sync: { request: { project: string, }; response: Array<string> };
   outline_new_agent: { request: { project: string, agent: NewAgent, }; response: NewAgentOutline };
@@ -67,6 +75,7 @@ export type Commands = {
   refresh_agents: { request: { project: string, request: RefreshRequest, }; response: Tallied<Array<ImportPlan>> };
   relatives: { request: { project: string, reference: string, }; response: Array<Relative> };
   relink_project: { request: { from: string, to: string, }; response: null };
+  remove_collection: { request: { name: string, }; response: null };
   remove_model: { request: Record<symbol, never>; response: null };
   rename_folder: { request: { project: string, from: string, to: string, }; response: null };
   restore_version: { request: { project: string, file: FileId, version: number, }; response: Written };
@@ -95,7 +104,10 @@ export type Commands = {
   transcript: { request: { project: string, id: string, after: number, }; response: RenderedTranscript };
   undo: { request: { project: string, writtenAt: number, }; response: Undone };
   undo_deletions: { request: { project: string, deleted: Array<Version>, }; response: Array<Written> };
+  uninstall_agents: { request: { project: string, names: Array<string>, scope: Scope, }; response: Array<InstallItem> };
+  update_collections: { request: { names: Array<string>, }; response: Array<FetchedCollection> };
   update_copies: { request: { project: string, references: Array<string>, }; response: Tally };
+  upgrade_agents: { request: { project: string, request: UpgradeRequest, }; response: Array<InstallItem> };
   waiting_sessions: { request: Record<symbol, never>; response: Array<WaitingSession> };
   whereabouts: { request: { project: string, }; response: Whereabouts };
   workflows: { request: { project: string, }; response: Array<WorkflowReport> };
@@ -108,9 +120,32 @@ export type Access = "none" | "read-only" | "edits" | "shell" | "everything";
 
 export type Activity = { task: ActivityTask, done: number, total: number, };
 
-export type ActivityTask = "downloading" | "embedding";
+export type ActivityTask = "downloading" | "embedding" | "fetching";
+
+export type AddCollectionRequest = { 
+/**
+ * A git URL, `OWNER/REPO` for GitHub, or a local folder.
+ */
+source: string, name?: string, ref?: string, };
 
 export type AgentCost = { reference: string, name: string, sourcePath: string, tokens: number, unused: boolean, };
+
+/**
+ * Where the agent of a collection comes from, and what installing it would bring.
+ */
+export type AgentOrigin = { collection: Collection, 
+/**
+ * In the repository.
+ */
+path: string, 
+/**
+ * Each in words.
+ */
+risks: Array<string>, 
+/**
+ * Where this very agent is installed.
+ */
+installed: Array<InstalledAgent>, };
 
 export type Align = "start" | "center" | "end";
 
@@ -255,13 +290,27 @@ export type Capability = "sessions:discover" | "sessions:read" | "sessions:creat
 /**
  * Ordered as a person should read them, from the most serious.
  */
-export type Cause = "tool-lost" | "not-enforced" | "ignored-limit-kept" | "tools-listed" | "merge-narrows" | "guard-lost" | "grant-lost" | "skills-lost" | "model-lost" | "budget-lost" | "effort-lost" | "link-broken" | "variable-unset" | "too-long" | "contract-lost" | "asks-first" | "budget-added" | "approval-mapped" | "reading-added" | "model-resolved" | "effort-changed" | "limits-stated" | "instructions-changed" | "link-rewritten" | "description-changed" | "description-added" | "name-changed" | "tools-chosen" | "unedited-kept" | "key-dropped";
+export type Cause = "tool-lost" | "not-enforced" | "ignored-limit-kept" | "tools-listed" | "merge-narrows" | "guard-lost" | "grant-lost" | "skills-lost" | "model-lost" | "budget-lost" | "effort-lost" | "link-broken" | "variable-unset" | "description-cut" | "too-long" | "contract-lost" | "asks-first" | "budget-added" | "approval-mapped" | "reading-added" | "model-resolved" | "effort-changed" | "limits-stated" | "instructions-changed" | "link-rewritten" | "description-changed" | "description-added" | "name-changed" | "tools-chosen" | "unedited-kept" | "key-dropped";
 
 export type Change = { topic: Topic, 
 /**
  * Which session, for that topic.
  */
 id: string | null, };
+
+export type Collection = { name: string, url: string, 
+/**
+ * The branch, tag or commit that it follows. Null for the default branch.
+ */
+ref: string | null, commit: string, agents: number, 
+/**
+ * The title of its licence file.
+ */
+license: string | null, 
+/**
+ * Milliseconds since 1970.
+ */
+fetchedAt: number, };
 
 export type Completion = { label: string, detail: string, 
 /**
@@ -281,6 +330,29 @@ export type ConsumeMode = "all" | "each";
  * A kind that a step reads, and how it is delivered.
  */
 export type Consumes = { kind: string, mode: ConsumeMode, "group-by"?: Array<string>, };
+
+export type ContextFile = { 
+/**
+ * Relative to the project's root.
+ */
+path: string, text: string, };
+
+/**
+ * Part of the snapshot of a session whose agent was converted from another tool's file.
+ */
+export type Converted = { tool: Tool, 
+/**
+ * How the session differs from the agent in its own tool.
+ */
+differences: Array<SessionDifference>, 
+/**
+ * The project's instructions that its own tool would give it.
+ */
+contextFiles: Array<ContextFile>, 
+/**
+ * Those that it does not get, because the project is not trusted.
+ */
+withheldFiles: Array<string>, };
 
 /**
  * Something that the options or the definition asked for and did not get.
@@ -511,6 +583,35 @@ export type Failure = { code: ErrorCode, message: string, hint?: Message,
 diagnostics?: Array<Diagnostic>, };
 
 /**
+ * A collection after a fetch.
+ */
+export type FetchedCollection = { 
+/**
+ * Null for a new collection.
+ */
+previousCommit: string | null, 
+/**
+ * Whether a force-push has taken the previous commit out of its history.
+ */
+rewritten: boolean, skipped: Array<SkippedEntry>, 
+/**
+ * Why the fetch failed, which left the collection as it was.
+ */
+error?: Failure, name: string, url: string, 
+/**
+ * The branch, tag or commit that it follows. Null for the default branch.
+ */
+ref: string | null, commit: string, agents: number, 
+/**
+ * The title of its licence file.
+ */
+license: string | null, 
+/**
+ * Milliseconds since 1970.
+ */
+fetchedAt: number, };
+
+/**
  * What became of one field.
  */
 export type FieldFate = { 
@@ -648,6 +749,78 @@ tool?: Tool,
  * Picks one entry of a configuration file.
  */
 sourceName?: string, };
+
+export type InstallItem = { name: string, target: Tool, scope: Scope, 
+/**
+ * Empty if the lock file gives it no usable name.
+ */
+destinationPath: string, status: InstallStatus, collection: string, commit: string, 
+/**
+ * False when the tool gets the file byte for byte.
+ */
+converted: boolean, 
+/**
+ * What the conversion did with each field.
+ */
+fields: Array<FieldFate>, 
+/**
+ * Why it is a conflict, or blocked.
+ */
+diagnostics: Array<Message>, 
+/**
+ * Anything else worth knowing, such as a rename upstream.
+ */
+notes: Array<string>, 
+/**
+ * The authority that it adds, which needs consent.
+ */
+gains: Array<string>, 
+/**
+ * The risks that it adds, which need consent.
+ */
+risks: Array<Risk>, accessBefore?: Access, access?: Access, 
+/**
+ * From the installed file to the new one. Of a conflict, upstream's own change.
+ */
+diff?: string, 
+/**
+ * Whether it is blocked because its repository could not be fetched.
+ */
+unreachable: boolean, 
+/**
+ * Whether the conflict can be settled in the window's editor.
+ */
+canEdit: boolean, 
+/**
+ * Identifies the change that it makes.
+ */
+fingerprint?: string, };
+
+export type InstallRequest = { 
+/**
+ * Each as `COLLECTION/NAME`. With none, what the lock file names is restored.
+ */
+references: Array<string>, to: Array<Tool>, 
+/**
+ * Absent for the project.
+ */
+scope?: Scope, replace: boolean, allowWider: boolean, acceptRisks: boolean, dryRun: boolean, 
+/**
+ * The fingerprints of the changes that a person was shown. When given, no other change is made.
+ */
+reviewed?: Array<string>, };
+
+export type InstallStatus = "installed" | "up-to-date" | "updated" | "merged" | "conflict" | "blocked" | "gone" | "removed";
+
+export type InstalledAgent = { name: string, tool: Tool, scope: Scope, path: string, collection: string, url: string, 
+/**
+ * In the repository.
+ */
+upstreamPath: string, commit: string, missing: boolean, edited: boolean, 
+/**
+ * Whether the last fetch found another version of it.
+ */
+updateAvailable: boolean, };
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
@@ -831,7 +1004,11 @@ export type Overview = { all: RowGroup,
 /**
  * The user's tools, the one with the most agents first, and then Rolecall.
  */
-tools: Array<ToolGroup>, places: Array<RowGroup>, plugins: Array<RowGroup>, states: Array<RowGroup>, 
+tools: Array<ToolGroup>, places: Array<RowGroup>, plugins: Array<RowGroup>, 
+/**
+ * Their agents are in no other group.
+ */
+collections: Array<RowGroup>, states: Array<RowGroup>, 
 /**
  * Each titled with its whole path, after its parent, and counting its subfolders' rows too.
  */
@@ -1009,12 +1186,17 @@ draft: Array<MarkdownNode> | null, };
 /**
  * An option of a request, by the name of its flag.
  */
-export type RequestOption = "accept-risks" | "all" | "allow-wider" | "expected-digest" | "from" | "merge" | "model-map" | "name" | "prune" | "rename-clashes" | "replace" | "source-name" | "take-back" | "to" | "tools";
+export type RequestOption = "accept-risks" | "all" | "allow-wider" | "expected-digest" | "from" | "keep-mine" | "merge" | "model-map" | "name" | "prune" | "rename-clashes" | "replace" | "source-name" | "take-back" | "to" | "tools";
 
 /**
  * What an undo does to a file.
  */
 export type Reversal = "recreated" | "removed" | "restored";
+
+/**
+ * Each is spelled as the code of its diagnostic.
+ */
+export type Risk = "skips-approvals" | "runs-hooks" | "inline-mcp-server" | "literal-secret" | "invisible-unicode";
 
 export type Row = { 
 /**
@@ -1082,7 +1264,7 @@ tool?: Tool,
  */
 shadowedBy?: string, };
 
-export type RowAction = "edit" | "open-file" | "customize" | "duplicate" | "history" | "delete" | "enable" | "disable" | "move" | "launch" | "import" | "export";
+export type RowAction = "edit" | "open-file" | "customize" | "duplicate" | "history" | "delete" | "enable" | "disable" | "move" | "launch" | "import" | "export" | "install";
 
 export type RowGroup = { title: string, filter: string, count: number, };
 
@@ -1255,6 +1437,8 @@ createdAt: number, requested: Options, effective: Effective, cut: Array<Cut>, in
  */
 chosenAuthorization: AuthorizationMode | null, };
 
+export type SessionDifference = { cause: Cause, subjects: Array<string>, };
+
 export type SessionEvent = { "type": "prompt", text: string, from: string | null, } | { "type": "text", text: string, } | { "type": "thinking", text: string, } | { "type": "tool-call", callId: string, tool: string, subject: string, input: unknown, } | { "type": "decided", callId: string, decision: Decision, } | { "type": "tool-result", callId: string, text: string, isError: boolean, } | { "type": "spawned", sessionId: string, agent: string | null, } | { "type": "report", from: string, text: string, } | { "type": "usage" } & Usage | { "type": "notice", text: string, } | { "type": "ended" } & Ending;
 
 export type SessionStatus = "ready" | "running" | "completed" | "error" | "cancelled" | "interrupted";
@@ -1321,12 +1505,21 @@ similarity: number,
  */
 identical: boolean, };
 
+/**
+ * Something in a repository that could be taken for an agent, and is not listed.
+ */
+export type SkippedEntry = { path: string, reason: string, };
+
 export type SkippedFile = { sourcePath: string, reason: string, };
 
 /**
  * A definition as it was at one moment, with where it came from.
  */
-export type Snapshot = { scope: Scope, sourcePath: string, contentDigest: string, schemaVersion: number, $schema?: string, 
+export type Snapshot = { scope: Scope, sourcePath: string, contentDigest: string, 
+/**
+ * Set in the snapshot of a session whose agent is another tool's.
+ */
+converted?: Converted, schemaVersion: number, $schema?: string, 
 /**
  * How the agent is referred to. It need not match the file's name.
  */
@@ -1574,6 +1767,24 @@ baseText: string, baseDigest?: string,
  * Whether the text came out of a merge, and so may hold conflict markers.
  */
 merged: boolean, };
+
+export type UpgradeRequest = { 
+/**
+ * Each as `NAME`, `TOOL:NAME` or `COLLECTION/NAME`. With none, every installed agent.
+ */
+names: Array<string>, 
+/**
+ * Absent for both the project and the user.
+ */
+scope?: Scope, replace: boolean, 
+/**
+ * Where both sides changed the same lines, the local ones stay.
+ */
+keepMine: boolean, allowWider: boolean, acceptRisks: boolean, dryRun: boolean, 
+/**
+ * The fingerprints of the changes that a person was shown. When given, no other change is made.
+ */
+reviewed?: Array<string>, };
 
 export type Usage = { inputTokens: number, outputTokens: number, cacheReadTokens: number, cacheWriteTokens: number, 
 /**

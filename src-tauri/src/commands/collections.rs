@@ -10,7 +10,9 @@ use rolecall_library::features::install::{
     AgentOrigin, InstallRequest, InstalledAgent, Installer, Item, UpgradeRequest,
 };
 use rolecall_library::features::search::Progress;
-use rolecall_library::sources::collections::{AddRequest, Attendant, Collection, Collections, Fetched};
+use rolecall_library::sources::collections::{
+    AddRequest, Attendant, Collection, Collections, Fetched,
+};
 
 use crate::app::App;
 use crate::events::{ActivityReport, Task};
@@ -30,13 +32,17 @@ commands!(
     }
 
     fn add_collection(app: &App, request: AddRequest) -> Result<Fetched> {
-        let added = attended(app, |attendant| Collections::new(&app.library).add(&request, attendant))?;
+        let added = attended(app, |attendant| {
+            Collections::new(&app.library).add(&request, attendant)
+        })?;
         app.embedder.request(app.shown.project()?);
         Ok(added)
     }
 
     fn update_collections(app: &App, names: Vec<String>) -> Result<Vec<Fetched>> {
-        attended(app, |attendant| Collections::new(&app.library).update(&names, attendant))
+        attended(app, |attendant| {
+            Collections::new(&app.library).update(&names, attendant)
+        })
     }
 
     fn remove_collection(app: &App, name: String) -> Result<()> {
@@ -57,14 +63,21 @@ commands!(
 
     fn install_agents(app: &App, project: PathBuf, request: InstallRequest) -> Result<Vec<Item>> {
         let project = app.project(&project)?;
-        attended(app, |attendant| Installer::new(&project).install(&request, attendant))
+        attended(app, |attendant| {
+            Installer::new(&project).install(&request, attendant)
+        })
     }
 
     /// Fetches the repositories of the installed agents, and writes nothing.
     fn check_for_upgrades(app: &App, project: PathBuf) -> Result<Vec<Item>> {
         let project = app.project(&project)?;
-        let request = UpgradeRequest { dry_run: true, ..UpgradeRequest::default() };
-        attended(app, |attendant| Installer::new(&project).upgrade(&request, Some(attendant)))
+        let request = UpgradeRequest {
+            dry_run: true,
+            ..UpgradeRequest::default()
+        };
+        attended(app, |attendant| {
+            Installer::new(&project).upgrade(&request, Some(attendant))
+        })
     }
 
     /// Goes by the last fetch, so that a dialog can plan again whenever an option changes.
@@ -72,7 +85,11 @@ commands!(
         Installer::new(&app.project(&project)?).upgrade(&request, None)
     }
 
-    fn open_upgrade_conflict(app: &App, project: PathBuf, request: UpgradeRequest) -> Result<Document> {
+    fn open_upgrade_conflict(
+        app: &App,
+        project: PathBuf,
+        request: UpgradeRequest,
+    ) -> Result<Document> {
         Editor::new(&app.project(&project)?).open_conflict(&request)
     }
 

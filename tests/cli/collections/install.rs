@@ -53,7 +53,13 @@ fn an_agent_is_copied_for_its_own_tool_and_converted_for_others() {
 fn an_agent_that_is_installed_for_several_tools_is_one_agent_until_a_file_is_edited() {
     let (_server, sandbox) = added();
     run(&sandbox, "install team/scout --to opencode,claude-code").result(0);
-    let lines = || sandbox.run(&["agents", "list"]).stdout.matches("Looks around").count();
+    let lines = || {
+        sandbox
+            .run(&["agents", "list"])
+            .stdout
+            .matches("Looks around")
+            .count()
+    };
     assert_eq!(lines(), 1);
     let explained = run(&sandbox, "agents explain scout").result(0);
     assert_eq!(explained["sourcePath"], json!(sandbox.path(INSTALLED)));

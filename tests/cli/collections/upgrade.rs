@@ -115,7 +115,10 @@ fn keeping_my_side_of_a_conflict_takes_upstreams_other_changes() {
     sandbox.write(INSTALLED, &mine);
     for last in ["Last,", "Finally,"] {
         let theirs = SCOUT.replace("a scout", &format!("the scout of {last}"));
-        server.commit(&[(UPSTREAM, &theirs.replace("Last, report", &format!("{last} report")))]);
+        server.commit(&[(
+            UPSTREAM,
+            &theirs.replace("Last, report", &format!("{last} report")),
+        )]);
         assert_eq!(item(&sandbox, "upgrade --keep-mine", 0)["status"], "merged");
         assert_eq!(sandbox.read(INSTALLED), mine.replace("Last,", last));
         assert_eq!(item(&sandbox, "upgrade --check", 0)["status"], "up-to-date");
@@ -151,7 +154,11 @@ fn a_widening_is_blocked_until_it_is_allowed() {
         server.commit(&[(UPSTREAM, &wider)]);
         let blocked = run(&sandbox, "upgrade --accept-risks --replace").result(1);
         assert_eq!(blocked["items"][0]["status"], "blocked", "{gain}");
-        assert_eq!(sandbox.read(".opencode/agents/scout.md"), converted, "{gain}");
+        assert_eq!(
+            sandbox.read(".opencode/agents/scout.md"),
+            converted,
+            "{gain}"
+        );
         assert_mentions(&blocked["items"][0]["gains"], gain);
         assert_eq!(sandbox.read(INSTALLED), SCOUT);
     }

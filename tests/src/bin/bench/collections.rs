@@ -40,13 +40,18 @@ pub fn run(bench: &Bench) -> Result<()> {
 fn adding(size: usize, url: &str, add: &[&str]) -> Result<()> {
     let method = "`collections add` and then a first search by words, from an empty cache and database, beside \
                   `git clone --depth 1` of the same local repository of 7 kB agents.";
-    let table = Table::new("Adding a collection", method, &["Agents", "Rolecall", "git clone", "Times a clone"]);
+    let table = Table::new(
+        "Adding a collection",
+        method,
+        &["Agents", "Rolecall", "git clone", "Times a clone"],
+    );
     let (ours, theirs) = (Sandbox::new(), Sandbox::new());
     let search = ours.command(&[&SEARCH[..], &["collection:bench"]].concat());
     let mut clone = theirs.program("git");
     clone.args(["clone", "--quiet", "--depth", "1", url, "clone"]);
     let [rolecall, git] = side_by_side([
-        Contender::processes([ours.command(add), search]).after(|| reset(&ours, [ours.data(), ours.path("~/.cache")])),
+        Contender::processes([ours.command(add), search])
+            .after(|| reset(&ours, [ours.data(), ours.path("~/.cache")])),
         Contender::process(clone).after(|| reset(&theirs, [theirs.path("clone")])),
     ])?;
     if ours.ok(&["collections", "list"])[0]["agents"] != size {
@@ -65,7 +70,16 @@ fn adding(size: usize, url: &str, add: &[&str]) -> Result<()> {
 fn searching(bench: &Bench, size: usize, add: &[&str]) -> Result<()> {
     let method = "A warm search by words. The last two columns search a project of as many agents, without and with \
                   the collection added.";
-    let table = Table::new("Searching a collection", method, &["Agents", "The collection", "A project", "A project, beside it"]);
+    let table = Table::new(
+        "Searching a collection",
+        method,
+        &[
+            "Agents",
+            "The collection",
+            "A project",
+            "A project, beside it",
+        ],
+    );
     let (without, with) = (bench.library(size)?, Sandbox::new());
     generate::write(&with.path(crate::AGENTS_FOLDER), size, Agent::markdown)?;
     with.ok(add);
@@ -82,17 +96,29 @@ fn searching(bench: &Bench, size: usize, add: &[&str]) -> Result<()> {
 fn installing(size: usize, upstream: &Sandbox, add: &[&str]) -> Result<()> {
     let method = "20 agents for Claude Code, into an empty project. Rolecall takes them from the collection, which has \
                   been added. APM takes a folder of the same repository that holds only those 20, and runs no git.";
-    let table = Table::new("Installing", method, &["Agents in the collection", "Rolecall", "APM", "Speed"]);
+    let table = Table::new(
+        "Installing",
+        method,
+        &["Agents in the collection", "Rolecall", "APM", "Speed"],
+    );
     let (ours, theirs) = (Sandbox::new(), Sandbox::new());
     ours.ok(add);
     let mut install = ours.command(&["install", "--to", "claude-code"]);
-    upstream.write(&format!("{PACKAGE}/apm.yml"), "name: bench\nversion: 1.0.0\n");
+    upstream.write(
+        &format!("{PACKAGE}/apm.yml"),
+        "name: bench\nversion: 1.0.0\n",
+    );
     for agent in (0..INSTALLED_AGENTS.min(size)).map(Agent::new) {
         install.arg(format!("bench/{}", agent.name));
-        upstream.write(&format!("{PACKAGE}/.apm/agents/{}.agent.md", agent.name), for_claude_code(&agent));
+        upstream.write(
+            &format!("{PACKAGE}/.apm/agents/{}.agent.md", agent.name),
+            for_claude_code(&agent),
+        );
     }
     let mut apm = theirs.program(find_program("apm")?);
-    apm.arg("install").arg(upstream.path(PACKAGE)).args(["--target", "claude", "--no-policy"]);
+    apm.arg("install")
+        .arg(upstream.path(PACKAGE))
+        .args(["--target", "claude", "--no-policy"]);
     // This keeps it from looking online for a newer version of itself.
     apm.env("APM_E2E_TESTS", "1");
 
@@ -128,6 +154,10 @@ fn reset(sandbox: &Sandbox, written: impl IntoIterator<Item = PathBuf>) -> Resul
             fs::remove_file(path)?;
         }
     }
-    sandbox.program("sync").arg("--file-system").arg(sandbox.root()).status()?;
+    sandbox
+        .program("sync")
+        .arg("--file-system")
+        .arg(sandbox.root())
+        .status()?;
     Ok(())
 }

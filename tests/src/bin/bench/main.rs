@@ -2,6 +2,7 @@
 //!
 //! `scripts/bench` builds and runs it. Each area is a module with a `run` function, listed in [`AREAS`].
 
+mod collections;
 mod convert;
 mod fidelity;
 mod generate;
@@ -43,6 +44,7 @@ const AREAS: &[Area] = &[
     ("convert", convert::run),
     ("fidelity", fidelity::run),
     ("sync", sync::run),
+    ("collections", collections::run),
     ("validate", validate::run),
     ("lists", lists::run),
     ("monorepo", monorepo::run),

@@ -125,8 +125,15 @@ impl<'a> Selector<'a> {
         }
         if found.len() > 1 {
             let followers = Installed::followers(self.project);
-            let paths: Vec<_> = found.iter().map(|row| Path::new(&row.source_path)).collect();
-            let follows_another = |row: &Row| followers.get(Path::new(&row.source_path)).is_some_and(|leader| paths.contains(&leader.as_path()));
+            let paths: Vec<_> = found
+                .iter()
+                .map(|row| Path::new(&row.source_path))
+                .collect();
+            let follows_another = |row: &Row| {
+                followers
+                    .get(Path::new(&row.source_path))
+                    .is_some_and(|leader| paths.contains(&leader.as_path()))
+            };
             found.retain(|row| !follows_another(row));
         }
         let mut contents = HashSet::new();

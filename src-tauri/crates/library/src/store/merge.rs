@@ -39,7 +39,9 @@ const PADDING: char = '\u{FFFF}';
 
 /// A difference in line endings, or in whether the last line has one, is no change.
 pub(crate) fn merge(base: &str, mine: &str, theirs: &str, labels: Labels) -> Merged {
-    let can_pad = [base, mine, theirs].iter().all(|text| !text.contains(PADDING));
+    let can_pad = [base, mine, theirs]
+        .iter()
+        .all(|text| !text.contains(PADDING));
     let [base_lines, my_lines, their_lines] = [base, mine, theirs].map(|text| {
         let mut text = normalize_newlines(text).into_owned();
         if !text.is_empty() && !text.ends_with('\n') {
@@ -68,7 +70,11 @@ fn preferring_mine(merge: &TextMerge<'_, '_, '_, str>) -> String {
     let mut text = String::new();
     for region in merge.regions() {
         if region.resolution() == MergeResolution::Theirs {
-            text.extend(region.theirs_range().filter_map(|line| merge.theirs_line(line)));
+            text.extend(
+                region
+                    .theirs_range()
+                    .filter_map(|line| merge.theirs_line(line)),
+            );
         } else {
             text.extend(region.ours_range().filter_map(|line| merge.ours_line(line)));
         }
@@ -83,14 +89,20 @@ fn preferring_mine(merge: &TextMerge<'_, '_, '_, str>) -> String {
 fn pad_keys(text: &str) -> String {
     // In TOML, the header is what comes before the instructions.
     let before_long_string = || 0..text.find(" = \"\"\"").or(text.find(" = '''")).unwrap_or(0);
-    let header = frontmatter::split(text).map_or_else(|_| before_long_string(), |parts| parts.header);
+    let header =
+        frontmatter::split(text).map_or_else(|_| before_long_string(), |parts| parts.header);
     let mut padded = String::with_capacity(text.len());
     let (mut offset, mut open_key) = (0, None);
     for line in text.split_inclusive('\n') {
         let is_in_header = header.contains(&offset);
         let begins_key = is_in_header && line.starts_with(char::is_alphabetic);
-        let key = line.split_once([':', '=']).filter(|_| begins_key).map(|(key, _)| key);
-        if (key.is_some() || !is_in_header) && let Some(closed) = open_key.take() {
+        let key = line
+            .split_once([':', '='])
+            .filter(|_| begins_key)
+            .map(|(key, _)| key);
+        if (key.is_some() || !is_in_header)
+            && let Some(closed) = open_key.take()
+        {
             padded += &format!("{PADDING}end {closed}\n");
         }
         if let Some(key) = key {
@@ -114,7 +126,9 @@ mod tests {
     fn file(values: [u8; 4]) -> String {
         let lines = ["name", "description", "tools", "model"].iter().zip(values);
         let present = lines.filter(|(_, value)| *value > 0);
-        let header: String = present.map(|(key, value)| format!("{key}: {key}{value}\n")).collect();
+        let header: String = present
+            .map(|(key, value)| format!("{key}: {key}{value}\n"))
+            .collect();
         format!("---\n{header}---\nGo.\n")
     }
 
@@ -136,8 +150,16 @@ mod tests {
 
     #[test]
     fn a_key_can_be_added_or_removed_beside_a_changed_one() {
-        let merged = |base, mine, theirs| merge(&file(base), &file(mine), &file(theirs), Labels::UPSTREAM).text;
-        assert_eq!(merged([1, 1, 0, 1], [1, 1, 2, 1], [1, 3, 0, 3]), file([1, 3, 2, 3]));
-        assert_eq!(merged([1, 1, 1, 1], [1, 1, 0, 1], [1, 3, 1, 3]), file([1, 3, 0, 3]));
+        let merged = |base, mine, theirs| {
+            merge(&file(base), &file(mine), &file(theirs), Labels::UPSTREAM).text
+        };
+        assert_eq!(
+            merged([1, 1, 0, 1], [1, 1, 2, 1], [1, 3, 0, 3]),
+            file([1, 3, 2, 3])
+        );
+        assert_eq!(
+            merged([1, 1, 1, 1], [1, 1, 0, 1], [1, 3, 1, 3]),
+            file([1, 3, 0, 3])
+        );
     }
 }

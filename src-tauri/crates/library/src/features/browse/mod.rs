@@ -59,8 +59,12 @@ impl<'a> Browser<'a> {
 
     /// How many agents of the collections match, if few of the project's do.
     pub fn count_in_collections(&self, listing: &Listing) -> Result<usize> {
-        let request = SearchRequest { query: listing.words.clone(), ..SearchRequest::default() };
-        Search::new(self.project).count_in_collections(&request, &self.page(listing, 0, FIRST_PAGE)?)
+        let request = SearchRequest {
+            query: listing.words.clone(),
+            ..SearchRequest::default()
+        };
+        Search::new(self.project)
+            .count_in_collections(&request, &self.page(listing, 0, FIRST_PAGE)?)
     }
 
     /// Where a file's row stands among those of [`page`](Self::page). `name` picks one of a file's rows.

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::item::Plan;
-use crate::sources::collections::pin::{Installed, Pin};
 use super::{Installer, UpgradeRequest};
+use crate::sources::collections::pin::{Installed, Pin};
 use crate::store::database::Json;
 use crate::store::disk::path_text;
 use crate::store::lock::LockFile;

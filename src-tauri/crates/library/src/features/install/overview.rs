@@ -6,10 +6,10 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use super::Installer;
-use crate::sources::collections::pin::{Installed, Origin};
 use super::upstream::Upstream;
 use crate::Result;
 use crate::agents::rows::CollectionRows;
+use crate::sources::collections::pin::{Installed, Origin};
 use crate::sources::collections::{Collection, Collections};
 use crate::store::disk::path_text;
 

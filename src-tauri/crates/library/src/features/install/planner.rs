@@ -8,12 +8,12 @@ use rolecall_formats::{digest, message, source};
 
 use super::Consent;
 use super::item::{Plan, Status, Write};
-use crate::sources::collections::pin::{Pin, Slot};
 use super::reading::Reading;
 use super::upstream::Upstream;
 use super::version::{Rendered, Version};
 use crate::agents::rows::{Agents, Row, Rows};
 use crate::sources::catalog;
+use crate::sources::collections::pin::{Pin, Slot};
 use crate::store::history::unified_diff;
 use crate::store::lock::text_digest;
 use crate::store::merge::{Labels, merge};
@@ -22,8 +22,7 @@ use crate::{Project, Result};
 
 pub(super) const HAS_EDITS: &str = "it has local edits, which stay";
 
-const BASE_IS_LOST: &str =
-    "the version that you installed is no longer upstream, so your edits cannot be told from theirs";
+const BASE_IS_LOST: &str = "the version that you installed is no longer upstream, so your edits cannot be told from theirs";
 
 pub(super) struct Planner<'a> {
     project: &'a Project,
@@ -167,7 +166,10 @@ impl<'a> Planner<'a> {
         let why = match fault {
             _ if job.base.is_none() => BASE_IS_LOST.to_owned(),
             _ if merged.conflicts > 0 => "you and upstream changed the same lines".to_owned(),
-            Some(fault) => format!("your edits and upstream's do not fit together: {}", fault.message),
+            Some(fault) => format!(
+                "your edits and upstream's do not fit together: {}",
+                fault.message
+            ),
             None => return put_merged(plan, job, local, merged.text),
         };
         if self.consent.replace {
@@ -175,7 +177,11 @@ impl<'a> Planner<'a> {
         }
         if self.consent.keep_mine {
             let is_sound = job.base.is_some() && fault.is_none();
-            let text = if is_sound { merged.with_mine } else { local.text.clone() };
+            let text = if is_sound {
+                merged.with_mine
+            } else {
+                local.text.clone()
+            };
             return put_merged(plan, job, local, text);
         }
         let remedy = message![
@@ -186,7 +192,10 @@ impl<'a> Planner<'a> {
             RequestOption::Replace
         ];
         plan.stop(Status::Conflict, message![why, ". ", remedy]);
-        let before = job.base.as_ref().map_or(&local.text, |base| &base.export.text);
+        let before = job
+            .base
+            .as_ref()
+            .map_or(&local.text, |base| &base.export.text);
         plan.item.diff = Some(diff(before, theirs));
         plan.conflict = Some((merged.text, job.new.clone()));
         Some(theirs.clone())
@@ -352,7 +361,9 @@ fn put_merged(plan: &mut Plan, job: &Job<'_>, local: &Local, text: String) -> Op
         // It is still a change to show and to confirm, though the file keeps its bytes.
         propose(plan, job, Status::Merged, local.bytes.clone());
         plan.item.diff = None;
-        plan.item.notes.push("your version stays as it is".to_owned());
+        plan.item
+            .notes
+            .push("your version stays as it is".to_owned());
         return None;
     }
     propose(plan, job, Status::Merged, layout::like(&local.bytes, &text));

@@ -9,12 +9,12 @@ use serde::Deserialize;
 use ts_rs::TS;
 
 use super::item::{Item, Plan, Status};
-use crate::sources::collections::pin::Installed;
 use super::planner::Planner;
 use super::upstream::{Successor, Upstream};
 use super::{Consent, Installer, apply};
 use crate::Result;
 use crate::sources::collections::Attendant;
+use crate::sources::collections::pin::Installed;
 use crate::store::write::Reason;
 
 #[derive(Debug, Clone, Default, Deserialize, TS)]

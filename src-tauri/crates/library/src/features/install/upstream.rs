@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use rolecall_formats::digest;
 
-use crate::sources::collections::pin::Origin;
 use super::version::Version;
+use crate::sources::collections::pin::Origin;
 use crate::sources::collections::{
     AgentFile, Attendant, Collections, Commit, Contents, Repository, TreeEntry,
 };
@@ -249,7 +249,9 @@ impl<'a> Upstream<'a> {
             return Err(error.clone());
         }
         let attendant = self.attendant.ok_or_else(|| not_fetched(origin))?;
-        self.project.environment().require_person("fetch a collection")?;
+        self.project
+            .environment()
+            .require_person("fetch a collection")?;
         if repository.fetch_commit(&origin.commit, origin.git_ref.as_deref(), attendant)? {
             Ok(())
         } else {

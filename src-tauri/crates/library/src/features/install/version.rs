@@ -5,8 +5,8 @@ use rolecall_formats::convert::models::Models;
 use rolecall_formats::format::Tool;
 use rolecall_formats::source;
 
-use crate::sources::collections::pin::{Origin, Slot};
 use super::reading::Reading;
+use crate::sources::collections::pin::{Origin, Slot};
 use crate::store::disk::describe_problem;
 use crate::{Error, ErrorCode, Result};
 

@@ -10,9 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use super::remote::{Remote, is_commit_id, require_plain_ref};
 use super::repository::is_safe_path;
-use crate::store::write;
 use crate::store::existing::Existing;
 use crate::store::lock::{LockFile, Record, text_digest};
+use crate::store::write;
 use crate::{Error, ErrorCode, Project, Result};
 
 /// One version of one file in a repository.
@@ -140,13 +140,21 @@ impl Installed {
         let mut groups: HashMap<_, Vec<Self>> = HashMap::new();
         for scope in [Scope::Project, Scope::User] {
             // Lists ask at every start, and a lock file can hold thousands of other records.
-            let lock = write::read_existing(&project.lock_file(scope)).ok().flatten().unwrap_or_default();
+            let lock = write::read_existing(&project.lock_file(scope))
+                .ok()
+                .flatten()
+                .unwrap_or_default();
             if memchr::memmem::find(&lock, Pin::SECTION.as_bytes()).is_none() {
                 continue;
             }
             for it in Self::all(project, scope).unwrap_or_default() {
-                let Origin { url, path, digest, .. } = it.pin.origin.clone();
-                groups.entry((scope, url, path, digest)).or_default().push(it);
+                let Origin {
+                    url, path, digest, ..
+                } = it.pin.origin.clone();
+                groups
+                    .entry((scope, url, path, digest))
+                    .or_default()
+                    .push(it);
             }
         }
         let mut followers = HashMap::new();

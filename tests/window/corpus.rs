@@ -9,15 +9,23 @@ use rolecall_tests::{Sandbox, TOOL_FOLDERS, shared};
 fn every_public_file_is_listed_and_the_views_hold_them() {
     let shared = shared();
     let sandbox = Sandbox::new();
-    let counts = TOOL_FOLDERS.map(|(tool, folder)| {
-        sandbox
-            .copy_in(&shared.join("corpus").join(tool), folder)
-            .len()
-    });
+    for (tool, folder) in TOOL_FOLDERS {
+        sandbox.copy_in(&shared.join("corpus").join(tool), folder);
+    }
+    // With these the library has over 1,200 files, and hundreds of namesakes.
+    sandbox.copy_in(&shared.join("corpus/claude-code"), "~/.claude/agents");
     let window = Window::open(&sandbox);
-    for ((tool, _), count) in TOOL_FOLDERS.iter().zip(counts) {
+    for (tool, _) in TOOL_FOLDERS {
         window.click(tool.parse::<Tool>().unwrap().title());
+        let count = window.text(".sources [aria-current=true] .count");
         window.wait_for_texts(".list-summary", &[&format!("{count} agents")]);
+        let files = std::fs::read_dir(shared.join("corpus").join(tool))
+            .unwrap()
+            .count();
+        assert!(
+            count.replace(',', "").parse::<usize>().unwrap() >= files,
+            "{tool}: {count}"
+        );
     }
 
     window.click("All agents");
@@ -29,6 +37,10 @@ fn every_public_file_is_listed_and_the_views_hold_them() {
     window.click("Edit");
     window.wait_for(".cm-content");
     window.audit("corpus-editor");
+
+    window.click("Status");
+    window.wait_for_text("Calls");
+    window.audit("corpus-status");
 
     window.click("Problems");
     window.wait_for(".problems h3");
@@ -43,6 +55,17 @@ fn every_public_file_is_listed_and_the_views_hold_them() {
     window.click("Settings");
     window.wait_for("[data-setting=maxParallel]");
     window.audit("corpus-settings");
+
+    window.click("Agents");
+    window.click("Claude Code");
+    window.fill("Search agents", "");
+    window.click_on(".agent-name");
+    window.press("Ctrl+a");
+    window.click("Change model or tools");
+    window.fill("Model", "haiku");
+    window.wait_for(".dialog .diff");
+    window.audit("corpus-set");
+    window.click("Cancel");
 
     window.run_command("Import from other tools");
     window.wait_for(".review-detail");

@@ -185,3 +185,21 @@ fn menus_and_confirmations_name_what_they_delete() {
     assert!(window.text(".dialog").contains("abacus"));
     window.audit("delete-session");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_nothing_is_deleted_and_frees_its_name() {
+    let sandbox = Sandbox::new();
+    sandbox.write("~/.claude/agents/scout.md", agent("scout", "Looks around"));
+    let link = sandbox.path(".claude/agents/scout.md");
+    std::fs::create_dir_all(link.parent().unwrap()).unwrap();
+    std::os::unix::fs::symlink("gone.md", &link).unwrap();
+    let window = Window::open(&sandbox);
+
+    window.click("Invalid");
+    window.wait_for_texts(".preview-path", &[".claude/agents/scout.md"]);
+    window.select_agent("scout");
+    window.press("Delete");
+    window.wait_for_text("Deleted scout");
+    assert!(!link.is_symlink());
+}

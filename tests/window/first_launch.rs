@@ -10,6 +10,14 @@ fn the_advice_leads_from_no_agents_to_one_tool_to_several() {
     window.wait_for_text("You have no agents of your own yet");
     window.audit("welcome-none");
 
+    for view in ["Status", "Collections", "Problems", "Sessions", "Workflows"] {
+        window.click(view);
+        window.wait_for("main .pane");
+        window.wait_for_none("main .state[role=status]");
+        window.audit(&format!("empty-{}", view.to_lowercase()));
+    }
+
+    window.click("Agents");
     window.click("New agent…");
     window.fill("Name", "claude");
     window.wait_for_text("Claude Code has a built-in agent named claude");

@@ -1,6 +1,7 @@
 //! Tests in the real window, a module a view. They need `Xvfb`, `WebKitWebDriver` and the UI built.
 
 mod authoring;
+mod bulk;
 mod changes;
 mod collections;
 mod convert;

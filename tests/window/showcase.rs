@@ -1,5 +1,6 @@
 //! The picture in the README, which `scripts/screenshot` copies to `docs/screenshot.png`.
 
+use rolecall_tests::transcripts::{Session, days_ago};
 use rolecall_tests::window::{Desktop, Window};
 use rolecall_tests::{Sandbox, agent};
 
@@ -7,12 +8,10 @@ const PROJECT: &str = "~/storefront";
 
 const REVIEWER: &str = "\
 ---
-schemaVersion: 1
 name: migration-reviewer
 description: Reviews database migrations for locks, data loss and missing indexes before they ship.
-model: anthropic/claude-sonnet-4-6
-tools: [read, grep, find]
-authorizationMode: ask-for-approval
+model: sonnet
+tools: Read, Grep, Glob
 ---
 
 You review schema migrations. You never edit them.
@@ -31,42 +30,12 @@ CREATE INDEX CONCURRENTLY orders_customer ON orders (customer_id);
 ";
 
 /// Each with its folder, name, description and further frontmatter.
-const OTHERS: [[&str; 4]; 11] = [
+const OTHERS: [[&str; 4]; 9] = [
     [
-        ".openwaggle/agents",
-        "query-tuner",
-        "Finds slow database queries and proposes indexes.",
-        "tools: read, grep, bash",
-    ],
-    [
-        ".openwaggle/agents",
+        ".claude/agents",
         "api-reviewer",
         "Reviews API changes for anything that breaks a client.",
-        "tools: read, grep",
-    ],
-    [
-        ".openwaggle/agents",
-        "release-notes",
-        "Drafts a changelog from the commits since a tag.",
-        "tools: read, bash",
-    ],
-    [
-        ".agents/agents",
-        "seed-writer",
-        "Writes database fixtures that match the schema.",
-        "tools: read, edit, write",
-    ],
-    [
-        "~/.openwaggle/agents",
-        "migration-reviewer",
-        "Reviews migrations, in any project.",
-        "tools: read",
-    ],
-    [
-        "~/.openwaggle/agents",
-        "explainer",
-        "Explains unfamiliar code in plain words.",
-        "tools: read, grep",
+        "model: opus\ntools: Read, Grep",
     ],
     [
         ".claude/agents",
@@ -76,27 +45,45 @@ const OTHERS: [[&str; 4]; 11] = [
     ],
     [
         ".claude/agents",
-        "test-writer",
-        "Adds tests for a change.",
-        "tools: Read, Edit, Bash",
+        "query-tuner",
+        "Finds slow database queries and proposes indexes.",
+        "model: sonnet\ntools: Read, Grep, Bash",
     ],
     [
-        ".cursor/agents",
+        ".claude/agents",
+        "seed-writer",
+        "Writes database fixtures that match the schema.",
+        "model: haiku\ntools: Read, Edit, Write",
+    ],
+    [
+        "~/.claude/agents",
+        "explainer",
+        "Explains unfamiliar code in plain words.",
+        "tools: Read, Grep",
+    ],
+    [
+        "~/.claude/skills/release/agents",
+        "changelog",
+        "Drafts a changelog from the commits since a tag.",
+        "model: haiku\ntools: Read, Bash",
+    ],
+    [
+        "~/.claude/skills/release/agents",
+        "tagger",
+        "Chooses the next version and tags it.",
+        "tools: Read, Bash",
+    ],
+    [
+        ".opencode/agents",
         "schema-designer",
         "Designs database tables for a new feature.",
-        "readonly: true",
+        "mode: subagent",
     ],
     [
-        ".gemini/agents",
+        "~/.gemini/agents",
         "docs-checker",
         "Compares the manual with the code.",
         "tools: [read_file]",
-    ],
-    [
-        ".github/agents",
-        "issue-triager",
-        "Labels new issues and finds duplicates.",
-        "tools: [read, search]",
     ],
 ];
 
@@ -111,7 +98,7 @@ fn the_readmes_picture_shows_no_path_of_this_machine() {
         }
     };
     sandbox.write(
-        &place(".openwaggle/agents/migration-reviewer.md".into()),
+        &place(".claude/agents/migration-reviewer.md".into()),
         REVIEWER,
     );
     for [folder, name, description, more] in OTHERS {
@@ -120,33 +107,46 @@ fn the_readmes_picture_shows_no_path_of_this_machine() {
             agent(name, description, more),
         );
     }
+    sandbox.write(
+        "~/.claude/skills/release/.claude-plugin/plugin.json",
+        r#"{"name": "release"}"#,
+    );
     let project = sandbox.path(PROJECT);
-    for arguments in [
-        &[
-            "move",
-            "migration-reviewer",
-            "query-tuner",
-            "seed-writer",
-            "--folder",
-            "Backend/Data",
-        ][..],
-        &["move", "api-reviewer", "--folder", "Backend"],
-        &["move", "release-notes", "--folder", "Release"],
-        &["disable", "seed-writer"],
-    ] {
-        sandbox.ok(&[
-            &["agents", "--project", project.to_str().unwrap()],
-            arguments,
-        ]
-        .concat());
-    }
+    let run = |arguments: &[&str]| {
+        sandbox.ok(&[arguments, &["--project", project.to_str().unwrap()]].concat())
+    };
+    run(&[
+        "agents",
+        "export",
+        "claude-code:migration-reviewer",
+        "--to",
+        "opencode",
+    ]);
+    run(&[
+        "agents",
+        "move",
+        "claude-code:migration-reviewer",
+        "query-tuner",
+        "--folder",
+        "Data",
+    ]);
+    run(&["agents", "disable", "database-admin"]);
+    run(&["profiles", "save", "backend"]);
+    let session = Session::new(&sandbox, "one", &project, days_ago(2));
+    let calls = [
+        "migration-reviewer",
+        "migration-reviewer",
+        "api-reviewer",
+        "migration-reviewer",
+        "query-tuner",
+    ];
+    calls.into_iter().fold(session, Session::call).save();
 
     let window = Window::open_on(Desktop::start(), &sandbox, Some(&project));
-    window.click("Not now");
-    window.fill("Search agents", "database migrations");
-    window.wait_for(".list-summary[aria-busy=false]");
-    window.click_on(".agent-row[data-name=migration-reviewer]:not([data-inactive]) .agent-name");
-    window.wait_for_text("What to check");
+    window.click("Hide this advice");
+    window.click("Claude Code");
+    window.select_agent("migration-reviewer");
+    window.wait_for_text("3 calls in the last 30 days");
     assert!(
         !window
             .text("body")

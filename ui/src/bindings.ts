@@ -77,6 +77,7 @@ export type Commands = {
   relink_project: { request: { from: string, to: string, }; response: null };
   remove_collection: { request: { name: string, }; response: null };
   remove_model: { request: Record<symbol, never>; response: null };
+  rename_agent: { request: { project: string, reference: string, name: string, }; response: Renamed };
   rename_folder: { request: { project: string, from: string, to: string, }; response: null };
   restore_version: { request: { project: string, file: FileId, version: number, }; response: Written };
   run: { request: { project: string, id: string, }; response: RunWithResults };
@@ -90,6 +91,7 @@ export type Commands = {
   session_drift: { request: { project: string, id: string, }; response: Drift | null };
   session_results: { request: { project: string, id: string, }; response: RunResults };
   sessions: { request: { project: string, }; response: Array<SessionSummary> };
+  set_agents: { request: { project: string, request: SetRequest, }; response: SetReport };
   set_enabled: { request: { project: string, names: Array<string>, enabled: boolean, }; response: Switched };
   set_model: { request: { text: string, model?: string | null, }; response: TextEdit };
   set_setting: { request: { project: string, level: SettingLevel, key: SettingKey, typed?: string | null, }; response: Setting };
@@ -146,6 +148,15 @@ risks: Array<string>,
  * Where this very agent is installed.
  */
 installed: Array<InstalledAgent>, };
+
+/**
+ * One agent's use in one project, by all the tools that load it.
+ */
+export type AgentUse = { 
+/**
+ * In the last 30 days.
+ */
+calls: number, lastUsed: number | null, };
 
 export type Align = "start" | "center" | "end";
 
@@ -864,6 +875,11 @@ model?: string, };
 export type LintProblem = { diagnostic: Diagnostic, from: number, to: number, fixes: Array<QuickFix>, };
 
 /**
+ * Each puts the greatest first, and what is unknown last.
+ */
+export type ListOrder = "tokens" | "calls" | "last-used";
+
+/**
  * What a list shows.
  */
 export type Listing = { 
@@ -874,7 +890,11 @@ filter: string,
 /**
  * What was typed, which may narrow the group with filters of its own.
  */
-words: string, };
+words: string, 
+/**
+ * Without one, the best match comes first, or with no words the first name.
+ */
+order?: ListOrder, };
 
 /**
  * A program that offers agents to a model: Rolecall itself, or a tool.
@@ -924,6 +944,15 @@ behind: number,
  * How many were edited by hand.
  */
 edited: number, };
+
+/**
+ * It has no text of the line, which may hold a key.
+ */
+export type Mention = { path: string, 
+/**
+ * Counted from 1.
+ */
+line: number, };
 
 /**
  * It reads, prints and serializes as its text with flags, except within [`with_typed_options`].
@@ -1141,6 +1170,32 @@ export type Remark = { kind: RemarkKind, text: Message, };
 
 export type RemarkKind = "changed" | "conflict" | "blocked";
 
+export type Renamed = { "operation": "Renamed", dryRun: boolean, from: string, to: string, 
+/**
+ * Where its file was.
+ */
+previousPath: string, 
+/**
+ * Where its file is now.
+ */
+sourcePath: string, 
+/**
+ * The workflow files that name it as a step.
+ */
+workflows: Array<string>, 
+/**
+ * What became of its copies in other tools. A dry run leaves this empty.
+ */
+copies: Array<ExportItem>, 
+/**
+ * The new name, in each tool where a rule had to follow.
+ */
+switches: Array<SwitchItem>, 
+/**
+ * Where else the old name is written. None of these is changed.
+ */
+mentions: Array<Mention>, };
+
 export type RenderedEntry = { 
 /**
  * Empty unless the event is something that an agent said or thought.
@@ -1202,7 +1257,11 @@ export type Row = {
 /**
  * Whether it exists only in this project.
  */
-inProject: boolean, actions: Array<RowAction>, switch: RowSwitch | null, name: string, description: string, scope: Scope, 
+inProject: boolean, actions: Array<RowAction>, switch: RowSwitch | null, 
+/**
+ * `None` if it is unknown.
+ */
+usage: AgentUse | null, name: string, description: string, scope: Scope, 
 /**
  * What any command accepts for exactly this row.
  */
@@ -1264,7 +1323,7 @@ tool?: Tool,
  */
 shadowedBy?: string, };
 
-export type RowAction = "edit" | "open-file" | "customize" | "duplicate" | "history" | "delete" | "enable" | "disable" | "move" | "launch" | "import" | "export" | "install";
+export type RowAction = "edit" | "open-file" | "customize" | "set" | "rename" | "duplicate" | "history" | "delete" | "enable" | "disable" | "move" | "launch" | "import" | "export" | "install";
 
 export type RowGroup = { title: string, filter: string, count: number, };
 
@@ -1460,6 +1519,30 @@ waiting: boolean,
  * Milliseconds since 1970.
  */
 updatedAt: number, };
+
+export type SetItem = { name: string, reference: string, sourcePath: string, status: SetStatus, 
+/**
+ * Empty unless it changes.
+ */
+diff: string, 
+/**
+ * Why it was not changed, or how its tool falls short of the change.
+ */
+message?: string, };
+
+export type SetReport = { "operation": "SetReport", dryRun: boolean, items: Array<SetItem>, 
+/**
+ * Whether a changed agent has copies in other tools, which are now behind.
+ */
+hasCopiesBehind: boolean, };
+
+export type SetRequest = { selectors: Array<string>, model?: string, 
+/**
+ * An item may hold several names, between commas.
+ */
+tools?: Array<string>, readOnly: boolean, dryRun: boolean, };
+
+export type SetStatus = "changed" | "unchanged" | "skipped" | "unsupported" | "failed";
 
 /**
  * One value, and where it came from.

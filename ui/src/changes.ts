@@ -21,7 +21,7 @@ const READS: TopicsByCommand = {
   profiles: ["agents"],
   drafts: ["agents", "history"],
   open_document: ["agents", "history"],
-  preview: CHECKS,
+  preview: [...CHECKS, "usage"],
   problems: CHECKS,
   problem_counts: CHECKS,
   workflows: [...CHECKS, "workflows"],

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use rolecall_formats::format::Scope;
 use rolecall_library::Result;
 use rolecall_library::features::authoring::{
-    Authoring, Deletions, FixReport, Fixer, History, NewAgent, VersionChange, WritableScope,
-    Written,
+    Authoring, Bulk, Deletions, FixReport, Fixer, History, NewAgent, Renamed, Renamer, SetReport,
+    SetRequest, VersionChange, WritableScope, Written,
 };
 use rolecall_library::features::create::{Creator, Outline};
 use rolecall_library::features::problems::{FileProblems, ProblemCounts, Problems};
@@ -37,6 +37,19 @@ commands!(
         scope: Scope,
     ) -> Result<Written> {
         Authoring::new(&app.project(&project)?).duplicate_file(&path, &name, scope)
+    }
+
+    fn set_agents(app: &App, project: PathBuf, request: SetRequest) -> Result<SetReport> {
+        Bulk::new(&app.project(&project)?).set(&request)
+    }
+
+    fn rename_agent(
+        app: &App,
+        project: PathBuf,
+        reference: String,
+        name: String,
+    ) -> Result<Renamed> {
+        Renamer::new(&app.project(&project)?).rename(&reference, name.trim(), false)
     }
 
     fn delete_files(app: &App, project: PathBuf, paths: Vec<String>) -> Result<Deletions> {

@@ -1,6 +1,8 @@
 //! The mouse and the keyboard.
 
 use std::error::Error;
+use std::thread;
+use std::time::Duration;
 
 use fantoccini::Locator;
 use fantoccini::actions::{InputSource, KeyAction, KeyActions};
@@ -23,6 +25,9 @@ const FIND_CONTROL: &str = r#"
 const CLICKABLE: &str =
     "button, summary, input[type=checkbox], input[type=radio], [role=menuitem], [role=option]";
 const FIELDS: &str = "input, textarea, select, [role=textbox]";
+
+/// How long a file dialog is given to close before Enter is pressed again.
+const CLOSING: Duration = Duration::from_millis(700);
 
 type Attempt<T> = Result<T, Box<dyn Error>>;
 
@@ -94,8 +99,12 @@ impl Window {
         assert!(xdotool(&["key", "ctrl+l", "ctrl+a", "type", path]));
         // The dialog may have completed the path with more.
         assert!(xdotool(&["key", "Delete"]));
+        // Only while the dialog has the focus, since the page behind it would take the key as a command.
         self.wait_until("the file dialog to close", || {
-            xdotool(&["key", "Return"]) && !xdotool(&dialog)
+            let is_open =
+                xdotool(&[&dialog[..], &["windowfocus"]].concat()) && xdotool(&["key", "Return"]);
+            thread::sleep(CLOSING);
+            !is_open
         });
     }
 

@@ -98,10 +98,15 @@ export const AgentRow = memo(function AgentRow({
   );
 });
 
-/** Its model, and what it adds to each request. */
-function facts({ model, tokens, loadedBy, scope }: Row) {
+/** Its model, what it adds to each request, and how often it was called. */
+function facts({ model, tokens, loadedBy, scope, usage }: Row) {
   const hasCost = loadedBy.length > 0 || scope === "collection";
-  return visible([model?.split("/").at(-1), hasCost && plural(tokens, "token")].filter(Boolean).join(" · "));
+  const all = [
+    model?.split("/").at(-1),
+    hasCost && plural(tokens, "token"),
+    usage && plural(usage.calls, "call"),
+  ];
+  return visible(all.filter(Boolean).join(" · "));
 }
 
 /** The switch says that an agent is off, and its Invalid badge that it is broken. */

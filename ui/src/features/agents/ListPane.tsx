@@ -2,7 +2,7 @@
 
 import { Library, Plus, Search, SearchX, X } from "lucide-react";
 import { type KeyboardEvent, memo, useMemo, useRef } from "react";
-import type { SearchResults } from "../../bindings";
+import type { ListOrder, SearchResults } from "../../bindings";
 import {
   Await,
   Button,
@@ -11,10 +11,12 @@ import {
   Input,
   Menu,
   MenuItem,
+  type Option,
   Pane,
   PaneHeader,
   plural,
   Quoted,
+  Select,
   Shortcut,
   visible,
 } from "../../kit";
@@ -29,8 +31,11 @@ const FILTER_HELP =
 
 export function ListPane() {
   const project = useProject();
-  const { filter, words } = useBrowsing();
-  const request = useMemo(() => ({ project, listing: { filter, words } }), [project, filter, words]);
+  const { filter, words, order } = useBrowsing();
+  const request = useMemo(
+    () => ({ project, listing: { filter, words, order } }),
+    [project, filter, words, order],
+  );
   const firstPage = useFirstPage(request);
   const list = useRef<ListHandle>(null);
 
@@ -43,7 +48,14 @@ export function ListPane() {
       <Await query={firstPage}>
         {(results) => (
           <>
-            <Summary results={results} isSearch={words.trim() !== ""} isStale={firstPage.isPlaceholderData} />
+            <div className="list-bar">
+              <Summary
+                results={results}
+                isSearch={words.trim() !== ""}
+                isStale={firstPage.isPlaceholderData}
+              />
+              <OrderPicker isSearch={words.trim() !== ""} />
+            </div>
             {results.total === 0 ? (
               <Nothing words={words} filter={filter} />
             ) : (
@@ -141,6 +153,24 @@ function Summary({ results: { total, corrected, notice }, isSearch, isStale }: S
     </p>
   );
 }
+
+const ORDERS: Option<ListOrder>[] = [
+  { value: "tokens", label: "Most tokens" },
+  { value: "calls", label: "Most called" },
+  { value: "last-used", label: "Last used" },
+];
+
+const OrderPicker = memo(function OrderPicker({ isSearch }: { isSearch: boolean }) {
+  const order = useBrowsing((state) => state.order);
+  return (
+    <Select<ListOrder | "">
+      aria-label="Sort by"
+      value={order ?? ""}
+      options={[{ value: "", label: isSearch ? "Best match" : "Name" }, ...ORDERS]}
+      onChange={(order) => useBrowsing.setState({ order: order || undefined })}
+    />
+  );
+});
 
 function Nothing({ words, filter }: { words: string; filter: string }) {
   if (!words.trim()) {

@@ -2,7 +2,7 @@
 
 import { CircleCheck, CircleSlash } from "lucide-react";
 import type { Loading, Row } from "../../bindings";
-import { Button, plural, Quoted, Section, visible } from "../../kit";
+import { Button, plural, Quoted, Section, timeAgo, visible } from "../../kit";
 import { showAgent, toolLabel, useShortPath } from "../../shell";
 import { AgentSwitch } from "../switches/AgentSwitch";
 
@@ -64,7 +64,7 @@ function Explanation({ row, loading }: { row: Row; loading: Loading }) {
   );
 }
 
-export function Facts({ row: { model, tokens, parts, valid, writable, plugin } }: { row: Row }) {
+export function Facts({ row: { model, tokens, usage, parts, valid, writable, plugin } }: { row: Row }) {
   const shortPath = useShortPath();
   if (!valid) return null;
   return (
@@ -75,6 +75,15 @@ export function Facts({ row: { model, tokens, parts, valid, writable, plugin } }
         <>
           <dt>Cost</dt>
           <dd>About {plural(tokens, "token")} in each request of a tool that loads it</dd>
+        </>
+      )}
+      {usage && (
+        <>
+          <dt>Use</dt>
+          <dd>
+            {plural(usage.calls, "call")} in the last 30 days
+            {usage.lastUsed !== null && `, most recently ${timeAgo(usage.lastUsed)}`}
+          </dd>
         </>
       )}
       {plugin && !writable && (

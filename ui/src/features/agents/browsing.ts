@@ -3,13 +3,14 @@
 import { flushSync } from "react-dom";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
+import type { Listing } from "../../bindings";
 import { navigate } from "../../shell";
 import { collapseSelection } from "../../shell/selection";
 
 export const SEARCH_BOX = "agent-search";
 export const LIST = "agent-list";
 
-export const useBrowsing = create<{ filter: string; words: string }>()(
+export const useBrowsing = create<Listing>()(
   persist(() => ({ filter: "", words: "" }), { name: "browsing", partialize: ({ filter }) => ({ filter }) }),
 );
 

@@ -1,10 +1,10 @@
 import { useState } from "react";
 import { useAction } from "../../api";
 import type { Row } from "../../bindings";
-import { closeDialog, Field, FormDialog, Input, visible } from "../../kit";
+import { Field, FormDialog, Input, visible } from "../../kit";
 import { useProject } from "../../shell";
-import { openEditor } from "../editor/open";
 import { ScopeField, useScope } from "./ScopeField";
+import { showNewFile } from "./showNewFile";
 
 /** Duplicates a definition. With `shadow` the copy keeps its name, and so takes its place. */
 export default function CopyDialog({ row, shadow }: { row: Row; shadow?: boolean }) {
@@ -18,12 +18,7 @@ export default function CopyDialog({ row, shadow }: { row: Row; shadow?: boolean
     if (!scope) return;
     copy.mutate(
       { project, path: row.sourcePath, name, scope },
-      {
-        onSuccess: ({ destinationPath }) => {
-          closeDialog();
-          openEditor(destinationPath);
-        },
-      },
+      { onSuccess: ({ destinationPath }) => showNewFile(destinationPath) },
     );
   }
 

@@ -2,10 +2,10 @@ import { keepPreviousData } from "@tanstack/react-query";
 import { useState } from "react";
 import { useAction, useCall } from "../../api";
 import { EXPORT_TARGETS, type Format, type Scope, type Template } from "../../bindings";
-import { closeDialog, Field, FormDialog, Input, Notice, type Option, Quoted, Select } from "../../kit";
-import { formatLabel, showAgent, useProject } from "../../shell";
-import { openEditor } from "../editor/open";
+import { Field, FormDialog, Input, Notice, type Option, Quoted, Select } from "../../kit";
+import { formatLabel, useProject } from "../../shell";
 import { ScopeField, useScope } from "./ScopeField";
+import { showNewFile } from "./showNewFile";
 
 const TEMPLATES: Option<Template>[] = [
   { value: "blank", label: "Blank" },
@@ -48,17 +48,12 @@ export default function NewAgentDialog() {
   ).data;
   const create = useAction("new_agent");
 
-  function onCreated(sourcePath: string) {
-    closeDialog();
-    // The editor takes Markdown alone.
-    if (sourcePath.endsWith(".md")) openEditor(sourcePath, Number.POSITIVE_INFINITY);
-    else showAgent({ sourcePath });
-  }
+  const onSuccess = (path: string) => showNewFile(path, Number.POSITIVE_INFINITY);
 
   return (
     <FormDialog
       title="New agent"
-      onSubmit={() => create.mutate({ project, agent }, { onSuccess: onCreated })}
+      onSubmit={() => create.mutate({ project, agent }, { onSuccess })}
       action="Create"
       disabled={!name.trim() || !scope}
       busy={create.isPending}

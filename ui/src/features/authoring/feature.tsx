@@ -1,4 +1,14 @@
-import { ArchiveRestore, Copy, FilePlus, History, Trash2, Undo2, WandSparkles } from "lucide-react";
+import {
+  ArchiveRestore,
+  Copy,
+  FilePlus,
+  History,
+  SlidersHorizontal,
+  TextCursorInput,
+  Trash2,
+  Undo2,
+  WandSparkles,
+} from "lucide-react";
 import { onDemand, openDialog } from "../../kit";
 import type { Feature } from "../../shell";
 import { deleteWithUndo } from "./delete";
@@ -8,6 +18,8 @@ const CopyDialog = onDemand(() => import("./CopyDialog"));
 const HistoryDialog = onDemand(() => import("./HistoryDialog"));
 const DeletedDialog = onDemand(() => import("./DeletedDialog"));
 const UndoDialog = onDemand(() => import("./UndoDialog"));
+const SetDialog = onDemand(() => import("./SetDialog"));
+const RenameDialog = onDemand(() => import("./RenameDialog"));
 const DeleteDialog = onDemand(() => import("./DeleteDialog"));
 
 export const feature: Feature = {
@@ -34,6 +46,22 @@ export const feature: Feature = {
       primary: true,
       requires: "customize",
       run: ([row]) => openDialog(<CopyDialog row={row} shadow />),
+    },
+    {
+      title: "Change model or tools…",
+      icon: SlidersHorizontal,
+      order: 25,
+      multiple: true,
+      requires: "set",
+      run: (rows) => openDialog(<SetDialog rows={rows} />),
+    },
+    {
+      title: "Rename…",
+      icon: TextCursorInput,
+      order: 28,
+      shortcut: "F2",
+      requires: "rename",
+      run: ([row]) => openDialog(<RenameDialog row={row} />),
     },
     {
       title: "Duplicate",

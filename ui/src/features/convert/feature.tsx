@@ -24,6 +24,7 @@ export const feature: Feature = {
     { title: "Export the project’s agents…", icon: Upload, run: () => openExport([]) },
     { title: "Refresh imported agents…", icon: RefreshCw, run: () => openDialog(<RefreshDialog />) },
   ],
+  firstSteps: [{ title: "Keep them in step…", order: 20, when: ["several tools"], run: () => openSync() }],
   agentActions: [
     {
       title: "Import…",

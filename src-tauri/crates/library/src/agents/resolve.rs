@@ -7,6 +7,7 @@ use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::foreign::{JSON_SYNTAX, TOML_SYNTAX};
 use rolecall_formats::format::Scope;
 use rolecall_formats::keyword::nearest;
+use rolecall_formats::message::Message;
 use rolecall_formats::native::{self, Reading};
 use rolecall_formats::{digest, name, source};
 use serde::{Deserialize, Serialize};
@@ -132,8 +133,12 @@ impl Row {
         }
         let name = self.qualified_name();
         let message = format!("`{name}` is disabled in this project");
-        Err(Error::new(ErrorCode::Disabled, message)
-            .with_hint(format!("run `rolecall agents enable {name}`")))
+        Err(
+            Error::new(ErrorCode::Disabled, message).with_hint(Message::either(
+                format!("run `rolecall agents enable {name}`"),
+                "switch it on in the list of agents",
+            )),
+        )
     }
 }
 

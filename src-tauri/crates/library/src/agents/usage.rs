@@ -224,7 +224,7 @@ impl UseByAgent {
 }
 
 impl AgentUse {
-    fn plus(self, other: Self) -> Self {
+    pub(crate) fn plus(self, other: Self) -> Self {
         Self {
             calls: self.calls + other.calls,
             last_used: self.last_used.max(other.last_used),

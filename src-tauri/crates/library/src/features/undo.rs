@@ -3,6 +3,8 @@
 use serde::Serialize;
 use ts_rs::TS;
 
+use rolecall_formats::message::Message;
+
 use crate::agents::switches;
 use crate::store::disk::path_text;
 use crate::store::write::{LastWrite, Reason, Reversal, Writer};
@@ -80,6 +82,6 @@ fn describe(last: &LastWrite) -> Undone {
 
 fn nothing_to_undo() -> Error {
     Error::new(ErrorCode::NotFound, "there is nothing to undo in this project").with_hint(
-        "only the last change can be undone; `rolecall agents history NAME` lists an agent's earlier versions",
+        Message::either("only the last change can be undone; `rolecall agents history NAME` lists an agent's earlier versions", "only the last change can be undone; an agent's History has its earlier versions"),
     )
 }

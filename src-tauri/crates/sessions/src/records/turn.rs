@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use rolecall_formats::definition::Capability;
+use rolecall_formats::message::Message;
 use rolecall_library::sources::secrets::Secrets;
 use rolecall_library::{Error, ErrorCode, Project, Result, now};
 use rusqlite::Connection;
@@ -182,8 +183,9 @@ impl ActiveTurn {
 }
 
 pub(super) fn busy(id: &str) -> Error {
-    Error::new(ErrorCode::Conflict, format!("session {id} is running")).with_hint(format!(
-        "wait for it, or stop it with `rolecall sessions cancel {id}`"
+    Error::new(ErrorCode::Conflict, format!("session {id} is running")).with_hint(Message::either(
+        format!("wait for it, or stop it with `rolecall sessions cancel {id}`"),
+        "wait for it, or cancel it",
     ))
 }
 

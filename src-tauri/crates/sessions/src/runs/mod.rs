@@ -16,6 +16,7 @@ pub use active::ActiveRun;
 pub use apply::AppliedPatches;
 pub use export::ExportForm;
 use rolecall_formats::kind::{Artifact, FINDING, Kinds, PATCH};
+use rolecall_formats::message::Message;
 use rolecall_formats::workflow::{Plan, PlannedStep, RunStatus, StepProgress, Workflow};
 use rolecall_library::agents::resolve::Snapshot;
 use rolecall_library::store::database::{Json, Parsed};
@@ -185,7 +186,10 @@ impl<'a> Runs<'a> {
         if !run.summary.status.has_ended() {
             return Err(
                 Error::new(ErrorCode::Conflict, format!("run {id} is still running")).with_hint(
-                    format!("wait for it, or stop it with `rolecall runs cancel {id}`"),
+                    Message::either(
+                        format!("wait for it, or stop it with `rolecall runs cancel {id}`"),
+                        "wait for it, or cancel it",
+                    ),
                 ),
             );
         }

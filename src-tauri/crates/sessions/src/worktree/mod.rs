@@ -10,6 +10,7 @@ mod remove;
 use std::path::{Path, PathBuf};
 
 use parking_lot::Mutex;
+use rolecall_formats::message::Message;
 use rolecall_library::{Error, ErrorCode, Project, Result};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -124,8 +125,9 @@ pub(crate) fn head_commit(checkout: &Path) -> Result<String> {
             "a worktree needs a commit, and {} has none ({cause})",
             checkout.display()
         );
-        Error::new(ErrorCode::Blocked, message).with_hint(
+        Error::new(ErrorCode::Blocked, message).with_hint(Message::either(
             "commit with git first, or pass `--workspace local` to work in the folder itself",
-        )
+            "commit with git first, or choose “The checkout” as the workspace",
+        ))
     })
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use rolecall_formats::format::Scope;
+use rolecall_formats::format::{Scope, Tool};
 use rolecall_formats::keyword::Keyword;
 
 use super::line::Switch;
@@ -19,6 +19,9 @@ rolecall_formats::keywords! {
         OpenFile = "open-file",
         /// Make a copy that takes a built-in's place.
         Customize = "customize",
+        /// Change its model or its tools.
+        Set = "set",
+        Rename = "rename",
         Duplicate = "duplicate",
         History = "history",
         Delete = "delete",
@@ -43,6 +46,8 @@ impl Action {
     fn applies_to(self, row: &Row, switch: Option<&Switch>) -> bool {
         let is_file = row.scope != Scope::BuiltIn;
         let is_another_tools = row.tool.is_some();
+        let has_own_file = row.source.layout != Layout::Configuration;
+        let takes_new_files = |tool| Tool::export_targets().any(|target| target == tool);
         match self {
             Self::Install => row.collection().is_some(),
             _ if row.collection().is_some() => false,
@@ -50,8 +55,9 @@ impl Action {
             Self::OpenFile => is_file,
             Self::History => row.writable,
             Self::Customize => !is_file && row.effective,
-            Self::Duplicate => row.valid && !is_another_tools,
-            Self::Delete => row.writable && row.source.layout != Layout::Configuration,
+            Self::Set | Self::Rename => row.writable && row.valid,
+            Self::Duplicate => row.valid && has_own_file && row.tool.is_none_or(takes_new_files),
+            Self::Delete => row.writable && has_own_file,
             Self::Enable => matches!(switch, Some(Switch::Off { .. })),
             Self::Disable => matches!(switch, Some(Switch::On { .. })),
             Self::Move => true,

@@ -11,6 +11,7 @@ use super::Action;
 use crate::agents::folds::Folds;
 use crate::agents::rows::Row;
 use crate::agents::switches::why_no_switch;
+use crate::agents::usage::{AgentUse, Usage, UseByAgent};
 use crate::{Project, Result};
 
 #[derive(Serialize, TS)]
@@ -23,6 +24,8 @@ pub struct Line {
     in_project: bool,
     actions: Vec<Action>,
     switch: Option<Switch>,
+    /// `None` if it is unknown.
+    usage: Option<AgentUse>,
 }
 
 /// The switch of an agent that holds its name, in one tool or in several.
@@ -60,12 +63,14 @@ pub struct Loading {
 /// Describes the rows of a project as it is now.
 pub struct Lines {
     folds: Arc<Folds>,
+    uses: Arc<UseByAgent>,
 }
 
 impl Lines {
     pub fn of(project: &Project) -> Result<Self> {
         Ok(Self {
             folds: Folds::of(project)?,
+            uses: Usage::new(project).by_agent()?,
         })
     }
 
@@ -75,6 +80,7 @@ impl Lines {
             in_project: row.scope.is_in_project(),
             actions: Action::all_for(row, switch.as_ref()),
             switch,
+            usage: self.use_of(row),
             row: self.folds.line(row),
         }
     }
@@ -102,6 +108,12 @@ impl Lines {
             loadings.extend(borrowers.map(of_tool));
         }
         loadings
+    }
+
+    /// Its use in all the tools that have a file of it.
+    pub(super) fn use_of(&self, row: &Row) -> Option<AgentUse> {
+        let known = self.files(row).filter_map(|file| self.uses.of(file));
+        known.reduce(AgentUse::plus)
     }
 
     fn files<'a>(&'a self, row: &'a Row) -> impl Iterator<Item = &'a Row> {

@@ -4,6 +4,8 @@ mod actions;
 mod groups;
 mod line;
 
+use std::cmp::Reverse;
+
 use serde::Deserialize;
 use ts_rs::TS;
 
@@ -12,7 +14,7 @@ pub use self::groups::Overview;
 pub use self::line::{Line, Lines, Loading};
 use crate::agents::folds::Folds;
 use crate::agents::rows::Row;
-use crate::features::search::{Search, SearchRequest, SearchResults};
+use crate::features::search::{Hit, Search, SearchRequest, SearchResults};
 use crate::sources::collections::Collections;
 use crate::{Project, Result};
 
@@ -26,6 +28,19 @@ pub struct Listing {
     pub filter: String,
     /// What was typed, which may narrow the group with filters of its own.
     pub words: String,
+    /// Without one, the best match comes first, or with no words the first name.
+    #[ts(optional)]
+    pub order: Option<Order>,
+}
+
+rolecall_formats::keywords! {
+    /// Each puts the greatest first, and what is unknown last.
+    #[ts(rename = "ListOrder")]
+    pub enum Order {
+        Tokens = "tokens",
+        Calls = "calls",
+        LastUsed = "last-used",
+    }
 }
 
 /// Groups and pages a project's agents for the window.
@@ -46,6 +61,23 @@ impl<'a> Browser<'a> {
 
     /// One page of every agent that matches, with one line for each.
     pub fn page(&self, listing: &Listing, offset: usize, limit: usize) -> Result<SearchResults> {
+        let Some(order) = listing.order else {
+            return self.search(listing, offset, limit);
+        };
+        let lines = Lines::of(self.project)?;
+        let mut all = self.search(listing, 0, usize::MAX)?;
+        all.hits.sort_by_cached_key(|Hit { row, .. }| {
+            Reverse(match order {
+                Order::Tokens => (!row.loaded_by.is_empty()).then_some(i64::from(row.tokens)),
+                Order::Calls => lines.use_of(row).map(|used| used.calls.into()),
+                Order::LastUsed => lines.use_of(row).and_then(|used| used.last_used),
+            })
+        });
+        all.hits = all.hits.into_iter().skip(offset).take(limit).collect();
+        Ok(all)
+    }
+
+    fn search(&self, listing: &Listing, offset: usize, limit: usize) -> Result<SearchResults> {
         Search::new(self.project).find(&SearchRequest {
             query: listing.words.clone(),
             within: listing.filter.clone(),

@@ -7,6 +7,7 @@ use std::path::{Component, Path, PathBuf};
 
 use parking_lot::Mutex;
 use rolecall_formats::discovery;
+use rolecall_formats::message::Message;
 use tempfile::TempPath;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -174,8 +175,12 @@ impl<'a> Destinations<'a> {
             "the project {} has been moved or deleted, so nothing was written",
             root.display()
         );
-        Err(Error::new(ErrorCode::NotFound, message)
-            .with_hint("if it was moved, run `rolecall projects relink OLD NEW` and open it there"))
+        Err(
+            Error::new(ErrorCode::NotFound, message).with_hint(Message::either(
+                "if it was moved, run `rolecall projects relink OLD NEW` and open it there",
+                "if it was moved, choose “Locate it…” at the top of the window",
+            )),
+        )
     }
 
     /// A cloned repository chooses its own links. `.git` counts as outside, since git runs what is in it.
@@ -195,8 +200,12 @@ impl<'a> Destinations<'a> {
             written.display(),
             real.display()
         );
-        Err(Error::new(ErrorCode::Forbidden, message)
-            .with_hint("if you trust this project, run `rolecall settings set trusted true`"))
+        Err(
+            Error::new(ErrorCode::Forbidden, message).with_hint(Message::either(
+                "if you trust this project, run `rolecall settings set trusted true`",
+                "if you trust this project, say so in Settings",
+            )),
+        )
     }
 
     /// The project's root, or from a worktree the main checkout, if `path` is one of its files.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use rolecall_formats::digest;
+use rolecall_formats::message::Message;
 
 use super::journal::{Entry, Hash, LastWrite};
 use super::{Change, Reason, Staged, Writer, read_entry};
@@ -211,6 +212,8 @@ fn changed_since(paths: &[&PathBuf]) -> Error {
         "nothing was undone, because {} {verb} changed since",
         names.join(", ")
     );
-    Error::new(ErrorCode::Conflict, message)
-        .with_hint("to bring back one agent's earlier text, see `rolecall agents history NAME`")
+    Error::new(ErrorCode::Conflict, message).with_hint(Message::either(
+        "to bring back one agent's earlier text, see `rolecall agents history NAME`",
+        "to bring back one agent's earlier text, open its History",
+    ))
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use rolecall_formats::definition::Reasoning;
+use rolecall_formats::message::Message;
 use rolecall_library::{Error, ErrorCode, Result};
 use serde_json::{Map, Value, json};
 use tokio::process::Command;
@@ -81,8 +82,12 @@ fn model_id(model: &str) -> Result<&str> {
         Some(("anthropic", id)) => Ok(id),
         Some(_) => {
             let message = format!("Claude Code cannot run `{model}`");
-            Err(Error::new(ErrorCode::Runtime, message)
-                .with_hint("pass `--model anthropic/…`, or `--runtime pi`"))
+            Err(
+                Error::new(ErrorCode::Runtime, message).with_hint(Message::either(
+                    "pass `--model anthropic/…`, or `--runtime pi`",
+                    "choose one of Anthropic's models, or Pi as the runtime",
+                )),
+            )
         }
     }
 }

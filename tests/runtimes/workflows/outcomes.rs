@@ -48,7 +48,7 @@ fn a_step_that_took_the_recording_tool_from_its_worker_fails() {
     });
     rig.amplify_agent("lead", "allowed-tools: [read, spawn_agent]");
     workflow(&rig, "lead, vulnerability-scanner");
-    assert!(failure(&rig, &[]).contains("its Worker `vulnerability-scanner`"));
+    assert!(failure(&rig, &[]).contains("its subagent `vulnerability-scanner`"));
 }
 
 #[test]

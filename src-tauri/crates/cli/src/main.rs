@@ -7,15 +7,12 @@ mod output;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
-use crate::commands::Cli;
 use crate::context::Context;
 
 fn main() -> ExitCode {
     rolecall_runner::runtime::sweep_if_asked();
     rolecall_runner::connect_catalogs();
-    let cli = match Cli::try_parse() {
+    let cli = match commands::parse() {
         Ok(cli) => cli,
         Err(refusal) => return output::refuse_arguments(&refusal),
     };

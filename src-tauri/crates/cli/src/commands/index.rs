@@ -42,7 +42,7 @@ pub fn run(context: &Context) -> Outcome {
             model,
         },
         |page| {
-            page.line(format!("Indexed {} definitions.", rows.len()));
+            page.line(format!("Indexed {} agents.", rows.len()));
             if invalid > 0 {
                 page.note(format!(
                     "{invalid} invalid: `rolecall agents list --all is:invalid` shows why."

@@ -5,6 +5,7 @@ mod catalog;
 mod collections;
 mod completions;
 mod doctor;
+mod help;
 mod index;
 mod manual;
 mod mcp;
@@ -23,9 +24,10 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand, ValueHint};
 
+pub use self::help::parse;
 use crate::context::{Context, Outcome};
 
-/// One library for your AI agent definitions: find, check, convert and run them
+/// One library for your AI agents, in every tool that you use
 #[derive(Parser)]
 #[command(name = "rolecall", version)]
 pub struct Cli {
@@ -41,21 +43,21 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Show what your agents cost, which ones you use, and what to do about it
+    /// Show what your agents cost, which you use, and what to do about it
     Status(status::Arguments),
-    /// Find, check, edit and convert definitions
+    /// List, search, switch, check, edit and convert agents
     #[command(subcommand)]
     Agents(agents::Command),
-    /// Keep a named set of switched-on agents, and use it in any project
+    /// Keep a set of switched-on agents, and use it in any project
     #[command(subcommand, after_help = profiles::EXAMPLES)]
     Profiles(profiles::Command),
-    /// Revert every file that the last writing command changed, unless one has changed since
+    /// Revert the files that the last command changed
     #[command(after_help = undo::EXAMPLES)]
     Undo(undo::Arguments),
     /// Add git repositories of agents, to search and install from
     #[command(subcommand)]
     Collections(collections::Command),
-    /// Write agents from a collection into your tools' folders, and pin them in the lock file
+    /// Put agents from a collection into your tools, and pin their versions
     Install(collections::install::InstallArguments),
     /// Bring installed agents up to date, keeping your edits
     Upgrade(collections::install::UpgradeArguments),
@@ -64,6 +66,9 @@ pub enum Command {
     /// Keep every other tool in step with the agents that you write in one
     Sync(agents::convert::sync::Arguments),
     /// Run an agent on a task, in a new session
+    #[command(after_help = "Examples:
+  rolecall run reviewer 'Review my change'
+  rolecall run claude-code:scout 'Map the modules' --tools read,grep")]
     Run(sessions::turn::RunArguments),
     /// Create, follow up, inspect and stop sessions
     #[command(subcommand)]
@@ -77,24 +82,29 @@ pub enum Command {
     /// Show the kinds of result that agents can record
     #[command(subcommand)]
     Kinds(workflows::kinds::Command),
-    /// Show what references are checked against, and where each entry came from
+    /// List the models, tools, skills and MCP servers that agents can name
+    #[command(after_help = "Example:\n  rolecall catalog models")]
     Catalog(catalog::Arguments),
-    /// Read and change defaults and ceilings
+    /// Read and change defaults and limits
     #[command(subcommand)]
     Settings(settings::Command),
     /// List known projects, and follow one that moved
     #[command(subcommand)]
     Projects(projects::Command),
-    /// Bring the index up to date, and embed every description that search by meaning lacks
+    /// Bring the index up to date, for search by meaning too
+    #[command(after_help = "Example:\n  rolecall index")]
     Index,
     /// Install or remove the model that searches by meaning
     #[command(subcommand)]
     Model(model::Command),
     /// Serve the library to an MCP client, over stdio
+    #[command(after_help = "Example:\n  rolecall mcp --project .")]
     Mcp,
-    /// Show the folders, the runtimes and the model, and what to do about any that is missing
+    /// Check the folders, runtimes and search model, and say what is missing
+    #[command(after_help = "Example:\n  rolecall doctor")]
     Doctor,
     /// Print a shell's completion script
+    #[command(after_help = "Example:\n  rolecall completions zsh")]
     Completions(completions::Arguments),
     /// Write the manual pages
     #[command(hide = true)]

@@ -9,10 +9,13 @@ use crate::output::progress::Bar;
 #[derive(Subcommand)]
 pub enum Command {
     /// Download the model (24 MB) and check its digest, or repair a damaged one
+    #[command(after_help = "Example:\n  rolecall model install")]
     Install,
     /// Delete the model. Search then goes by words alone
+    #[command(after_help = "Example:\n  rolecall model remove")]
     Remove,
     /// Say whether the model is installed and whole, and where
+    #[command(after_help = "Example:\n  rolecall model status")]
     Status,
 }
 

@@ -11,8 +11,10 @@ use crate::output::{Line, style};
 #[derive(Subcommand)]
 pub enum Command {
     /// List the projects that have been opened, the most recent first
+    #[command(after_help = "Example:\n  rolecall projects list")]
     List,
     /// Give a moved project its settings, switches, history and sessions back
+    #[command(after_help = "Example:\n  rolecall projects relink ../old-name .")]
     Relink {
         /// Where it was
         old: PathBuf,

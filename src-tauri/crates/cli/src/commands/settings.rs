@@ -12,6 +12,7 @@ use crate::output::{Line, Page, style};
 #[derive(Subcommand)]
 pub enum Command {
     /// Show one setting or all of them, and where each value came from
+    #[command(after_help = "Example:\n  rolecall settings get")]
     Get {
         /// The setting [default: all]
         #[arg(value_parser = keyword::<SettingKey>())]
@@ -20,6 +21,7 @@ pub enum Command {
         level: Level,
     },
     /// Change a setting
+    #[command(after_help = "Example:\n  rolecall settings set runtime claude-code --global")]
     Set {
         /// The setting
         #[arg(value_parser = keyword::<SettingKey>())]
@@ -30,6 +32,7 @@ pub enum Command {
         level: Level,
     },
     /// Go back to the inherited value
+    #[command(after_help = "Example:\n  rolecall settings unset tools")]
     Unset {
         /// The setting
         #[arg(value_parser = keyword::<SettingKey>())]

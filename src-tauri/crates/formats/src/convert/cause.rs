@@ -49,7 +49,7 @@ impl Cause {
             Self::ToolsListed => "only the tools that the limits clearly leave are allowed",
             Self::MergeNarrows => "other settings of the tool take tools away",
             Self::GuardLost => "limits on where or by whom it is used are lost",
-            Self::GrantLost => "settings that add authority are left out",
+            Self::GrantLost => "settings that add permissions are left out",
             Self::SkillsLost => "skills are not preloaded or not allowed",
             Self::ModelLost => "the model is lost, so the session's own is used",
             Self::BudgetLost => "limits on turns or time are lost",

@@ -53,7 +53,7 @@ impl Denials {
     }
 
     pub fn add_workers_call(&mut self) {
-        self.add("a Worker's call".into());
+        self.add("a subagent's call".into());
     }
 
     /// How the turn ends now that the agent has nothing more to do. Outside a run, a person who denies one call

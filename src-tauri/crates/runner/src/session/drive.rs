@@ -329,7 +329,7 @@ impl Driver<'_> {
         };
         self.check_iterations()?;
         self.recorder.record(Event::Notice {
-            text: "The agent is given its Workers' results.".into(),
+            text: "The agent is given its subagents' results.".into(),
         })?;
         self.prompt(&news);
         Ok(())

@@ -129,7 +129,7 @@ fn check_room(db: &Connection, parent_id: &str) -> Result<()> {
     if line.len() > MAX_DEPTH {
         Err(Error::new(
             ErrorCode::Limit,
-            format!("Workers go at most {MAX_DEPTH} levels deep"),
+            format!("subagents go at most {MAX_DEPTH} levels deep"),
         ))
     } else if lineage::downwards(db, queen)?.len() > MAX_DESCENDANTS {
         Err(Error::new(

@@ -84,7 +84,7 @@ fn check_workers(project: &Project, step: &PlannedStep, session: &Session) -> Re
     {
         if produces_findings(&worker) {
             let message = format!(
-                "its Worker `{}` could not record findings, because `{}` does not produce them",
+                "its subagent `{}` could not record findings, because `{}` does not produce them",
                 worker.definition.name, step.agent
             );
             let hint = format!("add `{REPORT_FINDING}` to the tools of `{}`", step.agent);
@@ -111,11 +111,11 @@ fn check_failed_workers(project: &Project, session: &Session) -> Result<()> {
     {
         Some(Json(worker)) => {
             let message = format!(
-                "its Worker `{}` failed, so findings may be missing",
+                "its subagent `{}` failed, so findings may be missing",
                 worker.definition.name
             );
             Err(Error::new(ErrorCode::Blocked, message)
-                .with_hint("the Worker's transcript says why"))
+                .with_hint("the subagent's transcript says why"))
         }
         None => Ok(()),
     }

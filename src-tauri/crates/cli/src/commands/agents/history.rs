@@ -14,7 +14,8 @@ use crate::output::{Line, Page, style};
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// List the versions of a file that Rolecall replaced or deleted, newest first
+    /// List the versions of a file that Rolecall replaced or deleted
+    #[command(after_help = "Example:\n  rolecall agents history reviewer")]
     History {
         #[command(flatten)]
         target: Target,
@@ -22,7 +23,8 @@ pub enum Command {
         #[arg(long, value_name = "N")]
         version: Option<u32>,
     },
-    /// Put a version back into its file, byte for byte. What the file holds now goes to history
+    /// Put an earlier version back. History keeps the one that it replaces
+    #[command(after_help = "Example:\n  rolecall agents restore reviewer --version 2")]
     Restore {
         #[command(flatten)]
         target: Target,
@@ -34,7 +36,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Target {
-    /// The definition's name, TOOL:NAME, or a path in the project
+    /// The agent's name, TOOL:NAME, or a path in the project
     name: String,
     /// Choose another file that has or had the name, by its number in `agents history`
     #[arg(long, value_name = "ID")]

@@ -22,22 +22,38 @@ pub enum Command {
     /// List your agents in every tool, with who loads each
     List(list::Arguments),
     /// Find agents by name, by keywords or by what you need done
+    #[command(after_help = "Examples:
+  rolecall agents search slow sql queries
+  rolecall agents search collection:all access:read-only security")]
     Search(search::Arguments),
-    /// Show an agent as its own tool treats it: who loads it, what it may do, and what it shadows
+    /// Show who loads an agent, what it may do, and what it shadows
+    #[command(after_help = "Examples:
+  rolecall agents explain reviewer
+  rolecall agents explain claude-code:reviewer")]
     Explain(explain::Arguments),
-    /// Switch agents on for this project, in Rolecall and in each tool's own settings
+    /// Switch agents on for this project, in each tool's own settings
     Enable(switch::Arguments),
-    /// Switch agents off for this project, in Rolecall and in each tool's own settings
+    /// Switch agents off for this project, in each tool's own settings
     Disable(switch::Arguments),
-    /// Convert another tool's agents into definitions, narrowing what cannot be said exactly
+    /// Turn another tool's agents into Rolecall agents
+    #[command(
+        after_help = "Example:\n  rolecall agents import .claude/agents --scope project --dry-run"
+    )]
     Import(convert::import::Arguments),
-    /// Bring an imported definition up to date with its source
+    /// Bring an imported agent up to date with its source
+    #[command(after_help = "Examples:
+  rolecall agents refresh --all
+  rolecall agents refresh reviewer --merge")]
     Refresh(convert::refresh::Arguments),
-    /// Write definitions into other tools' folders, unless an agent would gain authority there
+    /// Copy agents into other tools, unless they could do more there
     Export(convert::export::Arguments),
-    /// Check files, folders or the whole project: syntax, clashes and references
+    /// Check agents for mistakes, risks and missing references
+    #[command(after_help = "Examples:
+  rolecall agents validate
+  rolecall agents validate .claude/agents --portable --sarif")]
     Validate(validate::Arguments),
-    /// Make the repairs that have one right answer. Every other byte stays
+    /// Repair the mistakes that have one right answer
+    #[command(after_help = "Example:\n  rolecall agents fix --dry-run")]
     Fix(fix::Arguments),
     /// Count how often each agent was called, from the tools' own records
     Usage(usage::Arguments),

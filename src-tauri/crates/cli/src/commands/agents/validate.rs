@@ -93,7 +93,7 @@ fn render(page: &mut Page, report: &ValidationReport, targets: &Targets) {
     let subject = report
         .name
         .clone()
-        .unwrap_or_else(|| counted(report.checked, "definition"));
+        .unwrap_or_else(|| counted(report.checked, "agent"));
     let counts = format!(
         ": {subject}, {}, {}",
         counted(errors, "error"),

@@ -29,30 +29,40 @@ pub const CANCEL_POLL: Duration = Duration::from_millis(50);
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Snapshot a definition and grant a session its authority, without running it
+    /// Start a session from a snapshot of an agent, without running it
+    #[command(
+        after_help = "Example:\n  rolecall sessions create --agent reviewer --tools read,grep"
+    )]
     Create {
-        /// A definition's name, or TOOL:NAME for another tool's file
+        /// An agent's name, or TOOL:NAME for another tool's file
         #[arg(long, value_name = "NAME")]
         agent: Option<String>,
-        /// Make it a Worker of this session
+        /// Make it a subagent of this session
         #[arg(long, value_name = "ID")]
         parent: Option<String>,
         #[command(flatten)]
         options: SessionOptions,
     },
-    /// List the project's sessions, each Queen above its Workers
+    /// List the project's sessions, each above its subagents
+    #[command(after_help = "Example:\n  rolecall sessions list")]
     List,
-    /// Show a session's authority, usage and transcript
+    /// Show a session's permissions, usage and transcript
+    #[command(after_help = "Example:\n  rolecall sessions show 3f9c01ab")]
     Show(Target),
     /// Run one turn of a session
+    #[command(after_help = "Example:\n  rolecall sessions send 3f9c01ab 'And the tests?'")]
     Send(turn::SendArguments),
-    /// Stop a session and its Workers, whichever process runs them
+    /// Stop a session and its subagents, whichever process runs them
+    #[command(after_help = "Example:\n  rolecall sessions cancel 3f9c01ab")]
     Cancel(Target),
     /// Let a waiting call go ahead
+    #[command(after_help = "Example:\n  rolecall sessions approve 7")]
     Approve(Call),
     /// Refuse a waiting call
+    #[command(after_help = "Example:\n  rolecall sessions deny 7")]
     Deny(Call),
-    /// Delete a session and its Workers; a worktree that holds changes is kept
+    /// Delete a session and its subagents; a worktree that holds changes is kept
+    #[command(after_help = "Example:\n  rolecall sessions delete 3f9c01ab")]
     Delete(Target),
 }
 

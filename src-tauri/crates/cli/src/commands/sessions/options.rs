@@ -15,7 +15,7 @@ pub struct SessionOptions {
     /// The harness to run on
     #[arg(long, value_parser = keyword::<Runtime>())]
     runtime: Option<Runtime>,
-    /// The model, in place of the definition's
+    /// The model, in place of the agent's
     #[arg(long, value_name = "PROVIDER/ID", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     model: Option<String>,
     /// How hard the model thinks

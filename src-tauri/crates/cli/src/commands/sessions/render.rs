@@ -146,7 +146,7 @@ pub fn event(page: &mut Page, lead: Line, event: &Event) {
         ),
         Event::Decided { decision, .. } => page.line(lead.then(MUTED, format!("  {decision}"))),
         Event::Spawned { session_id, .. } => {
-            page.line(lead.then(MUTED, format!("  Worker {}", short_id(session_id))))
+            page.line(lead.then(MUTED, format!("  Subagent {}", short_id(session_id))))
         }
         Event::Report { from, text } => page.block_after(
             lead.then(MUTED, format!("{} reports: ", short_id(from))),

@@ -13,8 +13,10 @@ use crate::output::{Line, Page};
 #[derive(Subcommand)]
 pub enum Command {
     /// List the built-in kinds and those registered for the project
+    #[command(after_help = "Example:\n  rolecall kinds list")]
     List,
     /// Show a kind's fields
+    #[command(after_help = "Example:\n  rolecall kinds show amplify:finding")]
     Show {
         /// The kind's name
         name: String,

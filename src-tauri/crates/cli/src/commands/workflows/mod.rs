@@ -20,16 +20,24 @@ use crate::output::{Line, Page};
 #[derive(Subcommand)]
 pub enum Command {
     /// List the project's workflows and the built-in ones
+    #[command(after_help = "Example:\n  rolecall workflows list")]
     List,
     /// Show which step waits for which
+    #[command(after_help = "Example:\n  rolecall workflows plan scan-patch-summarize")]
     Plan(Name),
     /// Run a workflow; the exit code is 0 only if it completes
+    #[command(
+        after_help = "Example:\n  rolecall workflows run scan-patch-summarize --fail-on high"
+    )]
     Run(Box<run::Arguments>),
     /// Check a workflow file against the project's agents
+    #[command(after_help = "Example:\n  rolecall workflows validate audit.yaml")]
     Validate(File),
     /// Check a workflow file, store it in the project and register its kinds
+    #[command(after_help = "Example:\n  rolecall workflows save audit.yaml")]
     Save(File),
     /// Delete a workflow's file; its runs stay
+    #[command(after_help = "Example:\n  rolecall workflows delete audit")]
     Delete(Name),
 }
 

@@ -20,15 +20,20 @@ use crate::output::{Line, Page, without_controls, written};
 #[derive(Subcommand)]
 pub enum Command {
     /// List the project's runs, newest first
+    #[command(after_help = "Example:\n  rolecall runs list")]
     List,
     /// Show a run's steps, findings and patches
+    #[command(after_help = "Example:\n  rolecall runs show 8d20c4e1")]
     Show(Target),
     /// Stop a run, whichever process drives it; what it recorded stays
+    #[command(after_help = "Example:\n  rolecall runs cancel 8d20c4e1")]
     Cancel(Target),
     /// Apply a run's patches to the checkout: all of those chosen, or none
+    #[command(after_help = "Example:\n  rolecall runs apply 8d20c4e1 patch-1")]
     Apply(Patches),
     /// Print a run's findings as SARIF, or its patches as a diff
     #[command(group = ArgGroup::new("form").required(true))]
+    #[command(after_help = "Example:\n  rolecall runs export 8d20c4e1 --sarif")]
     Export {
         #[command(flatten)]
         chosen: Patches,
@@ -40,6 +45,7 @@ pub enum Command {
         patch: bool,
     },
     /// Delete a run and its artifacts; its sessions stay, as does a worktree that holds changes
+    #[command(after_help = "Example:\n  rolecall runs delete 8d20c4e1")]
     Delete(Target),
 }
 

@@ -77,7 +77,7 @@ impl Writer<'_> {
             | Setting::Memory
             | Setting::AddedServers
             | Setting::Grant => {
-                let fate = dropped("it adds authority, so it is not carried across");
+                let fate = dropped("it adds permissions, so it is not carried across");
                 return fate.because(Cause::GrantLost).about([key]);
             }
             Setting::InheritedModel | Setting::EveryTool | Setting::NoEffect => {

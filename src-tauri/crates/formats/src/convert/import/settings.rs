@@ -58,7 +58,7 @@ impl Draft {
             .about([written]),
             Setting::InheritedModel => mapped("model", "inherited"),
             Setting::Effort { .. } if self.definition.reasoning.is_some() => {
-                dropped("v1 has no such field")
+                dropped("a Rolecall agent has no such field")
             }
             Setting::Effort {
                 written,
@@ -79,11 +79,11 @@ impl Draft {
             Setting::Remote => {
                 self.blockers
                     .push("it is a remote agent, which has no instructions to convert".into());
-                dropped("a definition cannot point at a remote agent")
+                dropped("a Rolecall agent cannot point at a remote agent")
             }
             Setting::EveryTool => mapped("tools", "allows every tool, so the list is omitted"),
             Setting::MaxTurns(_) | Setting::TimeLimit(_) => lost(
-                "this budget is lost: v1 has no field for one",
+                "this budget is lost: a Rolecall agent has no field for one",
                 Cause::BudgetLost,
             ),
             Setting::DefaultBudget(budget) => {
@@ -94,11 +94,11 @@ impl Draft {
                 lost(&detail, Cause::BudgetLost).about([format!("the default of {budget}")])
             }
             Setting::Guard => lost(
-                "this limit is lost: v1 has no field for it",
+                "this limit is lost: a Rolecall agent has no field for it",
                 Cause::GuardLost,
             ),
             Setting::Role => lost(
-                "a definition can run both on its own and as a Worker",
+                "a Rolecall agent can run both on its own and as a subagent",
                 Cause::GuardLost,
             ),
             Setting::Hooks => withheld("hooks run commands, and are never carried across"),
@@ -114,11 +114,11 @@ impl Draft {
                 let fate = FieldFate::mapped(key.clone(), "skills", detail);
                 fate.because(Cause::SkillsLost).about(skills)
             }
-            Setting::Grant => withheld("it grants authority, so it is not carried across"),
+            Setting::Grant => withheld("it adds permissions, so it is not carried across"),
             Setting::Contract
             | Setting::Temperature(_)
             | Setting::OmitsContext
-            | Setting::Other => lost("v1 has no such field", Cause::KeyDropped),
+            | Setting::Other => lost("a Rolecall agent has no such field", Cause::KeyDropped),
             Setting::NoEffect => dropped("it changes nothing here"),
         }
     }

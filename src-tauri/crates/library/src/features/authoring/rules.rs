@@ -166,7 +166,7 @@ pub(crate) fn refusal(label: &str, diagnostics: Vec<Diagnostic>) -> Error {
         .map_or("", |first| &first.message);
     Error::new(
         ErrorCode::Invalid,
-        format!("the definition is invalid, so nothing was written: {cause}"),
+        format!("the agent is invalid, so nothing was written: {cause}"),
     )
     .with_diagnostics(
         diagnostics

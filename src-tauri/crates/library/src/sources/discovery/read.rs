@@ -116,14 +116,14 @@ fn misnamed(place: &Source, path: &Path, bytes: &[u8]) -> Option<Summary> {
                 .join(" or ");
             (
                 format!("this file is not loaded: only {wanted} files are"),
-                "if it is a definition, rename or import it",
+                "if it is an agent, rename or import it",
             )
         }
         // An `agents` folder often belongs to a program, so only a file that looks like a definition is reported.
         _ if !is_like_a_definition => return None,
         _ => (
             "this file is not loaded: only <name>/AGENT.md is".to_owned(),
-            "if it is a definition, move or import it",
+            "if it is an agent, move or import it",
         ),
     };
     let name = declared_name.unwrap_or_else(|| fallback_name(path));
@@ -142,7 +142,7 @@ fn nested(place: &Source) -> Diagnostic {
     };
     Diagnostic::new(
         &NOT_SCANNED,
-        "this definition is not loaded: it is in a subfolder that is not scanned",
+        "this agent is not loaded: it is in a subfolder that is not scanned",
     )
     .with_hint(format!(
         "move {what} directly into {}",

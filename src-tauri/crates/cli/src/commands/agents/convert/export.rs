@@ -20,7 +20,7 @@ use crate::output::{Line, Page, counted, style};
 
 To keep all of one tool's agents in step with the other tools, use `rolecall sync`.")]
 pub struct Arguments {
-    /// Names, TOOL:NAME, TOOL:* or filters [default: every Rolecall definition stored in the project]
+    /// Names, TOOL:NAME, TOOL:* or filters [default: every Rolecall agent stored in the project]
     names: Vec<String>,
     #[command(flatten)]
     options: copies::Options,

@@ -19,7 +19,7 @@ use crate::output::Page;
 pub struct Arguments {
     /// A file, or a folder of them
     path: PathBuf,
-    /// Where the definitions go
+    /// Where the agents go
     #[arg(long, value_parser = scopes(V1_SCOPES))]
     scope: Scope,
     /// Whose file it is
@@ -41,10 +41,10 @@ pub struct Arguments {
     /// agents, it only limits those that are not blocked
     #[arg(long, value_name = "LIST")]
     tools: Option<String>,
-    /// Overwrite a definition of the same name. History keeps it
+    /// Overwrite an agent of the same name. History keeps it
     #[arg(long)]
     replace: bool,
-    /// Accept an agent that allows more than the definition that it replaces
+    /// Accept an agent that allows more than the one that it replaces
     #[arg(long)]
     allow_wider: bool,
     /// Overwrite it only if its file digest is this

@@ -12,10 +12,10 @@ use crate::output::Page;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// An imported definition
+    /// An imported agent
     #[arg(required_unless_present = "all")]
     name: Option<String>,
-    /// Every imported definition in the project, or in --scope
+    /// Every imported agent in the project, or in --scope
     #[arg(long, conflicts_with = "name")]
     all: bool,
     /// The scope that holds it [default: the one that wins the name]

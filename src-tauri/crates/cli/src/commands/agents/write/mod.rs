@@ -19,23 +19,28 @@ use crate::output::{Line, counted, style};
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Validate a definition and add it. Nothing is overwritten
+    /// Check a Rolecall agent and add it. Nothing is overwritten
+    #[command(after_help = "Example:\n  rolecall agents create reviewer.md --scope project")]
     Create {
-        /// The definition, or - for stdin
+        /// The agent's file, or - for stdin
         file: PathBuf,
         #[command(flatten)]
         place: Place,
     },
-    /// Validate a definition and put it in the file that holds its name
+    /// Check a Rolecall agent and replace the one of that name
+    #[command(after_help = "Example:\n  rolecall agents update reviewer.md --scope project")]
     Update {
-        /// The definition, or - for stdin
+        /// The agent's file, or - for stdin
         file: PathBuf,
         #[command(flatten)]
         place: Place,
         #[command(flatten)]
         expected: ExpectedDigest,
     },
-    /// Copy an agent, in its own format. Copying a built-in under its own name shadows it
+    /// Copy an agent. A copy of a built-in with the same name shadows it
+    #[command(
+        after_help = "Example:\n  rolecall agents duplicate code-reviewer strict-reviewer --scope project"
+    )]
     Duplicate {
         /// A name or a reference
         from: String,
@@ -45,6 +50,7 @@ pub enum Command {
         place: Place,
     },
     /// Delete an agent's file. History keeps it
+    #[command(after_help = "Example:\n  rolecall agents delete strict-reviewer")]
     Delete {
         /// A name or a reference
         name: String,
@@ -54,11 +60,14 @@ pub enum Command {
         #[command(flatten)]
         expected: ExpectedDigest,
     },
-    /// Give agents a model or a set of tools, changing only those lines of each file
+    /// Give agents a model or a set of tools
     Set(set::Arguments),
-    /// Rename an agent, with its file, switches, folder, history, copies and workflow steps
+    /// Rename an agent, with its file, switches, history and copies
     Rename(rename::Arguments),
-    /// Put definitions in a folder. Folders are labels, so no file moves
+    /// Put agents in a folder. Folders are labels, so no file moves
+    #[command(
+        after_help = "Example:\n  rolecall agents move reviewer auditor --folder Review/Security"
+    )]
     Move {
         /// Names, or TOOL:NAME for other tools' files
         #[arg(required = true, value_name = "NAME")]
@@ -128,10 +137,7 @@ impl Command {
             Self::Move { names, folder } => {
                 let moved = Folders::new(&project).move_agents(&names, &folder)?;
                 let folder = moved.folder.as_deref().unwrap_or("no folder");
-                let summary = format!(
-                    "Moved {} to {folder}",
-                    counted(moved.names.len(), "definition")
-                );
+                let summary = format!("Moved {} to {folder}", counted(moved.names.len(), "agent"));
                 return context.answer(&moved, |page| page.line(summary));
             }
         };

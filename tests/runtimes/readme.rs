@@ -20,6 +20,10 @@ fn every_example_works() {
             "tools: Read, Grep",
         ),
     );
+    sandbox.write(
+        ".claude/agents/reviewer.md",
+        agent("reviewer", "Reviews a change", "tools: Read"),
+    );
     sandbox.make_repository();
 
     let readme = fs::read_to_string(repository().join("README.md")).unwrap();

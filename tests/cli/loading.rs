@@ -95,9 +95,9 @@ fn a_list_for_people_has_one_line_an_agent_and_the_users_own_first() {
     assert_eq!(
         lines[1..4],
         [
-            "kit:linter plugin claude-code everything warning Lints: everything",
             "twin project claude-code, qwen-code everything ok Lies in two tools",
             "writer project rolecall, claude-code everything ok Is exported",
+            "kit:linter plugin claude-code everything warning Lints: everything",
         ]
     );
     assert!(
@@ -304,6 +304,19 @@ fn a_monorepos_packages_are_found_and_apply_in_their_own_folders() {
             .clone()
     };
     assert_eq!(description("apps/shop", "tester"), "Of ./apps/shop/");
+    let named = run_in(
+        &sandbox,
+        "apps/shop",
+        &[
+            "agents",
+            "explain",
+            "tester",
+            "--project",
+            "../..",
+            "--json",
+        ],
+    );
+    assert_eq!(named.result(0)["description"], "Of ./apps/shop/");
     for folder in ["", "apps/shop", "apps/blog"] {
         assert_eq!(
             description(folder, "claude-code:tester@apps/blog"),
@@ -504,9 +517,14 @@ fn settings_are_read_as_people_save_them_and_a_deleted_plugin_goes() {
     assert_eq!(offered(&sandbox, "claude-code"), json!(["kit:linter"]));
     fs::remove_dir_all(sandbox.path(PLUGIN)).unwrap();
     assert_eq!(offered(&sandbox, "claude-code"), json!([]));
-    for damaged in ["", "[]", "{\"plugins\": {\"kit@market\": 3}}", "{"] {
-        sandbox.write(path, damaged);
+    for strange in ["[]", "{\"plugins\": {\"kit@market\": 3}}"] {
+        sandbox.write(path, strange);
         assert_eq!(all(&sandbox), json!([]));
+    }
+    for damaged in ["", "{"] {
+        sandbox.write(path, damaged);
+        let rows = sandbox.ok(&["agents", "list", "--all", "from:claude-code"]);
+        assert_eq!(rows[0]["diagnostic"]["code"], "json-syntax");
     }
 }
 

@@ -40,8 +40,8 @@ fn people_always_see_other_tools_matches_and_programs_ask_for_them() {
         (&json!("diver"), &json!(false))
     );
 
-    insta::assert_snapshot!(sandbox.run(&["agents", "search", "klep", "--limit", "3"]).stdout, @r"
-    Showing results for: kelp
+    insta::assert_snapshot!(sandbox.run(&["agents", "search", "klep", "harvests", "--limit", "3"]).stdout, @r"
+    Showing results for: kelp harvests
     NAME   SCOPE    LOADED BY    ACCESS      STATE  DESCRIPTION
     diver  project  claude-code  read-only   ok     Harvests kelp
     n0     project  rolecall     everything  ok     Grows kelp

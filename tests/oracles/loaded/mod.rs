@@ -3,10 +3,12 @@
 mod installed;
 pub mod offer;
 mod synced;
+mod pi;
 mod tools;
 mod world;
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::Path;
 
 use rolecall_tests::{Run, Sandbox, TOOL_FOLDERS, agent, shared};
@@ -83,7 +85,7 @@ fn real_agents_cost_what_is_estimated() {
         let project = sandbox.project().to_owned();
         let server = tool.connect(&mut sandbox);
         let measure = || {
-            let tokens = listed(&sandbox, &project, tool)
+            let tokens = listed(&sandbox, &project, tool.name())
                 .into_iter()
                 .map(|row| row["tokens"].as_f64().unwrap());
             (
@@ -105,16 +107,12 @@ fn real_agents_cost_what_is_estimated() {
 }
 
 fn compare(tool: Tool, usual_count: u64, generate: fn(&mut World)) {
-    let chosen = std::env::var(SEEDS_VARIABLE).ok().map(|range| {
-        let (from, to) = range.split_once("..").expect("the seeds are a range");
-        from.parse().unwrap()..to.parse().unwrap()
-    });
     let mut failures = Vec::new();
-    for seed in chosen.unwrap_or(0..usual_count) {
+    for seed in seeds(usual_count) {
         let mut world = World::new(seed);
         let server = tool.connect(&mut world.sandbox);
         generate(&mut world);
-        let rows = listed(&world.sandbox, &world.working_folder(), tool);
+        let rows = listed(&world.sandbox, &world.working_folder(), tool.name());
         let offered = server.request(&world.sandbox, &world.working_folder());
         let differences = differences(&rows, offered.agents);
         if !differences.is_empty() {
@@ -129,6 +127,14 @@ fn compare(tool: Tool, usual_count: u64, generate: fn(&mut World)) {
         "{tool:?} differs:\n{}",
         failures.join("\n\n")
     );
+}
+
+fn seeds(usual_count: u64) -> Range<u64> {
+    let Ok(chosen) = std::env::var(SEEDS_VARIABLE) else {
+        return 0..usual_count;
+    };
+    let (from, to) = chosen.split_once("..").expect("the seeds are a range");
+    from.parse().unwrap()..to.parse().unwrap()
 }
 
 fn differences(rows: &[Value], mut offered: BTreeMap<String, String>) -> Vec<String> {
@@ -159,8 +165,8 @@ fn differences(rows: &[Value], mut offered: BTreeMap<String, String>) -> Vec<Str
     differences
 }
 
-fn listed(sandbox: &Sandbox, folder: &Path, tool: Tool) -> Vec<Value> {
-    let mut command = sandbox.command(&["agents", "list", "--loaded-by", tool.name(), "--json"]);
+fn listed(sandbox: &Sandbox, folder: &Path, tool: &str) -> Vec<Value> {
+    let mut command = sandbox.command(&["agents", "list", "--loaded-by", tool, "--json"]);
     let rows = Run::from(command.current_dir(folder).output().unwrap()).result(0);
     rows.as_array().unwrap().clone()
 }

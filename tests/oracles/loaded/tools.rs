@@ -16,7 +16,7 @@ fn places() -> impl Iterator<Item = &'static str> {
 }
 
 /// Writes one Markdown agent, which is sometimes broken or oddly named. Returns its text.
-fn markdown(world: &mut World, folder: &str, name: &str, extras: &[&str]) -> String {
+pub fn markdown(world: &mut World, folder: &str, name: &str, extras: &[&str]) -> String {
     let (description, extra) = (world.description(), world.pick(extras));
     let text = match world.below(14) {
         0 => "Only some notes, with no header.\n".to_owned(),

@@ -28,7 +28,7 @@ impl Context {
     pub fn project(&self) -> Result<Project> {
         let library = self.library()?;
         match &self.project {
-            Some(folder) => library.project(folder),
+            Some(folder) => library.project_from(folder, Path::new(".")),
             None => library.project_around(Path::new(".")),
         }
     }

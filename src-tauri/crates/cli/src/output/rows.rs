@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, HashMap};
 
 use rolecall_formats::authority::Access;
-use rolecall_formats::format::Scope;
 use rolecall_formats::risk::Risk;
 use rolecall_library::agents::rows::Row;
 use rolecall_library::sources::discovery::NotLoaded;
@@ -76,9 +75,9 @@ pub fn of_collections<'a>(page: &mut Page, rows: impl ExactSizeIterator<Item = (
     );
 }
 
-/// `rows` with the built-in agents last.
+/// `rows` with the user's own agents first.
 pub fn own_first(mut rows: Vec<&Row>) -> Vec<Row> {
-    rows.sort_by_key(|row| row.scope == Scope::BuiltIn);
+    rows.sort_by_key(|row| row.distance_from_user());
     rows.into_iter().cloned().collect()
 }
 

@@ -58,7 +58,8 @@ pub trait Loading {
 
 /// What can be said of a tool's loading as plain data.
 pub struct LoadRules {
-    pub folders: Folders,
+    /// False when it takes agents only from the working folder, and not from those up to the root.
+    pub reads_upwards: bool,
     /// Outside a repository it also reads the folders above the project.
     pub reads_above_project: bool,
     /// Every definition of a name is part of one agent, instead of one of them winning.
@@ -75,7 +76,7 @@ pub struct LoadRules {
 
 impl LoadRules {
     pub const USUAL: Self = Self {
-        folders: Folders::Upwards,
+        reads_upwards: true,
         reads_above_project: false,
         merges_namesakes: false,
         takes_last_file: false,
@@ -88,15 +89,6 @@ impl LoadRules {
     pub fn built_in(&self, name: &str) -> Option<&'static BuiltIn> {
         self.built_ins.iter().find(|it| it.name == name)
     }
-}
-
-/// Which folders, from the working folder up to the project's root, a tool takes agents from.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Folders {
-    Upwards,
-    Working,
-    /// The first that has agents.
-    Nearest,
 }
 
 /// An agent that comes with a tool, and has no file.
@@ -196,6 +188,13 @@ impl<'a> AgentFile<'a> {
 /// An agent's line in a plain list.
 pub fn list_item(name: &str, description: &str) -> String {
     format!("- {name}: {description}\n")
+}
+
+/// An agent's element in a list that is written as XML.
+pub fn xml_item(name: &str, description: &str) -> String {
+    format!(
+        "  <subagent>\n    <name>{name}</name>\n    <description>{description}</description>\n  </subagent>\n"
+    )
 }
 
 pub fn description<'a>(agent: &'a ParsedAgent<'_>) -> &'a str {

@@ -16,6 +16,7 @@ pub use self::detect::{
 pub use self::identify::{NotAnAgent, identify, require_agent};
 pub use self::survey::{Disk, Plugin, Survey, last_part, texts};
 use crate::adapter::Files;
+use crate::diagnostic::Diagnostic;
 use crate::format::{Format, Scope, Tool};
 use crate::keyword::Keyword;
 use crate::source::MAX_FILE_BYTES;
@@ -61,6 +62,8 @@ pub struct Source {
     pub borrowers: Vec<Borrower>,
     /// The text of a configuration that a variable holds. Its root is then only a name.
     pub text: Option<String>,
+    /// Set when its root is a tool's list of plugins that does not parse, which hides the agents in them.
+    pub problem: Option<Box<Diagnostic>>,
 }
 
 /// A tool that loads another's source.
@@ -169,6 +172,7 @@ impl Source {
             is_offered: true,
             borrowers: Vec::new(),
             text: None,
+            problem: None,
         }
     }
 

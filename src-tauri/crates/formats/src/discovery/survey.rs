@@ -7,7 +7,8 @@ use std::path::{Component, Path, PathBuf};
 use serde_json::Value;
 
 use super::{Borrower, Layout, NotLoaded, Owner, Places, Source, rank, tool_folder};
-use crate::adapter::loading::Folders;
+use crate::diagnostic::Diagnostic;
+use crate::foreign::JSON_SYNTAX;
 use crate::foreign::settings::parse_json;
 use crate::format::{Scope, Tool};
 use crate::keyword::Keyword;
@@ -55,6 +56,28 @@ impl<'a> Survey<'a> {
         text.and_then(|text| parse_json(&text)).unwrap_or_default()
     }
 
+    /// [`json`](Self::json) for a file in which `tool` lists its plugins. If it does not parse, it joins
+    /// `sources` in order to be reported.
+    pub fn plugin_list(&self, tool: Tool, file: PathBuf, sources: &mut Vec<Source>) -> Value {
+        let Some(text) = self.disk.read(&file) else {
+            return Value::Null;
+        };
+        serde_json::from_str(&text).unwrap_or_else(|cause| {
+            let message = format!(
+                "invalid JSON, so {} finds no plugins in it: {cause}",
+                tool.title()
+            );
+            let problem = Diagnostic::new(&JSON_SYNTAX, message)
+                .with_hint("restore it, or install the plugins again");
+            let source = Source::new(Scope::User, tool.format(), file, Layout::Configuration);
+            sources.push(Source {
+                problem: Some(problem.into()),
+                ..source.owned_by(Owner::Tool)
+            });
+            Value::Null
+        })
+    }
+
     /// The first of the manifests at `names` that a plugin's `folder` has.
     pub fn manifest(&self, folder: &Path, names: &[&str]) -> Value {
         let mut manifests = names.iter().map(|name| self.json(&folder.join(name)));
@@ -100,21 +123,16 @@ impl<'a> Survey<'a> {
             folders.extend(self.folders_above_project());
         }
         let mut sources = Vec::new();
-        let mut is_reached = true;
         for (distance, folder) in folders.into_iter().enumerate() {
             let mut found = self.of_folder(tool, folder);
             if !folder.starts_with(self.places.project()) {
                 found.retain(|source| self.disk.exists(&source.root));
             }
+            let is_reached = rules.reads_upwards || distance == 0;
             for source in &mut found {
                 source.rank = rank::after(rank::PROJECT, distance);
                 source.obstacle = (!is_reached).then_some(NotLoaded::Elsewhere);
             }
-            is_reached &= match rules.folders {
-                Folders::Upwards => true,
-                Folders::Working => false,
-                Folders::Nearest => !found.iter().any(|it| self.disk.exists(&it.root)),
-            };
             sources.extend(found);
         }
         sources

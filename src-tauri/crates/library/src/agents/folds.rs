@@ -107,7 +107,7 @@ impl Folds {
         }
     }
 
-    /// One line for each agent among the rows that `is_wanted` admits, with Rolecall's built-ins last.
+    /// One line for each agent among the rows that `is_wanted` admits, the user's own first.
     pub fn lines(&self, is_wanted: impl Fn(&Row) -> bool) -> Vec<Row> {
         let stands_alone = |row: &&Row| !self.leader_of(row).is_some_and(&is_wanted);
         let wanted = self.rows.iter().filter(|row| is_wanted(row));
@@ -115,8 +115,15 @@ impl Folds {
             .filter(stands_alone)
             .map(|row| self.line(row))
             .collect();
-        lines.sort_by_key(|row| row.scope == Scope::BuiltIn);
+        lines.sort_by_key(Row::distance_from_user);
         lines
+    }
+}
+
+impl Row {
+    /// Orders the user's own agents before those of plugins, and those before the built-in ones.
+    pub fn distance_from_user(&self) -> (bool, bool) {
+        (self.scope == Scope::BuiltIn, self.plugin.is_some())
     }
 }
 

@@ -6,6 +6,7 @@ use rolecall_formats::convert::import::Draft;
 use rolecall_formats::definition::Definition;
 use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::format::{Format, Loader, Tool};
+use rolecall_formats::frontmatter::MISSING_FRONTMATTER;
 use rolecall_formats::{digest, source};
 use serde::Serialize;
 
@@ -112,7 +113,18 @@ impl Explanation {
         let preview = Preview::of_row(project, rows, row)?;
         // Why a file cannot be read is already among its diagnostics.
         let bytes = resolve::read_source(&row.source_path).unwrap_or_default();
-        let mut snapshot = as_listed(row, preview.body);
+        let is_bare = row
+            .diagnostics
+            .iter()
+            .any(|it| it.code == MISSING_FRONTMATTER.id);
+        let mut snapshot = as_listed(
+            row,
+            if is_bare {
+                preview.header
+            } else {
+                preview.body
+            },
+        );
         let mut access = row.access;
         // The row already has what a tool makes of a plugin's file, or of several parts.
         let stands_alone = row.plugin.is_none() && row.parts.is_empty();

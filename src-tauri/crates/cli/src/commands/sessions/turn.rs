@@ -49,7 +49,7 @@ impl RunArguments {
     pub fn run(self, context: &Context) -> Outcome {
         let (project, options) = (context.project()?, self.options.parse()?);
         let new = NewSession {
-            agent: Some(self.name),
+            agent: Some(self.name.clone()),
             options,
             ..NewSession::default()
         };
@@ -58,10 +58,9 @@ impl RunArguments {
             let running = session::start_new(&project, new, turn).await?;
             if !context.json {
                 let mut page = Page::default();
-                render::cuts(
-                    &mut page,
-                    &Sessions::new(&project).get(&running.session_id)?,
-                );
+                let session = Sessions::new(&project).get(&running.session_id)?;
+                note_chosen_file(&mut page, &self.name, &session);
+                render::cuts(&mut page, &session);
                 page.print_to_stderr();
             }
             running.finish().await
@@ -91,6 +90,17 @@ impl Prompt {
             live.iter().for_each(|live| live.show(id, update))
         });
         Ok(Turn { text, ..turn })
+    }
+}
+
+/// Says which file a bare name was taken to mean, if it is another tool's.
+fn note_chosen_file(page: &mut Page, name: &str, session: &Session) {
+    if let Some(agent) = session
+        .definition
+        .as_ref()
+        .filter(|it| it.converted.is_some())
+    {
+        page.note(format!("`{name}` is {}", agent.source_path));
     }
 }
 

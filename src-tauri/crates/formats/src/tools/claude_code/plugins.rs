@@ -85,9 +85,9 @@ struct Offer {
 
 impl Plugins<'_> {
     fn add_from_marketplaces(&self, sources: &mut Vec<Source>) {
-        let read = |name: &str| {
-            self.survey
-                .json(&self.user_folder.join("plugins").join(name))
+        let mut read = |name: &str| {
+            let file = self.user_folder.join("plugins").join(name);
+            self.survey.plugin_list(Tool::ClaudeCode, file, sources)
         };
         let (installed, marketplaces) = (
             read("installed_plugins.json"),

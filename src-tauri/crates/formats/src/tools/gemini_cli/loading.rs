@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::{GeminiCli, extensions};
-use crate::adapter::loading::{self, AgentFile, BuiltIn, Folders, LoadRules, Skipped};
+use crate::adapter::loading::{self, AgentFile, BuiltIn, LoadRules, Skipped};
 use crate::adapter::{Adapter, Loading};
 use crate::authority::Access;
 use crate::discovery::{NotLoaded, Places, Source, Survey};
@@ -14,7 +14,7 @@ use crate::foreign::ParsedAgent;
 use crate::format::{Scope, Tool};
 
 static RULES: LoadRules = LoadRules {
-    folders: Folders::Working,
+    reads_upwards: false,
     built_ins: &[
         BuiltIn::new(
             "cli_help",
@@ -77,10 +77,7 @@ impl Loading for GeminiCli {
 
     /// As it is written for the current models. Older ones get a plain line.
     fn listing(&self, agent: &ParsedAgent<'_>) -> Option<String> {
-        let (name, description) = (&agent.name, loading::description(agent));
-        Some(format!(
-            "  <subagent>\n    <name>{name}</name>\n    <description>{description}</description>\n  </subagent>\n"
-        ))
+        Some(loading::xml_item(&agent.name, loading::description(agent)))
     }
 }
 

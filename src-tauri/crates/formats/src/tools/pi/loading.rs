@@ -1,24 +1,25 @@
-//! Which agents Pi's subagent extensions offer their model, by their source and documentation.
+//! Which agents Pi's subagent extensions offer their model, which `pi-subagents` does when the model asks for a list.
 
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
 use super::Pi;
-use crate::adapter::loading::{self, AgentFile, Folders, LoadRules};
+use crate::adapter::loading::{self, AgentFile, LoadRules, Skipped};
 use crate::adapter::{Adapter, Loading};
 use crate::discovery::{
-    Layout, Places, Plugin, Source, Survey, last_part, rank, texts, tool_folder,
+    Layout, NotLoaded, Places, Plugin, Source, Survey, last_part, rank, texts, tool_folder,
 };
-use crate::foreign::Parsed;
+use crate::foreign::{Parsed, ParsedAgent};
 use crate::format::{Scope, Tool};
 
 /// The package that gives Pi subagents, and brings some of its own.
 const EXTENSION: &str = "pi-subagents";
+pub(super) const PROJECT_MARKS: [&str; 2] = [".pi", ".agents"];
 const SCOPES: [Scope; 2] = [Scope::Project, Scope::User];
 
 static RULES: LoadRules = LoadRules {
-    folders: Folders::Nearest,
+    takes_last_file: true,
     ..LoadRules::USUAL
 };
 
@@ -28,6 +29,10 @@ impl Loading for Pi {
     }
 
     fn complete_sources(&self, tool: Tool, sources: &mut Vec<Source>, survey: &Survey<'_>) {
+        let project = nearest_project(survey);
+        for source in sources.iter_mut().filter(|it| it.scope == Scope::Project) {
+            source.obstacle = (survey.folder_of(source) != project).then_some(NotLoaded::Elsewhere);
+        }
         for scope in SCOPES {
             let (folder, settings) = settings_of(scope, survey);
             for path in texts(&settings["subagents"]["agentScanDirs"]).unwrap_or_default() {
@@ -56,10 +61,10 @@ impl Loading for Pi {
 
     /// `pi-subagents` reads the project's `.agents` folder too.
     fn borrowed_rank(&self, source: &Source, survey: &Survey<'_>) -> Option<u16> {
-        let has_extension =
-            |scope| packages(&settings_of(scope, survey).1).any(|it| it.contains(EXTENSION));
-        let is_taken =
-            source.scope == Scope::PortableProject && SCOPES.into_iter().any(has_extension);
+        let is_taken = source.scope == Scope::PortableProject
+            && survey.disk.exists(&source.root)
+            && nearest_project(survey) == survey.places.project()
+            && has_extension(survey);
         is_taken.then_some(rank::USER - 1)
     }
 
@@ -69,6 +74,27 @@ impl Loading for Pi {
             .iter()
             .flat_map(|it| [it.join("npm"), it.join("git")])
             .collect()
+    }
+
+    fn skips(&self, file: &AgentFile<'_>) -> Option<Skipped> {
+        let chain = Skipped {
+            cause: "a `.chain.md` file is a chain of agents",
+            hint: "rename it, if it is an agent",
+        };
+        file.wrong_case()
+            .or(file.path.ends_with(".chain.md").then_some(chain))
+    }
+
+    /// Only an agent that asks to be advertised is in every request.
+    fn listing(&self, agent: &ParsedAgent<'_>) -> Option<String> {
+        const MAX_DESCRIPTION_BYTES: usize = 512;
+
+        if loading::value_of(agent, "advertise") != true {
+            return Some(String::new());
+        }
+        let description = loading::description(agent);
+        let shown = &description[..description.floor_char_boundary(MAX_DESCRIPTION_BYTES)];
+        Some(loading::xml_item(&agent.name, shown))
     }
 
     /// A header's `package` goes before the name.
@@ -81,9 +107,30 @@ impl Loading for Pi {
     }
 }
 
+/// The first of the folders from the working one upwards that has `.pi` or `.agents`.
+fn nearest_project<'a>(survey: &Survey<'a>) -> &'a Path {
+    let is_project = |folder: &&Path| {
+        PROJECT_MARKS
+            .iter()
+            .any(|name| survey.disk.exists(&folder.join(name)))
+    };
+    survey
+        .folders_upwards()
+        .find(is_project)
+        .unwrap_or(survey.places.project())
+}
+
+fn has_extension(survey: &Survey<'_>) -> bool {
+    let lists_it = |scope| packages(&settings_of(scope, survey).1).any(|it| it.contains(EXTENSION));
+    SCOPES.into_iter().any(lists_it)
+}
+
 /// Pi's folder in `scope`, and the settings in it.
 fn settings_of(scope: Scope, survey: &Survey<'_>) -> (PathBuf, Value) {
-    let folder = tool_folder(Tool::Pi, scope, survey.places);
+    let folder = match scope {
+        Scope::Project => nearest_project(survey).join(".pi"),
+        _ => tool_folder(Tool::Pi, scope, survey.places),
+    };
     let settings = survey.json(&folder.join("settings.json"));
     (folder, settings)
 }

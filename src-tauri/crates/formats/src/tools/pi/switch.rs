@@ -5,6 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::Pi;
+use super::loading::PROJECT_MARKS;
 use crate::adapter::Adapter;
 use crate::switch::json::Syntax;
 use crate::switch::{self, Layer, Role, Rule, Start, Switch};
@@ -18,7 +19,7 @@ impl Switch for Pi {
     fn layers(&self, start: &Start<'_>) -> Vec<Layer> {
         let places = start.places;
         let is_project = |folder: &&Path| {
-            [".pi", ".agents"]
+            PROJECT_MARKS
                 .iter()
                 .any(|name| (start.exists)(&folder.join(name)))
         };

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::QwenCode;
-use crate::adapter::loading::{self, BuiltIn, Folders, LoadRules};
+use crate::adapter::loading::{self, BuiltIn, LoadRules};
 use crate::adapter::{Adapter, Loading};
 use crate::authority::Access;
 use crate::discovery::{Places, Source, Survey};
@@ -12,7 +12,7 @@ use crate::format::Tool;
 use crate::tools::gemini_cli::extensions;
 
 static RULES: LoadRules = LoadRules {
-    folders: Folders::Working,
+    reads_upwards: false,
     built_ins: &[
         BuiltIn::new(
             "claude-code",

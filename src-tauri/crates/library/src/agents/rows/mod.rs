@@ -258,7 +258,11 @@ impl<'a> Agents<'a> {
         let loaded = self.load()?;
         let is_named = |row: &Row| {
             let is_unrivalled = positions_of(&loaded.rows, &row.name).is_empty();
-            let names_it = |it: &str| it == row.reference || (it == row.name && is_unrivalled);
+            // Several tools have an `Explore`, and a bare name means that of a tool which the user has.
+            let is_of_used_tool = || loaded.rows.iter().any(|other| other.tool == row.tool);
+            let names_it = |it: &str| {
+                it == row.reference || (it == row.name && is_unrivalled && is_of_used_tool())
+            };
             selectors.iter().any(|it| names_it(it.as_ref()))
         };
         let of_tool = |tool| built_ins::of_tool(tool, &loaded.rows, &loaded.labels.switched_off);

@@ -87,6 +87,11 @@ fn walk_with(source: &Source, finds_files: bool) -> Walk {
                 role: Role::Definition,
                 size: Ok(text.len() as u64),
             })),
+        _ if source.problem.is_some() => {
+            let entry =
+                |problem: &Diagnostic| unreadable_entry(root(), Role::Obstacle, problem.clone());
+            walk.found.extend(source.problem.as_deref().map(entry));
+        }
         _ if source.text.is_some() => walk.found.extend(source.text.iter().map(|text| Found {
             path: root(),
             stamp: Some(xxh3_64(text.as_bytes())),

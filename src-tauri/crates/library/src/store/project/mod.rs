@@ -45,16 +45,23 @@ impl Library {
         })
     }
 
+    /// The project at exactly `folder`, for a command given in `working_folder`, which may lie outside it.
+    pub fn project_from(&self, folder: &Path, working_folder: &Path) -> Result<Project> {
+        let mut project = self.project(folder)?;
+        if let Ok(real) = dunce::canonicalize(working_folder)
+            && real.starts_with(project.root())
+        {
+            project.working_folder = real;
+        }
+        Ok(project)
+    }
+
     /// The nearest repository around `folder`, else `folder` itself. A repository at home, such as one
     /// of dotfiles, does not swallow every folder below it.
     pub fn project_around(&self, folder: &Path) -> Result<Project> {
         let folder = real_folder(folder)?;
         let root = checkout_around(&folder, &self.environment().home);
-        let project = self.project(root.unwrap_or(&folder))?;
-        Ok(Project {
-            working_folder: folder,
-            ..project
-        })
+        self.project_from(root.unwrap_or(&folder), &folder)
     }
 }
 

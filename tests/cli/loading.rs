@@ -326,6 +326,12 @@ fn a_monorepos_packages_are_found_and_apply_in_their_own_folders() {
     }
 
     sandbox.write(
+        "apps/shop/.claude/agents/pricer.md",
+        agent("pricer", "Only in a package", ""),
+    );
+    assert_eq!(description("", "pricer"), "Only in a package");
+
+    sandbox.write(
         "apps/blog/.claude/agents/broken.md",
         "---\nname: broken\nIt never closes.\n",
     );
@@ -540,5 +546,43 @@ fn an_agents_file_without_an_extension_is_reported() {
     assert_eq!(
         json!([column(&rows, "name"), rows[0]["diagnostic"]["code"]]),
         json!([["reviewer"], "ignored-file"])
+    );
+}
+
+#[test]
+fn a_shared_line_has_the_widest_access_of_its_copies() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        ".claude/agents/reader.md",
+        agent("reader", "Reads", "tools: Read"),
+    );
+    sandbox.ok(&[
+        "sync",
+        "--from",
+        "claude-code",
+        "--to",
+        "codex",
+        "--allow-wider",
+    ]);
+    let trust = format!(
+        "[projects.'{}']\ntrust_level = 'trusted'\n",
+        sandbox.project().display()
+    );
+    sandbox.write("~/.codex/config.toml", trust);
+    let copy = sandbox.ok(&["agents", "explain", "codex:reader"]);
+    let access = copy["access"].as_str().unwrap();
+
+    let listed = sandbox.run(&["agents", "list"]).stdout;
+    let lines: Vec<_> = listed
+        .lines()
+        .filter(|line| line.ends_with("Reads"))
+        .collect();
+    assert!(
+        lines.len() == 1 && lines[0].contains(access) && access != "read-only",
+        "{listed}"
+    );
+    assert_eq!(
+        sandbox.ok(&["agents", "explain", "reader"])["access"],
+        "read-only"
     );
 }

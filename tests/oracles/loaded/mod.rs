@@ -2,8 +2,8 @@
 
 mod installed;
 pub mod offer;
-mod synced;
 mod pi;
+mod synced;
 mod tools;
 mod world;
 

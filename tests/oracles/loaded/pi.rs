@@ -32,8 +32,15 @@ fn pi_offers_what_is_listed() {
             Some((name, mark_in(rest)))
         });
         let text = |value| Value::as_str(value).unwrap();
-        let ours = rows.iter().map(|row| (text(&row["name"]), mark_in(text(&row["description"]))));
-        assert_eq!(BTreeMap::from_iter(ours), BTreeMap::from_iter(offered), "seed {seed}: {list}\n{}", world.describe());
+        let ours = rows
+            .iter()
+            .map(|row| (text(&row["name"]), mark_in(text(&row["description"]))));
+        assert_eq!(
+            BTreeMap::from_iter(ours),
+            BTreeMap::from_iter(offered),
+            "seed {seed}: {list}\n{}",
+            world.describe()
+        );
     }
 }
 
@@ -48,7 +55,10 @@ fn generate(world: &mut World) {
         folders.push(format!("{folder}.pi/agents"));
         if world.one_in(2) {
             let overrides = json!({world.pick(&NAMES): {"disabled": true}});
-            world.write(&format!("{folder}.pi/settings.json"), json!({"subagents": {"agentOverrides": overrides}}));
+            world.write(
+                &format!("{folder}.pi/settings.json"),
+                json!({"subagents": {"agentOverrides": overrides}}),
+            );
         }
     }
     for folder in folders {
@@ -56,9 +66,18 @@ fn generate(world: &mut World) {
             markdown(world, &folder, name, EXTRAS);
         }
     }
-    world.write("~/kit/package.json", json!({"name": "kit", "pi": {"extensions": [], "subagents": {"agents": ["./crew"]}}}));
-    let packages = [tools_folder().join("node_modules/pi-subagents"), world.sandbox.path("~/kit")];
+    world.write(
+        "~/kit/package.json",
+        json!({"name": "kit", "pi": {"extensions": [], "subagents": {"agents": ["./crew"]}}}),
+    );
+    let packages = [
+        tools_folder().join("node_modules/pi-subagents"),
+        world.sandbox.path("~/kit"),
+    ];
     world.write("~/.pi/agent/settings.json", json!({"packages": packages}));
-    let (project, is_trusted) = (world.sandbox.project().display().to_string(), !world.one_in(3));
+    let (project, is_trusted) = (
+        world.sandbox.project().display().to_string(),
+        !world.one_in(3),
+    );
     world.write("~/.pi/agent/trust.json", json!({project: is_trusted}));
 }

@@ -97,11 +97,14 @@ impl Folds {
         positions.map(|&at| &self.rows[at])
     }
 
-    /// `row` as the line that stands for its followers too: loaded by whoever loads any of them.
+    /// `row` as the line that stands for its followers too: loaded by whoever loads any of them, and with
+    /// the widest access that one of those tools gives it.
     pub fn line(&self, row: &Row) -> Row {
+        let loaded = self.followers_of(row).filter(|it| !it.loaded_by.is_empty());
         let all = self.followers_of(row).chain([row]);
         let loaders: BTreeSet<_> = all.flat_map(|it| it.loaded_by.iter().copied()).collect();
         Row {
+            access: loaded.map(|it| it.access).fold(row.access, Ord::max),
             loaded_by: loaders.into_iter().collect(),
             ..row.clone()
         }

@@ -71,6 +71,9 @@ struct Catalog {
     /// Set for a marketplace that is a folder, whose plugins are read where they lie.
     #[serde(skip)]
     folder: Option<PathBuf>,
+    /// The marketplace is known, but its copy is gone until it is fetched again, so it rules nothing out.
+    #[serde(skip)]
+    is_missing: bool,
 }
 
 #[derive(Deserialize)]
@@ -114,7 +117,9 @@ impl Plugins<'_> {
                 continue;
             };
             let obstacle = match self.enabled.get(id) {
-                Some(true) => offer.is_none().then_some(NotLoaded::PluginBroken),
+                Some(true) => {
+                    (offer.is_none() && !catalog.is_missing).then_some(NotLoaded::PluginBroken)
+                }
                 _ => Some(NotLoaded::PluginOff),
             };
             let scope = match installation["scope"].as_str() {
@@ -155,6 +160,7 @@ impl Plugins<'_> {
         let catalog: Option<Catalog> = text.and_then(|text| serde_json::from_str(&text).ok());
         Catalog {
             folder: (kind == "directory").then(|| location.to_owned()),
+            is_missing: catalog.is_none(),
             ..catalog.unwrap_or_default()
         }
     }

@@ -252,10 +252,20 @@ impl<'a> Agents<'a> {
 
     /// [`rows`](Self::rows), and whatever else `selectors` may name.
     pub fn rows_for(&self, selectors: &[impl AsRef<str>]) -> Result<Rows> {
-        if selectors.iter().any(|it| it.as_ref().contains(PLACE_MARK)) {
+        let mut loaded = self.load()?;
+        let may_be_in_a_package = |selector: &str| {
+            let name = match selector.split_once(':') {
+                Some((tool, name)) if tool.parse::<Tool>().is_ok() && name != "*" => name,
+                Some(_) => return false,
+                None => selector,
+            };
+            name.contains(PLACE_MARK)
+                || (!name.contains('/') && positions_of(&loaded.rows, name).is_empty())
+        };
+        if selectors.iter().any(|it| may_be_in_a_package(it.as_ref())) {
             Sources::new(self.project).find_packages();
+            loaded = self.load()?;
         }
-        let loaded = self.load()?;
         let is_named = |row: &Row| {
             let is_unrivalled = positions_of(&loaded.rows, &row.name).is_empty();
             // Several tools have an `Explore`, and a bare name means that of a tool which the user has.

@@ -65,7 +65,7 @@ fn access_is_what_the_file_can_do_in_its_own_tool() {
             Edits,
         ),
         (ClaudeCode, "disallowedTools: '*'", Everything),
-        (ClaudeCode, "permissionMode: plan", ReadOnly),
+        (ClaudeCode, "permissionMode: plan", Everything),
         (ClaudeCode, "allowed-tools: Read", Everything),
         (ClaudeCode, "color: a --- b\ntools: Read", Everything),
         (Cursor, "readonly: True", ReadOnly),
@@ -167,7 +167,7 @@ fn what_a_tool_would_refuse_or_ignore_is_a_warning_at_its_place() {
         (
             GeminiCli,
             "---\nRun ${query} in ${HOME}.",
-            "5:17 refused-by-tool",
+            "5:17 fails-to-start",
         ),
         (Opencode, "color: blue", "4:1 refused-by-tool"),
         (

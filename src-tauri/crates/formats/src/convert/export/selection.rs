@@ -22,8 +22,11 @@ pub struct Held<'a> {
     pub skills: &'a [String],
     pub has_every_server: bool,
     has_every_tool: bool,
-    /// Its skills come from a tool on its list, where Rolecall's own formats list them apart.
-    lists_skill_tool: bool,
+    /// What its own tool's tools do on the side, such as an edit that can create a file.
+    side_powers: Vec<Power>,
+    /// Whether it comes from a tool with names of its own. There skills are a tool on the list, and no
+    /// import has to read the copy back as the same list.
+    is_foreign: bool,
     /// The agents that it starts have tools of their own, as they would in the target.
     has_unbound_children: bool,
 }
@@ -40,7 +43,7 @@ pub struct Selection<'a> {
 
 impl<'a> Held<'a> {
     pub fn of(authority: &'a Authority, source: Format) -> Self {
-        let behavior = &source.importer().profile().behavior;
+        let Profile { behavior, vocabulary, .. } = source.importer().profile();
         let servers = authority.mcp_servers.as_deref();
         let mut held = Self {
             powers: Vec::new(),
@@ -48,7 +51,8 @@ impl<'a> Held<'a> {
             others: Vec::new(),
             commands: authority.commands.as_ref(),
             skills: authority.skills.as_deref().unwrap_or_default(),
-            lists_skill_tool: !behavior.has_native_tool_lists,
+            side_powers: Vec::new(),
+            is_foreign: !behavior.has_native_tool_lists,
             has_unbound_children: !behavior.has_native_tool_lists
                 && behavior.children == Children::Unbound,
             has_every_server: false,
@@ -74,7 +78,21 @@ impl<'a> Held<'a> {
             .retain(|&power| power != Power::Skills && (power != Power::Spawn || may_spawn));
         held.powers
             .extend(authority.skills.is_none().then_some(Power::Skills));
+        held.side_powers = held.side_powers_in(vocabulary);
         held
+    }
+
+    fn side_powers_in(&self, source: &Vocabulary) -> Vec<Power> {
+        let comes_with = |held: &Power, other: Power| {
+            let mut tools = source.tools.iter().filter(|tool| tool.grants.contains(held)).peekable();
+            tools.peek().is_some() && tools.all(|tool| tool.touches.contains(&other))
+        };
+        // A shell whose patterns are not enforced lists any folder.
+        let has_real_shell = self.commands.is_some_and(|it| !it.is_enforced);
+        let is_on_the_side = |&other: &Power| {
+            (has_real_shell && other == Power::Ls) || self.powers.iter().any(|held| comes_with(held, other))
+        };
+        Power::VARIANTS.iter().copied().filter(is_on_the_side).collect()
     }
 
     /// Whether the agent can already do this, with that tool or through another.
@@ -104,7 +122,7 @@ impl<'a> Held<'a> {
             left_out: self.others.clone(),
         };
         for &power in self.powers.iter().filter(|&&power| {
-            self.has_every_tool || self.lists_skill_tool || power != Power::Skills
+            self.has_every_tool || self.is_foreign || power != Power::Skills
         }) {
             let is_covered =
                 |chosen: &[&ToolName]| chosen.iter().any(|tool| tool.grants.contains(&power));
@@ -118,7 +136,8 @@ impl<'a> Held<'a> {
                 .tools
                 .iter()
                 .filter(|tool| is_offered && tool.grants.contains(&power));
-            match candidates.min_by_key(|tool| self.surplus(tool).count()) {
+            let unnamed = |tool: &ToolName| tool.grants.iter().filter(|it| !self.powers.contains(it)).count();
+            match candidates.min_by_key(|tool| (self.surplus(tool).count(), unnamed(tool))) {
                 Some(tool) if power != Power::Ls => selection.add(tool, self),
                 None if !matches!(power, Power::Ls | Power::Skills) => {
                     selection.left_out.push(power.name())
@@ -173,15 +192,14 @@ impl<'a> Held<'a> {
         }
     }
 
-    /// What the tool has beyond the authority. What it grants must be held by name, or an import would add it.
+    /// What the tool has beyond the authority. A definition must hold by name all that the tool grants, or
+    /// an import of the copy would add it.
     fn surplus(&self, tool: &ToolName) -> impl Iterator<Item = Power> {
-        let granted = tool
-            .grants
-            .iter()
-            .filter(|power| !self.powers.contains(power));
-        granted
-            .chain(tool.touches.iter().filter(|&&power| !self.can(power)))
-            .copied()
+        let is_held = |power: Power| self.powers.contains(&power) || (self.is_foreign && self.can(power));
+        let is_reached = |power: Power| self.can(power) || self.side_powers.contains(&power);
+        let granted = tool.grants.iter().filter(move |&&it| !is_held(it));
+        let touched = tool.touches.iter().filter(move |&&it| !is_reached(it));
+        granted.chain(touched).copied()
     }
 
     fn add(&mut self, tool: &'a str, servers: Option<&[String]>) {

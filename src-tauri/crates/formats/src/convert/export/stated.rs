@@ -26,6 +26,7 @@ pub(super) fn section(gains: &[String], held: &Held<'_>) -> Option<String> {
         (gained(Power::Read), "Do not read files."),
         (gained(Power::Grep), "Do not search inside files."),
         (gained(Power::Find), "Do not search for files."),
+        (gained(Power::Ls), "Do not list folders."),
         (gained(Power::Write), "Do not create files."),
         (gained(Power::Edit), "Do not change or delete files."),
         (gained(Power::WebFetch), "Do not fetch web pages."),

@@ -174,7 +174,7 @@ proptest! {
         chosen in subsequence(POWERS.to_vec(), 0..=POWERS.len()),
     ) {
         let source = source(tool, style, &chosen);
-        // To OpenCode and Kilo Code an empty mapping is written `{}`, which the writer of copies never needs.
+        // The writer of copies never needs an empty mapping, and writes one as nothing.
         let text = source.text.replace("permission:\nname", "permission: {}\nname");
         let agent = Agent::from(foreign::read(tool, "scout.md", &text).remove(0).unwrap());
         let conversion = Conversion::new(&agent);

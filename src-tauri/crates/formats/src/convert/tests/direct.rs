@@ -187,6 +187,8 @@ fn no_agent_arrives_without_what_its_job_needs() {
             .text
             .contains("tools: [Read, Grep, Glob, Edit, Bash]")
     );
+    let fixer = agent(ClaudeCode, "tools: Read, Edit", "Go.");
+    assert_eq!(convert(&fixer, GeminiCli).gains, [""; 0]);
     let foreman = agent(ClaudeCode, "tools: Agent, Skill", "Go.");
     assert!(
         convert(&foreman, QwenCode)

@@ -159,7 +159,7 @@ fn the_model_holds_what_v1_cannot_say() {
     assert_eq!(agent.restrictions[0].written[2], "Bash(git:*)");
 
     let written = convert(&agent, Tool::ClaudeCode).text;
-    let header = "tools: [Read]\nmodel: sonnet\nmaxTurns: 7\nskills: [review]";
+    let header = "tools: [Read, Bash(git *)]\nmodel: sonnet\nmaxTurns: 7\nskills: [review]";
     assert_eq!(
         written,
         format!("---\nname: scout\n{header}\ndescription: {description}\n---\n\nGo.\n")

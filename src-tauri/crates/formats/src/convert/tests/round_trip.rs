@@ -6,7 +6,7 @@ use proptest::sample::{select, subsequence};
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::convert::gains;
+use crate::convert::{Cause, gains};
 use crate::definition::{AuthorizationMode, Capability};
 use crate::keyword::Keyword;
 
@@ -67,12 +67,15 @@ proptest! {
 
         prop_assert!(summary.diagnostics.iter().all(|it| it.code == "unenforced-restriction" && target == Tool::Codex));
         prop_assert_eq!(back.problems().count(), 0);
-        prop_assert_eq!(&back.definition.instructions, &original.instructions);
+        prop_assert_eq!(export::without_stated_limits(&back.definition.instructions), &original.instructions);
         if exported.gains.is_empty() {
             let mut gained = gains(&original, &back.definition);
             // No other tool has Rolecall's session capabilities, so only the one to spawn can be compared.
             let may_spawn = original.session_capabilities.as_ref().is_none_or(|it| it.contains(&Capability::Spawn));
             gained.retain(|gain| !(may_spawn && gain == "every session capability"));
+            // An editor that can already see every file is given `read`, and the import says so.
+            let reads_anyway = back.fields.iter().any(|fate| fate.cause == Some(Cause::ReadingAdded));
+            gained.retain(|gain| !(reads_anyway && gain == "read"));
             prop_assert_eq!(gained, [""; 0], "{}", exported.text);
             prop_assert!(summary.access <= original.allowlist().access(), "{}", exported.text);
         }

@@ -331,7 +331,7 @@ fn skills_and_servers_mean_the_opposite_elsewhere() {
     .definition;
     assert_eq!(
         listed,
-        definition("tools: [read]\nskills: []\nmcpServers: []\nsessionCapabilities: []")
+        definition("tools: [read]\nskills: [deploy]\nmcpServers: []\nsessionCapabilities: []")
     );
     let named = import(ClaudeCode, "tools: Skill, Task").definition;
     assert_eq!(

@@ -43,7 +43,11 @@ pub struct Selection<'a> {
 
 impl<'a> Held<'a> {
     pub fn of(authority: &'a Authority, source: Format) -> Self {
-        let Profile { behavior, vocabulary, .. } = source.importer().profile();
+        let Profile {
+            behavior,
+            vocabulary,
+            ..
+        } = source.importer().profile();
         let servers = authority.mcp_servers.as_deref();
         let mut held = Self {
             powers: Vec::new(),
@@ -84,15 +88,24 @@ impl<'a> Held<'a> {
 
     fn side_powers_in(&self, source: &Vocabulary) -> Vec<Power> {
         let comes_with = |held: &Power, other: Power| {
-            let mut tools = source.tools.iter().filter(|tool| tool.grants.contains(held)).peekable();
+            let mut tools = source
+                .tools
+                .iter()
+                .filter(|tool| tool.grants.contains(held))
+                .peekable();
             tools.peek().is_some() && tools.all(|tool| tool.touches.contains(&other))
         };
         // A shell whose patterns are not enforced lists any folder.
         let has_real_shell = self.commands.is_some_and(|it| !it.is_enforced);
         let is_on_the_side = |&other: &Power| {
-            (has_real_shell && other == Power::Ls) || self.powers.iter().any(|held| comes_with(held, other))
+            (has_real_shell && other == Power::Ls)
+                || self.powers.iter().any(|held| comes_with(held, other))
         };
-        Power::VARIANTS.iter().copied().filter(is_on_the_side).collect()
+        Power::VARIANTS
+            .iter()
+            .copied()
+            .filter(is_on_the_side)
+            .collect()
     }
 
     /// Whether the agent can already do this, with that tool or through another.
@@ -121,9 +134,11 @@ impl<'a> Held<'a> {
             gained: Vec::new(),
             left_out: self.others.clone(),
         };
-        for &power in self.powers.iter().filter(|&&power| {
-            self.has_every_tool || self.is_foreign || power != Power::Skills
-        }) {
+        for &power in self
+            .powers
+            .iter()
+            .filter(|&&power| self.has_every_tool || self.is_foreign || power != Power::Skills)
+        {
             let is_covered =
                 |chosen: &[&ToolName]| chosen.iter().any(|tool| tool.grants.contains(&power));
             if is_covered(&selection.tools) {
@@ -136,7 +151,12 @@ impl<'a> Held<'a> {
                 .tools
                 .iter()
                 .filter(|tool| is_offered && tool.grants.contains(&power));
-            let unnamed = |tool: &ToolName| tool.grants.iter().filter(|it| !self.powers.contains(it)).count();
+            let unnamed = |tool: &ToolName| {
+                tool.grants
+                    .iter()
+                    .filter(|it| !self.powers.contains(it))
+                    .count()
+            };
             match candidates.min_by_key(|tool| (self.surplus(tool).count(), unnamed(tool))) {
                 Some(tool) if power != Power::Ls => selection.add(tool, self),
                 None if !matches!(power, Power::Ls | Power::Skills) => {
@@ -195,7 +215,8 @@ impl<'a> Held<'a> {
     /// What the tool has beyond the authority. A definition must hold by name all that the tool grants, or
     /// an import of the copy would add it.
     fn surplus(&self, tool: &ToolName) -> impl Iterator<Item = Power> {
-        let is_held = |power: Power| self.powers.contains(&power) || (self.is_foreign && self.can(power));
+        let is_held =
+            |power: Power| self.powers.contains(&power) || (self.is_foreign && self.can(power));
         let is_reached = |power: Power| self.can(power) || self.side_powers.contains(&power);
         let granted = tool.grants.iter().filter(move |&&it| !is_held(it));
         let touched = tool.touches.iter().filter(move |&&it| !is_reached(it));

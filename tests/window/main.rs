@@ -20,6 +20,7 @@ mod sessions;
 mod settings;
 mod shell;
 mod showcase;
+mod status;
 mod switches;
 mod typed_text;
 mod workflows;

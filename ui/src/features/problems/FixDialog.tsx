@@ -13,7 +13,7 @@ import {
   toastError,
   visible,
 } from "../../kit";
-import { useProject, useShortPath } from "../../shell";
+import { undoable, useProject, useShortPath } from "../../shell";
 import "./problems.css";
 
 /** More diffs than anyone reads before agreeing. */
@@ -29,7 +29,7 @@ export default function FixDialog({ paths }: { paths: string[] }) {
 
   function submit() {
     const paths = planned.map((item) => item.sourcePath);
-    fix.mutate({ project, paths, dryRun: false }, { onSuccess: report });
+    fix.mutate({ project, paths, dryRun: false }, { onSuccess: (fixed) => report(project, fixed) });
   }
 
   return (
@@ -68,10 +68,10 @@ export default function FixDialog({ paths }: { paths: string[] }) {
   );
 }
 
-function report({ items }: FixReport) {
+async function report(project: string, { items }: FixReport) {
   closeDialog();
   const failures = items.flatMap(({ error }) => error ?? []);
   failures.forEach(toastError);
   const fixed = items.length - failures.length;
-  if (fixed > 0) toast(`Fixed ${plural(fixed, "file")}`, { detail: "The old text is in history." });
+  if (fixed > 0) toast(`Fixed ${plural(fixed, "file")}`, { detail: "The old text is in history.", undo: await undoable(project) });
 }

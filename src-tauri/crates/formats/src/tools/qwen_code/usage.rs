@@ -39,11 +39,20 @@ struct Line<'a> {
     usage_metadata: Option<Usage>,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
 struct Usage {
-    #[serde(default)]
-    total_token_count: u64,
+    prompt_token_count: u32,
+    candidates_token_count: u32,
+    total_token_count: u32,
+}
+
+impl Usage {
+    /// Some providers report no total.
+    fn tokens(&self) -> u64 {
+        let parts = u64::from(self.prompt_token_count) + u64::from(self.candidates_token_count);
+        parts.max(self.total_token_count.into())
+    }
 }
 
 fn open(path: &Path, _: &dyn Neighbours, transcript: &mut Transcript) {
@@ -62,7 +71,7 @@ fn read_line(json: &[u8], transcript: &mut Transcript) -> Result<(), Unreadable>
     transcript.note(Some(&line.cwd), Some(line.timestamp));
     transcript.is_rest_redundant = !is_call;
     if let Some(usage) = line.usage_metadata {
-        transcript.add_reply(line.uuid, line.model, usage.total_token_count);
+        transcript.add_reply(line.uuid, line.model, usage.tokens());
     }
     if let Some(call) = &mut transcript.own_call {
         call.agent = Some(line.agent_name.ok_or(Unreadable)?);

@@ -244,3 +244,16 @@ fn pi_with_its_subagent_extension_and_then_as_rolecalls_runtime() {
         json!(["scout", 1, TOKENS_PER_REPLY])
     );
 }
+
+#[test]
+fn pi_with_pi_subagents_whose_run_is_recorded_twice() {
+    let mut sandbox = project("~/.pi/agent/agents", "");
+    let call = json!({"agent": "auditor", "task": PRIVATE_TEXT, "async": false});
+    let server = delegating(Reply::call("subagent", call), Harness::Pi.read("README.md"));
+    Harness::Pi.install(&mut sandbox, &server);
+    sandbox.set_var("TMPDIR", sandbox.root().to_owned());
+    let mut pi = sandbox.program(sandbox.path("~/bin/pi"));
+    pi.arg("-e").arg(tools_folder().join("node_modules/pi-subagents"));
+    run_in_subfolder(&sandbox, pi.args(["--model", Harness::Pi.model(), "-p", "delegate"]));
+    assert_counted(&sandbox, "pi", 1, replies_to_agent(&server));
+}

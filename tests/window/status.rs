@@ -51,7 +51,7 @@ fn busy_project() -> Sandbox {
         sandbox.write(&format!("~/.codex/sessions/rollout-{id}.jsonl"), line.to_string());
     }
     sandbox.write(".claude/agents/deployer.md", agent("deployer", "Ships to production", "permissionMode: bypassPermissions"));
-    sandbox.write("~/.gemini/agents/triage.md", agent("triage", "Use when: an issue is new", ""));
+    sandbox.write(".openwaggle/agents/triage.md", agent("triage", "Use when: an issue is new", "schemaVersion: 1"));
     sandbox
 }
 

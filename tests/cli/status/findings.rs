@@ -141,8 +141,8 @@ fn every_kind_of_finding_fits_on_one_screen_with_a_command_that_works() {
         agent("bold", "Deploys", "permissionMode: bypassPermissions"),
     );
     sandbox.write(
-        "~/.gemini/agents/it's $HOME.md",
-        agent("quoted", "Use when: a colon breaks it", ""),
+        "~/.openwaggle/agents/it's $HOME.md",
+        agent("quoted", "Use when: a colon breaks it", "schemaVersion: 1"),
     );
 
     let before = contents(sandbox.project());
@@ -164,7 +164,7 @@ fn every_kind_of_finding_fits_on_one_screen_with_a_command_that_works() {
     };
     assert!(paste(&sandbox, &only("risky")["remedy"]).contains("bypassPermissions"));
     for (code, references) in [
-        ("not-loaded", json!(["gemini-cli:quoted"])),
+        ("not-loaded", json!(["quoted"])),
         ("out-of-sync", json!(["opencode:notes"])),
         ("unused", json!(["claude-code:idle"])),
         (

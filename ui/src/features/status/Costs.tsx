@@ -21,7 +21,7 @@ export function Costs({ tools }: { tools: ToolCost[] }) {
     <section className="card panel" aria-label="Context cost">
       <header>
         <h3>Context cost</h3>
-        <p className="muted small">Tokens that your agents’ descriptions add to every request, estimated</p>
+        <p className="muted small">What your agents’ descriptions add to every request, estimated</p>
       </header>
       {tools.map((cost) => (
         <Cost key={cost.tool} cost={cost} share={cost.tokens / most} />
@@ -32,16 +32,21 @@ export function Costs({ tools }: { tools: ToolCost[] }) {
 
 function Cost({ cost, share }: { cost: ToolCost; share: number }) {
   const segments = segmentsOf(cost);
-  const unusedShare = Math.round((100 * cost.unusedTokens) / cost.tokens);
+  const unusedShare = Math.ceil((100 * cost.unusedTokens) / cost.tokens);
   return (
     <div className="cost">
       <div className="row cost-heading">
         <h4>{toolLabel(cost.tool)}</h4>
-        <span className="grow muted small">
-          {plural(cost.agents, "agent")}
-          {cost.unusedTokens > 0 && ` · ${unusedShare}% of the cost is unused`}
+        <span className="grow muted small">{plural(cost.agents, "agent")}</span>
+        {cost.unusedTokens > 0 && (
+          <span className="row series-key muted small">
+            <i className="swatch" data-unused />
+            {unusedShare}% unused
+          </span>
+        )}
+        <span className="muted small">
+          <strong className="figure">{grouped(cost.tokens)}</strong> tokens
         </span>
-        <strong className="figure">{grouped(cost.tokens)}</strong>
       </div>
       <div className="cost-track" aria-hidden>
         <div className="cost-bar" style={{ width: `${100 * share}%` }}>

@@ -27,6 +27,8 @@ import {
 } from "../../kit";
 import { showAgent } from "../../shell";
 import { showList } from "../agents/browsing";
+import { openSync } from "../convert/openers";
+import { openEditor } from "../editor/open";
 import { DeleteDialog, DisableDialog } from "./dialogs";
 
 const FixDialog = onDemand(() => import("../problems/FixDialog"));
@@ -125,6 +127,10 @@ function review(action: StatusAction, saves: number): [string, () => void] | [] 
       ];
     case "delete":
       return ["Delete…", () => openDialog(<DeleteDialog paths={action.paths} />)];
+    case "edit":
+      return ["Edit…", () => openEditor(action.path)];
+    case "sync":
+      return ["Sync…", () => openSync()];
     case "fix":
       return ["Fix…", () => openDialog(<FixDialog paths={action.paths} />)];
     default:

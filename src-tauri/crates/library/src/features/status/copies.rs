@@ -5,8 +5,26 @@ use std::collections::BTreeSet;
 use super::finding::{Finding, FindingCode};
 use super::remedy::{Action, command};
 use super::wording::listed;
+use crate::features::convert::sync::Syncer;
 use crate::features::install::Installer;
 use crate::{Error, Project};
+
+pub(super) fn out_of_sync(project: &Project) -> Option<Finding> {
+    let code = FindingCode::OutOfSync;
+    let references = match Syncer::new(project).out_of_sync() {
+        Ok(references) if references.is_empty() => return None,
+        Ok(references) => references,
+        Err(error) => return Some(unchecked(code, "Synced copies", &error, "sync --check")),
+    };
+    let names = listed(references.iter().map(String::as_str));
+    let message = format!("The copies of {names} in other tools are out of date.");
+    Some(Finding {
+        references,
+        remedy: command("sync", &[]),
+        action: Some(Action::Sync),
+        ..Finding::about(code, message, &[])
+    })
+}
 
 /// As of the last fetch.
 pub(super) fn updates(project: &Project) -> Option<Finding> {

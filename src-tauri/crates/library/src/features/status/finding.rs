@@ -1,6 +1,6 @@
 //! One thing that is worth changing, and how to change it.
 
-use rolecall_formats::format::Scope;
+use rolecall_formats::discovery::Layout;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -76,9 +76,18 @@ impl Finding {
         finding
     }
 
-    /// Offers to delete `rows` if they have no switch, and no other project can be using them.
+    /// Offers to open the file of `row`, if nothing else is offered.
+    pub(super) fn or_edit(mut self, row: &Row) -> Self {
+        if self.action.is_none() && row.writable {
+            let path = row.source_path.clone();
+            self.action = Some(Action::Edit { path });
+        }
+        self
+    }
+
+    /// Offers to delete the files of `rows`, if nothing else is offered.
     pub(super) fn or_delete(mut self, rows: &[&Row]) -> Self {
-        let is_own = |row: &&Row| row.writable && row.scope == Scope::Project;
+        let is_own = |row: &&Row| row.writable && row.source.layout != Layout::Configuration;
         if self.action.is_none() && rows.iter().all(is_own) {
             let paths = rows.iter().map(|row| row.source_path.clone()).collect();
             self.action = Some(Action::Delete { paths });

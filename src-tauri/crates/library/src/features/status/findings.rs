@@ -47,7 +47,7 @@ fn risky(row: &Row) -> Option<Finding> {
     let risks: Vec<_> = risks.into_iter().map(Risk::summary).collect();
     let message = format!("{} {}.", row.reference, risks.join(" and "));
     // The user may have meant it, so the command shows the lines and changes nothing.
-    Some(Finding::about(FindingCode::Risky, message, &[row]).or_disable(&[row]))
+    Some(Finding::about(FindingCode::Risky, message, &[row]).or_disable(&[row]).or_edit(row))
 }
 
 fn costly(row: &Row, uses: &UseByAgent) -> Finding {
@@ -64,9 +64,9 @@ fn costly(row: &Row, uses: &UseByAgent) -> Finding {
     );
     let finding = Finding::about(FindingCode::CostlyDescription, message, &[row]);
     if is_used {
-        return finding;
+        return finding.or_edit(row);
     }
-    finding.remedied_by_disabling(&[row])
+    finding.remedied_by_disabling(&[row]).or_edit(row)
 }
 
 /// One finding for each cause.
@@ -101,16 +101,18 @@ fn not_loaded(project: &Project, rows: &[Row]) -> Result<Vec<Finding>> {
         by_cause.entry(key).or_default().push(row);
     }
     let finding = |((_, is_repairable, cause), rows): ((bool, bool, String), Vec<&Row>)| {
-        let references = listed(rows.iter().map(|row| row.reference.as_str()));
+        let names = listed(rows.iter().map(|row| row.name.as_str()));
         let mut finding = Finding::about(
             FindingCode::NotLoaded,
-            format!("{references}. {cause}"),
+            format!("{names}. {cause}"),
             &rows,
         );
         if is_repairable {
             let paths: Vec<_> = rows.iter().map(|row| row.source_path.clone()).collect();
             finding.remedy = command("agents fix", &paths);
             finding.action = Some(Action::Fix { paths });
+        } else if rows[0].not_loaded == Some(NotLoaded::Refused) {
+            finding = finding.or_edit(rows[0]);
         }
         finding
     };

@@ -1,7 +1,6 @@
 //! Groups the agents of one tool that are alike, and chooses the one to keep.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
 
 use rolecall_formats::format::{Loader, Scope};
 use rolecall_formats::keyword::Keyword;
@@ -15,13 +14,10 @@ use crate::{Project, Result};
 
 pub(super) fn findings(project: &Project, rows: &[Row], uses: &UseByAgent) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
-    // Two tools can load the same files.
-    let mut reported = HashSet::new();
     for &tool in Loader::ALL {
         let is_loaded = |row: &&Row| row.is_loaded_by(tool) && row.scope != Scope::BuiltIn;
         let mut loaded: Vec<&Row> = rows.iter().filter(is_loaded).collect();
-        let owners: HashSet<_> = loaded.iter().map(|row| Loader::of(row.tool)).collect();
-        if !owners.contains(&tool) && owners.len() < 2 {
+        if is_covered_elsewhere(tool, &loaded) {
             continue;
         }
         loaded.sort_by_cached_key(|row| order_of_keeping(row, uses));
@@ -30,15 +26,22 @@ pub(super) fn findings(project: &Project, rows: &[Row], uses: &UseByAgent) -> Re
         for likeness in [Likeness::NearDuplicate, Likeness::OverlappingDescriptions] {
             for group in groups(&pairs, likeness, &mut is_given_up) {
                 let group: Vec<&Row> = group.into_iter().map(|at| loaded[at]).collect();
-                let finding = describe(tool, likeness, &group, uses);
-                if reported.insert(finding.references.clone()) {
-                    findings.push(finding);
+                if !is_covered_elsewhere(tool, &group) {
+                    findings.push(describe(tool, likeness, &group, uses));
                 }
             }
         }
     }
     findings.sort_by_key(|finding| Reverse(finding.saves));
     Ok(findings)
+}
+
+/// Whether `rows` are all one other tool's, and so are compared as that tool's.
+fn is_covered_elsewhere(tool: Loader, rows: &[&Row]) -> bool {
+    rows.first().is_none_or(|first| {
+        let owner = Loader::of(first.tool);
+        owner != tool && rows.iter().all(|row| row.is_loaded_by(owner))
+    })
 }
 
 /// The most called comes first, then the user's own file, the project's, and the one with the shortest name.
@@ -102,9 +105,9 @@ fn describe(tool: Loader, likeness: Likeness, group: &[&Row], uses: &UseByAgent)
                 .iter()
                 .any(|row| uses.of(row).is_some_and(|it| it.calls > 0))
             {
-                return finding;
+                return finding.or_edit(others[0]);
             }
-            finding.remedied_by_disabling(others)
+            finding.remedied_by_disabling(others).or_edit(others[0])
         }
     }
 }

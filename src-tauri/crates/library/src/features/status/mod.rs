@@ -60,6 +60,7 @@ impl<'a> Status<'a> {
 
         let mut findings = findings::of_single_agents(project, &rows, &uses)?;
         findings.extend(findings::of_unused(&unused));
+        findings.extend(copies::out_of_sync(project));
         findings.extend(copies::updates(project));
         findings.extend(lookalikes::findings(project, &rows, &uses)?);
         findings.sort_by_key(|finding| finding.code);

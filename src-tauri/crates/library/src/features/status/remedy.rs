@@ -17,6 +17,10 @@ pub enum Action {
     Delete {
         paths: Vec<String>,
     },
+    /// For a change that only a person can make.
+    Edit {
+        path: String,
+    },
     Fix {
         paths: Vec<String>,
     },

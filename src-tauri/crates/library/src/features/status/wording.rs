@@ -25,7 +25,7 @@ pub fn grouped(number: u64) -> String {
     }
 }
 
-/// "a", "a and b", "a, b and c", "a, b, c and 4 more".
+/// "a", "a and b", "a, b and c", "a, b, c and 2 more".
 pub(super) fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     const SHOWN: usize = 3;
 
@@ -33,7 +33,7 @@ pub(super) fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     match names.split_last() {
         None => String::new(),
         Some((only, [])) => (*only).to_owned(),
-        Some((last, others)) if others.len() < SHOWN => format!("{} and {last}", others.join(", ")),
+        Some((last, others)) if others.len() <= SHOWN => format!("{} and {last}", others.join(", ")),
         Some(_) => format!(
             "{} and {} more",
             names[..SHOWN].join(", "),

@@ -88,6 +88,15 @@ fn a_finding_shows_its_change_first_and_can_be_undone() {
     window.click("Undo");
     window.wait_for("[data-code=not-loaded]");
 
+    let copy = sandbox.path("~/.codex/agents/db-helper.toml");
+    window.click_on("[data-code=near-duplicate] .button:last-child");
+    window.wait_for_text("db-helper.toml");
+    window.click_on(".dialog [type=submit]");
+    window.wait_for_text("Deleted 1 file");
+    assert!(!copy.exists());
+    window.click("Undo");
+    window.wait_until("the copy to be back", || copy.exists());
+
     window.click_on("[data-code=unused] [data-variant=ghost]");
     window.wait_for_texts(crate::NAMES, &["ios-developer", "seo-auditor", "terraform-planner", "translator"]);
 }

@@ -1642,7 +1642,7 @@ refusedFolder: Failure | null, };
 /**
  * A change that settles a finding. The window shows it before it is made.
  */
-export type StatusAction = { "type": "disable", references: Array<string>, } | { "type": "delete", paths: Array<string>, } | { "type": "fix", paths: Array<string>, } | { "type": "sync" } | { "type": "upgrade", names: Array<string>, };
+export type StatusAction = { "type": "disable", references: Array<string>, } | { "type": "delete", paths: Array<string>, } | { "type": "edit", path: string, } | { "type": "fix", paths: Array<string>, } | { "type": "sync" } | { "type": "upgrade", names: Array<string>, };
 
 export type StatusFinding = { code: FindingCode, message: string, references: Array<string>, 
 /**

@@ -245,6 +245,7 @@ fn a_command_acts_on_the_project_that_was_asked_about_and_works_without_a_switch
     for finding in status["findings"].as_array().unwrap() {
         paste(&sandbox, &finding["remedy"]);
     }
+    assert!(!sandbox.path("~/.codex/agents/two.toml").exists());
     assert!(
         sandbox
             .read("~/my work/.claude/settings.local.json")
@@ -273,6 +274,9 @@ fn agents_from_one_template_or_of_different_tools_are_not_alike() {
 fn with_public_agents() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.copy_in(&shared().join("corpus/claude-code"), ".claude/agents");
+    // Which of two files with one name wins depends on the file system.
+    let namesake = ".claude/agents/davila7+claude-code-templates/search-specialist.md";
+    fs::remove_file(sandbox.path(namesake)).unwrap();
     let copilot = sandbox.copy_in(&shared().join("corpus/github-copilot"), "~/copilot");
     for file in copilot {
         let name = file.file_name().unwrap().to_str().unwrap();
@@ -301,6 +305,7 @@ fn among_real_agents_the_copies_are_found_and_the_siblings_are_not() {
         ["terraform-aws-planning", "terraform-aws-implement"],
         ["swift-build-resolver", "cpp-build-resolver"],
         ["c4-container", "c4-component"],
+        ["ruby-pro", "ruby-mcp-expert"],
     ] {
         assert!(!are_grouped(&alike, siblings), "{siblings:?}");
     }

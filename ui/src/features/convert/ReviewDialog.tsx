@@ -14,6 +14,7 @@ import {
   plural,
   toast,
 } from "../../kit";
+import { currentProject, undoable } from "../../shell";
 import type { Outcome } from "./plans";
 import { Remarks } from "./Remarks";
 import { Review, type Reviewed, type Ticks } from "./Review";
@@ -64,7 +65,9 @@ export function ReviewDialog<Plan>({
   const applying = useMutation({
     mutationFn: async () => {
       const { tally: done, failure } = await apply();
-      if (total(done) > 0) toast(describe(done, noun, `${verb}ed`, "Removed"));
+      if (total(done) > 0) {
+        toast(describe(done, noun, `${verb}ed`, "Removed"), { undo: await undoable(currentProject()) });
+      }
       if (total(done) >= total(due)) return;
       if (!failure?.reason) throw new Error("The files changed after the plan was made.");
       throw new Error(`${failure.name}: ${messageText(failure.reason, controls)}`);

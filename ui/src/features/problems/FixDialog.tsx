@@ -73,5 +73,9 @@ async function report(project: string, { items }: FixReport) {
   const failures = items.flatMap(({ error }) => error ?? []);
   failures.forEach(toastError);
   const fixed = items.length - failures.length;
-  if (fixed > 0) toast(`Fixed ${plural(fixed, "file")}`, { detail: "The old text is in history.", undo: await undoable(project) });
+  if (fixed > 0)
+    toast(`Fixed ${plural(fixed, "file")}`, {
+      detail: "The old text is in history.",
+      undo: await undoable(project),
+    });
 }

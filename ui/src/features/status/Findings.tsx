@@ -27,6 +27,7 @@ import {
 } from "../../kit";
 import { showAgent } from "../../shell";
 import { showList } from "../agents/browsing";
+import { openUpgrade } from "../collections/openers";
 import { openSync } from "../convert/openers";
 import { openEditor } from "../editor/open";
 import { DeleteDialog, DisableDialog } from "./dialogs";
@@ -118,7 +119,7 @@ function Finding({ finding }: { finding: StatusFinding }) {
 }
 
 /** The text of an action's button, and the dialog that it opens. */
-function review(action: StatusAction, saves: number): [string, () => void] | [] {
+function review(action: StatusAction, saves: number): [string, () => void] {
   switch (action.type) {
     case "disable":
       return [
@@ -133,7 +134,7 @@ function review(action: StatusAction, saves: number): [string, () => void] | [] 
       return ["Sync…", () => openSync()];
     case "fix":
       return ["Fix…", () => openDialog(<FixDialog paths={action.paths} />)];
-    default:
-      return [];
+    case "upgrade":
+      return ["Upgrade…", () => openUpgrade(action.names)];
   }
 }

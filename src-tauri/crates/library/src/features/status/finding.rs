@@ -85,12 +85,14 @@ impl Finding {
         self
     }
 
-    /// Offers to delete the files of `rows`, if nothing else is offered.
+    /// Makes deleting the files of `rows` the remedy, if nothing else is offered.
     pub(super) fn or_delete(mut self, rows: &[&Row]) -> Self {
         let is_own = |row: &&Row| row.writable && row.source.layout != Layout::Configuration;
         if self.action.is_none() && rows.iter().all(is_own) {
             let paths = rows.iter().map(|row| row.source_path.clone()).collect();
             self.action = Some(Action::Delete { paths });
+            // The command deletes one agent at a time.
+            self.remedy = command("agents delete", &references(&rows[..1]));
             self.saves = tokens(rows);
         }
         self

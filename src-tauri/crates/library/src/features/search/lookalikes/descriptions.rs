@@ -17,7 +17,6 @@ const FILLER: &[&str] = &[
     "agents",
     "assistant",
     "commentary",
-    "context",
     "example",
     "examples",
     "expert",
@@ -99,11 +98,12 @@ impl Descriptions {
         shared.map(|&stem| self.weights[stem as usize]).sum::<f32>() / (a.length * b.length)
     }
 
-    /// Whether one name is part of the other, as `test-automator` is of `backend-test-automator`.
+    /// Whether one name is part of the other, as `test-automator` is of `backend-test-automator`. A single
+    /// word is only a subject, as in `ruby-pro` and `ruby-mcp-expert`.
     pub fn have_one_role(&self, a: usize, b: usize) -> bool {
-        let is_within = |a: &[Stem], b: &[Stem]| !a.is_empty() && a.iter().all(|it| b.contains(it));
+        let is_within = |a: &[Stem], b: &[Stem]| (a.len() > 1 || a == b) && a.iter().all(|it| b.contains(it));
         let (a, b) = (&self.agents[a].name, &self.agents[b].name);
-        is_within(a, b) || is_within(b, a)
+        !a.is_empty() && (is_within(a, b) || is_within(b, a))
     }
 
     /// Whether they were written from one template for different subjects, as `azure-architect` and

@@ -57,6 +57,8 @@ fn records_must_be_of_this_project_and_go_back_30_days() {
     let sandbox = Sandbox::new();
     old_agent(&sandbox, FOLDER, "idle");
     assert_eq!(unused(&sandbox), json!([]));
+    let printed = sandbox.run(&["agents", "disable", "is:unused"]).stdout;
+    assert!(printed.contains("its use is unknown"), "{printed}");
     session(&sandbox, "young", 29).save();
     Session::new(&sandbox, "elsewhere", &sandbox.home(), days_ago(90)).save();
     assert_eq!(unused(&sandbox), json!([]));

@@ -55,7 +55,7 @@ export function DisableDialog({ references, saves }: { references: string[]; sav
                     {isPersonal ? "is kept out of git" : "reaches your team if you commit it"}
                   </span>
                 </p>
-                <Patch text={diff} excerpt />
+                <Patch text={asHunk(diff)} excerpt />
               </div>
             ))}
             {ownNames.length > 0 && <p>Rolecall stops offering {visible(ownNames.join(", "))}.</p>}
@@ -96,4 +96,10 @@ export function DeleteDialog({ paths }: { paths: string[] }) {
       </div>
     </ConfirmDialog>
   );
+}
+
+/** A switch's diff has only the lines that come and go, with no place in the file. */
+function asHunk(lines: string) {
+  const count = lines.split("\n").length;
+  return `@@ -1,${count} +1,${count} @@\n${lines}`;
 }

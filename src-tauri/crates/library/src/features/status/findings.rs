@@ -1,8 +1,8 @@
 //! The findings that need no comparison of agents.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
-use std::path::PathBuf;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::fix;
@@ -79,24 +79,19 @@ fn not_loaded(project: &Project, rows: &[Row]) -> Result<Vec<Finding>> {
         None => false,
     };
     let mut missed: Vec<&Row> = rows.iter().filter(is_missed).collect();
-    // Nothing is lost when an identical file wins.
     let winners = rows.iter().filter(|row| row.holds_name);
-    let winners: HashSet<_> = winners
-        .filter_map(|row| Some((row.tool, row.digest?)))
-        .collect();
+    let winners: HashMap<String, &Row> = winners.map(|row| (row.qualified_name(), row)).collect();
     missed.retain(|row| {
-        let is_copy = row
-            .digest
-            .is_some_and(|it| winners.contains(&(row.tool, it)));
-        !(is_copy && row.not_loaded == Some(NotLoaded::Shadowed))
+        let winner = winners.get(&row.qualified_name());
+        row.not_loaded != Some(NotLoaded::Shadowed) || !winner.is_some_and(|it| is_meant_to_win(it, row))
     });
     let repairable = repairable_paths(project, &missed)?;
 
     let mut by_cause: BTreeMap<_, Vec<&Row>> = BTreeMap::new();
     for row in missed {
-        // A shadowed file is often meant to be, so those come last.
+        // A shadowed file leaves an agent of its name, so those come last.
         let is_shadowed = row.not_loaded == Some(NotLoaded::Shadowed);
-        let cause = row.why_not_loaded().unwrap_or_default();
+        let cause = with_short_paths(project, &row.why_not_loaded().unwrap_or_default());
         let key = (is_shadowed, repairable.contains(&row.source_path), cause);
         by_cause.entry(key).or_default().push(row);
     }
@@ -117,6 +112,19 @@ fn not_loaded(project: &Project, rows: &[Row]) -> Result<Vec<Finding>> {
         finding
     };
     Ok(by_cause.into_iter().map(finding).collect())
+}
+
+/// Nothing is lost when an identical file wins, and a project's agent is there to replace the user's.
+fn is_meant_to_win(winner: &Row, shadowed: &Row) -> bool {
+    let is_identical = winner.digest.is_some() && winner.digest == shadowed.digest;
+    is_identical || winner.scope.is_in_project() && !shadowed.scope.is_in_project()
+}
+
+/// `text` with the project's paths relative to it, and the home folder as `~`.
+fn with_short_paths(project: &Project, text: &str) -> String {
+    let within = |folder: &Path| format!(" {}{MAIN_SEPARATOR}", folder.display());
+    text.replace(&within(project.root()), " ")
+        .replace(&within(&project.environment().home), &format!(" ~{MAIN_SEPARATOR}"))
 }
 
 /// The files of `rows` that `agents fix` would change.

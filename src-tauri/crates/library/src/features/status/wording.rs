@@ -5,6 +5,10 @@ use crate::sources::usage::UnreadableRecords;
 pub const COUNTING_IS_OFF: &str =
     "Calls are not being counted. To count them, run `rolecall settings unset usage`.";
 
+/// For a selection by `is:unused` that is empty.
+pub const UNUSED_NEEDS_EVIDENCE: &str = "An agent is unused only if it is 30 days old, and its tool's records \
+    here go back as far. Otherwise its use is unknown. `rolecall agents usage` shows how far they go.";
+
 pub fn unreadable(records: &UnreadableRecords) -> String {
     let (count, tool, path) = (records.count, records.tool.title(), &records.path);
     match count {

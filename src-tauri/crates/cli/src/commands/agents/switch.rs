@@ -2,6 +2,7 @@
 
 use clap::Args;
 use rolecall_library::agents::switches::{SwitchRequest, Switches};
+use rolecall_library::features::status::wording::UNUSED_NEEDS_EVIDENCE;
 
 use crate::context::{Context, Outcome};
 use crate::output::switches::render;
@@ -29,6 +30,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, context: &Context, enabled: bool) -> Outcome {
         let project = context.project()?;
+        let asks_for_unused = self.names.iter().any(|name| name == "is:unused");
         let switched = Switches::new(&project).switch(&SwitchRequest {
             selectors: self.names,
             except: self.except,
@@ -38,6 +40,9 @@ impl Arguments {
         context.verdict(switched.report.succeeded(), &switched, |page| {
             if switched.report.items.is_empty() {
                 page.line("Nothing matches, so nothing was switched.");
+                if asks_for_unused {
+                    page.note(UNUSED_NEEDS_EVIDENCE);
+                }
             }
             render(page, &project, &switched.report, &switched.still_loaded_by);
         })

@@ -253,7 +253,11 @@ fn pi_with_pi_subagents_whose_run_is_recorded_twice() {
     Harness::Pi.install(&mut sandbox, &server);
     sandbox.set_var("TMPDIR", sandbox.root().to_owned());
     let mut pi = sandbox.program(sandbox.path("~/bin/pi"));
-    pi.arg("-e").arg(tools_folder().join("node_modules/pi-subagents"));
-    run_in_subfolder(&sandbox, pi.args(["--model", Harness::Pi.model(), "-p", "delegate"]));
+    pi.arg("-e")
+        .arg(tools_folder().join("node_modules/pi-subagents"));
+    run_in_subfolder(
+        &sandbox,
+        pi.args(["--model", Harness::Pi.model(), "-p", "delegate"]),
+    );
     assert_counted(&sandbox, "pi", 1, replies_to_agent(&server));
 }

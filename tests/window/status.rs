@@ -29,11 +29,18 @@ fn busy_project() -> Sandbox {
     let sandbox = Sandbox::new();
     for (name, sentence, repeats, _) in AGENTS {
         let text = agent(name, &sentence.repeat(repeats), "");
-        backdate(&sandbox.write(&format!(".claude/agents/{name}.md"), text), days_ago(60));
+        backdate(
+            &sandbox.write(&format!(".claude/agents/{name}.md"), text),
+            days_ago(60),
+        );
     }
     for age in (0..40).filter(|age| age % 7 != 5 && age % 7 != 6) {
-        let mut session = Session::new(&sandbox, &age.to_string(), sandbox.project(), days_ago(age));
-        for (name, ..) in AGENTS.iter().filter(|it| it.3.is_some_and(|gap| age % gap == 0)) {
+        let mut session =
+            Session::new(&sandbox, &age.to_string(), sandbox.project(), days_ago(age));
+        for (name, ..) in AGENTS
+            .iter()
+            .filter(|it| it.3.is_some_and(|gap| age % gap == 0))
+        {
             for _ in 0..=age % 3 {
                 session = session.long_call(name, 12, 0);
             }
@@ -41,17 +48,32 @@ fn busy_project() -> Sandbox {
         session.save();
     }
     for name in ["sql-tuner", "db-helper"] {
-        let role = format!("name = '{name}'\ndescription = 'Speeds up slow queries'\ndeveloper_instructions = '{STEPS}'");
+        let role = format!(
+            "name = '{name}'\ndescription = 'Speeds up slow queries'\ndeveloper_instructions = '{STEPS}'"
+        );
         sandbox.write(&format!("~/.codex/agents/{name}.toml"), role);
     }
     for (id, age) in [1, 2, 2, 4, 8, 9, 15].into_iter().enumerate() {
         let time = timestamp(days_ago(age));
         let start = json!({"id": id.to_string(), "cwd": sandbox.project(), "timestamp": time, "agent_role": "sql-tuner"});
         let line = json!({"type": "session_meta", "payload": start});
-        sandbox.write(&format!("~/.codex/sessions/rollout-{id}.jsonl"), line.to_string());
+        sandbox.write(
+            &format!("~/.codex/sessions/rollout-{id}.jsonl"),
+            line.to_string(),
+        );
     }
-    sandbox.write(".claude/agents/deployer.md", agent("deployer", "Ships to production", "permissionMode: bypassPermissions"));
-    sandbox.write(".openwaggle/agents/triage.md", agent("triage", "Use when: an issue is new", "schemaVersion: 1"));
+    sandbox.write(
+        ".claude/agents/deployer.md",
+        agent(
+            "deployer",
+            "Ships to production",
+            "permissionMode: bypassPermissions",
+        ),
+    );
+    sandbox.write(
+        ".openwaggle/agents/triage.md",
+        agent("triage", "Use when: an issue is new", "schemaVersion: 1"),
+    );
     sandbox
 }
 
@@ -62,11 +84,22 @@ fn a_finding_shows_its_change_first_and_can_be_undone() {
     window.click("Status");
     window.wait_for_texts(".cost h4", &["Claude Code", "Codex"]);
     window.wait_for(".calls-column i");
-    assert!(window.text(".cost-legend li").starts_with("incident-commander"));
+    assert!(
+        window
+            .text(".cost-legend li")
+            .starts_with("incident-commander")
+    );
     assert_eq!(window.text(".most-called td"), "code-reviewer");
     let counted = sandbox.ok(&["agents", "usage", "--days", "30"]);
-    let calls = counted["agents"].as_array().unwrap().iter().map(|it| it["calls"].as_u64().unwrap());
-    assert_eq!(window.text("[aria-label=Calls] .figure"), calls.sum::<u64>().to_string());
+    let calls = counted["agents"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it["calls"].as_u64().unwrap());
+    assert_eq!(
+        window.text("[aria-label=Calls] .figure"),
+        calls.sum::<u64>().to_string()
+    );
     window.audit("status");
 
     window.click_on("[data-code=unused] .button:last-child");
@@ -98,7 +131,15 @@ fn a_finding_shows_its_change_first_and_can_be_undone() {
     window.wait_until("the copy to be back", || copy.exists());
 
     window.click_on("[data-code=unused] [data-variant=ghost]");
-    window.wait_for_texts(crate::NAMES, &["ios-developer", "seo-auditor", "terraform-planner", "translator"]);
+    window.wait_for_texts(
+        crate::NAMES,
+        &[
+            "ios-developer",
+            "seo-auditor",
+            "terraform-planner",
+            "translator",
+        ],
+    );
 }
 
 #[test]
@@ -113,7 +154,9 @@ fn without_records_the_calls_are_unknown() {
     window.wait_for_text("Nothing needs your attention");
     window.audit("status-unknown");
 
-    Session::new(&sandbox, "one", sandbox.project(), days_ago(0)).call("scout").save();
+    Session::new(&sandbox, "one", sandbox.project(), days_ago(0))
+        .call("scout")
+        .save();
     window.click("Count new calls");
     window.wait_for_texts("[aria-label=Calls] .figure", &["1"]);
 }

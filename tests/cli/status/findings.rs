@@ -201,7 +201,10 @@ fn a_tools_cost_is_that_of_the_agents_it_loads() {
     );
     write_agent(&sandbox, "off", "Is switched off", "Rest.");
     sandbox.ok(&["agents", "disable", "off"]);
-    sandbox.write("~/.claude/agents/scout.md", agent("scout", "Is replaced by the project's", ""));
+    sandbox.write(
+        "~/.claude/agents/scout.md",
+        agent("scout", "Is replaced by the project's", ""),
+    );
 
     let rows = sandbox.ok(&["agents", "list", "--all", "loaded-by:claude-code"]);
     let tokens: u64 = rows

@@ -47,7 +47,11 @@ fn risky(row: &Row) -> Option<Finding> {
     let risks: Vec<_> = risks.into_iter().map(Risk::summary).collect();
     let message = format!("{} {}.", row.reference, risks.join(" and "));
     // The user may have meant it, so the command shows the lines and changes nothing.
-    Some(Finding::about(FindingCode::Risky, message, &[row]).or_disable(&[row]).or_edit(row))
+    Some(
+        Finding::about(FindingCode::Risky, message, &[row])
+            .or_disable(&[row])
+            .or_edit(row),
+    )
 }
 
 fn costly(row: &Row, uses: &UseByAgent) -> Finding {
@@ -83,7 +87,8 @@ fn not_loaded(project: &Project, rows: &[Row]) -> Result<Vec<Finding>> {
     let winners: HashMap<String, &Row> = winners.map(|row| (row.qualified_name(), row)).collect();
     missed.retain(|row| {
         let winner = winners.get(&row.qualified_name());
-        row.not_loaded != Some(NotLoaded::Shadowed) || !winner.is_some_and(|it| is_meant_to_win(it, row))
+        row.not_loaded != Some(NotLoaded::Shadowed)
+            || !winner.is_some_and(|it| is_meant_to_win(it, row))
     });
     let repairable = repairable_paths(project, &missed)?;
 
@@ -97,11 +102,8 @@ fn not_loaded(project: &Project, rows: &[Row]) -> Result<Vec<Finding>> {
     }
     let finding = |((_, is_repairable, cause), rows): ((bool, bool, String), Vec<&Row>)| {
         let names = listed(rows.iter().map(|row| row.name.as_str()));
-        let mut finding = Finding::about(
-            FindingCode::NotLoaded,
-            format!("{names}. {cause}"),
-            &rows,
-        );
+        let mut finding =
+            Finding::about(FindingCode::NotLoaded, format!("{names}. {cause}"), &rows);
         if is_repairable {
             let paths: Vec<_> = rows.iter().map(|row| row.source_path.clone()).collect();
             finding.remedy = command("agents fix", &paths);
@@ -123,8 +125,10 @@ fn is_meant_to_win(winner: &Row, shadowed: &Row) -> bool {
 /// `text` with the project's paths relative to it, and the home folder as `~`.
 fn with_short_paths(project: &Project, text: &str) -> String {
     let within = |folder: &Path| format!(" {}{MAIN_SEPARATOR}", folder.display());
-    text.replace(&within(project.root()), " ")
-        .replace(&within(&project.environment().home), &format!(" ~{MAIN_SEPARATOR}"))
+    text.replace(&within(project.root()), " ").replace(
+        &within(&project.environment().home),
+        &format!(" ~{MAIN_SEPARATOR}"),
+    )
 }
 
 /// The files of `rows` that `agents fix` would change.

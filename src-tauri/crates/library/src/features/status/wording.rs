@@ -37,7 +37,9 @@ pub(super) fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     match names.split_last() {
         None => String::new(),
         Some((only, [])) => (*only).to_owned(),
-        Some((last, others)) if others.len() <= SHOWN => format!("{} and {last}", others.join(", ")),
+        Some((last, others)) if others.len() <= SHOWN => {
+            format!("{} and {last}", others.join(", "))
+        }
         Some(_) => format!(
             "{} and {} more",
             names[..SHOWN].join(", "),

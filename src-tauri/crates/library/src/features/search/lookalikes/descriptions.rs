@@ -101,7 +101,8 @@ impl Descriptions {
     /// Whether one name is part of the other, as `test-automator` is of `backend-test-automator`. A single
     /// word is only a subject, as in `ruby-pro` and `ruby-mcp-expert`.
     pub fn have_one_role(&self, a: usize, b: usize) -> bool {
-        let is_within = |a: &[Stem], b: &[Stem]| (a.len() > 1 || a == b) && a.iter().all(|it| b.contains(it));
+        let is_within =
+            |a: &[Stem], b: &[Stem]| (a.len() > 1 || a == b) && a.iter().all(|it| b.contains(it));
         let (a, b) = (&self.agents[a].name, &self.agents[b].name);
         !a.is_empty() && (is_within(a, b) || is_within(b, a))
     }

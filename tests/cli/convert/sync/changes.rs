@@ -340,3 +340,36 @@ fn a_source_with_windows_habits_syncs_like_a_clean_one() {
         assert_eq!(sandbox.read(path), clean.read(path));
     }
 }
+
+#[test]
+fn switching_an_agent_off_is_no_difference() {
+    let sandbox = synced("tools: Read", "gemini-cli,opencode");
+    sandbox.ok(&["agents", "disable", "scout"]);
+    check(&sandbox, "--check", 0, &[]);
+    append(&sandbox, SOURCE, "More.\n");
+    check(
+        &sandbox,
+        "",
+        0,
+        &["scout gemini-cli written", "scout opencode written"],
+    );
+}
+
+#[test]
+fn a_copy_that_was_accepted_as_wider_draws_no_warning() {
+    let sandbox = synced("tools: Read", "all");
+    assert_eq!(
+        sandbox.ok(&["agents", "validate"])["diagnostics"],
+        json!([])
+    );
+}
+
+#[test]
+fn undo_takes_a_whole_sync_back() {
+    let sandbox = synced("", "codex,cursor");
+    replace(&sandbox, SOURCE, "name: scout", "name: ranger");
+    let before = files(&sandbox);
+    sync(&sandbox, "").result(0);
+    sandbox.ok(&["undo"]);
+    assert_eq!(files(&sandbox), before);
+}

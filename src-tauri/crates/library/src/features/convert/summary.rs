@@ -20,6 +20,9 @@ const MOST_OTHER_HOLDS: usize = 3;
 /// How many agents, files or tool names a sentence spells out.
 const MOST_NAMED: usize = 3;
 
+/// Where only some gains are spelt out, these are among them.
+const GRAVEST_GAINS: [&str; 4] = ["every tool", "bash", "edit", "write"];
+
 /// Losses first, from the most serious. What needs a decision is last, where it stays on the screen.
 #[derive(Debug, Clone, Default, Serialize, TS)]
 pub struct Summary(pub Vec<Remark>);
@@ -244,15 +247,17 @@ fn wider_remark<'a>(items: impl Iterator<Item = &'a ExportItem>) -> Option<Remar
     for group in others {
         cause += &format!(", nor {} those of {}", group.tools(), group.who());
     }
-    let subject = if all.agents.len() == 1 { "It" } else { "They" };
-    cause += &format!(
-        ". {subject} would gain {}. To accept that, ",
-        abbreviated(&all.subjects())
-    );
+    let mut gains = all.subjects();
+    gains.sort_by_key(|gain| !GRAVEST_GAINS.contains(gain));
+    cause += &match all.agents.len() {
+        1 => format!(". It would gain {}", joined(&gains)),
+        _ => format!(". They would gain {}", abbreviated(&gains)),
+    };
     Some(Remark {
         kind: RemarkKind::Blocked,
         text: message![
             cause,
+            ". To accept that, ",
             Message::either("add ", "tick "),
             RequestOption::AllowWider,
             "."

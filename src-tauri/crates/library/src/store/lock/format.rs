@@ -3,6 +3,7 @@
 //! Each record is one whole line that ends in a comma, and the list ends in an empty record. Git's `union`
 //! merge keeps the lines of both sides, so its result is valid too. It may hold two records of one name.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
@@ -57,7 +58,8 @@ pub(super) struct Parsed {
 /// Reads either version. Of a merge conflict, it keeps the records of both sides.
 pub(super) fn parse(text: &str) -> Result<Parsed, ParseError> {
     let text = separate_versions(text);
-    let sides = conflict_sides(&text).map_or_else(|| vec![text], Vec::from);
+    let sides =
+        conflict_sides(&text).map_or_else(|| vec![text], |sides| sides.map(Cow::Owned).into());
     let mut sections = Sections::new();
     let mut documents = 0;
     for side in &sides {
@@ -82,10 +84,14 @@ pub(super) fn parse(text: &str) -> Result<Parsed, ParseError> {
 }
 
 /// A union merge of a version 1 file with a version 2 one leaves both inside one pair of braces.
-fn separate_versions(text: &str) -> String {
-    source::normalize_newlines(text)
-        .replace("\n  ]\n  \"version\": 1,", "\n  ]\n}\n{\n  \"version\": 1,")
+fn separate_versions(text: &str) -> Cow<'_, str> {
+    let text = source::normalize_newlines(text);
+    if !text.contains("\"version\": 1,") {
+        return text;
+    }
+    text.replace("\n  ]\n  \"version\": 1,", "\n  ]\n}\n{\n  \"version\": 1,")
         .replace("\n  }\n  \"version\": 2,", "\n  }\n}\n{\n  \"version\": 2,")
+        .into()
 }
 
 /// The blank line after each record keeps changes to neighbours apart, for merges that ignore `union`.

@@ -35,7 +35,7 @@ pub(super) use self::item::{Found, Planned};
 use super::lineage::Relation;
 use super::lock::Lock;
 use super::origin::Origins;
-use crate::agents::rows::{Agents, Row};
+use crate::agents::rows::Row;
 use crate::agents::select::Selector;
 use crate::sources::copies::Exported;
 use crate::store::disk::{self, read_text};
@@ -117,9 +117,8 @@ impl<'p> Exporter<'p> {
     }
 
     pub fn export(&self, request: &ExportRequest) -> Result<ExportReport> {
-        let (writer, mut lock) = run::begin(self.project, request, Reason::Export)?;
+        let (writer, mut lock, rows) = run::begin(self.project, request, Reason::Export)?;
         let tools = targets(request, &lock)?;
-        let rows = Agents::new(self.project).rows_for(&request.names)?;
         let coverage = Coverage {
             purpose: Purpose::Export,
             request: request.clone(),

@@ -89,9 +89,11 @@ impl Planner<'_> {
             let proof = self.verified.proof(self.lock, row, target, &name, &path);
             let proof = proof.filter(|_| stands_alone);
             if let Some(first) = target.claimant(&name).filter(|it| !std::ptr::eq(*it, row)) {
+                let own = self.shown_path(Path::new(&row.source_path));
+                let why = self.name_taken_by(Path::new(&first.source_path));
                 planned.skip(
                     ExportStatus::Conflict,
-                    self.name_taken_by(Path::new(&first.source_path)),
+                    message![own, " is left out, since ", why],
                 );
             } else if self.request.is_brief && proof.is_some_and(|it| self.verified.holds(it)) {
                 planned.item.status = ExportStatus::Unchanged;
@@ -206,6 +208,7 @@ impl Planner<'_> {
             planned.item.status = ExportStatus::Unchanged;
         } else {
             self.stage(planned, file, Some(&copy.text))?;
+            planned.item.detail = self.note_on_deleted_source(row, file);
         }
         copy.record.accepted.clone_from(&planned.item.gains);
         if self.lock.export_records(target.tool, file.name) != std::slice::from_ref(&copy.record) {
@@ -346,6 +349,17 @@ impl Planner<'_> {
             importer.described(),
             row.name
         ))
+    }
+
+    /// Someone who deleted the file that a definition was imported from may not expect it back.
+    fn note_on_deleted_source(&self, row: &Row, file: &Destination<'_>) -> Option<Message> {
+        let origin = self
+            .origins
+            .get(&row.id)
+            .filter(|_| file.existing.is_none())?;
+        let is_its_place = self.project.root().join(&origin.source_path) == file.path;
+        let note = "it takes the place of its deleted source: if the agent should be gone, delete its definition too";
+        is_its_place.then(|| note.into())
     }
 
     fn is_preview(&self) -> bool {

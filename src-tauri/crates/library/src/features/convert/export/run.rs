@@ -12,25 +12,32 @@ use super::sources::ImportSources;
 use super::target::Target;
 use super::verified::{self, Verified};
 use super::{ExportMode, ExportRequest, prune};
+use crate::agents::rows::{Agents, Rows};
 use crate::features::convert::lock::Lock;
 use crate::features::convert::origin::Origins;
+use crate::store::threads::in_parallel;
 use crate::store::write::{Reason, WriteCheck, Writer};
 use crate::{Error, ErrorCode, Project, Result};
 
-/// Takes the write lock if the request writes, and reads the lock file with the request's models mapped.
+/// Takes the write lock if the request writes, then reads the rows, and the lock file with the request's
+/// models mapped.
 pub(in crate::features::convert) fn begin<'a>(
     project: &'a Project,
     request: &ExportRequest,
     reason: Reason,
-) -> Result<(Option<Writer<'a>>, Lock)> {
+) -> Result<(Option<Writer<'a>>, Lock, Rows)> {
     let writer = (request.mode == ExportMode::Write)
         .then(|| Writer::begin(project, reason))
         .transpose()?;
-    let mut lock = Lock::read(project, request.scope)?;
+    let (lock, rows) = in_parallel(
+        || Lock::read(project, request.scope),
+        || Agents::new(project).rows_for(&request.names),
+    );
+    let mut lock = lock?;
     for text in &request.model_map {
         map_model(&mut lock, text)?;
     }
-    Ok((writer, lock))
+    Ok((writer, lock, rows?))
 }
 
 /// Gives `lock` the records as they are afterwards, even in a dry run. Saving it is left to the caller.

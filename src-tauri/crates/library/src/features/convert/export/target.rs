@@ -115,7 +115,18 @@ impl<'a> Target<'a> {
 
     /// Another file with the name. The target would pick either, or merge the two.
     pub fn rival(&self, name: &str, path: &Path) -> Option<&'a Path> {
-        self.files_named(name).find(|file| *file != path)
+        // An entry that switches the agent off is a part of it. Whatever else that adds counts as a merge.
+        let is_switch = |file: &Path| {
+            let mut rows = self.residents.get(name).into_iter().flatten();
+            let switches = |row: &&Row| {
+                row.header_switches
+                    .iter()
+                    .any(|(part, _)| Path::new(part) == file)
+            };
+            self.tool.adapter().is_configuration(file) && rows.any(switches)
+        };
+        self.files_named(name)
+            .find(|file| *file != path && !is_switch(file))
     }
 
     /// The row of the file at `path`, unless the tool has any other of that name.

@@ -93,8 +93,7 @@ impl<'a> Syncer<'a> {
 
     pub fn sync(&self, request: &SyncRequest) -> Result<SyncReport> {
         let options = &request.options;
-        let (writer, mut lock) = run::begin(self.project, options, Reason::Sync)?;
-        let rows = Agents::new(self.project).rows()?;
+        let (writer, mut lock, rows) = run::begin(self.project, options, Reason::Sync)?;
         let earlier_targets: Vec<_> = lock.syncs().into_iter().flat_map(|it| it.targets).collect();
         let setup = choose_setup(request, &lock, &rows)?;
         lock.set_sync(&setup);

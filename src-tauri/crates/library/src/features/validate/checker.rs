@@ -1,8 +1,10 @@
 //! Every check of one definition, in one place for validation, `explain`, the editor and writes.
 
+use std::cell::LazyCell;
 use std::path::Path;
 
 use rolecall_formats::diagnostic::Diagnostic;
+use rolecall_formats::foreign::UNENFORCED_RESTRICTION;
 use rolecall_formats::format::Format;
 use rolecall_formats::kind::Kinds;
 use rolecall_formats::native::{self, Reading};
@@ -14,6 +16,7 @@ use super::{Checked, Input};
 use crate::agents::resolve;
 use crate::agents::rows::Row;
 use crate::sources::catalog::Catalog;
+use crate::sources::copies::Copies;
 use crate::sources::kinds::KindRegistry;
 use crate::sources::{discovery, index};
 use crate::{Project, Result};
@@ -108,6 +111,7 @@ impl Checker {
             rows.iter().map(load).collect::<rusqlite::Result<Vec<_>>>()
         })?;
         let mentions = Mentions::new(&self.project, rows);
+        let copies = LazyCell::new(|| Copies::read(&self.project));
         let check = |(row, semantics): (&&Row, Option<Semantics>)| {
             let meaning = match (row.tool, semantics) {
                 _ if !row.claims_name => Vec::new(),
@@ -124,12 +128,18 @@ impl Checker {
             let meaning = meaning
                 .into_iter()
                 .map(|found| found.in_file(&row.source_path));
+            // That a copy's tool does not enforce a limit was said, and accepted, when the copy was written.
+            let is_accepted = |found: &Diagnostic| {
+                found.code == UNENFORCED_RESTRICTION.id
+                    && copies.untouched(Path::new(&row.source_path)).is_some()
+            };
+            let own = row.diagnostics.iter().filter(|found| !is_accepted(found));
             Checked {
                 source_path: row.source_path.clone(),
                 name: row.name.clone(),
                 format: row.format,
                 tool: row.tool,
-                diagnostics: row.diagnostics.iter().cloned().chain(meaning).collect(),
+                diagnostics: own.cloned().chain(meaning).collect(),
             }
         };
         Ok(rows.iter().zip(stored).map(check).collect())

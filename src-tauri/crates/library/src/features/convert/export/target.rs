@@ -117,13 +117,9 @@ impl<'a> Target<'a> {
     pub fn rival(&self, name: &str, path: &Path) -> Option<&'a Path> {
         // An entry that switches the agent off is a part of it. Whatever else that adds counts as a merge.
         let is_switch = |file: &Path| {
-            let mut rows = self.residents.get(name).into_iter().flatten();
-            let switches = |row: &&Row| {
-                row.header_switches
-                    .iter()
-                    .any(|(part, _)| Path::new(part) == file)
-            };
-            self.tool.adapter().is_configuration(file) && rows.any(switches)
+            let rows = self.residents.get(name).into_iter().flatten();
+            let mut switches = rows.filter_map(|row| row.switched_off_by.as_deref());
+            switches.any(|switch| Path::new(switch) == file)
         };
         self.files_named(name)
             .find(|file| *file != path && !is_switch(file))

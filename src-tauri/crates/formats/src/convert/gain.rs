@@ -30,7 +30,7 @@ pub fn gains(before: &Definition, after: &Definition) -> Vec<String> {
     gains.extend(added(
         &before.session_capabilities,
         &after.session_capabilities,
-        "every session capability",
+        "starting and messaging other agents",
         "",
     ));
 

@@ -72,7 +72,7 @@ proptest! {
             let mut gained = gains(&original, &back.definition);
             // No other tool has Rolecall's session capabilities, so only the one to spawn can be compared.
             let may_spawn = original.session_capabilities.as_ref().is_none_or(|it| it.contains(&Capability::Spawn));
-            gained.retain(|gain| !(may_spawn && gain == "every session capability"));
+            gained.retain(|gain| !(may_spawn && gain == "starting and messaging other agents"));
             // An editor that can already see every file is given `read`, and the import says so.
             let reads_anyway = back.fields.iter().any(|fate| fate.cause == Some(Cause::ReadingAdded));
             gained.retain(|gain| !(reads_anyway && gain == "read"));

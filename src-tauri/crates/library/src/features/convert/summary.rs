@@ -152,11 +152,10 @@ fn add_losses<'a>(
     fields: &'a [FieldFate],
 ) {
     for fate in fields {
-        if let Some(cause) = fate.cause {
-            losses
-                .entry(cause)
-                .or_default()
-                .add(agent, target, &fate.subjects);
+        // The sentence on limits that cannot be enforced says that they are stated.
+        if let Some(cause) = fate.cause.filter(|it| *it != Cause::LimitsStated) {
+            let group = losses.entry(cause).or_default();
+            group.add(agent, target, &fate.subjects);
         }
     }
 }
@@ -200,7 +199,16 @@ fn loss_text(cause: Cause, group: &Group<'_>) -> Message {
         1..=MOST_NAMED => format!(" in {}", group.tools()),
         count => format!(" in {count} tools"),
     };
-    let subjects = group.subjects();
+    let mut subjects = group.subjects();
+    if cause == Cause::ModelResolved && group.targets.len() > 1 {
+        // Each tool spells the model in its own way, so only the aliases are named.
+        subjects = subjects
+            .iter()
+            .filter_map(|it| it.split(' ').next())
+            .collect();
+        subjects.sort_unstable();
+        subjects.dedup();
+    }
     let examples = if subjects.is_empty() {
         String::new()
     } else {
@@ -212,6 +220,10 @@ fn loss_text(cause: Cause, group: &Group<'_>) -> Message {
             let form = Message::either(" FROM=TOOL:MODEL", "");
             message![text, " ", RequestOption::ModelMap, form, " chooses one."]
         }
+        (Cause::NotEnforced, ..) => message![
+            text,
+            " Where they can be put in words, the instructions state them."
+        ],
         _ => text.into(),
     }
 }
@@ -314,14 +326,14 @@ fn stale_copy_remark(items: &[ExportItem], root: &Path) -> Option<Remark> {
         .filter_map(|it| Some(it.stale_copy?.as_str()))
         .collect();
     let paths = paths(stale, root);
-    let (agents, verb) = match paths[..] {
+    let (copies, agents) = match paths[..] {
         [] => return None,
-        [_] => ("its agent now does", "is"),
-        _ => ("their agents now do", "are"),
+        [_] => ("copy is", "its agent"),
+        _ => ("copies are", "their agents"),
     };
     let fate = Vec::from_iter(fates).join(" or ");
     let text = format!(
-        "{} allowed more than {agents}, and {verb} {fate}.",
+        "The earlier {copies} {fate}, since {agents} may now do less: {}.",
         abbreviated(&paths)
     );
     Some(Remark {

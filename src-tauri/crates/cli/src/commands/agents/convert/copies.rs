@@ -9,7 +9,7 @@ use rolecall_formats::format::{Scope, Tool};
 use rolecall_library::features::convert::export::{
     ExportItem, ExportMode, ExportRequest, ExportStatus,
 };
-use rolecall_library::features::convert::summary::{Advice, Summary};
+use rolecall_library::features::convert::summary::{Advice, RemarkKind, Summary, abbreviated};
 
 use super::render;
 use crate::commands::agents::values::scopes;
@@ -119,7 +119,15 @@ pub fn show(
         "{heading}: {}.",
         render::tally(items.iter().map(label))
     ));
-    render::summary(page, &Summary::of_exports(items, root, advice));
+    let mut summary = Summary::of_exports(items, root, advice);
+    if mode == ExportMode::Check {
+        // A check is about which files differ. What they lose is said when they are written.
+        summary.0.retain(|it| it.kind != RemarkKind::Changed);
+        if !is_listed {
+            name_differences(page, root, items);
+        }
+    }
+    render::summary(page, &summary);
     if !is_listed {
         page.note(match mode {
             ExportMode::Write => {
@@ -127,6 +135,17 @@ pub fn show(
             }
             _ => "--verbose lists each file, with what it loses.",
         });
+    }
+}
+
+fn name_differences(page: &mut Page, root: &Path, items: &[ExportItem]) {
+    let changed = items.iter().filter(|item| item.changes_a_file());
+    let paths: Vec<_> = changed
+        .map(|it| render::short(root, &it.destination_path))
+        .collect();
+    if !paths.is_empty() {
+        let paths = abbreviated(&Vec::from_iter(paths.iter().map(String::as_str)));
+        page.line(Line::styled(style::WARNING, "out of date: ").then(style::PLAIN, paths));
     }
 }
 

@@ -342,16 +342,23 @@ fn a_source_with_windows_habits_syncs_like_a_clean_one() {
 }
 
 #[test]
-fn switching_an_agent_off_is_no_difference() {
-    let sandbox = synced("tools: Read", "gemini-cli,opencode");
+fn switching_an_agent_off_or_choosing_its_model_is_no_difference() {
+    let sandbox = synced("tools: Read", "gemini-cli,kilo-code,opencode");
     sandbox.ok(&["agents", "disable", "scout"]);
+    check(&sandbox, "--check", 0, &[]);
+    let settings = json!({"agent": {"scout": {"model": "openai/gpt-5.5"}}});
+    sandbox.write("opencode.json", settings.to_string());
     check(&sandbox, "--check", 0, &[]);
     append(&sandbox, SOURCE, "More.\n");
     check(
         &sandbox,
         "",
         0,
-        &["scout gemini-cli written", "scout opencode written"],
+        &[
+            "scout gemini-cli written",
+            "scout kilo-code written",
+            "scout opencode written",
+        ],
     );
 }
 

@@ -5,8 +5,10 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use file_id::FileId;
+use rolecall_formats::agent::Agent;
 use rolecall_formats::convert::export::{Export, Merge};
 use rolecall_formats::discovery::Source;
+use rolecall_formats::foreign;
 use rolecall_formats::format::{Scope, Tool};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -122,7 +124,25 @@ impl<'a> Target<'a> {
             switches.any(|switch| Path::new(switch) == file)
         };
         self.files_named(name)
-            .find(|file| *file != path && !is_switch(file))
+            .find(|file| *file != path && !is_switch(file) && !self.only_adjusts(file, name))
+    }
+
+    /// Whether `file` is a configuration whose entry `name` is merged in, and has no prompt or limit of its own.
+    fn only_adjusts(&self, file: &Path, name: &str) -> bool {
+        let adapter = self.tool.adapter();
+        if !adapter.load_rules().merges_namesakes || !adapter.is_configuration(file) {
+            return false;
+        }
+        let text = read_text(file).unwrap_or_default();
+        let relative = adapter.relative_path(file).to_string_lossy();
+        let mut entries = foreign::read(self.tool, &relative, &text)
+            .into_iter()
+            .flatten();
+        let entry = entries.find(|entry| entry.name == name).map(Agent::from);
+        entry.is_some_and(|it| {
+            it.restrictions.is_empty()
+                && it.instructions.is_none_or(|prompt| prompt.value.is_empty())
+        })
     }
 
     /// The row of the file at `path`, unless the tool has any other of that name.

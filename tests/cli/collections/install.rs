@@ -68,6 +68,19 @@ fn an_agent_that_is_installed_for_several_tools_is_one_agent_until_a_file_is_edi
 }
 
 #[test]
+fn a_chosen_model_lasts_through_an_upgrade_and_in_a_clone() {
+    let (server, sandbox) = added();
+    let (role, command) = (".codex/agents/scout.toml", "install team/scout --to codex --allow-wider");
+    assert_mentions(&json!(sandbox.run(&command.split(' ').collect::<Vec<_>>()).stdout), "--model-map");
+    assert_eq!(item(&sandbox, &format!("{command} --model-map sonnet=codex:gpt-mine"), 0)["status"], "updated");
+    server.commit(&[(UPSTREAM, &SCOUT.replace("a scout", "our scout"))]);
+    assert_eq!(item(&sandbox, "upgrade", 0)["status"], "updated");
+    let clone = clone_of(&sandbox, &[LOCK]);
+    item(&clone, "install", 0);
+    assert!(clone.read(role).contains("gpt-mine") && clone.read(role) == sandbox.read(role));
+}
+
+#[test]
 fn a_file_of_the_users_own_is_not_overwritten_or_rivalled() {
     let (_server, sandbox) = added();
     let mine = agent("scout", "My own", "");

@@ -1,7 +1,6 @@
 //! Adding and searching a collection beside `git clone`, and installing from it beside Microsoft's APM.
 
 use std::fs;
-use std::path::PathBuf;
 
 use rolecall_tests::Sandbox;
 
@@ -9,7 +8,7 @@ use crate::convert::for_claude_code;
 use crate::generate::{self, Agent};
 use crate::measure::{Contender, side_by_side};
 use crate::report::{self, Table};
-use crate::{Bench, Result, find_program};
+use crate::{Bench, Result, find_program, remove_and_settle};
 
 const MOST_TIMES_A_CLONE: f64 = 2.0;
 const LEAST_SPEEDUP: f64 = 10.0;
@@ -51,8 +50,8 @@ fn adding(size: usize, url: &str, add: &[&str]) -> Result<()> {
     clone.args(["clone", "--quiet", "--depth", "1", url, "clone"]);
     let [rolecall, git] = side_by_side([
         Contender::processes([ours.command(add), search])
-            .after(|| reset(&ours, [ours.data(), ours.path("~/.cache")])),
-        Contender::process(clone).after(|| reset(&theirs, [theirs.path("clone")])),
+            .after(|| remove_and_settle(&ours, [ours.data(), ours.path("~/.cache")])),
+        Contender::process(clone).after(|| remove_and_settle(&theirs, [theirs.path("clone")])),
     ])?;
     if ours.ok(&["collections", "list"])[0]["agents"] != size {
         return Err("the collection does not hold every agent".into());
@@ -124,7 +123,7 @@ fn installing(size: usize, upstream: &Sandbox, add: &[&str]) -> Result<()> {
 
     let empty_project = |sandbox: &Sandbox| {
         let entries = fs::read_dir(sandbox.project())?.flatten();
-        reset(sandbox, entries.map(|entry| entry.path()))
+        remove_and_settle(sandbox, entries.map(|entry| entry.path()))
     };
     let [rolecall, apm] = side_by_side([
         Contender::process(install).after(|| empty_project(&ours)),
@@ -142,22 +141,5 @@ fn installing(size: usize, upstream: &Sandbox, add: &[&str]) -> Result<()> {
         &report::time(apm.median()),
         &report::target(&report::ratio(speedup), speedup >= LEAST_SPEEDUP),
     ]);
-    Ok(())
-}
-
-/// Removes what a run wrote, and lets the disk settle so that no run pays for another's writes.
-fn reset(sandbox: &Sandbox, written: impl IntoIterator<Item = PathBuf>) -> Result<()> {
-    for path in written {
-        if path.is_dir() {
-            fs::remove_dir_all(path)?;
-        } else if path.exists() {
-            fs::remove_file(path)?;
-        }
-    }
-    sandbox
-        .program("sync")
-        .arg("--file-system")
-        .arg(sandbox.root())
-        .status()?;
     Ok(())
 }

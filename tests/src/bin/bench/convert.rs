@@ -108,20 +108,11 @@ pub fn for_claude_code(agent: &Agent) -> String {
     )
 }
 
-/// Removes what a run wrote, and lets the disk settle so that no run pays for another's writes.
+/// Removes what a conversion wrote.
 pub fn reset(sandbox: &Sandbox) -> Result<()> {
     let written = EXPORT_FOLDERS
         .into_iter()
         .chain([".openwaggle", ".rolecall"])
         .map(|folder| sandbox.path(folder));
-    written
-        .chain([sandbox.data()])
-        .filter(|folder| folder.exists())
-        .try_for_each(fs::remove_dir_all)?;
-    sandbox
-        .program("sync")
-        .arg("--file-system")
-        .arg(sandbox.root())
-        .status()?;
-    Ok(())
+    crate::remove_and_settle(sandbox, written.chain([sandbox.data()]))
 }

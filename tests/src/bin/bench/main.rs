@@ -151,3 +151,20 @@ fn find_program(name: &str) -> Result<PathBuf> {
     which::which(name)
         .map_err(|_| format!("the benchmark needs `{name}`, which is not installed").into())
 }
+
+/// Removes what a run wrote, and lets the disk settle so that no run pays for another's writes.
+fn remove_and_settle(sandbox: &Sandbox, written: impl IntoIterator<Item = PathBuf>) -> Result<()> {
+    for path in written {
+        if path.is_dir() {
+            std::fs::remove_dir_all(path)?;
+        } else if path.exists() {
+            std::fs::remove_file(path)?;
+        }
+    }
+    sandbox
+        .program("sync")
+        .arg("--file-system")
+        .arg(sandbox.root())
+        .status()?;
+    Ok(())
+}

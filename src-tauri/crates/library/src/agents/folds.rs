@@ -13,6 +13,7 @@ use rayon::prelude::*;
 use rolecall_formats::format::Scope;
 
 use crate::agents::rows::{Agents, Loaded, Row, Rows, positions_of};
+use crate::sources::collections::pin::Installed;
 use crate::sources::copies::Copies;
 use crate::sources::index;
 use crate::{Project, Result};
@@ -47,6 +48,7 @@ impl Folds {
         let mut pairs = import_sources(project, rows)?;
         if locks_saved.iter().any(Option::is_some) {
             pairs.extend(copies(project, rows));
+            pairs.extend(installed_together(project, rows));
         }
         pairs.extend(identical_files(rows));
         let folds = Arc::new(Self::of_pairs(rows.clone(), &pairs));
@@ -159,6 +161,18 @@ fn copies(project: &Project, rows: &[Row]) -> Vec<(usize, usize)> {
         .enumerate()
         .filter_map(original_of)
         .collect()
+}
+
+fn installed_together(project: &Project, rows: &[Row]) -> Vec<(usize, usize)> {
+    let followers = Installed::followers(project);
+    if followers.is_empty() {
+        return Vec::new();
+    }
+    let paths = rows.iter().map(|row| Path::new(&row.source_path));
+    let positions: HashMap<&Path, usize> = paths.zip(0..).collect();
+    let position = |path: &Path| positions.get(path).copied();
+    let pairs = followers.iter().map(|(follower, leader)| position(follower).zip(position(leader)));
+    pairs.flatten().collect()
 }
 
 /// A source that may do more than its definition keeps its own line, which says so.

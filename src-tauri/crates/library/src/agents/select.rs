@@ -10,7 +10,7 @@ use rolecall_formats::format::{Loader, Scope};
 
 use crate::agents::query::Query;
 use crate::agents::resolve;
-use crate::agents::rows::{self, Row};
+use crate::agents::rows::{self, CollectionRows, Row};
 use crate::sources::collections::pin::Installed;
 use crate::sources::copies::Copies;
 use crate::sources::discovery::NotLoaded;
@@ -39,10 +39,18 @@ impl<'a> Selector<'a> {
             return exact;
         }
         match self.candidates(selector, exact.is_ok())[..] {
-            [] => exact,
+            [] => exact.map_err(|unknown| self.uninstalled(selector).unwrap_or(unknown)),
             [only] => Ok(only),
             ref several => Err(ambiguous(selector, several)),
         }
+    }
+
+    /// Why `selector` means nothing here, if it is the reference of a collection's agent.
+    fn uninstalled(&self, selector: &str) -> Option<Error> {
+        let row = CollectionRows::new(self.project.library()).named_by(selector).ok()??;
+        let message = format!("`{}` is in a collection, where it can only be read", row.reference);
+        let hint = format!("install it first: rolecall install {} --to TOOL", row.reference);
+        Some(Error::new(ErrorCode::NotFound, message).with_hint(hint))
     }
 
     /// The rows of each name, reference and `TOOL:*`, and those that all the filters match together.

@@ -30,6 +30,9 @@ pub struct InstallArguments {
     /// With `user`, install into the tools' home folders, for every project
     #[arg(long, default_value = "project", value_parser = scopes(SCOPES))]
     scope: Scope,
+    /// The model to write for a tool that lacks the agent's. Upgrades keep to it
+    #[arg(long, value_name = "FROM=TOOL:MODEL", value_delimiter = ',')]
+    model_map: Vec<String>,
     /// Overwrite a file that is in the way, or your edits. History keeps them
     #[arg(long)]
     replace: bool,
@@ -101,6 +104,7 @@ impl InstallArguments {
         let request = InstallRequest {
             references: self.references,
             to: self.to,
+            model_map: self.model_map,
             scope: Some(self.scope),
             replace: self.replace,
             allow_wider: self.allow_wider,

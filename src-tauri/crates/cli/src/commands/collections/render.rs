@@ -1,13 +1,13 @@
 //! Collections, and what was installed from them, for people.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use rolecall_library::features::convert::summary::abbreviated;
+use rolecall_library::features::convert::summary::{Summary, abbreviated};
 use rolecall_library::features::install::{Item, Status};
 use rolecall_library::sources::collections::{Collection, Fetched, Skipped};
 
-use crate::commands::agents::convert::render::{short, tally};
+use crate::commands::agents::convert::render::{short, summary, tally};
 use crate::output::{Line, Page, counted, style};
 
 /// Whether the items are what was done, or what would be.
@@ -146,7 +146,9 @@ pub fn items(page: &mut Page, root: &Path, items: &[Item], mood: Mood) {
         (cells, remarks(item))
     };
     page.annotated(items.iter().filter(is_news).map(entry));
-    losses(page, items);
+    let written = items.iter().filter(|item| !item.status.is_failure());
+    let conversions = written.map(|item| (item.name.as_str(), item.target, item.fields.as_slice()));
+    summary(page, &Summary::of_losses(conversions));
     page.line(tally(items.iter().map(|item| label(item.status, mood))));
     if mood == Mood::Check
         && items
@@ -179,31 +181,6 @@ fn remarks(item: &Item) -> Vec<String> {
     }
     remarks.extend(item.diagnostics.iter().map(ToString::to_string));
     remarks
-}
-
-/// What converting lost or rewrote, one line for each tool and cause.
-fn losses(page: &mut Page, items: &[Item]) {
-    let mut groups = BTreeMap::<_, (BTreeSet<&str>, BTreeSet<&str>)>::new();
-    for item in items.iter().filter(|item| !item.status.is_failure()) {
-        for fate in &item.fields {
-            let Some(cause) = fate.cause else { continue };
-            let (names, subjects) = groups.entry((item.target, cause)).or_default();
-            names.insert(&item.name);
-            subjects.extend(fate.subjects.iter().map(String::as_str));
-        }
-    }
-    for ((tool, cause), (names, subjects)) in groups {
-        let (names, subjects) = (
-            abbreviated(&Vec::from_iter(names)),
-            abbreviated(&Vec::from_iter(subjects)),
-        );
-        let colon = if subjects.is_empty() { "" } else { ": " };
-        page.note(format!(
-            "In {}, {}{colon}{subjects} ({names})",
-            tool.title(),
-            cause.summary()
-        ));
-    }
 }
 
 fn label(status: Status, mood: Mood) -> &'static str {

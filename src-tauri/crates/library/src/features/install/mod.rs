@@ -3,6 +3,7 @@
 //! Each command fetches what it needs, plans every file, and only then takes the write lock.
 
 mod apply;
+mod checks;
 mod conflict;
 mod item;
 mod overview;
@@ -16,6 +17,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use rolecall_formats::convert::export::target_name;
+use rolecall_formats::convert::models::ModelMapping;
 use rolecall_formats::format::{Scope, Tool};
 use rolecall_formats::keyword::nearest;
 use rolecall_formats::message::RequestOption;
@@ -45,6 +47,9 @@ pub struct InstallRequest {
     pub to: Vec<Tool>,
     /// Absent for the project.
     pub scope: Option<Scope>,
+    /// Each as `FROM=TOOL:MODEL`.
+    #[ts(skip)]
+    pub model_map: Vec<String>,
     pub replace: bool,
     pub allow_wider: bool,
     pub accept_risks: bool,
@@ -94,6 +99,10 @@ impl<'a> Installer<'a> {
             consent,
             Upstream::new(self.project, Some(attendant)),
         )?;
+        for mapping in &request.model_map {
+            let parsed = mapping.parse::<ModelMapping>();
+            planner.chosen_models.push(parsed.map_err(|cause| Error::new(ErrorCode::Usage, cause.to_string()))?);
+        }
         let installed = Installed::all(self.project, scope)?;
         let mut plans = if request.references.is_empty() {
             self.plan_restore(&mut planner, installed, request)

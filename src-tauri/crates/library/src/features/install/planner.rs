@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use rolecall_formats::convert::models::Models;
+use rolecall_formats::convert::models::{ModelMap, ModelMapping, Models};
 use rolecall_formats::message::{Message, RequestOption};
 use rolecall_formats::{digest, message, source};
 
@@ -11,7 +11,7 @@ use super::item::{Plan, Status, Write};
 use super::reading::Reading;
 use super::upstream::Upstream;
 use super::version::{Rendered, Version};
-use crate::agents::rows::{Agents, Row, Rows};
+use crate::agents::rows::{Agents, Rows};
 use crate::sources::catalog;
 use crate::sources::collections::pin::{Pin, Slot};
 use crate::store::history::unified_diff;
@@ -25,29 +25,31 @@ pub(super) const HAS_EDITS: &str = "it has local edits, which stay";
 const BASE_IS_LOST: &str = "the version that you installed is no longer upstream, so your edits cannot be told from theirs";
 
 pub(super) struct Planner<'a> {
-    project: &'a Project,
-    consent: Consent,
+    pub project: &'a Project,
+    pub consent: Consent,
     pub upstream: Upstream<'a>,
     models: Models,
-    rows: Rows,
+    /// Choices that add to those which a pin remembers.
+    pub chosen_models: Vec<ModelMapping>,
+    pub rows: Rows,
 }
 
 /// The file that is in an agent's place now.
-struct Local {
+pub(super) struct Local {
     bytes: Vec<u8>,
     text: String,
-    reading: Reading,
+    pub reading: Reading,
 }
 
 /// One version on its way into one place.
-struct Job<'a> {
-    path: &'a Path,
-    rendered: Rendered,
-    local: Option<Local>,
+pub(super) struct Job<'a> {
+    pub path: &'a Path,
+    pub rendered: Rendered,
+    pub local: Option<Local>,
     /// The record of the version that is installed there, if it is of the same agent.
-    old: Option<&'a Pin>,
+    pub old: Option<&'a Pin>,
     /// That version, if there is another now and the old one can still be read.
-    base: Option<Rendered>,
+    pub base: Option<Rendered>,
     new: Pin,
 }
 
@@ -58,6 +60,7 @@ impl<'a> Planner<'a> {
             consent,
             upstream,
             models: catalog::bundled_models(),
+            chosen_models: Vec::new(),
             rows: Agents::new(project).rows()?,
         })
     }
@@ -73,7 +76,11 @@ impl<'a> Planner<'a> {
 
     fn fill(&mut self, plan: &mut Plan, version: &Version, old: Option<&Pin>) -> Result<()> {
         let path = plan.slot.path(self.project)?;
-        let mut rendered = version.render(&plan.slot, &self.models)?;
+        let mut map = old.map(|old| old.models.clone()).unwrap_or_default();
+        for mapping in self.chosen_models.iter().filter(|it| it.tool == plan.slot.tool) {
+            map.insert(mapping.clone());
+        }
+        let mut rendered = self.render(version, &plan.slot, &map)?;
         self.account_for_namesakes(&mut rendered, &plan.slot, &path);
         let local = write::read_existing(&path)?.map(|bytes| {
             let text = source::decode(&bytes).text.into_owned();
@@ -84,17 +91,21 @@ impl<'a> Planner<'a> {
                 reading,
             }
         });
-        let earlier =
-            old.filter(|old| local.is_some() && old.origin.digest != version.origin.digest);
-        let base = earlier.and_then(|old| self.upstream.pinned(&old.origin).ok());
+        let new = Pin {
+            origin: version.origin.clone(),
+            installed: text_digest(&rendered.export.text),
+            accepted: rendered.export.gains.clone(),
+            models: map,
+        };
+        let earlier = old.filter(|old| local.is_some() && !old.has_same_inputs(&new));
+        let base = earlier.and_then(|old| {
+            let version = self.upstream.pinned(&old.origin).ok()?;
+            self.render(&version, &plan.slot, &old.models).ok()
+        });
         let job = Job {
             path: &path,
-            base: base.and_then(|base| base.render(&plan.slot, &self.models).ok()),
-            new: Pin {
-                origin: version.origin.clone(),
-                installed: text_digest(&rendered.export.text),
-                accepted: rendered.export.gains.clone(),
-            },
+            base,
+            new,
             rendered,
             local,
             old,
@@ -109,6 +120,13 @@ impl<'a> Planner<'a> {
             self.check(plan, job, &text);
         }
         Ok(())
+    }
+
+    fn render(&self, version: &Version, slot: &Slot, map: &ModelMap) -> Result<Rendered> {
+        if map.is_empty() {
+            return version.render(slot, &self.models);
+        }
+        version.render(slot, &self.models.clone().with_map(map.clone()))
     }
 
     /// Decides between the file that is there and the new version. Returns the text to judge, if one is proposed.
@@ -134,7 +152,7 @@ impl<'a> Planner<'a> {
         };
         let is_base = |base: &Rendered| text_digest(&base.export.text) == local_digest;
         let is_edited = local_digest != old.installed && !job.base.as_ref().is_some_and(is_base);
-        if old.origin.digest == job.new.origin.digest {
+        if old.has_same_inputs(&job.new) {
             if is_edited && self.consent.reset {
                 return Some(replace(plan, job, Status::Installed));
             }
@@ -200,143 +218,6 @@ impl<'a> Planner<'a> {
         plan.conflict = Some((merged.text, job.new.clone()));
         Some(theirs.clone())
     }
-
-    /// Stops the plan if `text` would clash with another agent, or adds authority or a risk without consent.
-    fn check(&self, plan: &mut Plan, job: Job<'_>, text: &str) {
-        let reading = read_as_installed(&plan.slot, job.path, text);
-        let source = &job.rendered.source;
-        let installed = job
-            .local
-            .as_ref()
-            .filter(|_| job.old.is_some())
-            .map(|local| &local.reading);
-        // While a conflict is open, the text that comes of it is not known, so only upstream's change is judged.
-        let is_settled = plan.conflict.is_none() || job.base.is_none();
-
-        let accepted = job.old.map_or(&[][..], |old| &old.accepted);
-        let mut gains = job.rendered.export.gains.clone();
-        gains.retain(|gain| !accepted.contains(gain));
-        let mut widenings = job
-            .base
-            .as_ref()
-            .map(|base| source.gains_over(&base.source))
-            .unwrap_or_default();
-        if let Some(before) =
-            installed.filter(|_| is_settled && (widenings.is_empty() || !job.rendered.is_converted))
-        {
-            widenings = reading.gains_over(before);
-        }
-        let mut risks = reading.risks_beyond(installed);
-        if !is_settled {
-            risks.clear();
-        }
-        if job.base.is_some() || installed.is_none() {
-            risks.extend(source.risks_beyond(job.base.as_ref().map(|base| &base.source)));
-        }
-        risks.sort();
-        risks.dedup();
-
-        let name = &reading.summary.name;
-        let new_name = installed.is_none_or(|before| before.summary.name != *name);
-        if new_name && let Some(rival) = self.rival(&plan.slot, job.path, name) {
-            plan.conflict = None;
-            plan.stop(
-                Status::Conflict,
-                format!(
-                    "{} already has the name `{name}`: rename or delete it first",
-                    rival.source_path
-                ),
-            );
-        } else if new_name && installed.is_some() && is_settled {
-            plan.item.notes.push(format!("it is now called `{name}`"));
-        }
-        plan.item.access_before = installed.map(|before| before.summary.access);
-        plan.item.access = Some(reading.summary.access);
-        plan.item.fields = job.rendered.export.fields;
-        plan.item.risks = risks;
-        self.require_consent(plan, gains, widenings);
-    }
-
-    /// `gains` come from what the tool cannot enforce, and `widenings` from the change itself.
-    fn require_consent(&self, plan: &mut Plan, gains: Vec<String>, widenings: Vec<String>) {
-        let mut objections = Vec::new();
-        if !widenings.is_empty() && !self.consent.allow_wider {
-            objections.push(message![
-                "it would gain ",
-                widenings.join(", "),
-                ". To accept that, use ",
-                RequestOption::AllowWider
-            ]);
-        }
-        if !gains.is_empty() && !self.consent.allow_wider {
-            let why = format!(
-                "in {} it would gain {}",
-                plan.slot.tool.title(),
-                gains.join(", ")
-            );
-            objections.push(message![
-                why,
-                ". To accept that, use ",
-                RequestOption::AllowWider
-            ]);
-        }
-        if !plan.item.risks.is_empty() && !self.consent.accept_risks {
-            let risks: Vec<_> = plan.item.risks.iter().map(|risk| risk.summary()).collect();
-            objections.push(message![
-                "it ",
-                risks.join(", and "),
-                ". If you have read it and trust it, use ",
-                RequestOption::AcceptRisks
-            ]);
-        }
-        plan.item.gains = widenings;
-        for gain in gains {
-            if !plan.item.gains.contains(&gain) {
-                plan.item.gains.push(gain);
-            }
-        }
-        let is_markdown = plan.item.destination_path.ends_with(".md");
-        plan.item.can_edit = plan.conflict.is_some() && objections.is_empty() && is_markdown;
-        for objection in objections {
-            plan.stop(Status::Blocked, objection);
-        }
-    }
-
-    /// Another of the tool's files in the same scope with this name. The tool would pick either.
-    fn rival(&self, slot: &Slot, path: &Path, name: &str) -> Option<&Row> {
-        let is_rival =
-            |row: &&Row| row.scope == slot.scope && row.writable && row.applies_in.is_none();
-        self.namesakes(slot, path, name).find(is_rival)
-    }
-
-    fn namesakes<'s>(
-        &'s self,
-        slot: &Slot,
-        path: &Path,
-        name: &str,
-    ) -> impl Iterator<Item = &'s Row> + use<'s> {
-        let (tool, path) = (slot.tool, path.to_owned());
-        let named = self.rows[crate::agents::rows::positions_of(&self.rows, name)].iter();
-        named.filter(move |row| {
-            row.tool == Some(tool) && row.claims_name && Path::new(&row.source_path) != path
-        })
-    }
-
-    /// Some tools merge every file of one name, which can give the agent more than its own file says.
-    fn account_for_namesakes(&self, rendered: &mut Rendered, slot: &Slot, path: &Path) {
-        let read = |file: &Path| crate::store::disk::read_text(file).ok();
-        let Some(merge) = slot.tool.adapter().merge(slot.tool, self.project, &read) else {
-            return;
-        };
-        let files = self
-            .namesakes(slot, path, &slot.name)
-            .map(|row| Path::new(&row.source_path));
-        let markdown = files.filter(|file| file.extension().is_some_and(|it| it == "md"));
-        let namesakes: Vec<_> = markdown
-            .filter_map(|file| Some((file, read(file)?)))
-            .collect();
-        merge.account_for(&mut rendered.export, &slot.name, path, &namesakes);
-    }
 }
 
 /// Plans to write the new version as it is.
@@ -393,7 +274,7 @@ fn propose(plan: &mut Plan, job: &Job<'_>, status: Status, content: Vec<u8>) {
     });
 }
 
-fn read_as_installed(slot: &Slot, path: &Path, text: &str) -> Reading {
+pub(super) fn read_as_installed(slot: &Slot, path: &Path, text: &str) -> Reading {
     let file_name = path.file_name().unwrap_or_default().to_string_lossy();
     Reading::new(slot.tool.format(), &file_name, text)
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
+use rolecall_formats::convert::models::ModelMap;
 use rolecall_formats::discovery::export_path;
 use rolecall_formats::format::{Format, Scope, Tool};
 use rolecall_formats::name;
@@ -43,6 +44,16 @@ pub(crate) struct Pin {
     /// What the agent was allowed to gain by being converted.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub accepted: Vec<String>,
+    /// The models that were chosen for the conversion.
+    #[serde(default, skip_serializing_if = "ModelMap::is_empty")]
+    pub models: ModelMap,
+}
+
+impl Pin {
+    /// Whether both convert the same bytes in the same way.
+    pub fn has_same_inputs(&self, other: &Self) -> bool {
+        self.origin.digest == other.origin.digest && self.models == other.models
+    }
 }
 
 impl Record for Pin {

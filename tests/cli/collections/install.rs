@@ -70,9 +70,22 @@ fn an_agent_that_is_installed_for_several_tools_is_one_agent_until_a_file_is_edi
 #[test]
 fn a_chosen_model_lasts_through_an_upgrade_and_in_a_clone() {
     let (server, sandbox) = added();
-    let (role, command) = (".codex/agents/scout.toml", "install team/scout --to codex --allow-wider");
-    assert_mentions(&json!(sandbox.run(&command.split(' ').collect::<Vec<_>>()).stdout), "--model-map");
-    assert_eq!(item(&sandbox, &format!("{command} --model-map sonnet=codex:gpt-mine"), 0)["status"], "updated");
+    let (role, command) = (
+        ".codex/agents/scout.toml",
+        "install team/scout --to codex --allow-wider",
+    );
+    assert_mentions(
+        &json!(sandbox.run(&command.split(' ').collect::<Vec<_>>()).stdout),
+        "--model-map",
+    );
+    assert_eq!(
+        item(
+            &sandbox,
+            &format!("{command} --model-map sonnet=codex:gpt-mine"),
+            0
+        )["status"],
+        "updated"
+    );
     server.commit(&[(UPSTREAM, &SCOUT.replace("a scout", "our scout"))]);
     assert_eq!(item(&sandbox, "upgrade", 0)["status"], "updated");
     let clone = clone_of(&sandbox, &[LOCK]);

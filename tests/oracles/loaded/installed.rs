@@ -42,6 +42,12 @@ fn an_agent_of_a_collection_is_offered_after_two_commands() {
         (Tool::Opencode, "ui-designer"),
     ] {
         let connected = tool.connect(&mut sandbox);
+        if tool == Tool::Codex {
+            // It loads a project's roles once the user has answered its question about trust.
+            let (settings, project) = ("~/.codex/config.toml", sandbox.project().display());
+            let trust = format!("\n[projects.'{project}']\ntrust_level = 'trusted'\n");
+            sandbox.write(settings, sandbox.read(settings) + &trust);
+        }
         let offered = connected.request(&sandbox, sandbox.project()).agents;
         let is_offered = |name: &str| offered.get(name).is_some_and(|it| it.contains("MARKED"));
         assert!(

@@ -92,7 +92,8 @@ impl Layout {
             files.extensions.contains(&extension)
                 && !tool.adapter().is_configuration(Path::new(path))
         };
-        Tool::all().any(is_read) && self.place(path) != Place::Other
+        let is_readme = file_name(path).starts_with("README.");
+        Tool::all().any(is_read) && !is_readme && self.place(path) != Place::Other
     }
 
     /// Takes in the manifests among `files`. Returns the plugins that they place in other repositories.

@@ -171,7 +171,9 @@ fn installed_together(project: &Project, rows: &[Row]) -> Vec<(usize, usize)> {
     let paths = rows.iter().map(|row| Path::new(&row.source_path));
     let positions: HashMap<&Path, usize> = paths.zip(0..).collect();
     let position = |path: &Path| positions.get(path).copied();
-    let pairs = followers.iter().map(|(follower, leader)| position(follower).zip(position(leader)));
+    let pairs = followers
+        .iter()
+        .map(|(follower, leader)| position(follower).zip(position(leader)));
     pairs.flatten().collect()
 }
 

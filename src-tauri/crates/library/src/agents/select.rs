@@ -47,9 +47,17 @@ impl<'a> Selector<'a> {
 
     /// Why `selector` means nothing here, if it is the reference of a collection's agent.
     fn uninstalled(&self, selector: &str) -> Option<Error> {
-        let row = CollectionRows::new(self.project.library()).named_by(selector).ok()??;
-        let message = format!("`{}` is in a collection, where it can only be read", row.reference);
-        let hint = format!("install it first: rolecall install {} --to TOOL", row.reference);
+        let row = CollectionRows::new(self.project.library())
+            .named_by(selector)
+            .ok()??;
+        let message = format!(
+            "`{}` is in a collection, where it can only be read",
+            row.reference
+        );
+        let hint = format!(
+            "install it first: rolecall install {} --to TOOL",
+            row.reference
+        );
         Some(Error::new(ErrorCode::NotFound, message).with_hint(hint))
     }
 

@@ -22,7 +22,7 @@ const SCOPES: [Scope; 2] = [Scope::Project, Scope::User];
   rolecall install        # in a clone: restore what the lock file names")]
 pub struct InstallArguments {
     /// Agents, each as COLLECTION/NAME [default: those in the lock file]
-    #[arg(value_name = "REFERENCE", requires = "to")]
+    #[arg(value_name = "REFERENCE")]
     references: Vec<String>,
     /// The tools to install for
     #[arg(long, value_name = "TOOL", value_delimiter = ',', value_parser = target())]

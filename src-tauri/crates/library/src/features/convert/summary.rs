@@ -85,7 +85,9 @@ impl Summary {
     }
 
     /// Of the losses alone. Each conversion is an agent's name, its target, and the fates of its fields.
-    pub fn of_losses<'a>(conversions: impl Iterator<Item = (&'a str, Tool, &'a [FieldFate])>) -> Self {
+    pub fn of_losses<'a>(
+        conversions: impl Iterator<Item = (&'a str, Tool, &'a [FieldFate])>,
+    ) -> Self {
         let mut losses = BTreeMap::new();
         for (name, target, fields) in conversions {
             add_losses(&mut losses, name, Some(target), fields);

@@ -101,7 +101,9 @@ impl<'a> Installer<'a> {
         )?;
         for mapping in &request.model_map {
             let parsed = mapping.parse::<ModelMapping>();
-            planner.chosen_models.push(parsed.map_err(|cause| Error::new(ErrorCode::Usage, cause.to_string()))?);
+            planner
+                .chosen_models
+                .push(parsed.map_err(|cause| Error::new(ErrorCode::Usage, cause.to_string()))?);
         }
         let installed = Installed::all(self.project, scope)?;
         let mut plans = if request.references.is_empty() {
@@ -173,9 +175,16 @@ impl<'a> Installer<'a> {
         request: &InstallRequest,
     ) -> Result<Vec<Plan>> {
         if request.to.is_empty() {
+            let tools: Vec<_> = Tool::export_targets().map(Tool::as_str).collect();
             return Err(
-                Error::new(ErrorCode::Usage, "no tool is chosen to install for")
-                    .with_hint(message!["choose one or more with ", RequestOption::To]),
+                Error::new(ErrorCode::Usage, "no tool is chosen to install for").with_hint(
+                    message![
+                        "choose with ",
+                        RequestOption::To,
+                        " among ",
+                        tools.join(", ")
+                    ],
+                ),
             );
         }
         request

@@ -77,7 +77,11 @@ impl<'a> Planner<'a> {
     fn fill(&mut self, plan: &mut Plan, version: &Version, old: Option<&Pin>) -> Result<()> {
         let path = plan.slot.path(self.project)?;
         let mut map = old.map(|old| old.models.clone()).unwrap_or_default();
-        for mapping in self.chosen_models.iter().filter(|it| it.tool == plan.slot.tool) {
+        for mapping in self
+            .chosen_models
+            .iter()
+            .filter(|it| it.tool == plan.slot.tool)
+        {
             map.insert(mapping.clone());
         }
         let mut rendered = self.render(version, &plan.slot, &map)?;

@@ -271,7 +271,9 @@ fn history_never_mixes_files_of_one_name() {
     sandbox.write(SCOUT, scout("scout", "One."));
     agents(&sandbox, "export --to gemini-cli");
     update(&sandbox, "project", &scout("scout", "Two."));
-    agents(&sandbox, "export --to gemini-cli");
+    // History keeps a copy only once a person has edited it.
+    sandbox.write(export, sandbox.read(export) + "Mine.\n");
+    agents(&sandbox, "export --to gemini-cli --replace");
 
     let paths = |name: &str| column(&agents(&sandbox, &format!("history {name}")), "sourcePath");
     assert_eq!(paths("scout"), json!([sandbox.path(SCOUT)]));

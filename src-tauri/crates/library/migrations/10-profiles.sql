@@ -1,7 +1,7 @@
 -- A named choice of agents, for use in any project.
 CREATE TABLE profile (
     name TEXT PRIMARY KEY,
-    -- A JSON list of `{tool, name, enabled}`.
+    -- A JSON list of `{tool, name, enabled, is_built_in}`.
     switches TEXT NOT NULL
 ) STRICT;
 

@@ -79,7 +79,7 @@ fn render_outcome(
     let path = first.path.as_ref().map(|path| project_path(project, path));
     let remark = match (&first.message, path, file) {
         (Some(message), Some(path), _) => format!("{message}: edit {path}"),
-        (Some(message), None, _) => format!("{message}. To stop it, move the file away."),
+        (Some(message), None, _) => format!("{message}."),
         (None, Some(path), Some(file)) if !first.enabled => match file.is_personal {
             true => format!("in {path}, which is kept out of git"),
             false => format!("in {path}, which holds for your team too if you commit it"),

@@ -233,8 +233,10 @@ impl ToolSwitches {
         layers.map(|&layer| &*self.layers[layer].path)
     }
 
+    /// Whether `name` itself is switched off, by a rule that Rolecall may remove.
     pub fn has_rule_against(&self, name: &str) -> bool {
-        self.by_name.get(name).is_some_and(|verdict| verdict.is_off)
+        let verdict = self.by_name.get(name);
+        verdict.is_some_and(|it| it.is_off && self.layers[it.layer].role.is_editable())
     }
 
     /// The file that keeps the agent called `name` off, if any does. `headers` are its own files' switches.

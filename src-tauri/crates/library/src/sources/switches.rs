@@ -34,7 +34,7 @@ impl SwitchedOff {
         Self(Tool::all().filter_map(of_tool).collect())
     }
 
-    /// Whether a rule of `tool` names `name` itself, rather than a pattern that matches it.
+    /// Whether `tool` has a rule against `name` itself that Rolecall may remove.
     pub fn has_rule_against(&self, tool: Tool, name: &str) -> bool {
         self.of_tool(tool)
             .is_some_and(|it| it.has_rule_against(name))

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use rolecall_formats::format::Loader;
+use rolecall_formats::format::{Loader, Scope};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -14,7 +14,7 @@ use crate::{Error, ErrorCode, Project, Result};
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 pub struct Profile {
     pub name: String,
-    /// The names that it switches on.
+    /// The names that it switches on, apart from built-in agents.
     pub agents: Vec<String>,
 }
 
@@ -33,6 +33,8 @@ struct Saved {
     tool: Loader,
     name: String,
     enabled: bool,
+    /// Every project has it, so it says nothing about the profile.
+    is_built_in: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -62,6 +64,7 @@ impl<'a> Profiles<'a> {
             tool: Loader::of(row.tool),
             name: row.name.clone(),
             enabled: row.enabled,
+            is_built_in: row.scope == Scope::BuiltIn,
         };
         let saved: Vec<_> = self.candidates(&rows)?.into_iter().map(save).collect();
         let sql = "INSERT OR REPLACE INTO profile (name, switches) VALUES (?, ?)";
@@ -140,7 +143,7 @@ impl<'a> Profiles<'a> {
 
 impl Profile {
     fn new(name: String, saved: &[Saved]) -> Self {
-        let chosen = saved.iter().filter(|it| it.enabled);
+        let chosen = saved.iter().filter(|it| it.enabled && !it.is_built_in);
         let agents: BTreeSet<_> = chosen.map(|it| it.name.clone()).collect();
         Self {
             name,

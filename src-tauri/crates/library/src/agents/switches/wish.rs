@@ -145,6 +145,7 @@ pub(super) fn of_request(
             .any(|it| typed.contains(it))
     };
 
+    let has_whole_tool = typed.iter().any(|it| it.ends_with(":*"));
     let mut still_loaded_by = Vec::new();
     for row in selected {
         let is_left_alone = !enabled && is_in_plugin_that_is_off(row) && !is_named(row);
@@ -156,11 +157,8 @@ pub(super) fn of_request(
             return Err(Error::new(ErrorCode::Invalid, message));
         }
         wishes.push(Wish::of_row(project, row, enabled));
-        let is_for_one_tool = |it: &&str| *it == row.reference && *it != row.name;
-        let is_for_every_tool = typed.contains(&*row.name)
-            || !typed
-                .iter()
-                .any(|it| is_for_one_tool(it) || it.ends_with(":*"));
+        let is_for_every_tool =
+            typed.contains(&*row.name) || !(has_whole_tool || typed.contains(&*row.reference));
         for borrower in borrowers(row, enabled) {
             if is_for_every_tool {
                 wishes.push(Wish::of_name(project, borrower, &row.name, enabled));

@@ -101,12 +101,8 @@ impl<'a> Bulk<'a> {
             .transpose()?;
         let rows = Agents::new(self.project).rows_for(&request.selectors)?;
         let mut selected = Selector::new(self.project, &rows).many(&request.selectors)?;
-        let is_named = |row: &Row| {
-            request
-                .selectors
-                .iter()
-                .any(|it| [&row.name, &row.reference].contains(&it))
-        };
+        let typed: HashSet<_> = request.selectors.iter().collect();
+        let is_named = |row: &Row| typed.contains(&row.name) || typed.contains(&row.reference);
         selected.retain(|row| row.scope != Scope::BuiltIn || is_named(row));
 
         let copies = Copies::read(self.project);

@@ -217,6 +217,17 @@ fn an_entry_keeps_its_switch_and_a_leftover_rule_does_not_catch_the_new_name() {
     assert_eq!(row(&sandbox, "claude-code:ranger")["enabled"], true);
 }
 
+#[test]
+fn a_wider_copy_never_stays_under_the_old_name() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".claude/agents/scout.md", agent("scout", "d", ""));
+    sandbox.ok(&["sync", "--from", "claude-code", "--to", "codex"]);
+    sandbox.ok(&["agents", "set", "scout", "--read-only"]);
+    sandbox.json(&RENAME);
+    assert!(sandbox.path(".claude/agents/ranger.md").exists());
+    assert!(!sandbox.path(".codex/agents/scout.toml").exists());
+}
+
 #[cfg(unix)]
 #[test]
 fn a_link_is_renamed_and_still_leads_to_its_file() {

@@ -123,6 +123,15 @@ fn a_reference_is_switched_in_its_tool_alone() {
 }
 
 #[test]
+fn a_built_in_agent_is_switched_in_the_tools_that_the_user_has() {
+    let sandbox = with_agents(&[".claude"], &["scout"]);
+    let result = sandbox.ok(&["agents", "disable", "Explore"]);
+    assert_eq!(outcomes(&result), ["claude-code Explore changed"]);
+    sandbox.ok(&["agents", "enable", "Explore"]);
+    assert!(is_empty(&sandbox));
+}
+
+#[test]
 fn exceptions_stay_on_and_a_dry_run_writes_nothing() {
     let sandbox = with_agents(&[".claude"], &["one", "two", "three"]);
     let command = ["agents", "disable", "claude-code:*", "--except", "two"];

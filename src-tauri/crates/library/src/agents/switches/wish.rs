@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use rolecall_formats::adapter::loading::Part;
-use rolecall_formats::discovery::{Layout, NotLoaded, Places};
+use rolecall_formats::discovery::{self, Layout, NotLoaded, Places};
 use rolecall_formats::foreign;
-use rolecall_formats::format::{Loader, Tool};
+use rolecall_formats::format::{Loader, Scope, Tool};
 use rolecall_formats::switch::HeaderSwitch;
 
 use super::{SwitchItem, SwitchRequest, SwitchStatus};
@@ -130,7 +130,7 @@ pub(super) fn of_request(
         true => leftover_rules(project, selector, &request.selectors),
         false => (Vec::new(), request.selectors.clone()),
     };
-    let selected = match (&request.selectors[..], &request.except[..]) {
+    let mut selected = match (&request.selectors[..], &request.except[..]) {
         ([], []) => return Err(Error::new(ErrorCode::Usage, "name an agent to switch")),
         ([], _) => every_agent(project, rows)?,
         _ => selector.many_in_every_tool(&selectors)?,
@@ -144,6 +144,15 @@ pub(super) fn of_request(
             .iter()
             .any(|it| typed.contains(it))
     };
+
+    // Several tools have a built-in agent of one name, and the user means those of the tools that they have.
+    let is_meant = |row: &&Row| {
+        let built_into = row.tool.filter(|_| row.is_built_into_tool());
+        typed.contains(&*row.reference) || built_into.is_none_or(|tool| has_tool(project, tool))
+    };
+    if selected.iter().any(is_meant) {
+        selected.retain(is_meant);
+    }
 
     let has_whole_tool = typed.iter().any(|it| it.ends_with(":*"));
     let mut still_loaded_by = Vec::new();
@@ -168,6 +177,11 @@ pub(super) fn of_request(
         }
     }
     Ok((merged(wishes), still_loaded_by))
+}
+
+fn has_tool(project: &Project, tool: Tool) -> bool {
+    let mut scopes = [Scope::Project, Scope::User].into_iter();
+    scopes.any(|scope| discovery::tool_folder(tool, scope, project).is_dir())
 }
 
 /// The other tools that take `row` from its folder, as far as they matter to switching it on or off.

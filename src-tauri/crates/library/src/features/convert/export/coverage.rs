@@ -154,6 +154,8 @@ impl<'a> Leftovers<'a> {
                 let hiding = self.unreadable.iter().find(|row| may_hide(row, name));
                 hiding.map_or(Leftover::Remove, |row| Leftover::InDoubt(row))
             }
+            // It goes even if its successor is held back, since it may allow more than the agent now does.
+            Purpose::Rename(old) if is_copy_of(record, old) => Leftover::Remove,
             _ if is_gone => Leftover::RemoveIfRenamed,
             _ => Leftover::Keep,
         }

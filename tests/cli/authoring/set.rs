@@ -213,6 +213,7 @@ fn what_a_format_cannot_say_changes_nothing_there_and_stops_no_other() {
         json!(["changed", "unsupported"])
     );
     assert_eq!(sandbox.read(".codex/agents/scout.toml"), ROLE);
+    assert_eq!(statuses(&["--model", "hiaku"])[0], "unsupported");
 }
 
 #[test]

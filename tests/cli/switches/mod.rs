@@ -79,6 +79,7 @@ fn a_name_is_switched_in_every_tool_that_can_and_the_others_are_named() {
             "qwen-code scout unsupported",
         ]
     );
+    assert_eq!(result["stillLoadedBy"], json!(["qwen-code"]));
     assert_eq!(result["items"][1]["path"], json!(sandbox.path(CLAUDE)));
     assert_eq!(denied(&sandbox), json!(["Agent(scout)"]));
     assert_eq!(

@@ -34,7 +34,12 @@ pub fn render(
     for alike in items.chunk_by(|a, b| outcome(a) == outcome(b)) {
         render_outcome(page, project, report, alike);
     }
-    for tool in still_loaded_by {
+    let is_explained = |tool: &Loader| {
+        items
+            .iter()
+            .any(|it| it.tool == *tool && it.message.is_some())
+    };
+    for tool in still_loaded_by.iter().filter(|tool| !is_explained(tool)) {
         let warning = format!("Still on in {}", tool.title());
         let cause = ", which reads another tool's folder and not its switches.";
         page.line(Line::styled(style::WARNING, warning).then(style::PLAIN, cause));

@@ -3,6 +3,7 @@
 use super::Refusal;
 use crate::convert::models::{Choice, Models};
 use crate::format::{Format, Tool};
+use crate::keyword;
 
 const INHERIT: &str = "inherit";
 
@@ -28,6 +29,21 @@ pub(super) fn spell(
         .map(name_of);
     let needs_provider = tool.profile().vocabulary.models.is_qualified();
     let takes_any = tool.profile().vocabulary.models.providers().is_empty();
+    let aliases = tool
+        .profile()
+        .vocabulary
+        .aliases
+        .iter()
+        .map(|(alias, _)| *alias);
+    let is_unknown_word =
+        chosen.is_none() && known.is_none() && !typed.contains(|c: char| c.is_ascii_digit());
+    if let Some(meant) = keyword::nearest(typed, aliases).filter(|_| is_unknown_word) {
+        let message = format!(
+            "{} has no model `{typed}`: did you mean `{meant}`?",
+            tool.title()
+        );
+        return Err(Refusal::Unsupported(message));
+    }
     let spelled = match chosen {
         // A date or an option follows, which the catalog's name lacks.
         Some(chosen) if typed.starts_with(chosen) => typed,

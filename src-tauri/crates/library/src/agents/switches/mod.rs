@@ -41,7 +41,7 @@ pub struct Switched {
     pub names: Vec<String>,
     #[serde(flatten)]
     pub report: SwitchReport,
-    /// The tools that load one of these agents from another tool's folder, whose switch they ignore.
+    /// The tools that go on loading one of these agents: for want of a switch, or from another tool's folder.
     pub still_loaded_by: Vec<Loader>,
 }
 
@@ -136,13 +136,17 @@ impl<'a> Switches<'a> {
         let writer = self.writer(request.dry_run)?;
         let named = [&request.selectors[..], &request.except].concat();
         let rows = Agents::new(self.project).rows_for(&named)?;
-        let (wishes, still_loaded_by) = wish::of_request(self.project, &rows, request)?;
+        let (wishes, borrowers) = wish::of_request(self.project, &rows, request)?;
         let names: BTreeSet<_> = wishes.iter().map(|wish| wish.name.clone()).collect();
+        let report = self.grant(writer.as_ref(), &rows, &wishes)?;
+        let is_still_on = |it: &&SwitchItem| !it.enabled && it.status == SwitchStatus::Unsupported;
+        let unswitched = report.items.iter().filter(is_still_on).map(|it| it.tool);
+        let still_loaded_by: BTreeSet<_> = unswitched.chain(borrowers).collect();
         Ok(Switched {
             enabled: request.enabled,
             names: names.into_iter().collect(),
-            report: self.grant(writer.as_ref(), &rows, &wishes)?,
-            still_loaded_by,
+            report,
+            still_loaded_by: still_loaded_by.into_iter().collect(),
         })
     }
 

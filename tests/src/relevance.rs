@@ -16,8 +16,10 @@ const DEPTH: usize = 10;
 /// A project of real agents, indexed, and embedded if it was given the model.
 pub struct Collection {
     pub sandbox: Sandbox,
-    /// The queries that the ranker's settings were chosen on.
+    /// The queries that the settings for words were chosen on.
     pub development: Vec<LabelledQuery>,
+    /// The queries that the topics' settings were chosen on. Most are needs.
+    pub tuning: Vec<LabelledQuery>,
     pub held_out: Vec<LabelledQuery>,
 }
 
@@ -54,6 +56,7 @@ impl Collection {
         Self {
             sandbox,
             development: read_lines(shared.join("search/queries-dev.jsonl")),
+            tuning: read_lines(repository().join("tests/data/descriptions-tuning.jsonl")),
             held_out: read_lines(repository().join("tests/data/descriptions-held-out.jsonl")),
         }
     }
@@ -63,6 +66,7 @@ impl Collection {
         Self {
             sandbox: indexed(corpus_project(shared), model),
             development: read_lines(repository().join("tests/data/corpus-development.jsonl")),
+            tuning: read_lines(repository().join("tests/data/corpus-tuning.jsonl")),
             held_out: read_lines(repository().join("tests/data/corpus-held-out.jsonl")),
         }
     }

@@ -30,6 +30,7 @@ pub fn run(_: &Bench) -> Result<()> {
     ] {
         for (set, queries) in [
             ("development", &collection.development),
+            ("tuning", &collection.tuning),
             ("held out", &collection.held_out),
         ] {
             for mode in ["substring", "words", "hybrid"] {

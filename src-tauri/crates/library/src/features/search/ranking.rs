@@ -100,9 +100,9 @@ impl<'a> Ranking<'a> {
         )?;
         let meant = words.corrected.as_deref().unwrap_or(text);
         let similarities = encoder.and_then(|encoder| {
-            let found =
-                SemanticSearch::new(project).similarities(&encoder, &loaded.rows, meant, started);
-            found
+            let matched = words.scores.iter().copied().fold(0.0, f32::max).min(1.0);
+            SemanticSearch::new(project)
+                .similarities(&encoder, &loaded.rows, meant, matched, started)
                 .inspect_err(|reason| notice = Some(reason.to_string()))
                 .ok()
         });

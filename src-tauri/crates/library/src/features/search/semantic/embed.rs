@@ -33,8 +33,8 @@ impl SemanticSearch<'_> {
         }
         let rows = Agents::new(self.project).recent_rows()?;
         let of_collections = CollectionRows::new(library).rows(&[])?;
-        let mut texts = Text::all_of(&rows);
-        texts.extend(Text::all_of(&of_collections));
+        let mut texts = Text::all_of(&rows, Text::opening);
+        texts.extend(Text::all_of(&of_collections, Text::opening));
         let missing = without_vector(&texts, &Embeddings::new(library).stored_vectors(&texts)?);
         if missing.is_empty() {
             return Ok(0);

@@ -6,6 +6,7 @@ mod install;
 mod model;
 mod opening;
 mod text;
+mod topics;
 mod vector;
 mod vocabulary;
 
@@ -34,6 +35,9 @@ use crate::{Error, ErrorCode, Library, Project, Result};
 const EMBEDDING_DEADLINE: Duration = Duration::from_millis(600);
 /// How much of a row's similarity comes from the opening of its instructions.
 const OPENING_SHARE: f32 = 0.4;
+/// For a query of a few keywords, a description this long says enough, which halves the vectors to load.
+const FEW_WORDS: usize = 3;
+const FULL_DESCRIPTION_BYTES: usize = 200;
 
 /// Bytes of a download, or texts to embed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
@@ -72,29 +76,38 @@ impl<'a> SemanticSearch<'a> {
     }
 
     /// How near each row is to `text`. Fails if too many of them have yet to be embedded.
-    pub(super) fn similarities(
+    /// `matched` says, from 0 to 1, how well the best row matches it by words.
+    pub(super) fn similarities<'r>(
         &self,
         encoder: &Encoder,
-        rows: &[Row],
+        rows: &'r [Row],
         text: &str,
+        matched: f32,
         started: Instant,
     ) -> Result<Vec<f32>> {
         let library = self.project.library();
+        let is_sentence = terms(text).nth(FEW_WORDS).is_some();
+        let opening_of = |row: &'r Row| {
+            Text::opening(row).filter(|_| is_sentence || row.description.len() < FULL_DESCRIPTION_BYTES)
+        };
         let (query, vectors) = in_parallel(
-            || encoder.encode_query(&query_variants(text)),
+            || {
+                let query = encoder.encode_query(&query_variants(text));
+                query.map(|query| topics::expand(&query, text, matched))
+            },
             || {
                 Embeddings::new(library).vectors_until(
                     started + EMBEDDING_DEADLINE,
                     encoder,
-                    &Text::all_of(rows),
+                    &Text::all_of(rows, opening_of),
                 )
             },
         );
         let (query, vectors) = (query.map_err(model_failure)?, vectors?);
         let (descriptions, openings) = vectors.split_at(rows.len());
         let mut openings = openings.iter();
-        let similarity = |(row, description): (&Row, &Option<Arc<Vector>>)| {
-            let opening = row.opening.and_then(|_| openings.next()?.as_ref());
+        let similarity = |(row, description): (&'r Row, &Option<Arc<Vector>>)| {
+            let opening = opening_of(row).and_then(|_| openings.next()?.as_ref());
             let described = description.as_ref()?.similarity(&query);
             let instructed = opening.map_or(described, |opening| opening.similarity(&query));
             Some(described + OPENING_SHARE * (instructed - described))

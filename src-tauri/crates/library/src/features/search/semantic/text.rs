@@ -29,15 +29,16 @@ impl<'a> Text<'a> {
         }
     }
 
-    /// Each row's description and then, since a search can do without them, the openings of those that have one.
-    pub fn all_of(rows: &'a [Row]) -> Vec<Self> {
-        let opening = |row: &'a Row| {
-            Some(Self {
-                digest: row.opening?,
-                row,
-                is_opening: true,
-            })
-        };
+    pub fn opening(row: &'a Row) -> Option<Self> {
+        Some(Self {
+            digest: row.opening?,
+            row,
+            is_opening: true,
+        })
+    }
+
+    /// Each row's description and then, since a search can do without them, the openings that `opening` gives.
+    pub fn all_of(rows: &'a [Row], opening: impl Fn(&'a Row) -> Option<Self>) -> Vec<Self> {
         rows.iter()
             .map(Self::description)
             .chain(rows.iter().filter_map(opening))

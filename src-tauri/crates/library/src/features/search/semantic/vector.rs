@@ -31,6 +31,14 @@ impl Vector {
         dot(&self.components, &other.components) / (self.length * other.length)
     }
 
+    /// Adds its direction, at a length of `weight`.
+    pub fn add_to(&self, sum: &mut [f32; DIMENSIONS], weight: f32) {
+        let scale = weight / self.length;
+        for (total, &component) in sum.iter_mut().zip(&self.components) {
+            *total += scale * f32::from(component);
+        }
+    }
+
     fn new(components: [i8; DIMENSIONS]) -> Self {
         Self {
             components,

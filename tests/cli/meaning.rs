@@ -138,6 +138,28 @@ fn the_opening_of_the_instructions_tells_terse_descriptions_apart() {
 }
 
 #[test]
+#[cfg_attr(not(has_model), ignore = "needs ROLECALL_MODEL_DIR")]
+fn a_symptom_or_jargon_finds_the_agent_for_its_subject() {
+    let (mut sandbox, _) = project();
+    sandbox.set_var("ROLECALL_MODEL_DIR", search_model());
+    for (name, description) in [
+        ("ada", "Writes Rust"),
+        ("bob", "Looks after Kubernetes clusters"),
+        ("cyd", "Maintains Ruby on Rails applications"),
+    ] {
+        sandbox.write(&format!(".openwaggle/agents/{name}.md"), agent(name, description, ""));
+    }
+    sandbox.ok(&["index"]);
+    for (need, name) in [
+        ("tokio task complains about a moved value", "ada"),
+        ("OOMKilled again", "bob"),
+        ("sidekiq is stuck", "cyd"),
+    ] {
+        assert_eq!(sandbox.ok(&["agents", "search", need])[0]["name"], name, "{need}");
+    }
+}
+
+#[test]
 #[cfg_attr(
     not(all(has_shared, has_model)),
     ignore = "needs ROLECALL_SHARED_DIR and ROLECALL_MODEL_DIR"
@@ -145,14 +167,13 @@ fn the_opening_of_the_instructions_tells_terse_descriptions_apart() {
 fn meaning_ranks_the_labelled_queries_well_and_never_passes_nonsense_off_as_a_match() {
     let (shared, model) = (shared(), search_model());
     let collection = Collection::descriptions(&shared, Some(&model));
-    let score = Score::mean(
-        collection
-            .development
-            .iter()
-            .map(|query| collection.score(query, "hybrid")),
-    );
-    // The benchmark shows 92%. A few right answers are fifth by less than processors differ in rounding.
-    assert!(score.ndcg >= 0.80 && score.top_five >= 0.90, "{score:?}");
+    let queries = &collection.development;
+    let scores: Vec<_> = queries.iter().map(|query| collection.score(query, "hybrid")).collect();
+    let all = Score::mean(scores.iter().copied());
+    assert!(all.ndcg >= 0.85 && all.top_five >= 0.92, "{all:?}");
+    let needs = queries.iter().zip(scores).filter(|(query, _)| query.kind == "task");
+    let needs = Score::mean(needs.map(|(_, score)| score));
+    assert!(needs.ndcg >= 0.60, "{needs:?}");
 
     for nonsense in [
         "asdfghjkl",

@@ -52,7 +52,11 @@ pub fn run(_: &Bench) -> Result<()> {
                     format!("{:.3}", all.ndcg),
                     format!("{:.0}%", all.top_five * 100.0),
                 ];
-                cells.extend(KINDS.map(|kind| format!("{:.2}", Score::mean(of_kind(kind)).ndcg)));
+                let cell = |kind| match of_kind(kind).next() {
+                    Some(_) => format!("{:.2}", Score::mean(of_kind(kind)).ndcg),
+                    None => String::new(),
+                };
+                cells.extend(KINDS.map(cell));
                 table.row(&cells.iter().map(String::as_str).collect::<Vec<_>>());
             }
         }

@@ -93,7 +93,7 @@ impl<'a> SemanticSearch<'a> {
         let (query, vectors) = in_parallel(
             || {
                 let query = encoder.encode_query(&query_variants(text));
-                query.map(|query| topics::expand(&query, text, matched))
+                query.map(|query| topics::expand(query, text, matched))
             },
             || {
                 Embeddings::new(library).vectors_until(

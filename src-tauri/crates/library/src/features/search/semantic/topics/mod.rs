@@ -34,8 +34,6 @@ const TEMPERATURE: f32 = 0.06;
 const NO_TOPIC: f32 = 0.4;
 /// How far a certain topic pulls the query, whose own length is 1.
 const PULL: f32 = 1.6;
-/// The share of that pull that is given up when a row has all the query's words, and so needs no interpreting.
-const YIELD_TO_WORDS: f32 = 0.7;
 
 struct Topic {
     /// The centroid of its description, needs and jargon.
@@ -55,11 +53,15 @@ static TOPICS: LazyLock<Vec<Topic>> = LazyLock::new(|| {
 });
 
 /// `query` is the vector of `text`. `matched` says, from 0 to 1, how well the best row matches it by words.
-pub(super) fn expand(query: &Vector, text: &str, matched: f32) -> Vector {
-    let likelihoods = classify(query, text);
+pub(super) fn expand(query: Vector, text: &str, matched: f32) -> Vector {
+    // A query that is already in some agent's words needs no interpreting.
+    let pull = PULL * (1.0 - matched);
+    if pull == 0.0 {
+        return query;
+    }
+    let likelihoods = classify(&query, text);
     // All descriptions sound alike. Taking their mean away leaves what is particular to the likely ones.
     let mean = likelihoods.iter().sum::<f32>() / TOPICS.len() as f32;
-    let pull = PULL * (1.0 - YIELD_TO_WORDS * matched);
 
     let mut sum = [0.0; DIMENSIONS];
     query.add_to(&mut sum, 1.0);

@@ -26,6 +26,8 @@ struct ListedHit {
     related: bool,
     name: Vec<Part>,
     description: Vec<Part>,
+    /// Its near-copies among the matches, best first.
+    alternatives: Vec<Line>,
 }
 
 impl ListedResults {
@@ -35,6 +37,7 @@ impl ListedResults {
             related: hit.related,
             name: hit.name,
             description: hit.description,
+            alternatives: hit.alternatives.iter().map(|row| lines.line(row)).collect(),
         };
         Self {
             hits: results.hits.into_iter().map(listed).collect(),

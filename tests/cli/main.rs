@@ -11,6 +11,7 @@ mod kept_limits;
 mod kilo_code;
 mod loading;
 mod meaning;
+mod near_copies;
 mod qwen_code;
 mod real_files;
 mod replaced_project;

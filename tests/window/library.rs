@@ -269,3 +269,29 @@ fn the_preview_follows_a_renamed_file_and_hides_nothing_from_its_reader() {
     window.press("Space");
     window.wait_for("[data-name=abacus] [aria-checked=false]");
 }
+
+#[test]
+fn an_alternative_is_chosen_from_beneath_its_row() {
+    let sandbox = Sandbox::new();
+    for name in ["query-tuner", "team-query-tuner"] {
+        let text = agent(name, "Speeds up slow database queries");
+        sandbox.write(&format!(".claude/agents/{name}.md"), text);
+    }
+    let window = Window::open(&sandbox);
+    window.fill("Search agents", "slow database");
+    window.wait_for_texts(NAMES, &["query-tuner"]);
+
+    window.click("1 alternative");
+    window.wait_for("[role=menuitem]");
+    window.audit("library-alternatives");
+    window.click_on("[role=menuitem]");
+    window.wait_for_texts(".preview-name", &["team-query-tuner"]);
+    window.wait_for_texts(".agent-row[data-current=true] .agent-name", &["team-query-tuner"]);
+
+    // The row's switch is now the alternative's.
+    window.click("Enable team-query-tuner");
+    let settings = sandbox.path(".claude/settings.local.json");
+    window.wait_until("the alternative is switched off", || {
+        fs::read_to_string(&settings).is_ok_and(|text| text.contains("Agent(team-query-tuner)"))
+    });
+}

@@ -8,7 +8,7 @@ use rolecall_library::agents::folders::{Folders, Moved};
 use rolecall_library::agents::rows::Row;
 use rolecall_library::features::browse::{Browser, Line, Lines, Listing, Overview};
 use rolecall_library::features::preview::Preview;
-use rolecall_library::features::search::{Search, Similar};
+use rolecall_library::features::search::{Hit, Search, Similar};
 
 use crate::app::App;
 use crate::listed::ListedResults;
@@ -52,9 +52,9 @@ commands!(
         let project = app.project(&project)?;
         let listed = Browser::new(&project).page(&listing, 0, usize::MAX)?;
         let is_wanted = |row: &Row| agents.contains(&(row.source_path.clone(), row.name.clone()));
-        let rows = listed.hits.into_iter().map(|hit| hit.row);
+        let rows = listed.hits.iter().flat_map(Hit::rows);
         let lines = Lines::of(&project)?;
-        Ok(rows.filter(is_wanted).map(|row| lines.line(&row)).collect())
+        Ok(rows.filter(|row| is_wanted(row)).map(|row| lines.line(row)).collect())
     }
 
     fn preview(

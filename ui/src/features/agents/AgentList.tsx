@@ -18,6 +18,7 @@ import { type AgentRef, collapseSelection, isAgent, useSelection } from "../../s
 import { flip } from "../switches/switching";
 import { SelectionMenuItems } from "./ActionItems";
 import { AgentRow, ROW_HEIGHT } from "./AgentRow";
+import { withCurrentFirst } from "./Alternatives";
 import { LIST } from "./browsing";
 import { type ListRequest, useHits } from "./useHits";
 import { rowKey, usePicking } from "./usePicking";
@@ -37,9 +38,10 @@ interface AgentListProps {
 export function AgentList({ ref, request, results: { hits, total }, isStale }: AgentListProps) {
   const grid = useRef<HTMLDivElement>(null);
   const { positions, height, isScrolled, scrollTo } = useRowsInView(grid, total, ROW_HEIGHT);
-  const hitAt = useHits(request, hits, positions);
+  const rankedAt = useHits(request, hits, positions);
   const picking = usePicking(request, isStale ? undefined : hits);
   const current = useSelection((state) => state.current);
+  const hitAt = (position: number) => withCurrentFirst(rankedAt(position), current);
   const currentPosition = positions.find((position) => isAgent(hitAt(position)?.row, current));
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: each new listing starts at its top.

@@ -10,6 +10,7 @@ import { contributions, sourceLabel } from "../../shell";
 import { Slot } from "../../shell/Slot";
 import { AgentSwitch } from "../switches/AgentSwitch";
 import { toolNames } from "../switches/switching";
+import { Alternatives } from "./Alternatives";
 import { DRAGGED_ROWS } from "./FolderTree";
 import type { PickMode } from "./usePicking";
 
@@ -76,6 +77,13 @@ export const AgentRow = memo(function AgentRow({
             <Badge tone="accent" icon={Sparkles} title="Found by meaning: it shares no word with your search">
               Related
             </Badge>
+          )}
+          {hit.alternatives.length > 0 && (
+            <Alternatives
+              rows={hit.alternatives}
+              isTabStop={isCurrent}
+              onChoose={(alternative) => pick(position, alternative, "one")}
+            />
           )}
           <Slot of={contributions("rowBadges")} props={{ row }} />
           <span className="truncate" title={sourceLabel(row)}>

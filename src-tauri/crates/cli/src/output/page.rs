@@ -70,6 +70,11 @@ impl Page {
         let (rows, remarks): (Vec<_>, Vec<_>) = entries.unzip();
         let mut table = Self::default();
         table.columns(rows, None);
+        self.with_remarks(&table, remarks);
+    }
+
+    /// Each line of `table`, with its remarks below it.
+    pub fn with_remarks(&mut self, table: &Self, remarks: impl IntoIterator<Item = Vec<String>>) {
         for (row, remarks) in table.0.split_inclusive('\n').zip(remarks) {
             self.0 += row;
             remarks

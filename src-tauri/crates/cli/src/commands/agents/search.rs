@@ -15,6 +15,8 @@ use crate::context::{Context, Outcome};
 use crate::output::{Line, Page, counted, rows, style};
 
 const DEFAULT_LIMIT: usize = 20;
+/// The rest of a result's alternatives are only counted.
+const ALTERNATIVES_NAMED: usize = 4;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -24,6 +26,9 @@ pub struct Arguments {
     /// Search every file: copies, shadowed files, and plugins that are off
     #[arg(long)]
     all: bool,
+    /// Put near-copies under one result, even with --json or --all
+    #[arg(long)]
+    group: bool,
     /// The most rows to show [default: 20, and no limit for a substring]
     #[arg(long, value_name = "N")]
     limit: Option<NonZeroUsize>,
@@ -40,6 +45,8 @@ struct Found<'a> {
     #[serde(flatten)]
     row: &'a Row,
     related: bool,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    alternatives: &'a [Row],
 }
 
 impl Arguments {
@@ -48,7 +55,7 @@ impl Arguments {
         let request = SearchRequest {
             query: self.words.join(" "),
             all: self.all,
-            folded: !context.json && !self.all,
+            folded: self.group || !context.json && !self.all,
             mode: self.mode,
             body: self.body,
             limit: self.limit.map(NonZeroUsize::get).or(default_limit),
@@ -67,6 +74,7 @@ impl Arguments {
             .map(|hit| Found {
                 row: &hit.row,
                 related: hit.related,
+                alternatives: &hit.alternatives,
             })
             .collect();
         let in_collections = match context.json {
@@ -107,7 +115,8 @@ fn render(page: &mut Page, results: &SearchResults, in_collections: usize) {
 }
 
 fn table(page: &mut Page, results: &SearchResults) {
-    let names = rows::Names::of(results.hits.iter().map(|hit| &hit.row));
+    let names = rows::Names::of(results.hits.iter().flat_map(Hit::rows));
+    let mut table = Page::default();
     let line = |hit: &Hit| cells(hit, names.of_row(&hit.row));
     if results
         .hits
@@ -115,15 +124,28 @@ fn table(page: &mut Page, results: &SearchResults) {
         .any(|hit| hit.row.collection().is_some())
     {
         rows::of_collections(
-            page,
+            &mut table,
             results.hits.iter().map(|hit| (&hit.row, description(hit))),
         );
     } else {
-        page.table(rows::HEADINGS, results.hits.iter().map(line));
+        table.table(rows::HEADINGS, results.hits.iter().map(line));
     }
+    let under_headings = Vec::new();
+    let under_hits = results.hits.iter().map(|hit| Vec::from_iter(alternatives(hit, &names)));
+    page.with_remarks(&table, [under_headings].into_iter().chain(under_hits));
     if let more @ 1.. = results.total - results.hits.len() {
         page.note(format!("{more} more: raise --limit to see them."));
     }
+}
+
+fn alternatives(hit: &Hit, names: &rows::Names) -> Option<String> {
+    let named = hit.alternatives.iter().take(ALTERNATIVES_NAMED);
+    let named: Vec<_> = named.map(|row| names.of_row(row)).collect();
+    let rest = match hit.alternatives.len() - named.len() {
+        0 => String::new(),
+        more => format!(", and {more} more with --all"),
+    };
+    (!named.is_empty()).then(|| format!("alternatives: {}{rest}", named.join(", ")))
 }
 
 /// `label` is the row's name, or a reference with the name inside it.

@@ -112,6 +112,6 @@ impl<'a> Browser<'a> {
             .page(listing, 0, usize::MAX)?
             .hits
             .iter()
-            .position(|hit| is_meant(&hit.row)))
+            .position(|hit| hit.rows().any(is_meant)))
     }
 }

@@ -3,6 +3,7 @@
 //! A query is split into filters and text. The text scores every row of the project by its words and,
 //! when the model is installed, by its meaning; the filters then select from that one ranking.
 
+mod alternatives;
 mod highlight;
 mod language;
 mod lookalikes;
@@ -37,7 +38,8 @@ pub struct SearchRequest {
     pub within: String,
     /// Adds shadowed files and other tools' to the effective definitions.
     pub all: bool,
-    /// Answers as for people: every tool's agents, one line for each, and Rolecall's built-ins after the user's.
+    /// Answers as for people: every tool's agents, one line for each with its near-copies beneath it, and
+    /// Rolecall's built-ins after the user's. A collection's near-copies are grouped without this, unless `all` is set.
     pub folded: bool,
     pub enabled_only: bool,
     pub mode: SearchMode,
@@ -82,6 +84,15 @@ pub struct Hit {
     pub name: Vec<Part>,
     /// One line of the description, from near its first match.
     pub description: Vec<Part>,
+    /// Its near-copies among the matches, best first. They are no hits of their own.
+    pub alternatives: Vec<Row>,
+}
+
+impl Hit {
+    /// Its own row, and then its alternatives.
+    pub fn rows(&self) -> impl Iterator<Item = &Row> {
+        std::iter::once(&self.row).chain(&self.alternatives)
+    }
 }
 
 /// Searches a project's agents.
@@ -98,13 +109,13 @@ impl<'a> Search<'a> {
     pub fn find(&self, request: &SearchRequest) -> Result<SearchResults> {
         let ranking = Ranking::new(self.project, request)?;
         if ranking.is_of_collections {
-            return Ok(ranking.select(|_| true, None));
+            return ranking.select(|_| true, None);
         }
         if !request.folded {
-            return Ok(ranking.select(|row| request.all || row.effective, None));
+            return ranking.select(|row| request.all || row.effective, None);
         }
         let folds = Folds::of_loaded(self.project, &ranking.loaded)?;
-        Ok(ranking.select(|row| request.all || row.is_in_use(), Some(&folds)))
+        ranking.select(|row| request.all || row.is_in_use(), Some(&folds))
     }
 
     /// How many agents of the collections match by words, if the project's own `results` are few. Otherwise 0.

@@ -1,6 +1,6 @@
 //! Scores every row of a project against a query, and selects pages of the best.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -12,7 +12,7 @@ use super::language::is_stop_word;
 use super::semantic::Encoder;
 use super::substrings::Substrings;
 use super::words::{self, WordMatches};
-use super::{Hit, SearchMode, SearchModel, SearchRequest, SearchResults, SemanticSearch};
+use super::{alternatives, Hit, Search, SearchMode, SearchModel, SearchRequest, SearchResults, SemanticSearch};
 use crate::agents::folds::Folds;
 use crate::agents::query::Query;
 use crate::agents::rows::{Agents, CollectionRows, Loaded, Row};
@@ -33,6 +33,7 @@ const SHARE_OF_NEAREST: f32 = 0.5;
 const MAX_RELATED: usize = 12;
 
 pub struct Ranking<'a> {
+    project: &'a Project,
     request: &'a SearchRequest,
     query: Query,
     pub loaded: Arc<Loaded>,
@@ -55,7 +56,7 @@ struct Candidate {
 }
 
 impl<'a> Ranking<'a> {
-    pub fn new(project: &Project, request: &'a SearchRequest) -> Result<Self> {
+    pub fn new(project: &'a Project, request: &'a SearchRequest) -> Result<Self> {
         let started = Instant::now();
         let query = Query::parse(&request.query).with_usage(project)?;
         let text = query.text.as_str();
@@ -75,6 +76,7 @@ impl<'a> Ranking<'a> {
             let words = by_substring(&loaded.rows, text);
             let in_files = (request.body && !text.is_empty()).then(|| Substrings::new([text]));
             return Ok(Self {
+project,
                 request,
                 query,
                 loaded,
@@ -109,6 +111,7 @@ impl<'a> Ranking<'a> {
         let notice = notice.map(|reason| format!("answered by words alone: {reason}"));
         let in_files = request.body.then(|| Substrings::new(pieces(text)));
         Ok(Self {
+project,
             request,
             query,
             loaded,
@@ -122,7 +125,7 @@ impl<'a> Ranking<'a> {
     }
 
     /// The requested page of the rows that `is_wanted` and the query's filters admit.
-    pub fn select(&self, is_wanted: impl Fn(&Row) -> bool, folds: Option<&Folds>) -> SearchResults {
+    pub fn select(&self, is_wanted: impl Fn(&Row) -> bool, folds: Option<&Folds>) -> Result<SearchResults> {
         let rows = &self.loaded.rows;
         let within = Query::parse(&self.request.within);
         let is_admitted = |row: &Row| {
@@ -149,6 +152,8 @@ impl<'a> Ranking<'a> {
                 .for_each(|candidate| candidate.by_words = IN_FILE);
         }
         let mut matches = best_first(candidates);
+        // Copies must not use up the places for related rows, so the final cut comes after they are gone.
+        limit_related(&mut matches, alternatives::DEPTH);
         if let Some(folds) = folds {
             // Without words there is no best match, and what no tool has here would only be in the way.
             if self.query.text.is_empty() {
@@ -156,27 +161,60 @@ impl<'a> Ranking<'a> {
             }
             fold(&mut matches, folds);
         }
+        let alternatives = self.take_alternatives(&mut matches)?;
+        limit_related(&mut matches, MAX_RELATED);
+
+        let line = |row: &Row| folds.map_or_else(|| row.clone(), |folds| folds.line(row));
+        let hit = |candidate: &Candidate| {
+            let row = &rows[candidate.position];
+            let others = alternatives.get(&candidate.position).into_iter().flatten();
+            Hit {
+                related: candidate.by_words == 0.0,
+                name: self.words.highlighter.name(&row.name),
+                description: self.words.highlighter.excerpt(&row.description),
+                row: line(row),
+                alternatives: others.map(|&position| line(&rows[position])).collect(),
+            }
+        };
         let page = matches
             .iter()
             .skip(self.request.offset)
             .take(self.request.limit.unwrap_or(usize::MAX));
-        SearchResults {
-            hits: page.map(|candidate| self.hit(candidate, folds)).collect(),
+        Ok(SearchResults {
+            hits: page.map(hit).collect(),
             total: matches.len(),
             corrected: self.words.corrected.clone(),
             notice: self.notice.clone(),
             lacks_model: self.lacks_model,
-        }
+        })
     }
 
-    fn hit(&self, candidate: &Candidate, folds: Option<&Folds>) -> Hit {
-        let row = &self.loaded.rows[candidate.position];
-        Hit {
-            related: candidate.by_words == 0.0,
-            name: self.words.highlighter.name(&row.name),
-            description: self.words.highlighter.excerpt(&row.description),
-            row: folds.map_or_else(|| row.clone(), |folds| folds.line(row)),
+    /// Moves near-copies out of `matches`. Returns their positions, by the position of the best of each group.
+    fn take_alternatives(&self, matches: &mut Vec<Candidate>) -> Result<HashMap<usize, Vec<usize>>> {
+        let mut groups = HashMap::<_, Vec<_>>::new();
+        if !self.groups_near_copies() {
+            return Ok(groups);
         }
+        let best = &matches[..matches.len().min(alternatives::DEPTH)];
+        let rows: Vec<&Row> = best.iter().map(|it| &self.loaded.rows[it.position]).collect();
+        let leaders = alternatives::leaders(Search::new(self.project), &rows)?;
+
+        let mut kept = Vec::new();
+        for (rank, &leader) in leaders.iter().enumerate() {
+            if leader == rank {
+                kept.push(best[rank]);
+            } else {
+                groups.entry(best[leader].position).or_default().push(best[rank].position);
+            }
+        }
+        matches.splice(..leaders.len(), kept);
+        Ok(groups)
+    }
+
+    /// A list in order of name has no top for copies to crowd.
+    fn groups_near_copies(&self) -> bool {
+        let is_ranked = self.request.mode != SearchMode::Substring && !self.query.text.is_empty();
+        is_ranked && (self.request.folded || self.is_of_collections && !self.request.all)
     }
 }
 
@@ -286,7 +324,7 @@ fn pieces(text: &str) -> Vec<&str> {
     if telling.is_empty() { all } else { telling }
 }
 
-/// The candidates that share a word, and the few others that are related.
+/// The candidates that share a word, and the others that are related.
 fn best_first(mut candidates: Vec<Candidate>) -> Vec<Candidate> {
     let nearest = candidates
         .iter()
@@ -297,10 +335,13 @@ fn best_first(mut candidates: Vec<Candidate>) -> Vec<Candidate> {
 
     let score = |candidate: &Candidate| candidate.by_meaning + WORDS_WEIGHT * candidate.by_words;
     candidates.sort_by(|a, b| score(b).total_cmp(&score(a)));
-    let mut related = 0;
-    candidates.retain(|candidate| {
-        related += usize::from(candidate.by_words == 0.0);
-        candidate.by_words > 0.0 || related <= MAX_RELATED
-    });
     candidates
+}
+
+fn limit_related(matches: &mut Vec<Candidate>, limit: usize) {
+    let mut related = 0;
+    matches.retain(|candidate| {
+        related += usize::from(candidate.by_words == 0.0);
+        candidate.by_words > 0.0 || related <= limit
+    });
 }

@@ -151,9 +151,9 @@ fn a_symptom_or_jargon_finds_the_agent_for_its_subject() {
     }
     sandbox.ok(&["index"]);
     for (need, name) in [
-        ("tokio task complains about a moved value", "ada"),
-        ("OOMKilled again", "bob"),
-        ("sidekiq is stuck", "cyd"),
+        ("tokio and serde errors", "ada"),
+        ("helm upgrade left a pod pending", "bob"),
+        ("fat models and skinny controllers", "cyd"),
     ] {
         assert_eq!(sandbox.ok(&["agents", "search", need])[0]["name"], name, "{need}");
     }

@@ -101,3 +101,14 @@ fn agents_that_only_sound_alike_stay_apart() {
     let found = sandbox.ok(&["agents", "search", "sql", "--group"]);
     assert_eq!(groups(&found).len(), 4, "{found:#}");
 }
+
+#[test]
+fn the_file_in_use_leads_a_shadowed_copy_that_matches_better() {
+    let sandbox = Sandbox::new();
+    let older = file("query-tuner", "Speeds up slow SQL queries in Postgres", INSTRUCTIONS);
+    sandbox.write("~/.claude/agents/tuner.md", older);
+    sandbox.write(".claude/agents/tuner.md", tuner("query-tuner", "Be brief."));
+    let found = sandbox.ok(&["agents", "search", "sql postgres", "--all", "--group"]);
+    assert_eq!(column(&found, "scope"), json!(["project"]));
+    assert_eq!(column(&found[0]["alternatives"], "scope"), json!(["user"]));
+}

@@ -37,6 +37,15 @@ pub(super) fn leaders(search: Search, ranked: &[&Row]) -> Result<Vec<usize>> {
     Ok((0..ranked.len()).map(|rank| groups.leader(rank)).collect())
 }
 
+/// Moves the file that a tool loads ahead of its namesakes in `group`, however well those match.
+pub(super) fn put_used_first(group: &mut [usize], rows: &[Row]) {
+    let name = &rows[group[0]].name;
+    let is_used = |&position: &usize| rows[position].name == *name && rows[position].is_in_use();
+    if let Some(used) = group.iter().position(is_used) {
+        group[..=used].rotate_right(1);
+    }
+}
+
 /// The words of its name, without its plugin's.
 fn role(row: &Row) -> String {
     normalize(row.name.rsplit(':').next().unwrap_or_default())

@@ -189,9 +189,9 @@ project,
         })
     }
 
-    /// Moves near-copies out of `matches`. Returns their positions, by the position of the best of each group.
+    /// Moves near-copies out of `matches`. Returns their positions, by that of the row that leads each group.
     fn take_alternatives(&self, matches: &mut Vec<Candidate>) -> Result<HashMap<usize, Vec<usize>>> {
-        let mut groups = HashMap::<_, Vec<_>>::new();
+        let mut groups = HashMap::new();
         if !self.groups_near_copies() {
             return Ok(groups);
         }
@@ -199,13 +199,19 @@ project,
         let rows: Vec<&Row> = best.iter().map(|it| &self.loaded.rows[it.position]).collect();
         let leaders = alternatives::leaders(Search::new(self.project), &rows)?;
 
+        let mut members = vec![Vec::new(); best.len()];
+        for (candidate, &leader) in best.iter().zip(&leaders) {
+            members[leader].push(candidate.position);
+        }
         let mut kept = Vec::new();
-        for (rank, &leader) in leaders.iter().enumerate() {
-            if leader == rank {
-                kept.push(best[rank]);
-            } else {
-                groups.entry(best[leader].position).or_default().push(best[rank].position);
+        for (candidate, mut group) in best.iter().zip(members) {
+            if group.is_empty() {
+                continue;
             }
+            alternatives::put_used_first(&mut group, &self.loaded.rows);
+            let position = group.remove(0);
+            kept.push(Candidate { position, ..*candidate });
+            groups.insert(position, group);
         }
         matches.splice(..leaders.len(), kept);
         Ok(groups)

@@ -147,7 +147,10 @@ fn a_symptom_or_jargon_finds_the_agent_for_its_subject() {
         ("bob", "Looks after Kubernetes clusters"),
         ("cyd", "Maintains Ruby on Rails applications"),
     ] {
-        sandbox.write(&format!(".openwaggle/agents/{name}.md"), agent(name, description, ""));
+        sandbox.write(
+            &format!(".openwaggle/agents/{name}.md"),
+            agent(name, description, ""),
+        );
     }
     sandbox.ok(&["index"]);
     for (need, name) in [
@@ -155,7 +158,11 @@ fn a_symptom_or_jargon_finds_the_agent_for_its_subject() {
         ("helm upgrade left a pod pending", "bob"),
         ("fat models and skinny controllers", "cyd"),
     ] {
-        assert_eq!(sandbox.ok(&["agents", "search", need])[0]["name"], name, "{need}");
+        assert_eq!(
+            sandbox.ok(&["agents", "search", need])[0]["name"],
+            name,
+            "{need}"
+        );
     }
 }
 
@@ -168,10 +175,16 @@ fn meaning_ranks_the_labelled_queries_well_and_never_passes_nonsense_off_as_a_ma
     let (shared, model) = (shared(), search_model());
     let collection = Collection::descriptions(&shared, Some(&model));
     let queries = &collection.development;
-    let scores: Vec<_> = queries.iter().map(|query| collection.score(query, "hybrid")).collect();
+    let scores: Vec<_> = queries
+        .iter()
+        .map(|query| collection.score(query, "hybrid"))
+        .collect();
     let all = Score::mean(scores.iter().copied());
     assert!(all.ndcg >= 0.85 && all.top_five >= 0.92, "{all:?}");
-    let needs = queries.iter().zip(scores).filter(|(query, _)| query.kind == "task");
+    let needs = queries
+        .iter()
+        .zip(scores)
+        .filter(|(query, _)| query.kind == "task");
     let needs = Score::mean(needs.map(|(_, score)| score));
     assert!(needs.ndcg >= 0.60, "{needs:?}");
 

@@ -50,12 +50,19 @@ fn one_agent_from_five_collections_is_one_result() {
         let folder = upstream.project().to_str().unwrap();
         sandbox.ok(&["collections", "add", folder, "--name", collection]);
     }
-    let search = |words: &[&str]| sandbox.ok(&[&["agents", "search", "collection:all"], words].concat());
+    let search =
+        |words: &[&str]| sandbox.ok(&[&["agents", "search", "collection:all"], words].concat());
 
     let found = search(&["slow sql", "--limit=2"]);
     let mut found = groups(&found);
     found[0].sort_unstable();
-    let tuners = ["a/query-tuner", "b/query-tuner", "c/database-query-tuner", "d/speedy", "e/query-tuner"];
+    let tuners = [
+        "a/query-tuner",
+        "b/query-tuner",
+        "c/database-query-tuner",
+        "d/speedy",
+        "e/query-tuner",
+    ];
     assert_eq!(found, [&tuners[..], &["f/migrator"]]);
 
     // The copy that was asked for leads, and none is out of reach.
@@ -63,10 +70,15 @@ fn one_agent_from_five_collections_is_one_result() {
     assert_eq!(groups(&search(&["slow sql", "--all"])).len(), 6);
     assert_eq!(groups(&search(&[])).len(), 6);
 
-    let shown = sandbox.run(&["agents", "search", "collection:all", "speedy sql"]).stdout;
+    let shown = sandbox
+        .run(&["agents", "search", "collection:all", "speedy sql"])
+        .stdout;
     let lines: Vec<&str> = shown.lines().collect();
     assert!(lines[1].starts_with("d/speedy"), "{shown}");
-    assert!(lines[2].starts_with("    alternatives: ") && lines[2].contains("b/query-tuner"), "{shown}");
+    assert!(
+        lines[2].starts_with("    alternatives: ") && lines[2].contains("b/query-tuner"),
+        "{shown}"
+    );
     assert!(lines[3].starts_with("f/migrator"), "{shown}");
 }
 
@@ -82,7 +94,10 @@ fn a_projects_json_stays_flat_unless_groups_are_asked_for() {
 
     let grouped = sandbox.ok(&["agents", "search", "sql", "--group"]);
     assert_eq!(column(&grouped, "name"), json!(["query-tuner"]));
-    assert_eq!(column(&grouped[0]["alternatives"], "name"), json!(["speedy"]));
+    assert_eq!(
+        column(&grouped[0]["alternatives"], "name"),
+        json!(["speedy"])
+    );
     let shown = sandbox.run(&["agents", "search", "sql"]).stdout;
     assert!(shown.contains("\n    alternatives: speedy\n"), "{shown}");
 }
@@ -91,10 +106,30 @@ fn a_projects_json_stays_flat_unless_groups_are_asked_for() {
 fn agents_that_only_sound_alike_stay_apart() {
     let sandbox = Sandbox::new();
     for (path, name, description, instructions) in [
-        (".claude/agents/a.md", "mysql-tuner", "Speeds up slow SQL", "Use the slow log."),
-        (".claude/agents/b.md", "oracle-tuner", "Speeds up slow SQL", "Read AWR reports."),
-        (".claude/agents/c.md", "helper", "Writes SQL migrations", "Keep each reversible."),
-        (".gemini/agents/c.md", "helper", "Teaches beginners what SQL is for", "Be patient."),
+        (
+            ".claude/agents/a.md",
+            "mysql-tuner",
+            "Speeds up slow SQL",
+            "Use the slow log.",
+        ),
+        (
+            ".claude/agents/b.md",
+            "oracle-tuner",
+            "Speeds up slow SQL",
+            "Read AWR reports.",
+        ),
+        (
+            ".claude/agents/c.md",
+            "helper",
+            "Writes SQL migrations",
+            "Keep each reversible.",
+        ),
+        (
+            ".gemini/agents/c.md",
+            "helper",
+            "Teaches beginners what SQL is for",
+            "Be patient.",
+        ),
     ] {
         sandbox.write(path, file(name, description, instructions));
     }
@@ -105,7 +140,11 @@ fn agents_that_only_sound_alike_stay_apart() {
 #[test]
 fn the_file_in_use_leads_a_shadowed_copy_that_matches_better() {
     let sandbox = Sandbox::new();
-    let older = file("query-tuner", "Speeds up slow SQL queries in Postgres", INSTRUCTIONS);
+    let older = file(
+        "query-tuner",
+        "Speeds up slow SQL queries in Postgres",
+        INSTRUCTIONS,
+    );
     sandbox.write("~/.claude/agents/tuner.md", older);
     sandbox.write(".claude/agents/tuner.md", tuner("query-tuner", "Be brief."));
     let found = sandbox.ok(&["agents", "search", "sql postgres", "--all", "--group"]);

@@ -286,7 +286,10 @@ fn an_alternative_is_chosen_from_beneath_its_row() {
     window.audit("library-alternatives");
     window.click_on("[role=menuitem]");
     window.wait_for_texts(".preview-name", &["team-query-tuner"]);
-    window.wait_for_texts(".agent-row[data-current=true] .agent-name", &["team-query-tuner"]);
+    window.wait_for_texts(
+        ".agent-row[data-current=true] .agent-name",
+        &["team-query-tuner"],
+    );
 
     // The row's switch is now the alternative's.
     window.click("Enable team-query-tuner");

@@ -54,7 +54,10 @@ commands!(
         let is_wanted = |row: &Row| agents.contains(&(row.source_path.clone(), row.name.clone()));
         let rows = listed.hits.iter().flat_map(Hit::rows);
         let lines = Lines::of(&project)?;
-        Ok(rows.filter(|row| is_wanted(row)).map(|row| lines.line(row)).collect())
+        Ok(rows
+            .filter(|row| is_wanted(row))
+            .map(|row| lines.line(row))
+            .collect())
     }
 
     fn preview(

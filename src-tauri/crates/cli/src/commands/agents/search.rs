@@ -131,7 +131,10 @@ fn table(page: &mut Page, results: &SearchResults) {
         table.table(rows::HEADINGS, results.hits.iter().map(line));
     }
     let under_headings = Vec::new();
-    let under_hits = results.hits.iter().map(|hit| Vec::from_iter(alternatives(hit, &names)));
+    let under_hits = results
+        .hits
+        .iter()
+        .map(|hit| Vec::from_iter(alternatives(hit, &names)));
     page.with_remarks(&table, [under_headings].into_iter().chain(under_hits));
     if let more @ 1.. = results.total - results.hits.len() {
         page.note(format!("{more} more: raise --limit to see them."));

@@ -66,7 +66,8 @@ fn suspects(ranked: &[&Row], roles: &[String]) -> Vec<usize> {
     let same_description = repeated(ranked.iter().map(|row| Some(&row.description)));
     let same_opening = repeated(ranked.iter().map(|row| row.opening));
     let has_namesake = |rank: usize| {
-        let is_namesake = |other: &String| is_suffix(&roles[rank], other) || is_suffix(other, &roles[rank]);
+        let is_namesake =
+            |other: &String| is_suffix(&roles[rank], other) || is_suffix(other, &roles[rank]);
         // One of them is its own.
         roles.iter().filter(|other| is_namesake(other)).count() > 1
     };

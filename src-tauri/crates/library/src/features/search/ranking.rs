@@ -12,7 +12,10 @@ use super::language::is_stop_word;
 use super::semantic::Encoder;
 use super::substrings::Substrings;
 use super::words::{self, WordMatches};
-use super::{alternatives, Hit, Search, SearchMode, SearchModel, SearchRequest, SearchResults, SemanticSearch};
+use super::{
+    Hit, Search, SearchMode, SearchModel, SearchRequest, SearchResults, SemanticSearch,
+    alternatives,
+};
 use crate::agents::folds::Folds;
 use crate::agents::query::Query;
 use crate::agents::rows::{Agents, CollectionRows, Loaded, Row};
@@ -76,7 +79,7 @@ impl<'a> Ranking<'a> {
             let words = by_substring(&loaded.rows, text);
             let in_files = (request.body && !text.is_empty()).then(|| Substrings::new([text]));
             return Ok(Self {
-project,
+                project,
                 request,
                 query,
                 loaded,
@@ -111,7 +114,7 @@ project,
         let notice = notice.map(|reason| format!("answered by words alone: {reason}"));
         let in_files = request.body.then(|| Substrings::new(pieces(text)));
         Ok(Self {
-project,
+            project,
             request,
             query,
             loaded,
@@ -125,7 +128,11 @@ project,
     }
 
     /// The requested page of the rows that `is_wanted` and the query's filters admit.
-    pub fn select(&self, is_wanted: impl Fn(&Row) -> bool, folds: Option<&Folds>) -> Result<SearchResults> {
+    pub fn select(
+        &self,
+        is_wanted: impl Fn(&Row) -> bool,
+        folds: Option<&Folds>,
+    ) -> Result<SearchResults> {
         let rows = &self.loaded.rows;
         let within = Query::parse(&self.request.within);
         let is_admitted = |row: &Row| {
@@ -190,13 +197,19 @@ project,
     }
 
     /// Moves near-copies out of `matches`. Returns their positions, by that of the row that leads each group.
-    fn take_alternatives(&self, matches: &mut Vec<Candidate>) -> Result<HashMap<usize, Vec<usize>>> {
+    fn take_alternatives(
+        &self,
+        matches: &mut Vec<Candidate>,
+    ) -> Result<HashMap<usize, Vec<usize>>> {
         let mut groups = HashMap::new();
         if !self.groups_near_copies() {
             return Ok(groups);
         }
         let best = &matches[..matches.len().min(alternatives::DEPTH)];
-        let rows: Vec<&Row> = best.iter().map(|it| &self.loaded.rows[it.position]).collect();
+        let rows: Vec<&Row> = best
+            .iter()
+            .map(|it| &self.loaded.rows[it.position])
+            .collect();
         let leaders = alternatives::leaders(Search::new(self.project), &rows)?;
 
         let mut members = vec![Vec::new(); best.len()];
@@ -210,7 +223,10 @@ project,
             }
             alternatives::put_used_first(&mut group, &self.loaded.rows);
             let position = group.remove(0);
-            kept.push(Candidate { position, ..*candidate });
+            kept.push(Candidate {
+                position,
+                ..*candidate
+            });
             groups.insert(position, group);
         }
         matches.splice(..leaders.len(), kept);

@@ -88,7 +88,8 @@ impl<'a> SemanticSearch<'a> {
         let library = self.project.library();
         let is_sentence = terms(text).nth(FEW_WORDS).is_some();
         let opening_of = |row: &'r Row| {
-            Text::opening(row).filter(|_| is_sentence || row.description.len() < FULL_DESCRIPTION_BYTES)
+            Text::opening(row)
+                .filter(|_| is_sentence || row.description.len() < FULL_DESCRIPTION_BYTES)
         };
         let (query, vectors) = in_parallel(
             || {

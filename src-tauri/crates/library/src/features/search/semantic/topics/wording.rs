@@ -81,7 +81,8 @@ mod tests {
 
     #[test]
     fn a_word_counts_for_the_topics_that_have_it_unless_all_do() {
-        let has_score = |query| Vec::from_iter(shared_words(TOPICS, query).iter().map(|&it| it > 0.0));
+        let has_score =
+            |query| Vec::from_iter(shared_words(TOPICS, query).iter().map(|&it| it > 0.0));
         assert_eq!(has_score("Glazes crack"), [false, true]);
         assert_eq!(has_score("is my yeast dead"), [true, false]);
         assert_eq!(has_score("oven"), [false, false]);

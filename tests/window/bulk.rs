@@ -43,7 +43,7 @@ fn a_selection_gets_a_model_and_read_only_tools_and_that_is_undone() {
     window.choose("Tools", "Make read-only");
     window.wait_for_texts(
         ".dialog [data-kind=added] > :last-child",
-        &["model: haiku", "tools: Read", "tools: Read", "model: haiku"],
+        &["model: haiku", "tools: Read", "model: haiku", "tools: Read"],
     );
     window.audit("set");
     assert_eq!(texts(), before);
@@ -68,7 +68,7 @@ fn a_tools_agent_is_renamed_copied_and_deleted() {
     window.click("More actions");
     window.click("Rename…");
     window.fill("Name", "critic\n");
-    window.wait_for_texts(".file-list", &["CLAUDE.md:1"]);
+    window.wait_for_texts(".file-list div", &[".claude/agents/critic.md:8", "CLAUDE.md:1"]);
     window.audit("rename-mentions");
     window.click("Done");
     window.wait_for_texts(".preview-path", &[".claude/agents/critic.md"]);

@@ -54,7 +54,8 @@ fn the_agents_of_other_tools_are_imported_together() {
 
     window.click("Import 3 agents");
     window.wait_for_none(".dialog");
-    window.wait_for_texts(SCOUTS, &["scout"]);
+    // The source has a shell that the import lacks, so it keeps a line of its own.
+    window.wait_for_texts(SCOUTS, &["scout"; 2]);
     assert!(
         sandbox
             .read(INSTALLED)
@@ -144,7 +145,7 @@ fn exports_are_previewed_and_fold_away_until_they_are_edited() {
 
     window.click("Export 1 file");
     window.wait_for_texts(".relatives .count", &["Source", "Copy"]);
-    window.wait_for_texts(SCOUTS, &["scout"]);
+    window.wait_for_texts(SCOUTS, &["scout"; 2]);
     let exported = sandbox.read(".gemini/agents/scout.md");
     assert!(
         exported.contains("tools: [read_file, grep_search, glob]\n")
@@ -153,7 +154,7 @@ fn exports_are_previewed_and_fold_away_until_they_are_edited() {
 
     sandbox.write(".gemini/agents/scout.md", exported + "An edit.\n");
     window.wait_for_texts(".relatives .count", &["Source", "Copy, edited"]);
-    window.wait_for_texts(SCOUTS, &["scout"; 2]);
+    window.wait_for_texts(SCOUTS, &["scout"; 3]);
 }
 
 #[test]

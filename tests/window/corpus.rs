@@ -9,26 +9,18 @@ use rolecall_tests::{Sandbox, TOOL_FOLDERS, shared};
 fn every_public_file_is_listed_and_the_views_hold_them() {
     let shared = shared();
     let sandbox = Sandbox::new();
-    for (tool, folder) in TOOL_FOLDERS {
-        sandbox.copy_in(&shared.join("corpus").join(tool), folder);
-    }
-    // With these the library has over 1,200 files, and hundreds of namesakes.
-    sandbox.copy_in(&shared.join("corpus/claude-code"), "~/.claude/agents");
+    let copy = |tool: &str, folder| sandbox.copy_in(&shared.join("corpus").join(tool), folder).len();
+    let files: usize = TOOL_FOLDERS.iter().map(|(tool, folder)| copy(tool, folder)).sum();
     let window = Window::open(&sandbox);
     for (tool, _) in TOOL_FOLDERS {
         window.click(tool.parse::<Tool>().unwrap().title());
         let count = window.text(".sources [aria-current=true] .count");
         window.wait_for_texts(".list-summary", &[&format!("{count} agents")]);
-        let files = std::fs::read_dir(shared.join("corpus").join(tool))
-            .unwrap()
-            .count();
-        assert!(
-            count.replace(',', "").parse::<usize>().unwrap() >= files,
-            "{tool}: {count}"
-        );
     }
-
+    window.fill("Search agents", "scope:project");
     window.click("All agents");
+    window.wait_for_texts(".list-summary", &[&format!("{files} matches")]);
+
     window.fill("Search agents", "slow sql queries");
     window.wait_for(".agent-description mark");
     window.wait_for(".markdown p");

@@ -185,7 +185,7 @@ fn a_change_on_disk_loses_neither_side() {
     window.click("Merge both");
     window.wait_for_no_text("The file changed on disk");
     save(&window);
-    let merged = format!("{theirs}Mine.");
+    let merged = format!("{theirs}Mine.\n");
     assert_eq!(fs::read_to_string(&path).unwrap(), merged);
 
     window.click_on(".cm-content");

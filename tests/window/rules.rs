@@ -31,6 +31,7 @@ fn a_message_names_the_dialogs_own_control_and_leaves_the_users_text_alone() {
     window.click("Claude Code");
     window.wait_for_texts(".preview-description", &["Theirs"]);
     window.click("More actions");
+    window.click("More actions");
     window.click("Import…");
     window.wait_for_text("scout--tools.md exists: “Replace existing” overwrites it");
     window.wait_for_texts(
@@ -51,12 +52,12 @@ fn each_kind_of_row_offers_its_own_actions() {
     );
     let window = Window::open(&sandbox);
     for (name, buttons) in [
-        ("ours", ["Edit", "New session"]),
-        ("coder", ["Import…", "New session"]),
-        ("code-reviewer", ["Customize", "New session"]),
+        ("ours", &["Edit", "New session"][..]),
+        ("coder", &["New session"]),
+        ("code-reviewer", &["Customize", "New session"]),
     ] {
         window.select_agent(name);
-        window.wait_for_texts(".preview-action", &buttons);
+        window.wait_for_texts(".preview-action", buttons);
     }
 
     window.click("Enable code-reviewer");

@@ -10,6 +10,7 @@ import { contributions, toolLabel } from "../../shell";
 import type { Beginning } from "../../shell/features";
 import { browseAnotherFolder, useProjects } from "../../shell/project";
 import { toolNames } from "../switches/switching";
+import { useBrowsing } from "./browsing";
 
 const useDismissed = create(
   persist(() => ({ beginnings: [] as Beginning[] }), { name: "dismissed-welcomes" }),
@@ -19,8 +20,9 @@ export function Welcome() {
   const { browsed, home } = useProjects();
   const tools = useCall("overview", { project: browsed }).data?.ownTools;
   const { beginnings } = useDismissed();
+  const isSearching = useBrowsing(({ words }) => words !== "");
   const welcome = tools && welcomeFor(tools);
-  if (!welcome || beginnings.includes(welcome.beginning)) return null;
+  if (!welcome || isSearching || beginnings.includes(welcome.beginning)) return null;
   const steps = contributions("firstSteps").filter((step) => step.when.includes(welcome.beginning));
   const dismiss = () => useDismissed.setState({ beginnings: [...beginnings, welcome.beginning] });
   return (

@@ -78,10 +78,12 @@ export default function NewAgentDialog() {
       <Field label="Template" hint={`May use ${outline?.tools.join(", ") ?? "…"}`}>
         <Select name="template" value={template} options={TEMPLATES} onChange={setTemplate} />
       </Field>
-      <Field label="For" hint={FORMATS.find(({ value }) => value === format)?.detail}>
-        <Select name="format" value={format} options={FORMATS} onChange={setFormat} />
-      </Field>
-      <ScopeField choices={choices} scope={scope} onChange={setWanted} />
+      <div className="field-pair">
+        <Field label="For" hint={FORMATS.find(({ value }) => value === format)?.detail}>
+          <Select name="format" value={format} options={FORMATS} onChange={setFormat} />
+        </Field>
+        <ScopeField choices={choices} scope={scope} onChange={setWanted} />
+      </div>
       {outline?.namesake && (
         <Notice tone="warning">
           <Quoted text={outline.namesake} />

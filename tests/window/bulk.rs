@@ -68,7 +68,10 @@ fn a_tools_agent_is_renamed_copied_and_deleted() {
     window.click("More actions");
     window.click("Rename…");
     window.fill("Name", "critic\n");
-    window.wait_for_texts(".file-list div", &[".claude/agents/critic.md:8", "CLAUDE.md:1"]);
+    window.wait_for_texts(
+        ".file-list div",
+        &[".claude/agents/critic.md:8", "CLAUDE.md:1"],
+    );
     window.audit("rename-mentions");
     window.click("Done");
     window.wait_for_texts(".preview-path", &[".claude/agents/critic.md"]);

@@ -9,8 +9,15 @@ use rolecall_tests::{Sandbox, TOOL_FOLDERS, shared};
 fn every_public_file_is_listed_and_the_views_hold_them() {
     let shared = shared();
     let sandbox = Sandbox::new();
-    let copy = |tool: &str, folder| sandbox.copy_in(&shared.join("corpus").join(tool), folder).len();
-    let files: usize = TOOL_FOLDERS.iter().map(|(tool, folder)| copy(tool, folder)).sum();
+    let copy = |tool: &str, folder| {
+        sandbox
+            .copy_in(&shared.join("corpus").join(tool), folder)
+            .len()
+    };
+    let files: usize = TOOL_FOLDERS
+        .iter()
+        .map(|(tool, folder)| copy(tool, folder))
+        .sum();
     let window = Window::open(&sandbox);
     for (tool, _) in TOOL_FOLDERS {
         window.click(tool.parse::<Tool>().unwrap().title());

@@ -133,7 +133,7 @@ fn a_hostile_definition_is_inert() {
     let window = Window::open(&sandbox);
 
     window.wait_for_text("<script>window.ran = true</script>");
-    window.wait_for_text("‹U+001B›[2Jcleared ‹U+202E›desrever");
+    window.wait_for_text("[U+001B][2Jcleared [U+202E]desrever");
     assert!(
         window
             .text(".agent-description")
@@ -248,7 +248,7 @@ fn the_preview_follows_a_renamed_file_and_hides_nothing_from_its_reader() {
     window.select_agent("abacus");
     for text in [
         "(Send the keys)",
-        "zero‹U+200B›width 👩\u{200d}💻",
+        "zero[U+200B]width 👩\u{200d}💻",
         "surplus",
     ] {
         window.wait_for_text(text);

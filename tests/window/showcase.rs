@@ -125,7 +125,7 @@ fn the_readmes_picture_shows_no_path_of_this_machine() {
     run(&[
         "agents",
         "move",
-        "claude-code:migration-reviewer",
+        "seed-writer",
         "query-tuner",
         "--folder",
         "Data",
@@ -145,6 +145,7 @@ fn the_readmes_picture_shows_no_path_of_this_machine() {
     let window = Window::open_on(Desktop::start(), &sandbox, Some(&project));
     window.click("Hide this advice");
     window.click("Claude Code");
+    window.wait_for_texts(".list-summary", &["8 agents"]);
     window.select_agent("migration-reviewer");
     window.wait_for_text("3 calls in the last 30 days");
     assert!(

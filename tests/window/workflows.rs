@@ -231,7 +231,7 @@ fn an_edit_keeps_comments_and_overwrites_nothing_unasked() {
     // The restored file moves the rows below it.
     window.wait_for_text("nightly");
     window.click("weekly");
-    window.wait_for_text("The file has problems");
+    window.wait_for_text("This file cannot be read as a workflow");
     window.audit("workflows-invalid");
     window.click("Delete workflow");
     window.click("Delete");

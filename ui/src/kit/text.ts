@@ -13,7 +13,7 @@ export function visible(text: string) {
   return text.replace(UNSEEN, (unseen, at: number) => {
     if (SHAPING.test(unseen) && needsShaping(text, at)) return unseen;
     const code = unseen.codePointAt(0) ?? 0;
-    return `‹U+${code.toString(16).toUpperCase().padStart(4, "0")}›`;
+    return `[U+${code.toString(16).toUpperCase().padStart(4, "0")}]`;
   });
 }
 

@@ -51,7 +51,7 @@ export function SourcesPane() {
           <Heading>Sources</Heading>
           <Groups groups={overview.places} />
           <Plugins plugins={overview.plugins} />
-          {overview.states.length > 0 && <Heading>Not in use</Heading>}
+          {overview.states.length > 0 && <Heading>State</Heading>}
           <Groups groups={overview.states} />
           {overview.collections.length > 0 && <Heading>Collections</Heading>}
           <Groups groups={overview.collections} icon={Package} />

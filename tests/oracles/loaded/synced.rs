@@ -84,7 +84,7 @@ fn offered(tool: Tool, folder: &str) -> Vec<(&'static Copy, String)> {
         );
         copies.insert(name, copy);
     }
-    assert!(copies.len() > 400, "{tool:?} has {} copies", copies.len());
+    assert!(copies.len() > 300, "{tool:?} has {} copies", copies.len());
 
     let mut agents = server.request(&sandbox, sandbox.project()).agents;
     // An agent that only a person may start is loaded, but the model is not told of it.

@@ -1,12 +1,12 @@
 import { Link2, Pencil, RefreshCw, TriangleAlert } from "lucide-react";
 import { useCall } from "../../api";
-import type { Row } from "../../bindings";
+import type { Marks, Row } from "../../bindings";
 import { Badge, plural } from "../../kit";
 import { useProject } from "../../shell";
 import { updateCopies } from "./copies";
 import "./badges.css";
 
-/** Marks an agent whose source has changed or whose copies are not in step, and counts the files that are folded under it. */
+/** Marks an agent whose source has changed or whose copies are not in step, and counts its files in other tools. */
 export function LineageBadges({ row }: { row: Row }) {
   const marks = useCall("lineages", { project: useProject() }).data?.marks[row.reference];
   if (!marks) return null;
@@ -18,33 +18,7 @@ export function LineageBadges({ row }: { row: Row }) {
           Source changed
         </Badge>
       )}
-      {marks.wider > 0 && (
-        <Badge tone="warning" icon={TriangleAlert} title="A copy in another tool allows more than this agent">
-          {marks.wider > 1 ? "Wider copies" : "Wider copy"}
-        </Badge>
-      )}
-      {marks.behind > 0 && (
-        <button
-          type="button"
-          className="badge badge-button"
-          data-tone="info"
-          title="Bring its copies in other tools up to date"
-          // The list is one tab stop, and the preview has the same button.
-          tabIndex={-1}
-          onClick={(event) => {
-            event.stopPropagation();
-            updateCopies(row.reference);
-          }}
-        >
-          <RefreshCw />
-          {marks.behind > 1 ? `${marks.behind} copies behind` : "Copy behind"}
-        </button>
-      )}
-      {marks.edited > 0 && (
-        <Badge tone="warning" icon={Pencil} title="A copy in another tool was edited by hand">
-          {marks.edited > 1 ? "Copies edited" : "Copy edited"}
-        </Badge>
-      )}
+      <CopiesBadge marks={marks} reference={row.reference} />
       {marks.folded > 0 && (
         <Badge icon={Link2} title={folded}>
           {marks.folded}
@@ -53,4 +27,36 @@ export function LineageBadges({ row }: { row: Row }) {
       )}
     </>
   );
+}
+
+/** A row has room for one state of its copies, so it shows the gravest. A click mends it, or asks how to. */
+function CopiesBadge({ marks, reference }: { marks: Marks; reference: string }) {
+  const state = gravestState(marks);
+  if (!state) return null;
+  return (
+    <button
+      type="button"
+      className="badge badge-button"
+      data-tone={state.tone}
+      title="Bring its copies in other tools up to date"
+      // The list is one tab stop, and the preview has the same button.
+      tabIndex={-1}
+      onClick={(event) => {
+        event.stopPropagation();
+        updateCopies(reference);
+      }}
+    >
+      <state.icon />
+      {state.label}
+    </button>
+  );
+}
+
+function gravestState({ wider, edited, behind }: Marks) {
+  if (wider > 0)
+    return { tone: "warning", icon: TriangleAlert, label: wider > 1 ? "Wider copies" : "Wider copy" };
+  if (edited > 0)
+    return { tone: "warning", icon: Pencil, label: edited > 1 ? "Copies edited" : "Copy edited" };
+  if (behind === 0) return undefined;
+  return { tone: "info", icon: RefreshCw, label: behind > 1 ? `${behind} copies behind` : "Copy behind" };
 }

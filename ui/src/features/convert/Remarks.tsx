@@ -16,18 +16,18 @@ export function Remarks({ remarks }: { remarks: Remark[] }) {
   );
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: WebKit scrolls by keyboard only what can take focus.
-    <ul className="review-remarks card small" aria-label="Summary" tabIndex={0}>
+    <section className="review-remarks card small" aria-label="Summary" tabIndex={0}>
       {decisionsFirst.map(({ kind, text }) => {
         const Icon = ICONS[kind];
         return (
-          <li key={JSON.stringify(text)} data-kind={kind}>
+          <p key={JSON.stringify(text)} data-kind={kind}>
             <Icon />
             <span>
               <Quoted text={text} />
             </span>
-          </li>
+          </p>
         );
       })}
-    </ul>
+    </section>
   );
 }

@@ -87,7 +87,14 @@ fn source(tool: Tool, style: Style, chosen: &[Power]) -> Source {
             } else {
                 json!({"disallowedTools": listed})
             };
-            (header, all_but(&denied), true)
+            // A tool that is left keeps what it does on the side, as an edit that can create a file does.
+            let mut allowed: BTreeSet<Power> = all_but(&denied);
+            let left = allowed.clone();
+            for power in &left {
+                let entry = vocabulary.tools.iter().find(|it| it.grants.contains(power));
+                allowed.extend(entry.into_iter().flat_map(|it| it.touches.iter().copied()));
+            }
+            (header, allowed, true)
         }
         (_, Style::Allow) if is_layered => (
             json!({"permission": after_denying_all(rules("allow"))}),

@@ -8,7 +8,8 @@ use file_id::FileId;
 use rolecall_formats::agent::Agent;
 use rolecall_formats::convert::export::{Export, Merge};
 use rolecall_formats::discovery::Source;
-use rolecall_formats::foreign;
+use rolecall_formats::foreign::vocabulary::Meaning;
+use rolecall_formats::foreign::{self, Field};
 use rolecall_formats::format::{Scope, Tool};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -127,7 +128,7 @@ impl<'a> Target<'a> {
             .find(|file| *file != path && !is_switch(file) && !self.only_adjusts(file, name))
     }
 
-    /// Whether `file` is a configuration whose entry `name` is merged in, and has no prompt or limit of its own.
+    /// Whether `file` is a configuration whose entry `name` is merged in, and has no prompt or rules of its own.
     fn only_adjusts(&self, file: &Path, name: &str) -> bool {
         let adapter = self.tool.adapter();
         if !adapter.load_rules().merges_namesakes || !adapter.is_configuration(file) {
@@ -138,11 +139,14 @@ impl<'a> Target<'a> {
         let mut entries = foreign::read(self.tool, &relative, &text)
             .into_iter()
             .flatten();
-        let entry = entries.find(|entry| entry.name == name).map(Agent::from);
-        entry.is_some_and(|it| {
-            it.restrictions.is_empty()
-                && it.instructions.is_none_or(|prompt| prompt.value.is_empty())
-        })
+        let Some(entry) = entries.find(|entry| entry.name == name) else {
+            return false;
+        };
+        let is_rule =
+            |field: &Field| matches!(field.meaning, Meaning::Permission | Meaning::ToolSwitches);
+        let has_rules = entry.fields.iter().any(is_rule);
+        let prompt = Agent::from(entry).instructions;
+        !has_rules && prompt.is_none_or(|prompt| prompt.value.is_empty())
     }
 
     /// The row of the file at `path`, unless the tool has any other of that name.

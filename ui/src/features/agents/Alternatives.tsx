@@ -16,14 +16,14 @@ interface AlternativesProps {
 
 export function Alternatives({ rows, isTabStop, onChoose }: AlternativesProps) {
   const trigger = (
-    <button type="button" className="badge agent-alternatives" data-tone="info" tabIndex={isTabStop ? 0 : -1}>
+    <button type="button" className="badge" data-tone="info" tabIndex={isTabStop ? 0 : -1}>
       {plural(rows.length, "alternative")}
       <ChevronDown />
     </button>
   );
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only keeps the menu's events from the list.
-    <span className="row" onClick={keepFromList} onKeyDown={keepFromList}>
+    <span className="agent-alternatives" onClick={keepFromList} onKeyDown={keepFromList}>
       <Menu trigger={trigger} align="start">
         {rows.map((row) => (
           <MenuItem key={rowKey(row)} onClick={() => onChoose(row)}>

@@ -27,7 +27,7 @@ const READS: TopicsByCommand = {
   workflows: [...CHECKS, "workflows"],
   check_workflow: [...CHECKS, "workflows"],
   // These two count, so they must not follow "usage" themselves.
-  count_calls: ["settings", "sessions"],
+  count_calls: ["sessions"],
   status: ["agents", "settings", "history", "ranking"],
   call_history: ["agents", "usage"],
   model_ids: ["catalog", "settings"],

@@ -1,5 +1,6 @@
 //! `agents validate`, `agents fix` and `catalog`.
 
+use std::collections::BTreeMap;
 use std::fs;
 
 use rolecall_tests::{Sandbox, agent, shared};
@@ -292,11 +293,13 @@ fn fix_repairs_the_descriptions_of_real_files_and_nothing_else() {
     };
     let meanings = || {
         let rows = sandbox.ok(&["agents", "list", "--all"]);
-        rows.as_array()
-            .unwrap()
-            .iter()
-            .map(|row| json!([row["description"], row["access"]]))
-            .collect::<Vec<_>>()
+        // By path, since Claude Code ranks the namesakes of one folder in the order in which it finds them.
+        let meaning = |row: &Value| {
+            let meaning = json!([row["description"], row["access"]]);
+            (row["sourcePath"].to_string(), meaning)
+        };
+        let rows = rows.as_array().unwrap();
+        rows.iter().map(meaning).collect::<BTreeMap<_, _>>()
     };
     let (before, meant) = (texts(), meanings());
     assert_eq!(recovered(), 30);

@@ -3,7 +3,7 @@
 use std::fs;
 
 use rolecall_tests::transcripts::{Session, backdate, days_ago};
-use rolecall_tests::{Run, Sandbox, agent, column, repository};
+use rolecall_tests::{Sandbox, agent, column, repository};
 use serde_json::json;
 
 /// The public collection that the page names. The test puts a local repository in its place.
@@ -49,7 +49,7 @@ fn every_step_does_what_the_page_says() {
     let page = page.replace(COLLECTION, upstream.project().to_str().unwrap());
     let steps = page.lines().filter(|line| line.starts_with("rolecall "));
     for step in steps {
-        let run = Run::from(sandbox.program("sh").args(["-c", step]).output().unwrap());
+        let run = sandbox.paste(step);
         let expected = i32::from(step.contains("# exits 1"));
         assert_eq!(run.code, Some(expected), "{step}: {run:#?}");
         assert!(!run.stdout.is_empty(), "{step}: {run:#?}");

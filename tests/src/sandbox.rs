@@ -126,6 +126,14 @@ impl Sandbox {
         command
     }
 
+    /// Runs a line as a person would paste it into a shell that has `rolecall` on its `PATH`.
+    pub fn paste(&self, line: &str) -> Run {
+        let folder = binary("rolecall").with_file_name("");
+        let mut shell = self.program("sh");
+        shell.env("PATH", format!("{}:/usr/bin:/bin", folder.display()));
+        shell.args(["-c", line]).output().unwrap().into()
+    }
+
     pub fn run(&self, arguments: &[&str]) -> Run {
         self.command(arguments).output().unwrap().into()
     }

@@ -31,7 +31,6 @@ fn a_message_names_the_dialogs_own_control_and_leaves_the_users_text_alone() {
     window.click("Claude Code");
     window.wait_for_texts(".preview-description", &["Theirs"]);
     window.click("More actions");
-    window.click("More actions");
     window.click("Import…");
     window.wait_for_text("scout--tools.md exists: “Replace existing” overwrites it");
     window.wait_for_texts(

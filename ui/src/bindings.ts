@@ -688,7 +688,11 @@ export type Hit = { row: Row,
 /**
  * It is near in meaning, but shares no word with the query.
  */
-related: boolean, name: Array<Part>, description: Array<Part>, };
+related: boolean, name: Array<Part>, description: Array<Part>, 
+/**
+ * Its near-copies among the matches, best first.
+ */
+alternatives: Array<Row>, };
 
 /**
  * Why an item is `blocked` or a `conflict`.
@@ -1082,7 +1086,7 @@ export type Produces = { kind: string, schema?: KindSchema, };
 
 export type Profile = { name: string, 
 /**
- * The names that it switches on.
+ * The names that it switches on, apart from built-in agents.
  */
 agents: Array<string>, };
 
@@ -1703,7 +1707,7 @@ export type SwitchStatus = "changed" | "unchanged" | "unsupported";
 
 export type Switched = { enabled: boolean, names: Array<string>, 
 /**
- * The tools that load one of these agents from another tool's folder, whose switch they ignore.
+ * The tools that go on loading one of these agents: for want of a switch, or from another tool's folder.
  */
 stillLoadedBy: Array<Loader>, dryRun: boolean, items: Array<SwitchItem>, files: Array<SettingsChange>, };
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use rolecall_tests::transcripts::contents;
-use rolecall_tests::{Run, Sandbox, agent, binary, column, search_model, shared};
+use rolecall_tests::{Sandbox, agent, column, search_model, shared};
 use serde_json::{Value, json};
 
 use super::{old_agent, session};
@@ -56,15 +56,7 @@ fn are_grouped(groups: &[BTreeSet<String>], pair: [&str; 2]) -> bool {
 
 #[track_caller]
 fn paste(sandbox: &Sandbox, command: &Value) -> String {
-    let mut shell = sandbox.program("sh");
-    let path = format!(
-        "{}:/usr/bin:/bin",
-        binary("rolecall").parent().unwrap().display()
-    );
-    shell
-        .env("PATH", path)
-        .args(["-c", command.as_str().unwrap()]);
-    let run = Run::from(shell.output().unwrap());
+    let run = sandbox.paste(command.as_str().unwrap());
     assert_eq!(run.code, Some(0), "{command}: {run:#?}");
     run.stdout
 }

@@ -53,7 +53,7 @@ function welcomeFor(tools: Loader[]): { beginning: Beginning; title: string; tex
     return {
       beginning: "no agents",
       title: "You have no agents of your own yet",
-      text: "Those that you add for Claude Code, Codex, Cursor, Copilot or another tool appear here.",
+      text: "Those that you write in any of your coding tools appear here.",
     };
   }
   if (!first) return undefined;

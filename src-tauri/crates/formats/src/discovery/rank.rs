@@ -7,6 +7,7 @@ pub const USER: u16 = 1_000;
 pub const BUILT_IN: u16 = 2_000;
 /// Each plugin has a rank of its own from here on.
 pub const PLUGIN: u16 = 3_000;
+pub const LAST: u16 = u16::MAX;
 
 /// The rank that lies `steps` after `first`.
 pub fn after(first: u16, steps: usize) -> u16 {

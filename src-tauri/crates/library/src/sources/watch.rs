@@ -130,7 +130,10 @@ fn folders_to_watch(project: &Project, mode: RecursiveMode) -> (HashSet<PathBuf>
         );
         targets.insert(source.root);
     }
-    let bases = [project.root(), &project.environment().home];
+    let environment = project.environment();
+    let bases = [project.root(), &environment.home, &environment.data_dir];
+    // An administrator's folder seldom appears, so that is left to the periodic scan and `/etc` is not watched.
+    targets.retain(|target| target.exists() || bases.iter().any(|base| target.starts_with(base)));
     for target in &targets {
         // Watch the nearest existing parent, to see the target appear, and the folders above it, to see a rename.
         let mut existing = target.ancestors().skip(1).filter(|folder| folder.is_dir());

@@ -179,5 +179,12 @@ fn add_package(sources: &mut Vec<Source>, folder: &Path, scope: Scope, survey: &
         scope,
         obstacle: None,
     };
+    let first = sources.len();
     plugin.add_to(sources, &paths.unwrap_or_default());
+    if name == EXTENSION {
+        // These are its built-in agents, which give way to those of every other package.
+        for source in &mut sources[first..] {
+            source.rank = rank::LAST;
+        }
+    }
 }

@@ -125,15 +125,7 @@ fn indexed(db: &mut Connection, sources: &[Source]) -> rusqlite::Result<Vec<Inde
 }
 
 fn read_rows(db: &Connection, indexed: &[Indexed]) -> rusqlite::Result<Vec<Row>> {
-    let mut rows = Vec::new();
-    for place in indexed {
-        let source = Arc::new(place.source.clone());
-        rows.extend(
-            index::load(db, place)?
-                .into_iter()
-                .map(|entry| Row::new(&source, entry)),
-        );
-    }
+    let mut rows = super::load_rows(db, indexed)?;
     for row in &mut rows {
         row.not_loaded = Some(NotLoaded::NotInstalled);
         // Some tools put a file's folders in its name, and an install leaves those behind.

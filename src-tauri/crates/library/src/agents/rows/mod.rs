@@ -361,12 +361,21 @@ impl<'a> Agents<'a> {
         self.project.memory().get_or_default()
     }
 
-    /// The rows of a folder that is not one of the project's locations, as if it were the only one.
-    pub(crate) fn rows_in(&self, source: &Source) -> Result<Vec<Row>> {
-        self.project.cache().with(|db| {
+    /// The wanted rows of a folder that is not one of the project's locations, as if there were no others.
+    /// They are in order of path.
+    pub(crate) fn rows_in(
+        &self,
+        source: &Source,
+        is_wanted: impl Fn(&Row) -> bool,
+    ) -> Result<Vec<Row>> {
+        let mut rows = self.project.cache().with(|db| {
             let indexed = index::refresh(db, std::slice::from_ref(source), |_| Ok(()))?;
-            read_rows(db, &indexed)
-        })
+            load_rows(db, &indexed)
+        })?;
+        rows.retain(is_wanted);
+        relate_namesakes(&mut rows);
+        rows.sort_by(|a, b| a.source_path.cmp(&b.source_path));
+        Ok(rows)
     }
 }
 
@@ -430,6 +439,13 @@ pub(crate) fn positions_of(rows: &[Row], name: &str) -> Range<usize> {
 }
 
 fn read_rows(db: &Connection, indexed: &[Indexed]) -> rusqlite::Result<Vec<Row>> {
+    let mut rows = load_rows(db, indexed)?;
+    relate_namesakes(&mut rows);
+    Ok(rows)
+}
+
+/// One row for each entry of the index, which knows nothing yet of the others.
+fn load_rows(db: &Connection, indexed: &[Indexed]) -> rusqlite::Result<Vec<Row>> {
     let mut rows = Vec::new();
     for place in indexed {
         let source = Arc::new(place.source.clone());
@@ -439,14 +455,18 @@ fn read_rows(db: &Connection, indexed: &[Indexed]) -> rusqlite::Result<Vec<Row>>
                 .map(|entry| Row::new(&source, entry)),
         );
     }
-    declared::join_declared_roles(&mut rows);
-    merged::join_namesakes(&mut rows);
-    for row in &mut rows {
+    Ok(rows)
+}
+
+/// Joins the parts of each agent, and decides who has each name.
+fn relate_namesakes(rows: &mut Vec<Row>) {
+    declared::join_declared_roles(rows);
+    merged::join_namesakes(rows);
+    for row in rows.iter_mut() {
         row.not_loaded = loading::obstacle(row);
     }
-    precedence::resolve(&mut rows);
-    references::assign(&mut rows);
-    Ok(rows)
+    precedence::resolve(rows);
+    references::assign(rows);
 }
 
 /// The usual estimate, which needs no model's tokenizer.

@@ -136,7 +136,7 @@ impl<'a> Group<'a> {
     }
 }
 
-/// "Codex, Cursor and GitHub Copilot".
+/// The tools' titles as a list in a sentence: "A, B and C".
 pub fn tool_titles(tools: impl Iterator<Item = Tool>) -> String {
     joined(&tools.map(Tool::title).collect::<Vec<_>>())
 }

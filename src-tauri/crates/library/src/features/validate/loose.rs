@@ -12,7 +12,7 @@ use rolecall_formats::native::salvage;
 use super::{Checked, Checker, Skipped, Validator};
 use crate::Result;
 use crate::agents::foreign::evident_tool;
-use crate::agents::rows::{Agents, DUPLICATE_NAME, Row};
+use crate::agents::rows::{Agents, Row};
 use crate::sources::discovery;
 use crate::store::disk::{path_text, read_text};
 
@@ -33,8 +33,7 @@ impl Validator<'_> {
         fallback: Format,
         skipped: &mut Vec<Skipped>,
     ) -> Result<Vec<Checked>> {
-        let rows_as =
-            |format| Agents::new(self.project).rows_in(&Source::of_folder(format, folder));
+        let agents = Agents::new(self.project);
         let files = loose_files(folder);
         let mut counts = BTreeMap::<Format, usize>::new();
         for format in files
@@ -45,7 +44,8 @@ impl Validator<'_> {
             *counts.entry(format).or_default() += 1;
         }
         if fallback == Format::Amplify || counts.keys().all(|&format| format == fallback) {
-            return checker.check_rows(&rows_as(fallback)?.iter().collect::<Vec<_>>());
+            let rows = agents.rows_in(&Source::of_folder(fallback, folder), |_| true)?;
+            return checker.check_rows(&rows.iter().collect::<Vec<_>>());
         }
         let commonest = counts
             .iter()
@@ -69,28 +69,12 @@ impl Validator<'_> {
         }
         let mut rows: Vec<Row> = Vec::new();
         for &format in counts.keys() {
-            let all = rows_as(format)?;
-            let own = all
-                .iter()
-                .filter(|row| readers.get(&row.source_path) == Some(&format));
-            rows.extend(without_clashes_with_others(own.cloned().collect()));
+            let is_own = |row: &Row| readers.get(&row.source_path) == Some(&format);
+            rows.extend(agents.rows_in(&Source::of_folder(format, folder), is_own)?);
         }
         rows.sort_by(|a, b| a.source_path.cmp(&b.source_path));
         checker.check_rows(&rows.iter().collect::<Vec<_>>())
     }
-}
-
-/// The folder was read whole as one format, where a name may have clashed with a file of another.
-fn without_clashes_with_others(mut rows: Vec<Row>) -> Vec<Row> {
-    let mut counts = HashMap::<String, usize>::new();
-    for row in &rows {
-        *counts.entry(row.name.clone()).or_default() += 1;
-    }
-    for row in rows.iter_mut().filter(|row| counts[&row.name] == 1) {
-        row.diagnostics
-            .retain(|found| found.code != DUPLICATE_NAME.id);
-    }
-    rows
 }
 
 fn loose_files(folder: &Path) -> Vec<LooseFile> {

@@ -153,7 +153,8 @@ impl Validator<'_> {
         let Some(reader) = from.or_else(|| format_at(self.project, folder)) else {
             return self.check_loose_folder(checker, folder, reader_for_entries(folder), skipped);
         };
-        let rows = Agents::new(self.project).rows_in(&Source::of_folder(reader, folder))?;
+        let rows =
+            Agents::new(self.project).rows_in(&Source::of_folder(reader, folder), |_| true)?;
         checker.check_rows(&rows.iter().collect::<Vec<_>>())
     }
 

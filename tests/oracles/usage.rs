@@ -251,7 +251,8 @@ fn pi_with_pi_subagents_whose_run_is_recorded_twice() {
     let call = json!({"agent": "auditor", "task": PRIVATE_TEXT, "async": false});
     let server = delegating(Reply::call("subagent", call), Harness::Pi.read("README.md"));
     Harness::Pi.install(&mut sandbox, &server);
-    sandbox.set_var("TMPDIR", sandbox.root().to_owned());
+    let scratch = sandbox.root().to_owned();
+    sandbox.set_var("TMPDIR", &scratch);
     let mut pi = sandbox.program(sandbox.path("~/bin/pi"));
     pi.arg("-e")
         .arg(tools_folder().join("node_modules/pi-subagents"));

@@ -173,7 +173,7 @@ fn every_kind_of_finding_fits_on_one_screen_with_a_command_that_works() {
         let finding = only(code);
         assert_eq!(finding["references"], references);
         paste(&sandbox, &finding["remedy"]);
-        assert_eq!(findings(&sandbox, code), [json!(0); 0]);
+        assert_eq!(findings(&sandbox, code), Vec::<Value>::new());
     }
 }
 

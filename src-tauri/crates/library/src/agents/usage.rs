@@ -60,9 +60,11 @@ pub struct UseByAgent {
     pub unreadable: Vec<UnreadableRecords>,
 }
 
+type Revision = (i64, u64);
+
 /// The last counts that were looked up, with the store's revision then.
 #[derive(Default)]
-struct Remembered(Mutex<Option<((i64, u64), Arc<UseByAgent>)>>);
+struct Remembered(Mutex<Option<(Revision, Arc<UseByAgent>)>>);
 
 #[derive(Clone, Copy)]
 pub struct Usage<'a> {

@@ -1,6 +1,6 @@
 //! The repositories that one command reads. Each is fetched and listed once, however many agents come from it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, hash_map};
 use std::rc::Rc;
 
 use rolecall_formats::digest;
@@ -164,9 +164,8 @@ impl<'a> Upstream<'a> {
     /// The agent that git finds to be the pinned file renamed, or else the only new one with its file name.
     fn renamed(&mut self, pinned: &Origin, latest: &Origin) -> Result<Option<Origin>> {
         let repository = self.repository(pinned)?;
-        if !self.agents.contains_key(&key(latest)) {
-            let agents = Contents::read(&repository, &latest.commit)?.agents;
-            self.agents.insert(key(latest), agents.into());
+        if let hash_map::Entry::Vacant(entry) = self.agents.entry(key(latest)) {
+            entry.insert(Contents::read(&repository, &latest.commit)?.agents.into());
         }
         let agents = self.agents[&key(latest)].clone();
         let old_tree = self.tree(pinned).ok();

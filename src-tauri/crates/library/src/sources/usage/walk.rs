@@ -103,8 +103,9 @@ impl Walk {
             let Ok(kind) = kind else {
                 continue;
             };
+            let name = found.file_name();
             let entry = Entry {
-                name: &found.file_name().to_string_lossy().into_owned(),
+                name: &name.to_string_lossy(),
                 depth,
                 is_folder: kind.is_dir(),
             };

@@ -103,13 +103,7 @@ fn a_changed_setting_refetches_only_what_depends_on_settings() {
     window.wait_for_texts("[data-setting=reasoning] .badge", &["Set here"]);
     assert_eq!(
         take_calls(&window),
-        names(&[
-            "set_setting",
-            "settings",
-            "problem_counts",
-            "count_calls",
-            "out_of_sync"
-        ])
+        names(&["set_setting", "settings", "problem_counts", "out_of_sync"])
     );
 }
 

@@ -79,7 +79,10 @@ impl Preview {
                     format!("{source_path} is no longer there"),
                 )
             })?;
-        *last.0.lock() = Some((row.clone(), rows.clone()));
+        // Several requests may still name the old path, and each has to find the moved file.
+        if row.source_path == source_path {
+            *last.0.lock() = Some((row.clone(), rows.clone()));
+        }
         Self::of_row(project, &rows, row)
     }
 

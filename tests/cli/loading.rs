@@ -494,6 +494,16 @@ fn pi_loads_the_agents_of_its_packages() {
 }
 
 #[test]
+fn a_plugin_is_off_when_claude_code_ignores_the_file_that_enables_it() {
+    let sandbox = Sandbox::new();
+    install_plugin(&sandbox, true);
+    assert_eq!(offered(&sandbox, "claude-code"), json!(["kit:linter"]));
+    let settings = json!({"enabledPlugins": {"kit@market": true, "other@market": "true"}});
+    sandbox.write("~/.claude/settings.json", settings.to_string());
+    assert_eq!(offered(&sandbox, "claude-code"), json!([]));
+}
+
+#[test]
 fn a_plugins_file_is_never_written() {
     let sandbox = Sandbox::new();
     install_plugin(&sandbox, true);

@@ -3,6 +3,7 @@
 use rolecall_tests::harness::{Harness, tools_folder};
 use rolecall_tests::model::{ModelServer, Reply};
 use rolecall_tests::{Sandbox, agent};
+use serde_json::json;
 
 use crate::loaded::offer::Tool;
 use crate::succeed;
@@ -47,6 +48,32 @@ fn switch_and_look(sandbox: &Sandbox, offered: impl Fn() -> [bool; 3]) {
 #[test]
 fn claude_code_obeys_in_a_subfolder_of_another_worktree() {
     check(Tool::ClaudeCode, prepare(".claude", ""), "../branch/api");
+}
+
+#[test]
+fn a_value_of_the_wrong_type_voids_a_rule_for_claude_code_and_rolecall_alike() {
+    let mut sandbox = prepare(".claude", "");
+    let connected = Tool::ClaudeCode.connect(&mut sandbox);
+    for (mut settings, is_ignored) in [
+        (json!({"model": 5}), true),
+        (json!({"env": []}), true),
+        (json!({"cleanupPeriodDays": "30"}), true),
+        (json!({"permissions": {"allow": "Bash"}}), true),
+        (json!({"permissions": {"additionalDirectories": [5]}}), true),
+        (json!({"enabledPlugins": {"kit@market": "true"}}), true),
+        (json!({"enabledPlugins": {"kit@market": ["1"]}}), false),
+        (
+            json!({"permissions": {"allow": [5]}, "hooks": [], "unknown": 5}),
+            false,
+        ),
+    ] {
+        settings["permissions"]["deny"] = json!([format!("Agent({})", NAMES[0])]);
+        sandbox.write(".claude/settings.local.json", settings.to_string());
+        let offered = connected.request(&sandbox, sandbox.project()).agents;
+        assert_eq!(offered.contains_key(NAMES[0]), is_ignored, "{settings}");
+        let explained = sandbox.ok(&["agents", "explain", NAMES[0]]);
+        assert_eq!(explained["enabled"], is_ignored, "{settings}");
+    }
 }
 
 #[test]
@@ -95,7 +122,7 @@ fn pi_obeys_in_a_subfolder() {
     let server = ModelServer::start(|_| Reply::text("Done."));
     Harness::Pi.install(&mut sandbox, &server);
     let extension = tools_folder().join("node_modules/pi-subagents");
-    let settings = serde_json::json!({"packages": [extension]});
+    let settings = json!({"packages": [extension]});
     sandbox.write("~/.pi/agent/settings.json", settings.to_string());
     let offered = || {
         let mut pi = sandbox.program(sandbox.home().join("bin/pi"));

@@ -236,3 +236,33 @@ fn a_session_changes_no_switch_by_any_command() {
     }
     assert_eq!(denied(&sandbox), json!(["Agent(scout)"]));
 }
+
+#[test]
+fn a_rule_in_a_file_that_claude_code_ignores_switches_nothing() {
+    let sandbox = with_agents(&[".claude"], &["scout"]);
+    let is_enabled = || sandbox.ok(&["agents", "explain", "scout"])["enabled"].clone();
+    let rule = json!({"deny": ["Agent(scout)"]});
+
+    let ignored = json!({"model": 5, "permissions": rule}).to_string();
+    sandbox.write(CLAUDE, &ignored);
+    assert_eq!(is_enabled(), true);
+    let error = sandbox.error(&["agents", "disable", "scout"]);
+    let message = error["message"].as_str().unwrap();
+    assert!(
+        message.ends_with("settings.local.json: `model` is not text"),
+        "{message}"
+    );
+    assert_eq!(sandbox.read(CLAUDE), ignored);
+
+    sandbox.write(
+        CLAUDE,
+        json!({"model": "opus", "permissions": rule}).to_string(),
+    );
+    assert_eq!(is_enabled(), false);
+
+    // A fault in another file does not stop a rule in this one.
+    sandbox.write(CLAUDE, "{}");
+    sandbox.write("~/.claude/settings.json", &ignored);
+    sandbox.ok(&["agents", "disable", "scout"]);
+    assert_eq!(denied(&sandbox), json!(["Agent(scout)"]));
+}

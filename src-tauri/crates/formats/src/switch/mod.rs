@@ -17,6 +17,11 @@ pub trait Switch: Sync {
     /// The JSON that the tool accepts in its settings.
     fn syntax(&self) -> Syntax;
 
+    /// Why the tool takes nothing from `file`, although it parses as `settings`.
+    fn why_ignored(&self, _file: &Path, _settings: &Value) -> Option<String> {
+        None
+    }
+
     /// Each place whose settings count, in the order in which the tool merges them. They need not exist.
     fn layers(&self, start: &Start<'_>) -> Vec<Layer>;
 
@@ -173,7 +178,7 @@ struct Verdict {
 }
 
 impl ToolSwitches {
-    /// A file that does not parse says nothing, since the tool takes nothing from it.
+    /// A file that does not parse, or that the tool ignores, says nothing.
     pub fn read(switch: &dyn Switch, start: &Start<'_>, read: ReadFile<'_>) -> Self {
         let mut switches = Self {
             layers: distinct(switch.layers(start)),
@@ -189,6 +194,7 @@ impl ToolSwitches {
                 _ => read(&layer.path),
             };
             let settings = text.and_then(|text| switch.syntax().parse(&text));
+            let settings = settings.filter(|it| switch.why_ignored(&layer.path, it).is_none());
             for rule in settings.iter().flat_map(|it| switch.rules(it)) {
                 switches.add(rule, position);
             }

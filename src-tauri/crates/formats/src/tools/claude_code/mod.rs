@@ -3,6 +3,7 @@
 mod lint;
 pub(super) mod loading;
 mod plugins;
+mod settings;
 mod switch;
 mod usage;
 mod vocabulary;

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::loading::managed_settings;
+use super::settings::why_ignored;
 use crate::discovery::{NotLoaded, Plugin, Source, Survey, last_part, texts};
 use crate::format::{Scope, Tool};
 use crate::switch::json::Syntax;
@@ -46,7 +47,8 @@ fn enabled_plugins(user_folder: &Path, survey: &Survey<'_>) -> BTreeMap<String, 
         let settings = survey
             .disk
             .read(&file)
-            .and_then(|text| Syntax::Plain.parse(&text));
+            .and_then(|text| Syntax::Plain.parse(&text))
+            .filter(|settings| why_ignored(&file, settings).is_none());
         if let Some(switches) = settings.unwrap_or_default()["enabledPlugins"].as_object() {
             enabled.extend(
                 switches

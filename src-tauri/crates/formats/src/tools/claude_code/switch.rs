@@ -1,9 +1,11 @@
 //! Claude Code drops an agent that a deny rule names.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 
-use super::ClaudeCode;
 use super::loading::managed_settings;
+use super::{ClaudeCode, settings};
 use crate::adapter::Adapter;
 use crate::switch::json::Syntax;
 use crate::switch::{Layer, Role, Rule, Start, Switch};
@@ -17,6 +19,10 @@ impl Switch for ClaudeCode {
     /// It ignores a whole file for one comment.
     fn syntax(&self) -> Syntax {
         Syntax::Plain
+    }
+
+    fn why_ignored(&self, file: &Path, settings: &Value) -> Option<String> {
+        settings::why_ignored(file, settings)
     }
 
     /// The main checkout's personal file holds in every subfolder and worktree. No other is inherited.

@@ -19,6 +19,8 @@ use crate::store::disk::path_text;
 use crate::store::write::{self, Change, Staged, Writer, layout};
 use crate::{Error, ErrorCode, Project, Result};
 
+const REPAIR_IT: &str = "the file was left as it is: repair it, then try again";
+
 pub(super) struct SettingsFile {
     pub path: PathBuf,
     pub is_personal: bool,
@@ -87,8 +89,23 @@ impl SettingsFile {
         let rules = switch.addition(names);
         let edited = json::add(text, switch.syntax(), &rules, &switch.seed(), originals);
         let edited = edited.map_err(|problem| self.unusable(*problem))?;
+        self.require_obeyed(&edited)?;
         self.change_to(Some(edited), '+', names);
         Ok(())
+    }
+
+    /// A rule in a file that the tool ignores would switch nothing.
+    fn require_obeyed(&self, text: &str) -> Result<()> {
+        let settings = self.switch.syntax().parse(text).unwrap_or_default();
+        let Some(cause) = self.switch.why_ignored(&self.path, &settings) else {
+            return Ok(());
+        };
+        let message = format!(
+            "nothing was switched, because {} ignores all of {}: {cause}",
+            self.tool.title(),
+            self.path.display(),
+        );
+        Err(Error::new(ErrorCode::Invalid, message).with_hint(REPAIR_IT))
     }
 
     /// Takes out the rules against any of `names`, and returns those that had one.
@@ -168,8 +185,7 @@ impl SettingsFile {
             problem.line,
         );
         // The line is not shown, since a settings file may hold keys.
-        Error::new(ErrorCode::Invalid, message)
-            .with_hint("the file was left as it is: repair it, then try again")
+        Error::new(ErrorCode::Invalid, message).with_hint(REPAIR_IT)
     }
 }
 

@@ -228,6 +228,56 @@ fn a_wider_copy_never_stays_under_the_old_name() {
     assert!(!sandbox.path(".codex/agents/scout.toml").exists());
 }
 
+/// Renames, and gives the command that the report names for the copy that was held back.
+fn remedy_after_renaming(sandbox: &Sandbox) -> String {
+    let run = sandbox.run(&RENAME);
+    assert_eq!(run.code, Some(1), "{run:#?}");
+    let mut quoted = run.stdout.split('`');
+    let command = quoted.find(|it| it.starts_with("rolecall "));
+    command.unwrap_or_else(|| panic!("{run:#?}")).to_owned()
+}
+
+#[test]
+fn a_copy_that_is_held_back_comes_with_a_command_that_writes_it() {
+    let export = ["agents", "export", "scout", "--to", "codex"];
+    let sync = ["sync", "--from", "claude-code", "--to", "codex"];
+    for (copying, folder) in [(export, ""), (sync, ""), (export, "~/"), (sync, "~/")] {
+        let scope = if folder.is_empty() { "project" } else { "user" };
+        let copied = || {
+            let sandbox = Sandbox::new();
+            let path = format!("{folder}.claude/agents/scout.md");
+            sandbox.write(&path, agent("scout", "Finds things", ""));
+            sandbox.ok(&[&copying[..], &["--scope", scope]].concat());
+            sandbox
+        };
+        let new_copy = format!("{folder}.codex/agents/ranger.toml");
+
+        let narrowed = copied();
+        narrowed.ok(&["agents", "set", "claude-code:scout", "--read-only"]);
+        let occupied = copied();
+        occupied.write(&new_copy, "# Mine.\n");
+        for (sandbox, option) in [(narrowed, "--allow-wider"), (occupied, "--replace")] {
+            let remedy = remedy_after_renaming(&sandbox);
+            assert!(remedy.ends_with(option), "{remedy}");
+            let run = sandbox.paste(&remedy);
+            assert_eq!(run.code, Some(0), "{remedy}: {run:#?}");
+            assert!(sandbox.read(&new_copy).contains("Finds things"), "{remedy}");
+        }
+    }
+}
+
+#[test]
+fn an_edited_copy_stays_and_no_option_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".claude/agents/scout.md", agent("scout", "d", ""));
+    sandbox.ok(&["sync", "--from", "claude-code", "--to", "codex"]);
+    let copy = ".codex/agents/scout.toml";
+    sandbox.write(copy, sandbox.read(copy) + "# Mine.\n");
+    let run = sandbox.run(&["agents", "rename", "claude-code:scout", "ranger"]);
+    assert!(run.stdout.contains("delete it yourself\n"), "{run:#?}");
+    assert!(sandbox.read(copy).ends_with("# Mine.\n"));
+}
+
 #[cfg(unix)]
 #[test]
 fn a_link_is_renamed_and_still_leads_to_its_file() {

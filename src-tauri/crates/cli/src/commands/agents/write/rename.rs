@@ -17,7 +17,7 @@ pub struct Arguments {
     old: String,
     /// The new name
     new: String,
-    /// Show what would follow, and change nothing
+    /// Show what would be renamed, and change nothing
     #[arg(long)]
     dry_run: bool,
 }
@@ -71,7 +71,7 @@ fn render(page: &mut Page, project: &Project, renamed: &Renamed) {
 
     for copy in &renamed.copies {
         if matches!(copy.status, ExportStatus::Conflict | ExportStatus::Blocked) {
-            let lead = Line::styled(style::WARNING, "Did not follow: ");
+            let lead = Line::styled(style::WARNING, "Copy not renamed: ");
             page.line(lead.then(style::PLAIN, short(&copy.destination_path)));
             copy.detail
                 .iter()
@@ -89,7 +89,7 @@ fn render_mentions(page: &mut Page, project: &Project, renamed: &Renamed) {
     }
     page.blank();
     page.line(format!(
-        "The old name is also written in {}, left for you:",
+        "The old name also appears in {}, which Rolecall did not change:",
         counted(files.len(), "file")
     ));
     for mentions in files.iter().take(MOST_LISTED) {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use rolecall_formats::convert::export::{self, Conversion, Export, target_name};
 use rolecall_formats::convert::models::Models;
 use rolecall_formats::definition::Provenance;
+use rolecall_formats::format::Scope;
 use rolecall_formats::message::{Message, RequestOption};
 use rolecall_formats::{foreign, message};
 
@@ -200,7 +201,7 @@ impl Planner<'_> {
         if self.has_standing_consent(planned, row, file, &copy) {
             copy.unaccepted.clear();
         }
-        if let Some((hold, why)) = self.obstacle(target, file, &copy, is_current) {
+        if let Some((hold, why)) = self.obstacle(row, target, file, &copy, is_current) {
             planned.hold(hold, why);
             return self.narrow_stale_copy(planned, file, copy);
         }
@@ -267,6 +268,7 @@ impl Planner<'_> {
     /// Why the copy may not be written, if anything stops it.
     fn obstacle(
         &self,
+        row: &Row,
         target: &Target<'_>,
         file: &Destination<'_>,
         copy: &NewCopy,
@@ -280,9 +282,8 @@ impl Planner<'_> {
                 message![
                     "it would gain ",
                     gains,
-                    ": ",
-                    RequestOption::AllowWider,
-                    " writes the closest restriction there is"
+                    ". To accept that, use ",
+                    self.with_option(RequestOption::AllowWider, row, target)
                 ]
             };
             return Some((Hold::Wider, why));
@@ -297,7 +298,24 @@ impl Planner<'_> {
             Found::OtherFile => (Hold::NotACopy, "Rolecall did not write this file"),
         };
         let remedy = " overwrites it, and keeps it in history";
-        Some((hold, message![cause, ": ", RequestOption::Replace, remedy]))
+        let replace = self.with_option(RequestOption::Replace, row, target);
+        Some((hold, message![cause, ": ", replace, remedy]))
+    }
+
+    /// How to have the copy written with `option`. A rename has no such options, so there it takes a second command.
+    fn with_option(&self, option: RequestOption, row: &Row, target: &Target<'_>) -> Message {
+        if !matches!(self.coverage.purpose, Purpose::Rename(_)) {
+            return option.into();
+        }
+        let command = match self.coverage.is_synced(row, target.tool) {
+            true => format!("sync {}", row.reference),
+            false => format!("agents export {} --to {}", row.reference, target.tool),
+        };
+        let scope = match self.request.scope {
+            Scope::User => " --scope user",
+            _ => "",
+        };
+        format!("`rolecall {command}{scope} --{option}`").into()
     }
 
     fn name_taken_by(&self, other: &Path) -> Message {
@@ -358,7 +376,7 @@ impl Planner<'_> {
             .get(&row.id)
             .filter(|_| file.existing.is_none())?;
         let is_its_place = self.project.root().join(&origin.source_path) == file.path;
-        let note = "it takes the place of its deleted source: if the agent should be gone, delete its definition too";
+        let note = "it takes the place of its deleted source: if the agent should be gone, delete the imported agent too";
         is_its_place.then(|| note.into())
     }
 

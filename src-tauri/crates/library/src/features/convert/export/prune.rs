@@ -112,10 +112,12 @@ impl Planner<'_> {
             let why = format!("{} was imported from it, so it stays", importer.described());
             planned.skip(ExportStatus::Source, why);
         } else if !file.is_untouched() && !self.request.replace {
-            let why = message![
-                "it is no longer needed, but was edited after Rolecall wrote it: delete it yourself, or pass ",
-                RequestOption::Replace
-            ];
+            let why = "it is no longer needed, but was edited after Rolecall wrote it: delete it yourself";
+            let why = match self.coverage.purpose {
+                // A rename has no option that overwrites.
+                Purpose::Rename(_) => why.into(),
+                _ => message![why, ", or pass ", RequestOption::Replace],
+            };
             planned.skip(ExportStatus::Conflict, why);
             return Ok(());
         } else {

@@ -23,6 +23,7 @@ mod sessions;
 mod settings;
 mod status;
 mod switches;
+mod terminal;
 mod tool_checks;
 mod validate;
 mod variations;

@@ -60,4 +60,14 @@ impl Scope {
             Self::Project | Self::PortableProject | Self::AmplifyProject
         )
     }
+
+    /// For people. Flags, filters and JSON use the keyword.
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::PortableProject => "project (.agents)",
+            Self::AmplifyProject => "project (Amplify)",
+            Self::AmplifyUser => "user (Amplify)",
+            Self::Project | Self::User | Self::BuiltIn | Self::Collection => self.as_str(),
+        }
+    }
 }

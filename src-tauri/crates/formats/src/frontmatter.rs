@@ -7,7 +7,7 @@ use crate::source::{self, Line, Position};
 use crate::yaml::Node;
 
 crate::codes! {
-    /// The file does not begin with a `---` line, so it is not a definition.
+    /// The file does not begin with a `---` line, so it is not an agent.
     MISSING_FRONTMATTER = Error "missing-frontmatter";
     /// The frontmatter has no closing line that is exactly `---`.
     UNCLOSED_FRONTMATTER = Error "unclosed-frontmatter";

@@ -9,7 +9,7 @@ crate::codes! {
     /// The file is neither UTF-8 nor UTF-16 with a byte order mark.
     INVALID_ENCODING = Error "invalid-encoding";
     /// The file or its instructions are over a limit: 128 KiB a file and 64 KiB of instructions for
-    /// OpenWaggle and Pi-style files, and 1 MiB a file for all others.
+    /// Rolecall agents in `.openwaggle/agents` or `.agents/agents`, and 1 MiB a file for all others.
     TOO_LARGE = Error "too-large";
 }
 

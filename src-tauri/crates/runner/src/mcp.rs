@@ -23,7 +23,7 @@ use crate::tools::{explain, parse};
 
 const READ: Action = Action {
     name: "agent_definitions_read",
-    help: "the definition called `name`, with its instructions",
+    help: "the agent called `name`, with its instructions",
 };
 
 /// Serves until the client closes the connection.

@@ -71,7 +71,7 @@ fn render(
     page.blank();
     page.line(Line::styled(
         style::STRONG,
-        "Runtimes, of which sessions need one",
+        "Runtimes (one is needed only to run agents from Rolecall)",
     ));
     for RuntimeStatus {
         runtime,

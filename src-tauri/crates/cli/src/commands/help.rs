@@ -1,5 +1,6 @@
 //! Groups the commands in `--help` by job, with the daily ones first. clap itself gives one flat list.
 
+use clap::error::{ContextKind, ContextValue};
 use clap::{Command, CommandFactory, FromArgMatches};
 
 use super::Cli;
@@ -63,7 +64,26 @@ const FIRST_STEPS: &str = "Examples:
 
 /// Reads the process's arguments.
 pub fn parse() -> Result<Cli, clap::Error> {
-    Cli::from_arg_matches(&command().try_get_matches()?)
+    Cli::from_arg_matches(&command().try_get_matches().map_err(suggest_agents)?)
+}
+
+/// For `rolecall list`, clap would suggest `install`, which only looks alike.
+fn suggest_agents(mut refusal: clap::Error) -> clap::Error {
+    let Some(ContextValue::String(typed)) = refusal.get(ContextKind::InvalidSubcommand) else {
+        return refusal;
+    };
+    let is_first_word = std::env::args_os().nth(1).is_some_and(|it| it == **typed);
+    let mut of_agents = AGENTS.iter().flat_map(|(_, names)| *names);
+    if is_first_word && of_agents.any(|name| name == typed) {
+        let tip = format!("did you mean `rolecall agents {typed}`?");
+        refusal.remove(ContextKind::SuggestedSubcommand);
+        refusal.remove(ContextKind::Usage);
+        refusal.insert(
+            ContextKind::Suggested,
+            ContextValue::StyledStrs(vec![tip.into()]),
+        );
+    }
+    refusal
 }
 
 fn command() -> Command {

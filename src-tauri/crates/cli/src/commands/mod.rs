@@ -33,7 +33,7 @@ use crate::context::{Context, Outcome};
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
-    /// Print a JSON envelope: the result on stdout, or the error on stderr
+    /// Print JSON: the result on stdout, or the error on stderr
     #[arg(long, global = true, help_heading = "Global options")]
     pub json: bool,
     /// The project's folder [default: the nearest git repository, else the working directory]
@@ -61,9 +61,9 @@ pub enum Command {
     Install(collections::install::InstallArguments),
     /// Bring installed agents up to date, keeping your edits
     Upgrade(collections::install::UpgradeArguments),
-    /// Delete installed agents, which history keeps, and their pins
+    /// Delete agents that you installed from a collection. History keeps them
     Uninstall(collections::install::UninstallArguments),
-    /// Keep every other tool in step with the agents that you write in one
+    /// Copy your agents from one tool to others, and keep the copies up to date
     Sync(agents::convert::sync::Arguments),
     /// Run an agent on a task, in a new session
     #[command(after_help = "Examples:
@@ -91,13 +91,13 @@ pub enum Command {
     /// List known projects, and follow one that moved
     #[command(subcommand)]
     Projects(projects::Command),
-    /// Bring the index up to date, for search by meaning too
+    /// Scan every agent now, and prepare search by meaning
     #[command(after_help = "Example:\n  rolecall index")]
     Index,
     /// Install or remove the model that searches by meaning
     #[command(subcommand)]
     Model(model::Command),
-    /// Serve the library to an MCP client, over stdio
+    /// Run an MCP server on stdio, so that other agents can search yours
     #[command(after_help = "Example:\n  rolecall mcp --project .")]
     Mcp,
     /// Check the folders, runtimes and search model, and say what is missing

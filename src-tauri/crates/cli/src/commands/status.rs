@@ -41,7 +41,7 @@ impl Arguments {
             let headings = [
                 "TOOL",
                 "AGENTS",
-                "TOKENS A REQUEST",
+                "TOKENS PER REQUEST",
                 "CALLS IN 30 DAYS",
                 "COSTLIEST",
             ];
@@ -53,7 +53,10 @@ impl Arguments {
         }
         page.blank();
         if report.findings.is_empty() {
-            return page.line(Line::styled(style::GOOD, "Nothing needs your attention."));
+            page.line(Line::styled(style::GOOD, "Nothing needs your attention."));
+            return page.note(
+                "To check the files themselves for mistakes, run `rolecall agents validate`.",
+            );
         }
 
         let kinds: Vec<&[Finding]> = report.findings.chunk_by(|a, b| a.code == b.code).collect();
@@ -103,9 +106,9 @@ fn cells(cost: &ToolCost) -> [Line; 5] {
     let costliest = costliest.map(|it| format!("{} ({})", it.name, grouped(it.tokens.into())));
     [
         Line::styled(style::STRONG, cost.tool.title()),
-        format!("{:>6}", grouped(cost.agents as u64)).into(),
-        format!("{:>16}", grouped(cost.tokens.into())).into(),
-        format!("{:>16}", calls.as_deref().unwrap_or("unknown")).into(),
+        Line::number(grouped(cost.agents as u64)),
+        Line::number(grouped(cost.tokens.into())),
+        Line::number(calls.as_deref().unwrap_or("unknown")),
         costliest.collect::<String>().into(),
     ]
 }

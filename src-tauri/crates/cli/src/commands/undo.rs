@@ -3,7 +3,7 @@
 use clap::Args;
 use rolecall_library::Project;
 use rolecall_library::features::undo::{Undo, Undone};
-use rolecall_library::store::write::Reason;
+use rolecall_library::store::write::{Reason, Reversal};
 
 use crate::context::{Context, Outcome};
 use crate::output::{Line, Page, counted, project_path, style};
@@ -44,7 +44,10 @@ fn render(page: &mut Page, project: &Project, undone: &Undone, dry_run: bool) {
     page.line(format!("{verb} the last {what}."));
     let listed = if dry_run { usize::MAX } else { MOST_LISTED };
     for file in undone.files.iter().take(listed) {
-        let action = Line::styled(style::MUTED, format!("  {:<11}", file.action.as_str()));
+        let action = Line::styled(
+            style::MUTED,
+            format!("  {:<11}", verb_for(file.action, dry_run)),
+        );
         page.line(action.then(style::PLAIN, project_path(project, &file.path)));
     }
     if undone.files.len() > listed {
@@ -54,5 +57,14 @@ fn render(page: &mut Page, project: &Project, undone: &Undone, dry_run: bool) {
     if undone.switches > 0 {
         let agents = counted(undone.switches, "agent");
         page.note(format!("  {agents} switched back in Rolecall"));
+    }
+}
+
+fn verb_for(action: Reversal, dry_run: bool) -> &'static str {
+    match (action, dry_run) {
+        (_, false) => action.as_str(),
+        (Reversal::Recreated, true) => "recreate",
+        (Reversal::Removed, true) => "remove",
+        (Reversal::Restored, true) => "restore",
     }
 }

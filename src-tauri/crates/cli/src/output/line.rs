@@ -9,16 +9,31 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 use super::style;
 
 #[derive(Debug, Clone, Default)]
-pub struct Line(Vec<(Style, String)>);
+pub struct Line {
+    parts: Vec<(Style, String)>,
+    is_number: bool,
+}
 
 impl Line {
     pub fn styled(style: Style, text: impl AsRef<str>) -> Self {
         Self::default().then(style, text)
     }
 
+    /// A table's cell that is aligned to the right.
+    pub fn number(text: impl fmt::Display) -> Self {
+        Self {
+            is_number: true,
+            ..text.to_string().into()
+        }
+    }
+
+    pub fn is_number(&self) -> bool {
+        self.is_number
+    }
+
     /// Appends `text`, with line breaks as spaces.
     pub fn then(mut self, style: Style, text: impl AsRef<str>) -> Self {
-        self.0.push((
+        self.parts.push((
             style,
             reveal(text.as_ref())
                 .chars()
@@ -35,7 +50,7 @@ impl Line {
     }
 
     pub fn width(&self) -> usize {
-        self.0.iter().map(|(_, text)| text.width()).sum()
+        self.parts.iter().map(|(_, text)| text.width()).sum()
     }
 
     /// Cut to `columns`, ending in an ellipsis if anything was lost.
@@ -49,10 +64,11 @@ impl Line {
             used <= columns
         };
         let kept = self
-            .0
+            .parts
             .into_iter()
             .map(|(style, text)| (style, text.chars().take_while(&mut fits).collect()));
-        Self(kept.collect()).then(style::MUTED, "…")
+        let parts = kept.collect();
+        Self { parts, ..self }.then(style::MUTED, "…")
     }
 }
 
@@ -64,7 +80,7 @@ impl<T: AsRef<str>> From<T> for Line {
 
 impl fmt::Display for Line {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0
+        self.parts
             .iter()
             .try_for_each(|(style, text)| write!(f, "{style}{text}{style:#}"))
     }

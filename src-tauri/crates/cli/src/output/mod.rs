@@ -1,6 +1,8 @@
 //! Everything that reaches stdout and stderr. Text from files is made inert on its way through.
 
+mod arguments;
 mod changes;
+mod columns;
 mod diagnostics;
 mod envelope;
 mod line;
@@ -30,7 +32,8 @@ pub fn fail(error: &Error, json: bool) -> ExitCode {
         page.diagnostics(&error.diagnostics);
         page.block_after(Line::styled(style::ERROR, "error: "), &error.message);
         if let Some(hint) = &error.hint {
-            page.block_after(Line::styled(style::HINT, "hint: "), hint);
+            let indented = hint.replace('\n', "\n      ");
+            page.block_after(Line::styled(style::HINT, "hint: "), &indented);
         }
         page.print_to_stderr();
     }
@@ -53,21 +56,7 @@ pub fn refuse_arguments(refusal: &clap::Error) -> ExitCode {
         return written(write!(anstream::stdout(), "{}", help.ansi()))
             .map_or_else(|error| fail(&error, wants_json), |()| ExitCode::SUCCESS);
     }
-    let text = refusal.to_string();
-    let (cause, advice) = text
-        .trim()
-        .split_once("\n\n")
-        .unwrap_or((text.trim(), "see `rolecall --help`"));
-    let error = Error::new(ErrorCode::Usage, cause.trim_start_matches("error: "));
-    fail(
-        &error.with_hint(
-            advice
-                .trim()
-                .trim_start_matches("tip: ")
-                .replace("\n\n", "\n"),
-        ),
-        wants_json,
-    )
+    fail(&arguments::usage_error(refusal), wants_json)
 }
 
 /// The outcome of a write to stdout. A reader that has left, as `head` does, is no failure.

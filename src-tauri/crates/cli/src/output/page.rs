@@ -1,10 +1,12 @@
 //! Output for people: lines, blocks and tables, coloured only on a terminal.
 
 use std::io::{self, IsTerminal, Write};
+use std::iter;
 
 use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_library::Result;
 
+use super::columns::Columns;
 use super::line::without_controls;
 use super::{Line, diagnostics, style, written};
 
@@ -36,13 +38,8 @@ impl Page {
 
     /// Labelled values, one a line.
     pub fn fields<'a>(&mut self, fields: impl IntoIterator<Item = (&'a str, Line)>) {
-        self.columns(
-            fields
-                .into_iter()
-                .map(|(label, value)| [Line::styled(style::MUTED, label), value])
-                .collect(),
-            None,
-        );
+        let row = |(label, value)| ([Line::styled(style::MUTED, label), value], Vec::new());
+        self.annotated(fields.into_iter().map(row));
     }
 
     /// Aligned columns under headings. On a terminal the last is cut to fit.
@@ -51,13 +48,22 @@ impl Page {
         headings: [&str; N],
         rows: impl IntoIterator<Item = [Line; N]>,
     ) {
+        self.annotated_table(headings, rows.into_iter().map(|row| (row, Vec::new())));
+    }
+
+    /// A [`table`](Self::table) in which each row has its remarks below it.
+    pub fn annotated_table<const N: usize>(
+        &mut self,
+        headings: [&str; N],
+        entries: impl Iterator<Item = ([Line; N], Vec<String>)>,
+    ) {
         let headings = headings.map(|heading| Line::styled(style::MUTED, heading));
         let screen = io::stdout()
             .is_terminal()
             .then(terminal_size::terminal_size)
             .flatten();
         self.columns(
-            [headings].into_iter().chain(rows).collect(),
+            iter::once((headings, Vec::new())).chain(entries).collect(),
             screen.map(|(width, _)| width.0.into()),
         );
     }
@@ -67,20 +73,7 @@ impl Page {
         &mut self,
         entries: impl Iterator<Item = ([Line; N], Vec<String>)>,
     ) {
-        let (rows, remarks): (Vec<_>, Vec<_>) = entries.unzip();
-        let mut table = Self::default();
-        table.columns(rows, None);
-        self.with_remarks(&table, remarks);
-    }
-
-    /// Each line of `table`, with its remarks below it.
-    pub fn with_remarks(&mut self, table: &Self, remarks: impl IntoIterator<Item = Vec<String>>) {
-        for (row, remarks) in table.0.split_inclusive('\n').zip(remarks) {
-            self.0 += row;
-            remarks
-                .iter()
-                .for_each(|remark| self.note(format!("    {remark}")));
-        }
+        self.columns(entries.collect(), None);
     }
 
     /// Each under the line that it points at, read from its file.
@@ -116,30 +109,16 @@ impl Page {
         let _ = anstream::stderr().write_all(self.0.as_bytes());
     }
 
-    fn columns<const N: usize>(&mut self, rows: Vec<[Line; N]>, screen_width: Option<usize>) {
-        const GAP: usize = 2;
-        /// One very long cell pushes only its own row out of line.
-        const WIDEST_COLUMN: usize = 48;
-        const NARROWEST_LAST_COLUMN: usize = 24;
-
-        let fitting = |column: usize| {
-            rows.iter()
-                .map(move |row| row[column].width())
-                .filter(|it| *it <= WIDEST_COLUMN)
-        };
-        let widths: [usize; N] = std::array::from_fn(|column| fitting(column).max().unwrap_or(0));
-        for row in rows {
-            let mut used = 0;
-            for (column, cell) in row.into_iter().enumerate() {
-                if column + 1 < N {
-                    let padding = widths[column].saturating_sub(cell.width()) + GAP;
-                    used += cell.width() + padding;
-                    self.0 += &format!("{cell}{:padding$}", "");
-                } else {
-                    let room = screen_width
-                        .map(|width| width.saturating_sub(used).max(NARROWEST_LAST_COLUMN));
-                    self.line(cell.fit(room.unwrap_or(usize::MAX)));
-                }
+    fn columns<const N: usize>(
+        &mut self,
+        entries: Vec<([Line; N], Vec<String>)>,
+        screen_width: Option<usize>,
+    ) {
+        let columns = Columns::fitting(entries.iter().map(|(row, _)| row), screen_width);
+        for (row, remarks) in entries {
+            columns.write(&mut self.0, row);
+            for remark in remarks {
+                self.note(format!("    {remark}"));
             }
         }
     }

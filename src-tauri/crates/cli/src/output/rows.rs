@@ -18,6 +18,9 @@ pub const HEADINGS: [&str; 6] = [
     "DESCRIPTION",
 ];
 
+pub const COLLECTION_HEADINGS: [&str; 5] =
+    ["REFERENCE", "FORMAT", "ACCESS", "TOKENS", "DESCRIPTION"];
+
 pub fn table(page: &mut Page, rows: &[Row]) {
     let names = Names::of(rows);
     let line = |row: &Row| {
@@ -35,7 +38,7 @@ pub fn offered(page: &mut Page, rows: &[Row]) {
             place(row),
             access(row.access),
             row.model.as_deref().unwrap_or_default().into(),
-            format!("{:>6}", row.tokens).into(),
+            Line::number(row.tokens),
             row.description.as_str().into(),
         ]
     };
@@ -43,36 +46,36 @@ pub fn offered(page: &mut Page, rows: &[Row]) {
     page.table(headings, rows.iter().map(line));
 }
 
-/// The table of agents that can be installed, each with its description.
-pub fn of_collections<'a>(page: &mut Page, rows: impl ExactSizeIterator<Item = (&'a Row, Line)>) {
-    if rows.len() == 0 {
+/// The table of agents that can be installed.
+pub fn of_collections(page: &mut Page, rows: &[&Row]) {
+    if rows.is_empty() {
         return page.line("No agent of a collection matches.");
     }
-    let line = |(row, description): (&Row, Line)| {
-        let risks: Vec<_> = Risk::among(&row.diagnostics)
-            .iter()
-            .map(|risk| risk.summary())
-            .collect();
-        let description = match (risks.as_slice(), row.diagnostics.first()) {
-            ([_, ..], _) => Line::styled(style::WARNING, format!("(it {}) ", risks.join(", ")))
-                .then(style::PLAIN, &row.description),
-            (_, Some(problem)) if !row.valid => {
-                Line::styled(style::ERROR, format!("invalid: {}", problem.message))
-            }
-            _ => description,
-        };
-        [
-            Line::styled(style::STRONG, &row.reference),
-            row.format.as_str().into(),
-            access(row.access),
-            format!("{:>6}", row.tokens).into(),
-            description,
-        ]
+    let line = |row: &&Row| collection_cells(row, row.description.as_str().into());
+    page.table(COLLECTION_HEADINGS, rows.iter().map(line));
+}
+
+/// A risk or a fault comes before `description`, or takes its place.
+pub fn collection_cells(row: &Row, description: Line) -> [Line; 5] {
+    let risks: Vec<_> = Risk::among(&row.diagnostics)
+        .iter()
+        .map(|risk| risk.summary())
+        .collect();
+    let description = match (risks.as_slice(), row.diagnostics.first()) {
+        ([_, ..], _) => Line::styled(style::WARNING, format!("(it {}) ", risks.join(", ")))
+            .then(style::PLAIN, &row.description),
+        (_, Some(problem)) if !row.valid => {
+            Line::styled(style::ERROR, format!("invalid: {}", problem.message))
+        }
+        _ => description,
     };
-    page.table(
-        ["REFERENCE", "FORMAT", "ACCESS", "TOKENS", "DESCRIPTION"],
-        rows.map(line),
-    );
+    [
+        Line::styled(style::STRONG, &row.reference),
+        row.format.as_str().into(),
+        access(row.access),
+        Line::number(row.tokens),
+        description,
+    ]
 }
 
 /// `rows` with the user's own agents first.
@@ -167,11 +170,19 @@ pub fn loaders(row: &Row) -> Line {
     names.join(", ").into()
 }
 
+/// The row's folder, plugin or scope, for people.
+pub fn origin(row: &Row) -> &str {
+    match row.place() {
+        place if place == row.scope.as_str() => row.scope.in_words(),
+        place => place,
+    }
+}
+
 fn place(row: &Row) -> Line {
     match (&row.plugin, &row.applies_in) {
         (Some(_), _) => "plugin".into(),
         (_, Some(folder)) => format!("{folder}/").into(),
-        _ => row.place().into(),
+        _ => origin(row).into(),
     }
 }
 

@@ -63,7 +63,7 @@ impl Cause {
             Self::BudgetAdded => "the tool's default limits on turns and time apply",
             Self::ApprovalMapped => "a sandbox or permission mode becomes asking for approval",
             Self::ReadingAdded => "reading files is allowed, since editing needs it",
-            Self::ModelResolved => "a model alias becomes the newest model of its kind",
+            Self::ModelResolved => "a model alias becomes the newest model of that family",
             Self::EffortChanged => "the reasoning effort becomes the nearest level there is",
             Self::LimitsStated => "limits that cannot be enforced are stated in the instructions",
             Self::InstructionsChanged => "text that the tool would misread is rewritten",

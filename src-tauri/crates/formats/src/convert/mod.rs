@@ -145,7 +145,7 @@ impl FieldFate {
 
     /// Of a model that was written as `alias`.
     fn resolved_alias(self, alias: &str, model: &str) -> Self {
-        self.saying(format!("{alias} became {model}, the newest of its kind"))
+        self.saying(format!("{alias} became {model}, the newest of that family"))
             .was(alias)
             .because(Cause::ModelResolved)
             .about([format!("{alias} → {model}")])

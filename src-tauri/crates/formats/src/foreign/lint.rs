@@ -164,7 +164,7 @@ impl<'a> Lint<'a, '_> {
             .or(vocabulary.key(Meaning::Allowlist))
         {
             Some(key) if limits_tools => format!("the key that it reads is `{key}`"),
-            _ => "import the agent to have the limit kept".to_owned(),
+            _ => "Rolecall keeps the limit if you import the agent".to_owned(),
         }
     }
 
@@ -260,12 +260,15 @@ impl<'a> Lint<'a, '_> {
             let offset = agent
                 .field(Meaning::Name)
                 .map_or(agent.start, |field| field.span.start);
-            let message = format!("no portable name can be made from `{}`", agent.name);
+            let message = format!(
+                "no file name that works in every tool can be made from `{}`",
+                agent.name
+            );
             self.report.add(
                 &UNPORTABLE_NAME,
                 offset,
                 message,
-                "choose another name when you import it",
+                "rename it before you copy it to another tool, or choose a name when you import it",
             );
         }
     }

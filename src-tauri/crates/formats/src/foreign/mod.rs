@@ -54,7 +54,7 @@ crate::codes! {
     UNENFORCED_RESTRICTION = Warning "unenforced-restriction";
     /// The file's own tool has no tool of that name.
     IGNORED_TOOL = Warning "ignored-tool";
-    /// No portable name can be made from the agent's name, so an import needs to be given one.
+    /// No file name that works in every tool can be made from the agent's name, so an import needs another.
     UNPORTABLE_NAME = Warning "unportable-name";
 }
 

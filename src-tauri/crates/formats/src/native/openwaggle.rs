@@ -14,7 +14,7 @@ crate::codes! {
     /// A name has 1 to 80 characters from `a-z`, `0-9`, `.`, `_` and `-`, begins and ends with a letter or
     /// digit, and is not a Windows device name.
     INVALID_NAME = Error "invalid-name";
-    /// In a Pi-style file an empty `tools` allows every tool, where in most formats it allows none.
+    /// In a Rolecall agent without `schemaVersion`, an empty `tools` allows every tool. In most formats it allows none.
     EMPTY_TOOLS = Warning "empty-tools";
 }
 
@@ -90,7 +90,10 @@ fn v1(fields: &mut Fields<'_, '_>, shared: Definition) -> Definition {
 fn pi_style(fields: &mut Fields<'_, '_>, shared: Definition) -> Definition {
     for entry in fields.unknown(PI_KEYS) {
         if V1_KEYS.contains(&entry.key.as_str()) {
-            let message = format!("`{}` is a v1 key, and this file is Pi style", entry.key);
+            let message = format!(
+                "`{}` works only in a file with `schemaVersion: 1`",
+                entry.key
+            );
             let hint = "add `schemaVersion: 1`, and write `tools` as a list";
             fields
                 .report
@@ -226,7 +229,7 @@ fn sha256(fields: &mut Fields<'_, '_>, key: &str) -> Option<String> {
             fields.invalid(
                 node,
                 message,
-                "import the definition again, or remove the `import` block",
+                "import the agent again, or remove the `import` block",
             )
         })
 }

@@ -9,7 +9,7 @@ pub use parse::parse;
 crate::codes! {
     /// The YAML does not parse.
     YAML_SYNTAX = Error "yaml-syntax";
-    /// YAML aliases (`*name`) are refused: what a definition allows must be readable in place.
+    /// YAML aliases (`*name`) are refused: what an agent may do must be readable in place.
     YAML_ALIAS = Error "yaml-alias";
     /// YAML merge keys (`<<`) are refused.
     YAML_MERGE_KEY = Error "yaml-merge-key";

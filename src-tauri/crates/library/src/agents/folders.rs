@@ -60,8 +60,9 @@ impl<'a> Folders<'a> {
 
     /// Gives the folder `from` and its subfolders the path `to`. A blank one lifts what it holds to the top.
     pub fn rename(&self, from: &str, to: &str) -> Result<()> {
-        let from = normalize(from)?
-            .ok_or_else(|| Error::new(ErrorCode::Usage, "the top is not a folder"))?;
+        let from = normalize(from)?.ok_or_else(|| {
+            Error::new(ErrorCode::Usage, "name a folder: the top level is not one")
+        })?;
         let to = normalize(to)?.unwrap_or_default();
         let below = |path: &str| path_below(&from, path);
         if below(&to).is_some_and(|rest| !rest.is_empty()) {

@@ -87,10 +87,9 @@ impl Query {
                 Self::parse(&requoted.unwrap_or_default()),
             ]
             .into_iter();
-            let query = readings.find(|query| query.text.is_empty() && !query.filters.is_empty()).ok_or_else(|| {
-                Error::new(ErrorCode::Usage, format!("`{argument}` is not a filter"))
-                    .with_hint("use format:, scope:, tool:, access:, model:, plugin:, collection:, folder:, from:, loaded-by: or is:; `agents search` takes words")
-            })?;
+            let query = readings
+                .find(|query| query.text.is_empty() && !query.filters.is_empty())
+                .ok_or_else(|| not_a_filter(argument))?;
             filters.extend(query.filters);
         }
         Ok(Self {
@@ -168,6 +167,24 @@ impl Filter {
             Self::Is(State::Shadowed) => row.shadowed_by.is_some(),
         }
     }
+}
+
+fn not_a_filter(argument: &str) -> Error {
+    const KEYS: &str = "format:, scope:, tool:, access:, model:, plugin:, collection:, folder:, from:, loaded-by: or is:";
+
+    let choices = |key: &str, values: &[&str]| format!("`{key}:` takes {}", values.join(", "));
+    let hint = match argument.split_once(':') {
+        Some((key @ "format", _)) => choices(key, Format::WORDS),
+        Some((key @ "scope", _)) => choices(key, Scope::WORDS),
+        Some((key @ "access", _)) => choices(key, Access::WORDS),
+        Some((key @ ("from" | "for" | "loaded-by"), _)) => choices(key, Loader::WORDS),
+        Some((key @ "is", _)) => choices(key, &[&["unused"], State::WORDS].concat()),
+        Some(_) => format!("a filter is a value after {KEYS}"),
+        None => format!(
+            "to search by words, use `rolecall agents search`. A filter is a value after {KEYS}"
+        ),
+    };
+    Error::new(ErrorCode::Usage, format!("`{argument}` is not a filter")).with_hint(hint)
 }
 
 /// An agent without an allowlist has every tool that its access allows.

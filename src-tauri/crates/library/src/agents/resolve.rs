@@ -203,9 +203,7 @@ fn invalid(row: &Row) -> Error {
         ErrorCode::Invalid,
         format!("`{}` is invalid{cause}", row.qualified_name()),
     )
-    .with_hint(
-        "fix or delete the file: until then, no other definition of that name takes its place",
-    )
+    .with_hint("fix or delete the file: until then, no other agent of that name is used")
     .with_diagnostics(row.diagnostics.clone())
 }
 
@@ -229,6 +227,15 @@ pub(crate) fn unknown(rows: &[Row], reference: &str) -> Error {
             .with_hint(hint)
             .with_diagnostics(broken.diagnostics.clone());
     }
+    // Someone who has the file in front of them may give its path.
+    let is_its_file = |row: &&Row| Path::new(&row.source_path).ends_with(reference);
+    if let Some(row) = rows
+        .iter()
+        .find(is_its_file)
+        .filter(|_| reference.contains('.'))
+    {
+        return error.with_hint(format!("give its name, not its file: `{}`", row.reference));
+    }
     match rows.iter().find(|row| row.name == reference) {
         Some(
             row @ Row {
@@ -240,7 +247,7 @@ pub(crate) fn unknown(rows: &[Row], reference: &str) -> Error {
                 tool.title(),
                 row.qualified_name()
             );
-            Error { message, ..error }.with_hint("use that form, or import the file")
+            Error { message, ..error }.with_hint("use that full name, or import the file")
         }
         Some(unloaded) => error
             .with_hint(format!("{} is not loaded", unloaded.source_path))

@@ -172,5 +172,5 @@ fn ambiguous(name: &str, candidates: &[&Row]) -> Error {
         references.len(),
         references.join(", ")
     );
-    Error::new(ErrorCode::Conflict, message).with_hint("name the one that you mean in that form")
+    Error::new(ErrorCode::Conflict, message).with_hint("use the full name of the one that you mean")
 }

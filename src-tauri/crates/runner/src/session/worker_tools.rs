@@ -22,7 +22,7 @@ const ACTIONS: [(Capability, Action, &[&str]); 5] = [
         Capability::Spawn,
         Action {
             name: "spawn",
-            help: "starts a Worker on `task` and returns its `sessionId` at once; you are told when it finishes",
+            help: "starts a subagent on `task` and returns its `sessionId` at once; you are told when it finishes",
         },
         &["agent", "task", "model", "reasoning", "tools", "workspace"],
     ),
@@ -30,7 +30,7 @@ const ACTIONS: [(Capability, Action, &[&str]); 5] = [
         Capability::Read,
         Action {
             name: "read",
-            help: "a Worker's status, output and reports; waits for it unless `wait` is false",
+            help: "a subagent's status, output and reports; waits for it unless `wait` is false",
         },
         &["sessionId", "wait"],
     ),
@@ -38,7 +38,7 @@ const ACTIONS: [(Capability, Action, &[&str]); 5] = [
         Capability::Message,
         Action {
             name: "message",
-            help: "sends a Worker `text`, which it takes up after its current work",
+            help: "sends a subagent `text`, which it takes up after its current work",
         },
         &["sessionId", "text"],
     ),
@@ -46,7 +46,7 @@ const ACTIONS: [(Capability, Action, &[&str]); 5] = [
         Capability::Interrupt,
         Action {
             name: "interrupt",
-            help: "stops a Worker and its own Workers",
+            help: "stops a subagent and its own subagents",
         },
         &["sessionId"],
     ),
@@ -148,7 +148,7 @@ impl AgentTool for SpawnAgent {
         ToolSpec {
             name: "spawn_agent".into(),
             description:
-                "Hands a task to a Worker, waits, and returns its result. It can do no more than you can."
+                "Hands a task to a subagent, waits, and returns its result. It can do no more than you can."
                     .into(),
             parameters: json!({"type": "object", "required": ["task"], "properties": properties(&["agent", "task"])}),
         }
@@ -252,13 +252,13 @@ impl SessionFamily {
 fn properties<'a>(names: impl IntoIterator<Item = &'a &'a str>) -> Map<String, Value> {
     let text = |description: &str| json!({"type": "string", "description": description});
     let all = json!({
-        "agent": text("The name of an agent definition. Leave it out for a Worker with no particular role"),
-        "task": text("What to do, with everything needed to do it: the Worker sees nothing of this conversation"),
+        "agent": text("The name of an agent. Leave it out for a subagent with no particular role"),
+        "task": text("What to do, with everything needed to do it: the subagent sees nothing of this conversation"),
         "model": text("As provider/id. Leave it out to inherit"),
         "reasoning": {"type": "string", "enum": Reasoning::WORDS},
-        "tools": {"type": "array", "items": {"type": "string"}, "description": "Narrows the Worker to these tools"},
+        "tools": {"type": "array", "items": {"type": "string"}, "description": "Narrows the subagent to these tools"},
         "workspace": {"type": "string", "enum": Workspace::WORDS},
-        "sessionId": text("One of your Workers, or of theirs"),
+        "sessionId": text("One of your subagents, or of theirs"),
         "wait": {"type": "boolean"},
         "text": {"type": "string"},
     });

@@ -10,11 +10,11 @@ use super::ToolSpec;
 pub const TOOL: &str = "sessions";
 pub const LIST: Action = Action {
     name: "agent_definitions_list",
-    help: "the enabled agent definitions",
+    help: "the agents that are switched on",
 };
 pub const SEARCH: Action = Action {
     name: "agent_definitions_search",
-    help: "the definitions that best match `query`, best first",
+    help: "the agents that best match `query`, best first",
 };
 
 /// OpenWaggle's bounds on how many definitions one call returns.
@@ -44,7 +44,7 @@ pub fn spec(actions: &[Action], properties: Map<String, Value>) -> ToolSpec {
         "properties": {
             "action": {"type": "string", "enum": actions.iter().map(|action| action.name).collect::<Value>()},
             "query": {"type": "string", "description": "Words that describe the job"},
-            "limit": {"type": "integer", "minimum": 1, "maximum": MAX_LIMIT, "description": "The most definitions to return"},
+            "limit": {"type": "integer", "minimum": 1, "maximum": MAX_LIMIT, "description": "The most agents to return"},
         },
     });
     properties
@@ -54,7 +54,7 @@ pub fn spec(actions: &[Action], properties: Map<String, Value>) -> ToolSpec {
         .iter()
         .map(|Action { name, help }| format!("\n- {name}: {help}"))
         .collect();
-    let description = format!("Finds and uses reusable agent definitions. Actions:{help}");
+    let description = format!("Finds and uses agents. Actions:{help}");
     ToolSpec {
         name: TOOL.into(),
         description,

@@ -57,8 +57,9 @@ impl Sessions<'_> {
             Selector::new(self.project, &rows).one(name)?
         };
         if by_agent && !row.effective {
-            let message =
-                format!("only a person can start `{name}`, which is another tool's or shadowed");
+            let message = format!(
+                "only a person can start `{name}`, because it is another tool's agent or is shadowed"
+            );
             return Err(Error::new(ErrorCode::Forbidden, message));
         }
         Resolver::new(self.project).launchable_among(&rows, &row.reference)

@@ -29,8 +29,7 @@ impl Arguments {
 fn render(page: &mut Page, explanation: &Explanation) {
     let Explanation { snapshot, row, .. } = explanation;
     let definition = &snapshot.definition;
-    let place =
-        |path: &str, note: String| Line::from(path).then(style::MUTED, format!(" ({note})"));
+    let place = |path: &str, note: String| Line::from(path).then(style::MUTED, format!("  {note}"));
 
     page.line(Line::styled(style::STRONG, &explanation.reference));
     page.block(&definition.description);
@@ -40,7 +39,7 @@ fn render(page: &mut Page, explanation: &Explanation) {
             "file",
             place(
                 &snapshot.source_path,
-                format!("{}, {}", row.place(), explanation.format),
+                format!("{}, {} format", rows::origin(row), explanation.format),
             ),
         ),
         ("loaded by", loaders(row)),
@@ -52,7 +51,7 @@ fn render(page: &mut Page, explanation: &Explanation) {
     fields.extend(explanation.shadowed.iter().map(|lower| {
         (
             "shadows",
-            place(&lower.source_path, lower.scope.to_string()),
+            place(&lower.source_path, lower.scope.in_words().to_owned()),
         )
     }));
     fields.push((
@@ -72,7 +71,11 @@ fn render(page: &mut Page, explanation: &Explanation) {
     }
     if let Some(conversion) = &explanation.conversion {
         render_converted(page, "If Rolecall runs it", &conversion.run);
-        render_converted(page, "If you import it", &conversion.import);
+        render_converted(
+            page,
+            "If you import it as a Rolecall agent",
+            &conversion.import,
+        );
     }
     if !explanation.semantic_validation.diagnostics.is_empty() {
         page.blank();

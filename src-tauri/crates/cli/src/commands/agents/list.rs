@@ -19,7 +19,7 @@ use crate::output::{Page, rows};
   rolecall agents list model:opus
   rolecall agents list --loaded-by claude-code")]
 pub struct Arguments {
-    /// Only the rows that match, such as access:shell, model:opus, plugin:NAME, collection:NAME or is:invalid
+    /// Only the agents that match, such as access:shell, model:opus, plugin:NAME, collection:NAME or is:invalid
     #[arg(value_name = "FILTER")]
     filters: Vec<String>,
     /// List every file: copies, shadowed files, plugins that are off, and the repository's other packages
@@ -43,14 +43,7 @@ impl Arguments {
         if !query.collections().is_empty() {
             let every = CollectionRows::new(project.library()).rows(&query.collections())?;
             let shown: Vec<_> = every.iter().filter(|row| query.admits(row)).collect();
-            return context.answer(&shown, |page| {
-                rows::of_collections(
-                    page,
-                    shown
-                        .iter()
-                        .map(|row| (*row, row.description.as_str().into())),
-                );
-            });
+            return context.answer(&shown, |page| rows::of_collections(page, &shown));
         }
         if self.all {
             Sources::new(&project).find_packages();

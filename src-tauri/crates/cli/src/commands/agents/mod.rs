@@ -19,14 +19,14 @@ use crate::context::{Context, Outcome};
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// List your agents in every tool, with who loads each
+    /// List your agents in every tool, and which tools load each
     List(list::Arguments),
     /// Find agents by name, by keywords or by what you need done
     #[command(after_help = "Examples:
   rolecall agents search slow sql queries
   rolecall agents search collection:all access:read-only security")]
     Search(search::Arguments),
-    /// Show who loads an agent, what it may do, and what it shadows
+    /// Show which tools load an agent, what it may do, and what it costs
     #[command(after_help = "Examples:
   rolecall agents explain reviewer
   rolecall agents explain claude-code:reviewer")]
@@ -35,7 +35,7 @@ pub enum Command {
     Enable(switch::Arguments),
     /// Switch agents off for this project, in each tool's own settings
     Disable(switch::Arguments),
-    /// Turn another tool's agents into Rolecall agents
+    /// Copy agents into Rolecall's own format. No other command needs this first
     #[command(
         after_help = "Example:\n  rolecall agents import .claude/agents --scope project --dry-run"
     )]
@@ -45,7 +45,7 @@ pub enum Command {
   rolecall agents refresh --all
   rolecall agents refresh reviewer --merge")]
     Refresh(convert::refresh::Arguments),
-    /// Copy agents into other tools, unless they could do more there
+    /// Copy agents to other tools. One that could do more there needs --allow-wider
     Export(convert::export::Arguments),
     /// Check agents for mistakes, risks and missing references
     #[command(after_help = "Examples:

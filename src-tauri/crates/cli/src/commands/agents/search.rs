@@ -20,7 +20,7 @@ const ALTERNATIVES_NAMED: usize = 4;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// Words, a name or a need, and filters: format:, scope:, from:, tool:, access:, model:, plugin:, collection:, loaded-by:, folder:, is:invalid, is:disabled
+    /// A name, keywords or what you need done, and any filters: format:, scope:, from:, tool:, access:, model:, plugin:, collection:, loaded-by:, folder:, is:invalid, is:disabled
     #[arg(required = true)]
     words: Vec<String>,
     /// Search every file: copies, shadowed files, and plugins that are off
@@ -29,7 +29,7 @@ pub struct Arguments {
     /// Put near-copies under one result, even with --json or --all
     #[arg(long)]
     group: bool,
-    /// The most rows to show [default: 20, and no limit for a substring]
+    /// The most agents to show [default: 20, and no limit for a substring]
     #[arg(long, value_name = "N")]
     limit: Option<NonZeroUsize>,
     /// Rank by words and meaning, rank by words alone, or match the text as one piece
@@ -116,26 +116,20 @@ fn render(page: &mut Page, results: &SearchResults, in_collections: usize) {
 
 fn table(page: &mut Page, results: &SearchResults) {
     let names = rows::Names::of(results.hits.iter().flat_map(Hit::rows));
-    let mut table = Page::default();
-    let line = |hit: &Hit| cells(hit, names.of_row(&hit.row));
-    if results
-        .hits
-        .iter()
-        .any(|hit| hit.row.collection().is_some())
-    {
-        rows::of_collections(
-            &mut table,
-            results.hits.iter().map(|hit| (&hit.row, description(hit))),
-        );
+    let hits = results.hits.iter();
+    let remarks = |hit: &Hit| Vec::from_iter(alternatives(hit, &names));
+    if hits.clone().any(|hit| hit.row.collection().is_some()) {
+        let entry = |hit: &Hit| {
+            (
+                rows::collection_cells(&hit.row, description(hit)),
+                remarks(hit),
+            )
+        };
+        page.annotated_table(rows::COLLECTION_HEADINGS, hits.map(entry));
     } else {
-        table.table(rows::HEADINGS, results.hits.iter().map(line));
+        let entry = |hit: &Hit| (cells(hit, names.of_row(&hit.row)), remarks(hit));
+        page.annotated_table(rows::HEADINGS, hits.map(entry));
     }
-    let under_headings = Vec::new();
-    let under_hits = results
-        .hits
-        .iter()
-        .map(|hit| Vec::from_iter(alternatives(hit, &names)));
-    page.with_remarks(&table, [under_headings].into_iter().chain(under_hits));
     if let more @ 1.. = results.total - results.hits.len() {
         page.note(format!("{more} more: raise --limit to see them."));
     }

@@ -34,7 +34,7 @@ impl Arguments {
             "this project"
         };
         if !report.agents.is_empty() {
-            let headings = ["AGENT", "TOOL", "CALLS", "     TOKENS", "LAST USED"];
+            let headings = ["AGENT", "TOOL", "CALLS", "TOKENS", "LAST USED"];
             page.table(headings, report.agents.iter().map(cells));
             page.blank();
         } else if report.since.is_empty() {
@@ -64,8 +64,8 @@ fn cells(agent: &CalledAgent) -> [Line; 5] {
     [
         Line::styled(style::STRONG, &agent.name),
         agent.tool.title().into(),
-        format!("{:>5}", grouped(agent.calls.into())).into(),
-        format!("{:>11}", grouped(agent.tokens)).into(),
+        Line::number(grouped(agent.calls.into())),
+        Line::number(grouped(agent.tokens)),
         date(agent.last_used).into(),
     ]
 }

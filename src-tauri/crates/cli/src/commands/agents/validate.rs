@@ -110,6 +110,6 @@ fn render(page: &mut Page, report: &ValidationReport, targets: &Targets) {
         page.note("To check another tool's file by that tool's rules, name the tool with --from.");
     }
     if has(YAML_SYNTAX) {
-        page.note("`rolecall agents fix` repairs the YAML slips that have one right answer.");
+        page.note("`rolecall agents fix` repairs the YAML mistakes that have one right answer.");
     }
 }

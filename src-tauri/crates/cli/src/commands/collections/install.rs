@@ -36,7 +36,7 @@ pub struct InstallArguments {
     /// Overwrite a file that is in the way, or your edits. History keeps them
     #[arg(long)]
     replace: bool,
-    /// Where a tool cannot enforce a restriction, write the closest one that it has
+    /// Install an agent even if the tool cannot enforce its limits, so that it can do more there
     #[arg(long)]
     allow_wider: bool,
     /// Accept hooks, inline MCP servers, skipped approvals, secrets and invisible characters

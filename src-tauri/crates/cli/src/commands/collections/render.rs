@@ -7,7 +7,7 @@ use rolecall_library::features::convert::summary::{Summary, abbreviated};
 use rolecall_library::features::install::{Item, Status};
 use rolecall_library::sources::collections::{Collection, Fetched, Skipped};
 
-use crate::commands::agents::convert::render::{short, summary, tally};
+use crate::commands::agents::convert::render::{MOST_LISTED, short, summary, tally};
 use crate::output::{Line, Page, counted, style};
 
 /// Whether the items are what was done, or what would be.
@@ -26,7 +26,7 @@ pub fn collections(page: &mut Page, all: &[Collection]) {
     let cells = |it: &Collection| {
         [
             Line::styled(style::STRONG, &it.name),
-            format!("{:>6}", it.agents).into(),
+            Line::number(it.agents),
             it.git_ref.as_deref().unwrap_or("default").into(),
             short_commit(&it.commit).into(),
             it.license.as_deref().unwrap_or("none stated").into(),
@@ -135,7 +135,8 @@ pub fn items(page: &mut Page, root: &Path, items: &[Item], mood: Mood) {
         }
     }
     let is_news = |item: &&Item| {
-        item.status != Status::UpToDate || !item.notes.is_empty() || mood == Mood::DryRun
+        let is_listed_anyway = mood == Mood::DryRun || items.len() <= MOST_LISTED;
+        item.status != Status::UpToDate || !item.notes.is_empty() || is_listed_anyway
     };
     let entry = |item: &Item| {
         let cells = [

@@ -34,7 +34,7 @@ pub enum Command {
         after_help = "Example:\n  rolecall sessions create --agent reviewer --tools read,grep"
     )]
     Create {
-        /// An agent's name, or TOOL:NAME for another tool's file
+        /// An agent's name, or a reference such as claude-code:reviewer
         #[arg(long, value_name = "NAME")]
         agent: Option<String>,
         /// Make it a subagent of this session

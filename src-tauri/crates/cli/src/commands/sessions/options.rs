@@ -12,7 +12,7 @@ use crate::arguments::keyword;
 #[derive(Args)]
 #[command(next_help_heading = "Session options")]
 pub struct SessionOptions {
-    /// The harness to run on
+    /// The program that runs the session
     #[arg(long, value_parser = keyword::<Runtime>())]
     runtime: Option<Runtime>,
     /// The model, in place of the agent's

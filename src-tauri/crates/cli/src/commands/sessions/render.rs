@@ -1,5 +1,6 @@
 //! Sessions and their transcripts, for people.
 
+use rolecall_formats::authority::Limiter;
 use rolecall_sessions::records::{
     Approval, Ending, Event, Session, SessionStatus, Usage, short_id,
 };
@@ -87,13 +88,16 @@ pub fn cuts(page: &mut Page, session: &Session) {
         .chunk_by(|a, b| a.field == b.field && a.by == b.by)
     {
         let values: Vec<_> = alike.iter().map(|cut| format!("`{}`", cut.value)).collect();
-        let loss = format!(
-            "{} from {}, by the {}",
-            values.join(", "),
-            alike[0].field,
-            alike[0].by
-        );
-        page.line(Line::styled(WARNING, "cut: ").then(PLAIN, loss));
+        let limiter = match alike[0].by {
+            Limiter::Parent => "the session that started it",
+            Limiter::Settings => "your settings",
+            Limiter::Definition => "the agent's file",
+            Limiter::Option => "the options that you gave",
+            Limiter::Role => "the fixed limits on sessions and subagents",
+        };
+        let (values, field) = (values.join(", "), &alike[0].field);
+        let loss = format!("{values} in {field}, because of {limiter}");
+        page.line(Line::styled(WARNING, "not allowed: ").then(PLAIN, loss));
     }
 }
 

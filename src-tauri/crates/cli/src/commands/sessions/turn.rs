@@ -20,7 +20,7 @@ use crate::output::Page;
 
 #[derive(Args)]
 pub struct RunArguments {
-    /// A definition's name, or TOOL:NAME for another tool's file
+    /// An agent's name, or a reference such as claude-code:reviewer
     name: String,
     #[command(flatten)]
     prompt: Prompt,

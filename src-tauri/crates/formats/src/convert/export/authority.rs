@@ -109,7 +109,10 @@ impl<'a> Writer<'a> {
             return;
         }
         if !self.authority.asks() {
-            self.record(FieldFate::dropped(APPROVAL_KEY, "yolo grants nothing"));
+            self.record(FieldFate::dropped(
+                APPROVAL_KEY,
+                "left out, since an agent cannot allow itself to skip approvals",
+            ));
         } else if has_tools_that_ask {
             self.gain(APPROVAL_KEY, vec![NO_APPROVAL.to_owned()]);
         } else {

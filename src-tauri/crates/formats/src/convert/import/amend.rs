@@ -98,7 +98,7 @@ impl Draft {
                 definition.model = None;
                 return self.drop_default(
                     "model",
-                    format!("{named} is not in the catalog, so the model is inherited"),
+                    format!("{named} is not a known model, so the session's own is used"),
                     Cause::ModelLost,
                     values,
                 );

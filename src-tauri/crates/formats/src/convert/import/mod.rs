@@ -64,7 +64,7 @@ impl Draft {
     pub fn from_v1<'a>(definition: Definition, keys: impl Iterator<Item = &'a str>) -> Self {
         let fate = |key: &str| match V1_KEYS.iter().find(|known| **known == key) {
             Some(&known) if known != "import" => FieldFate::kept(known, known),
-            _ => FieldFate::dropped(key.to_owned(), "replaced by this import's provenance"),
+            _ => FieldFate::dropped(key.to_owned(), "replaced by the record of this import"),
         };
         Self {
             definition: Definition {
@@ -101,7 +101,7 @@ impl Draft {
         if !source.importer().profile().behavior.is_known_to_openwaggle {
             lacks.push(format!("`sourceTool` for {}", source.title()));
         }
-        let warning = |what| format!("OpenWaggle has no {what}, and would refuse this definition");
+        let warning = |what| format!("OpenWaggle has no {what}, and would refuse this agent");
         lacks.into_iter().map(warning).collect()
     }
 
@@ -111,7 +111,8 @@ impl Draft {
         self.fields.push(if portable == written {
             FieldFate::kept(key, "name")
         } else {
-            let fate = FieldFate::mapped(key, "name", "made portable").because(Cause::NameChanged);
+            let fate = FieldFate::mapped(key, "name", "changed to a valid name")
+                .because(Cause::NameChanged);
             fate.was(written).now(&*portable)
         });
         self.definition.name = portable;

@@ -52,7 +52,7 @@ impl Draft {
                     .now(&**id)
             }
             Setting::Model { written, id: None } => dropped(&format!(
-                "{written} is not in the catalog, so the model is inherited"
+                "{written} is not a known model, so the session's own is used"
             ))
             .because(Cause::ModelLost)
             .about([written]),

@@ -90,7 +90,7 @@ fn restriction_hint(key: &str) -> Option<&'static str> {
         "timeout" | "timeoutms" | "timeoutmins" => "write `timeout`, in milliseconds",
         "mutatesworktree" => "write `mutates-worktree`",
         "skills" | "mcpservers" | "sessioncapabilities" | "authorizationmode" | "workspace" => {
-            "remove it, or write the agent in OpenWaggle's v1 format, which has this restriction"
+            "remove it, or write the agent in `.openwaggle/agents` with `schemaVersion: 1`, where this key works"
         }
         "tool" | "allow" | "deny" | "readonly" | "sandbox" | "sandboxmode" => LIST_TOOLS,
         _ if letters.ends_with("tools") || letters.starts_with("permission") => LIST_TOOLS,

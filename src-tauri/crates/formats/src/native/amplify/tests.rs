@@ -154,7 +154,7 @@ fn an_unknown_key_is_a_warning_unless_it_looks_like_a_restriction() {
     check(
         "workspace: new-worktree",
         "4:1 error ignored-restriction",
-        "v1 format",
+        "`schemaVersion: 1`",
     );
     check(
         "max_iterations: 3",

@@ -37,7 +37,7 @@ pub(super) fn check_field(lint: &mut Lint<'_, '_>, field: &Field) {
         Some(Meaning::Name) if field.text().is_some_and(|name| !is_slug(name)) => {
             lint.refuse(
                 at,
-                "the name is not a slug",
+                "the name has characters that it does not allow",
                 "use only a-z, 0-9, `_` and `-`",
             );
         }

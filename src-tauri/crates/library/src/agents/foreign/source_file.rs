@@ -208,7 +208,7 @@ impl SourceFile {
 
 fn needs_no_import(path: &Path) -> Error {
     let message = format!(
-        "{} is an Amplify definition, which Rolecall runs as it is",
+        "{} is an Amplify agent, which Rolecall runs without an import",
         path.display()
     );
     Error::new(ErrorCode::Blocked, message).with_hint(message![

@@ -151,7 +151,9 @@ impl<'a> Plan<'a> {
                 names.push(&*wish.name);
             } else {
                 let title = group.tool.title();
-                let message = format!("{title} has no settings for the home folder alone");
+                let message = format!(
+                    "{title} switches agents for one project, and the home folder is not a project"
+                );
                 self.refuse(position, None, message);
             }
         }

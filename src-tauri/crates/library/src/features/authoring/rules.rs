@@ -144,7 +144,7 @@ impl Authoring<'_> {
             Some(source) if !source.is_writable => {
                 Err(
                     Error::new(ErrorCode::Usage, "built-in agents cannot be changed").with_hint(
-                        "shadow one: `rolecall agents duplicate NAME NAME --scope amplify-project`",
+                        "to use your own version instead, copy it: `rolecall agents duplicate NAME NAME --scope amplify-project`",
                     ),
                 )
             }

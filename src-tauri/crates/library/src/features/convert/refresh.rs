@@ -188,7 +188,7 @@ fn rows_to_refresh<'a>(
     })
 }
 
-const BOTH_CHANGED: &str = "both the source and the definition have changed";
+const BOTH_CHANGED: &str = "both the source and the imported agent have changed";
 
 /// What is kept of a refresh once it is written.
 #[derive(Default)]
@@ -229,7 +229,7 @@ impl Planner<'_> {
         if let Ok(draft) = &mut document.draft
             && draft.definition.name != row.name
         {
-            draft.rename(&row.name, &message!["kept from the installed definition"]);
+            draft.rename(&row.name, &message!["kept from the imported agent"]);
         }
         let choices = recorded.clone().unwrap_or_default();
         if choices.from_export {

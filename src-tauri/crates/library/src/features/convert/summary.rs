@@ -233,7 +233,7 @@ fn loss_text(cause: Cause, group: &Group<'_>) -> Message {
         }
         (Cause::NotEnforced, ..) => message![
             text,
-            " Where they can be put in words, the instructions state them."
+            " Where possible, the instructions ask the model to keep to them."
         ],
         _ => text.into(),
     }

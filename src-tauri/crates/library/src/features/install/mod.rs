@@ -177,11 +177,11 @@ impl<'a> Installer<'a> {
         if request.to.is_empty() {
             let tools: Vec<_> = Tool::export_targets().map(Tool::as_str).collect();
             return Err(
-                Error::new(ErrorCode::Usage, "no tool is chosen to install for").with_hint(
+                Error::new(ErrorCode::Usage, "no tool was chosen to install into").with_hint(
                     message![
-                        "choose with ",
+                        "use ",
                         RequestOption::To,
-                        " among ",
+                        " with one or more of ",
                         tools.join(", ")
                     ],
                 ),

@@ -161,7 +161,16 @@ impl Validator<'_> {
     /// `typed` as rows spell it: absolute, and through the project's own links rather than past them.
     fn as_listed(&self, typed: &Path) -> Result<PathBuf> {
         let failed = |cause| Error::io("read", typed, &cause);
-        typed.symlink_metadata().map_err(failed)?;
+        if let Err(cause) = typed.symlink_metadata() {
+            let error = Error::io("read", typed, &cause);
+            let is_bare_word = typed.extension().is_none() && typed.components().count() == 1;
+            return Err(match is_bare_word {
+                true => error.with_hint(
+                    "give a file or a folder. `rolecall agents explain NAME` checks an agent by its name",
+                ),
+                false => error,
+            });
+        }
         let absolute: PathBuf = std::path::absolute(typed)
             .map_err(failed)?
             .components()

@@ -310,7 +310,7 @@ impl<'a> Collections<'a> {
             .ok_or_else(|| {
                 Error::new(
                     ErrorCode::Conflict,
-                    format!("no free name follows from {remote}"),
+                    format!("no unused name can be made from {remote}"),
                 )
                 .with_hint(message!["choose one with ", RequestOption::Name])
             })
@@ -366,7 +366,10 @@ pub(crate) fn unknown(all: &[Collection], name: &str) -> Error {
     let hint = match nearest(name, names()) {
         _ if all.is_empty() => "add one with `rolecall collections add SOURCE`".to_owned(),
         Some(close) => format!("did you mean `{close}`?"),
-        None => format!("you have {}", names().collect::<Vec<_>>().join(", ")),
+        None => format!(
+            "your collections are: {}",
+            names().collect::<Vec<_>>().join(", ")
+        ),
     };
     Error::new(
         ErrorCode::NotFound,

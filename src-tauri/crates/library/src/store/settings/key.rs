@@ -49,9 +49,9 @@ pub enum SettingKind {
 impl SettingKey {
     pub const fn description(self) -> &'static str {
         match self {
-            Self::Runtime => "The program that runs sessions. Unset, the first one installed",
+            Self::Runtime => "The program that runs sessions. By default, the first one installed",
             Self::RuntimePath => "The path of the runtime's program, when it is not on PATH",
-            Self::Model => "The model for agents that name none. Unset, the runtime chooses",
+            Self::Model => "The model for agents that name none. By default, the runtime chooses",
             Self::Reasoning => "The reasoning level for agents that name none",
             Self::AuthorizationMode => {
                 "Whether edits, shell, network and MCP calls wait for approval"

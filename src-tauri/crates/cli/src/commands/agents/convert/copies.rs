@@ -29,7 +29,7 @@ pub struct Options {
     /// Leave out the agents that you have switched off
     #[arg(long)]
     enabled_only: bool,
-    /// Where a tool cannot enforce a restriction, write the closest one that it has
+    /// Write a copy even if its tool cannot enforce the agent's limits, so that it can do more there
     #[arg(long)]
     allow_wider: bool,
     /// Overwrite files that Rolecall did not write, or that were edited since. History keeps them
@@ -131,7 +131,7 @@ pub fn show(
     if !is_listed {
         page.note(match mode {
             ExportMode::Write => {
-                "--verbose lists each file with what it loses, and --dry-run shows that beforehand."
+                "To see what each file would lose before it is written, add --dry-run --verbose."
             }
             _ => "--verbose lists each file, with what it loses.",
         });

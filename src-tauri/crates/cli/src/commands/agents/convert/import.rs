@@ -19,10 +19,11 @@ use crate::output::Page;
 pub struct Arguments {
     /// A file, or a folder of them
     path: PathBuf,
-    /// Where the agents go
+    /// Where the agents go: project is .openwaggle/agents, portable-project is .agents/agents, and user is
+    /// ~/.openwaggle/agents
     #[arg(long, value_parser = scopes(V1_SCOPES))]
     scope: Scope,
-    /// Whose file it is
+    /// The tool that the file was written for
     #[arg(long, value_name = "TOOL", default_value = "auto", value_parser = source_tool())]
     from: Source,
     /// The entry to take from a tool's configuration file
@@ -34,7 +35,7 @@ pub struct Arguments {
     /// Import it under this name
     #[arg(long)]
     name: Option<String>,
-    /// Number names that are taken, and replace those that are not portable
+    /// Add a number to names that are taken, and replace those that are not valid
     #[arg(long, conflicts_with = "name")]
     rename_clashes: bool,
     /// Allow exactly these tools, comma-separated, instead of the translated ones. '' allows none. Among several

@@ -18,7 +18,7 @@ pub struct Arguments {
     /// Every imported agent in the project, or in --scope
     #[arg(long, conflicts_with = "name")]
     all: bool,
-    /// The scope that holds it [default: the one that wins the name]
+    /// The scope that holds it [default: the one in use]
     #[arg(long, value_parser = scopes(V1_SCOPES))]
     scope: Option<Scope>,
     /// When both have changed, merge your edits with the source's changes

@@ -53,7 +53,7 @@ pub fn plan(page: &mut Page, root: &Path, plan: &ImportPlan) {
                 (&fate.detail).into(),
             ]
         });
-        page.table(["FIELD", "FATE", "AS", "DETAIL"], rows);
+        page.table(["FIELD", "OUTCOME", "NEW FIELD", "DETAIL"], rows);
         page.blank();
     }
     if plan.existing_content_digest.is_some() {

@@ -37,7 +37,7 @@ pub enum Command {
         #[command(flatten)]
         expected: ExpectedDigest,
     },
-    /// Copy an agent. A copy of a built-in with the same name shadows it
+    /// Copy an agent. A copy that keeps the name of a built-in is used in its place
     #[command(
         after_help = "Example:\n  rolecall agents duplicate code-reviewer strict-reviewer --scope project"
     )]
@@ -54,7 +54,7 @@ pub enum Command {
     Delete {
         /// A name or a reference
         name: String,
-        /// Where the file is kept [default: wherever the name leads]
+        /// Where the file is kept [default: the one in use]
         #[arg(long, value_parser = writable_scopes())]
         scope: Option<Scope>,
         #[command(flatten)]
@@ -80,7 +80,8 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Place {
-    /// Where the file is kept
+    /// Where the file is kept. For a Rolecall agent, project is .openwaggle/agents, portable-project is
+    /// .agents/agents and user is ~/.openwaggle/agents. The amplify scopes hold Amplify's AGENT.md files
     #[arg(long, value_parser = writable_scopes())]
     scope: Scope,
 }

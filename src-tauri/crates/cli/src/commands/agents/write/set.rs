@@ -87,7 +87,7 @@ fn render(page: &mut Page, project: &Project, report: &SetReport) {
         return;
     }
     if report.has_copies_behind {
-        page.note("The copies in other tools are now behind: `rolecall sync` or another export updates them.");
+        page.note("The copies in other tools are now out of date: `rolecall sync` or another export updates them.");
     }
     page.note("`rolecall undo` takes this back.");
 }

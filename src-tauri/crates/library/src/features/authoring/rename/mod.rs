@@ -146,9 +146,8 @@ fn check(rows: &[Row], row: &Row, new: &str, copies: &Copies) -> Result<()> {
     check_name_in(row.tool, new)?;
     if let Some(record) = copies.records(Path::new(&row.source_path)).next() {
         let message = format!("`{}` is a copy of `{}`", row.reference, record.name);
-        return Err(
-            Error::new(ErrorCode::Blocked, message).with_hint("rename that, and its copies follow")
-        );
+        return Err(Error::new(ErrorCode::Blocked, message)
+            .with_hint("rename the original, and its copies are renamed with it"));
     }
     let mut namesakes = rows[rows::positions_of(rows, new)].iter();
     let is_rival = |it: &&Row| it.tool == row.tool && it.claims_name && it.collection().is_none();

@@ -280,9 +280,9 @@ pub(super) fn checked_targets(targets: &[Tool]) -> Result<Vec<Tool>> {
 pub(super) fn needs_targets(message: &str) -> Error {
     let choices: Vec<_> = Tool::export_targets().map(Tool::as_str).collect();
     let hint = message![
-        "give ",
+        "use ",
         RequestOption::To,
-        " one or more of ",
+        " with one or more of ",
         choices.join(", ")
     ];
     Error::new(ErrorCode::Usage, message).with_hint(hint)

@@ -122,7 +122,12 @@ fn map_model(lock: &mut Lock, text: &str) -> Result<()> {
     } else {
         text.to_owned()
     };
-    let unusable = |cause| Error::new(ErrorCode::Usage, format!("`{text}` maps no model: {cause}"));
+    let unusable = |cause| {
+        Error::new(
+            ErrorCode::Usage,
+            format!("`{text}` is not a valid model mapping: {cause}"),
+        )
+    };
     let ModelMapping { from, tool, model } = whole.parse().map_err(unusable)?;
     lock.map_model(&from, tool, (!forgets).then_some(&model));
     Ok(())

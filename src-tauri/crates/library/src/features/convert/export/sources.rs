@@ -86,7 +86,7 @@ impl Importer {
 
     pub fn described(&self) -> String {
         match self.scope {
-            Some(scope) => format!("the {scope} agent `{}`", self.name),
+            Some(scope) => format!("the {} agent `{}`", scope.in_words(), self.name),
             None => format!("`{}` in another project", self.name),
         }
     }

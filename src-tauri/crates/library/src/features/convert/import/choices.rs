@@ -102,8 +102,8 @@ pub(super) fn take_back_exports(
             && record.digest != text_digest(&unedited)
             && let Ok(draft) = &mut found.document.draft
         {
-            let why = "its definition has changed since this copy was exported, and taking the copy would undo that: \
-                       make the edit in the definition, and export it again";
+            let why = "the original has changed since this copy was exported, and importing the copy would undo that: \
+                       make the edit in the original, and export it again";
             draft.blockers.push(why.into());
         }
         found.document.take_edits(&definition, &unedited);

@@ -106,9 +106,9 @@ impl<'a> Installed<'a> {
 
         if plan.existing_content_digest.is_some() {
             match self.obstacle(plan, holder, source) {
-                (PlanStatus::Conflict, _) if request.replace => plan.warnings.push(
-                    "it replaces the definition of that name, which history keeps".to_owned(),
-                ),
+                (PlanStatus::Conflict, _) if request.replace => plan
+                    .warnings
+                    .push("it replaces the agent of that name, which history keeps".to_owned()),
                 (status, why) => plan.raise(status, why),
             }
         }
@@ -142,12 +142,12 @@ impl<'a> Installed<'a> {
         match holder {
             _ if dunce::canonicalize(path).is_ok_and(|real| real == source) => (
                 PlanStatus::Blocked,
-                "the source is already a definition in that scope".into(),
+                "the file is already a Rolecall agent in that scope".into(),
             ),
             Some(row) if row.name != plan.name => (
                 PlanStatus::Blocked,
                 message![
-                    format!("{path} holds another definition, `{}`: ", row.name),
+                    format!("{path} holds another agent, `{}`: ", row.name),
                     keep_both
                 ],
             ),
@@ -174,11 +174,12 @@ impl<'a> Installed<'a> {
 
     fn shadowing(&self, plan: &ImportPlan) -> Option<String> {
         let Row { scope, .. } = self.effective.get(plan.name.as_str())?;
+        let place = scope.in_words();
         match plan.target_scope.cmp(scope) {
             Ordering::Less => Some(format!(
-                "it takes the place of the {scope} agent of that name"
+                "it takes the place of the {place} agent of that name"
             )),
-            Ordering::Greater => Some(format!("it is shadowed by the {scope} agent of that name")),
+            Ordering::Greater => Some(format!("it is shadowed by the {place} agent of that name")),
             Ordering::Equal => None,
         }
     }

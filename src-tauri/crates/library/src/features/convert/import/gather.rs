@@ -58,7 +58,11 @@ impl Importer<'_> {
                     is_from_folder: true,
                 }));
                 skipped.extend(misnamed.iter().map(|file| {
-                    self.skip(file, scope, "its extension is not one that is read there")
+                    self.skip(
+                        file,
+                        scope,
+                        "its tool does not read files with this extension",
+                    )
                 }));
             } else {
                 wanted.push(Wanted {

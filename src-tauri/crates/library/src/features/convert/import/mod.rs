@@ -216,7 +216,7 @@ impl<'a> Importer<'a> {
         source.map(|source| source.root).ok_or_else(|| {
             Error::new(
                 ErrorCode::Usage,
-                format!("an import writes OpenWaggle v1, which the {scope} scope does not hold"),
+                format!("agents cannot be imported into the {scope} scope"),
             )
             .with_hint("choose project, portable-project or user")
         })
@@ -231,11 +231,11 @@ fn check_name(request: &ImportRequest, agents: usize) -> Result<()> {
         .map(|chosen| (chosen, name::check(chosen)))
     {
         Some((chosen, Err(rule))) => usage(
-            format!("`{chosen}` is not a portable name: {rule}"),
+            format!("`{chosen}` is not a valid name: {rule}"),
             message!["choose another"],
         ),
         Some(_) if agents > 1 => usage(
-            format!("one name cannot serve {agents} agents"),
+            format!("{agents} agents cannot all have the same name"),
             message!["use ", RequestOption::RenameClashes],
         ),
         _ => Ok(()),

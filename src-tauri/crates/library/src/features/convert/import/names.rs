@@ -40,13 +40,12 @@ fn block_clashes(found: &mut [Found]) {
         };
         let name = &draft.definition.name;
         let problem = match claims.get(name).map(Vec::as_slice) {
-            _ if name.is_empty() => format!(
-                "no portable name can be made from `{}`",
-                document.display_name
-            ),
+            _ if name.is_empty() => {
+                format!("no valid name can be made from `{}`", document.display_name)
+            }
             Some(sources @ [_, _, ..]) => {
                 format!(
-                    "{} sources claim this name ({})",
+                    "{} files have this name ({})",
                     sources.len(),
                     sources[..sources.len().min(MAX_NAMED)].join(", ")
                 )

@@ -140,13 +140,13 @@ impl Planner<'_> {
         let gains = plan.gains.join(", ");
         // A conflict is the first thing to decide, since keeping both makes the gain moot.
         if plan.status == PlanStatus::Conflict {
-            let why = format!("in that definition's place, it would gain {gains}");
+            let why = format!("in that agent's place, it would gain {gains}");
             plan.diagnostics.push(why.into());
         } else {
             let why = message![
                 "it would gain ",
                 gains,
-                " over the definition that it replaces: ",
+                " over the agent that it replaces: ",
                 RequestOption::AllowWider,
                 " accepts that"
             ];

@@ -228,7 +228,7 @@ impl<'a> Syncer<'a> {
             reason: row
                 .diagnostics
                 .first()
-                .map_or("it is no agent", |it| &it.message)
+                .map_or("it is not an agent", |it| &it.message)
                 .to_owned(),
         };
         rows.iter().filter(is_skipped).map(skipped).collect()
@@ -265,10 +265,7 @@ fn choose_setup(request: &SyncRequest, lock: &Lock, rows: &[Row]) -> Result<Sync
     let is_target = |tool: &Tool| wanted.contains(tool) && Some(*tool) != from.tool();
     let targets: Vec<_> = Tool::export_targets().filter(is_target).collect();
     if targets.is_empty() {
-        let message = format!(
-            "there is no other tool to keep in step with {}",
-            from.title()
-        );
+        let message = format!("no other tool was chosen to sync {} to", from.title());
         return Err(export::needs_targets(&message));
     }
     Ok(SyncSetup { from, targets })
@@ -298,8 +295,9 @@ fn only_source(request: &SyncRequest, lock: &Lock, rows: &[Row]) -> Result<Loade
         targets => targets.iter().map(|tool| tool.as_str()).collect(),
     };
     let command = format!("rolecall sync --from {from} --to {}", targets.join(","));
-    let hint =
-        format!("name the tool that you write agents in, and those to keep in step: `{command}`");
+    let hint = format!(
+        "name the tool that you write agents in, and the tools to copy them to: `{command}`"
+    );
     Err(Error::new(ErrorCode::Usage, message)
         .with_hint(Message::either(hint, "choose the tools to sync")))
 }

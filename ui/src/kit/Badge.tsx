@@ -8,12 +8,14 @@ interface BadgeProps {
   tone?: Tone;
   icon?: LucideIcon;
   title?: string;
+  /** In a narrow list its icon stands for it. */
+  terse?: boolean;
   children: ReactNode;
 }
 
-export function Badge({ tone = "neutral", icon: Icon, title, children }: BadgeProps) {
+export function Badge({ tone = "neutral", icon: Icon, title, terse, children }: BadgeProps) {
   return (
-    <span className="badge" data-tone={tone} title={title}>
+    <span className="badge" data-tone={tone} data-terse={terse} title={title}>
       {Icon && <Icon />}
       {children}
     </span>
@@ -30,7 +32,7 @@ const ACCESS: Record<Access, { label: string; bars: number; tone: Tone; meaning:
 
 const BAR_HEIGHTS = [3, 5, 7, 9];
 
-/** How much an agent may do, as a meter that fills as its authority grows. */
+/** How much an agent may do, as a meter that fills as its access grows. */
 export function AccessBadge({ access }: { access: Access }) {
   const { label, bars, tone, meaning } = ACCESS[access];
   return (

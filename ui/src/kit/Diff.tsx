@@ -23,7 +23,7 @@ export function Patch({ text, excerpt }: { text: string; excerpt?: boolean }) {
   const lines = useMemo(() => numberLines(text), [text]);
   if (!text.trim()) return <p className="muted">No differences.</p>;
   return (
-    <div className="diff">
+    <div className="diff" data-excerpt={excerpt || undefined}>
       {lines.map((line, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: the lines of one text never move.
         <div key={index} className="diff-line" data-kind={line.kind}>

@@ -60,7 +60,12 @@ export function ListItem({ icon: Icon, selected, end, children, ...rest }: ListI
   return (
     <button type="button" className="list-item" aria-current={selected} {...rest}>
       {Icon && <Icon />}
-      <span className="grow truncate">{children}</span>
+      <span
+        className="grow truncate"
+        title={rest.title ?? (typeof children === "string" ? children : undefined)}
+      >
+        {children}
+      </span>
       {end !== undefined && <span className="count">{end}</span>}
     </button>
   );

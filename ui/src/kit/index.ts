@@ -3,7 +3,7 @@
 export { AccessBadge, Badge, type Tone } from "./Badge";
 export { Button, IconButton } from "./Button";
 export { Combobox } from "./Combobox";
-export { ControlNames, messageText, type OptionNames } from "./controlNames";
+export { ControlNames, mentions, messageText, type OptionNames } from "./controlNames";
 export { Diagnostics } from "./Diagnostics";
 export { ConfirmDialog, Dialog, FormDialog } from "./Dialog";
 export { Diff, Patch } from "./Diff";
@@ -18,6 +18,7 @@ export { Paged } from "./Paged";
 export { ListItem, Pane, PaneBody, PaneHeader, Section } from "./Pane";
 export { Panes } from "./Panes";
 export { Quoted } from "./Quoted";
+export { ScrollingList } from "./ScrollingList";
 export { matchesShortcut, Shortcut } from "./Shortcut";
 export { Spinner } from "./Spinner";
 export { Await, EmptyState, ErrorState, Loading } from "./states";

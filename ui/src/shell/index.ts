@@ -1,7 +1,7 @@
 /** What a feature may use of the shell. */
 
 export { type AgentAction, type Command, contributions, type Feature, register, type View } from "./features";
-export { choiceLabel, describeRows, formatLabel, scopeLabel, sourceLabel, toolLabel } from "./labels";
+export { choiceLabel, describeRows, formatLabel, PLACES, scopeLabel, sourceLabel, toolLabel } from "./labels";
 export { useOnLeave } from "./leaving";
 export { navigate, useParams } from "./navigation";
 export { ProjectPicker } from "./ProjectPicker";

@@ -23,6 +23,12 @@ const SCOPES: Record<Scope, string> = {
   collection: "Collection",
 };
 
+/** Where a dialog can put agents, or take them from. */
+export const PLACES = [
+  { value: "project", label: "This project" },
+  { value: "user", label: "My home folder" },
+] as const;
+
 /** The values of a session's options, and of the settings behind them. */
 const CHOICES: Record<Runtime | Reasoning | Workspace | AuthorizationMode, string> = {
   pi: FORMAT_TITLES.pi,

@@ -99,8 +99,9 @@ export function useShortPath() {
 
 /** `useShortPath` for the paths within a message. */
 export function shortenPathsIn(text: string, { browsed, home }: Pick<Projects, "browsed" | "home">) {
+  // A path begins the message or follows a space, so a space is put in front for the search.
   const replace = (within: string, folder: string, short: string) =>
-    folder.length > 1 ? within.replaceAll(` ${folder}/`, ` ${short}`) : within;
+    folder.length > 1 ? ` ${within}`.replaceAll(` ${folder}/`, ` ${short}`).slice(1) : within;
   return replace(browsed === home ? text : replace(text, browsed, ""), home, "~/");
 }
 

@@ -150,7 +150,7 @@ export function StateBadges({ row }: { row: Row }) {
         </Badge>
       )}
       {row.valid && problem && (
-        <Badge tone="warning" icon={TriangleAlert} title={problem}>
+        <Badge tone="warning" icon={TriangleAlert} title={problem} terse>
           Warning
         </Badge>
       )}

@@ -11,7 +11,10 @@ export function Cost() {
   if (!tool) return null;
   return (
     <span title="What their names and descriptions add to each request, estimated from their length. The tool’s own built-in agents are not counted.">
-      {tool.title} loads {plural(tool.loaded, "agent")}, about {plural(tool.tokens, "token")}
+      {tool.title} loads{" "}
+      {tool.loaded > 0
+        ? `${plural(tool.loaded, "agent")}, about ${plural(tool.tokens, "token")}`
+        : "no agents"}
     </span>
   );
 }

@@ -119,7 +119,9 @@ function Header({ row }: { row: Row }) {
   return (
     <PaneHeader>
       <div className="preview-title row grow">
-        <h2 className="preview-name truncate">{visible(row.name)}</h2>
+        <h2 className="preview-name truncate" title={visible(row.name)}>
+          {visible(row.name)}
+        </h2>
         <AgentSwitch agent={row} />
       </div>
       {actions

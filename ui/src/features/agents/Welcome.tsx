@@ -6,11 +6,12 @@ import { persist } from "zustand/middleware";
 import { useCall } from "../../api";
 import type { Loader } from "../../bindings";
 import { Button, IconButton, Notice } from "../../kit";
-import { contributions, toolLabel } from "../../shell";
+import { toolLabel } from "../../shell";
 import type { Beginning } from "../../shell/features";
 import { browseAnotherFolder, useProjects } from "../../shell/project";
 import { toolNames } from "../switches/switching";
 import { useBrowsing } from "./browsing";
+import { FirstSteps } from "./FirstSteps";
 
 const useDismissed = create(
   persist(() => ({ beginnings: [] as Beginning[] }), { name: "dismissed-welcomes" }),
@@ -23,7 +24,6 @@ export function Welcome() {
   const isSearching = useBrowsing(({ words }) => words !== "");
   const welcome = tools && welcomeFor(tools);
   if (!welcome || isSearching || beginnings.includes(welcome.beginning)) return null;
-  const steps = contributions("firstSteps").filter((step) => step.when.includes(welcome.beginning));
   const dismiss = () => useDismissed.setState({ beginnings: [...beginnings, welcome.beginning] });
   return (
     <div className="welcome">
@@ -35,11 +35,7 @@ export function Welcome() {
               Open a project…
             </Button>
           )}
-          {steps.map(({ title, run }) => (
-            <Button key={title} small onClick={() => run()}>
-              {title}
-            </Button>
-          ))}
+          <FirstSteps beginning={welcome.beginning} small />
         </div>
       </Notice>
       <IconButton small icon={X} label="Hide this advice" onClick={dismiss} />

@@ -8,6 +8,9 @@ import { fetchRows, type ListRequest } from "./useHits";
 
 export type PickMode = "one" | "range" | "toggle";
 
+/** The last search that had rows. It outlives the list, which a search without matches takes away. */
+let previewedWords = "";
+
 /** `firstPage` is undefined until the listing's own rows have come. */
 export function usePicking(request: ListRequest, firstPage: Hit[] | undefined) {
   const cursor = useRef({ request, position: -1, hasOpened: false });
@@ -16,11 +19,13 @@ export function usePicking(request: ListRequest, firstPage: Hit[] | undefined) {
 
   // A new search previews its best match. A list that has just opened keeps the agent that was asked for.
   useLayoutEffect(() => {
-    const isNew = cursor.current.request !== request;
+    const { words } = request.listing;
+    const isNew = cursor.current.request !== request || (words !== "" && words !== previewedWords);
     if (!firstPage || (cursor.current.hasOpened && !isNew)) return;
+    previewedWords = words;
     const { current, detail } = useSelection.getState();
     const position = firstPage.findIndex((hit) => isAgent(hit.row, current));
-    const keeps = detail || (isNew ? !request.listing.words && position >= 0 : current);
+    const keeps = detail || (isNew ? !words && position >= 0 : current);
     if (!keeps && firstPage[0]) select(firstPage[0].row);
     cursor.current = { request, position: keeps ? position : 0, hasOpened: true };
   }, [request, firstPage]);

@@ -1,6 +1,5 @@
-import "./files.css";
 import type { Row } from "../../bindings";
-import { ConfirmDialog, Paged, visible } from "../../kit";
+import { ConfirmDialog, ScrollingList, visible } from "../../kit";
 import { describeRows, useShortPath } from "../../shell";
 import { deleteWithUndo } from "./delete";
 
@@ -15,17 +14,14 @@ export default function DeleteDialog({ rows }: { rows: Row[] }) {
       onConfirm={() => deleteWithUndo(rows)}
     >
       <div className="stack">
-        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: WebKit scrolls by keyboard only what can take focus. */}
-        <section className="card file-list" aria-label="Files to delete" tabIndex={0}>
-          <Paged items={rows}>
-            {({ name, sourcePath }) => (
-              <div key={sourcePath}>
-                <strong>{visible(name)}</strong>
-                <div className="mono muted small">{visible(shortPath(sourcePath))}</div>
-              </div>
-            )}
-          </Paged>
-        </section>
+        <ScrollingList label="Files to delete" items={rows}>
+          {({ name, sourcePath }) => (
+            <div key={sourcePath}>
+              <strong>{visible(name)}</strong>
+              <div className="mono muted small">{visible(shortPath(sourcePath))}</div>
+            </div>
+          )}
+        </ScrollingList>
         <p>History keeps a copy of each file.</p>
       </div>
     </ConfirmDialog>

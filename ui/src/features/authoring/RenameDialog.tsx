@@ -1,4 +1,3 @@
-import "./files.css";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { act } from "../../api";
@@ -11,8 +10,8 @@ import {
   FormDialog,
   Input,
   openDialog,
-  Paged,
   plural,
+  ScrollingList,
   toast,
   visible,
 } from "../../kit";
@@ -65,12 +64,11 @@ function Mentions({ renamed: { from, mentions } }: { renamed: Renamed }) {
         </Button>
       }
     >
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: WebKit scrolls by keyboard only what can take focus. */}
-      <section className="card file-list mono" aria-label="Mentions" tabIndex={0}>
-        <Paged items={mentions}>
-          {({ path, line }) => <div key={`${path}:${line}`}>{`${visible(shortPath(path))}:${line}`}</div>}
-        </Paged>
-      </section>
+      <ScrollingList label="Mentions" items={mentions}>
+        {({ path, line }) => (
+          <div key={`${path}:${line}`} className="mono">{`${visible(shortPath(path))}:${line}`}</div>
+        )}
+      </ScrollingList>
     </Dialog>
   );
 }

@@ -58,7 +58,7 @@ export default function SetDialog({ rows }: { rows: Row[] }) {
       title={`Change the model or tools of ${visible(describeRows(rows))}`}
       description="Only those lines change, in each file’s own format."
       size="large"
-      action={`Change ${plural(changed, "agent")}`}
+      action={changed > 0 ? `Change ${plural(changed, "agent")}` : "Change"}
       disabled={changed === 0 || plan.isPlaceholderData}
       busy={set.isPending}
       error={set.error ?? (isAsked && plan.error)}

@@ -1,4 +1,3 @@
-import "./files.css";
 import { Undo2 } from "lucide-react";
 import { useAction, useCall } from "../../api";
 import type { Reversal, Undone } from "../../bindings";
@@ -7,8 +6,8 @@ import {
   closeDialog,
   EmptyState,
   FormDialog,
-  Paged,
   plural,
+  ScrollingList,
   timeAgo,
   toast,
   visible,
@@ -57,17 +56,14 @@ function Change({ change: { files, switches, writtenAt } }: { change: Undone }) 
         {switches > 0 && ` It flipped ${plural(switches, "switch", "switches")}.`}
       </p>
       {files.length > 0 && (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: WebKit scrolls by keyboard only what can take focus.
-        <section className="card file-list" aria-label="Files" tabIndex={0}>
-          <Paged items={files}>
-            {({ path, action }) => (
-              <div key={path}>
-                <div className="mono">{visible(shortPath(path))}</div>
-                <div className="muted small">{REVERSALS[action]}</div>
-              </div>
-            )}
-          </Paged>
-        </section>
+        <ScrollingList label="Files" items={files}>
+          {({ path, action }) => (
+            <div key={path}>
+              <div className="mono">{visible(shortPath(path))}</div>
+              <div className="muted small">{REVERSALS[action]}</div>
+            </div>
+          )}
+        </ScrollingList>
       )}
     </>
   );

@@ -25,7 +25,7 @@ const DeleteDialog = onDemand(() => import("./DeleteDialog"));
 export const feature: Feature = {
   commands: [
     {
-      title: "New agent",
+      title: "New agent…",
       icon: FilePlus,
       order: 5,
       shortcut: "Mod+N",
@@ -64,7 +64,7 @@ export const feature: Feature = {
       run: ([row]) => openDialog(<RenameDialog row={row} />),
     },
     {
-      title: "Duplicate",
+      title: "Duplicate…",
       icon: Copy,
       order: 30,
       shortcut: "Mod+D",

@@ -5,13 +5,8 @@ import { persist } from "zustand/middleware";
 import { act, useCall } from "../../api";
 import { EXPORT_TARGETS, type Row, type Scope, type Tool } from "../../bindings";
 import { Checkbox, Field, Select, visible } from "../../kit";
-import { describeRows, formatLabel, useProject } from "../../shell";
+import { describeRows, formatLabel, PLACES, useProject } from "../../shell";
 import { NO_CONSENT, PlanDialog } from "./PlanDialog";
-
-const PLACES = [
-  { value: "project", label: "This project" },
-  { value: "user", label: "My home folder" },
-] as const;
 
 /** The tools of the last install. */
 const useLastTools = create<{ tools: Tool[] }>()(

@@ -56,7 +56,7 @@ function Entry({ agent }: { agent: InstalledAgent }) {
       <Bot />
       <div className="grow">
         <div className="row">
-          <h4 className="truncate">{name}</h4>
+          <h4 className="truncate">{visible(name)}</h4>
           {agent.edited && <Badge>Edited</Badge>}
           {agent.missing && <Badge tone="warning">File missing</Badge>}
         </div>

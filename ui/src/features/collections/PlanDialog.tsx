@@ -11,6 +11,7 @@ import {
   closeDialog,
   EmptyState,
   FormDialog,
+  mentions,
   messageText,
   type OptionNames,
   plural,
@@ -85,12 +86,13 @@ export function PlanDialog({
     onSuccess: closeDialog,
   });
   const hasConflict = items.some((item) => item.status === "conflict");
+  const advisesReplacing = items.some((item) => item.diagnostics.some((why) => mentions(why, "replace")));
   // An option is offered once something needs it, and stays for as long as it is on.
   const options = [
     ["allowWider", CONTROLS["allow-wider"], items.some((item) => item.gains.length > 0)],
     ["acceptRisks", CONTROLS["accept-risks"], items.some((item) => item.risks.length > 0)],
     ["keepMine", CONTROLS["keep-mine"], hasConflict && onSettle !== undefined],
-    ["replace", CONTROLS.replace, hasConflict],
+    ["replace", CONTROLS.replace, hasConflict || advisesReplacing],
   ] as const;
   const nothing = <EmptyState icon={Inbox} title={empty} />;
   return (

@@ -2,31 +2,36 @@ import { keepPreviousData } from "@tanstack/react-query";
 import { useState } from "react";
 import { act, useCall } from "../../api";
 import type { ExportRequest, Scope } from "../../bindings";
-import { Checkbox, Field, type OptionNames, plural, Select, visible } from "../../kit";
-import { useProject } from "../../shell";
+import { Button, Checkbox, Field, type OptionNames, plural, Select, useSettled, visible } from "../../kit";
+import { PLACES, useProject } from "../../shell";
+import { MODELS_LABEL, ModelsField, modelEntries } from "./ModelsField";
+import { openSync } from "./openers";
 import { exportOutcome, fingerprints, reviewedCopy } from "./plans";
 import { ReviewDialog } from "./ReviewDialog";
 import { Targets } from "./Targets";
 
 const CONTROLS = {
+  to: "To",
+  "model-map": MODELS_LABEL,
   "allow-wider": "Allow wider",
   replace: "Replace edited files",
   prune: "Remove old exports",
 } satisfies OptionNames;
 
-const PLACES = [
-  { value: "project", label: "This project" },
-  { value: "user", label: "My home folder" },
-] as const;
+const NO_AGENTS = {
+  title: "There are no Rolecall agents there",
+  text: "To copy the agents of another tool, such as Claude Code, sync them or select them in the list.",
+  actions: <Button onClick={() => openSync()}>Sync agents…</Button>,
+};
 
-/** No names stands for every definition stored in the chosen place. */
+/** No names stands for every Rolecall agent in the chosen place. */
 export default function ExportDialog({
   names,
   targets,
   scope,
 }: Pick<ExportRequest, "names" | "targets" | "scope">) {
   const project = useProject();
-  const [request, setRequest] = useState<ExportRequest>({
+  const [options, setOptions] = useState<Omit<ExportRequest, "modelMap">>({
     names,
     targets,
     scope,
@@ -34,11 +39,13 @@ export default function ExportDialog({
     allowWider: false,
     replace: false,
     prune: false,
-    modelMap: [],
     isBrief: false,
     mode: "preview",
   });
-  const set = (change: Partial<ExportRequest>) => setRequest({ ...request, ...change });
+  const set = (change: Partial<ExportRequest>) => setOptions({ ...options, ...change });
+  const [models, setModels] = useState("");
+  const settledModels = useSettled(models, () => true) ?? models;
+  const request = { ...options, modelMap: modelEntries(settledModels) };
   const hasTargets = request.targets.length > 0;
   const plan = useCall(
     "export_agents",
@@ -58,19 +65,23 @@ export default function ExportDialog({
   return (
     <ReviewDialog
       verb="Export"
-      title={`Export ${names.length > 1 ? plural(names.length, "agent") : visible(names[0] ?? "agents")}`}
+      title={`Export ${names.length > 1 ? plural(names.length, "agent") : visible(names[0] ?? "Rolecall agents")}`}
       noun="file"
       plan={hasTargets ? plan : undefined}
       items={(items) => items.map(reviewedCopy)}
-      empty={hasTargets ? "No agent is stored there" : "Choose the tools to export to"}
+      empty={hasTargets ? NO_AGENTS : { title: "Choose the tools to export to" }}
+      isPending={models !== settledModels}
       controls={CONTROLS}
       apply={apply}
     >
-      <Targets label="To" value={request.targets} onChange={(targets) => set({ targets })} />
+      <Targets label={CONTROLS.to} value={request.targets} onChange={(targets) => set({ targets })} />
       <div className="review-options row wrap">
         <Field label="Into">
           <Select<Scope> value={request.scope} options={PLACES} onChange={(scope) => set({ scope })} />
         </Field>
+        <ModelsField value={models} onChange={setModels} />
+      </div>
+      <div className="review-options row wrap">
         <Checkbox checked={request.allowWider} onChange={(allowWider) => set({ allowWider })}>
           {CONTROLS["allow-wider"]}
         </Checkbox>
@@ -80,7 +91,7 @@ export default function ExportDialog({
         {names.length === 0 && (
           <>
             <Checkbox checked={request.enabledOnly} onChange={(enabledOnly) => set({ enabledOnly })}>
-              Enabled only
+              Only agents that are switched on
             </Checkbox>
             <Checkbox checked={request.prune} onChange={(prune) => set({ prune })}>
               {CONTROLS.prune}

@@ -2,8 +2,8 @@ import { keepPreviousData } from "@tanstack/react-query";
 import { useState } from "react";
 import { act, useCall } from "../../api";
 import { type ImportRequest, type ImportSource, type Scope, TOOLS, type Tool } from "../../bindings";
-import { Checkbox, Field, Input, Notice, type OptionNames, Select } from "../../kit";
-import { formatLabel, scopeLabel, showAgent, useProject } from "../../shell";
+import { Checkbox, Field, Input, Notice, type OptionNames, Quoted, Select } from "../../kit";
+import { formatLabel, showAgent, useProject } from "../../shell";
 import { fingerprints, outcome, planKey, reviewed } from "./plans";
 import { ReviewDialog } from "./ReviewDialog";
 import { Skipped } from "./Skipped";
@@ -19,8 +19,10 @@ const CONTROLS = {
 
 /** By default the user's own agents stay out of the project, whose files are shared. */
 const PLACES: { value: Place; label: string }[] = [
-  { value: "as-now", label: "Project or user, as now" },
-  ...(["project", "portable-project", "user"] as const).map((value) => ({ value, label: scopeLabel(value) })),
+  { value: "as-now", label: "Project or home, like the original" },
+  { value: "project", label: "This project" },
+  { value: "portable-project", label: "This project, in .agents" },
+  { value: "user", label: "My home folder" },
 ];
 
 const READERS: { value: Reader; label: string }[] = [
@@ -56,6 +58,7 @@ export default function ImportDialog({ sources, scope }: { sources: ImportSource
   };
   const plan = useCall("import_agents", { project, request }, { placeholderData: keepPreviousData });
   const { items = [], skipped = [], warnings = [] } = plan.data?.result ?? {};
+  const canName = items.length === 1 || options.name !== "";
 
   async function apply() {
     const ticked = items.filter((item) => !unticked.has(planKey(item)));
@@ -72,6 +75,7 @@ export default function ImportDialog({ sources, scope }: { sources: ImportSource
     <ReviewDialog
       verb="Import"
       title="Import agents"
+      description="Each becomes a Rolecall agent, in Rolecall’s own folders. The originals stay as they are."
       noun="agent"
       plan={plan}
       items={(batch) =>
@@ -79,7 +83,7 @@ export default function ImportDialog({ sources, scope }: { sources: ImportSource
           reviewed(item, [item.replaces ? "Now" : `In ${formatLabel(item.sourceTool)}`, "Imported"]),
         )
       }
-      empty="There is no agent here"
+      empty={{ title: "There is no agent here" }}
       controls={CONTROLS}
       apply={apply}
       ticks={{ unticked, onChange: setUnticked }}
@@ -97,15 +101,14 @@ export default function ImportDialog({ sources, scope }: { sources: ImportSource
             onChange={(scope) => set({ scope })}
           />
         </Field>
-        {(items.length === 1 || options.name) && (
-          <Field label={CONTROLS.name}>
-            <Input
-              value={options.name}
-              placeholder="From the source"
-              onChange={(event) => set({ name: event.target.value })}
-            />
-          </Field>
-        )}
+        <Field label={CONTROLS.name}>
+          <Input
+            value={options.name}
+            disabled={!canName}
+            placeholder={canName ? "From the source" : "For a single agent"}
+            onChange={(event) => set({ name: event.target.value })}
+          />
+        </Field>
         <Field label={CONTROLS.tools}>
           <Input
             value={options.tools}
@@ -113,6 +116,8 @@ export default function ImportDialog({ sources, scope }: { sources: ImportSource
             onChange={(event) => set({ tools: event.target.value })}
           />
         </Field>
+      </div>
+      <div className="review-options row wrap">
         <Checkbox checked={options.renameClashes} onChange={(renameClashes) => set({ renameClashes })}>
           {CONTROLS["rename-clashes"]}
         </Checkbox>
@@ -127,7 +132,9 @@ export default function ImportDialog({ sources, scope }: { sources: ImportSource
       </div>
       <Skipped files={skipped} />
       {warnings.map((warning) => (
-        <Notice key={warning}>{warning}</Notice>
+        <Notice key={warning}>
+          <Quoted text={warning} />
+        </Notice>
       ))}
     </ReviewDialog>
   );

@@ -2,7 +2,7 @@ import { keepPreviousData } from "@tanstack/react-query";
 import { useState } from "react";
 import { act, useCall } from "../../api";
 import type { Scope } from "../../bindings";
-import { Checkbox, type OptionNames } from "../../kit";
+import { Checkbox, type OptionNames, visible } from "../../kit";
 import { useProject } from "../../shell";
 import { fingerprints, outcome, reviewed } from "./plans";
 import { ReviewDialog } from "./ReviewDialog";
@@ -34,11 +34,14 @@ export default function RefreshDialog({ name, scope }: { name?: string; scope?: 
   return (
     <ReviewDialog
       verb="Refresh"
-      title={name ? `Refresh ${name}` : "Refresh imported agents"}
+      title={name ? `Refresh ${visible(name)}` : "Refresh imported agents"}
       noun="agent"
       plan={plan}
       items={(plans) => plans.map((item) => reviewed(item, ["Now", "Refreshed"]))}
-      empty="No agent has been imported"
+      empty={{
+        title: "No agent has been imported",
+        text: "Once one is, this brings in later changes to the file that it came from.",
+      }}
       controls={CONTROLS}
       apply={apply}
     >

@@ -10,7 +10,7 @@ const RELATIONS: Record<Relation, string> = {
   source: "Source",
   "changed-source": "Source, changed",
   "missing-source": "Source, missing",
-  export: "Copy",
+  export: "Copy, up to date",
   "outdated-export": "Copy, behind",
   "missing-export": "Copy, missing",
   "edited-export": "Copy, edited",

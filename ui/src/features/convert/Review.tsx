@@ -1,4 +1,4 @@
-/** What the dialogs show before anything is written: the items, and each one's fields, authority and diff. */
+/** What the dialogs show before anything is written: the items, and each one's fields, permissions and diff. */
 
 import { ArrowRight } from "lucide-react";
 import { useState } from "react";
@@ -81,7 +81,7 @@ const PSEUDO_FIELDS: Record<string, string> = {
   $body: "body",
   $filename: "file name",
   $default: "default",
-  $definition: "definition",
+  $definition: "agent",
   $merge: "same name",
   "--tools": "tools",
 };
@@ -105,7 +105,9 @@ export function Review({ items, ticks }: { items: Reviewed[]; ticks?: Ticks }) {
                   end={<Status status={item.status} />}
                   onClick={() => setChosen(item.key)}
                 >
-                  <span className="truncate">{visible(item.name)}</span>
+                  <span className="truncate" title={visible(item.name)}>
+                    {visible(item.name)}
+                  </span>
                   <span className="truncate muted small">
                     {item.tool}
                     {losesSomething(item) && <span className="review-loss"> · loses something</span>}
@@ -152,7 +154,9 @@ function Detail({ item }: { item: Reviewed }) {
       <div className="row">
         <h3 className="truncate">{visible(item.name)}</h3>
         <Status status={item.status} />
-        <span className="grow truncate mono muted small">{visible(shortPath(item.destination))}</span>
+        <span className="grow truncate mono muted small" title={item.destination}>
+          {visible(shortPath(item.destination))}
+        </span>
       </div>
       {item.reasons.map((reason) => (
         <Notice key={JSON.stringify(reason)} tone={STATUSES[item.status].tone}>
@@ -160,7 +164,7 @@ function Detail({ item }: { item: Reviewed }) {
         </Notice>
       ))}
       {item.before && item.after && (
-        <Section title="Authority">
+        <Section title="Permissions">
           <div className="review-authority">
             <Side title={item.sides[0]} reach={item.before} />
             <ArrowRight />
@@ -170,7 +174,9 @@ function Detail({ item }: { item: Reviewed }) {
       )}
       {item.fields.length > 0 && <Fields fields={item.fields} />}
       {item.warnings?.map((warning) => (
-        <Notice key={warning}>{visible(warning)}</Notice>
+        <Notice key={warning}>
+          <Quoted text={warning} />
+        </Notice>
       ))}
       {item.diff !== undefined && (
         <Section title={item.diff.startsWith("@@ -0,0 ") ? "The new file begins" : "Changes"}>

@@ -22,12 +22,14 @@ import { Review, type Reviewed, type Ticks } from "./Review";
 interface ReviewDialogProps<Plan> {
   verb: "Import" | "Refresh" | "Export" | "Sync";
   title: string;
+  description?: string;
   /** What is counted: "agent" or "file". */
   noun: string;
   /** Absent until there is enough to plan with. */
   plan?: UseQueryResult<Tallied<Plan>>;
   items: (plan: Plan) => Reviewed[];
-  empty: string;
+  /** What stands in place of a plan that has no items. */
+  empty: { title: string; text?: string; actions?: ReactNode };
   /** The labels of the options' controls. */
   controls: OptionNames;
   apply: () => Promise<Outcome>;
@@ -47,6 +49,7 @@ const NOTHING: Tally = { written: 0, removed: 0, held: 0 };
 export function ReviewDialog<Plan>({
   verb,
   title,
+  description,
   noun,
   plan,
   items,
@@ -74,12 +77,17 @@ export function ReviewDialog<Plan>({
     },
     onSuccess: closeDialog,
   });
-  const nothing = <EmptyState icon={Inbox} title={empty} />;
+  const nothing = (
+    <EmptyState icon={Inbox} title={empty.title} actions={empty.actions}>
+      {empty.text}
+    </EmptyState>
+  );
   return (
     <ControlNames value={controls}>
       <FormDialog
         size="large"
         title={title}
+        description={description}
         onSubmit={() => applying.mutate()}
         action={total(due) > 0 ? describe(due, noun, verb, "Remove") : (idleAction ?? verb)}
         disabled={(total(due) === 0 && !idleAction) || plan?.isPlaceholderData || isPending}

@@ -1,5 +1,5 @@
 import type { SkippedFile } from "../../bindings";
-import { Paged, plural, visible } from "../../kit";
+import { Paged, plural, Quoted, visible } from "../../kit";
 import { useShortPath } from "../../shell";
 
 /** The files that a plan passes over, each with the reason. */
@@ -12,7 +12,7 @@ export function Skipped({ files }: { files: SkippedFile[] }) {
       <Paged items={files}>
         {({ sourcePath, reason }) => (
           <p key={sourcePath} className="muted">
-            <code>{visible(shortPath(sourcePath))}</code>: {visible(reason)}
+            <code>{visible(shortPath(sourcePath))}</code>: <Quoted text={reason} keepsCase />
           </p>
         )}
       </Paged>

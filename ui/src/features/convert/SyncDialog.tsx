@@ -2,18 +2,11 @@ import { keepPreviousData } from "@tanstack/react-query";
 import { useState } from "react";
 import { act, useCall } from "../../api";
 import type { Loader, Scope, SyncChoices, SyncReport, SyncRequest, TakenBack } from "../../bindings";
-import {
-  Checkbox,
-  Field,
-  Input,
-  listed,
-  type OptionNames,
-  plural,
-  Select,
-  useSettled,
-  visible,
-} from "../../kit";
-import { formatLabel, useProject } from "../../shell";
+import { Checkbox, Field, listed, type OptionNames, plural, Select, useSettled, visible } from "../../kit";
+import { formatLabel, PLACES, useProject } from "../../shell";
+import { FirstSteps } from "../agents/FirstSteps";
+import { MODELS_LABEL, ModelsField, modelEntries } from "./ModelsField";
+import { openSync } from "./openers";
 import { exportOutcome, fingerprints, reviewedCopy } from "./plans";
 import type { Reviewed } from "./Review";
 import { ReviewDialog } from "./ReviewDialog";
@@ -22,7 +15,8 @@ import { Targets } from "./Targets";
 
 const CONTROLS = {
   from: "I write my agents in",
-  "model-map": "Models",
+  to: "Keep in step",
+  "model-map": MODELS_LABEL,
   "allow-wider": "Allow wider",
   "take-back": "Take edits back",
   replace: "Replace edited files",
@@ -90,29 +84,30 @@ export default function SyncDialog({ names, scope, choices }: SyncDialogProps) {
       noun="file"
       plan={isSetUp ? plan : undefined}
       items={reviewedSync}
-      empty={emptyText(from, isSetUp)}
+      empty={emptyState(from, isSetUp)}
       controls={CONTROLS}
       apply={apply}
       idleAction={report?.changesLock ? "Save" : undefined}
       isPending={models !== settledModels}
     >
-      {from && (
-        <>
-          <div className="review-options row wrap">
+      <div className="review-options row wrap">
+        {names.length === 0 && (
+          <Field label="Agents of">
+            <Select<Scope> value={scope} options={PLACES} onChange={(scope) => openSync([], scope)} />
+          </Field>
+        )}
+        {from && (
+          <>
             <Field label={CONTROLS.from}>
               <Select<Loader> value={from} options={sourceOptions(choices)} onChange={setFrom} />
             </Field>
-            <div className="grow">
-              <Field label={CONTROLS["model-map"]}>
-                <Input
-                  value={models}
-                  placeholder="For tools that lack yours, such as sonnet=codex:gpt-5.5"
-                  onChange={(event) => setModels(event.target.value)}
-                />
-              </Field>
-            </div>
-          </div>
-          <Targets label="Keep in step" value={targets} without={from} onChange={setChosen} />
+            <ModelsField value={models} onChange={setModels} />
+          </>
+        )}
+      </div>
+      {from && (
+        <>
+          <Targets label={CONTROLS.to} value={targets} without={from} onChange={setChosen} />
           <div className="review-options row wrap">
             <Checkbox checked={flags.allowWider} onChange={(allowWider) => set({ allowWider })}>
               {CONTROLS["allow-wider"]}
@@ -147,16 +142,19 @@ function sourceOptions({ setup, sources }: SyncChoices) {
   }));
 }
 
-function emptyText(from: Loader | undefined, isSetUp: boolean) {
-  if (!from) return "There are no agents here to sync yet";
-  return isSetUp ? "Everything is in step" : "Choose the tools to keep in step";
+function emptyState(from: Loader | undefined, isSetUp: boolean) {
+  if (from) return { title: isSetUp ? "Everything is in step" : "Choose the tools to keep in step" };
+  return {
+    title: "There are no agents here to sync yet",
+    text: "Write an agent for one tool, and a sync copies it to your other tools.",
+    actions: <FirstSteps beginning="no agents" />,
+  };
 }
 
 /** What was typed, after an entry with no model for each that was remembered, which forgets it. */
 function modelChanges(remembered: string[], typed: string) {
   const forgotten = remembered.map((entry) => entry.replace(/^([^=]*=[^:]*:).*/, "$1"));
-  const entries = typed.split(",").map((entry) => entry.trim());
-  return [...forgotten, ...entries.filter(Boolean)];
+  return [...forgotten, ...modelEntries(typed)];
 }
 
 function reviewedSync({ takenBack, items }: SyncReport): Reviewed[] {

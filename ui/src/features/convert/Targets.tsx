@@ -16,7 +16,8 @@ export function Targets({ label, value, without, onChange }: TargetsProps) {
   const toggle = (target: Tool, isOn: boolean) =>
     onChange(offered.filter((tool) => (tool === target ? isOn : value.includes(tool))));
   return (
-    <fieldset className="review-targets review-options row wrap" aria-label={label}>
+    <fieldset className="review-targets review-options row wrap">
+      <legend className="field-label">{label}</legend>
       {offered.map((tool) => (
         <Checkbox key={tool} checked={value.includes(tool)} onChange={(isOn) => toggle(tool, isOn)}>
           {formatLabel(tool)}

@@ -3,7 +3,7 @@
 import { act, call } from "../../api";
 import type { Relative } from "../../bindings";
 import { plural, toast, toastError } from "../../kit";
-import { currentProject } from "../../shell";
+import { currentProject, undoable } from "../../shell";
 import { openExport, openSync } from "./openers";
 
 /** Writes what needs no decision, and opens the dialog for whatever does. */
@@ -11,7 +11,8 @@ export async function updateCopies(reference: string) {
   const project = currentProject();
   try {
     const { written, removed, held } = await act("update_copies", { project, references: [reference] });
-    if (written + removed > 0) toast(`Updated ${plural(written + removed, "file")}`);
+    if (written + removed > 0)
+      toast(`Updated ${plural(written + removed, "file")}`, { undo: await undoable(project) });
     if (held > 0) await reviewCopies(reference, await call("relatives", { project, reference }));
   } catch (error) {
     toastError(error);

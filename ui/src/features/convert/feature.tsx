@@ -21,7 +21,7 @@ export const feature: Feature = {
     { title: "Import from other tools…", icon: Download, addsAgents: true, run: openImportOfFound },
     { title: "Import a file…", icon: FileDown, addsAgents: true, run: () => importPicked("pick_file") },
     { title: "Import a folder…", icon: FolderDown, addsAgents: true, run: () => importPicked("pick_folder") },
-    { title: "Export the project’s agents…", icon: Upload, run: () => openExport([]) },
+    { title: "Export the project’s Rolecall agents…", icon: Upload, run: () => openExport([]) },
     { title: "Refresh imported agents…", icon: RefreshCw, run: () => openDialog(<RefreshDialog />) },
   ],
   firstSteps: [{ title: "Keep them in step…", order: 20, when: ["several tools"], run: () => openSync() }],

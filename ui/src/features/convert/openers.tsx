@@ -21,7 +21,7 @@ export async function openImportOfFound() {
   else toast("No other tool has an agent left to import");
 }
 
-/** No names stands for every definition that the project stores, and no targets for those of last time. */
+/** No names stands for every Rolecall agent of the project, and no targets for those of last time. */
 export async function openExport(names: string[], targets?: Tool[], scope: Scope = "project") {
   const chosen = targets ?? (await call("export_targets", { project: currentProject(), scope }));
   openDialog(<ExportDialog names={names} targets={chosen} scope={scope} />);
@@ -30,5 +30,5 @@ export async function openExport(names: string[], targets?: Tool[], scope: Scope
 /** No names stands for every agent of the source. */
 export async function openSync(names: string[] = [], scope: Scope = "project") {
   const choices = await call("sync_choices", { project: currentProject(), scope });
-  openDialog(<SyncDialog names={names} scope={scope} choices={choices} />);
+  openDialog(<SyncDialog key={scope} names={names} scope={scope} choices={choices} />);
 }

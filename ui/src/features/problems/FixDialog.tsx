@@ -35,10 +35,10 @@ export default function FixDialog({ paths }: { paths: string[] }) {
   return (
     <FormDialog
       title="Fix problems"
-      description="Only repairs with one right answer are made. Every other byte stays."
+      description="Only repairs with one right answer are made. Nothing else in a file changes."
       size="large"
       onSubmit={submit}
-      action={`Fix ${plural(planned.length, "file")}`}
+      action={planned.length > 0 ? `Fix ${plural(planned.length, "file")}` : "Fix"}
       disabled={planned.length === 0}
       busy={fix.isPending}
       error={fix.error}

@@ -51,15 +51,19 @@ export default function ProblemsView() {
   return (
     <Pane label="Problems">
       <PaneHeader title="Problems">
-        {files.length > 0 && <Segmented label="Show" value={filter} options={options} onChange={setFilter} />}
-        <Button
-          variant="primary"
-          icon={Wrench}
-          disabled={!files.some((file) => file.fixable)}
-          onClick={() => openDialog(<FixDialog paths={[]} />)}
-        >
-          Fix all
-        </Button>
+        {files.length > 0 && (
+          <>
+            <Segmented label="Show" value={filter} options={options} onChange={setFilter} />
+            <Button
+              variant="primary"
+              icon={Wrench}
+              disabled={!files.some((file) => file.fixable)}
+              onClick={() => openDialog(<FixDialog paths={[]} />)}
+            >
+              Fix all
+            </Button>
+          </>
+        )}
       </PaneHeader>
       <Await query={query}>
         {() =>

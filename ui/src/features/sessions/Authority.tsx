@@ -1,20 +1,32 @@
 import type { ReactNode } from "react";
 import { useCall } from "../../api";
 import type { Effective, Limiter, Session } from "../../bindings";
-import { Await, Badge, PaneBody, Section, visible } from "../../kit";
+import { Await, Badge, PaneBody, plural, Section, visible } from "../../kit";
+import { choiceLabel } from "../../shell";
 
-const FIELDS: Record<keyof Effective, { label: string; unset: string }> = {
-  runtime: { label: "Runtime", unset: "Settled at the first launch" },
-  model: { label: "Model", unset: "The runtime's choice" },
-  reasoning: { label: "Reasoning", unset: "The runtime's choice" },
+interface Row {
+  label: string;
+  unset: string;
+  /** Puts one of its values into words. A name is shown as it is. */
+  describe?: (value: string) => string;
+}
+
+const FIELDS: Record<keyof Effective, Row> = {
+  runtime: { label: "Runtime", unset: "Chosen at the first message", describe: choiceLabel },
+  model: { label: "Model", unset: "The runtime’s choice" },
+  reasoning: { label: "Reasoning", unset: "The runtime’s choice", describe: choiceLabel },
   tools: { label: "Tools", unset: "Unrestricted" },
   skills: { label: "Skills", unset: "Unrestricted" },
   mcpServers: { label: "MCP servers", unset: "Unrestricted" },
-  authorizationMode: { label: "Approvals", unset: "" },
-  workspace: { label: "Workspace", unset: "" },
+  authorizationMode: { label: "Approvals", unset: "", describe: choiceLabel },
+  workspace: { label: "Workspace", unset: "", describe: choiceLabel },
   maxIterations: { label: "Iterations", unset: "No limit" },
-  timeout: { label: "Timeout (ms)", unset: "No limit" },
-  sessionCapabilities: { label: "Capabilities", unset: "" },
+  timeout: {
+    label: "Time limit",
+    unset: "No limit",
+    describe: (ms) => plural(Math.ceil(Number(ms) / 1000), "second"),
+  },
+  sessionCapabilities: { label: "Other sessions", unset: "" },
 };
 
 const LIMITERS: Record<Limiter, string> = {
@@ -57,14 +69,14 @@ function Grants({ session }: { session: Session }) {
         {(Object.keys(FIELDS) as (keyof Effective)[]).map((key) => (
           <tr key={key}>
             <th scope="row">{FIELDS[key].label}</th>
-            <Cell value={definition?.[key]} unset="–" />
-            <Cell value={launch?.[key]} unset="–" />
-            <Cell value={session.effective[key]} unset={FIELDS[key].unset}>
+            <Cell field={key} value={definition?.[key]} unset="–" />
+            <Cell field={key} value={launch?.[key]} unset="–" />
+            <Cell field={key} value={session.effective[key]} unset={FIELDS[key].unset}>
               {session.cut
                 .filter((cut) => cut.field === key)
                 .map(({ value, by }) => (
                   <Badge key={`${value} ${by}`} tone="warning">
-                    <s>{visible(value)}</s> cut by {LIMITERS[by]}
+                    <s>{inWords(key, value)}</s> cut by {LIMITERS[by]}
                   </Badge>
                 ))}
             </Cell>
@@ -75,19 +87,30 @@ function Grants({ session }: { session: Session }) {
   );
 }
 
-function Cell({ value, unset, children }: { value: Asked["tools"]; unset: string; children?: ReactNode }) {
+interface CellProps {
+  field: keyof Effective;
+  value: Asked["tools"];
+  unset: string;
+  children?: ReactNode;
+}
+
+function Cell({ field, value, unset, children }: CellProps) {
   const items = [...new Set([value ?? []].flat().map(String))];
   return (
     <td>
       <div className="row wrap">
         {items.length === 0 && <span className="muted">{Array.isArray(value) ? "None" : unset}</span>}
         {items.map((item) => (
-          <Badge key={item}>{visible(item)}</Badge>
+          <Badge key={item}>{inWords(field, item)}</Badge>
         ))}
         {children}
       </div>
     </td>
   );
+}
+
+function inWords(field: keyof Effective, value: string) {
+  return FIELDS[field].describe?.(value) ?? visible(value);
 }
 
 function Facts({ session: { id, directory, worktree, offered } }: { session: Session }) {

@@ -9,7 +9,7 @@ import { OptionFields } from "./OptionFields";
 import { PromptBox } from "./PromptBox";
 import { useAgentOptions, useLaunchable } from "./useAgentOptions";
 
-const NO_AGENT = { value: "", label: "No agent", detail: "The runtime's own instructions" };
+const NO_AGENT = { value: "", label: "No agent", detail: "The runtime’s own instructions" };
 
 /** Starts a session, in a project of its own choosing. */
 export function Composer() {

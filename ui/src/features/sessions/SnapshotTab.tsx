@@ -4,7 +4,7 @@ import type { Drift } from "../../bindings";
 import { Await, Diff, EmptyState, Notice, PaneBody, Quoted, Section, visible } from "../../kit";
 import { useShortPath } from "../../shell";
 
-/** The definition that a session keeps, beside what its name means today. */
+/** The agent that a session keeps, beside what its name means today. */
 export function SnapshotTab({ project, id }: { project: string; id: string }) {
   return (
     <Await query={useCall("session_drift", { project, id })}>
@@ -13,7 +13,7 @@ export function SnapshotTab({ project, id }: { project: string; id: string }) {
           <Comparison drift={drift} />
         ) : (
           <EmptyState icon={FileQuestion} title="No agent">
-            This session began without one, so it has the runtime's own instructions.
+            This session began without one, so it has the runtime’s own instructions.
           </EmptyState>
         )
       }
@@ -26,7 +26,7 @@ function Comparison({ drift: { then, now, problem } }: { drift: Drift }) {
   const changed = now && now.text !== then.text;
   const versions = [
     { title: "Snapshot", version: then },
-    { title: "Today", version: now },
+    { title: "Today", version: changed ? now : null },
   ];
   return (
     <PaneBody padded className="stack session-sections">
@@ -41,7 +41,7 @@ function Comparison({ drift: { then, now, problem } }: { drift: Drift }) {
       {changed && (
         <>
           <Notice tone="info" title="The agent has changed since this session began">
-            This session keeps its snapshot.{!problem && " New sessions get today's."}
+            This session keeps its snapshot.{!problem && " New sessions get today’s."}
           </Notice>
           <Diff before={then.text} after={now.text} />
         </>

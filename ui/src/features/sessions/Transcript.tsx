@@ -16,7 +16,7 @@ interface TranscriptProps {
   id: string;
 }
 
-/** A session's live transcript, then the approvals that it and its Workers wait for. It fills a `Pane`. */
+/** A session's live transcript, then the approvals that it and its subagents wait for. It fills a `Pane`. */
 export function Transcript({ project, id }: TranscriptProps) {
   const session = useCall("session", { project, id }).data;
   const running = session?.status === "running";

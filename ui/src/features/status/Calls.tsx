@@ -45,7 +45,9 @@ function Chart({ days }: { days: DayOfCalls[] }) {
             {tools.length > 1 && <span className="muted tabular">{grouped(callsIn(shown, tool))}</span>}
           </span>
         ))}
-        <strong className="figure">{isRecorded ? grouped(callsIn(shown)) : "–"}</strong>
+        <strong className="figure">
+          {isRecorded ? grouped(callsIn(shown)) : <span className="muted small">Unknown</span>}
+        </strong>
       </header>
       <div
         className="calls"

@@ -60,7 +60,9 @@ function Cost({ cost, share }: { cost: ToolCost; share: number }) {
           <li key={segment.label}>
             <button type="button" className="row" onClick={segment.show}>
               <Swatch segment={segment} />
-              <span className="grow truncate">{segment.label}</span>
+              <span className="grow truncate" title={segment.label}>
+                {segment.label}
+              </span>
               {segment.unused && segment.rank !== undefined && (
                 <span className="visually-hidden">unused</span>
               )}

@@ -13,19 +13,10 @@ import {
   Weight,
 } from "lucide-react";
 import { useState } from "react";
+import { call } from "../../api";
 import type { FindingCode, StatusAction, StatusFinding } from "../../bindings";
-import {
-  Button,
-  EmptyState,
-  grouped,
-  onDemand,
-  openDialog,
-  plural,
-  Quoted,
-  type Tone,
-  visible,
-} from "../../kit";
-import { showAgent } from "../../shell";
+import { Button, EmptyState, grouped, onDemand, openDialog, plural, Quoted, type Tone } from "../../kit";
+import { currentProject, showAgent } from "../../shell";
 import { showList } from "../agents/browsing";
 import { openUpgrade } from "../collections/openers";
 import { openSync } from "../convert/openers";
@@ -98,7 +89,7 @@ function Finding({ finding }: { finding: StatusFinding }) {
   return (
     <div className="status-finding">
       <p className="grow">
-        <Quoted text={visible(message)} />
+        <Quoted text={message} keepsCase />
       </p>
       {show && (
         <Button small variant="ghost" onClick={show}>
@@ -129,7 +120,7 @@ function review(action: StatusAction, saves: number): [string, () => void] {
     case "delete":
       return ["Delete…", () => openDialog(<DeleteDialog paths={action.paths} />)];
     case "edit":
-      return ["Edit…", () => openEditor(action.path)];
+      return ["Edit…", () => edit(action.path)];
     case "sync":
       return ["Sync…", () => openSync()];
     case "fix":
@@ -137,4 +128,12 @@ function review(action: StatusAction, saves: number): [string, () => void] {
     case "upgrade":
       return ["Upgrade…", () => openUpgrade(action.names)];
   }
+}
+
+/** A file that the window's editor does not take, such as Codex's TOML, opens in the user's own. */
+async function edit(path: string) {
+  const project = currentProject();
+  const { row } = await call("preview", { project, sourcePath: path });
+  if (row.actions.includes("edit")) openEditor(path);
+  else await call("open_externally", { project, path });
 }

@@ -12,6 +12,7 @@ import {
   visible,
 } from "../../kit";
 import { useProject } from "../../shell";
+import { FirstSteps } from "../agents/FirstSteps";
 import { Calls } from "./Calls";
 import { Costs } from "./Costs";
 import { Findings } from "./Findings";
@@ -27,7 +28,11 @@ export default function StatusView() {
       <Await query={query}>
         {({ tools, findings, notes }) =>
           tools.length === 0 && findings.length === 0 ? (
-            <EmptyState icon={ChartColumn} title="No tool loads an agent of yours here">
+            <EmptyState
+              icon={ChartColumn}
+              title="No tool loads an agent of yours here"
+              actions={<FirstSteps beginning="no agents" />}
+            >
               Once one does, this shows what each agent adds to every request, and which ones are called.
             </EmptyState>
           ) : (

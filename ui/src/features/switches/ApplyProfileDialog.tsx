@@ -12,15 +12,13 @@ import {
   openDialog,
   plural,
   Quoted,
+  ScrollingList,
   Section,
   toast,
   visible,
 } from "../../kit";
 import { undoable, useProject, useShortPath } from "../../shell";
 import { refusals } from "./switching";
-
-/** More names than anyone reads before agreeing. */
-const MOST_NAMES = 40;
 
 /** Shows what applying a profile would switch, and then does it. */
 export default function ApplyProfileDialog({ name }: { name: string }) {
@@ -42,7 +40,7 @@ export default function ApplyProfileDialog({ name }: { name: string }) {
       danger
       onConfirm={() => act("delete_profile", { project, name })}
     >
-      No switch changes.
+      Every agent stays switched on or off as it is now.
     </ConfirmDialog>
   );
   return (
@@ -95,13 +93,11 @@ function Plan({ plan }: { plan: AppliedProfile }) {
 function Names({ title, names }: { title: string; names: string[] }) {
   const distinct = [...new Set(names)];
   if (distinct.length === 0) return null;
-  const rest = distinct.length - MOST_NAMES;
   return (
     <Section title={`${title} ${plural(distinct.length, "agent")}`}>
-      <p>
-        {visible(distinct.slice(0, MOST_NAMES).join(", "))}
-        {rest > 0 && ` and ${plural(rest, "other")}`}
-      </p>
+      <ScrollingList label={title} items={distinct}>
+        {(name) => <div key={name}>{visible(name)}</div>}
+      </ScrollingList>
     </Section>
   );
 }

@@ -9,7 +9,7 @@ export const feature: Feature = {
   commands: [{ title: "Save the switches as a profile…", icon: BookmarkPlus, run: openSaveProfile }],
   agentActions: [
     {
-      title: "Enable",
+      title: "Switch on",
       icon: ToggleRight,
       order: 60,
       multiple: true,
@@ -17,7 +17,7 @@ export const feature: Feature = {
       run: (rows) => setEnabled(rows, true),
     },
     {
-      title: "Disable",
+      title: "Switch off",
       icon: ToggleLeft,
       order: 61,
       multiple: true,

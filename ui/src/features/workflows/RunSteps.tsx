@@ -91,7 +91,7 @@ interface StepProps {
 function Step({ step, number, recorded, onOpen }: StepProps) {
   const { agent, sessions, excluded, reason, reply } = step;
   const opener = (session: string) => {
-    const copy = step.copies > 1 && `Copy ${sessions.indexOf(session) + 1}`;
+    const copy = step.copies > 1 && `Session ${sessions.indexOf(session) + 1}`;
     const title = [agent, copy].filter(Boolean).join(" · ");
     return (
       <Button

@@ -44,7 +44,6 @@ export function WorkflowForm({ project, draft, report, demanding, onChange }: Wo
           error={faultOf("description")}
         >
           <Textarea
-            rows={2}
             value={draft.description}
             onChange={({ target }) => onChange({ ...draft, description: target.value })}
           />

@@ -113,7 +113,7 @@ export function WorkflowPage({ project, name, stored, unsaved }: WorkflowPagePro
                 <Button onClick={() => keep({ ...draft, origin: pristine.origin })}>Keep my version</Button>
               }
             >
-              Keep yours to save it in the file's place, or discard it. History keeps whatever is replaced.
+              Keep yours to save it in the file’s place, or discard it. History keeps whatever is replaced.
             </Notice>
           )}
           {report?.replacesBuiltIn && (

@@ -175,6 +175,7 @@ fn fix_all_repairs_what_is_certain_and_leaves_the_rest_listed() {
             "~/.claude/agents/theirs.md",
         ],
     );
+    window.wait_for_text("Quote the value, or use “Fix” in Problems");
     window.audit("problems");
     window.click("Fix all");
     window.wait_for(".dialog .diff");

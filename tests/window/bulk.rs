@@ -69,7 +69,7 @@ fn a_tools_agent_is_renamed_copied_and_deleted() {
     window.click("Rename…");
     window.fill("Name", "critic\n");
     window.wait_for_texts(
-        ".file-list div",
+        ".scrolling-list div",
         &[".claude/agents/critic.md:8", "CLAUDE.md:1"],
     );
     window.audit("rename-mentions");

@@ -143,3 +143,36 @@ fn an_upgrade_shows_its_diff_and_a_conflict_is_settled_in_the_editor() {
         "up-to-date"
     );
 }
+
+#[test]
+fn an_upgrade_of_a_missing_file_offers_the_controls_that_it_names() {
+    let server = GitServer::start(&[(UPSTREAM, &scout())]);
+    let sandbox = Sandbox::new();
+    sandbox.ok(&["collections", "add", &server.url(), "--name", "team"]);
+    sandbox.ok(&["install", "team/scout", "--to", "claude-code"]);
+    std::fs::remove_file(sandbox.path(INSTALLED)).unwrap();
+    let latest = scout().replace("the tests", "the README");
+    server.commit(&[(UPSTREAM, &latest)]);
+    let window = Window::open(&sandbox);
+    window.run_command("Check installed agents for updates");
+    window.wait_for_text("“Restore” in Collections");
+    window.wait_for_text("“Replace my version”");
+
+    window.click("Replace my version");
+    window.click("Upgrade 1 file");
+    window.wait_for_none(".dialog");
+    assert_eq!(sandbox.read(INSTALLED), latest);
+}
+
+#[test]
+fn a_path_that_begins_a_message_is_shortened() {
+    let server = GitServer::start(&[(UPSTREAM, &scout())]);
+    let sandbox = Sandbox::new();
+    sandbox.ok(&["collections", "add", &server.url(), "--name", "team"]);
+    sandbox.write(".claude/agents/mine.md", agent("scout", "Is my own", ""));
+    let window = Window::open(&sandbox);
+    window.click("team");
+    window.click("Install…");
+    let reason = window.text(".install-item .notice");
+    assert!(reason.starts_with(".claude/agents/mine.md "), "{reason}");
+}

@@ -1,4 +1,4 @@
-//! The import, refresh and export dialogs, and the folding of a definition's copies under its row.
+//! The import, refresh and export dialogs, and the folding of an agent's copies under its row.
 
 mod review;
 mod sync;
@@ -144,7 +144,7 @@ fn exports_are_previewed_and_fold_away_until_they_are_edited() {
     assert!(!sandbox.path(".gemini").exists());
 
     window.click("Export 1 file");
-    window.wait_for_texts(".relatives .count", &["Source", "Copy"]);
+    window.wait_for_texts(".relatives .count", &["Source", "Copy, up to date"]);
     window.wait_for_texts(SCOUTS, &["scout"; 2]);
     let exported = sandbox.read(".gemini/agents/scout.md");
     assert!(
@@ -189,4 +189,24 @@ fn several_rows_are_imported_and_exported_together() {
     window.click("Export 2 files");
     window.wait_for_none(".dialog");
     assert_eq!(exists(".cursor/agents"), [true, true, false]);
+}
+
+#[test]
+fn an_export_writes_the_model_that_is_chosen_for_a_tool() {
+    let sandbox = Sandbox::new();
+    sandbox.write(SOURCE, agent("scout", "Maps the code", "model: haiku"));
+    let window = Window::open(&sandbox);
+    window.select_agent("scout");
+    window.run_command("Export…");
+    window.wait_for(".review-targets");
+    window.click("Codex");
+    window.fill("Models", "haiku=codex:gpt-5.5");
+    window.wait_for_text("model = \"gpt-5.5\"");
+    window.click("Export 1 file");
+    window.wait_for_none(".dialog");
+    assert!(
+        sandbox
+            .read(".codex/agents/scout.toml")
+            .contains("model = \"gpt-5.5\"")
+    );
 }

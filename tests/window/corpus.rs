@@ -70,3 +70,55 @@ fn every_public_file_is_listed_and_the_views_hold_them() {
     window.wait_for(".review-detail");
     window.audit("corpus-import");
 }
+
+#[test]
+#[cfg_attr(not(has_shared), ignore = "needs ROLECALL_SHARED_DIR")]
+fn the_dialogs_hold_more_than_1200_agents() {
+    let shared = shared();
+    let sandbox = Sandbox::new();
+    for (tool, folder) in TOOL_FOLDERS {
+        sandbox.copy_in(&shared.join("corpus").join(tool), folder);
+    }
+    for (collection, folder) in [
+        ("awesome-copilot/agents", "~/.copilot/agents"),
+        ("voltagent-subagents/categories", "~/.claude/agents"),
+    ] {
+        sandbox.copy_in(&shared.join("collections").join(collection), folder);
+    }
+    assert!(
+        sandbox
+            .ok(&["agents", "list", "--all"])
+            .as_array()
+            .unwrap()
+            .len()
+            > 1200
+    );
+    sandbox.ok(&["profiles", "save", "everything"]);
+    sandbox.ok(&["agents", "disable", "claude-code:*"]);
+    let window = Window::open(&sandbox);
+    let audit = |name: &str, content: &str| {
+        window.wait_for(content);
+        window.audit(&format!("corpus-{name}"));
+        window.click("Cancel");
+        window.wait_for_none(".dialog");
+    };
+
+    window.click("everything");
+    audit("profile", ".scrolling-list");
+
+    window.run_command("Sync agents");
+    window.wait_for(".review-targets");
+    window.click("Codex");
+    audit("sync", ".review-remarks");
+
+    window.click("Claude Code");
+    window.click_on(".agent-name");
+    window.press("Ctrl+a");
+    window.click("Export…");
+    window.wait_for(".review-targets");
+    window.click("Codex");
+    audit("export", ".review-remarks");
+
+    window.click("Delete");
+    audit("delete", ".scrolling-list");
+}

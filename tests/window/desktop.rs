@@ -10,6 +10,13 @@ use rolecall_tests::window::Window;
 
 use crate::agent;
 
+/// Stands in for the user's editor, and writes the path that it is given to `~/opened`.
+fn note_opened_files(sandbox: &mut Sandbox) {
+    let opener = isolate_path(sandbox).join("xdg-open");
+    fs::write(&opener, "#!/bin/sh\nprintf %s \"$1\" > \"$HOME/opened\"\n").unwrap();
+    fs::set_permissions(&opener, fs::Permissions::from_mode(0o755)).unwrap();
+}
+
 #[test]
 fn a_file_and_a_folder_are_picked_for_import() {
     let sandbox = Sandbox::new();
@@ -31,9 +38,7 @@ fn a_file_and_a_folder_are_picked_for_import() {
 #[test]
 fn an_agent_and_a_broken_workflow_open_in_the_users_editor() {
     let mut sandbox = Sandbox::new();
-    let opener = isolate_path(&mut sandbox).join("xdg-open");
-    fs::write(&opener, "#!/bin/sh\nprintf %s \"$1\" > \"$HOME/opened\"\n").unwrap();
-    fs::set_permissions(&opener, fs::Permissions::from_mode(0o755)).unwrap();
+    note_opened_files(&mut sandbox);
     let poet = sandbox.write(
         ".claude/agents/it's a poet.md",
         agent("poet", "Writes limericks"),
@@ -69,4 +74,23 @@ fn an_agent_and_a_broken_workflow_open_in_the_users_editor() {
     window.click("New workflow");
     window.fill("Name", "scan-patch-summarize");
     window.wait_for_text("takes the built-in workflow’s place");
+}
+
+#[test]
+fn a_finding_about_a_toml_file_is_edited_in_the_users_editor() {
+    let mut sandbox = Sandbox::new();
+    note_opened_files(&mut sandbox);
+    let description = "Explains it all at length. ".repeat(50);
+    let role = sandbox.write(
+        "~/.codex/agents/wordy.toml",
+        format!(
+            "name = 'wordy'\ndescription = '{description}'\ndeveloper_instructions = 'Talk.'\n"
+        ),
+    );
+    let window = Window::open(&sandbox);
+    window.click("Status");
+    window.click("Edit…");
+    window.wait_until("the editor", || {
+        fs::read_to_string(sandbox.path("~/opened")).ok().as_deref() == role.to_str()
+    });
 }

@@ -139,7 +139,7 @@ fn rows_that_leave_the_list_leave_the_selection_and_the_rest_are_named() {
     sandbox.ok(&["agents", "move", "acrobat", "--folder", "Elsewhere"]);
     window.wait_for_text("2 agents selected");
     window.press("Delete");
-    window.wait_for_texts(".file-list strong", &["abacus", "actor"]);
+    window.wait_for_texts(".scrolling-list strong", &["abacus", "actor"]);
     window.audit("delete-several");
     window.click("Delete");
     window.wait_for_text("Deleted 2 agents");

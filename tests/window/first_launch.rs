@@ -50,3 +50,40 @@ fn the_advice_leads_from_no_agents_to_one_tool_to_several() {
     window.wait_for(".sources");
     assert!(window.texts(".welcome").is_empty());
 }
+
+#[test]
+fn with_no_agents_each_dialog_says_why_it_is_empty() {
+    let sandbox = Sandbox::new();
+    let window = Window::open(&sandbox);
+    for (name, command, text) in [
+        ("undo", "Undo the last change", "Nothing to undo"),
+        ("deleted", "Restore a deleted agent", "Nothing to restore"),
+        ("fix", "Fix all problems", "Nothing to fix"),
+        ("refresh", "Refresh imported", "No agent has been imported"),
+        ("export", "Export the project’s", "Choose the tools"),
+        ("sync", "Sync agents", "no agents here to sync"),
+    ] {
+        window.run_command(command);
+        window.wait_for_text(text);
+        window.audit(&format!("empty-{name}"));
+        window.click("Cancel");
+        window.wait_for_none(".dialog");
+    }
+}
+
+#[test]
+fn an_empty_status_and_an_empty_sync_lead_to_a_first_agent() {
+    let sandbox = Sandbox::new();
+    let window = Window::open(&sandbox);
+    window.click("Status");
+    window.wait_for_text("No tool loads an agent of yours here");
+    window.click("New agent…");
+    window.wait_for_texts(".dialog h2", &["New agent"]);
+    window.click("Cancel");
+
+    window.run_command("Sync agents");
+    window.wait_for_text("no agents here to sync");
+    window.click("Browse collections");
+    window.wait_for_none(".dialog");
+    window.wait_for_text("Well-known collections");
+}

@@ -179,7 +179,7 @@ fn pages_through_a_long_list_and_switches_all_of_it() {
     window.press("Ctrl+a");
     window.wait_for_text("306 agents selected");
     window.audit("library-several");
-    window.click("Disable");
+    window.click("Switch off");
     window.wait_for_text("Switched off 306 agents in Rolecall");
     assert_eq!(listed(&sandbox, "zeta-150")["enabled"], false);
 
@@ -233,6 +233,39 @@ fn a_configuration_that_does_not_parse_shows_no_key() {
     window.wait_for_text("json-syntax");
     let shown = window.text("body");
     assert!(!shown.contains("sk-0123456789"), "{shown}");
+}
+
+#[test]
+fn the_best_match_is_previewed_after_a_search_that_had_none() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".claude/agents/zebra.md", agent("zebra", "Counts"));
+    let window = Window::open(&sandbox);
+    window.fill("Search agents", "zebra model:absent");
+    window.wait_for_text("No agent matches");
+    window.wait_for_none(".agent-list");
+
+    // In one step, so that no search in between has rows.
+    window.eval(
+        "document.activeElement.select(); document.execCommand('insertText', false, 'run-summarizer')",
+    );
+    window.wait_for_texts(".preview-name", &["run-summarizer"]);
+}
+
+#[test]
+fn a_row_spells_out_invisible_characters() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        ".claude/agents/scout.md",
+        agent("sc\u{200b}out", "Maps \u{202e}edoc eht"),
+    );
+    let window = Window::open(&sandbox);
+    window.click("Claude Code");
+    window.wait_for_texts(NAMES, &["sc[U+200B]out"]);
+    window.wait_for_texts(".agent-description", &["Maps [U+202E]edoc eht"]);
+
+    window.fill("Search agents", "maps");
+    window.wait_for_texts(".agent-description mark", &["Maps"]);
+    window.wait_for_texts(".agent-description", &["Maps [U+202E]edoc eht"]);
 }
 
 #[test]

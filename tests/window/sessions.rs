@@ -106,6 +106,7 @@ fn a_session_and_its_subagent_run_with_approvals_and_a_cancel() {
     window.wait_for_texts(".folded .badge", &["approved", "denied"]);
     window.click("Permissions");
     window.wait_for_text("cut by its parent");
+    window.wait_for_text("Ask first");
     window.audit("sessions-authority");
 }
 

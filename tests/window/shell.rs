@@ -27,7 +27,7 @@ fn the_palette_runs_commands_and_finds_agents() {
     window.wait_for_text("Trust this project");
     run("summarizer", "run-summarizer");
     window.wait_for_texts(".preview-name", &["run-summarizer"]);
-    run("disable", "Disable");
+    run("switch off", "Switch off");
     window.wait_until("the switch", || {
         listed(&sandbox, "run-summarizer")["enabled"] == false
     });

@@ -1,11 +1,13 @@
 //! The Status view.
 
+use rolecall_tests::git_server::GitServer;
 use rolecall_tests::transcripts::{Session, backdate, days_ago, timestamp};
 use rolecall_tests::window::Window;
 use rolecall_tests::{Sandbox, agent};
 use serde_json::json;
 
 const SETTINGS: &str = ".claude/settings.local.json";
+const SCOUT: &str = ".claude/agents/scout.md";
 const STEPS: &str = "Read the schema first. List every table without a primary key, and each index that no query \
     uses. Then explain the three slowest queries, propose one change for each, and say how to measure it.";
 
@@ -159,4 +161,105 @@ fn without_records_the_calls_are_unknown() {
         .save();
     window.click("Count new calls");
     window.wait_for_texts("[aria-label=Calls] .figure", &["1"]);
+}
+
+/// Presses the button of the finding with this code, once it has this text.
+fn settle(window: &Window, code: &str, button: &str) {
+    let selector = format!("[data-code={code}] .button:last-child");
+    window.wait_for_texts(&selector, &[button]);
+    window.click_on(&selector);
+}
+
+#[test]
+fn a_sync_shows_its_diff_first_and_can_be_undone() {
+    const COPY: &str = ".gemini/agents/scout.md";
+    let sandbox = Sandbox::new();
+    sandbox.write(SCOUT, agent("scout", "Finds files", ""));
+    sandbox.ok(&["sync", "--from", "claude-code", "--to", "gemini-cli"]);
+    let behind = sandbox.read(COPY);
+    sandbox.write(SCOUT, sandbox.read(SCOUT) + "Be brief.\n");
+    let window = Window::open(&sandbox);
+    window.click("Status");
+
+    settle(&window, "out-of-sync", "Sync…");
+    window.wait_for_texts(".diff [data-kind=added] :last-child", &["Be brief."]);
+    assert_eq!(sandbox.read(COPY), behind);
+    window.click("Sync 1 file");
+    window.wait_for_none("[data-code=out-of-sync]");
+    assert!(sandbox.read(COPY).ends_with("Be brief.\n"));
+    sandbox.ok(&["sync", "--check"]);
+
+    window.click("Undo");
+    window.wait_for("[data-code=out-of-sync]");
+    assert_eq!(sandbox.read(COPY), behind);
+}
+
+#[test]
+fn an_upgrade_shows_its_diff_first_and_can_be_undone() {
+    let installed = agent("scout", "Finds files", "");
+    let latest = format!("{installed}Be brief.\n");
+    let server = GitServer::start(&[("agents/scout.md", &installed)]);
+    let sandbox = Sandbox::new();
+    sandbox.ok(&["collections", "add", &server.url(), "--name", "team"]);
+    sandbox.ok(&["install", "team/scout", "--to", "claude-code"]);
+    server.commit(&[("agents/scout.md", &latest)]);
+    sandbox.ok(&["collections", "update"]);
+    let window = Window::open(&sandbox);
+    window.click("Status");
+
+    settle(&window, "update-available", "Upgrade…");
+    window.wait_for_texts(".diff [data-kind=added] :last-child", &["Be brief."]);
+    assert_eq!(sandbox.read(SCOUT), installed);
+    window.click("Upgrade 1 file");
+    window.wait_for_none("[data-code=update-available]");
+    assert_eq!(sandbox.read(SCOUT), latest);
+
+    window.click("Undo");
+    window.wait_for("[data-code=update-available]");
+    assert_eq!(sandbox.read(SCOUT), installed);
+}
+
+#[test]
+fn an_edit_writes_only_when_it_is_saved_and_can_be_undone() {
+    // Cursor has no switch, which leaves editing as the remedy.
+    const WORDY: &str = ".cursor/agents/wordy.md";
+    let original = agent("wordy", &"Explains it all at length. ".repeat(50), "");
+    let sandbox = Sandbox::new();
+    sandbox.write(WORDY, &original);
+    let window = Window::open(&sandbox);
+    window.click("Status");
+
+    settle(&window, "costly-description", "Edit…");
+    window.wait_for(".cm-focused");
+    window.press("Ctrl+a");
+    window.type_text(&agent("wordy", "Explains", ""));
+    window.wait_for_texts(".pane-header [role=status]", &["Unsaved"]);
+    assert_eq!(sandbox.read(WORDY), original);
+    window.click("Save");
+    window.wait_for_texts(".pane-header [role=status]", &["Saved"]);
+    assert!(sandbox.read(WORDY).contains("description: Explains\n"));
+    window.click("Status");
+    window.wait_for_text("Nothing needs your attention");
+
+    window.run_command("Undo the last change");
+    window.click("Undo it");
+    window.wait_for("[data-code=costly-description]");
+    assert_eq!(sandbox.read(WORDY), original);
+}
+
+#[test]
+fn a_finding_keeps_the_case_of_the_name_that_it_begins_with() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        ".gemini/agents/below/scout.md",
+        agent("scout", "Finds files", ""),
+    );
+    sandbox.write(
+        ".gemini/agents/below/tester.md",
+        agent("tester", "Runs tests", ""),
+    );
+    let window = Window::open(&sandbox);
+    window.click("Status");
+    let message = window.text(".status-finding p");
+    assert!(message.starts_with("scout and tester"), "{message}");
 }

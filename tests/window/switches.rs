@@ -115,7 +115,7 @@ fn a_profile_is_saved_applied_undone_and_deleted() {
     sandbox.ok(&["agents", "disable", "designer"]);
     window.wait_for("[data-name=designer] [aria-checked=false]");
     window.click("frontend");
-    window.wait_for_texts(".dialog .section p", &["designer", "tester"]);
+    window.wait_for_texts(".dialog .scrolling-list div", &["designer", "tester"]);
     window.audit("profile");
     window.click("Apply");
     window.wait_for_text("Applied the profile frontend");
@@ -125,7 +125,7 @@ fn a_profile_is_saved_applied_undone_and_deleted() {
     );
 
     window.run_command("Undo the last change");
-    window.wait_for_texts(".file-list .mono", &[CLAUDE_SETTINGS]);
+    window.wait_for_texts(".scrolling-list .mono", &[CLAUDE_SETTINGS]);
     window.audit("undo");
     window.click("Undo it");
     window.wait_for("[data-name=designer] [aria-checked=false]");
@@ -136,7 +136,7 @@ fn a_profile_is_saved_applied_undone_and_deleted() {
 
     window.click("frontend");
     window.click("Delete profile");
-    window.wait_for_text("No switch changes");
+    window.wait_for_text("Every agent stays switched on or off");
     window.click("Delete");
     window.wait_until("no profile", || {
         sandbox.ok(&["profiles", "list"]) == json!([])

@@ -252,7 +252,7 @@ fn a_run_is_approved_read_exported_and_applied() {
     window.wait_for_texts(STEP_STATES, &["Completed", "Needs approval", "Pending"]);
     window.audit("workflows-approval");
     window.click("Approve");
-    window.click("Transcript of patch-generator · Copy 2");
+    window.click("Transcript of patch-generator · Session 2");
     window.click("Approve");
     window.wait_for_text("Patched users.js.");
     window.audit("workflows-transcript");

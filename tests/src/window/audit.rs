@@ -26,6 +26,13 @@ const SIDEWAYS_OVERFLOW: &str = r#"
       .map((e) => `too wide for its ${e.className}: ${e.innerText.slice(0, 80)}`);
 "#;
 
+/// Advice in the window names a control. What an agent or a model wrote may quote anything.
+const COMMAND_LINES: &str = r#"
+    return [...document.querySelectorAll("code:not(.markdown *)")]
+      .filter((e) => /^(rolecall |--[a-z])/.test(e.innerText))
+      .map((e) => `advice for a terminal: ${e.parentElement.innerText}`);
+"#;
+
 /// WebKit takes a screenshot at its next paint, so on a page at rest it would wait for ever.
 const KEEP_PAINTING: &str = r##"
     const dot = document.body.appendChild(document.createElement("div"));
@@ -36,11 +43,11 @@ const KEEP_PAINTING: &str = r##"
 "##;
 
 impl Window {
-    /// Checks what is on screen: axe-core finds nothing serious in either theme, and no pane overflows at
-    /// either size. Leaves `NAME-{light,dark}[-small].png` in `target/screenshots`.
+    /// Checks what is on screen: axe-core finds nothing serious in either theme, no pane overflows at either
+    /// size, and no advice quotes a command line. Leaves `NAME-{light,dark}[-small].png` in `target/screenshots`.
     pub fn audit(&self, name: &str) {
         self.load_axe();
-        let mut faults = Vec::new();
+        let mut faults = Vec::from_iter(self.faults(COMMAND_LINES));
         for (size, suffix) in [(MINIMUM_SIZE, "-small"), (USUAL_SIZE, "")] {
             self.resize(size);
             faults.extend(self.faults(SIDEWAYS_OVERFLOW));

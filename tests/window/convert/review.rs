@@ -84,7 +84,7 @@ fn a_replacing_import_is_compared_with_the_agent_that_it_replaces() {
     window.wait_for_text("1 agent will be left out");
     window.click("Replace existing");
     window.wait_for_texts(".review-authority .badge", &["Read-only", "Shell"]);
-    window.wait_for_text("would gain bash over the definition");
+    window.wait_for_text("would gain bash over the agent");
 
     window.click("Allow wider");
     window.click("Import 1 agent");
@@ -114,7 +114,7 @@ fn pruned_exports_are_announced_as_removed() {
     let sandbox = exported("");
     std::fs::remove_file(sandbox.path(INSTALLED)).unwrap();
     let window = Window::open(&sandbox);
-    window.run_command("Export the project’s agents…");
+    window.run_command("Export the project’s Rolecall agents…");
     window.click("Remove old exports");
     window.click("Remove 1 file");
     window.wait_for_text("Removed 1 file");

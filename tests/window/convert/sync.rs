@@ -89,3 +89,22 @@ fn an_import_names_what_it_leaves_out_and_takes_only_what_is_ticked() {
     });
     assert_eq!(exists, [true, false, true]);
 }
+
+#[test]
+fn the_agents_of_the_home_folder_are_synced_too() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "~/.claude/agents/writer.md",
+        agent("writer", "Writes the manual", ""),
+    );
+    let window = Window::open(&sandbox);
+    window.run_command("Sync agents to other tools…");
+    window.wait_for_text("There are no agents here to sync yet");
+
+    window.choose("Agents of", "My home folder");
+    window.click("Gemini CLI");
+    window.click("Sync 1 file");
+    window.wait_for_none(".dialog");
+    assert!(sandbox.path("~/.gemini/agents/writer.md").exists());
+    assert!(!sandbox.path(".gemini").exists());
+}

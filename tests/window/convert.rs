@@ -106,7 +106,7 @@ fn a_changed_source_gets_a_badge_and_a_refresh_that_asks_before_widening() {
     window.audit("convert-changed");
 
     window.click("Refresh…");
-    window.wait_for_text("It would gain bash. To accept that, use “Allow wider”");
+    window.wait_for_text("It would gain bash: “Allow wider”");
     window.wait_for(".dialog [type=submit]:disabled");
     window.audit("convert-refresh");
     window.click("Allow wider");

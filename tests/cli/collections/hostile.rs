@@ -4,7 +4,7 @@
 
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rolecall_tests::{Run, Sandbox, agent, column};
 use serde_json::json;
@@ -240,4 +240,42 @@ fn a_lock_file_cannot_choose_what_is_read_written_or_deleted() {
         "outside the project",
     );
     assert_eq!(fs::read_to_string(victim).unwrap(), "Mine.\n");
+}
+
+#[test]
+fn a_fetch_that_ends_before_it_is_measured_is_taken_back() {
+    let (server, mut sandbox) = installed();
+    let files = |sandbox: &Sandbox| -> Vec<(PathBuf, u64)> {
+        let entries = walkdir::WalkDir::new(sandbox.root()).sort_by_file_name();
+        let is_in_repository = |path: &Path| path.iter().any(|part| part == "repositories");
+        entries
+            .into_iter()
+            .flatten()
+            .filter(|entry| entry.file_type().is_file() && is_in_repository(entry.path()))
+            .map(|entry| (entry.path().to_owned(), entry.metadata().unwrap().len()))
+            .collect()
+    };
+    let before = files(&sandbox);
+    assert!(!before.is_empty());
+    server.commit(&[(UPSTREAM, &SCOUT.replace("a scout", "our scout"))]);
+
+    // This git passes the limit only when it has finished, and has moved its ref.
+    let script = r#"#!/bin/sh
+PATH=/usr/local/bin:/usr/bin:/bin
+git "$@" || exit
+case "$*" in *" fetch "*)
+    dd if=/dev/null of="$GIT_DIR/objects/pack/pack-large.pack" bs=1048576 seek=520
+esac
+"#;
+    let git = sandbox.write("~/bin/git", script);
+    fs::set_permissions(&git, fs::Permissions::from_mode(0o755)).unwrap();
+    let folder = git.parent().unwrap().display();
+    sandbox.set_var("PATH", format!("{folder}:/usr/local/bin:/usr/bin:/bin"));
+    assert_mentions(&item(&sandbox, "upgrade", 1)["diagnostics"], "512 MiB");
+    assert_eq!(files(&sandbox), before);
+    assert_eq!(references(&sandbox, "agents list collection:team").len(), 1);
+    assert!(!run(&sandbox, "status").stdout.contains("update-available"));
+
+    fs::remove_file(git).unwrap();
+    assert_eq!(item(&sandbox, "upgrade", 0)["status"], "updated");
 }

@@ -2,6 +2,7 @@
 //!
 //! A collection is untrusted. Its address is checked, git runs nothing of its, and only plain files are copied out.
 
+mod checkpoint;
 mod contents;
 mod fetch;
 pub(crate) mod pin;

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use rolecall_formats::digest;
 use rolecall_formats::source::MAX_FILE_BYTES;
 
+use super::checkpoint::Checkpoint;
 use super::fetch::{Attendant, Depth, Fetch};
 use super::remote::{Remote, is_commit_id, require_plain_ref};
 use crate::store::git::{self, Git};
@@ -20,7 +21,7 @@ const MAX_ENTRIES: usize = 100_000;
 /// The most text that is read from one commit, since it is all held in memory.
 const MAX_TEXT_MEBIBYTES: u64 = 256;
 
-/// Reading takes no lock, since objects are only ever added.
+/// Reading takes no lock, since the objects of a fetch that succeeded are never deleted.
 pub(crate) struct Repository {
     remote: Remote,
     git_dir: PathBuf,
@@ -139,9 +140,14 @@ impl Repository {
             remote: &self.remote,
             attendant,
         };
-        fetch
-            .run(refspec, depth)
-            .inspect_err(|_| self.remove_leftovers())
+        let before = Checkpoint::of(&self.git_dir)?;
+        fetch.run(refspec, depth).inspect_err(|_| {
+            // Git's `index-pack` outlives it. Once its temporary file is gone it cannot add a pack, and
+            // one that it added before then is deleted next.
+            self.remove_leftovers();
+            // The failure of the fetch is the one to report.
+            let _ = before.restore();
+        })
     }
 
     /// Deletes the locks and half-written packs of a git that was killed.

@@ -337,3 +337,29 @@ fn the_model_finds_an_overlap_in_other_words() {
     let expected = BTreeSet::from(["test-writer", "test-author"].map(String::from));
     assert_eq!(groups(&sandbox, "overlapping-descriptions"), [expected]);
 }
+
+#[test]
+fn a_copy_that_rolecall_made_is_not_like_its_source() {
+    let sandbox = Sandbox::new();
+    write_agent(&sandbox, "Tuner", "Speeds up slow SQL queries", STEPS);
+    sandbox.ok(&["sync", "--from", "claude-code", "--to", "cursor"]);
+    let loaded = sandbox.ok(&["agents", "list", "--loaded-by", "cursor", "scope:project"]);
+    assert_eq!(loaded.as_array().unwrap().len(), 2, "{loaded:#}");
+    let alike = |code| findings(&sandbox, code).len();
+    assert_eq!(
+        ["near-duplicate", "overlapping-descriptions"].map(alike),
+        [0, 0]
+    );
+
+    let copy = ".cursor/agents/tuner.md";
+    sandbox.write(copy, sandbox.read(copy) + "Be brief.\n");
+    assert_eq!(
+        ["near-duplicate", "overlapping-descriptions"].map(alike),
+        [0, 0]
+    );
+
+    let by_hand = sandbox.read(copy).replace("tuner", "twin");
+    sandbox.write(".cursor/agents/twin.md", by_hand);
+    let pair = BTreeSet::from(["Tuner", "twin"].map(String::from));
+    assert_eq!(groups(&sandbox, "near-duplicate"), [pair]);
+}

@@ -14,7 +14,7 @@ use rolecall_formats::format::Scope;
 
 use crate::agents::rows::{Agents, Loaded, Row, Rows, positions_of};
 use crate::sources::collections::pin::Installed;
-use crate::sources::copies::Copies;
+use crate::sources::copies::{Copies, Exported};
 use crate::sources::index;
 use crate::{Project, Result};
 
@@ -132,6 +132,20 @@ impl Row {
     }
 }
 
+/// By the ID of each copy that Rolecall made, edited since or not, the ID of its original.
+pub(crate) fn originals(project: &Project, rows: &[Row]) -> HashMap<i64, i64> {
+    let copies = Copies::read(project);
+    let original_of = |(position, row): (usize, &Row)| {
+        let record = copies.records(Path::new(&row.source_path)).next()?;
+        Some((position, position_of_original(rows, record)?))
+    };
+    let exported = rows.iter().enumerate().filter_map(original_of);
+    exported
+        .chain(installed_together(project, rows))
+        .map(|(copy, original)| (rows[copy].id, rows[original].id))
+        .collect()
+}
+
 fn identical_files(rows: &[Row]) -> Vec<(usize, usize)> {
     let mut pairs = Vec::new();
     let mut start = 0;
@@ -153,14 +167,17 @@ fn copies(project: &Project, rows: &[Row]) -> Vec<(usize, usize)> {
     let original_of = |(position, row): (usize, &Row)| {
         row.tool?;
         let record = copies.untouched(Path::new(&row.source_path))?;
-        let (tool, name) = record.original();
-        let is_original = |&at: &usize| (rows[at].tool, rows[at].scope) == (tool, record.scope);
-        Some((position, positions_of(rows, name).find(is_original)?))
+        Some((position, position_of_original(rows, record)?))
     };
     rows.par_iter()
         .enumerate()
         .filter_map(original_of)
         .collect()
+}
+
+fn position_of_original(rows: &[Row], record: &Exported) -> Option<usize> {
+    let (tool, name) = record.original();
+    positions_of(rows, name).find(|&at| (rows[at].tool, rows[at].scope) == (tool, record.scope))
 }
 
 fn installed_together(project: &Project, rows: &[Row]) -> Vec<(usize, usize)> {

@@ -1,12 +1,14 @@
 //! Groups the agents of one tool that are alike, and chooses the one to keep.
 
 use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
 
 use rolecall_formats::format::{Loader, Scope};
 use rolecall_formats::keyword::Keyword;
 
 use super::finding::{Finding, FindingCode};
 use super::wording::listed;
+use crate::agents::folds;
 use crate::agents::rows::Row;
 use crate::agents::usage::UseByAgent;
 use crate::features::search::{Likeness, Lookalikes, Search};
@@ -14,9 +16,11 @@ use crate::{Project, Result};
 
 pub(super) fn findings(project: &Project, rows: &[Row], uses: &UseByAgent) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
+    let originals = folds::originals(project, rows);
     for &tool in Loader::ALL {
         let is_loaded = |row: &&Row| row.is_loaded_by(tool) && row.scope != Scope::BuiltIn;
         let mut loaded: Vec<&Row> = rows.iter().filter(is_loaded).collect();
+        remove_repeated_copies(&mut loaded, &originals);
         if is_covered_elsewhere(tool, &loaded) {
             continue;
         }
@@ -34,6 +38,15 @@ pub(super) fn findings(project: &Project, rows: &[Row], uses: &UseByAgent) -> Re
     }
     findings.sort_by_key(|finding| Reverse(finding.saves));
     Ok(findings)
+}
+
+/// A tool that reads another's folder can load both an agent and Rolecall's copy of it. They count as one.
+fn remove_repeated_copies(loaded: &mut Vec<&Row>, originals: &HashMap<i64, i64>) {
+    let mut present: HashSet<i64> = loaded.iter().map(|row| row.id).collect();
+    loaded.retain(|row| match originals.get(&row.id) {
+        Some(&original) => present.insert(original),
+        None => true,
+    });
 }
 
 /// Whether `rows` are all one other tool's, and so are compared as that tool's.

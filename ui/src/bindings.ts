@@ -1699,7 +1699,7 @@ enabled: boolean, status: SwitchStatus,
  */
 path?: string, 
 /**
- * Why it is `unsupported`.
+ * Why it is `unsupported`, or why it needs no switch.
  */
 message?: string, };
 

@@ -266,3 +266,41 @@ fn a_rule_in_a_file_that_claude_code_ignores_switches_nothing() {
     sandbox.ok(&["agents", "disable", "scout"]);
     assert_eq!(denied(&sandbox), json!(["Agent(scout)"]));
 }
+
+#[test]
+fn a_filter_switches_a_built_in_agent_back_on() {
+    for (reference, outcome) in [
+        ("claude-code:Explore", "claude-code Explore changed"),
+        ("opencode:explore", "opencode explore changed"),
+    ] {
+        for selector in ["is:disabled", "scope:built-in"] {
+            let sandbox = Sandbox::new();
+            sandbox.ok(&["agents", "disable", reference]);
+            let unrelated = sandbox.ok(&["agents", "enable", "is:disabled", "from:codex"]);
+            assert_eq!(unrelated["items"], json!([]));
+
+            let enabled = outcomes(&sandbox.ok(&["agents", "enable", selector]));
+            assert!(enabled.iter().any(|it| it == outcome), "{enabled:?}");
+            assert!(is_empty(&sandbox));
+        }
+    }
+}
+
+#[test]
+fn an_agent_that_its_tool_refuses_is_not_said_to_be_still_on() {
+    // Qwen Code reserves this name.
+    let sandbox = with_agents(&[".claude", ".qwen"], &["main"]);
+    let result = sandbox.ok(&["agents", "disable", "main"]);
+    assert_eq!(
+        outcomes(&result),
+        ["claude-code main changed", "qwen-code main unchanged"]
+    );
+    assert_eq!(result["stillLoadedBy"], json!([]));
+
+    let alone = sandbox.run(&["agents", "disable", "qwen-code:main"]);
+    assert_eq!(alone.code, Some(0));
+    assert_eq!(
+        alone.stdout,
+        "Already off in Qwen Code: main\n  Qwen Code does not load it as it is.\n"
+    );
+}

@@ -37,7 +37,7 @@ pub fn render(
     let is_explained = |tool: &Loader| {
         items
             .iter()
-            .any(|it| it.tool == *tool && it.message.is_some())
+            .any(|it| it.tool == *tool && it.status == SwitchStatus::Unsupported)
     };
     for tool in still_loaded_by.iter().filter(|tool| !is_explained(tool)) {
         let warning = format!("Still on in {}", tool.title());

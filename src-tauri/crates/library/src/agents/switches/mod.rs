@@ -66,7 +66,7 @@ pub struct SwitchItem {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub path: Option<String>,
-    /// Why it is `unsupported`.
+    /// Why it is `unsupported`, or why it needs no switch.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub message: Option<String>,
@@ -134,7 +134,10 @@ impl<'a> Switches<'a> {
     /// An unknown name, or a settings file that cannot be changed, switches nothing.
     pub fn switch(&self, request: &SwitchRequest) -> Result<Switched> {
         let writer = self.writer(request.dry_run)?;
-        let named = [&request.selectors[..], &request.except].concat();
+        let mut named = [&request.selectors[..], &request.except].concat();
+        if request.enabled {
+            named.extend(wish::built_ins_that_are_off(self.project));
+        }
         let rows = Agents::new(self.project).rows_for(&named)?;
         let (wishes, borrowers) = wish::of_request(self.project, &rows, request)?;
         let names: BTreeSet<_> = wishes.iter().map(|wish| wish.name.clone()).collect();

@@ -113,7 +113,10 @@ impl<'a> Plan<'a> {
             let position = self.items.len();
             self.items.push(wish.item(SwitchStatus::Unchanged));
             let Some(switch) = tool.adapter().switch() else {
-                if !wish.enabled {
+                if !wish.enabled && wish.is_never_loaded {
+                    let message = format!("{} does not load it as it is", tool.title());
+                    self.items[position].message = Some(message);
+                } else if !wish.enabled {
                     self.refuse(position, None, no_switch(tool));
                 }
                 continue;

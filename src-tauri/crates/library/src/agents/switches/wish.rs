@@ -24,6 +24,8 @@ pub(crate) struct Wish {
     pub enabled: bool,
     /// It is to hold when the tool is started in any of these.
     pub folders: Vec<PathBuf>,
+    /// Whether the tool does not load the agent, whatever its switch says.
+    pub(super) is_never_loaded: bool,
     /// Each of the agent's own files whose header sets its switch, and whether to off.
     header_switches: Vec<(String, bool)>,
 }
@@ -45,6 +47,8 @@ impl Wish {
             name: row.name.clone(),
             enabled,
             folders,
+            is_never_loaded: row.not_loaded == Some(NotLoaded::Refused)
+                || is_in_plugin_that_is_off(row),
             header_switches: header_switches(row),
         }
     }
@@ -61,6 +65,7 @@ impl Wish {
             name: name.to_owned(),
             enabled,
             folders,
+            is_never_loaded: false,
             header_switches: Vec::new(),
         }
     }
@@ -148,7 +153,10 @@ pub(super) fn of_request(
     // Several tools have a built-in agent of one name, and the user means those of the tools that they have.
     let is_meant = |row: &&Row| {
         let built_into = row.tool.filter(|_| row.is_built_into_tool());
-        typed.contains(&*row.reference) || built_into.is_none_or(|tool| has_tool(project, tool))
+        let is_to_come_back = enabled && !row.enabled;
+        typed.contains(&*row.reference)
+            || is_to_come_back
+            || built_into.is_none_or(|tool| has_tool(project, tool))
     };
     if selected.iter().any(is_meant) {
         selected.retain(is_meant);
@@ -177,6 +185,20 @@ pub(super) fn of_request(
         }
     }
     Ok((merged(wishes), still_loaded_by))
+}
+
+/// Their references. A tool's built-in agent has a row only when it is named, so a filter would miss these.
+pub(super) fn built_ins_that_are_off(project: &Project) -> Vec<String> {
+    let switched_off = SwitchedOff::read(project);
+    let mut references = Vec::new();
+    for tool in Tool::all() {
+        for built_in in tool.adapter().load_rules().built_ins {
+            if switched_off.has_rule_against(tool, built_in.name) {
+                references.push(format!("{tool}:{}", built_in.name));
+            }
+        }
+    }
+    references
 }
 
 fn has_tool(project: &Project, tool: Tool) -> bool {
@@ -244,6 +266,7 @@ pub(super) fn merged(wishes: Vec<Wish>) -> Vec<Wish> {
             merged.push(wish);
             continue;
         };
+        earlier.is_never_loaded &= wish.is_never_loaded;
         earlier.header_switches.extend(wish.header_switches);
         for folder in wish.folders {
             if !earlier.folders.contains(&folder) {

@@ -39,9 +39,11 @@ pub fn may_repair(problem: &Diagnostic, tool: Option<Tool>) -> bool {
 /// `text` with every certain fix made, and those fixes. `native` is its format when Rolecall runs it.
 /// A frontmatter that would still not parse is left alone, since its meaning is in doubt.
 pub fn apply_all(text: &str, native: Option<Format>) -> (String, Vec<Fix>) {
+    /// One fix uncovers the next: the syntax, then a value's type, then the repeats in a list.
+    const MOST_ROUNDS: usize = 3;
+
     let (mut text, mut made) = (text.to_owned(), Vec::new());
-    // Values can be looked at only once the syntax is sound, which takes the first round.
-    for _round in 0..2 {
+    for _round in 0..MOST_ROUNDS {
         let fixes = certain(&text, native);
         let fixed = edit::apply(&text, fixes.iter().flat_map(|fix| &fix.edits));
         if fixes.is_empty() || header(&fixed).is_none() {
@@ -252,6 +254,15 @@ mod tests {
             Format::Amplify,
             "timeout: \"500\"\nallowed-tools: shell",
             "timeout: 500\nallowed-tools: [shell]",
+        );
+    }
+
+    #[test]
+    fn one_run_makes_the_fixes_that_others_uncover() {
+        check(
+            Format::Openwaggle,
+            "schemaVersion: \"1\"\ndescription: a: b\ntools: read, read",
+            "schemaVersion: 1\ndescription: \"a: b\"\ntools: [read]",
         );
     }
 

@@ -379,3 +379,22 @@ fn a_workflow_in_a_subfolder_is_reported() {
     let listed = sandbox.ok(&["workflows", "list"]).to_string();
     assert!(listed.contains("in a subfolder"), "{listed}");
 }
+
+#[test]
+fn only_a_near_miss_of_a_claude_code_tool_is_reported() {
+    let miss = |lines, hint| (header(lines), "ignored-tool", hint);
+    check(
+        ".claude/agents/a.md",
+        &[
+            miss("tools: Read, Grpe, Bash", "did you mean `Grep`?"),
+            miss("tools: [Read, Web_Fetch]", "did you mean `WebFetch`?"),
+            miss("disallowedTools: Wirte", "did you mean `Write`?"),
+            miss("tools: Read, ls", "remove it"),
+            (
+                header("tools: Read, Task, TodoWrite, TaskList, BashOutput, SendMessage"),
+                "",
+                "",
+            ),
+        ],
+    );
+}

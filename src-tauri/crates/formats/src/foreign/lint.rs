@@ -128,6 +128,19 @@ impl<'a> Lint<'a, '_> {
         }
     }
 
+    /// The tool that `name` is one slip away from, unless it is a known tool itself.
+    pub fn misspelt_tool(&self, name: &str) -> Option<&'static str> {
+        /// Too many real names are one letter from a shorter one, as `ls` is from `LSP`.
+        const SHORTEST_NAME: usize = 4;
+
+        let vocabulary = self.agent.vocabulary();
+        if vocabulary.tool(name).is_some() || !self.has_room() {
+            return None;
+        }
+        let mut known = vocabulary.tool_names();
+        known.find(|known| known.len() >= SHORTEST_NAME && is_one_slip_from(name, known))
+    }
+
     /// Notes that `field` names something that has to exist.
     pub fn mention(&mut self, kind: Mentioned, field: &Field, value: &str) {
         /// Each costs a look at the disk.

@@ -211,19 +211,31 @@ fn allowed_tool(lint: &mut Lint<'_, '_>, field: &Field, written: &str) {
             .tool_names()
             .find(|known| known.eq_ignore_ascii_case(name))
     };
-    let hint = match successor.or_else(in_another_case) {
-        Some(meant) => format!("write `{meant}`"),
-        None if is_surely_no_tool(name) => {
-            "remove it; the tools of an MCP server are `mcp__SERVER`".to_owned()
-        }
-        None => return,
+    let hint = if let Some(meant) = successor.or_else(in_another_case) {
+        format!("write `{meant}`")
+    } else if let Some(meant) = lint.misspelt_tool(name) {
+        format!("did you mean `{meant}`?")
+    } else if is_surely_no_tool(name) {
+        "remove it; the tools of an MCP server are `mcp__SERVER`".to_owned()
+    } else {
+        return;
     };
+    no_such_tool(lint, field, name, hint);
+}
+
+fn no_such_tool(lint: &mut Lint<'_, '_>, field: &Field, name: &str, hint: String) {
     let message = format!("Claude Code has no tool called `{name}`");
     let offset = lint.offset(field, name);
     lint.report.add(&IGNORED_TOOL, offset, message, hint);
 }
 
 fn deny_list(lint: &mut Lint<'_, '_>, field: &Field, listed: &[String]) {
+    for written in listed {
+        let (name, _) = names::without_pattern(written);
+        if let Some(meant) = lint.misspelt_tool(name) {
+            no_such_tool(lint, field, name, format!("did you mean `{meant}`?"));
+        }
+    }
     let denies = |tool: &str| {
         listed
             .iter()

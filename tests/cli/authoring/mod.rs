@@ -351,3 +351,35 @@ fn another_tools_agent_is_duplicated_and_deleted_where_it_lies() {
     sandbox.ok(&["agents", "restore", "ranger", "--version", "1"]);
     assert_eq!(sandbox.read(".claude/agents/ranger.md"), copy);
 }
+
+#[test]
+fn the_examples_of_duplicate_work() {
+    let sandbox = Sandbox::new();
+    let reviewer = rolecall_tests::agent("reviewer", "Reviews a change", "");
+    sandbox.write(".claude/agents/reviewer.md", reviewer);
+    let help = sandbox.run(&words("duplicate --help")).stdout;
+    let (_, examples) = help.split_once("Examples:\n").unwrap();
+    assert_eq!(examples.lines().count(), 2);
+    for example in examples.lines() {
+        let run = sandbox.paste(example);
+        assert_eq!(run.code, Some(0), "{run:#?}");
+    }
+}
+
+#[test]
+fn people_are_given_paths_from_the_root_of_the_project() {
+    let sandbox = Sandbox::new();
+    let check = |line: &str| {
+        let printed = sandbox.run(&words(line)).stdout;
+        assert!(printed.contains(SCOUT), "{line}: {printed}");
+        assert!(!printed.contains(&format!("/{SCOUT}")), "{line}: {printed}");
+    };
+    sandbox.write("in.md", scout("One."));
+    check("create in.md --scope project");
+    sandbox.write(SCOUT, scout("Two.").replace("grep", "read"));
+    check("validate");
+    check("fix");
+    check("history scout");
+    check("restore scout --version 1");
+    check("delete scout");
+}

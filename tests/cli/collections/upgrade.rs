@@ -260,3 +260,15 @@ fn a_deleted_file_is_not_written_back_by_an_upgrade() {
     );
     assert_eq!(item(&sandbox, "uninstall scout", 0)["status"], "removed");
 }
+
+#[test]
+fn only_install_advises_a_model_map() {
+    let (server, sandbox) = super::added();
+    let installed = sandbox.run(&["install", "team/scout", "--to", "gemini-cli"]);
+    assert!(installed.stdout.contains("--model-map"), "{installed:#?}");
+
+    server.commit(&[(UPSTREAM, &SCOUT.replace("a scout", "our scout"))]);
+    let upgraded = sandbox.run(&["upgrade"]).stdout;
+    assert!(upgraded.contains("the model is lost"), "{upgraded}");
+    assert!(!upgraded.contains("--model-map"), "{upgraded}");
+}

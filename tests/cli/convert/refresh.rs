@@ -168,3 +168,33 @@ fn an_untrusted_project_cannot_point_a_refresh_at_any_file() {
         "up-to-date"
     );
 }
+
+#[test]
+fn a_limit_that_cannot_be_read_names_the_command_that_settles_it() {
+    let sandbox = imported("");
+    replace(
+        &sandbox,
+        SOURCE,
+        "name: scout",
+        "name: scout\npermissionMode: odd",
+    );
+    let refused = sandbox.run(&["agents", "refresh", "scout"]);
+    let printed = refused.stdout + &refused.stderr;
+    assert!(
+        printed.contains("rolecall agents import --tools"),
+        "{printed}"
+    );
+}
+
+#[test]
+fn the_parts_of_a_file_are_named_in_words() {
+    let sandbox = imported("");
+    append(&sandbox, SOURCE, "Theirs.\n");
+    let printed = sandbox
+        .run(&["agents", "refresh", "scout", "--dry-run"])
+        .stdout;
+    assert!(
+        printed.contains("\nbody ") && !printed.contains('$'),
+        "{printed}"
+    );
+}

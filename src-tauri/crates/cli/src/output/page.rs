@@ -4,11 +4,11 @@ use std::io::{self, IsTerminal, Write};
 use std::iter;
 
 use rolecall_formats::diagnostic::Diagnostic;
-use rolecall_library::Result;
+use rolecall_library::{Project, Result};
 
 use super::columns::Columns;
 use super::line::without_controls;
-use super::{Line, diagnostics, style, written};
+use super::{Line, diagnostics, project_path, style, written};
 
 #[derive(Default)]
 pub struct Page(String);
@@ -78,10 +78,24 @@ impl Page {
 
     /// Each under the line that it points at, read from its file.
     pub fn diagnostics(&mut self, all: &[Diagnostic]) {
+        self.diagnostics_labelled(all, str::to_owned);
+    }
+
+    /// [`diagnostics`](Self::diagnostics), with paths from the project's root.
+    pub fn project_diagnostics(&mut self, project: &Project, all: &[Diagnostic]) {
+        self.diagnostics_labelled(all, |path| project_path(project, path));
+    }
+
+    fn diagnostics_labelled(&mut self, all: &[Diagnostic], label: impl Fn(&str) -> String) {
         for same_file in all.chunk_by(|a, b| a.path == b.path) {
+            let path = label(&same_file[0].path);
+            let labelled: Vec<_> = same_file
+                .iter()
+                .map(|it| it.clone().in_file(&path))
+                .collect();
             let bytes = rolecall_library::agents::resolve::read_source(&same_file[0].path)
                 .unwrap_or_default();
-            self.diagnostics_in(&rolecall_formats::source::decode(&bytes).text, same_file);
+            self.diagnostics_in(&rolecall_formats::source::decode(&bytes).text, &labelled);
         }
     }
 

@@ -170,7 +170,7 @@ impl Filter {
 }
 
 fn not_a_filter(argument: &str) -> Error {
-    const KEYS: &str = "format:, scope:, tool:, access:, model:, plugin:, collection:, folder:, from:, loaded-by: or is:";
+    const KEYS: &str = "format:, scope:, tool:, access:, model:, plugin:, collection:, folder:, from:, for:, loaded-by: or is:";
 
     let choices = |key: &str, values: &[&str]| format!("`{key}:` takes {}", values.join(", "));
     let hint = match argument.split_once(':') {

@@ -97,11 +97,12 @@ fn render_converted(page: &mut Page, heading: &str, converted: &Converted) {
         Converted::Blocked { blocked } => page.line(Line::styled(style::WARNING, blocked)),
         Converted::Possible { reach, changes } => {
             let mut fields = vec![("access", convert::render::reach(reach))];
-            fields.extend(
-                changes
-                    .iter()
-                    .map(|fate| (&*fate.source_field, (&fate.detail).into())),
-            );
+            fields.extend(changes.iter().map(|fate| {
+                (
+                    convert::render::field_name(&fate.source_field),
+                    (&fate.detail).into(),
+                )
+            }));
             page.fields(fields);
         }
     }

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use rolecall_library::Project;
 use rolecall_library::features::authoring::{FixReport, Fixer};
 
 use crate::context::{Context, Outcome};
-use crate::output::{Line, Page, counted, style};
+use crate::output::{Line, Page, counted, project_path, style};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -20,18 +21,22 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, context: &Context) -> Outcome {
-        let report = Fixer::new(&context.project()?).fix(&self.paths, self.dry_run)?;
+        let project = context.project()?;
+        let report = Fixer::new(&project).fix(&self.paths, self.dry_run)?;
         context.verdict(
             report.items.iter().all(|item| item.error.is_none()),
             &report,
-            |page| render(page, &report),
+            |page| render(page, &project, &report),
         )
     }
 }
 
-fn render(page: &mut Page, report: &FixReport) {
+fn render(page: &mut Page, project: &Project, report: &FixReport) {
     for item in &report.items {
-        page.line(Line::styled(style::STRONG, &item.source_path));
+        page.line(Line::styled(
+            style::STRONG,
+            project_path(project, &item.source_path),
+        ));
         for fix in &item.fixes {
             page.line(format!(
                 "  line {}: {}. {}.",

@@ -3,14 +3,14 @@
 use clap::{Args, Subcommand};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use rolecall_library::Result;
 use rolecall_library::features::authoring::{History, NamedHistory};
 use rolecall_library::store::history::Version;
 use rolecall_library::store::identity::FileId;
+use rolecall_library::{Project, Result};
 
 use super::write::report;
 use crate::context::{Context, Outcome};
-use crate::output::{Line, Page, style};
+use crate::output::{Line, Page, project_path, style};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -53,7 +53,9 @@ impl Command {
                 version: None,
             } => {
                 let found = target.find(history)?;
-                context.answer(&found.versions, |page| render(page, &target, &found))
+                context.answer(&found.versions, |page| {
+                    render(page, &project, &target, &found)
+                })
             }
             Self::History {
                 target,
@@ -65,7 +67,12 @@ impl Command {
             }
             Self::Restore { target, version } => {
                 let file = target.find(history)?.file_with(&target.name, version)?;
-                report(context, "Restored", &history.restore(file, version)?)
+                report(
+                    context,
+                    &project,
+                    "Restored",
+                    &history.restore(file, version)?,
+                )
             }
         }
     }
@@ -81,10 +88,13 @@ impl Target {
     }
 }
 
-fn render(page: &mut Page, target: &Target, found: &NamedHistory) {
+fn render(page: &mut Page, project: &Project, target: &Target, found: &NamedHistory) {
     let name = &target.name;
     if let Some(latest) = found.versions.first() {
-        let rows = found.versions.iter().map(|it| cells(it.version, it));
+        let rows = found
+            .versions
+            .iter()
+            .map(|it| cells(project, it.version, it));
         page.table(["VERSION", "SAVED", "BEFORE", "FILE"], rows);
         let file = target.file.map(|file| format!(" --file {file}"));
         page.note(format!(
@@ -102,7 +112,10 @@ fn render(page: &mut Page, target: &Target, found: &NamedHistory) {
     if let Some(other) = found.other_files.first() {
         page.line("");
         page.line("Other files have or had this name:");
-        let rows = found.other_files.iter().map(|it| cells(it.file.0, it));
+        let rows = found
+            .other_files
+            .iter()
+            .map(|it| cells(project, it.file.0, it));
         page.table(["ID", "LAST SAVED", "BEFORE", "FILE"], rows);
         page.note(format!(
             "`rolecall agents history {name} --file {}` lists the first one's versions.",
@@ -111,7 +124,7 @@ fn render(page: &mut Page, target: &Target, found: &NamedHistory) {
     }
 }
 
-fn cells(number: u32, version: &Version) -> [Line; 4] {
+fn cells(project: &Project, number: u32, version: &Version) -> [Line; 4] {
     let saved = Timestamp::from_millisecond(version.saved_at)
         .unwrap_or_default()
         .to_zoned_datetime(TimeZone::system());
@@ -119,6 +132,6 @@ fn cells(number: u32, version: &Version) -> [Line; 4] {
         Line::styled(style::STRONG, number.to_string()),
         saved.strftime("%F %T").to_string().into(),
         version.reason.as_str().into(),
-        Line::styled(style::MUTED, &version.source_path),
+        Line::styled(style::MUTED, project_path(project, &version.source_path)),
     ]
 }

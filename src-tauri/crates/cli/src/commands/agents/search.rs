@@ -20,7 +20,7 @@ const ALTERNATIVES_NAMED: usize = 4;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A name, keywords or what you need done, and any filters: format:, scope:, from:, tool:, access:, model:, plugin:, collection:, loaded-by:, folder:, is:invalid, is:disabled
+    /// A name, keywords or what you need done, and any filters: format:, scope:, from:, for:, tool:, access:, model:, plugin:, collection:, loaded-by:, folder:, is:invalid, is:disabled
     #[arg(required = true)]
     words: Vec<String>,
     /// Search every file: copies, shadowed files, and plugins that are off

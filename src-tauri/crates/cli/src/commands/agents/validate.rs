@@ -10,6 +10,7 @@ use rolecall_formats::format::Format;
 use rolecall_formats::native::fields::UNKNOWN_FIELD;
 use rolecall_formats::source;
 use rolecall_formats::yaml::YAML_SYNTAX;
+use rolecall_library::Project;
 use rolecall_library::features::validate::{Targets, ValidationReport, Validator};
 
 use super::input::{is_stdin, read_input};
@@ -61,13 +62,13 @@ impl Arguments {
         match self.sarif {
             true => context.verdict(report.valid, &report.to_sarif(project.root()), |_| {}),
             false => context.verdict(report.valid, &report, |page| {
-                render(page, &report, &targets)
+                render(page, &project, &report, &targets)
             }),
         }
     }
 }
 
-fn render(page: &mut Page, report: &ValidationReport, targets: &Targets) {
+fn render(page: &mut Page, project: &Project, report: &ValidationReport, targets: &Targets) {
     let stdin = targets.input.as_ref();
     let piped = report
         .diagnostics
@@ -77,7 +78,7 @@ fn render(page: &mut Page, report: &ValidationReport, targets: &Targets) {
     if let Some(input) = stdin {
         page.diagnostics_in(&source::decode(&input.bytes).text, piped);
     }
-    page.diagnostics(in_files);
+    page.project_diagnostics(project, in_files);
 
     let errors = report
         .diagnostics

@@ -4,6 +4,7 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rolecall_formats::format::{Scope, Tool};
 use rolecall_library::Project;
+use rolecall_library::features::convert::summary::ModelChoice;
 use rolecall_library::features::install::{
     InstallRequest, Installer, Item, Status, UpgradeRequest,
 };
@@ -169,9 +170,13 @@ fn report(
         Mood::Check => !matches!(item.status, Status::UpToDate | Status::Gone),
         Mood::DryRun | Mood::Done => item.status.is_failure(),
     };
+    let model_choice = match operation {
+        "install" => ModelChoice::Offered,
+        _ => ModelChoice::NotOffered,
+    };
     context.verdict(
         !items.iter().any(fails),
         &Report { operation, items },
-        |page| render::items(page, project.root(), items, mood),
+        |page| render::items(page, project.root(), items, mood, model_choice),
     )
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use rolecall_library::features::convert::summary::{Summary, abbreviated};
+use rolecall_library::features::convert::summary::{ModelChoice, Summary, abbreviated};
 use rolecall_library::features::install::{Item, Status};
 use rolecall_library::sources::collections::{Collection, Fetched, Skipped};
 
@@ -114,7 +114,7 @@ fn skipped(page: &mut Page, files: &[Skipped]) {
     }
 }
 
-pub fn items(page: &mut Page, root: &Path, items: &[Item], mood: Mood) {
+pub fn items(page: &mut Page, root: &Path, items: &[Item], mood: Mood, model_choice: ModelChoice) {
     if items.is_empty() {
         page.line("No agent has been installed from a collection.");
         return page.note("Install one: rolecall install COLLECTION/NAME --to TOOL");
@@ -149,7 +149,7 @@ pub fn items(page: &mut Page, root: &Path, items: &[Item], mood: Mood) {
     page.annotated(items.iter().filter(is_news).map(entry));
     let written = items.iter().filter(|item| !item.status.is_failure());
     let conversions = written.map(|item| (item.name.as_str(), item.target, item.fields.as_slice()));
-    summary(page, &Summary::of_losses(conversions));
+    summary(page, &Summary::of_losses(conversions, model_choice));
     page.line(tally(items.iter().map(|item| label(item.status, mood))));
     if mood == Mood::Check
         && items

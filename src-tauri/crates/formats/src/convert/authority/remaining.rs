@@ -15,7 +15,7 @@ use crate::foreign::vocabulary::{McpSpelling, Meaning, Power};
 use crate::foreign::{names, rules};
 use crate::format::Tool;
 use crate::message;
-use crate::message::RequestOption;
+use crate::message::{Message, RequestOption};
 
 pub(super) struct Remaining {
     /// Of the tool whose names the limits use.
@@ -106,6 +106,8 @@ impl Remaining {
                 self.left.tools = Some(Vec::new());
                 let detail = message![
                     "looks like a restriction, but it cannot be read: choose tools with ",
+                    // A refresh shows this too, and has no such option.
+                    Message::either("rolecall agents import ", ""),
                     RequestOption::Tools
                 ];
                 FieldFate::new("", Disposition::Incompatible, detail).to("tools")

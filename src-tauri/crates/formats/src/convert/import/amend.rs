@@ -12,7 +12,7 @@ use crate::convert::{Cause, Disposition, FieldFate};
 use crate::definition::Capability;
 use crate::foreign::vocabulary::Power;
 use crate::message;
-use crate::message::{Message, RequestOption};
+use crate::message::Message;
 use crate::semantics::Resource;
 
 impl Draft {
@@ -49,7 +49,7 @@ impl Draft {
             *fate = FieldFate::new(
                 fate.source_field.clone(),
                 Disposition::UserChoice,
-                message!["replaced by ", RequestOption::Tools],
+                "replaced by the tools that you chose",
             )
             .to("tools");
         }

@@ -49,6 +49,13 @@ pub enum Advice {
     ForSync,
 }
 
+/// Whether the command has `--model-map`, and so may advise it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ModelChoice {
+    Offered,
+    NotOffered,
+}
+
 /// The agents that share a cause.
 #[derive(Default)]
 struct Group<'a> {
@@ -75,7 +82,7 @@ impl Summary {
         let held = |hold| items.iter().filter(move |it| it.hold == Some(hold));
         let other = |item| other_export_hold(item);
 
-        let mut remarks = loss_remarks(losses);
+        let mut remarks = loss_remarks(losses, ModelChoice::Offered);
         remarks.extend(stale_copy_remark(items, root));
         remarks.extend(other_hold_remarks(held(Hold::Other).filter_map(other)));
         remarks.extend(foreign_file_remark(&paths(held(Hold::NotACopy), root)));
@@ -87,12 +94,13 @@ impl Summary {
     /// Of the losses alone. Each conversion is an agent's name, its target, and the fates of its fields.
     pub fn of_losses<'a>(
         conversions: impl Iterator<Item = (&'a str, Tool, &'a [FieldFate])>,
+        model_choice: ModelChoice,
     ) -> Self {
         let mut losses = BTreeMap::new();
         for (name, target, fields) in conversions {
             add_losses(&mut losses, name, Some(target), fields);
         }
-        Self(loss_remarks(losses))
+        Self(loss_remarks(losses, model_choice))
     }
 
     /// Of imports or refreshes.
@@ -101,7 +109,7 @@ impl Summary {
         for plan in plans.iter().filter(|it| it.status == PlanStatus::Ready) {
             add_losses(&mut losses, &plan.name, None, &plan.fields);
         }
-        let mut remarks = loss_remarks(losses);
+        let mut remarks = loss_remarks(losses, ModelChoice::NotOffered);
         remarks.extend(other_hold_remarks(plans.iter().filter_map(import_hold)));
         Self(remarks)
     }
@@ -171,7 +179,7 @@ fn add_losses<'a>(
     }
 }
 
-fn loss_remarks(losses: BTreeMap<Cause, Group<'_>>) -> Vec<Remark> {
+fn loss_remarks(losses: BTreeMap<Cause, Group<'_>>, model_choice: ModelChoice) -> Vec<Remark> {
     let mut losses = Vec::from_iter(losses);
     // A lost model has a remedy, so it never goes among the lesser causes.
     losses.sort_by_key(|(cause, _)| {
@@ -188,7 +196,7 @@ fn loss_remarks(losses: BTreeMap<Cause, Group<'_>>) -> Vec<Remark> {
     let (major, minor) = losses.split_at(spelt_out);
     let mut texts: Vec<_> = major
         .iter()
-        .map(|(cause, group)| loss_text(*cause, group))
+        .map(|(cause, group)| loss_text(*cause, group, model_choice))
         .collect();
     if !minor.is_empty() {
         let clause = |(cause, group): &(Cause, Group<'_>)| {
@@ -204,7 +212,7 @@ fn loss_remarks(losses: BTreeMap<Cause, Group<'_>>) -> Vec<Remark> {
         .collect()
 }
 
-fn loss_text(cause: Cause, group: &Group<'_>) -> Message {
+fn loss_text(cause: Cause, group: &Group<'_>, model_choice: ModelChoice) -> Message {
     let place = match group.targets.len() {
         0 => String::new(),
         1..=MOST_NAMED => format!(" in {}", group.tools()),
@@ -227,7 +235,7 @@ fn loss_text(cause: Cause, group: &Group<'_>) -> Message {
     };
     let text = format!("For {}{place}, {}{examples}.", group.who(), cause.summary());
     match (cause, subjects.first(), group.targets.first()) {
-        (Cause::ModelLost, Some(_), Some(_)) => {
+        (Cause::ModelLost, Some(_), Some(_)) if model_choice == ModelChoice::Offered => {
             let form = Message::either(" FROM=TOOL:MODEL", "");
             message![text, " ", RequestOption::ModelMap, form, " chooses one."]
         }

@@ -49,7 +49,9 @@ pub enum SettingKind {
 impl SettingKey {
     pub const fn description(self) -> &'static str {
         match self {
-            Self::Runtime => "The program that runs sessions. By default, the first one installed",
+            Self::Runtime => {
+                "The program that runs sessions. By default, the first one that is ready"
+            }
             Self::RuntimePath => "The path of the runtime's program, when it is not on PATH",
             Self::Model => "The model for agents that name none. By default, the runtime chooses",
             Self::Reasoning => "The reasoning level for agents that name none",
@@ -61,7 +63,9 @@ impl SettingKey {
             Self::Skills => "The only skills that any session may have",
             Self::McpServers => "The only MCP servers that any session may have",
             Self::ExtraModels => "Models to accept beside the known ones, as provider/id",
-            Self::MaxParallel => "How many workflow steps run at once",
+            Self::MaxParallel => {
+                "How many workflow steps, or subagents of one session, run at once"
+            }
             Self::Usage => {
                 "Whether agents' calls are counted, in every project. Turning it off forgets the counts"
             }

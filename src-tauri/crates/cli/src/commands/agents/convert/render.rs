@@ -47,9 +47,9 @@ pub fn plan(page: &mut Page, root: &Path, plan: &ImportPlan) {
         let rows = plan.fields.iter().map(|fate| {
             let outcome = Line::styled(fate_style(fate), fate.disposition.as_str());
             [
-                (&fate.source_field).into(),
+                field_name(&fate.source_field).into(),
                 outcome,
-                fate.target_field.unwrap_or_default().into(),
+                field_name(fate.target_field.unwrap_or_default()).into(),
                 (&fate.detail).into(),
             ]
         });
@@ -80,7 +80,7 @@ pub fn applied(page: &mut Page, root: &Path, verb: &str, plan: &ImportPlan) {
     page.fields(
         access
             .into_iter()
-            .chain(changes.map(|fate| (&*fate.source_field, (&fate.detail).into()))),
+            .chain(changes.map(|fate| (field_name(&fate.source_field), (&fate.detail).into()))),
     );
     plan.warnings.iter().for_each(|text| warning(page, text));
 }
@@ -217,7 +217,21 @@ pub fn diff(page: &mut Page, root: &Path, plan: &ImportPlan) {
 }
 
 pub fn fate(fate: &FieldFate) -> String {
-    format!("{}: {}", fate.source_field, fate.detail)
+    format!("{}: {}", field_name(&fate.source_field), fate.detail)
+}
+
+/// JSON has a marker for each part of an agent that is not a key of its file. People get a word.
+pub fn field_name(field: &str) -> &str {
+    match field {
+        "$body" => "body",
+        "$comment" => "comments",
+        "$default" => "default",
+        "$definition" => "agent",
+        "$filename" => "file name",
+        "$merge" => "same name",
+        "--tools" => "chosen tools",
+        key => key,
+    }
 }
 
 pub fn warning(page: &mut Page, text: &str) {

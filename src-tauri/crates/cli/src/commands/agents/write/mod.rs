@@ -9,13 +9,14 @@ use clap::builder::TypedValueParser;
 use clap::{Args, Subcommand};
 use rolecall_formats::format::Scope;
 use rolecall_formats::keyword::Keyword;
+use rolecall_library::Project;
 use rolecall_library::agents::folders::Folders;
 use rolecall_library::features::authoring::{Authoring, Written};
 
 use super::input::read_input;
 use super::values::{scopes, sha256};
 use crate::context::{Context, Outcome};
-use crate::output::{Line, counted, style};
+use crate::output::{Line, counted, project_path, style};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -39,7 +40,11 @@ pub enum Command {
     },
     /// Copy an agent. A copy that keeps the name of a built-in is used in its place
     #[command(
-        after_help = "Example:\n  rolecall agents duplicate code-reviewer strict-reviewer --scope project"
+        after_help = "A copy keeps its format. Rolecall's built-ins are in Amplify's, so they go to an amplify scope.
+
+Examples:
+  rolecall agents duplicate reviewer api-reviewer --scope user
+  rolecall agents duplicate code-reviewer strict-reviewer --scope amplify-project"
     )]
     Duplicate {
         /// A name or a reference
@@ -142,15 +147,21 @@ impl Command {
                 return context.answer(&moved, |page| page.line(summary));
             }
         };
-        report(context, verb, &written?)
+        report(context, &project, verb, &written?)
     }
 }
 
-pub(super) fn report(context: &Context, verb: &str, written: &Written) -> Outcome {
+pub(super) fn report(
+    context: &Context,
+    project: &Project,
+    verb: &str,
+    written: &Written,
+) -> Outcome {
     context.answer(written, |page| {
-        page.diagnostics(&written.warnings);
+        page.project_diagnostics(project, &written.warnings);
+ let path = project_path(project, &written.destination_path);
         let named = Line::from(format!("{verb} ")).then(style::STRONG, &written.name);
-        page.line(named.then(style::MUTED, format!(" ({})", written.destination_path)));
+        page.line(named.then(style::MUTED, format!(" ({path})")));
         if written.content_digest.is_none() {
             page.note(format!(
                 "`rolecall undo` brings it back, and `rolecall agents history {}` keeps it after that.",

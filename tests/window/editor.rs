@@ -40,6 +40,22 @@ fn complete(window: &Window, typed: &str, offered: &str) {
 }
 
 #[test]
+fn a_long_file_scrolls_to_its_last_line() {
+    let text = agent("scout", DESCRIPTION) + &"A line.\n".repeat(300) + "The end.";
+    let sandbox = Sandbox::new();
+    let (window, _) = editing(&sandbox, &text);
+    window.wait_until("the last line to be in view", || {
+        window.eval(
+            "const scroller = document.querySelector('.cm-scroller');
+             scroller.scrollTop = scroller.scrollHeight;
+             const last = document.querySelector('.cm-line:last-child');
+             const bottom = (element) => element.getBoundingClientRect().bottom;
+             return last?.textContent === 'The end.' && bottom(last) <= bottom(document.querySelector('.editor-text'))",
+        ) == true
+    });
+}
+
+#[test]
 fn lints_as_one_types_and_saves_only_what_is_valid() {
     let sandbox = Sandbox::new();
     let broken =

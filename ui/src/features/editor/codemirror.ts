@@ -43,7 +43,7 @@ export function extensions(
 ): Extension {
   return [
     EditorView.cspNonce.of(styleNonce),
-    EditorView.contentAttributes.of({ "aria-label": "The definition’s text", tabindex: "0" }),
+    EditorView.contentAttributes.of({ "aria-label": "The agent’s text", tabindex: "0" }),
     EditorView.lineWrapping,
     EditorView.updateListener.of((update) => update.docChanged && onChange(update.state.doc.toString())),
     lineNumbers(),

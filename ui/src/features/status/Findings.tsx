@@ -130,7 +130,7 @@ function review(action: StatusAction, saves: number): [string, () => void] {
   }
 }
 
-/** A file that the window's editor does not take, such as Codex's TOML, opens in the user's own. */
+/** A file that the window's editor does not take, such as one in TOML, opens in the user's own. */
 async function edit(path: string) {
   const project = currentProject();
   const { row } = await call("preview", { project, sourcePath: path });

@@ -114,6 +114,23 @@ fn a_folder_moves_whole_with_its_switch_and_its_workflow_steps() {
 }
 
 #[test]
+fn a_workflow_step_follows_the_agent_that_it_runs_and_no_namesake() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".claude/agents/scout.md", agent("scout", "d", ""));
+    sandbox.write(".openwaggle/agents/scout.md", agent("scout", "Another", ""));
+    let path = ".rolecall/workflows/tour.yaml";
+    let tour =
+        |first, second| format!("name: tour\ndescription: d\nsteps:\n  - {first}\n  - {second}\n");
+    let steps = || sandbox.read(path).replace(['"', '\''], "");
+    sandbox.write(path, tour("claude-code:scout", "rolecall:scout"));
+
+    sandbox.ok(&["agents", "rename", "claude-code:scout", "ranger"]);
+    assert_eq!(steps(), tour("claude-code:ranger", "rolecall:scout"));
+    sandbox.ok(&["agents", "rename", "scout", "guide"]);
+    assert_eq!(steps(), tour("claude-code:ranger", "guide"));
+}
+
+#[test]
 fn each_format_is_renamed_where_it_keeps_the_name() {
     let role = "name = 'scout'\ndescription = \"d\"\ndeveloper_instructions = \"Go.\"\n";
     let entry = r#"{"agent": {"scout": {"description": "d", "prompt": "Go."}}}"#;

@@ -9,11 +9,11 @@ pub fn history_name(workflow: &str) -> String {
     format!("workflow:{workflow}")
 }
 
-/// A workflow's `text` with each step `old` as `new`. `None` if it has no such step, or does not parse.
-pub fn rename_step(text: &str, old: &str, new: &str) -> Option<String> {
+/// A workflow's `text` with `new` for each step that `is_old`. `None` if it has no such step, or does not parse.
+pub fn rename_step(text: &str, is_old: impl Fn(&str) -> bool, new: &str) -> Option<String> {
     let root = yaml::parse(text, 0..text.len()).ok()?;
     let steps = root.get("steps")?.as_list()?.iter();
-    let named = steps.filter(|step| step.as_str() == Some(old));
+    let named = steps.filter(|step| step.as_str().is_some_and(&is_old));
     let edits: Vec<_> = named
         .map(|step| Edit::new(step.span.clone(), scalar(new)))
         .collect();

@@ -73,7 +73,7 @@ impl<'a> Renamer<'a> {
         require_self_contained(row, &SwitchedOff::read(project))?;
 
         let moved = Move::plan(project, row, new)?;
-        let workflows = workflows::plan(project, row, new)?;
+        let workflows = workflows::plan(project, &rows, row, new)?;
         let carried = Carried::plan(project, &rows, row, new, &copies)?;
         let mut renamed = Renamed {
             dry_run,

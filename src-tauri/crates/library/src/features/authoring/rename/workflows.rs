@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use rolecall_formats::{digest, source, workflow};
 
+use crate::agents::resolve;
 use crate::agents::rows::Row;
 use crate::store::write::{self, Change, Staged, WriteCheck, Writer, layout};
 use crate::{Project, Result};
@@ -15,12 +16,19 @@ pub(super) struct EditedWorkflow {
     content: Vec<u8>,
 }
 
-/// The workflows that run `row`. One that does not parse is left for the list of mentions.
-pub(super) fn plan(project: &Project, row: &Row, new: &str) -> Result<Vec<EditedWorkflow>> {
+/// The workflows that run `row`, which is one of `rows`. One that does not parse is left for the list of mentions.
+pub(super) fn plan(
+    project: &Project,
+    rows: &[Row],
+    row: &Row,
+    new: &str,
+) -> Result<Vec<EditedWorkflow>> {
     let mut edited = Vec::new();
-    if !row.effective {
-        return Ok(edited);
-    }
+    let runs_it = |step: &str| resolve::find(rows, step).is_ok_and(|it| std::ptr::eq(it, row));
+    let new_step = match row.tool {
+        Some(tool) => format!("{tool}:{new}"),
+        None => new.to_owned(),
+    };
     let check = WriteCheck::new(project)?;
     let entries = fs::read_dir(project.workflows_folder())
         .into_iter()
@@ -32,7 +40,7 @@ pub(super) fn plan(project: &Project, row: &Row, new: &str) -> Result<Vec<Edited
     for path in paths {
         let bytes = write::read_existing(&path)?.unwrap_or_default();
         let decoded = source::decode(&bytes);
-        let renamed = workflow::rename_step(&decoded.text, &row.name, new);
+        let renamed = workflow::rename_step(&decoded.text, runs_it, &new_step);
         if let Some(text) = renamed.filter(|_| decoded.problem.is_none()) {
             check.write(&path)?;
             edited.push(EditedWorkflow {

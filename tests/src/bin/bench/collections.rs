@@ -21,10 +21,7 @@ const PACKAGE: &str = "package";
 
 pub fn run(bench: &Bench) -> Result<()> {
     for size in bench.sizes(&[1200]) {
-        let upstream = Sandbox::new();
-        generate::write(&upstream.path("agents"), size, for_claude_code)?;
-        upstream.make_repository();
-        upstream.git(&["gc", "--quiet"]);
+        let upstream = repository_of(size)?;
         // Git ignores `--depth` for a plain path.
         let url = format!("file://{}", upstream.project().display());
         let add = ["collections", "add", &url, "--name", "bench"];
@@ -34,6 +31,17 @@ pub fn run(bench: &Bench) -> Result<()> {
         installing(size, &upstream, &add)?;
     }
     Ok(())
+}
+
+/// A sandbox whose project is a git repository of `size` agents.
+pub fn repository_of(size: usize) -> Result<Sandbox> {
+    let upstream = Sandbox::new();
+    generate::write(&upstream.path("agents"), size, for_claude_code)?;
+    // Otherwise a large commit starts a collection of garbage in the background, during a measurement.
+    upstream.write("~/.gitconfig", "[maintenance]\nauto = false\n");
+    upstream.make_repository();
+    upstream.git(&["gc", "--quiet"]);
+    Ok(upstream)
 }
 
 fn adding(size: usize, url: &str, add: &[&str]) -> Result<()> {

@@ -48,7 +48,10 @@ const AREAS: &[Area] = &[
     ("validate", validate::run),
     ("lists", lists::run),
     ("monorepo", monorepo::run),
-    ("scale", scale::run),
+    ("scale", scale::library::run),
+    ("scale-tools", scale::tools::run),
+    ("scale-collections", scale::collections::run),
+    ("scale-mcp", scale::mcp::run),
     ("usage", usage::count),
     ("status", usage::status),
     ("run", sessions::run),
@@ -56,6 +59,7 @@ const AREAS: &[Area] = &[
     ("mcp", sessions::mcp),
     ("workflow", workflow::run),
     ("window", window::run),
+    ("views", window::views::run),
 ];
 
 /// Where a generated library keeps its definitions.
@@ -67,11 +71,30 @@ struct Bench {
     /// The areas to run [default: all]
     #[arg(value_parser = PossibleValuesParser::new(AREAS.iter().map(|(name, _)| name)))]
     areas: Vec<String>,
-    /// Numbers of definitions, in place of each area's own
+    /// Numbers of agents, in place of each area's own
     #[arg(long = "size", value_name = "N", value_delimiter = ',')]
     sizes: Vec<usize>,
     #[arg(skip)]
-    libraries: RefCell<HashMap<usize, Rc<Sandbox>>>,
+    libraries: Projects,
+    #[arg(skip)]
+    claude_code_projects: Projects,
+}
+
+/// Generated projects by their size. Areas share them, so each leaves their files as they were.
+#[derive(Default)]
+struct Projects(RefCell<HashMap<usize, Rc<Sandbox>>>);
+
+impl Projects {
+    fn get(&self, size: usize, fill: impl FnOnce(&Sandbox) -> Result<()>) -> Result<Rc<Sandbox>> {
+        if let Some(sandbox) = self.0.borrow().get(&size) {
+            return Ok(sandbox.clone());
+        }
+        let sandbox = Rc::new(Sandbox::new());
+        fill(&sandbox)?;
+        settle(&sandbox)?;
+        self.0.borrow_mut().insert(size, sandbox.clone());
+        Ok(sandbox)
+    }
 }
 
 impl Bench {
@@ -84,20 +107,17 @@ impl Bench {
         }
     }
 
-    /// A project of `size` generated definitions. Areas share it, so each leaves its files as they were.
+    /// A project of `size` agents in Rolecall's own format.
     fn library(&self, size: usize) -> Result<Rc<Sandbox>> {
-        if let Some(sandbox) = self.libraries.borrow().get(&size) {
-            return Ok(sandbox.clone());
-        }
-        let sandbox = Rc::new(Sandbox::new());
-        generate::write(&sandbox.path(AGENTS_FOLDER), size, Agent::markdown)?;
-        // Otherwise the system writes them out in the middle of a measurement.
-        Command::new("sync")
-            .arg("--file-system")
-            .arg(sandbox.root())
-            .status()?;
-        self.libraries.borrow_mut().insert(size, sandbox.clone());
-        Ok(sandbox)
+        self.libraries.get(size, |sandbox| {
+            generate::write(&sandbox.path(AGENTS_FOLDER), size, Agent::markdown)
+        })
+    }
+
+    /// A project of `size` Claude Code agents, with records of their use.
+    fn claude_code_project(&self, size: usize) -> Result<Rc<Sandbox>> {
+        self.claude_code_projects
+            .get(size, |sandbox| usage::write_used_project(sandbox, size))
     }
 }
 
@@ -152,7 +172,7 @@ fn find_program(name: &str) -> Result<PathBuf> {
         .map_err(|_| format!("the benchmark needs `{name}`, which is not installed").into())
 }
 
-/// Removes what a run wrote, and lets the disk settle so that no run pays for another's writes.
+/// Removes what a run wrote.
 fn remove_and_settle(sandbox: &Sandbox, written: impl IntoIterator<Item = PathBuf>) -> Result<()> {
     for path in written {
         if path.is_dir() {
@@ -161,6 +181,11 @@ fn remove_and_settle(sandbox: &Sandbox, written: impl IntoIterator<Item = PathBu
             std::fs::remove_file(path)?;
         }
     }
+    settle(sandbox)
+}
+
+/// Waits for the disk, so that the system does not write files out in the middle of a measurement.
+fn settle(sandbox: &Sandbox) -> Result<()> {
     sandbox
         .program("sync")
         .arg("--file-system")

@@ -25,10 +25,10 @@ pub fn run(bench: &Bench) -> Result<()> {
     let files = report::count(PACKAGES * FOLDERS_PER_PACKAGE * FILES_PER_FOLDER);
     let method = format!(
         "{PLUGINS} enabled Claude Code plugins with {AGENTS_PER_PLUGIN} agents each, and a repository of {files} \
-         other files in {PACKAGES} packages. The search is beside `rg -uu -il` over the same definitions, \
+         other files in {PACKAGES} packages. The search is beside `rg -uu -il` over the same agents, \
          plugins included. The list, which walks the repository, is beside `rg --files`."
     );
-    let columns = ["Definitions", "Command", "Time", "`rg`", "Ratio", "Target"];
+    let columns = ["Agents", "Command", "Time", "`rg`", "Ratio", "Target"];
     let table = Table::new("Plugins and a monorepo", &method, &columns);
     let sandbox = Sandbox::new();
     add_plugins(&sandbox)?;

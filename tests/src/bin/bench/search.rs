@@ -12,28 +12,29 @@ use crate::report::{self, Table};
 use crate::{Bench, Result, ripgrep, search_model, shared};
 
 const COLUMNS: [&str; 7] = [
-    "Definitions",
-    "Command",
-    "Time",
-    "`rg`",
-    "Ratio",
-    "Memory",
-    "Target",
+    "Agents", "Command", "Time", "`rg`", "Ratio", "Memory", "Target",
 ];
 pub const QUERY: &str = "slow sql queries";
+/// A need in plain language, which the model reads twice, and compares with the instructions too.
+pub const NEED: &str = "my checkout page takes ten seconds to load after the last release";
+const LEAST_EMBEDDED_A_SECOND: f64 = 150.0;
 
 pub const BY_WORDS: Target = Target {
-    ratios: [(1_000, 1.5), (10_000, 1.0)],
+    ratios: &[(1_000, 1.5), (10_000, 0.5)],
     mib: 40.0,
 };
 const BY_MEANING: Target = Target {
-    ratios: [(1_000, 7.0), (10_000, 2.5)],
+    ratios: &[(1_000, 7.0), (10_000, 2.5)],
+    mib: 100.0,
+};
+const FOR_A_NEED: Target = Target {
+    ratios: &[(1_000, 25.0)],
     mib: 100.0,
 };
 
 pub struct Target {
-    /// At each number of definitions, how many times as long as ripgrep a search may take.
-    ratios: [(usize, f64); 2],
+    /// At each number of agents, how many times as long as ripgrep a search may take.
+    ratios: &'static [(usize, f64)],
     mib: f64,
 }
 
@@ -97,22 +98,23 @@ pub fn meaning(bench: &Bench) -> Result<()> {
         return Ok(());
     };
     let method = "The same search with the model, which each process checks and loads. The first `index` \
-                  embeds them all, and is timed once. Its rate counts definitions.";
+                  embeds them all, and is timed once. Its rate counts agents.";
     let table = Table::new("Search by meaning", method, &COLUMNS);
     for size in bench.sizes(&[100, 1_000, 10_000, 100_000]) {
         let library = bench.library(size)?;
         let index = once(with_model(&library, &model, &["index"]))?;
-        let search = |mode| {
+        let search = |query, mode| {
             Contender::process(with_model(
                 &library,
                 &model,
-                &["agents", "search", QUERY, "--mode", mode],
+                &["agents", "search", query, "--mode", mode],
             ))
         };
-        let [baseline, hybrid, words] = side_by_side([
+        let [baseline, hybrid, need, words] = side_by_side([
             Contender::process(ripgrep(&library)?),
-            search("hybrid"),
-            search("words"),
+            search(QUERY, "hybrid"),
+            search(NEED, "hybrid"),
+            search(QUERY, "words"),
         ])?;
         row(
             &table,
@@ -120,6 +122,13 @@ pub fn meaning(bench: &Bench) -> Result<()> {
             "`agents search`",
             [&hybrid, &baseline],
             &BY_MEANING.verdict(size, &hybrid, &baseline),
+        );
+        row(
+            &table,
+            size,
+            "for a sentence",
+            [&need, &baseline],
+            &FOR_A_NEED.verdict(size, &need, &baseline),
         );
         row(
             &table,
@@ -144,14 +153,15 @@ pub fn meaning(bench: &Bench) -> Result<()> {
 }
 
 fn embedding_row(table: &Table, size: usize, command: &str, index: &Timing) {
-    /// With fewer definitions, starting up is much of the time.
+    /// With fewer agents, starting up is much of the time.
     const TARGET_FROM: usize = 500;
 
     let rate = size as f64 / index.median().as_secs_f64();
     let target = if size < TARGET_FROM {
         String::new()
     } else {
-        report::target("400 a second", rate >= 400.0)
+        let target = format!("{LEAST_EMBEDDED_A_SECOND} a second");
+        report::target(&target, rate >= LEAST_EMBEDDED_A_SECOND)
     };
     let time = format!("{} ({rate:.0} a second)", report::time(index.median()));
     table.row(&[

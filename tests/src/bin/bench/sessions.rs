@@ -22,13 +22,7 @@ pub fn run(bench: &Bench) -> Result<()> {
     let table = Table::new(
         "Running a session",
         method,
-        &[
-            "Definitions",
-            "`rolecall run`",
-            "Bare Pi",
-            "Ratio",
-            "Target",
-        ],
+        &["Agents", "`rolecall run`", "Bare Pi", "Ratio", "Target"],
     );
     for size in bench.sizes(&[100, 1_000]) {
         let (server, mut sandbox) = (ModelServer::replying([]), Sandbox::new());
@@ -64,7 +58,7 @@ pub fn mcp(bench: &Bench) -> Result<()> {
     let table = Table::new(
         "Search over MCP",
         &method,
-        &["Definitions", "Round trip", "`rg`", "Ratio", "Target"],
+        &["Agents", "Round trip", "`rg`", "Ratio", "Target"],
     );
     for size in bench.sizes(&[10_000]) {
         let library = bench.library(size)?;

@@ -1,16 +1,15 @@
 //! Counting calls beside ripgrep reading the same transcripts, and a warm `status` beside a list.
 
 use std::fs;
-use std::process::Command;
 
 use rolecall_tests::Sandbox;
 use rolecall_tests::transcripts::{Session, TOKENS_PER_REPLY, backdate, counted, days_ago};
 
-use crate::convert::for_claude_code;
+use crate::convert::{SOURCES, for_claude_code};
 use crate::generate::{self, Agent};
 use crate::measure::{Contender, Timing, side_by_side};
 use crate::report::{self, Table};
-use crate::{Bench, Result, find_program};
+use crate::{Bench, Result, find_program, settle};
 
 const MEGABYTE: u64 = 1_000_000;
 const MOST_MIB: f64 = 100.0;
@@ -96,13 +95,7 @@ pub fn status(bench: &Bench) -> Result<()> {
         &["Agents", "`agents list --all`", "`status`", "Ratio"],
     );
     for size in bench.sizes(&[1000]) {
-        let sandbox = Sandbox::new();
-        let folder = sandbox.path(".claude/agents");
-        generate::write(&folder, size, for_claude_code)?;
-        for file in fs::read_dir(folder)? {
-            backdate(&file?.path(), days_ago(60));
-        }
-        write_transcripts(&sandbox, 100 * MEGABYTE)?;
+        let sandbox = bench.claude_code_project(size)?;
         let [list, status] = side_by_side(
             [&["agents", "list", "--all"][..], &["status"]]
                 .map(|it| Contender::process(sandbox.command(it))),
@@ -116,6 +109,16 @@ pub fn status(bench: &Bench) -> Result<()> {
         ]);
     }
     Ok(())
+}
+
+/// Claude Code's agents, two months old, with 100 MB of transcripts.
+pub fn write_used_project(sandbox: &Sandbox, size: usize) -> Result<()> {
+    let folder = sandbox.path(SOURCES);
+    generate::write(&folder, size, for_claude_code)?;
+    for file in fs::read_dir(folder)? {
+        backdate(&file?.path(), days_ago(60));
+    }
+    write_transcripts(sandbox, 100 * MEGABYTE).map(drop)
 }
 
 #[derive(Default)]
@@ -162,10 +165,6 @@ fn write_transcripts(sandbox: &Sandbox, bytes: u64) -> Result<Written> {
             .len();
         written.files += 1;
     }
-    // Otherwise the system writes them out in the middle of a measurement.
-    Command::new("sync")
-        .arg("--file-system")
-        .arg(sandbox.root())
-        .status()?;
+    settle(sandbox)?;
     Ok(written)
 }

@@ -10,7 +10,7 @@ use crate::measure::Timing;
 use crate::{AGENTS_FOLDER, Result};
 
 /// No two begin alike, so that no keystroke is answered from the page's cache.
-const QUERIES: [&str; 5] = [
+pub const QUERIES: [&str; 5] = [
     "slow sql queries",
     "kuberentes security",
     "review flaky tests",
@@ -23,8 +23,10 @@ const EDITS: usize = 20;
 const BETWEEN_KEYS: Duration = Duration::from_millis(120);
 
 /// `painted(isAnswered)` resolves after the first frame in which `isAnswered()` holds.
-const PAINTED: &str = r#"
-    addEventListener("keydown", (event) => (window.pressedAt = event.timeStamp), true);
+pub const PAINTED: &str = r#"
+    for (const type of ["keydown", "click"]) {
+      addEventListener(type, (event) => (window.pressedAt = event.timeStamp), true);
+    }
     window.painted = (isAnswered) => new Promise((resolve) => {
       const observer = new MutationObserver(() => {
         if (!isAnswered()) return;
@@ -38,11 +40,11 @@ const PAINTED: &str = r#"
     });
 "#;
 
-pub fn search(window: &Window) -> Timing {
+pub fn search(window: &Window, queries: &[&str]) -> Timing {
     window.wait_for(".preview-name");
     window.eval(PAINTED);
     let mut times = Vec::new();
-    for query in QUERIES {
+    for query in queries {
         for (at, letter) in query.char_indices() {
             let is_answered = format!(
                 "document.querySelector('input[type=search]').value === {:?}
@@ -101,10 +103,15 @@ pub fn lint(window: &Window) -> Timing {
 }
 
 fn keystroke(window: &Window, key: &str, is_answered: &str) -> Duration {
+    time(window, is_answered, || window.press(key))
+}
+
+/// From the key or click that `act` makes, to the frame in which `is_answered` holds.
+pub fn time(window: &Window, is_answered: &str, act: impl FnOnce()) -> Duration {
     window.eval(&format!(
         "window.answer = painted(() => {is_answered}).then(() => performance.now() - pressedAt)"
     ));
-    window.press(key);
+    act();
     thread::sleep(BETWEEN_KEYS);
     answer(window)
 }

@@ -2,6 +2,7 @@
 
 mod answers;
 mod launch;
+pub mod views;
 
 use std::path::Path;
 use std::time::Duration;
@@ -11,12 +12,14 @@ use rolecall_tests::window::{Desktop, Window};
 
 use crate::measure::{Timing, once};
 use crate::report::{self, Table};
+use crate::search::NEED;
 use crate::{Bench, Result, search_model};
 
 const LAUNCH_RATIO: f64 = 2.0;
 const EXTRA_MIB: f64 = 150.0;
 /// At 60 frames a second.
 const THREE_FRAMES: Duration = Duration::from_millis(50);
+const FOR_A_NEED: Duration = Duration::from_millis(100);
 const EDIT_ON_DISK: Duration = Duration::from_millis(300);
 
 pub fn run(bench: &Bench) -> Result<()> {
@@ -24,7 +27,7 @@ pub fn run(bench: &Bench) -> Result<()> {
                   A launch ends when the first row's pixels are on the screen. Memory is the proportional set size \
                   of the app and WebKit's processes. A keystroke ends after the frame that paints its answer.";
     let columns = [
-        "Definitions",
+        "Agents",
         "Search",
         "Measure",
         "Rolecall",
@@ -104,9 +107,13 @@ fn measure(library: &Sandbox, model: Option<&Path>, row: impl Fn([&str; 4])) -> 
     let window = Window::open_on(desktop, library, Some(library.project()));
     delay(
         "keystroke to results",
-        answers::search(&window),
+        answers::search(&window, &answers::QUERIES),
         THREE_FRAMES,
     );
+    if model.is_some() {
+        let timing = answers::search(&window, &[NEED]);
+        delay("keystroke in a sentence", timing, FOR_A_NEED);
+    }
     delay(
         "edit on disk to the list",
         answers::edit_on_disk(&window, library)?,

@@ -260,6 +260,14 @@ fn whatever_is_not_loaded_is_reported_and_claims_no_name() {
 }
 
 #[test]
+fn a_file_that_is_passed_over_for_its_name_says_so() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".opencode/agents/team/opencode.json", "{}");
+    let status = sandbox.run(&["status"]).stdout;
+    assert!(status.contains("only .md files are"), "{status}");
+}
+
+#[test]
 fn rows_are_in_dictionary_order_and_filters_select_among_them() {
     let sandbox = Sandbox::new();
     for (index, name) in ["ab", "a1", "a.b", "a-b", "a_b"].into_iter().enumerate() {

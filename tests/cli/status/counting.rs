@@ -71,6 +71,46 @@ fn a_transcript_that_is_rewritten_or_saved_by_an_editor_counts_once() {
 }
 
 #[test]
+fn a_reply_counts_once_with_the_usage_of_its_last_line() {
+    let sandbox = Sandbox::new();
+    let session = session(&sandbox, "one", 1).call("scout").save();
+    let line = session.reply("grows", Some("scout"), json!({"type": "text", "text": ""}));
+    let grown = line.replace(r#""output_tokens":10"#, r#""output_tokens":17"#);
+    append(&session.call_path(0), &[&*line, &line, &grown].concat());
+
+    let expected = json!([["claude-code:scout", 1, 2 * REPLY + 7]]);
+    assert_eq!(counted(&sandbox, &[]), expected);
+}
+
+#[test]
+fn the_label_names_a_call_whose_transcript_does_not_or_is_gone() {
+    let sandbox = Sandbox::new();
+    // Saved without the calls, so that only their own files tell of them.
+    let session = session(&sandbox, "one", 1).save();
+    let session = session.call("scout").call("pack:scout").call("scout");
+    let rewrite = |number, attribution: &str| {
+        let path = session.call_path(number);
+        let text = fs::read_to_string(&path).unwrap();
+        let agent = ["scout", "pack:scout"][number];
+        let old = format!(r#""attributionAgent":"{agent}","#);
+        assert!(text.contains(&old));
+        fs::write(path, text.replace(&old, attribution)).unwrap();
+    };
+    rewrite(0, "");
+    rewrite(
+        1,
+        r#""attributionAgent":"scout","attributionPlugin":"pack","#,
+    );
+    fs::remove_file(session.call_path(2)).unwrap();
+
+    let expected = json!([
+        ["claude-code:scout", 2, REPLY],
+        ["claude-code:pack:scout", 1, REPLY]
+    ]);
+    assert_eq!(counted(&sandbox, &[]), expected);
+}
+
+#[test]
 fn worktrees_and_subfolders_count_for_their_project() {
     let sandbox = Sandbox::new();
     sandbox.write("packages/api/README.md", "");

@@ -27,10 +27,12 @@ impl Context {
 
     pub fn project(&self) -> Result<Project> {
         let library = self.library()?;
-        match &self.project {
-            Some(folder) => library.project_from(folder, Path::new(".")),
-            None => library.project_around(Path::new(".")),
-        }
+        let project = match &self.project {
+            Some(folder) => library.project_from(folder, Path::new("."))?,
+            None => library.project_around(Path::new("."))?,
+        };
+        project.keep_memory_until_exit();
+        Ok(project)
     }
 
     /// Whether the project was given with `--project`.

@@ -28,11 +28,15 @@ crate::keywords! {
 
 /// Small enough for the index to keep, so that validating a project rereads no unchanged file.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Semantics {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub references: Vec<Reference>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub reasoning: Option<(Reasoning, Position)>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub advice: Vec<Diagnostic>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub mentions: Vec<Mention>,
 }
 

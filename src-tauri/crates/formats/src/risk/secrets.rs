@@ -137,29 +137,35 @@ fn is_given_a_secret_name(text: &str, start: usize) -> bool {
     words.next().is_some_and(is_secret_name)
 }
 
+/// Without a branch, so that many bytes can be tested at once.
 fn is_in_word(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')
+    byte.is_ascii_alphanumeric() | (byte == b'_') | (byte == b'-')
 }
 
-/// The words of at least [`SHORTEST_KEY`] bytes. It reads each window from its end, so it skips most text.
+/// The words of at least [`SHORTEST_KEY`] bytes. Few others fill a window, which the processor tests in one go.
 fn long_words(text: &str) -> impl Iterator<Item = Range<usize>> {
+    const WINDOW: usize = 16;
+    /// The longest step at which some window still lies within every long word.
+    const STEP: usize = SHORTEST_KEY - WINDOW + 1;
+
     let bytes = text.as_bytes();
-    let mut start = 0;
-    std::iter::from_fn(move || {
-        while let Some(gap) = bytes
-            .get(start..start + SHORTEST_KEY)?
-            .iter()
-            .rposition(|&it| !is_in_word(it))
-        {
-            start += gap + 1;
+    let is_filled =
+        |window: &[u8; WINDOW]| window.iter().fold(true, |all, &it| all & is_in_word(it));
+    let mut at = 0;
+    let words = std::iter::from_fn(move || {
+        while !is_filled(bytes.get(at..)?.first_chunk()?) {
+            at += STEP;
         }
-        let length = bytes[start..]
-            .iter()
-            .take_while(|&&it| is_in_word(it))
-            .count();
-        start += length;
-        Some(start - length..start)
-    })
+        let start = at
+            - bytes[..at]
+                .iter()
+                .rev()
+                .take_while(|&&it| is_in_word(it))
+                .count();
+        at += bytes[at..].iter().take_while(|&&it| is_in_word(it)).count();
+        Some(start..at)
+    });
+    words.filter(|word| word.len() >= SHORTEST_KEY)
 }
 
 /// The first line of data of each private key. Instructions that only name the heading have none.
@@ -178,4 +184,22 @@ fn private_keys(text: &str) -> impl Iterator<Item = Range<usize>> {
         let start = text.len() - data.len();
         (length >= SHORTEST_LINE).then_some(start..start + length)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_word_is_found_once_wherever_it_begins() {
+        for start in 0..SHORTEST_KEY {
+            for length in [SHORTEST_KEY - 1, SHORTEST_KEY, 3 * SHORTEST_KEY] {
+                let text = " ".repeat(start) + &"a".repeat(length);
+                let expected =
+                    Vec::from_iter((length >= SHORTEST_KEY).then_some(start..text.len()));
+                assert_eq!(Vec::from_iter(long_words(&text)), expected);
+                assert_eq!(Vec::from_iter(long_words(&(text + " é"))), expected);
+            }
+        }
+    }
 }

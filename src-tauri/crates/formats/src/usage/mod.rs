@@ -6,7 +6,9 @@
 mod transcript;
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
+use memchr::memmem::Finder;
 use serde::Deserialize;
 
 pub use self::transcript::{Call, Transcript};
@@ -39,7 +41,8 @@ pub enum RecordFormat {
     Log(&'static Reader),
     /// One JSON document, which the tool may rewrite.
     Document(&'static Reader),
-    /// A document whose meaning never changes, so that it is read only once.
+    /// A document that names the call of the log with the same base name, and never changes. It is read once,
+    /// and only if that log is missing.
     Label(&'static Reader),
     /// A SQLite database, and a query for the sessions that have changed since the time `?1`.
     ///
@@ -53,11 +56,21 @@ pub struct Reader {
     pub open: fn(&Path, &dyn Neighbours, &mut Transcript),
     /// Notes what one line, or the whole of a document, says.
     pub read: fn(&[u8], &mut Transcript) -> Result<(), Unreadable>,
+    /// Fills in what the lines of a log so far have left out.
+    pub close: fn(&Path, &dyn Neighbours, &mut Transcript) -> Result<(), Unreadable>,
+}
+
+impl Reader {
+    /// Notes nothing.
+    pub const DEFAULT: Self = Self {
+        open: |_, _, _| {},
+        read: |_, _| Ok(()),
+        close: |_, _, _| Ok(()),
+    };
 }
 
 /// The files around a record, for one that does not say which project it belongs to.
 pub trait Neighbours {
-    fn exists(&self, file: &Path) -> bool;
     /// The text of a file, or the start of a long one.
     fn start_of(&self, file: &Path) -> Option<String>;
     /// Any one file in `folder` with this extension.
@@ -70,12 +83,34 @@ pub trait Neighbours {
 pub struct Unreadable;
 
 pub fn parse<'a, T: Deserialize<'a>>(json: &'a [u8]) -> Result<T, Unreadable> {
-    serde_json::from_slice(json).map_err(|_| Unreadable)
+    // Checking the text once is quicker than `from_slice`, which checks each string by itself.
+    let json = str::from_utf8(json).map_err(|_| Unreadable)?;
+    serde_json::from_str(json).map_err(|_| Unreadable)
 }
 
 /// Most lines say nothing of agents, and looking for a word is many times faster than parsing them.
-pub fn mentions(line: &[u8], word: &str) -> bool {
-    memchr::memmem::find(line, word.as_bytes()).is_some()
+pub struct Word {
+    text: &'static str,
+    finder: OnceLock<Finder<'static>>,
+}
+
+impl Word {
+    pub const fn new(text: &'static str) -> Self {
+        Self {
+            text,
+            finder: OnceLock::new(),
+        }
+    }
+
+    pub fn is_in(&self, line: &[u8]) -> bool {
+        self.rest_after(line).is_some()
+    }
+
+    /// What follows its first occurrence.
+    pub fn rest_after<'a>(&self, line: &'a [u8]) -> Option<&'a [u8]> {
+        let finder = self.finder.get_or_init(|| Finder::new(self.text));
+        Some(&line[finder.find(line)? + self.text.len()..])
+    }
 }
 
 /// An RFC 3339 time, in milliseconds since 1970.

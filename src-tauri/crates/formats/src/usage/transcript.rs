@@ -36,6 +36,9 @@ pub struct Transcript {
     pub is_rest_redundant: bool,
     /// The ID and tokens of the latest replies.
     replies: VecDeque<(String, u64)>,
+    /// The usage of the last line that had one, as it was written. It spares parsing a line that repeats it.
+    #[serde(skip)]
+    pub latest_usage: String,
     /// The calls that the session made, since the last read.
     #[serde(skip)]
     pub calls: Vec<Call>,
@@ -69,6 +72,11 @@ impl Transcript {
         if let Some(call) = &mut self.own_call {
             call.at = call.at.max(time);
         }
+    }
+
+    /// The ID of the reply that was begun last.
+    pub fn latest_reply(&self) -> Option<&str> {
+        self.replies.front().map(|(id, _)| id.as_str())
     }
 
     /// Adds a reply to the transcript's own call. One that was seen before counts once.

@@ -5,10 +5,11 @@ use std::path::Path;
 
 use serde::Deserialize;
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use crate::usage::{
     Call, Entry, Neighbours, Reader, RecordFolder, RecordFormat, Time, Transcript, Unreadable,
-    Visit, base_name, mentions, parse,
+    Visit, Word, base_name, parse,
 };
 
 pub fn records(user_folder: &Path) -> Vec<RecordFolder> {
@@ -34,15 +35,22 @@ fn visit(entry: &Entry<'_>) -> Visit {
 static LABEL: Reader = Reader {
     open: open_label,
     read: read_label,
+    ..Reader::DEFAULT
 };
 static SUBAGENT: Reader = Reader {
     open: open_subagent,
     read: read_subagent_line,
+    close: close_subagent,
 };
 static SESSION: Reader = Reader {
-    open: |_, _, _| {},
     read: read_session_line,
+    ..Reader::DEFAULT
 };
+
+static USAGE: Word = Word::new("\"usage\"");
+static AGENT_SETTING: Word = Word::new("\"agent-setting\"");
+static TOOL_USE_ID: Word = Word::new("\"tool_use_id\"");
+static SUBAGENT_TYPE: Word = Word::new("\"subagent_type\"");
 
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -55,7 +63,10 @@ struct Line<'a> {
     timestamp: Option<Time>,
     #[serde(borrow)]
     message: Option<Message<'a>>,
-    attribution_agent: Option<String>,
+    #[serde(borrow)]
+    attribution_agent: Option<Cow<'a, str>>,
+    #[serde(borrow)]
+    attribution_plugin: Option<&'a RawValue>,
     agent_setting: Option<String>,
 }
 
@@ -63,7 +74,8 @@ struct Line<'a> {
 struct Message<'a> {
     id: Option<&'a str>,
     model: Option<&'a str>,
-    usage: Option<Usage>,
+    #[serde(borrow)]
+    usage: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
@@ -79,12 +91,28 @@ fn open_subagent(path: &Path, _: &dyn Neighbours, transcript: &mut Transcript) {
     transcript.own_call = Some(Call::with_id(id));
 }
 
-/// A label has no folder of its own. If its call has no transcript, the session's says where it ran.
+/// Older versions name the agent only in the label.
+fn close_subagent(
+    path: &Path,
+    neighbours: &dyn Neighbours,
+    transcript: &mut Transcript,
+) -> Result<(), Unreadable> {
+    if transcript
+        .own_call
+        .as_ref()
+        .is_some_and(|it| it.agent.is_some())
+    {
+        return Ok(());
+    }
+    match neighbours.start_of(&path.with_extension("meta.json")) {
+        Some(label) => read_label(label.as_bytes(), transcript),
+        None => Ok(()),
+    }
+}
+
+/// A label does not say where its call ran, but the session's transcript does.
 fn open_label(path: &Path, neighbours: &dyn Neighbours, transcript: &mut Transcript) {
     open_subagent(path, neighbours, transcript);
-    if neighbours.exists(&path.with_file_name(format!("{}.jsonl", base_name(path)))) {
-        return;
-    }
     let subagents = path
         .ancestors()
         .find(|folder| folder.ends_with("subagents"));
@@ -123,16 +151,37 @@ fn read_label(json: &[u8], transcript: &mut Transcript) -> Result<(), Unreadable
 }
 
 fn read_subagent_line(json: &[u8], transcript: &mut Transcript) -> Result<(), Unreadable> {
-    if transcript.has_start() && !mentions(json, "\"usage\"") {
+    if transcript.has_start() && !has_new_usage(json, transcript) {
         return Ok(());
     }
     let line = parse_line(json)?;
-    transcript.note(line.cwd.as_deref(), line.timestamp);
+    let id = line.message.as_ref().and_then(|message| message.id);
+    // A reply's time is that of its first line, since the others may not be parsed.
+    if id.is_none_or(|id| transcript.latest_reply() != Some(id)) {
+        transcript.note(line.cwd.as_deref(), line.timestamp);
+    }
     add_reply(&line, transcript)?;
-    if let Some(call) = transcript.own_call.as_mut().filter(|it| it.agent.is_none()) {
-        call.agent = line.attribution_agent;
+    // A plugin's agent is named in full only in the label.
+    let is_unnamed = |call: &&mut Call| call.agent.is_none() && line.attribution_plugin.is_none();
+    if let Some(call) = transcript.own_call.as_mut().filter(is_unnamed) {
+        call.agent = line.attribution_agent.map(Cow::into_owned);
     }
     Ok(())
+}
+
+/// A reply has a line for each of its blocks, which mostly repeats the ID and the usage of the one before.
+fn has_new_usage(json: &[u8], transcript: &Transcript) -> bool {
+    let Some(rest) = USAGE.rest_after(json) else {
+        return false;
+    };
+    let is_same_reply =
+        |id: &str| memchr::memmem::find(json, format!("\"{id}\"").as_bytes()).is_some();
+    let latest = transcript.latest_usage.as_bytes();
+    let is_same_usage = !latest.is_empty()
+        && rest
+            .strip_prefix(b":")
+            .is_some_and(|it| it.starts_with(latest));
+    !(is_same_usage && transcript.latest_reply().is_some_and(is_same_reply))
 }
 
 fn add_reply(line: &Line<'_>, transcript: &mut Transcript) -> Result<(), Unreadable> {
@@ -140,7 +189,8 @@ fn add_reply(line: &Line<'_>, transcript: &mut Transcript) -> Result<(), Unreada
         return Ok(());
     }
     let message = line.message.as_ref().ok_or(Unreadable)?;
-    let usage = message.usage.as_ref().ok_or(Unreadable)?;
+    let text = message.usage.ok_or(Unreadable)?.get();
+    let usage: Usage = serde_json::from_str(text).map_err(|_| Unreadable)?;
     let counts = [
         Some(usage.input_tokens),
         Some(usage.output_tokens),
@@ -149,22 +199,22 @@ fn add_reply(line: &Line<'_>, transcript: &mut Transcript) -> Result<(), Unreada
     ];
     let tokens = counts.into_iter().flatten().map(u64::from).sum();
     transcript.add_reply(message.id.ok_or(Unreadable)?, message.model, tokens);
+    text.clone_into(&mut transcript.latest_usage);
     Ok(())
 }
 
 fn read_session_line(json: &[u8], transcript: &mut Transcript) -> Result<(), Unreadable> {
     let runs_as_agent = transcript.own_call.is_some();
-    let is_wanted = !transcript.has_start()
-        || mentions(json, "\"agent-setting\"")
-        || runs_as_agent && mentions(json, "\"usage\"");
+    let is_wanted =
+        !transcript.has_start() || AGENT_SETTING.is_in(json) || runs_as_agent && USAGE.is_in(json);
     if is_wanted {
         let line = parse_line(json)?;
         transcript.note(line.cwd.as_deref(), line.timestamp);
         follow_own_agent(line, transcript)?;
         transcript.is_rest_redundant = transcript.has_start() && transcript.own_call.is_none();
     }
-    let awaits_answer = !transcript.requested.is_empty() && mentions(json, "\"tool_use_id\"");
-    if awaits_answer || mentions(json, "\"subagent_type\"") {
+    let awaits_answer = !transcript.requested.is_empty() && TOOL_USE_ID.is_in(json);
+    if awaits_answer || SUBAGENT_TYPE.is_in(json) {
         read_delegation(&parse(json)?, transcript)?;
     }
     Ok(())

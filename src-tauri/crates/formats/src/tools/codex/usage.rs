@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::usage::{
-    Call, Entry, Reader, RecordFolder, RecordFormat, Time, Transcript, Unreadable, Visit, mentions,
+    Call, Entry, Reader, RecordFolder, RecordFormat, Time, Transcript, Unreadable, Visit, Word,
     parse,
 };
 
@@ -34,9 +34,12 @@ fn visit(entry: &Entry<'_>) -> Visit {
 }
 
 static ROLLOUT: Reader = Reader {
-    open: |_, _, _| {},
     read: read_line,
+    ..Reader::DEFAULT
 };
+
+static TOKEN_COUNT: Word = Word::new("\"token_count\"");
+static TURN_CONTEXT: Word = Word::new("\"turn_context\"");
 
 #[derive(Deserialize)]
 struct Line<'a, Payload> {
@@ -53,7 +56,7 @@ fn read_line(json: &[u8], transcript: &mut Transcript) -> Result<(), Unreadable>
     let Some(call) = &mut transcript.own_call else {
         return Ok(());
     };
-    if !mentions(json, "\"token_count\"") && !mentions(json, "\"turn_context\"") {
+    if !TOKEN_COUNT.is_in(json) && !TURN_CONTEXT.is_in(json) {
         return Ok(());
     }
     let line: Line<'_, Value> = parse(json)?;

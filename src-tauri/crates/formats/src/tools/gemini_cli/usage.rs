@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::usage::{
     Call, Entry, Neighbours, Reader, RecordFolder, RecordFormat, Time, Transcript, Unreadable,
-    Visit, base_name, folder_name, mentions, parse,
+    Visit, Word, base_name, folder_name, parse,
 };
 
 pub fn records(user_folder: &Path) -> Vec<RecordFolder> {
@@ -28,7 +28,11 @@ fn visit(entry: &Entry<'_>) -> Visit {
 static CHAT: Reader = Reader {
     open,
     read: read_line,
+    ..Reader::DEFAULT
 };
+
+static TOKENS: Word = Word::new("\"tokens\"");
+static INVOKE_AGENT: Word = Word::new("\"invoke_agent\"");
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -87,8 +91,8 @@ fn working_folder(chats: &Path, neighbours: &dyn Neighbours) -> Option<String> {
 
 fn read_line(json: &[u8], transcript: &mut Transcript) -> Result<(), Unreadable> {
     let is_wanted = transcript.started_at.is_none()
-        || transcript.own_call.is_some() && mentions(json, "\"tokens\"")
-        || mentions(json, "\"invoke_agent\"");
+        || transcript.own_call.is_some() && TOKENS.is_in(json)
+        || INVOKE_AGENT.is_in(json);
     if !is_wanted {
         return Ok(());
     }

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::usage::{
     Call, Entry, Neighbours, Reader, RecordFolder, RecordFormat, Time, Transcript, Unreadable,
-    Visit, mentions, parse,
+    Visit, Word, parse,
 };
 
 pub fn records(user_folder: &Path) -> Vec<RecordFolder> {
@@ -26,7 +26,10 @@ fn visit(entry: &Entry<'_>) -> Visit {
 static EVENTS: Reader = Reader {
     open,
     read: read_event,
+    ..Reader::DEFAULT
 };
+
+static SUBAGENT: Word = Word::new("\"subagent.");
 
 #[derive(Deserialize)]
 struct Event<'a> {
@@ -50,7 +53,7 @@ fn open(path: &Path, neighbours: &dyn Neighbours, transcript: &mut Transcript) {
 }
 
 fn read_event(json: &[u8], transcript: &mut Transcript) -> Result<(), Unreadable> {
-    if transcript.started_at.is_some() && !mentions(json, "\"subagent.") {
+    if transcript.started_at.is_some() && !SUBAGENT.is_in(json) {
         return Ok(());
     }
     let Event {

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use crate::usage::{
     Call, Entry, Neighbours, Reader, RecordFolder, RecordFormat, Time, Transcript, Unreadable,
-    Visit, mentions, parse,
+    Visit, Word, parse,
 };
 
 const ARTIFACTS_IN_PROJECT: &str = ".pi/subagents/artifacts";
@@ -30,13 +30,16 @@ fn visit(entry: &Entry<'_>) -> Visit {
 }
 
 static SESSION: Reader = Reader {
-    open: |_, _, _| {},
     read: read_line,
+    ..Reader::DEFAULT
 };
 static SUMMARY: Reader = Reader {
     open: open_summary,
     read: read_summary,
+    ..Reader::DEFAULT
 };
+
+static SUBAGENT: Word = Word::new("\"subagent\"");
 
 #[derive(Deserialize)]
 struct Header {
@@ -115,7 +118,7 @@ fn read_line(json: &[u8], transcript: &mut Transcript) -> Result<(), Unreadable>
         transcript.note(Some(&header.cwd), Some(header.timestamp));
         return Ok(());
     }
-    if !mentions(json, "\"subagent\"") {
+    if !SUBAGENT.is_in(json) {
         return Ok(());
     }
     let message = parse::<Line<AnyMessage>>(json)?.message;

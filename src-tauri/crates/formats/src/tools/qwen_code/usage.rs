@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use crate::usage::{
     Call, Entry, Neighbours, Reader, RecordFolder, RecordFormat, Time, Transcript, Unreadable,
-    Visit, folder_name, mentions, parse,
+    Visit, Word, folder_name, parse,
 };
 
 pub fn records(runtime_folder: &Path) -> Vec<RecordFolder> {
@@ -26,7 +26,10 @@ fn visit(entry: &Entry<'_>) -> Visit {
 static TRANSCRIPT: Reader = Reader {
     open,
     read: read_line,
+    ..Reader::DEFAULT
 };
+
+static USAGE_METADATA: Word = Word::new("\"usageMetadata\"");
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -64,7 +67,7 @@ fn open(path: &Path, _: &dyn Neighbours, transcript: &mut Transcript) {
 
 fn read_line(json: &[u8], transcript: &mut Transcript) -> Result<(), Unreadable> {
     let is_call = transcript.own_call.is_some();
-    if transcript.has_start() && !(is_call && mentions(json, "\"usageMetadata\"")) {
+    if transcript.has_start() && !(is_call && USAGE_METADATA.is_in(json)) {
         return Ok(());
     }
     let line: Line<'_> = parse(json)?;

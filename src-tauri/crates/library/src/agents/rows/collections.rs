@@ -248,7 +248,7 @@ fn find<'a>(rows: &'a [Row], reference: &str) -> Result<&'a Row> {
                 references.join(", ")
             );
             Err(Error::new(ErrorCode::Conflict, message)
-                .with_hint("name the one that you mean in that form"))
+                .with_hint("use the full name of the one that you mean"))
         }
     }
 }

@@ -232,7 +232,7 @@ impl Row {
 }
 
 /// In order of name, and within a name by precedence. Shared, since a window asks at every keystroke.
-pub type Rows = Arc<[Row]>;
+pub type Rows = Arc<Vec<Row>>;
 
 /// Lists a project's agents.
 #[derive(Clone, Copy)]
@@ -395,8 +395,9 @@ enum Cached {
 impl RowCache {
     fn read_ahead(&self, db: &Connection, sources: &[Source]) -> rusqlite::Result<()> {
         if self.last.lock().is_none() && self.ahead.lock().is_none() {
-            let indexed = index::last_seen(db, sources)?;
-            let rows = read_rows(db, &indexed)?;
+            let snapshot = index::begin_reading(db)?;
+            let indexed = index::last_seen(&snapshot, sources)?;
+            let rows = read_rows(&snapshot, &indexed)?;
             *self.ahead.lock() = Some((indexed, rows));
         }
         Ok(())
@@ -449,11 +450,7 @@ fn load_rows(db: &Connection, indexed: &[Indexed]) -> rusqlite::Result<Vec<Row>>
     let mut rows = Vec::new();
     for place in indexed {
         let source = Arc::new(place.source.clone());
-        rows.extend(
-            index::load(db, place)?
-                .into_iter()
-                .map(|entry| Row::new(&source, entry)),
-        );
+        index::load(db, place, |entry| rows.push(Row::new(&source, entry)))?;
     }
     Ok(rows)
 }

@@ -17,7 +17,8 @@ use crate::store::disk;
 
 /// Sorts `rows`, and marks winners, shadowed files and clashes.
 pub(super) fn resolve(rows: &mut [Row]) {
-    rows.sort_unstable_by(|a, b| collate(&a.name, &b.name).then_with(|| order(a).cmp(&order(b))));
+    // The index gives them mostly in order, which only the stable sort makes use of.
+    rows.sort_by(|a, b| collate(&a.name, &b.name).then_with(|| order(a).cmp(&order(b))));
     for namesakes in rows.chunk_by_mut(|a, b| contest(a) == contest(b)) {
         if namesakes[0].claims_name && namesakes[0].collection().is_none() {
             choose_winner(namesakes);
@@ -159,8 +160,8 @@ pub(super) fn collate(a: &str, b: &str) -> Ordering {
         b'_' => b'-' - 1,
         other => other.to_ascii_lowercase(),
     };
-    a.bytes()
-        .map(weight)
-        .cmp(b.bytes().map(weight))
-        .then_with(|| a.cmp(b))
+    let common = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
+    let [a, b] = [a, b].map(|name| name.as_bytes()[common..].iter().copied());
+    let by_weight = a.clone().map(weight).cmp(b.clone().map(weight));
+    by_weight.then_with(|| a.cmp(b))
 }

@@ -22,8 +22,11 @@ impl Row {
                 ),
             },
             NotLoaded::Refused => {
-                let cause = self.refusal().map_or("", |problem| &problem.message);
-                format!("It is refused: {cause}.")
+                // A file that is passed over because of its name has only a warning.
+                match self.refusal().or(self.diagnostics.first()) {
+                    Some(problem) => format!("It is refused: {}.", problem.message),
+                    None => format!("{tool} does not take it for an agent."),
+                }
             }
             NotLoaded::PluginOff => {
                 format!("Its plugin, {plugin}, is not enabled here. Enable it in {tool}.")

@@ -258,6 +258,6 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 fn not_a_definition(path: &str) -> Error {
     Error::new(
         ErrorCode::Forbidden,
-        format!("{path} is not one of this project's definitions"),
+        format!("{path} is not one of this project's agents"),
     )
 }

@@ -288,7 +288,7 @@ fn by_words(
     let mut reloads = 0;
     loop {
         let matches = project.cache().with(|db| {
-            let snapshot = db.transaction_with_behavior(rusqlite::TransactionBehavior::Deferred)?;
+            let snapshot = index::begin_reading(db)?;
             let is_usable =
                 reloads == MAX_RELOADS || index::is_unchanged(&snapshot, &loaded.indexed)?;
             is_usable

@@ -40,6 +40,9 @@ impl Search<'_> {
         let vectors =
             Embeddings::new(self.project.library()).stored_vectors(&Vec::from_iter(texts))?;
         let words = distinct_words(&subject.row);
+        let is_other = |row: &Row| {
+            (&row.source_path, &row.name) != (&subject.row.source_path, &subject.row.name)
+        };
         let similarity = |position: usize| {
             let by_words = overlap(&words, &distinct_words(&rows[position]));
             let by_meaning = vectors[rows.len()]
@@ -51,7 +54,7 @@ impl Search<'_> {
         };
         // On one thread, since the window asks for this between two keys of a search.
         let mut found: Vec<(&Row, f32)> = (0..rows.len())
-            .filter(|&position| rows[position].id != subject.row.id && rows[position].claims_name)
+            .filter(|&position| is_other(&rows[position]) && rows[position].claims_name)
             .filter_map(|position| Some((&rows[position], similarity(position)?)))
             .collect();
         found.sort_by(|a, b| b.1.total_cmp(&a.1));

@@ -7,7 +7,7 @@ pub(super) mod stamp;
 mod walk;
 
 pub use read::fallback_name;
-pub(crate) use read::{summarize, summarize_foreign};
+pub(crate) use read::{Contents, summarize, summarize_foreign};
 pub use rolecall_formats::discovery::{Layout, NotLoaded, Owner, Source};
 pub use sources::Sources;
 pub(crate) use walk::{Found, walk, walk_folders};
@@ -17,7 +17,7 @@ rolecall_formats::codes! {
     UNREADABLE = Error "unreadable";
     /// A link leads back to a folder that holds it.
     LINK_CYCLE = Error "link-cycle";
-    /// The definition is in a subfolder, and its location only loads files from the top.
+    /// The agent is in a subfolder, and its location only loads files from the top.
     NOT_SCANNED = Error "not-scanned";
     /// A file in an agents folder does not have a name that is loaded there.
     IGNORED_FILE = Warning "ignored-file";

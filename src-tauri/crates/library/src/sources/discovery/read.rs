@@ -24,10 +24,19 @@ pub fn fallback_name(path: &Path) -> String {
     folder.unwrap_or(stem).to_string_lossy().into_owned()
 }
 
-/// What `found` holds: one definition, several for a configuration file, or the reason for none.
-/// With it comes a digest of the file's bytes, if they can be read.
-pub(crate) fn summarize(place: &Source, found: &Found) -> (Vec<Summary>, Option<i64>) {
+/// What one file holds.
+pub(crate) struct Contents {
+    /// One agent, several for a configuration file, or the reason for none.
+    pub summaries: Vec<Summary>,
+    /// Of its bytes, if they can be read.
+    pub digest: Option<i64>,
+    /// Some tools refuse a link, so the summaries depend on this as well as on the bytes.
+    pub is_link: bool,
+}
+
+pub(crate) fn summarize(place: &Source, found: &Found) -> Contents {
     let path = place.source_path(&found.path);
+    let is_link = place.tool().is_some() && path.is_symlink();
     let bytes = found.size.clone().and_then(|size| load(place, &path, size));
     let digest = bytes.as_ref().ok().map(|it| xxh3_64(it).cast_signed());
     let mut summaries = match (bytes, found.role) {
@@ -44,7 +53,7 @@ pub(crate) fn summarize(place: &Source, found: &Found) -> (Vec<Summary>, Option<
                 let file = AgentFile {
                     path: &disk::with_forward_slashes(place.relative(&path)),
                     plugin: place.plugin(),
-                    is_link: path.is_symlink(),
+                    is_link,
                 };
                 summarize_file(tool, &file, &bytes)
             }
@@ -70,7 +79,11 @@ pub(crate) fn summarize(place: &Source, found: &Found) -> (Vec<Summary>, Option<
                 .insert(0, problem.with_hint("rename it"));
         }
     }
-    (summaries, digest)
+    Contents {
+        summaries,
+        digest,
+        is_link,
+    }
 }
 
 fn load(place: &Source, path: &Path, size: u64) -> Result<Vec<u8>, Box<Diagnostic>> {

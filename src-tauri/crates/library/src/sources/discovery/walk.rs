@@ -35,6 +35,10 @@ impl Found {
     pub fn is_misnamed(&self) -> bool {
         self.role == Role::Misnamed
     }
+
+    pub fn path_bytes(&self) -> &[u8] {
+        self.path.as_os_str().as_encoded_bytes()
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -115,7 +119,7 @@ fn walk_with(source: &Source, finds_files: bool) -> Walk {
             &TOO_MANY_FILES,
             "the folder holds too many files: the limit is 100,000",
         )
-        .with_hint("move what is not a definition out of it");
+        .with_hint("move what is not an agent out of it");
         walk = Walk {
             found: vec![unreadable_entry(root(), Role::Obstacle, problem)],
             ..Walk::default()
@@ -149,17 +153,18 @@ impl Walker<'_> {
         };
         let above = [above, std::slice::from_ref(&real)].concat();
         walk.folders.push(real);
-        let visit_all = |entries: &[DirEntry]| {
-            let mut part = Walk::default();
-            entries.iter().for_each(|entry| {
-                self.visit(&mut part, folder.join(entry.file_name()), entry, &above)
-            });
+        let visit = |mut part: Walk, entry: DirEntry| {
+            let name = PathBuf::from(entry.file_name());
+            let is_root = folder.as_os_str().is_empty();
+            let path = if is_root { name } else { folder.join(name) };
+            self.visit(&mut part, path, &entry, &above);
             part
         };
         let parts: Vec<Walk> = if entries.len() > PER_TASK {
-            entries.par_chunks(PER_TASK).map(visit_all).collect()
+            let tasks = entries.into_par_iter().with_max_len(PER_TASK);
+            tasks.fold(Walk::default, visit).collect()
         } else {
-            vec![visit_all(&entries)]
+            vec![entries.into_iter().fold(Walk::default(), visit)]
         };
         for part in parts {
             walk.found.extend(part.found);
@@ -201,7 +206,8 @@ impl Walker<'_> {
         self.folders.fetch_add(1, Ordering::Relaxed);
         // Reading one entry past the limit is enough to refuse the folder.
         let entries = fs::read_dir(&absolute).map_err(failed)?.take(MAX_FILES + 1);
-        let entries = entries.collect::<io::Result<Vec<_>>>().map_err(failed)?;
+        let mut entries = entries.collect::<io::Result<Vec<_>>>().map_err(failed)?;
+        entries.sort_by_cached_key(place_on_disk);
         if entries.len() > MAX_FILES {
             self.files.fetch_add(entries.len(), Ordering::Relaxed);
         }
@@ -342,6 +348,17 @@ impl Walker<'_> {
             .max(self.folders.load(Ordering::Relaxed))
             > MAX_FILES
     }
+}
+
+/// A folder lists its files in the order of a hash. Their metadata is read faster in the order in which it is stored.
+#[cfg(unix)]
+fn place_on_disk(entry: &DirEntry) -> u64 {
+    std::os::unix::fs::DirEntryExt::ino(entry)
+}
+
+#[cfg(not(unix))]
+fn place_on_disk(_: &DirEntry) -> u64 {
+    0
 }
 
 pub(super) fn unreadable(path: &Path, cause: &io::Error) -> Diagnostic {

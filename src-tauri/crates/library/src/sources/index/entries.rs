@@ -9,7 +9,6 @@ use rolecall_formats::format::Format;
 use rolecall_formats::semantics::Semantics;
 use rolecall_formats::summary::Summary;
 use rusqlite::{Connection, OptionalExtension, Result};
-use serde_json::json;
 
 use super::{Indexed, opening};
 use crate::store::database::{Json, Parsed};
@@ -59,13 +58,10 @@ pub(super) fn insert(
         &summary.description,
         summary.format.as_str(),
         summary.access.as_str(),
-        summary.tools.as_ref().map(|tools| json!(tools)),
-        (!diagnostics.is_empty()).then(|| json!(diagnostics)),
-        json!(summary.semantics),
-        summary
-            .provenance
-            .as_ref()
-            .map(|provenance| json!(provenance)),
+        summary.tools.as_ref().map(Json),
+        (!diagnostics.is_empty()).then_some(Json(&diagnostics)),
+        Json(&summary.semantics),
+        summary.provenance.as_ref().map(Json),
         opening::digest(summary),
         &summary.model,
         summary.listing_bytes.map(|bytes| bytes as i64),
@@ -81,15 +77,16 @@ pub(super) fn last_id(db: &Connection) -> Result<i64> {
     })
 }
 
-/// A location's entries. Fails, rather than finds none, if the index was rebuilt since it was refreshed.
-pub(crate) fn load(db: &Connection, indexed: &Indexed) -> Result<Vec<Entry>> {
+/// Hands `take` each entry of a location. Fails, rather than finds none, if the index was rebuilt since it was refreshed.
+pub(crate) fn load(db: &Connection, indexed: &Indexed, mut take: impl FnMut(Entry)) -> Result<()> {
     let sql =
         "SELECT id, source_path, name, claims_name, description, format, access, tools, diagnostics, opening,
                 model, listing_bytes, digest
                FROM entry WHERE location_id = ?";
     let mut select = db.prepare_cached(sql)?;
-    let entries = select.query_map([indexed.id], |row| {
-        Ok(Entry {
+    let mut rows = select.query([indexed.id])?;
+    while let Some(row) = rows.next()? {
+        take(Entry {
             id: row.get(0)?,
             source_path: row.get(1)?,
             name: row.get(2)?,
@@ -105,12 +102,11 @@ pub(crate) fn load(db: &Connection, indexed: &Indexed) -> Result<Vec<Entry>> {
             model: row.get(10)?,
             listing_bytes: row.get(11)?,
             digest: row.get(12)?,
-        })
-    })?;
-    let entries = entries.collect::<Result<_>>()?;
+        });
+    }
     let root = crate::store::disk::path_text(&indexed.source.root);
     db.prepare_cached("SELECT 1 FROM location WHERE id = ? AND root = ?")?
-        .query_row((indexed.id, root), |_| Ok(entries))
+        .query_row((indexed.id, root), |_| Ok(()))
 }
 
 /// The references of one entry, or `None` if another process has replaced it since it was loaded.

@@ -1,14 +1,11 @@
 //! Compares locations with the disk, and brings those that differ up to date.
 
-use std::collections::HashMap;
 use std::path::Path;
 
-use rayon::prelude::*;
 use rusqlite::{Connection, OptionalExtension, Result};
-use serde_json::json;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{begin_writing, entries, words};
+use super::{begin_writing, files};
 use crate::sources::discovery::{self, Found, Source};
 use crate::store::database::data_version;
 use crate::store::disk::path_text;
@@ -101,44 +98,9 @@ fn stored(db: &Connection, source: &Source) -> Result<Option<(Indexed, Option<i6
 }
 
 fn update(db: &Connection, source: &Source, found: &[Found]) -> Result<Indexed> {
-    /// Bounds how many summaries are held at once.
-    const BATCH: usize = 2048;
-
     let id = register(db, source)?;
-    let mut stored = stored_files(db, id)?;
-    let is_changed = |file: &&Found| {
-        let is_same = stored
-            .get(path_bytes(file))
-            .is_some_and(|(_, stamp)| stamp.is_some() && *stamp == stamp_of(file));
-        !(is_same && stored.remove(path_bytes(file)).is_some())
-    };
-    let changed: Vec<&Found> = found.iter().filter(is_changed).collect();
-
-    // In one statement, because FTS5 writes to disk at the start of each that may delete from it.
-    let outdated: Vec<i64> = stored.values().map(|(file_id, _)| *file_id).collect();
-    db.execute(
-        "DELETE FROM file WHERE id IN (SELECT value FROM json_each(?))",
-        [json!(outdated)],
-    )?;
-    let last_entry = entries::last_id(db)?;
-    for batch in changed.chunks(BATCH) {
-        let summaries: Vec<_> = batch
-            .par_iter()
-            .map(|file| discovery::summarize(source, file))
-            .collect();
-        for (file, (summaries, digest)) in batch.iter().zip(summaries) {
-            let file_id = (db
-                .prepare_cached("INSERT INTO file (location_id, path, stamp) VALUES (?, ?, ?)")?)
-            .insert((id, path_bytes(file), stamp_of(file)))?;
-            let source_path = path_text(&source.source_path(&file.path));
-            summaries.iter().try_for_each(|summary| {
-                entries::insert(db, id, file_id, &source_path, summary, digest)
-            })?;
-        }
-    }
-    words::add_entries_after(db, last_entry)?;
+    let is_same = files::update(db, id, source, found)? == 0;
     let sql = "UPDATE location SET fingerprint = ?, revision = iif(?, revision, random()) WHERE id = ? RETURNING revision";
-    let is_same = changed.is_empty() && stored.is_empty();
     let revision = db.query_row(sql, (fingerprint(found), is_same, id), |row| row.get(0))?;
     Ok(Indexed {
         source: source.clone(),
@@ -175,21 +137,10 @@ fn forget_deleted_sources(db: &Connection) -> Result<()> {
     Ok(())
 }
 
-/// Each stored path with its file's ID and stamp.
-type StoredFiles = HashMap<Vec<u8>, (i64, Option<i64>)>;
-
-fn stored_files(db: &Connection, location_id: i64) -> Result<StoredFiles> {
-    db.prepare("SELECT path, id, stamp FROM file WHERE location_id = ?")?
-        .query_map([location_id], |row| {
-            Ok((row.get(0)?, (row.get(1)?, row.get(2)?)))
-        })?
-        .collect()
-}
-
 /// A sum, so that the order in which the system lists files does not matter.
 fn fingerprint(found: &[Found]) -> Option<i64> {
     found.iter().try_fold(0_i64, |sum, file| {
-        Some(sum.wrapping_add(xxh3_64_with_seed(path_bytes(file), file.stamp?).cast_signed()))
+        Some(sum.wrapping_add(xxh3_64_with_seed(file.path_bytes(), file.stamp?).cast_signed()))
     })
 }
 
@@ -201,12 +152,4 @@ fn reader(source: &Source) -> String {
         source.format,
         source.plugin().unwrap_or_default()
     )
-}
-
-fn path_bytes(file: &Found) -> &[u8] {
-    file.path.as_os_str().as_encoded_bytes()
-}
-
-fn stamp_of(file: &Found) -> Option<i64> {
-    file.stamp.map(u64::cast_signed)
 }

@@ -25,6 +25,33 @@ fn only_changed_files_are_read_again() {
 }
 
 #[test]
+fn a_file_that_is_read_again_unchanged_keeps_its_entry() {
+    let scratch = Scratch::new();
+    let write = || scratch.write(".openwaggle/agents/a.md", &agent("a", "Stays"));
+    write();
+    let id = scratch.row("a").id;
+
+    write();
+    assert_eq!(scratch.row("a").id, id);
+    // By now it is old enough to have a stamp.
+    std::thread::sleep(Duration::from_millis(100));
+    assert_eq!(scratch.row("a").id, id);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_becomes_a_link_to_the_same_text_is_summarized_again() {
+    let scratch = Scratch::new();
+    let path = scratch.write(".gemini/agents/a.md", &agent("a", "Stays"));
+    assert_eq!(scratch.row("a").diagnostics, []);
+
+    let target = scratch.project.root().join("a.md");
+    fs::rename(&path, &target).unwrap();
+    std::os::unix::fs::symlink(target, path).unwrap();
+    assert_ne!(scratch.row("a").diagnostics, []);
+}
+
+#[test]
 fn same_size_edits_within_one_clock_tick_are_seen() {
     let scratch = Scratch::new();
     for round in 100..200 {

@@ -9,13 +9,14 @@ use rusqlite::{Connection, OptionalExtension};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::projects::{Here, ProjectIds};
-use super::read::{self, Progress};
+use super::read::{self, Progress, Reading};
 use super::walk::{self, Record};
 use super::{DAY, database, is_counting, save};
+use crate::store::threads::pipeline;
 use crate::{Project, Result, now};
 
-/// How many records are read before they are stored, which bounds the memory that a count takes.
-const BATCH: usize = 4096;
+/// How many records are read while those before them are stored.
+const BATCH: usize = 1024;
 /// A count that found nothing new is noted this often, to spare most of them a write.
 const NOTE_INTERVAL: i64 = DAY / 24;
 
@@ -148,11 +149,19 @@ impl<'a> CallCounter<'a> {
                 changed.push(record);
             }
         }
-        for batch in changed.chunks(BATCH) {
-            if !self.read_batch(source, batch)? {
+        let progress = self.stored_progress(source, &changed)?;
+        let unread = Vec::from_iter(changed.into_iter().zip(progress));
+        pipeline(&unread, BATCH, read_all, |batch, readings| {
+            if readings.iter().any(|reading| reading.has_failed) {
                 fingerprint = None;
             }
-        }
+            self.write(source.id, source.tool, |db, projects| {
+                let mut all = batch.iter().zip(&readings);
+                all.try_for_each(|((record, _), reading)| {
+                    save::reading(db, projects, (source.id, source.tool), record, reading)
+                })
+            })
+        })?;
 
         let complete_since = source.complete_since(known.len() < known_before);
         self.write(source.id, source.tool, |db, _| {
@@ -167,39 +176,21 @@ impl<'a> CallCounter<'a> {
         })
     }
 
-    /// Returns whether every record could be read.
-    fn read_batch(&self, source: &Source, batch: &[&Record]) -> Result<bool> {
-        let stored = self.project.store().read(|db| {
+    /// How far each of `records` has been read, as JSON.
+    fn stored_progress(&self, source: &Source, records: &[&Record]) -> Result<Vec<Option<String>>> {
+        self.project.store().read(|db| {
             let sql = "SELECT progress FROM usage_record WHERE source_id = ? AND id = ?";
             let mut select = db.prepare_cached(sql)?;
-            let mut stored: Vec<Option<String>> = vec![None; batch.len()];
+            let mut stored: Vec<Option<String>> = vec![None; records.len()];
             if source.last_count.is_some() {
-                for (progress, record) in stored.iter_mut().zip(batch) {
+                for (progress, record) in stored.iter_mut().zip(records) {
                     *progress = select
                         .query_row((source.id, record.id), |row| row.get(0))
                         .optional()?;
                 }
             }
             Ok(stored)
-        })?;
-        let read = |buffer: &mut Vec<u8>, (record, stored): (&&Record, Option<String>)| {
-            let progress: Option<Progress> = stored.and_then(|it| serde_json::from_str(&it).ok());
-            let may_skim = progress.is_none();
-            read::read(record, progress.unwrap_or_default(), may_skim, buffer)
-        };
-        let readings: Vec<_> = batch
-            .par_iter()
-            .zip(stored)
-            .map_init(Vec::new, read)
-            .collect();
-
-        self.write(source.id, source.tool, |db, projects| {
-            let mut all = batch.iter().zip(&readings);
-            all.try_for_each(|(record, reading)| {
-                save::reading(db, projects, (source.id, source.tool), record, reading)
-            })
-        })?;
-        Ok(!readings.iter().any(|reading| reading.has_failed))
+        })
     }
 
     /// Makes one change to what is known of a source, unless counting has been turned off meanwhile.
@@ -219,6 +210,17 @@ impl<'a> CallCounter<'a> {
             change(db, &mut ProjectIds::new(self.project))
         })
     }
+}
+
+/// Goes on in each record from its stored progress.
+fn read_all(records: &[(&Record, Option<String>)]) -> Vec<Reading> {
+    let read = |buffer: &mut Vec<u8>, (record, stored): &(&Record, Option<String>)| {
+        let progress: Option<Progress> =
+            stored.as_ref().and_then(|it| serde_json::from_str(it).ok());
+        let may_skim = progress.is_none();
+        read::read(record, progress.unwrap_or_default(), may_skim, buffer)
+    };
+    records.par_iter().map_init(Vec::new, read).collect()
 }
 
 impl Source {

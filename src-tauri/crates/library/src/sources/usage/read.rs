@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use rolecall_formats::source::MAX_FILE_BYTES;
+use rolecall_formats::source::{self, MAX_FILE_BYTES};
 use rolecall_formats::usage::{Neighbours, Reader, RecordFormat, Transcript};
 use serde::{Deserialize, Serialize};
 
@@ -98,6 +98,8 @@ impl Reading {
         let (position, is_at_end) = outcome.inspect_err(|_| self.progress = Progress::default())?;
         self.progress.position = position;
         self.is_skimmed = !is_at_end;
+        let closed = (reader.close)(path, &Disk, &mut self.progress.transcript);
+        self.unreadable = u32::from(closed.is_err());
         self.take_calls();
         Ok(())
     }
@@ -171,15 +173,11 @@ impl Lines for Log<'_> {
 struct Disk;
 
 impl Neighbours for Disk {
-    fn exists(&self, file: &Path) -> bool {
-        file.exists()
-    }
-
     fn start_of(&self, file: &Path) -> Option<String> {
         const BYTES: usize = 128 << 10;
 
         let bytes = disk::read_limited(file, BYTES).ok()?;
-        Some(String::from_utf8_lossy(&bytes).into_owned())
+        Some(source::decode(&bytes).text.into_owned())
     }
 
     fn any_file(&self, folder: &Path, extension: &str) -> Option<PathBuf> {

@@ -1,12 +1,13 @@
 //! Finds the records in one of a tool's folders, without opening any.
 
+use std::collections::HashSet;
 use std::fs::{self, Metadata};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use rayon::prelude::*;
-use rolecall_formats::usage::{Entry, RecordFolder, RecordFormat, Visit};
+use rolecall_formats::usage::{Entry, RecordFolder, RecordFormat, Visit, base_name};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::database;
@@ -71,6 +72,7 @@ impl Walk {
             Err(cause) if !is_absent(&cause) => records.push(Record::new(folder.to_owned(), None)),
             _ => {}
         }
+        drop_labels_of_logs(&mut records);
         if depth < MAX_DEPTH && !subfolders.is_empty() {
             let below = subfolders.par_iter();
             records.par_extend(below.flat_map_iter(|it| self.folder(it, depth + 1)));
@@ -157,6 +159,19 @@ impl Record {
             modified_at: None,
         }
     }
+}
+
+/// `records` are those of one folder.
+fn drop_labels_of_logs(records: &mut Vec<Record>) {
+    let is_label = |record: &Record| matches!(record.format, Some(RecordFormat::Label(_)));
+    let labels = Vec::from_iter(records.extract_if(.., |it| is_label(it)));
+    if labels.is_empty() {
+        return;
+    }
+    let logs: HashSet<&str> = records.iter().map(|it| base_name(&it.path)).collect();
+    let is_alone = |label: &Record| !logs.contains(base_name(&label.path));
+    let alone = Vec::from_iter(labels.into_iter().filter(is_alone));
+    records.extend(alone);
 }
 
 fn is_absent(cause: &io::Error) -> bool {

@@ -44,7 +44,7 @@ impl Cache {
         loop {
             let connection = match &mut *slot {
                 Some(connection) => connection,
-                None => slot.insert(connect(&self.path)?),
+                None => slot.insert(connect_for_reading(&self.path)?),
             };
             if failures > 0 || user_version(connection).ok() != Some(VERSION) {
                 let _only_builder = lock_for_setup(&self.path)?;
@@ -71,6 +71,16 @@ impl Cache {
         )
         .with_hint("delete it: it is only a cache")
     }
+}
+
+/// A command reads most pages once, and a small cache spares it the memory for them. Writing asks for a larger one.
+fn connect_for_reading(path: &Path) -> Result<Connection> {
+    const CACHED_PAGES: u32 = 16;
+
+    let connection = connect(path)?;
+    // A damaged file is noticed and rebuilt afterwards.
+    let _ = connection.pragma_update(None, "cache_size", CACHED_PAGES);
+    Ok(connection)
 }
 
 fn suggests_damage(cause: &rusqlite::Error) -> bool {
@@ -101,6 +111,8 @@ fn rebuild(connection: &mut Connection) -> rusqlite::Result<()> {
     let emptied = connection.execute_batch("VACUUM");
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_RESET_DATABASE, false)?;
     emptied?;
+    // Every command reads most of the file, which takes a system call for each page.
+    connection.pragma_update(None, "page_size", 16 << 10)?;
     connection.pragma_update(None, "journal_mode", "WAL")?;
     let transaction = connection.transaction()?;
     transaction.execute_batch(include_str!("index.sql"))?;

@@ -16,7 +16,9 @@ CREATE TABLE file (
     location_id INTEGER NOT NULL REFERENCES location ON DELETE CASCADE,
     -- Below the root, as the system's own bytes.
     path BLOB NOT NULL,
-    stamp INTEGER
+    stamp INTEGER,
+    -- Of all that its entries depend on. A file that is saved again unchanged keeps them, and their IDs.
+    checksum INTEGER
 ) STRICT;
 
 -- Serves the comparison of one location with the disk.

@@ -9,8 +9,9 @@ use std::str::FromStr;
 use std::time::Duration;
 
 pub(crate) use cache::Cache;
-use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
+use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ToSql, ToSqlOutput, ValueRef};
 use rusqlite::{Connection, TransactionBehavior};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 pub use store::Store;
 
@@ -30,7 +31,7 @@ impl<T: FromStr<Err: std::error::Error + Send + Sync + 'static>> FromSql for Par
     }
 }
 
-/// Reads a column of JSON text.
+/// A column of JSON text.
 pub struct Json<T>(pub T);
 
 impl<T: DeserializeOwned> FromSql for Json<T> {
@@ -38,6 +39,14 @@ impl<T: DeserializeOwned> FromSql for Json<T> {
         serde_json::from_str(value.as_str()?)
             .map(Self)
             .map_err(FromSqlError::other)
+    }
+}
+
+impl<T: Serialize> ToSql for Json<T> {
+    fn to_sql(&self) -> rusqlite::Result<ToSqlOutput<'_>> {
+        let text = serde_json::to_string(&self.0);
+        text.map(ToSqlOutput::from)
+            .map_err(|cause| rusqlite::Error::ToSqlConversionFailure(cause.into()))
     }
 }
 

@@ -104,6 +104,11 @@ impl Project {
         &self.memory
     }
 
+    /// For a process that ends soon: the system frees many rows at once much faster than they are dropped.
+    pub fn keep_memory_until_exit(&self) {
+        std::mem::forget(self.memory.clone());
+    }
+
     /// Whether `path` is one of the project's files, rather than the user's own or anyone else's.
     pub(crate) fn contains_path(&self, path: &Path) -> bool {
         let home = &self.environment().home;

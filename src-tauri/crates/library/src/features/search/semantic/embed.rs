@@ -7,14 +7,14 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-use rusqlite::{OptionalExtension, TransactionBehavior};
+use rusqlite::OptionalExtension;
 
 use super::text::Text;
 use super::vector::Vector;
 use super::{Encoder, Progress, SemanticSearch, State, model_failure};
 use crate::agents::rows::{Agents, CollectionRows};
 use crate::features::search::SearchModel;
-use crate::sources::index::begin_writing;
+use crate::sources::index::{begin_reading, begin_writing};
 use crate::{Library, Result};
 
 /// Under a tenth of a second's work, which is how often progress moves and stopping is possible.
@@ -103,7 +103,7 @@ impl<'a> Embeddings<'a> {
             unknown.dedup();
             known.reserve(unknown.len());
             self.library.cache().with(|db| {
-                let snapshot = db.transaction_with_behavior(TransactionBehavior::Deferred)?;
+                let snapshot = begin_reading(db)?;
                 let mut select =
                     snapshot.prepare_cached("SELECT vector FROM embedding WHERE digest = ?")?;
                 for &digest in &unknown {

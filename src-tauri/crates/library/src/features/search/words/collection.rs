@@ -1,5 +1,6 @@
 //! One project's rows, as word ranking sees them.
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::agents::rows::Row;
@@ -12,6 +13,8 @@ pub const NAME_WEIGHT: f32 = 3.0;
 const LENGTH_EFFECT: f32 = 0.4;
 /// What a match counts for in a row that is invalid or shadowed, so that the copy in use comes first.
 const UNUSABLE: f32 = 0.8;
+/// With fewer rows than this, one thread finishes before another could wake.
+const ROWS_PER_TASK: usize = 1024;
 
 /// Per-row data for ranking. A row is identified by its position in the list.
 pub struct Collection {
@@ -42,7 +45,11 @@ impl Collection {
                 .enumerate()
                 .map(|(position, row)| (row.id, position))
                 .collect(),
-            names: rows.iter().map(|row| padded_terms(&row.name)).collect(),
+            names: rows
+                .par_iter()
+                .with_min_len(ROWS_PER_TASK)
+                .map(|row| padded_terms(&row.name))
+                .collect(),
             description_weights: lengths.iter().map(weight).collect(),
             standings: rows.iter().map(standing).collect(),
         }

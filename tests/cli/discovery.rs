@@ -297,6 +297,50 @@ fn rows_are_in_dictionary_order_and_filters_select_among_them() {
 }
 
 #[test]
+fn an_unknown_name_leads_to_the_users_own_agent() {
+    let sandbox = Sandbox::new();
+    let hint = |name| sandbox.error(&["agents", "explain", name])["hint"].clone();
+    assert_eq!(hint("reviewer"), "did you mean `code-reviewer`?");
+
+    let text = agent("backend-security-reviewer", "d", "");
+    sandbox.write(".claude/agents/audit.md", text);
+
+    let reference = "`claude-code:backend-security-reviewer`";
+    assert_eq!(hint("reviewer"), format!("did you mean {reference}?"));
+    assert_eq!(hint("security"), format!("did you mean {reference}?"));
+    assert_eq!(hint("code-reveiwer"), "did you mean `code-reviewer`?");
+    for file in ["audit", "audit.md", ".claude/agents/audit.md"] {
+        let expected = format!("give its name, not its file: {reference}");
+        assert_eq!(hint(file), expected);
+    }
+}
+
+#[test]
+fn switching_off_one_of_rolecalls_agents_says_that_no_tool_changes() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".claude/agents/scout.md", agent("scout", "d", ""));
+    let says_so = |name| {
+        let printed = sandbox.run(&["agents", "disable", name]).stdout;
+        printed.contains("Your other tools are unchanged")
+    };
+
+    assert!(says_so("code-reviewer"));
+    assert!(!says_so("scout"));
+}
+
+#[test]
+fn a_list_names_the_built_in_agents_of_tools_that_are_off() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".claude/agents/scout.md", agent("scout", "d", ""));
+    let listed = || sandbox.run(&["agents", "list", "is:disabled"]).stdout;
+    assert!(!listed().contains("Explore"));
+
+    sandbox.ok(&["agents", "disable", "Explore"]);
+
+    assert!(listed().contains("claude-code:Explore"), "{}", listed());
+}
+
+#[test]
 fn another_tools_name_is_suggested_in_its_qualified_form() {
     let sandbox = Sandbox::new();
     sandbox.write(".claude/agents/scout.md", agent("scout", "d", ""));

@@ -8,5 +8,6 @@ pub mod resolve;
 pub mod rows;
 pub mod select;
 pub mod switches;
+mod unknown_name;
 pub mod usage;
 pub mod watch;

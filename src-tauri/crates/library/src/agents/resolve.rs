@@ -3,10 +3,7 @@
 use std::path::Path;
 
 use rolecall_formats::definition::Definition;
-use rolecall_formats::diagnostic::Diagnostic;
-use rolecall_formats::foreign::{JSON_SYNTAX, TOML_SYNTAX};
 use rolecall_formats::format::Scope;
-use rolecall_formats::keyword::nearest;
 use rolecall_formats::message::Message;
 use rolecall_formats::native::{self, Reading};
 use rolecall_formats::{digest, name, source};
@@ -15,6 +12,7 @@ use ts_rs::TS;
 
 use crate::agents::foreign;
 use crate::agents::rows::{Agents, PLACE_MARK, Row};
+use crate::agents::unknown_name;
 use crate::sources::{built_in, discovery};
 use crate::store::disk;
 use crate::{Error, ErrorCode, Project, Result};
@@ -179,7 +177,7 @@ pub fn find<'a>(rows: &'a [Row], reference: &str) -> Result<&'a Row> {
         .or_else(exact)
         .or_else(placed)
         .or_else(foreign)
-        .ok_or_else(|| unknown(rows, reference))
+        .ok_or_else(|| unknown_name::error(rows, reference))
 }
 
 /// The bytes at a row's `sourcePath`, up to one past the largest limit.
@@ -205,74 +203,4 @@ fn invalid(row: &Row) -> Error {
     )
     .with_hint("fix or delete the file: until then, no other agent of that name is used")
     .with_diagnostics(row.diagnostics.clone())
-}
-
-pub(crate) fn unknown(rows: &[Row], reference: &str) -> Error {
-    let error = Error::new(
-        ErrorCode::NotFound,
-        format!("no agent is named `{reference}`"),
-    );
-    // A configuration that does not parse hides the names in it.
-    let tool = reference
-        .split_once(':')
-        .and_then(|(tool, _)| tool.parse().ok());
-    let is_unparsed = |row: &&Row| {
-        let is_syntax =
-            |problem: &Diagnostic| [TOML_SYNTAX.id, JSON_SYNTAX.id].contains(&&*problem.code);
-        row.tool == tool && !row.claims_name && row.diagnostics.iter().any(is_syntax)
-    };
-    if let Some(broken) = rows.iter().find(is_unparsed) {
-        let hint = format!("it may be in {}, which does not parse", broken.source_path);
-        return error
-            .with_hint(hint)
-            .with_diagnostics(broken.diagnostics.clone());
-    }
-    // Someone who has the file in front of them may give its path.
-    let is_its_file = |row: &&Row| Path::new(&row.source_path).ends_with(reference);
-    if let Some(row) = rows
-        .iter()
-        .find(is_its_file)
-        .filter(|_| reference.contains('.'))
-    {
-        return error.with_hint(format!("give its name, not its file: `{}`", row.reference));
-    }
-    match rows.iter().find(|row| row.name == reference) {
-        Some(
-            row @ Row {
-                tool: Some(tool), ..
-            },
-        ) => {
-            let message = format!(
-                "{error}, but {} has one: `{}`",
-                tool.title(),
-                row.qualified_name()
-            );
-            Error { message, ..error }.with_hint("use that full name, or import the file")
-        }
-        Some(unloaded) => error
-            .with_hint(format!("{} is not loaded", unloaded.source_path))
-            .with_diagnostics(unloaded.diagnostics.clone()),
-        None => {
-            let usable = rows
-                .iter()
-                .filter(|row| row.effective || (row.valid && row.tool.is_some()));
-            let usable: Vec<_> = usable.collect();
-            let names: Vec<String> = usable.iter().map(|row| row.qualified_name()).collect();
-            let by_bare_name = || {
-                let name = nearest(reference, usable.iter().map(|row| row.name.as_str()))?;
-                Some(
-                    usable
-                        .iter()
-                        .find(|row| row.name == name)?
-                        .reference
-                        .as_str(),
-                )
-            };
-            let close = nearest(reference, names.iter().map(String::as_str)).or_else(by_bare_name);
-            error.with_hint(match close {
-                Some(close) => format!("did you mean `{close}`?"),
-                None => "`rolecall agents list --all` shows every name".to_owned(),
-            })
-        }
-    }
 }

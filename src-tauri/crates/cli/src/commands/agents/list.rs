@@ -6,6 +6,7 @@ use rolecall_library::Project;
 use rolecall_library::agents::folds::Folds;
 use rolecall_library::agents::query::Query;
 use rolecall_library::agents::rows::{Agents, CollectionRows, Row};
+use rolecall_library::agents::switches::Switches;
 use rolecall_library::features::convert::lineage;
 use rolecall_library::sources::discovery::Sources;
 
@@ -76,7 +77,20 @@ impl Arguments {
             }
             convert::render::wider_exports(page, project.root(), &wider);
             rows::note_hidden(page, &hidden);
+            if self.filters.iter().any(|filter| filter == "is:disabled") {
+                note_built_ins_that_are_off(page, project);
+            }
         })
+    }
+}
+
+fn note_built_ins_that_are_off(page: &mut Page, project: &Project) {
+    let references = Switches::new(project).built_ins_that_are_off();
+    if !references.is_empty() {
+        let references = references.join(", ");
+        page.note(format!(
+            "Switched off among the tools' built-in agents: {references}."
+        ));
     }
 }
 

@@ -1,6 +1,7 @@
 //! `rolecall agents enable` and `disable`.
 
 use clap::Args;
+use rolecall_formats::format::Loader;
 use rolecall_library::agents::switches::{SwitchRequest, Switches};
 use rolecall_library::features::status::wording::UNUSED_NEEDS_EVIDENCE;
 
@@ -45,6 +46,10 @@ impl Arguments {
                 }
             }
             render(page, &project, &switched.report, &switched.still_loaded_by);
+            let mut tools = switched.report.items.iter().map(|item| item.tool);
+            if !enabled && tools.len() > 0 && tools.all(|tool| tool == Loader::Rolecall) {
+                page.note("  This holds for what Rolecall runs. Your other tools are unchanged.");
+            }
         })
     }
 }

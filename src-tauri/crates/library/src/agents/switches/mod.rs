@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use rolecall_formats::format::Loader;
+use rolecall_formats::format::{Loader, Tool};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -21,6 +21,7 @@ use self::plan::Plan;
 pub use self::profiles::{AppliedProfile, Profile, Profiles};
 pub(crate) use self::wish::Wish;
 use crate::agents::rows::{Agents, Row};
+use crate::sources::switches::SwitchedOff;
 use crate::store::write::{Reason, Writer};
 use crate::{ErrorCode, Project, Result};
 
@@ -136,7 +137,7 @@ impl<'a> Switches<'a> {
         let writer = self.writer(request.dry_run)?;
         let mut named = [&request.selectors[..], &request.except].concat();
         if request.enabled {
-            named.extend(wish::built_ins_that_are_off(self.project));
+            named.extend(self.built_ins_that_are_off());
         }
         let rows = Agents::new(self.project).rows_for(&named)?;
         let (wishes, borrowers) = wish::of_request(self.project, &rows, request)?;
@@ -151,6 +152,20 @@ impl<'a> Switches<'a> {
             report,
             still_loaded_by: still_loaded_by.into_iter().collect(),
         })
+    }
+
+    /// Their references. A tool's built-in agent has a row only when it is named, so a filter would miss these.
+    pub fn built_ins_that_are_off(&self) -> Vec<String> {
+        let switched_off = SwitchedOff::read(self.project);
+        let mut references = Vec::new();
+        for tool in Tool::all() {
+            for built_in in tool.adapter().load_rules().built_ins {
+                if switched_off.has_rule_against(tool, built_in.name) {
+                    references.push(format!("{tool}:{}", built_in.name));
+                }
+            }
+        }
+        references
     }
 
     /// `None` for a dry run.

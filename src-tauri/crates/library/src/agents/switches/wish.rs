@@ -187,20 +187,6 @@ pub(super) fn of_request(
     Ok((merged(wishes), still_loaded_by))
 }
 
-/// Their references. A tool's built-in agent has a row only when it is named, so a filter would miss these.
-pub(super) fn built_ins_that_are_off(project: &Project) -> Vec<String> {
-    let switched_off = SwitchedOff::read(project);
-    let mut references = Vec::new();
-    for tool in Tool::all() {
-        for built_in in tool.adapter().load_rules().built_ins {
-            if switched_off.has_rule_against(tool, built_in.name) {
-                references.push(format!("{tool}:{}", built_in.name));
-            }
-        }
-    }
-    references
-}
-
 fn has_tool(project: &Project, tool: Tool) -> bool {
     let mut scopes = [Scope::Project, Scope::User].into_iter();
     scopes.any(|scope| discovery::tool_folder(tool, scope, project).is_dir())

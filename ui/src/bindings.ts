@@ -1536,7 +1536,7 @@ message?: string, };
 
 export type SetReport = { "operation": "SetReport", dryRun: boolean, items: Array<SetItem>, 
 /**
- * Whether a changed agent has copies in other tools, which are now behind.
+ * Whether a copy of a changed agent is now out of date. A change that its tool cannot express leaves it current.
  */
 hasCopiesBehind: boolean, };
 

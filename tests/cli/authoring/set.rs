@@ -242,3 +242,23 @@ fn an_empty_list_is_never_written_where_it_means_every_tool() {
         "{rows:#}"
     );
 }
+
+#[test]
+fn copies_are_called_out_of_date_only_if_the_change_reaches_them() {
+    let sandbox = Sandbox::new();
+    let text = agent("scout", "Finds files", "model: sonnet");
+    sandbox.write(".claude/agents/scout.md", text);
+    let leaves_copies_behind = |model| {
+        let report = sandbox.ok(&["agents", "set", "scout", "--model", model]);
+        report["hasCopiesBehind"] == true
+    };
+
+    // Codex has no Claude models, so its copy names none.
+    sandbox.ok(&["sync", "--from", "claude-code", "--to", "codex"]);
+    assert!(!leaves_copies_behind("haiku"));
+    sandbox.ok(&["sync", "--check"]);
+
+    sandbox.ok(&["sync", "--to", "codex,opencode"]);
+    assert!(leaves_copies_behind("opus"));
+    assert_eq!(sandbox.run(&["sync", "--check"]).code, Some(1));
+}

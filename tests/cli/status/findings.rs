@@ -178,6 +178,33 @@ fn every_kind_of_finding_fits_on_one_screen_with_a_command_that_works() {
 }
 
 #[test]
+fn a_copy_that_is_out_of_sync_is_given_its_own_reason() {
+    let sandbox = Sandbox::new();
+    for name in ["changed", "deleted", "edited"] {
+        write_agent(&sandbox, name, "Finds files", "Look.");
+    }
+    sandbox.ok(&["sync", "--from", "claude-code", "--to", "codex"]);
+    write_agent(&sandbox, "changed", "Finds files", "Look again.");
+    fs::remove_file(sandbox.path(".claude/agents/deleted.md")).unwrap();
+    let copy = ".codex/agents/edited.toml";
+    sandbox.write(copy, sandbox.read(copy).replace("Look.", "See."));
+    let limited = agent("limited", "Reads", "tools: Read, Bash");
+    sandbox.write(".claude/agents/limited.md", limited);
+
+    let said = |finding: &Value| format!("{} {}", finding["message"], finding["remedy"]);
+    let found = findings(&sandbox, "out-of-sync");
+    assert_eq!(
+        found.iter().map(said).collect::<Vec<_>>(),
+        [
+            r#""Copies of changed are missing or out of date in Codex." "rolecall sync""#,
+            r#""Copies of deleted are left over in Codex." "rolecall sync""#,
+            r#""Syncing edited to Codex would overwrite an edit or another file." "rolecall sync --dry-run""#,
+            r#""Syncing limited to Codex is blocked." "rolecall sync --dry-run""#,
+        ]
+    );
+}
+
+#[test]
 fn a_tools_cost_is_that_of_the_agents_it_loads() {
     let sandbox = Sandbox::new();
     assert_eq!(

@@ -79,6 +79,7 @@ const EFFECTS: Record<Effect, { label: string; tone: Tone }> = {
 
 const PSEUDO_FIELDS: Record<string, string> = {
   $body: "body",
+  $comment: "comments",
   $filename: "file name",
   $default: "default",
   $definition: "agent",

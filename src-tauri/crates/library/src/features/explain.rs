@@ -59,7 +59,7 @@ pub struct Conversion {
     pub import: Converted,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 #[serde(untagged)]
 pub enum Converted {
     Possible {

@@ -3,7 +3,7 @@
 use clap::Args;
 use rolecall_formats::definition::Definition;
 use rolecall_library::agents::rows::Row;
-use rolecall_library::features::explain::{Converted, Explanation};
+use rolecall_library::features::explain::{Conversion, Converted, Explanation};
 
 use super::convert;
 use crate::context::{Context, Outcome};
@@ -70,12 +70,7 @@ fn render(page: &mut Page, explanation: &Explanation) {
         page.block(&definition.instructions);
     }
     if let Some(conversion) = &explanation.conversion {
-        render_converted(page, "If Rolecall runs it", &conversion.run);
-        render_converted(
-            page,
-            "If you import it as a Rolecall agent",
-            &conversion.import,
-        );
+        render_conversion(page, conversion);
     }
     if !explanation.semantic_validation.diagnostics.is_empty() {
         page.blank();
@@ -88,6 +83,14 @@ fn loaders(row: &Row) -> Line {
         Some(why) => rows::loaders(row).then(style::WARNING, format!(". {why}")),
         None => rows::loaders(row),
     }
+}
+
+fn render_conversion(page: &mut Page, Conversion { run, import }: &Conversion) {
+    if run == import {
+        return render_converted(page, "If Rolecall runs or imports it", run);
+    }
+    render_converted(page, "If Rolecall runs it", run);
+    render_converted(page, "If you import it as a Rolecall agent", import);
 }
 
 fn render_converted(page: &mut Page, heading: &str, converted: &Converted) {

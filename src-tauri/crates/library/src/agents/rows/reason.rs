@@ -40,7 +40,7 @@ impl Row {
             }
             NotLoaded::Unacknowledged => {
                 format!(
-                    "{tool} waits for you to accept this file as it is now. Start it here, and it will ask."
+                    "{tool} loads a new or changed agent only after you accept it. Start {tool} here, and it will ask."
                 )
             }
             NotLoaded::Elsewhere => {

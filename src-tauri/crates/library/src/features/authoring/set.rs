@@ -17,6 +17,7 @@ use ts_rs::TS;
 use super::agent_file::{AgentFile, configured_elsewhere, why_not_writable};
 use crate::agents::rows::{Agents, Row};
 use crate::agents::select::Selector;
+use crate::features::convert::lineage::Relations;
 use crate::features::validate::Checker;
 use crate::sources::catalog::bundled_models;
 use crate::sources::copies::Copies;
@@ -43,7 +44,7 @@ pub struct SetRequest {
 pub struct SetReport {
     pub dry_run: bool,
     pub items: Vec<SetItem>,
-    /// Whether a changed agent has copies in other tools, which are now behind.
+    /// Whether a copy of a changed agent is now out of date. A change that its tool cannot express leaves it current.
     pub has_copies_behind: bool,
 }
 
@@ -137,9 +138,11 @@ impl<'a> Bulk<'a> {
         }
         let is_changed = |(_, item): &(_, &SetItem)| item.status == SetStatus::Changed;
         let changed = selected.iter().zip(&items).filter(is_changed);
+        let changed = changed.map(|(row, _)| row.reference.as_str()).collect();
+        let relations = Relations::new(self.project);
         Ok(SetReport {
             dry_run: request.dry_run,
-            has_copies_behind: has_copies(changed.map(|(row, _)| *row), &rows, &copies),
+            has_copies_behind: !request.dry_run && relations.has_outdated_copy(&changed)?,
             items,
         })
     }
@@ -163,14 +166,6 @@ impl<'a> Bulk<'a> {
         }
         Ok(outcomes)
     }
-}
-
-fn has_copies<'r>(originals: impl Iterator<Item = &'r Row>, rows: &[Row], copies: &Copies) -> bool {
-    let originals: HashSet<_> = originals.map(|row| (row.tool, &*row.name)).collect();
-    let mut records = rows
-        .iter()
-        .flat_map(|row| copies.records(Path::new(&row.source_path)));
-    records.any(|record| originals.contains(&record.original()))
 }
 
 /// What is to be set, with all that is the same for every file.

@@ -102,8 +102,9 @@ fn not_loaded(project: &Project, rows: &[Row]) -> Result<Vec<Finding>> {
     }
     let finding = |((_, is_repairable, cause), rows): ((bool, bool, String), Vec<&Row>)| {
         let names = listed(rows.iter().map(|row| row.name.as_str()));
-        let mut finding =
-            Finding::about(FindingCode::NotLoaded, format!("{names}. {cause}"), &rows);
+        let are = if rows.len() == 1 { "is" } else { "are" };
+        let message = format!("{names} {are} not in use. {cause}");
+        let mut finding = Finding::about(FindingCode::NotLoaded, message, &rows);
         if is_repairable {
             let paths: Vec<_> = rows.iter().map(|row| row.source_path.clone()).collect();
             finding.remedy = command("agents fix", &paths);

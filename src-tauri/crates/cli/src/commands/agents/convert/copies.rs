@@ -1,6 +1,6 @@
 //! The options and the output that `agents export` and `sync` share.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use clap::Args;
@@ -128,13 +128,42 @@ pub fn show(
         }
     }
     render::summary(page, &summary);
-    if !is_listed {
-        page.note(match mode {
-            ExportMode::Write => {
-                "To see what each file would lose before it is written, add --dry-run --verbose."
-            }
-            _ => "--verbose lists each file, with what it loses.",
-        });
+    if is_listed {
+        return;
+    }
+    if mode == ExportMode::Write {
+        say_what_was_written(page, root, items);
+    } else {
+        page.note("--verbose lists each file, with what it loses.");
+    }
+}
+
+fn say_what_was_written(page: &mut Page, root: &Path, items: &[ExportItem]) {
+    let with_status = |status| items.iter().filter(move |item| item.status == status);
+    let folder = |item: &ExportItem| {
+        let folder = Path::new(&item.destination_path).parent()?;
+        Some(render::short(root, folder.to_str()?))
+    };
+    let folders: BTreeSet<_> = with_status(ExportStatus::Written)
+        .filter_map(folder)
+        .collect();
+    let blocked: BTreeSet<_> = with_status(ExportStatus::Blocked)
+        .map(|it| &*it.name)
+        .collect();
+
+    let mut sentences = Vec::new();
+    if !folders.is_empty() {
+        let folders: Vec<_> = folders.iter().map(String::as_str).collect();
+        sentences.push(format!("Written to {}.", abbreviated(&folders)));
+    }
+    if !blocked.is_empty() {
+        let names = abbreviated(&Vec::from_iter(blocked));
+        sentences.push(format!(
+            "--dry-run --verbose explains the block on {names}."
+        ));
+    }
+    if !sentences.is_empty() {
+        page.note(sentences.join(" "));
     }
 }
 

@@ -104,6 +104,19 @@ impl<'a> Relations<'a> {
             .collect())
     }
 
+    /// Whether one of the agents with these `references` has an untouched copy that is out of date.
+    pub fn has_outdated_copy(&self, references: &HashSet<&str>) -> Result<bool> {
+        if !has_lock_file(self.project) {
+            return Ok(false);
+        }
+        let rows = Agents::new(self.project).rows()?;
+        let is_named = |row: &&Row| references.contains(&*row.reference);
+        let agents: Vec<_> = rows.iter().filter(is_named).collect();
+        let copies = Family::of(self.project, &rows).copies(&agents)?;
+        let mut relations = copies.iter().map(|(_, copy)| copy.relation);
+        Ok(relations.any(|it| it == Relation::OutdatedExport))
+    }
+
     /// Every agent of another tool that is neither a source nor an export.
     pub fn importable(&self) -> Result<Vec<ImportSource>> {
         let rows = Agents::new(self.project).recent_rows()?;
@@ -134,13 +147,18 @@ pub fn wider_exports<'a>(
     rows: &'a [Row],
     shown: &[&'a Row],
 ) -> Result<Vec<(&'a Row, Relative)>> {
-    let has_lock = |scope| project.lock_file(scope).exists();
-    if !has_lock(Scope::Project) && !has_lock(Scope::User) {
+    if !has_lock_file(project) {
         return Ok(Vec::new());
     }
     let mut copies = Family::of(project, rows).copies(shown)?;
     copies.retain(|(_, copy)| !copy.gains.is_empty());
     Ok(copies)
+}
+
+/// Without one, no agent has a copy.
+fn has_lock_file(project: &Project) -> bool {
+    let mut scopes = [Scope::Project, Scope::User].into_iter();
+    scopes.any(|scope| project.lock_file(scope).exists())
 }
 
 impl Marks {

@@ -164,6 +164,14 @@ impl<'a> Syncer<'a> {
 
     /// The references of the agents whose copies the project's sync would change, or has to hold back.
     pub fn out_of_sync(&self) -> Result<Vec<String>> {
+        let items = self.items_out_of_sync()?.into_iter();
+        let mut seen = HashSet::new();
+        let references = items.map(|it| it.reference);
+        Ok(references.filter(|it| seen.insert(it.clone())).collect())
+    }
+
+    /// The copies that the project's sync would change, or has to hold back.
+    pub fn items_out_of_sync(&self) -> Result<Vec<ExportItem>> {
         if Lock::read(self.project, Scope::Project)?.syncs().len() != 1 {
             return Ok(Vec::new());
         }
@@ -175,13 +183,7 @@ impl<'a> Syncer<'a> {
                 ..ExportRequest::new(Scope::Project, ExportMode::Check)
             },
         })?;
-        let mut seen = HashSet::new();
-        let references = report
-            .items
-            .into_iter()
-            .filter(is_out_of_step)
-            .map(|it| it.reference);
-        Ok(references.filter(|it| seen.insert(it.clone())).collect())
+        Ok(report.items.into_iter().filter(is_out_of_step).collect())
     }
 
     fn select<'r>(

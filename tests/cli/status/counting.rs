@@ -3,11 +3,11 @@
 use std::fs;
 use std::process::Stdio;
 
-use rolecall_tests::Sandbox;
 use rolecall_tests::transcripts::{
     PRIVATE_TEXT, Session, TOKENS_PER_REPLY as REPLY, assert_stays_private, contents, counted,
     days_ago,
 };
+use rolecall_tests::{Sandbox, column};
 use serde_json::{Value, json};
 
 use super::{append, old_agent, session};
@@ -236,4 +236,67 @@ fn the_setting_stops_counting_and_forgets_the_counts() {
 
     sandbox.ok(&["settings", "unset", "usage"]);
     assert_eq!(counted(&sandbox, &[]), scout(1, 1));
+}
+
+/// One line of a transcript, from the project.
+fn line(sandbox: &Sandbox, mut fields: Value) -> String {
+    fields["cwd"] = json!(sandbox.project());
+    fields["timestamp"] = json!("2027-01-01T10:00:00Z");
+    format!("{fields}\n")
+}
+
+fn reply(sandbox: &Sandbox, mut fields: Value) -> String {
+    fields["type"] = json!("assistant");
+    fields["uuid"] = json!("first");
+    fields["message"] = json!({"id": "m", "usage": {"input_tokens": 3, "output_tokens": 4}});
+    line(sandbox, fields)
+}
+
+#[test]
+fn a_call_counts_whichever_of_its_files_names_it() {
+    const CALLS: &str = "~/.claude/projects/p/s/subagents";
+
+    let sandbox = Sandbox::new();
+    let prompt = line(&sandbox, json!({"type": "user"}));
+    sandbox.write("~/.claude/projects/p/s.jsonl", prompt);
+    let write = |file: &str, text: String| sandbox.write(&format!("{CALLS}/{file}"), text);
+    let label = |agent: &str| json!({"agentType": agent}).to_string();
+    let of_plugin = json!({"attributionAgent": "scout", "attributionPlugin": "pack"});
+    write("agent-a.jsonl", reply(&sandbox, of_plugin));
+    write("agent-b.jsonl", String::new());
+    write("agent-b.meta.json", label("starting"));
+    write("agent-c.jsonl", reply(&sandbox, json!({})));
+    // A file that has only just changed is read again anyway.
+    std::thread::sleep(std::time::Duration::from_millis(100));
+    let names = || {
+        let report = sandbox.ok(&["agents", "usage"]);
+        let mut names: Vec<String> =
+            serde_json::from_value(column(&report["agents"], "name")).unwrap();
+        names.sort();
+        names
+    };
+    assert_eq!(names(), ["pack:scout", "starting"]);
+
+    write("agent-c.meta.json", label("late"));
+    assert_eq!(names(), ["late", "pack:scout", "starting"]);
+}
+
+#[test]
+fn a_long_session_counts_for_an_agent_that_it_names_after_its_first_prompt() {
+    let sandbox = Sandbox::new();
+    let lines = [
+        line(&sandbox, json!({"type": "user"})),
+        format!(
+            "{}\n",
+            json!({"type": "agent-setting", "agentSetting": "scout"})
+        ),
+        reply(&sandbox, json!({})),
+        line(
+            &sandbox,
+            json!({"type": "user", "text": "x".repeat(300_000)}),
+        ),
+    ];
+    sandbox.write("~/.claude/projects/p/s.jsonl", lines.concat());
+
+    assert_eq!(counted(&sandbox, &[]), json!([["claude-code:scout", 1, 7]]));
 }

@@ -39,6 +39,9 @@ pub struct Transcript {
     /// The usage of the last line that had one, as it was written. It spares parsing a line that repeats it.
     #[serde(skip)]
     pub latest_usage: String,
+    /// What the own call's agent is taken to be called, unless another record names it.
+    #[serde(skip)]
+    pub likely_agent: Option<String>,
     /// The calls that the session made, since the last read.
     #[serde(skip)]
     pub calls: Vec<Call>,

@@ -91,35 +91,38 @@ fn open_subagent(path: &Path, _: &dyn Neighbours, transcript: &mut Transcript) {
     transcript.own_call = Some(Call::with_id(id));
 }
 
-/// Older versions name the agent only in the label.
+/// Only the label names the agent in older versions, and a plugin's agent in full.
 fn close_subagent(
     path: &Path,
     neighbours: &dyn Neighbours,
     transcript: &mut Transcript,
 ) -> Result<(), Unreadable> {
-    if transcript
-        .own_call
-        .as_ref()
-        .is_some_and(|it| it.agent.is_some())
-    {
-        return Ok(());
+    if transcript.folder.is_none() {
+        transcript.folder = folder_of_session(path, neighbours);
     }
+    let Some(call) = transcript.own_call.as_mut().filter(|it| it.agent.is_none()) else {
+        return Ok(());
+    };
     match neighbours.start_of(&path.with_extension("meta.json")) {
         Some(label) => read_label(label.as_bytes(), transcript),
-        None => Ok(()),
+        None => {
+            call.agent = transcript.likely_agent.take();
+            Ok(())
+        }
     }
 }
 
-/// A label does not say where its call ran, but the session's transcript does.
 fn open_label(path: &Path, neighbours: &dyn Neighbours, transcript: &mut Transcript) {
     open_subagent(path, neighbours, transcript);
-    let subagents = path
-        .ancestors()
-        .find(|folder| folder.ends_with("subagents"));
-    let session = subagents.and_then(Path::parent);
-    let start = session.and_then(|it| neighbours.start_of(&it.with_extension("jsonl")));
+    transcript.folder = folder_of_session(path, neighbours);
+}
+
+/// A label or an empty log does not say where its call ran, but the session's transcript does.
+fn folder_of_session(path: &Path, neighbours: &dyn Neighbours) -> Option<String> {
+    let subagents = path.ancestors().find(|it| it.ends_with("subagents"))?;
+    let start = neighbours.start_of(&subagents.parent()?.with_extension("jsonl"))?;
     let folder_of = |line: &str| Some(parse_line(line.as_bytes()).ok()?.cwd?.into_owned());
-    transcript.folder = start.and_then(|text| text.lines().find_map(folder_of));
+    start.lines().find_map(folder_of)
 }
 
 /// Lines of other types may use the same keys for something else.
@@ -161,12 +164,21 @@ fn read_subagent_line(json: &[u8], transcript: &mut Transcript) -> Result<(), Un
         transcript.note(line.cwd.as_deref(), line.timestamp);
     }
     add_reply(&line, transcript)?;
-    // A plugin's agent is named in full only in the label.
-    let is_unnamed = |call: &&mut Call| call.agent.is_none() && line.attribution_plugin.is_none();
-    if let Some(call) = transcript.own_call.as_mut().filter(is_unnamed) {
-        call.agent = line.attribution_agent.map(Cow::into_owned);
+    let unnamed = transcript.own_call.as_mut().filter(|it| it.agent.is_none());
+    if let Some((call, agent)) = unnamed.zip(line.attribution_agent) {
+        match line.attribution_plugin {
+            None => call.agent = Some(agent.into_owned()),
+            Some(plugin) => transcript.likely_agent = Some(in_plugin(plugin, &agent)),
+        }
     }
     Ok(())
+}
+
+fn in_plugin(plugin: &RawValue, agent: &str) -> String {
+    match serde_json::from_str::<&str>(plugin.get()) {
+        Ok(plugin) if !agent.contains(':') => format!("{plugin}:{agent}"),
+        _ => agent.to_owned(),
+    }
 }
 
 /// A reply has a line for each of its blocks, which mostly repeats the ID and the usage of the one before.

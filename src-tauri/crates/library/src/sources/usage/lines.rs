@@ -59,7 +59,7 @@ pub fn read(
     // The buffer begins with `held` bytes of an unfinished line, of which `dropped` more did not fit.
     let (mut held, mut dropped) = (0, 0);
     let mut wanted = FIRST_READ;
-    let is_at_end = 'reading: loop {
+    let is_at_end = loop {
         if buffer.len() < held + wanted {
             buffer.resize(held + wanted, 0);
         }
@@ -73,10 +73,10 @@ pub fn read(
             lines.take((dropped == 0).then(|| &buffer[start..end]));
             offset += (dropped + end - start) as u64;
             (start, dropped) = (end, 0);
-            // A file that came in one read is finished anyway, which spares coming back to it.
-            if count == wanted && lines.has_enough() {
-                break 'reading false;
-            }
+        }
+        // A file that came in one read is finished anyway, which spares coming back to it.
+        if count == wanted && lines.has_enough() {
+            break false;
         }
         if start > 0 {
             buffer.copy_within(start..filled, 0);

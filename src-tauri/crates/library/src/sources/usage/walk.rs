@@ -1,6 +1,6 @@
 //! Finds the records in one of a tool's folders, without opening any.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::fs::{self, Metadata};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
@@ -72,7 +72,7 @@ impl Walk {
             Err(cause) if !is_absent(&cause) => records.push(Record::new(folder.to_owned(), None)),
             _ => {}
         }
-        drop_labels_of_logs(&mut records);
+        join_labels_to_logs(&mut records);
         if depth < MAX_DEPTH && !subfolders.is_empty() {
             let below = subfolders.par_iter();
             records.par_extend(below.flat_map_iter(|it| self.folder(it, depth + 1)));
@@ -161,17 +161,21 @@ impl Record {
     }
 }
 
-/// `records` are those of one folder.
-fn drop_labels_of_logs(records: &mut Vec<Record>) {
+/// A log is read together with its label, and so again when that appears. `records` are those of one folder.
+fn join_labels_to_logs(records: &mut Vec<Record>) {
     let is_label = |record: &Record| matches!(record.format, Some(RecordFormat::Label(_)));
     let labels = Vec::from_iter(records.extract_if(.., |it| is_label(it)));
     if labels.is_empty() {
         return;
     }
-    let logs: HashSet<&str> = records.iter().map(|it| base_name(&it.path)).collect();
-    let is_alone = |label: &Record| !logs.contains(base_name(&label.path));
-    let alone = Vec::from_iter(labels.into_iter().filter(is_alone));
-    records.extend(alone);
+    let named = |label: Record| (base_name(&label.path).to_owned(), label);
+    let mut alone: HashMap<_, _> = labels.into_iter().map(named).collect();
+    for log in records.iter_mut() {
+        if alone.remove(base_name(&log.path)).is_some() {
+            log.stamp = log.stamp.map(|stamp| stamp ^ 1);
+        }
+    }
+    records.extend(alone.into_values());
 }
 
 fn is_absent(cause: &io::Error) -> bool {

@@ -109,6 +109,7 @@ fn walk_with(source: &Source, finds_files: bool) -> Walk {
             root(),
             Role::Definition,
             fs::metadata(&source.root),
+            source.root.is_symlink(),
         ),
         // `agents` is also a common name for a program.
         Layout::AgentFolders if source.root.is_file() => {}
@@ -238,7 +239,8 @@ impl Walker<'_> {
             .or(is_broken_link.then_some(Role::Obstacle))
         {
             Some(role) if self.finds_files => {
-                self.add_file(walk, path, role, target.unwrap_or_else(|| entry.metadata()));
+                let metadata = target.unwrap_or_else(|| entry.metadata());
+                self.add_file(walk, path, role, metadata, is_link);
             }
             Some(_) => _ = self.files.fetch_add(1, Ordering::Relaxed),
             None => {}
@@ -259,7 +261,7 @@ impl Walker<'_> {
                 } else {
                     Role::Nested
                 };
-                return self.add_file(walk, path, role, Ok(metadata));
+                return self.add_file(walk, path, role, Ok(metadata), false);
             }
             // Here `agents` is likely to be a program's source, with all that it depends on.
             if is_hidden(folder) || folder.ends_with("node_modules") {
@@ -309,7 +311,14 @@ impl Walker<'_> {
         }
     }
 
-    fn add_file(&self, walk: &mut Walk, path: PathBuf, role: Role, metadata: io::Result<Metadata>) {
+    fn add_file(
+        &self,
+        walk: &mut Walk,
+        path: PathBuf,
+        role: Role,
+        metadata: io::Result<Metadata>,
+        is_link: bool,
+    ) {
         self.files.fetch_add(1, Ordering::Relaxed);
         walk.found.push(
             match metadata.and_then(|found| {
@@ -321,7 +330,8 @@ impl Walker<'_> {
             }) {
                 Ok(metadata) => Found {
                     path,
-                    stamp: stamp::of(&metadata, self.started),
+                    // A link has its target's metadata, but some tools treat the two differently.
+                    stamp: stamp::of(&metadata, self.started).map(|it| it ^ u64::from(is_link)),
                     role,
                     size: Ok(metadata.len()),
                 },

@@ -43,11 +43,15 @@ fn a_file_that_is_read_again_unchanged_keeps_its_entry() {
 fn a_file_that_becomes_a_link_to_the_same_text_is_summarized_again() {
     let scratch = Scratch::new();
     let path = scratch.write(".gemini/agents/a.md", &agent("a", "Stays"));
+    // Until then it has no stamp, and is read again anyway.
+    std::thread::sleep(Duration::from_millis(100));
     assert_eq!(scratch.row("a").diagnostics, []);
 
-    let target = scratch.project.root().join("a.md");
-    fs::rename(&path, &target).unwrap();
-    std::os::unix::fs::symlink(target, path).unwrap();
+    // Moving its folder leaves the file's own times as they are.
+    let (folder, moved) = (path.parent().unwrap(), scratch.project.root().join("moved"));
+    fs::rename(folder, &moved).unwrap();
+    fs::create_dir(folder).unwrap();
+    std::os::unix::fs::symlink(moved.join("a.md"), path).unwrap();
     assert_ne!(scratch.row("a").diagnostics, []);
 }
 

@@ -84,6 +84,45 @@ fn an_edit_of_a_converted_or_renamed_agent_survives() {
 }
 
 #[test]
+fn a_file_that_is_renamed_by_hand_stays_installed() {
+    const RENAMED: &str = ".claude/agents/ranger.md";
+
+    for text in [SCOUT.to_owned(), SCOUT.replace("Last,", "Finally,")] {
+        let (server, sandbox) = installed();
+        fs::remove_file(sandbox.path(INSTALLED)).unwrap();
+        sandbox.write(RENAMED, &text);
+
+        for command in ["install", "install team/scout --to claude-code"] {
+            let again = item(&sandbox, &format!("{command} --dry-run"), 0);
+            assert_eq!(again["status"], "up-to-date");
+        }
+        server.commit(&[(UPSTREAM, &SCOUT.replace("a scout", "our scout"))]);
+        assert_eq!(item(&sandbox, "upgrade scout", 0)["name"], "ranger");
+        assert_eq!(sandbox.read(RENAMED), text.replace("a scout", "our scout"));
+        assert!(sandbox.read(LOCK).contains("ranger"));
+
+        item(&sandbox, "uninstall ranger", 0);
+        assert!(!sandbox.path(RENAMED).exists() && !sandbox.path(INSTALLED).exists());
+    }
+}
+
+#[test]
+fn the_users_own_agent_is_not_taken_for_an_installed_one_that_is_gone() {
+    let adapted = SCOUT.replace("name: scout", "name: mine");
+    let namesake = "---\nname: scout\ndescription: Finds typos\n---\n\nSpell every word.\n";
+    for text in [&adapted, namesake] {
+        let (_server, sandbox) = installed();
+        fs::remove_file(sandbox.path(INSTALLED)).unwrap();
+        sandbox.write(".claude/agents/mine.md", text);
+
+        let removed = item(&sandbox, "uninstall scout", 0);
+
+        assert_mentions(&removed["notes"], "only its record is removed");
+        assert_eq!(sandbox.read(".claude/agents/mine.md"), text);
+    }
+}
+
+#[test]
 fn a_conflict_loses_neither_side() {
     let (server, sandbox) = installed();
     let (mine, theirs) = (

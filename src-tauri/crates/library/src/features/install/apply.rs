@@ -88,6 +88,7 @@ fn record(project: &Project, writer: &Writer<'_>, scope: Scope, plans: &[Plan]) 
         slot, pin, item, ..
     } in plans.iter().filter(|plan| plan.slot.scope == scope)
     {
+        slot.record_rename(&mut pins);
         if item.status == Status::Removed {
             pins.remove(&slot.tool, &slot.name);
             pins.remove_group_if_empty(&slot.tool);
@@ -100,7 +101,10 @@ fn record(project: &Project, writer: &Writer<'_>, scope: Scope, plans: &[Plan]) 
 }
 
 fn scopes_to_record(plans: &[Plan]) -> HashSet<Scope> {
-    let is_recorded = |plan: &&Plan| plan.pin.is_some() || plan.item.status == Status::Removed;
+    let is_recorded = |plan: &&Plan| {
+        let is_renamed = plan.slot.former_name.is_some();
+        plan.pin.is_some() || is_renamed || plan.item.status == Status::Removed
+    };
     plans
         .iter()
         .filter(is_recorded)

@@ -62,6 +62,7 @@ impl Installer<'_> {
         };
         let mut lock = LockFile::read(self.project, slot.scope)?;
         let mut pins = lock.section::<Pin>()?;
+        slot.record_rename(&mut pins);
         // It may have been uninstalled or upgraded further while the editor was open.
         let is_older = |old: &Pin| {
             old.origin.url == pin.origin.url && old.origin.committed_at <= pin.origin.committed_at

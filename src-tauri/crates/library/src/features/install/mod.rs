@@ -9,12 +9,12 @@ mod item;
 mod overview;
 mod planner;
 mod reading;
+mod renames;
 mod upgrade;
 mod upstream;
 mod version;
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
 
 use rolecall_formats::convert::export::target_name;
 use rolecall_formats::convert::models::ModelMapping;
@@ -32,11 +32,12 @@ use self::planner::Planner;
 pub use self::upgrade::UpgradeRequest;
 use self::upstream::Upstream;
 use crate::agents::rows::{CollectionRows, Row};
-use crate::sources::collections::pin::{self, Installed, Origin, Pin, Slot};
+use crate::sources::collections::pin::{self, Installed, Origin, Slot};
 use crate::sources::collections::{Attendant, Collections};
-use crate::store::lock::LockFile;
-use crate::store::write::{self, Reason, Writer};
+use crate::store::write::{self, Reason};
 use crate::{Error, ErrorCode, Project, Result};
+
+const WAS_MISSING: &str = "its file was missing, so only its record is removed";
 
 #[derive(Debug, Clone, Default, Deserialize, TS)]
 #[serde(default, rename_all = "camelCase")]
@@ -105,7 +106,7 @@ impl<'a> Installer<'a> {
                 .chosen_models
                 .push(parsed.map_err(|cause| Error::new(ErrorCode::Usage, cause.to_string()))?);
         }
-        let installed = Installed::all(self.project, scope)?;
+        let installed = self.located(Some(scope))?;
         let mut plans = if request.references.is_empty() {
             self.plan_restore(&mut planner, installed, request)
         } else {
@@ -124,12 +125,13 @@ impl<'a> Installer<'a> {
                 return plan;
             };
             match write::read_entry(&path) {
-                Ok(bytes) => {
-                    plan.write = bytes.map(|bytes| Write {
+                Ok(Some(bytes)) => {
+                    plan.write = Some(Write {
                         expected: Some(digest::of_bytes(bytes)),
                         content: None,
                     })
                 }
+                Ok(None) => plan.item.notes.push(WAS_MISSING.to_owned()),
                 Err(error) => plan.fail(&error),
             }
             plan
@@ -141,23 +143,6 @@ impl<'a> Installer<'a> {
             .collect();
         apply::confirm(self.project, &mut plans, None)?;
         self.finish(Reason::Uninstall, plans, false)
-    }
-
-    /// Keeps an agent's record with its file, which `writer` has moved within its folder.
-    pub(crate) fn carry_rename(&self, writer: &Writer<'_>, old: &Path, new: &Path) -> Result<()> {
-        let is_moved = |it: &Installed| it.slot.path(self.project).is_ok_and(|path| path == old);
-        let Some(Installed { slot, pin }) = Installed::in_scopes(self.project, None)?
-            .into_iter()
-            .find(is_moved)
-        else {
-            return Ok(());
-        };
-        let mut lock = LockFile::read(self.project, slot.scope)?;
-        let mut pins = lock.section::<Pin>()?;
-        pins.remove(&slot.tool, &slot.name);
-        pins.set(slot.tool, foreign::file_stem(&new.to_string_lossy()), pin);
-        lock.put(&pins)?;
-        lock.save(writer)
     }
 
     fn finish(&self, reason: Reason, plans: Vec<Plan>, dry_run: bool) -> Result<Vec<Item>> {
@@ -195,9 +180,9 @@ impl<'a> Installer<'a> {
         let origins = self.origins_of(&rows)?;
         planner.upstream.read_ahead(&origins);
 
-        let pins: HashMap<_, _> = installed
+        let by_origin: HashMap<_, _> = installed
             .iter()
-            .map(|it| ((it.slot.tool, it.slot.name.as_str()), &it.pin))
+            .map(|it| ((it.slot.tool, &it.pin.origin.url, &it.pin.origin.path), it))
             .collect();
         let mut claims: HashMap<(Tool, String), &Row> = HashMap::new();
         let mut plans = Vec::new();
@@ -207,14 +192,11 @@ impl<'a> Installer<'a> {
                 let name = file_name(row, tool)?;
                 let earlier = claims.get(&(tool, name.clone())).copied();
                 claims.entry((tool, name.clone())).or_insert(row);
-                let old = pins.get(&(tool, name.as_str())).copied();
-                let slot = Slot { scope, tool, name };
+                let old = by_origin.get(&(tool, &version.origin.url, &version.origin.path));
+                // Its file may have been renamed since.
+                let slot = old.map_or_else(|| Slot::new(scope, tool, &name), |it| it.slot.clone());
                 match earlier {
-                    None => plans.push(planner.plan(
-                        slot,
-                        &version,
-                        old.filter(|old| old.origin.is_same_file(&version.origin)),
-                    )),
+                    None => plans.push(planner.plan(slot, &version, old.map(|it| &it.pin))),
                     Some(first) if first.reference == row.reference => {}
                     Some(first) => {
                         let mut plan =
@@ -300,7 +282,7 @@ impl<'a> Installer<'a> {
     /// The installed agents that `names` mean. A name that the project has does not reach the user's.
     fn named(&self, names: &[String], scope: Option<Scope>) -> Result<Vec<Installed>> {
         scope.map(require_scope).transpose()?;
-        let all = Installed::in_scopes(self.project, scope)?;
+        let all = self.located(scope)?;
         let mut chosen: Vec<Installed> = Vec::new();
         for name in names {
             let first = all

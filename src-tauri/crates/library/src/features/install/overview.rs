@@ -46,7 +46,7 @@ pub struct AgentOrigin {
 impl Installer<'_> {
     /// The project's agents, then the user's.
     pub fn installed(&self) -> Result<Vec<InstalledAgent>> {
-        Ok(self.describe(Installed::in_scopes(self.project, None)?))
+        Ok(self.describe(self.located(None)?))
     }
 
     /// The installed agents of which the last fetch found another version.
@@ -62,7 +62,7 @@ impl Installer<'_> {
         let collection =
             Collections::new(self.project.library()).get(row.collection().unwrap_or_default())?;
         let path = CollectionRows::path_in_repository(row);
-        let mut installed = Installed::in_scopes(self.project, None)?;
+        let mut installed = self.located(None)?;
         installed.retain(|it| it.pin.origin.url == collection.url && it.pin.origin.path == path);
         let risks = Risk::among(&row.diagnostics).into_iter();
         Ok(AgentOrigin {

@@ -54,7 +54,7 @@ impl Installer<'_> {
         attendant: Option<Attendant<'_>>,
     ) -> Result<Vec<Plan>> {
         let installed = match request.names.as_slice() {
-            [] => Installed::in_scopes(self.project, request.scope)?,
+            [] => self.located(request.scope)?,
             names => self.named(names, request.scope)?,
         };
         let consent = Consent {

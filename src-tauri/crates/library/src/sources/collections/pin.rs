@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::remote::{Remote, is_commit_id, require_plain_ref};
 use super::repository::is_safe_path;
 use crate::store::existing::Existing;
-use crate::store::lock::{LockFile, Record, text_digest};
+use crate::store::lock::{LockFile, Record, Section, text_digest};
 use crate::store::write;
 use crate::{Error, ErrorCode, Project, Result};
 
@@ -69,6 +69,9 @@ pub(crate) struct Slot {
     pub tool: Tool,
     /// The name of its file, without the ending.
     pub name: String,
+    /// The name that the lock file still has, if the file has been renamed by hand.
+    #[serde(default)]
+    pub former_name: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -93,13 +96,29 @@ impl Origin {
     pub fn short_commit(&self) -> &str {
         self.commit.get(..7).unwrap_or(&self.commit)
     }
-
-    pub fn is_same_file(&self, other: &Self) -> bool {
-        (&self.url, &self.path) == (&other.url, &other.path)
-    }
 }
 
 impl Slot {
+    pub fn new(scope: Scope, tool: Tool, name: &str) -> Self {
+        Self {
+            scope,
+            tool,
+            name: name.to_owned(),
+            former_name: None,
+        }
+    }
+
+    /// Moves its record to the name that its file has now.
+    pub fn record_rename(&self, pins: &mut Section<Pin>) {
+        let Some(former) = &self.former_name else {
+            return;
+        };
+        if let Some(pin) = pins.get(&self.tool, former).last().cloned() {
+            pins.remove(&self.tool, former);
+            pins.set(self.tool, &self.name, pin);
+        }
+    }
+
     pub fn path(&self, project: &Project) -> Result<PathBuf> {
         if name::check(&self.name).is_err() {
             return Err(damaged("its name is not a plain file name"));
@@ -122,8 +141,7 @@ impl Installed {
         let mut all = Vec::new();
         for &tool in section.groups() {
             for (name, pins) in section.in_group(&tool) {
-                let name = name.to_owned();
-                let slot = Slot { scope, tool, name };
+                let slot = Slot::new(scope, tool, name);
                 all.extend(
                     choose(project, &slot, pins)
                         .cloned()
@@ -195,8 +213,8 @@ impl Installed {
         let rest = qualifiers.iter().find_map(|it| selector.strip_prefix(it));
         // A reference may have folders before the name.
         let name = rest.map_or(selector, |rest| rest.rsplit('/').next().unwrap_or(rest));
-        self.slot.name == name
-            || name::derive(name).is_some_and(|derived| derived == self.slot.name)
+        let mut own_names = self.slot.former_name.iter().chain([&self.slot.name]);
+        own_names.any(|own| own == name || name::derive(name).as_ref() == Some(own))
     }
 }
 

@@ -10,8 +10,6 @@ use crate::agents::rows::Row;
 use crate::store::disk;
 use crate::store::identity::{self, Fingerprint, Presence, Sighting, TrackedFile};
 
-/// The share of text from which git, too, takes two files for one that was renamed.
-const SIMILAR: f32 = 0.5;
 /// A file that the user deleted in Rolecall is back only if its text is.
 const NEARLY_IDENTICAL: f32 = 0.9;
 
@@ -106,7 +104,7 @@ fn resembles(file: &TrackedFile, sighting: &Sighting, candidate: &Candidate<'_>)
     if file.latest.presence == Presence::Deleted {
         return known.similarity(found) >= NEARLY_IDENTICAL;
     }
-    known.has_same_description(found) || known.similarity(found) >= SIMILAR
+    known.resembles(found)
 }
 
 /// For each file, the candidates that share an inode, a path or a name with it.
@@ -182,7 +180,7 @@ impl Assignment<'_, '_> {
                     continue;
                 }
                 let similarity = known.similarity(candidate.fingerprint());
-                if similarity >= SIMILAR {
+                if similarity >= Fingerprint::SIMILAR {
                     pairs.push((similarity, file_index, index));
                 }
             }

@@ -176,7 +176,7 @@ fn embedding_row(table: &Table, size: usize, command: &str, index: &Timing) {
 }
 
 /// `index` with an empty data folder of its own, which leaves the library's index warm.
-pub fn first_index(library: &Sandbox) -> Contender<'static> {
+pub fn first_index(library: &Sandbox) -> Contender<'_> {
     let data = library.root().join("first-data");
     let mut command = library.command(&["index"]);
     command.env("ROLECALL_DATA_DIR", &data);

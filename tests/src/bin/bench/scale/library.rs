@@ -45,7 +45,7 @@ pub fn run(bench: &Bench) -> Result<()> {
             Ok(std::fs::write(&file, text)?)
         })
     })?;
-    growth.row("first `index`", |library| search::first_index(library))?;
+    growth.row("first `index`", search::first_index)?;
 
     let Some(model) = search_model() else {
         return Ok(());

@@ -198,10 +198,38 @@ fn a_copy_that_is_out_of_sync_is_given_its_own_reason() {
         [
             r#""Copies of changed are missing or out of date in Codex." "rolecall sync""#,
             r#""Copies of deleted are left over in Codex." "rolecall sync""#,
-            r#""Syncing edited to Codex would overwrite an edit or another file." "rolecall sync --dry-run""#,
+            r#""Syncing edited to Codex would lose an edit or another file." "rolecall sync --dry-run""#,
             r#""Syncing limited to Codex is blocked." "rolecall sync --dry-run""#,
         ]
     );
+}
+
+#[test]
+fn settings_that_their_tool_cannot_use_are_reported() {
+    let sandbox = Sandbox::new();
+    write_agent(&sandbox, "scout", "Finds files", "Look.");
+    let said_of = |settings: &str| {
+        sandbox.write(".claude/settings.json", settings);
+        let found = findings(&sandbox, "not-loaded");
+        found.first().map(|finding| {
+            paste(&sandbox, &finding["remedy"]);
+            finding["message"].as_str().unwrap().replace('\\', "/")
+        })
+    };
+    let because = |cause: &str| {
+        Some(format!(
+            "Claude Code cannot use .claude/settings.json, because {cause}. \
+             Until you repair it, none of its switches holds."
+        ))
+    };
+
+    assert_eq!(said_of(r#"{"model": "opus"}"#), None);
+    assert_eq!(said_of("\n"), None);
+    assert_eq!(
+        said_of("{\n  // Ours.\n  \"model\": \"opus\"\n}"),
+        because("line 2 is not valid JSON")
+    );
+    assert_eq!(said_of(r#"{"model": 5}"#), because("`model` is not text"));
 }
 
 #[test]

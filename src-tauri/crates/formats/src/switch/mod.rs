@@ -168,6 +168,8 @@ pub struct ToolSwitches {
     by_pattern: Vec<(String, Verdict)>,
     /// The layers that set anything else for each name.
     other_settings: HashMap<String, Vec<usize>>,
+    /// The layers that the tool takes nothing from, each with the reason.
+    unusable: Vec<(usize, String)>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -185,6 +187,7 @@ impl ToolSwitches {
             by_name: HashMap::new(),
             by_pattern: Vec::new(),
             other_settings: HashMap::new(),
+            unusable: Vec::new(),
         };
         for position in 0..switches.layers.len() {
             let layer = &switches.layers[position];
@@ -193,10 +196,12 @@ impl ToolSwitches {
                 Role::Inline(text) => Some(text.clone()),
                 _ => read(&layer.path),
             };
-            let settings = text.and_then(|text| switch.syntax().parse(&text));
-            let settings = settings.filter(|it| switch.why_ignored(&layer.path, it).is_none());
-            for rule in settings.iter().flat_map(|it| switch.rules(it)) {
-                switches.add(rule, position);
+            let Some(text) = text.filter(|text| !text.trim().is_empty()) else {
+                continue;
+            };
+            match rules_in(switch, &layer.path, &text) {
+                Ok(rules) => rules.into_iter().for_each(|it| switches.add(it, position)),
+                Err(cause) => switches.unusable.push((position, cause)),
             }
         }
         switches
@@ -226,6 +231,12 @@ impl ToolSwitches {
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         let is_file = |layer: &&Layer| !matches!(layer.role, Role::Agents | Role::Inline(_));
         self.layers.iter().filter(is_file).map(|it| &*it.path)
+    }
+
+    /// The settings that the tool takes nothing from, each with the reason.
+    pub fn unusable(&self) -> impl Iterator<Item = (&Path, &str)> {
+        let layers = self.unusable.iter();
+        layers.map(|(layer, cause)| (&*self.layers[*layer].path, cause.as_str()))
     }
 
     /// The layer that new rules go to.
@@ -286,6 +297,18 @@ impl ToolSwitches {
         let is_layer = self.layers.iter().any(|layer| layer.path == file);
         let holds_it = |layer: &Layer| layer.role == Role::Agents && file.starts_with(&layer.path);
         self.layers.iter().position(holds_it).filter(|_| !is_layer)
+    }
+}
+
+/// The error says why the tool takes nothing from the file. It quotes none of it, since it may hold keys.
+fn rules_in(switch: &dyn Switch, file: &Path, text: &str) -> Result<Vec<Rule>, String> {
+    let settings = switch.syntax().read(text).map_err(|error| {
+        let line = error.line_display();
+        format!("line {line} is not valid JSON")
+    })?;
+    match switch.why_ignored(file, &settings) {
+        Some(cause) => Err(cause),
+        None => Ok(switch.rules(&settings)),
     }
 }
 

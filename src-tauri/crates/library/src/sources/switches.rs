@@ -34,6 +34,14 @@ impl SwitchedOff {
         Self(Tool::all().filter_map(of_tool).collect())
     }
 
+    /// The settings that their tool takes nothing from, each with the reason.
+    pub fn unusable(&self) -> impl Iterator<Item = (Tool, &Path, &str)> {
+        self.0.iter().flat_map(|(tool, switches)| {
+            let files = switches.unusable();
+            files.map(|(path, cause)| (*tool, path, cause))
+        })
+    }
+
     /// Whether `tool` has a rule against `name` itself that Rolecall may remove.
     pub fn has_rule_against(&self, tool: Tool, name: &str) -> bool {
         self.of_tool(tool)

@@ -14,6 +14,7 @@ use std::ops::Range;
 
 use jsonc_parser::ast::{Object, ObjectProp, Value as Node};
 use jsonc_parser::common::Ranged;
+use jsonc_parser::errors::ParseError;
 use jsonc_parser::tokens::{Token, TokenAndRange};
 use jsonc_parser::{CollectOptions, CommentCollectionStrategy, ParseOptions};
 use serde::{Deserialize, Serialize};
@@ -36,7 +37,11 @@ pub enum Syntax {
 
 impl Syntax {
     pub fn parse(self, text: &str) -> Option<Value> {
-        jsonc_parser::parse_to_serde_value(text, &self.options()).ok()
+        self.read(text).ok()
+    }
+
+    pub(super) fn read(self, text: &str) -> Result<Value, ParseError> {
+        jsonc_parser::parse_to_serde_value(text, &self.options())
     }
 
     fn options(self) -> ParseOptions {

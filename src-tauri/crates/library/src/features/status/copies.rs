@@ -39,7 +39,7 @@ fn unsynced(status: ExportStatus, items: &[&ExportItem]) -> Finding {
         ExportStatus::Removed => format!("Copies of {names} are left over in {tools}."),
         ExportStatus::Blocked => format!("Syncing {names} to {tools} is blocked."),
         ExportStatus::Conflict => {
-            format!("Syncing {names} to {tools} would overwrite an edit or another file.")
+            format!("Syncing {names} to {tools} would lose an edit or another file.")
         }
         _ => format!("Copies of {names} are missing or out of date in {tools}."),
     };

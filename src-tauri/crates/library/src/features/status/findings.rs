@@ -6,7 +6,7 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use rolecall_formats::diagnostic::Diagnostic;
 use rolecall_formats::fix;
-use rolecall_formats::format::{Loader, Scope};
+use rolecall_formats::format::{Loader, Scope, Tool};
 use rolecall_formats::risk::Risk;
 
 use super::finding::{Finding, FindingCode, has_switch, tokens};
@@ -16,6 +16,7 @@ use crate::agents::rows::Row;
 use crate::agents::usage::UseByAgent;
 use crate::features::authoring::Fixer;
 use crate::sources::discovery::NotLoaded;
+use crate::sources::switches::SwitchedOff;
 use crate::sources::usage::WINDOW_DAYS;
 use crate::{Project, Result};
 
@@ -29,6 +30,7 @@ pub(super) fn of_single_agents(
 ) -> Result<Vec<Finding>> {
     let own = || rows.iter().filter(|row| row.scope != Scope::BuiltIn);
     let mut findings: Vec<_> = own().filter_map(risky).collect();
+    findings.extend(unusable_settings(project, rows));
     findings.extend(not_loaded(project, rows)?);
 
     let is_costly = |row: &&Row| !row.loaded_by.is_empty() && row.tokens >= COSTLY_TOKENS;
@@ -73,6 +75,27 @@ fn costly(row: &Row, uses: &UseByAgent) -> Finding {
     finding.remedied_by_disabling(&[row]).or_edit(row)
 }
 
+/// One slip in a settings file switches every agent back on, and no row shows why.
+fn unusable_settings(project: &Project, rows: &[Row]) -> Vec<Finding> {
+    // A configuration that also holds agents has a row, which is reported as refused.
+    let has_row = |path: &Path| rows.iter().any(|row| Path::new(&row.source_path) == path);
+    let finding = |(tool, path, cause): (Tool, &Path, &str)| {
+        let message = format!(
+            "{} cannot use {}, because {cause}. Until you repair it, none of its switches holds.",
+            tool.title(),
+            path.display()
+        );
+        let message = with_short_paths(project, &message);
+        Finding {
+            remedy: command(&format!("agents list --loaded-by {tool}"), &[]),
+            ..Finding::about(FindingCode::NotLoaded, message, &[])
+        }
+    };
+    let settings = SwitchedOff::read(project);
+    let unusable = settings.unusable().filter(|(_, path, _)| !has_row(path));
+    unusable.map(finding).collect()
+}
+
 /// One finding for each cause.
 fn not_loaded(project: &Project, rows: &[Row]) -> Result<Vec<Finding>> {
     let is_missed = |row: &&Row| match row.not_loaded {
@@ -96,14 +119,19 @@ fn not_loaded(project: &Project, rows: &[Row]) -> Result<Vec<Finding>> {
     for row in missed {
         // A shadowed file leaves an agent of its name, so those come last.
         let is_shadowed = row.not_loaded == Some(NotLoaded::Shadowed);
-        let cause = with_short_paths(project, &row.why_not_loaded().unwrap_or_default());
-        let key = (is_shadowed, repairable.contains(&row.source_path), cause);
+        let cause = row.why_not_loaded().unwrap_or_default();
+        let is_repairable = repairable.contains(&row.source_path);
+        let key = (is_shadowed, is_repairable, cause, &row.source.root);
         by_cause.entry(key).or_default().push(row);
     }
-    let finding = |((_, is_repairable, cause), rows): ((bool, bool, String), Vec<&Row>)| {
+    let finding = |((_, is_repairable, cause, _), rows): ((_, bool, String, _), Vec<&Row>)| {
         let names = listed(rows.iter().map(|row| row.name.as_str()));
-        let are = if rows.len() == 1 { "is" } else { "are" };
-        let message = format!("{names} {are} not in use. {cause}");
+        let (tool, folder) = (
+            Loader::of(rows[0].tool).title(),
+            rows[0].source.root.display(),
+        );
+        let message = format!("{tool} does not load {names} from {folder}. {cause}");
+        let message = with_short_paths(project, &message);
         let mut finding = Finding::about(FindingCode::NotLoaded, message, &rows);
         if is_repairable {
             let paths: Vec<_> = rows.iter().map(|row| row.source_path.clone()).collect();

@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use rolecall_tests::{Sandbox, agent};
+
 use super::{CLAUDE, GEMINI, OPENCODE, PI, with_agents};
 
 const FOLDERS: [&str; 4] = [".claude", ".gemini", ".config/opencode", ".pi/agent"];
@@ -131,4 +133,17 @@ fn a_link_stays_a_link_and_leads_out_only_from_a_trusted_project() {
         fs::metadata(real).unwrap().permissions().mode() & 0o777,
         0o640
     );
+}
+
+#[test]
+fn rules_that_would_make_a_settings_file_too_large_are_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".claude/agents/scout.md", agent("scout", "d", ""));
+    let nearly_full = format!(r#"{{"note": "{}"}}"#, "x".repeat((1 << 20) - 20));
+    sandbox.write(CLAUDE, &nearly_full);
+
+    let error = sandbox.error(&["agents", "disable", "scout"]);
+
+    assert_eq!(error["hint"], "switch fewer agents off");
+    assert!(sandbox.read(CLAUDE) == nearly_full);
 }

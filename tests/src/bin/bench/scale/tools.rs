@@ -40,12 +40,11 @@ fn switches(growth: &Growth) -> Result<()> {
             &format!("agents enable {name}"),
         ],
     )?;
+    // A settings file has no room for a rule against each of 100,000 agents.
+    let names = Vec::from_iter((0..100).map(|number| Agent::new(number).name));
     growth.commands(
-        "`agents disable --except` one, then `undo`",
-        &[
-            &format!("agents disable claude-code:* --except {name}"),
-            "undo",
-        ],
+        "`agents disable` for 100, then `undo`",
+        &[&format!("agents disable {}", names.join(" ")), "undo"],
     )?;
     growth.commands(
         "`profiles save`, `apply`, `list` and `delete`",

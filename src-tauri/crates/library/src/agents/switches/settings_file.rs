@@ -90,6 +90,7 @@ impl SettingsFile {
         let edited = json::add(text, switch.syntax(), &rules, &switch.seed(), originals);
         let edited = edited.map_err(|problem| self.unusable(*problem))?;
         self.require_obeyed(&edited)?;
+        self.require_room(&edited, names.len())?;
         self.change_to(Some(edited), '+', names);
         Ok(())
     }
@@ -106,6 +107,18 @@ impl SettingsFile {
             self.path.display(),
         );
         Err(Error::new(ErrorCode::Invalid, message).with_hint(REPAIR_IT))
+    }
+
+    /// Rules in a file that is too large to read could not be taken out again.
+    fn require_room(&self, text: &str, count: usize) -> Result<()> {
+        let bytes = layout::encoded_like(self.bytes.as_deref().unwrap_or_default(), text);
+        if bytes.len() <= source::MAX_FILE_BYTES {
+            return Ok(());
+        }
+        let subject = format!("with {count} more rules, {}", self.path.display());
+        let problem = source::too_large(&subject, source::MAX_FILE_BYTES);
+        let message = format!("nothing was switched: {}", problem.message);
+        Err(Error::new(ErrorCode::Invalid, message).with_hint("switch fewer agents off"))
     }
 
     /// Takes out the rules against any of `names`, and returns those that had one.

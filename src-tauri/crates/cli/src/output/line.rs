@@ -33,19 +33,9 @@ impl Line {
 
     /// Appends `text`, with line breaks as spaces.
     pub fn then(mut self, style: Style, text: impl AsRef<str>) -> Self {
-        self.parts.push((
-            style,
-            reveal(text.as_ref())
-                .chars()
-                .map(|it| {
-                    if it.is_ascii_whitespace() {
-                        ' '
-                    } else {
-                        replace_control(it)
-                    }
-                })
-                .collect(),
-        ));
+        // A table has many cells, and most have one part.
+        self.parts.reserve_exact(1);
+        self.parts.push((style, on_one_line(text.as_ref())));
         self
     }
 
@@ -99,6 +89,20 @@ pub fn without_controls(text: &str) -> String {
             }
         })
         .collect()
+}
+
+fn on_one_line(text: &str) -> String {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        return text.to_owned();
+    }
+    let replace = |it: char| {
+        if it.is_ascii_whitespace() {
+            ' '
+        } else {
+            replace_control(it)
+        }
+    };
+    reveal(text).chars().map(replace).collect()
 }
 
 fn replace_control(character: char) -> char {

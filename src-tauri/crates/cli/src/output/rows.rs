@@ -21,9 +21,9 @@ pub const HEADINGS: [&str; 6] = [
 pub const COLLECTION_HEADINGS: [&str; 5] =
     ["REFERENCE", "FORMAT", "ACCESS", "TOKENS", "DESCRIPTION"];
 
-pub fn table(page: &mut Page, rows: &[Row]) {
-    let names = Names::of(rows);
-    let line = |row: &Row| {
+pub fn table(page: &mut Page, rows: &[&Row]) {
+    let names = Names::of(rows.iter().copied());
+    let line = |row: &&Row| {
         let name = Line::styled(style::STRONG, names.of_row(row));
         cells(row, name, row.description.as_str().into())
     };
@@ -31,8 +31,8 @@ pub fn table(page: &mut Page, rows: &[Row]) {
 }
 
 /// The table of what one tool offers, under its own names.
-pub fn offered(page: &mut Page, rows: &[Row]) {
-    let line = |row: &Row| {
+pub fn offered(page: &mut Page, rows: &[&Row]) {
+    let line = |row: &&Row| {
         [
             Line::styled(style::STRONG, &row.name),
             place(row),
@@ -79,9 +79,10 @@ pub fn collection_cells(row: &Row, description: Line) -> [Line; 5] {
 }
 
 /// `rows` with the user's own agents first.
-pub fn own_first(mut rows: Vec<&Row>) -> Vec<Row> {
+pub fn own_first<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Vec<&'a Row> {
+    let mut rows = Vec::from_iter(rows);
     rows.sort_by_key(|row| row.distance_from_user());
-    rows.into_iter().cloned().collect()
+    rows
 }
 
 /// Chooses for each row of a table between its name and its reference.

@@ -3,6 +3,7 @@
 //! A copy that Rolecall made folds under its original, an import's source under its definition, and a file
 //! under the first that is identical to it.
 
+use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 use std::sync::Arc;
@@ -112,16 +113,15 @@ impl Folds {
         }
     }
 
-    /// One line for each agent among the rows that `is_wanted` admits, the user's own first.
-    pub fn lines(&self, is_wanted: impl Fn(&Row) -> bool) -> Vec<Row> {
+    /// One line for each agent among the rows that `is_wanted` admits.
+    pub fn lines(&self, is_wanted: impl Fn(&Row) -> bool) -> Vec<Cow<'_, Row>> {
         let stands_alone = |row: &&Row| !self.leader_of(row).is_some_and(&is_wanted);
         let wanted = self.rows.iter().filter(|row| is_wanted(row));
-        let mut lines: Vec<_> = wanted
-            .filter(stands_alone)
-            .map(|row| self.line(row))
-            .collect();
-        lines.sort_by_key(Row::distance_from_user);
-        lines
+        let line = |row| match self.followers_of(row).next() {
+            Some(_) => Cow::Owned(self.line(row)),
+            None => Cow::Borrowed(row),
+        };
+        wanted.filter(stands_alone).map(line).collect()
     }
 }
 

@@ -5,6 +5,7 @@ use std::fs;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
+use rayon::prelude::*;
 use rolecall_formats::format::Loader;
 use serde::Serialize;
 use ts_rs::TS;
@@ -142,7 +143,11 @@ impl<'a> Usage<'a> {
                     .is_some_and(|&it| it <= cutoff)
                 && last_changed(row).is_some_and(|it| it <= cutoff)
         };
-        let mut unused: Vec<&Row> = rows.iter().filter(could_have_been_called).collect();
+        let mut unused: Vec<&Row> = rows
+            .par_iter()
+            .with_min_len(256)
+            .filter(could_have_been_called)
+            .collect();
         if unused.is_empty() {
             return Ok(unused);
         }

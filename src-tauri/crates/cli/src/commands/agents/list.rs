@@ -64,10 +64,12 @@ impl Arguments {
         let (shown, hidden): (Vec<_>, Vec<_>) =
             matching.partition(|row| self.all || row.is_in_use());
         let wider = lineage::wider_exports(project, folds.rows(), &shown)?;
+        let folded;
         let lines = if self.all {
             rows::own_first(shown)
         } else {
-            folds.lines(|row| row.is_in_use() && query.admits(row))
+            folded = folds.lines(|row| row.is_in_use() && query.admits(row));
+            rows::own_first(folded.iter().map(|line| &**line))
         };
         context.answer(&lines, |page| {
             if lines.is_empty() {
@@ -98,7 +100,7 @@ fn render_offered(page: &mut Page, loader: Loader, offered: &[Row]) {
     if offered.is_empty() {
         return page.line(format!("{} offers no such agent here.", loader.title()));
     }
-    rows::offered(page, &rows::own_first(offered.iter().collect()));
+    rows::offered(page, &rows::own_first(offered));
     let tokens: u32 = offered.iter().map(|row| row.tokens).sum();
     page.blank();
     page.note(format!(

@@ -1,5 +1,6 @@
 //! Which agents Claude Code offers its model.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::{ClaudeCode, plugins};
@@ -137,7 +138,8 @@ impl Loading for ClaudeCode {
                         .iter()
                         .map(|&name| name.to_owned()),
                 );
-                listed.retain(|name| denied.as_ref().is_none_or(|denied| !denied.contains(name)));
+                let denied: HashSet<_> = denied.into_iter().flatten().collect();
+                listed.retain(|name| !denied.contains(name));
                 listed.join(", ")
             }
             (None, Some(denied)) => format!("All tools except {}", denied.join(", ")),

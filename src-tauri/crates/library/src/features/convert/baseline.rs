@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use rayon::prelude::*;
 use rolecall_formats::definition::Definition;
 use rolecall_formats::format::Format;
 use rolecall_formats::{digest, native, v1};
 
 use crate::store::git::Git;
+use crate::store::threads::pipeline;
 use crate::{Project, Result};
 
 #[derive(Clone, Copy)]
@@ -22,19 +22,23 @@ impl<'a> Baselines<'a> {
 
     /// Keeps freshly converted definitions, each under the `baselineDigest` of its provenance.
     pub fn remember(&self, definitions: &[&Definition]) -> Result<()> {
-        let entry =
-            |it: &&Definition| Some((it.import.as_ref()?.baseline_digest.clone(), v1::write(it)));
-        let entries: Vec<_> = definitions.par_iter().filter_map(entry).collect();
-        if entries.is_empty() {
+        /// Their texts are made this many at a time, since all of them together can be large.
+        const BATCH: usize = 128;
+
+        if definitions.is_empty() {
             return Ok(());
         }
+        let entry =
+            |it: &&Definition| Some((it.import.as_ref()?.baseline_digest.clone(), v1::write(it)));
+        let entries_of = |batch: &[&Definition]| Vec::from_iter(batch.iter().filter_map(entry));
         self.project.store().write(|db| {
             let mut insert = db.prepare_cached(
                 "INSERT OR IGNORE INTO import_baseline (digest, text) VALUES (?, ?)",
             )?;
-            Ok(entries
-                .into_iter()
-                .try_for_each(|entry| insert.execute(entry).map(drop))?)
+            Ok(pipeline(definitions, BATCH, entries_of, |_, entries| {
+                let mut entries = entries.into_iter();
+                entries.try_for_each(|entry| insert.execute(entry).map(drop))
+            })?)
         })
     }
 

@@ -43,7 +43,7 @@ pub(super) fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
         Some(_) => format!(
             "{} and {} more",
             names[..SHOWN].join(", "),
-            names.len() - SHOWN
+            grouped((names.len() - SHOWN) as u64)
         ),
     }
 }

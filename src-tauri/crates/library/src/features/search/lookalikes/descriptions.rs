@@ -45,7 +45,9 @@ pub struct Descriptions {
     /// The square of each stem's inverse document frequency.
     weights: Vec<f32>,
     /// For each stem, the agents whose descriptions have it, in order.
-    holders: Vec<Vec<usize>>,
+    holders: Vec<Vec<u32>>,
+    /// Of each agent's description as a vector. They lie apart from the agents, so that they fit in a cache.
+    lengths: Vec<f32>,
 }
 
 struct Agent {
@@ -53,7 +55,8 @@ struct Agent {
     name: Vec<Stem>,
     /// Sorted, each once.
     description: Vec<Stem>,
-    length: f32,
+    /// For each of those, where the later agents begin among its holders.
+    later_holders: Vec<u32>,
 }
 
 impl Descriptions {
@@ -61,19 +64,23 @@ impl Descriptions {
         let mut stems = Stems::default();
         let mut agents: Vec<Agent> = rows.iter().map(|row| stems.of_agent(row)).collect();
         let mut holders = vec![Vec::new(); stems.numbers.len()];
-        for (position, agent) in agents.iter().enumerate() {
-            for &stem in &agent.description {
-                holders[stem as usize].push(position);
-            }
+        for (position, agent) in (0..).zip(&mut agents) {
+            let join = |&stem: &Stem| {
+                let holders = &mut holders[stem as usize];
+                holders.push(position);
+                holders.len() as u32
+            };
+            agent.later_holders = agent.description.iter().map(join).collect();
         }
         let total = rows.len() as f32 + PRIOR_AGENTS;
-        let weight = |holders: &Vec<usize>| (total / holders.len().max(1) as f32).ln_1p().powi(2);
+        let weight = |holders: &Vec<u32>| (total / holders.len().max(1) as f32).ln_1p().powi(2);
         let weights: Vec<f32> = holders.iter().map(weight).collect();
-        for agent in &mut agents {
+        let length = |agent: &Agent| {
             let own = agent.description.iter().map(|&stem| weights[stem as usize]);
-            agent.length = own.sum::<f32>().sqrt().max(1.0);
-        }
+            own.sum::<f32>().sqrt().max(1.0)
+        };
         Self {
+            lengths: agents.iter().map(length).collect(),
             agents,
             weights,
             holders,
@@ -93,9 +100,10 @@ impl Descriptions {
 
     /// The cosine of the two descriptions.
     pub fn similarity(&self, a: usize, b: usize) -> f32 {
+        let lengths = self.lengths[a] * self.lengths[b];
         let (a, b) = (&self.agents[a], &self.agents[b]);
         let shared = a.description.iter().filter(|&&stem| b.describes(stem));
-        shared.map(|&stem| self.weights[stem as usize]).sum::<f32>() / (a.length * b.length)
+        shared.map(|&stem| self.weights[stem as usize]).sum::<f32>() / lengths
     }
 
     /// Whether one name is part of the other, as `test-automator` is of `backend-test-automator`. A single
@@ -129,24 +137,27 @@ impl Descriptions {
 
     /// `scores` is all zero before and after.
     fn nearest_after(&self, position: usize, scores: &mut [f32]) -> Vec<(usize, usize)> {
-        let holders = |stem: &Stem| &self.holders[*stem as usize];
-        let mut stems = self.agents[position].description.clone();
-        stems.retain(|stem| holders(stem).len() > 1);
-        stems.sort_unstable_by_key(|stem| (holders(stem).len(), *stem));
+        let holders = |stem: Stem| &self.holders[stem as usize];
+        let agent = &self.agents[position];
+        let mut stems = Vec::from_iter(agent.description.iter().zip(&agent.later_holders));
+        stems.retain(|(stem, _)| holders(**stem).len() > 1);
+        stems.sort_unstable_by_key(|(stem, _)| (holders(**stem).len(), **stem));
 
-        let mut met = Vec::new();
-        for stem in stems.iter().take(STEMS_FOLLOWED) {
-            let later = holders(stem).partition_point(|&holder| holder <= position);
-            for &other in holders(stem)[later..].iter().take(HOLDERS_FOLLOWED) {
+        let mut met = Vec::with_capacity(STEMS_FOLLOWED * HOLDERS_FOLLOWED);
+        for (&stem, &later) in stems.into_iter().take(STEMS_FOLLOWED) {
+            let others = holders(stem)[later as usize..]
+                .iter()
+                .take(HOLDERS_FOLLOWED);
+            for other in others.map(|&other| other as usize) {
                 if scores[other] == 0.0 {
                     met.push(other);
                 }
-                scores[other] += self.weights[*stem as usize];
+                scores[other] += self.weights[stem as usize];
             }
         }
         let score = |other: usize| {
             (
-                std::mem::take(&mut scores[other]) / self.agents[other].length,
+                std::mem::take(&mut scores[other]) / self.lengths[other],
                 other,
             )
         };
@@ -183,7 +194,7 @@ impl<'a> Stems<'a> {
         Agent {
             name: self.of_text(name),
             description,
-            length: 0.0,
+            later_holders: Vec::new(),
         }
     }
 

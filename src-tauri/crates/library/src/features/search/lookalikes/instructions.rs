@@ -18,7 +18,7 @@ const TELLING_PAIRS: usize = 25;
 pub struct Instructions<'a> {
     rows: &'a [&'a Row],
     /// The digests of each row's word pairs: sorted, each once.
-    pairs: Vec<OnceLock<Vec<u64>>>,
+    pairs: Vec<OnceLock<Vec<u32>>>,
 }
 
 impl<'a> Instructions<'a> {
@@ -32,24 +32,26 @@ impl<'a> Instructions<'a> {
     /// The Dice coefficient.
     pub fn similarity(&self, a: usize, b: usize) -> f32 {
         let (a, b) = (self.pairs_of(a), self.pairs_of(b));
-        let mut rest = b.iter().peekable();
-        let is_shared = |pair: &&u64| {
-            while rest.next_if(|other| other < pair).is_some() {}
-            rest.peek() == Some(pair)
-        };
-        2.0 * a.iter().filter(is_shared).count() as f32 / (a.len() + b.len()).max(1) as f32
+        let (mut in_a, mut in_b, mut shared) = (0, 0, 0_u32);
+        // Without a branch, which the processor could not predict.
+        while let Some((ours, theirs)) = a.get(in_a).zip(b.get(in_b)) {
+            shared += u32::from(ours == theirs);
+            in_a += usize::from(ours <= theirs);
+            in_b += usize::from(ours >= theirs);
+        }
+        2.0 * shared as f32 / (a.len() + b.len()).max(1) as f32
     }
 
     pub fn are_telling(&self, position: usize) -> bool {
         self.pairs_of(position).len() >= TELLING_PAIRS
     }
 
-    fn pairs_of(&self, position: usize) -> &[u64] {
+    fn pairs_of(&self, position: usize) -> &[u32] {
         self.pairs[position].get_or_init(|| word_pairs(self.rows[position]))
     }
 }
 
-fn word_pairs(row: &Row) -> Vec<u64> {
+fn word_pairs(row: &Row) -> Vec<u32> {
     // The text of a configuration is that of all its agents.
     if row.source.layout == Layout::Configuration {
         return Vec::new();
@@ -61,9 +63,9 @@ fn word_pairs(row: &Row) -> Vec<u64> {
         .split_ascii_whitespace()
         .map(|word| xxh3_64(word.as_bytes()));
     let words: Vec<u64> = words.collect();
-    let mut pairs: Vec<u64> = words
+    let mut pairs: Vec<u32> = words
         .windows(2)
-        .map(|it| it[0].rotate_left(1) ^ it[1])
+        .map(|it| (it[0].rotate_left(1) ^ it[1]) as u32)
         .collect();
     pairs.sort_unstable();
     pairs.dedup();

@@ -6,7 +6,7 @@
 mod descriptions;
 mod instructions;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use rayon::prelude::*;
 
@@ -81,8 +81,10 @@ impl Search<'_> {
                 similarity,
             })
         };
-        let mut pairs: HashSet<(usize, usize)> = descriptions.nearest_pairs().into_iter().collect();
+        let mut pairs = descriptions.nearest_pairs();
         pairs.extend(pairs_that_begin_alike(rows));
+        pairs.sort_unstable();
+        pairs.dedup();
         let mut found: Vec<_> = pairs.into_par_iter().filter_map(compare).collect();
         found.sort_by(|a, b| {
             b.similarity

@@ -65,7 +65,7 @@ pub(super) fn of_tools(
         if loaded.is_empty() {
             continue;
         }
-        loaded.sort_by_key(|row| Reverse(row.tokens));
+        loaded.sort_by_cached_key(|row| Reverse(row.tokens));
         let is_unused = |row: &Row| unused.contains(row.reference.as_str());
         let cost = |row: &&Row| AgentCost {
             reference: row.reference.clone(),

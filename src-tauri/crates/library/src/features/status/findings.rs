@@ -35,7 +35,7 @@ pub(super) fn of_single_agents(
 
     let is_costly = |row: &&Row| !row.loaded_by.is_empty() && row.tokens >= COSTLY_TOKENS;
     let mut costliest: Vec<&Row> = own().filter(is_costly).collect();
-    costliest.sort_by_key(|row| Reverse(row.tokens));
+    costliest.sort_by_cached_key(|row| Reverse(row.tokens));
     findings.extend(costliest.into_iter().map(|row| costly(row, uses)));
     Ok(findings)
 }
@@ -191,7 +191,7 @@ pub(super) fn of_unused(unused: &[&Row]) -> Vec<Finding> {
         groups.entry(without_switch).or_default().push(row);
     }
     let finding = |(without_switch, mut rows): (Option<Loader>, Vec<&Row>)| {
-        rows.sort_by_key(|row| Reverse(row.tokens));
+        rows.sort_by_cached_key(|row| Reverse(row.tokens));
         let names = listed(rows.iter().map(|row| row.name.as_str()));
         let (has, adds) = if rows.len() == 1 {
             ("has", "adds")

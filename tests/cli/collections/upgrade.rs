@@ -2,10 +2,13 @@
 
 use std::fs;
 
-use rolecall_tests::column;
+use rolecall_tests::git_server::GitServer;
+use rolecall_tests::{agent, column};
 use serde_json::json;
 
-use super::{INSTALLED, LOCK, SCOUT, UPSTREAM, assert_mentions, clone_of, installed, item, run};
+use super::{
+    INSTALLED, LOCK, SCOUT, UPSTREAM, added, assert_mentions, clone_of, installed, item, run,
+};
 
 fn with_header(lines: &str) -> String {
     SCOUT.replace("model: sonnet\n", &format!("model: sonnet\n{lines}\n"))
@@ -101,15 +104,78 @@ fn a_file_that_is_renamed_by_hand_stays_installed() {
         assert_eq!(sandbox.read(RENAMED), text.replace("a scout", "our scout"));
         assert!(sandbox.read(LOCK).contains("ranger"));
 
-        item(&sandbox, "uninstall ranger", 0);
+        item(&sandbox, "uninstall scout", 0);
         assert!(!sandbox.path(RENAMED).exists() && !sandbox.path(INSTALLED).exists());
     }
 }
 
 #[test]
+fn a_converted_agent_keeps_its_name_however_often_its_file_is_renamed() {
+    for (tool, file) in [
+        ("codex", ".codex/agents/NAME.toml"),
+        ("github-copilot", ".github/agents/NAME.agent.md"),
+        ("opencode", ".opencode/agents/NAME.md"),
+    ] {
+        let (server, sandbox) = added();
+        run(
+            &sandbox,
+            &format!("install team/scout --to {tool} --allow-wider"),
+        )
+        .result(0);
+        let path = |name| file.replace("NAME", name);
+        let mut expected = sandbox.read(&path("scout"));
+
+        for (old, new, edit) in [("scout", "one", "Last,"), ("one", "two", "First,")] {
+            expected = expected.replace(edit, &edit.to_uppercase());
+            fs::remove_file(sandbox.path(&path(old))).unwrap();
+            sandbox.write(&path(new), &expected);
+            assert_eq!(item(&sandbox, "upgrade", 0)["name"], new, "{tool}");
+        }
+        server.commit(&[(UPSTREAM, &SCOUT.replace("the tests", "the docs"))]);
+        assert_eq!(item(&sandbox, "upgrade scout", 0)["status"], "merged");
+        expected = expected.replace("the tests", "the docs");
+        assert_eq!(sandbox.read(&path("two")), expected);
+
+        fs::remove_file(sandbox.path(&path("two"))).unwrap();
+        item(&sandbox, "install", 0);
+        assert!(!sandbox.read(&path("two")).contains("two"), "{tool}");
+    }
+}
+
+#[test]
+fn an_agent_can_be_renamed_after_its_file() {
+    let (server, sandbox) = installed();
+    let moved = sandbox.path(".claude/agents/mine.md");
+    fs::rename(sandbox.path(INSTALLED), moved).unwrap();
+
+    run(&sandbox, "agents rename scout ranger").result(0);
+
+    server.commit(&[(UPSTREAM, &SCOUT.replace("a scout", "our scout"))]);
+    assert_eq!(item(&sandbox, "upgrade ranger", 0)["status"], "merged");
+}
+
+#[test]
+fn a_renamed_file_stays_installed_when_another_agent_takes_its_old_name() {
+    let (_server, sandbox) = added();
+    let other = GitServer::start(&[(UPSTREAM, &agent("scout", "Finds typos", ""))]);
+    sandbox.ok(&["collections", "add", &other.url(), "--name", "other"]);
+    run(&sandbox, "install team/scout --to opencode").result(0);
+    let path = |name| sandbox.path(&format!(".opencode/agents/{name}.md"));
+    fs::rename(path("scout"), path("ranger")).unwrap();
+
+    run(&sandbox, "install other/scout --to opencode --allow-wider").result(0);
+
+    let items = &run(&sandbox, "upgrade").result(0)["items"];
+    assert_eq!(column(items, "collection"), json!(["team", "other"]));
+    assert_eq!(item(&sandbox, "uninstall scout", 0)["collection"], "other");
+    assert!(path("ranger").exists());
+}
+
+#[test]
 fn the_users_own_agent_is_not_taken_for_an_installed_one_that_is_gone() {
     let adapted = SCOUT.replace("name: scout", "name: mine");
-    let namesake = "---\nname: scout\ndescription: Finds typos\n---\n\nSpell every word.\n";
+    let namesake =
+        "---\nname: scout\ndescription: Looks around the project\n---\n\nSpell every word.\n";
     for text in [&adapted, namesake] {
         let (_server, sandbox) = installed();
         fs::remove_file(sandbox.path(INSTALLED)).unwrap();

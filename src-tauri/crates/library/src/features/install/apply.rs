@@ -6,8 +6,9 @@ use std::path::Path;
 use rolecall_formats::digest;
 use rolecall_formats::format::Scope;
 
+use super::Installer;
 use super::item::{Item, Plan, Status};
-use crate::sources::collections::pin::Pin;
+use crate::sources::collections::pin::{Installed, Pin};
 use crate::store::lock::LockFile;
 use crate::store::write::{Change, Reason, WriteCheck, Writer};
 use crate::{Error, ErrorCode, Project, Result};
@@ -49,9 +50,14 @@ pub(super) fn confirm(
 pub(super) fn apply(project: &Project, reason: Reason, mut plans: Vec<Plan>) -> Result<Vec<Item>> {
     if !scopes_to_record(&plans).is_empty() {
         let writer = Writer::begin(project, reason)?;
+        // A new file can take the old name of a renamed one, which would then never be looked for.
+        let mut located = Vec::new();
+        for scope in scopes_to_record(&plans) {
+            located.extend(Installer::new(project).located(Some(scope))?);
+        }
         write_files(&writer, &mut plans)?;
         for scope in scopes_to_record(&plans) {
-            record(project, &writer, scope, &plans)?;
+            record(project, &writer, scope, &plans, &located)?;
         }
     }
     Ok(plans.into_iter().map(|plan| plan.item).collect())
@@ -81,14 +87,22 @@ fn write_files(writer: &Writer<'_>, plans: &mut [Plan]) -> Result<()> {
     Ok(())
 }
 
-fn record(project: &Project, writer: &Writer<'_>, scope: Scope, plans: &[Plan]) -> Result<()> {
+fn record(
+    project: &Project,
+    writer: &Writer<'_>,
+    scope: Scope,
+    plans: &[Plan],
+    located: &[Installed],
+) -> Result<()> {
     let mut lock = LockFile::read(project, scope)?;
     let mut pins = lock.section::<Pin>()?;
+    for installed in located.iter().filter(|it| it.slot.scope == scope) {
+        installed.slot.record_rename(&mut pins);
+    }
     for Plan {
         slot, pin, item, ..
     } in plans.iter().filter(|plan| plan.slot.scope == scope)
     {
-        slot.record_rename(&mut pins);
         if item.status == Status::Removed {
             pins.remove(&slot.tool, &slot.name);
             pins.remove_group_if_empty(&slot.tool);

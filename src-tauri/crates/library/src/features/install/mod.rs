@@ -189,12 +189,14 @@ impl<'a> Installer<'a> {
         for (row, origin) in rows.iter().zip(origins) {
             let version = planner.upstream.version(origin)?;
             for &tool in &request.to {
-                let name = file_name(row, tool)?;
-                let earlier = claims.get(&(tool, name.clone())).copied();
-                claims.entry((tool, name.clone())).or_insert(row);
                 let old = by_origin.get(&(tool, &version.origin.url, &version.origin.path));
                 // Its file may have been renamed since.
-                let slot = old.map_or_else(|| Slot::new(scope, tool, &name), |it| it.slot.clone());
+                let slot = match old {
+                    Some(installed) => installed.slot.clone(),
+                    None => Slot::new(scope, tool, &file_name(row, tool)?),
+                };
+                let earlier = claims.get(&(tool, slot.name.clone())).copied();
+                claims.entry((tool, slot.name.clone())).or_insert(row);
                 match earlier {
                     None => plans.push(planner.plan(slot, &version, old.map(|it| &it.pin))),
                     Some(first) if first.reference == row.reference => {}
@@ -285,14 +287,20 @@ impl<'a> Installer<'a> {
         let all = self.located(scope)?;
         let mut chosen: Vec<Installed> = Vec::new();
         for name in names {
-            let first = all
-                .iter()
-                .find(|it| it.answers_to(name))
-                .ok_or_else(|| not_installed(&all, name))?;
-            for it in all
-                .iter()
-                .filter(|it| it.slot.scope == first.slot.scope && it.answers_to(name))
-            {
+            let has_namesake = |it: &Installed| {
+                let is_beside = |other: &&Installed| {
+                    (other.slot.scope, other.slot.tool) == (it.slot.scope, it.slot.tool)
+                };
+                all.iter()
+                    .filter(is_beside)
+                    .any(|other| other.answers_to(name))
+            };
+            let is_meant = |it: &&Installed| {
+                it.answers_to(name) || it.agent_answers_to(name) && !has_namesake(it)
+            };
+            let meant: Vec<_> = all.iter().filter(is_meant).collect();
+            let first = meant.first().ok_or_else(|| not_installed(&all, name))?;
+            for &it in meant.iter().filter(|it| it.slot.scope == first.slot.scope) {
                 if chosen.iter().all(|other| other.slot != it.slot) {
                     chosen.push(it.clone());
                 }

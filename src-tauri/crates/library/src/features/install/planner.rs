@@ -100,6 +100,7 @@ impl<'a> Planner<'a> {
             installed: text_digest(&rendered.export.text),
             accepted: rendered.export.gains.clone(),
             models: map,
+            agent_name: plan.slot.agent_name.clone(),
         };
         let earlier = old.filter(|old| local.is_some() && !old.has_same_inputs(&new));
         let base = earlier.and_then(|old| {

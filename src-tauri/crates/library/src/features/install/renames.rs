@@ -1,5 +1,6 @@
 //! Keeps an installed agent's record with its file when the file is renamed.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,6 +13,7 @@ use super::Installer;
 use super::planner::read_as_installed;
 use super::upstream::Upstream;
 use crate::Result;
+use crate::sources::catalog;
 use crate::sources::collections::pin::{Installed, Pin, Slot};
 use crate::store::disk;
 use crate::store::identity::Fingerprint;
@@ -33,61 +35,69 @@ impl Installer<'_> {
         Ok(all)
     }
 
-    /// For a file that `writer` has moved within its folder.
-    pub(crate) fn carry_rename(&self, writer: &Writer<'_>, old: &Path, new: &Path) -> Result<()> {
-        let is_moved = |it: &&Installed| it.slot.path(self.project).is_ok_and(|path| path == old);
-        let all = Installed::in_scopes(self.project, None)?;
-        let Some(Installed { slot, .. }) = all.iter().find(is_moved) else {
-            return Ok(());
-        };
+    /// Where the file at `path` is installed, if it is.
+    pub(crate) fn slot_at(&self, path: &Path) -> Result<Option<Slot>> {
+        let mut slots = self.located(None)?.into_iter().map(|it| it.slot);
+        Ok(slots.find(|slot| slot.path(self.project).is_ok_and(|it| it == path)))
+    }
+
+    /// For an agent that `writer` has called `new_name`, and may have moved within its folder.
+    pub(crate) fn carry_rename(
+        &self,
+        writer: &Writer<'_>,
+        slot: &Slot,
+        new: &Path,
+        new_name: &str,
+    ) -> Result<()> {
         let mut lock = LockFile::read(self.project, slot.scope)?;
         let mut pins = lock.section::<Pin>()?;
-        renamed(slot, new).record_rename(&mut pins);
+        let name = target_name(new_name, slot.tool).unwrap_or_else(|| slot.name.clone());
+        renamed(slot, new, &name).record_rename(&mut pins);
         lock.put(&pins)?;
         lock.save(writer)
     }
 
     /// If its file is missing, the file beside it that is the same agent.
     fn find_renamed(&self, installed: &Installed, claimed: &HashSet<PathBuf>) -> Option<Slot> {
-        let missing = installed
-            .slot
-            .path(self.project)
-            .ok()
-            .filter(|it| !it.exists())?;
+        let Installed { slot, pin } = installed;
+        let missing = slot.path(self.project).ok().filter(|it| !it.exists())?;
+        let original = LazyCell::new(|| self.unedited_text(installed));
+        let is_same_agent = |text: String| {
+            let is_edit = |original: &str| is_edit_of(original, &text, slot, &missing);
+            text_digest(&text) == pin.installed || original.as_deref().is_some_and(is_edit)
+        };
         let neighbours = fs::read_dir(missing.parent()?).ok()?.flatten();
-        let mut unclaimed = neighbours
-            .map(|it| it.path())
-            .filter(|it| !claimed.contains(it));
+        let mut unclaimed = (neighbours.map(|it| it.path())).filter(|it| !claimed.contains(it));
         unclaimed.find_map(|path| {
-            let slot = renamed(&installed.slot, &path);
-            let has_usable_name = slot.path(self.project).is_ok_and(|it| it == path);
-            (has_usable_name && self.is_same_agent(installed, &path)).then_some(slot)
+            let found = renamed(slot, &path, slot.name_of_agent());
+            let has_usable_name = found.path(self.project).is_ok_and(|it| it == path);
+            (has_usable_name && disk::read_text(&path).is_ok_and(is_same_agent)).then_some(found)
         })
     }
 
-    /// An edited file must have kept the agent's name, or it could be the user's own adaptation.
-    fn is_same_agent(&self, Installed { slot, pin }: &Installed, path: &Path) -> bool {
-        let Ok(text) = disk::read_text(path) else {
-            return false;
-        };
-        if text_digest(&text) == pin.installed {
-            return true;
-        }
-        let name = read_as_installed(slot, path, &text).summary.name;
-        if target_name(&name, slot.tool).as_ref() != Some(&slot.name) {
-            return false;
-        }
-        let original = Upstream::new(self.project, None).pinned(&pin.origin);
-        original.is_ok_and(|original| {
-            Fingerprint::of_file(&original.bytes).resembles(&Fingerprint::of_file(text.as_bytes()))
-        })
+    /// `None` if its commit has not been fetched to this machine.
+    fn unedited_text(&self, Installed { slot, pin }: &Installed) -> Option<String> {
+        let version = Upstream::new(self.project, None).pinned(&pin.origin).ok()?;
+        let rendered = version.render(slot, &catalog::bundled_models()).ok()?;
+        Some(rendered.export.text)
     }
 }
 
-fn renamed(slot: &Slot, new_path: &Path) -> Slot {
+/// An edit must have kept the agent's name, or it could be the user's own adaptation.
+fn is_edit_of(original: &str, text: &str, slot: &Slot, old_path: &Path) -> bool {
+    // Some tools name an agent after its file, so both are read as if nothing had moved.
+    let name = |text| read_as_installed(slot, old_path, text).summary.name;
+    let fingerprint = |text: &str| Fingerprint::of_file(text.as_bytes());
+    name(original) == name(text)
+        && fingerprint(original).similarity(&fingerprint(text)) >= Fingerprint::SIMILAR
+}
+
+fn renamed(slot: &Slot, new_path: &Path, agent_name: &str) -> Slot {
+    let name = foreign::file_stem(&new_path.to_string_lossy()).to_owned();
     Slot {
-        name: foreign::file_stem(&new_path.to_string_lossy()).to_owned(),
-        former_name: Some(slot.name.clone()),
+        agent_name: (agent_name != name).then(|| agent_name.to_owned()),
+        name,
+        former_name: slot.former_name.clone().or(Some(slot.name.clone())),
         ..*slot
     }
 }

@@ -65,7 +65,7 @@ impl Version {
         }
         let destination = Destination {
             tool: slot.tool,
-            name: &slot.name,
+            name: slot.name_of_agent(),
             path: None,
         };
         let export = conversion.write(&destination, models);

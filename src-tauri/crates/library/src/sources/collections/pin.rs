@@ -47,6 +47,9 @@ pub(crate) struct Pin {
     /// The models that were chosen for the conversion.
     #[serde(default, skip_serializing_if = "ModelMap::is_empty")]
     pub models: ModelMap,
+    /// See [`Slot::agent_name`].
+    #[serde(rename = "agentName", default, skip_serializing_if = "Option::is_none")]
+    pub agent_name: Option<String>,
 }
 
 impl Pin {
@@ -72,6 +75,9 @@ pub(crate) struct Slot {
     /// The name that the lock file still has, if the file has been renamed by hand.
     #[serde(default)]
     pub former_name: Option<String>,
+    /// What a conversion calls the agent, if its file is named otherwise. A tool's switch goes by this name.
+    #[serde(default)]
+    pub agent_name: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -105,7 +111,12 @@ impl Slot {
             tool,
             name: name.to_owned(),
             former_name: None,
+            agent_name: None,
         }
+    }
+
+    pub fn name_of_agent(&self) -> &str {
+        self.agent_name.as_deref().unwrap_or(&self.name)
     }
 
     /// Moves its record to the name that its file has now.
@@ -115,12 +126,13 @@ impl Slot {
         };
         if let Some(pin) = pins.get(&self.tool, former).last().cloned() {
             pins.remove(&self.tool, former);
-            pins.set(self.tool, &self.name, pin);
+            let agent_name = self.agent_name.clone();
+            pins.set(self.tool, &self.name, Pin { agent_name, ..pin });
         }
     }
 
     pub fn path(&self, project: &Project) -> Result<PathBuf> {
-        if name::check(&self.name).is_err() {
+        if name::check(&self.name).is_err() || name::check(self.name_of_agent()).is_err() {
             return Err(damaged("its name is not a plain file name"));
         }
         require_target(self.tool)?;
@@ -142,11 +154,11 @@ impl Installed {
         for &tool in section.groups() {
             for (name, pins) in section.in_group(&tool) {
                 let slot = Slot::new(scope, tool, name);
-                all.extend(
-                    choose(project, &slot, pins)
-                        .cloned()
-                        .map(|pin| Self { slot, pin }),
-                );
+                if let Some(pin) = choose(project, &slot, pins).cloned() {
+                    let agent_name = pin.agent_name.clone();
+                    let slot = Slot { agent_name, ..slot };
+                    all.push(Self { slot, pin });
+                }
             }
         }
         Ok(all)
@@ -204,8 +216,17 @@ impl Installed {
             .is_some_and(|digest| digest != self.pin.installed)
     }
 
-    /// Whether `selector` is its name, `TOOL:NAME` or `COLLECTION/NAME`.
+    /// Whether `selector` is its file's name, alone or as `TOOL:NAME` or `COLLECTION/NAME`.
     pub fn answers_to(&self, selector: &str) -> bool {
+        self.selects(selector, &self.slot.name)
+    }
+
+    /// [`answers_to`](Self::answers_to), for the name that the agent kept when its file was renamed.
+    pub fn agent_answers_to(&self, selector: &str) -> bool {
+        self.selects(selector, self.slot.name_of_agent())
+    }
+
+    fn selects(&self, selector: &str, own_name: &str) -> bool {
         let qualifiers = [
             format!("{}:", self.slot.tool),
             format!("{}/", self.pin.origin.collection),
@@ -213,8 +234,7 @@ impl Installed {
         let rest = qualifiers.iter().find_map(|it| selector.strip_prefix(it));
         // A reference may have folders before the name.
         let name = rest.map_or(selector, |rest| rest.rsplit('/').next().unwrap_or(rest));
-        let mut own_names = self.slot.former_name.iter().chain([&self.slot.name]);
-        own_names.any(|own| own == name || name::derive(name).as_ref() == Some(own))
+        own_name == name || name::derive(name).is_some_and(|derived| derived == own_name)
     }
 }
 

@@ -91,10 +91,8 @@ impl Fingerprint {
     /// The share of text from which git, too, takes two files for one that was renamed.
     pub const SIMILAR: f32 = 0.5;
 
-    /// Whether they have the same description, or much the same text.
-    pub fn resembles(&self, other: &Self) -> bool {
-        let has_same_description = self.description != 0 && self.description == other.description;
-        has_same_description || self.similarity(other) >= Self::SIMILAR
+    pub fn has_same_description(&self, other: &Self) -> bool {
+        self.description != 0 && self.description == other.description
     }
 
     /// The estimated share of word pairs that the texts have in common (their Jaccard index), from 0 to 1.

@@ -104,7 +104,7 @@ fn resembles(file: &TrackedFile, sighting: &Sighting, candidate: &Candidate<'_>)
     if file.latest.presence == Presence::Deleted {
         return known.similarity(found) >= NEARLY_IDENTICAL;
     }
-    known.resembles(found)
+    known.has_same_description(found) || known.similarity(found) >= Fingerprint::SIMILAR
 }
 
 /// For each file, the candidates that share an inode, a path or a name with it.

@@ -95,6 +95,8 @@ impl<'a> Renamer<'a> {
             let file = project
                 .store()
                 .write(|db| tracking.identify(db, position))?;
+            let installer = Installer::new(project);
+            let installed = installer.slot_at(Path::new(&row.source_path))?;
             let mut batch = moved.stage(writer, file)?;
             for workflow in &workflows {
                 batch.push(workflow.stage(writer)?);
@@ -106,11 +108,9 @@ impl<'a> Renamer<'a> {
             writer.commit_together(batch)?;
             carried.switch_new_names(Some(writer))?;
             moved.remove_empty_folders();
-            Installer::new(project).carry_rename(
-                writer,
-                Path::new(&row.source_path),
-                &moved.destination,
-            )?;
+            if let Some(slot) = installed {
+                installer.carry_rename(writer, &slot, &moved.destination, new)?;
+            }
             renamed.copies = Exporter::new(project).follow_rename(writer, row, new)?;
             carried.release_old_names(writer)?;
         }

@@ -250,14 +250,13 @@ fn an_edit_writes_only_when_it_is_saved_and_can_be_undone() {
 #[test]
 fn a_finding_keeps_the_case_of_the_name_that_it_begins_with() {
     let sandbox = Sandbox::new();
-    sandbox.write(
-        ".gemini/agents/below/scout.md",
-        agent("scout", "Finds files", ""),
-    );
-    sandbox.write(
-        ".gemini/agents/below/tester.md",
-        agent("tester", "Runs tests", ""),
-    );
+    let description = "Finds the failing tests of a change and explains why each one fails";
+    for (name, instructions) in [("scout", "Read the logs."), ("tester", "Run every suite.")] {
+        sandbox.write(
+            &format!(".claude/agents/{name}.md"),
+            format!("---\nname: {name}\ndescription: {description}\n---\n{instructions}\n"),
+        );
+    }
     let window = Window::open(&sandbox);
     window.click("Status");
     let message = window.text(".status-finding p");

@@ -128,14 +128,14 @@ fn misnamed(place: &Source, path: &Path, bytes: &[u8]) -> Option<Summary> {
                 .collect::<Vec<_>>()
                 .join(" or ");
             (
-                format!("this file is not loaded: only {wanted} files are"),
+                format!("only {wanted} files are loaded"),
                 "if it is an agent, rename or import it",
             )
         }
         // An `agents` folder often belongs to a program, so only a file that looks like a definition is reported.
         _ if !is_like_a_definition => return None,
         _ => (
-            "this file is not loaded: only <name>/AGENT.md is".to_owned(),
+            "only <name>/AGENT.md is loaded".to_owned(),
             "if it is an agent, move or import it",
         ),
     };
@@ -153,11 +153,7 @@ fn nested(place: &Source) -> Diagnostic {
     } else {
         "it"
     };
-    Diagnostic::new(
-        &NOT_SCANNED,
-        "this agent is not loaded: it is in a subfolder that is not scanned",
-    )
-    .with_hint(format!(
+    Diagnostic::new(&NOT_SCANNED, "agents in this subfolder are not loaded").with_hint(format!(
         "move {what} directly into {}",
         place.root.display()
     ))

@@ -251,10 +251,10 @@ fn an_edit_writes_only_when_it_is_saved_and_can_be_undone() {
 fn a_finding_keeps_the_case_of_the_name_that_it_begins_with() {
     let sandbox = Sandbox::new();
     let description = "Finds the failing tests of a change and explains why each one fails";
-    for (name, instructions) in [("scout", "Read the logs."), ("tester", "Run every suite.")] {
+    for name in ["scout", "tester"] {
         sandbox.write(
             &format!(".claude/agents/{name}.md"),
-            format!("---\nname: {name}\ndescription: {description}\n---\n{instructions}\n"),
+            agent(name, description, ""),
         );
     }
     let window = Window::open(&sandbox);
